@@ -1,0 +1,5 @@
+import { Command } from 'commander';
+
+export function unitCommand(): Command {
+  return new Command('unit');
+}

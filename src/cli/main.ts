@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { messageOf } from '../core/model/errors';
+import { unitCommand } from './commands/unit';
+import { warn } from './output';
+
+const BAD_USAGE = 2;
+
+const program = new Command('inquest').description(description).version(version).exitOverride();
+for (const command of [unitCommand()]) {
+  program.addCommand(command.exitOverride());
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (!(error instanceof CommanderError)) warn(messageOf(error));
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_USAGE;
+});

@@ -1,0 +1,76 @@
+import type { Chart, TimelineSpan, Tone } from './charts';
+import type { SourceHint, SourceMark } from './places';
+import type { Instant, Position, TimeRange } from './records';
+
+/**
+ * `error` explains a failed test or was still broken at the end; `warning` is a real fault that
+ * recovered or was tolerated; `info` is context.
+ */
+export type Severity = 'error' | 'warning' | 'info';
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+export interface Evidence extends Position {
+  /** What the line shows, in our words. */
+  label: string;
+  /** The line itself, shortened. */
+  excerpt?: string;
+  time?: Instant | null;
+}
+
+/** A titled table on a finding's page. Every surface draws it without knowing the rule. */
+export interface Section {
+  title: string;
+  columns: string[];
+  rows: { cells: string[]; tone?: Tone; at?: Position }[];
+  note?: string;
+}
+
+/** What a rule returns. All text is plain: no surface reads markup in it. */
+export interface FindingDraft {
+  severity: Severity;
+  /** One short line. */
+  title: string;
+  /** The conclusion, in one sentence. */
+  summary: string;
+  /** What makes two failures the same one. Leave out hashes, nodes, addresses, counts and times. */
+  identity: string[];
+  /** Goes into JSON as it is: durations in seconds, times in ISO 8601, null when not known. */
+  facts: Record<string, Json>;
+  /** Strongest first. */
+  evidence: Evidence[];
+  confidence: { level: 'high' | 'medium' | 'low'; reason: string };
+  range: TimeRange | null;
+  nextSteps: string[];
+  /** What the run does not tell, each with the file that would settle it. */
+  unknowns?: string[];
+  /** The strongest other explanation. */
+  alternative?: string;
+  /** Ids of the tests whose failure or flake this explains. */
+  explains?: string[];
+  /** Ids of other tests that took part, such as the one that did the damage. */
+  involves?: string[];
+  /** Names this finding so that another rule's `causedByKeys` can point at it. */
+  key?: string;
+  causedByKeys?: string[];
+  hints?: SourceHint[];
+  sections?: Section[];
+  chart?: Chart;
+  spans?: TimelineSpan[];
+  /** Queries that list the records behind the finding. */
+  queries?: { label: string; query: string }[];
+}
+
+export interface Finding extends Required<
+  Omit<FindingDraft, 'identity' | 'key' | 'causedByKeys' | 'alternative' | 'chart'>
+> {
+  id: string;
+  rule: string;
+  /** The same for the same failure in another run. */
+  signature: string;
+  alternative: string | null;
+  chart: Chart | null;
+  /** Ids of the findings that led to this one. */
+  causedBy: string[];
+  sources: SourceMark[];
+}

@@ -1,0 +1,127 @@
+import type { TimelineSpan } from './charts';
+import type { FileInfo, Job, Problem } from './files';
+import type { Finding, Json } from './findings';
+import type { SourcePlace } from './places';
+import type { FullRecord, Instant, Position, RecordId, Source, TimeRange } from './records';
+import type { TestResult } from './tests';
+
+export interface Triage {
+  /** The folder, archive or file that was opened, absolute. */
+  path: string;
+  name: string;
+  job: Job;
+  range: TimeRange | null;
+  records: Record<Source, number>;
+  files: FileInfo[];
+  /** Problems that belong to no one file, such as a rule that threw. */
+  problems: Problem[];
+  /** Failures first. */
+  tests: TestResult[];
+  /** Most important first. */
+  findings: Finding[];
+}
+
+export interface TriageRequest {
+  /** Workspace folders in which to find tests, units and configs. */
+  sourceRoots?: string[];
+  signatureFiles?: string[];
+  /** Where unit files and drop-ins are installed, by their path in a source root. */
+  installPaths?: Record<string, string>;
+}
+
+/** The records that a query matches, merged by time. Those with no time come last. */
+export interface Selection {
+  query: string;
+  range?: TimeRange;
+}
+
+export interface RecordPage {
+  total: number;
+  records: FullRecord[];
+}
+
+export interface Groups {
+  total: number;
+  /** Largest first. A null value counts the records that lack the field. */
+  groups: { value: string | null; count: number; range: TimeRange | null }[];
+}
+
+export interface Histogram extends TimeRange {
+  series: { value: string | null; counts: number[] }[];
+}
+
+export interface RecordDetail extends FullRecord {
+  /** "Same request", "Same pod", "Around this", where they apply. */
+  related: { label: string; query: string }[];
+}
+
+export interface LinePage {
+  /** Number of the first of `lines`. */
+  from: number;
+  lines: string[];
+  totalLines: number;
+}
+
+export interface LatencyTable {
+  /** Which evidence the table was computed from, and what that leaves out. */
+  basis: string | null;
+  note: string | null;
+  rows: Record<string, Json>[];
+}
+
+/**
+ * An open run. Each method takes one plain request and returns plain data, so that calls can
+ * cross a thread. Credentials are masked in all but `lines`, which shows a file as it is.
+ */
+export interface Run {
+  triage(request: TriageRequest, signal?: AbortSignal): Promise<Triage>;
+  /** Finds tests in the workspace, by test id. */
+  locateTests(
+    request: { sourceRoots: string[]; testIds: string[] },
+    signal?: AbortSignal,
+  ): Promise<Record<string, SourcePlace>>;
+  timeline(request: TriageRequest, signal?: AbortSignal): Promise<TimelineSpan[]>;
+  latency(request: object, signal?: AbortSignal): Promise<LatencyTable>;
+  records(
+    request: Selection & { offset: number; limit: number },
+    signal?: AbortSignal,
+  ): Promise<RecordPage>;
+  /** The offset in the selection of the first record at or after `time`. */
+  offsetOf(request: Selection & { time: Instant }, signal?: AbortSignal): Promise<number>;
+  countBy(
+    request: Selection & { field: string; limit?: number },
+    signal?: AbortSignal,
+  ): Promise<Groups>;
+  /** `splitBy` is a field, or `status` for 2xx, 3xx, 4xx, 429 and 5xx. */
+  histogram(
+    request: Selection & { range: TimeRange; buckets: number; splitBy?: string },
+    signal?: AbortSignal,
+  ): Promise<Histogram>;
+  /** A record by id, or the one that covers a line (else the last before it). */
+  record(request: { id: RecordId } | Position, signal?: AbortSignal): Promise<RecordDetail | null>;
+  lines(
+    request: { file: string; from: number; count: number },
+    signal?: AbortSignal,
+  ): Promise<LinePage>;
+  close(): Promise<void>;
+}
+
+export interface Progress {
+  phase: 'indexing' | 'analysing';
+  bytesDone: number;
+  bytesTotal: number;
+  file: string | null;
+}
+
+export interface OpenOptions {
+  /** Defaults to the user's cache folder. */
+  cacheDir?: string;
+  cacheLimitBytes?: number;
+  /** Ignore what the cache holds. */
+  reindex?: boolean;
+  threads?: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** What the small files say, while large ones are still being read. */
+  onEarlyTriage?: (triage: Triage) => void;
+}

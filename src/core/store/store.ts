@@ -1,0 +1,76 @@
+import type { DocumentKind, FileInfo, RunDocument } from '../model/files';
+import type {
+  FullRecord,
+  Instant,
+  RecordId,
+  Row,
+  Source,
+  TextField,
+  TimeRange,
+} from '../model/records';
+
+/** An indexed run, as rules see it. Duplicate files appear in `files` and nowhere else. */
+export interface Store {
+  readonly files: readonly FileInfo[];
+  readonly range: TimeRange | null;
+  documents<Data>(kind: DocumentKind<Data>): RunDocument<Data>[];
+  /** Ids in time order, then file order. Records with no time come last. */
+  select(filter: Filter): Promise<RecordId[]>;
+  /** Columns only: no file is touched. */
+  row(id: RecordId): Row;
+  /** Fetches and decodes text, in the order given. It costs microseconds a record. */
+  read(ids: readonly RecordId[]): Promise<FullRecord[]>;
+  /** `select`, then `read`. */
+  find(filter: Filter): Promise<FullRecord[]>;
+  /** The records of a file that begin on lines `from` to `to`, in line order. */
+  readLines(file: string, from: number, to: number): Promise<FullRecord[]>;
+  /** For passes over millions of records: the segments that may hold a match. */
+  segments(filter?: SegmentFilter): Segment[];
+  /** Dates a zoneless or yearless time from a document as the file's records would be dated. */
+  resolveTime(file: string, time: Instant, flags: number): Instant;
+}
+
+/** One value, any of several, or a test. A record that lacks the field is tested as ''. */
+export type TextMatch = string | readonly string[] | ((value: string) => boolean);
+
+export interface SegmentFilter {
+  source?: Source | readonly Source[];
+  file?: TextMatch;
+  /** Inclusive. Records with no time match neither bound. */
+  from?: Instant;
+  to?: Instant;
+}
+
+export interface Filter extends SegmentFilter, Partial<Record<TextField, TextMatch>> {
+  /** Given 0 for a record with no code. */
+  code?: (code: number) => boolean;
+  minDurationSec?: number;
+  /** Has any of these `Flag` bits. */
+  anyFlag?: number;
+  /**
+   * The record's text holds any of these, exactly. In logs and journals, those that a rule lists
+   * in `phrases` are looked up in the index; any other costs a scan of the text.
+   */
+  phrases?: readonly string[];
+  /** Keep only the earliest so many. */
+  limit?: number;
+}
+
+/** Up to 65,535 records of one file, in file order. Record `i` has the id `firstId + i`. */
+export interface Segment {
+  readonly file: string;
+  readonly source: Source;
+  readonly count: number;
+  readonly firstId: RecordId;
+  readonly range: TimeRange | null;
+  /** NaN when not known. */
+  times(): Float64Array;
+  lines(): Uint32Array;
+  flags(): Uint16Array;
+  /** 0 when there is none. */
+  codes(): Uint16Array;
+  /** Seconds; NaN when there is none. */
+  durations(): Float64Array;
+  /** `values[codes[i]]` is record `i`'s value, and '' when it has none. */
+  text(field: TextField): { values: readonly string[]; codes: Uint16Array };
+}

@@ -1,0 +1,3 @@
+import type { Services } from '../api';
+
+export const registerUnits: (services: Services) => void = () => undefined;
