@@ -3,7 +3,10 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['test/unit/**/*.test.ts'],
+    // scripts/conformance.mjs names the samples; the other suites need a window and have their own runner.
+    include: [`test/${process.env.INQUEST_SAMPLES ? 'conformance' : 'unit'}/**/*.test.ts`],
+    globalSetup: 'test/support/build.mjs',
+    setupFiles: 'test/support/properties.mjs',
     env: { INQUEST_ASSETS: path.join(import.meta.dirname, 'dist') },
     testTimeout: 120_000,
     hookTimeout: 120_000,

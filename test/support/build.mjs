@@ -1,0 +1,8 @@
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+
+/** Tests load the scanner, the grammars, the index worker and the command line from dist/. */
+export function setup() {
+  const script = path.join(import.meta.dirname, '..', '..', 'scripts', 'build.mjs');
+  execFileSync(process.execPath, [script, 'scanner', 'grammars', 'cli'], { stdio: 'inherit' });
+}
