@@ -1,0 +1,40 @@
+export const NEWLINE = 0x0a;
+export const QUOTE = 0x22;
+export const BACKSLASH = 0x5c;
+export const OPEN_BRACE = 0x7b;
+export const CLOSE_BRACE = 0x7d;
+export const OPEN_BRACKET = 0x5b;
+export const CLOSE_BRACKET = 0x5d;
+
+/** Undefined when the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Where the object that closes at `end` opens, or -1. It reads backwards, so that whatever comes
+ * before the object, even half a string, cannot confuse it.
+ */
+export function startOfLastObject(bytes: Buffer, end: number): number {
+  if (bytes[end - 1] !== CLOSE_BRACE) return -1;
+  let depth = 0;
+  let inString = false;
+  for (let at = end - 1; at >= 0; at--) {
+    const byte = bytes[at];
+    if (byte === QUOTE && !isEscaped(bytes, at)) inString = !inString;
+    else if (inString) continue;
+    else if (byte === CLOSE_BRACE) depth++;
+    else if (byte === OPEN_BRACE && --depth === 0) return at;
+  }
+  return -1;
+}
+
+function isEscaped(bytes: Buffer, at: number): boolean {
+  let first = at;
+  while (bytes[first - 1] === BACKSLASH) first--;
+  return (at - first) % 2 === 1;
+}
