@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Position } from '../core/model/records';
-import type { Run, Selection, Triage } from '../core/model/run';
+import type { Run, Selection, Triage, TriageRequest } from '../core/model/run';
 
 /** A run that the user has open. */
 export interface OpenRun {
@@ -10,7 +10,9 @@ export interface OpenRun {
   readonly state: 'indexing' | 'ready' | 'failed';
   /** Early findings while indexing, then the whole result; replaced when sources change. */
   readonly triage: Triage | null;
-  /** The core's facade, served from another thread. Calls wait until indexing ends. */
+  /** The workspace as `triage` was told of it. Pass it to `engine.timeline` too. */
+  readonly request: TriageRequest;
+  /** The core's facade, served from another process. Calls wait until indexing ends. */
   readonly engine: Run;
 }
 
@@ -23,6 +25,9 @@ export interface Runs {
   get(path: string): OpenRun | undefined;
   /** Resolves when indexed; undefined if that failed or was cancelled, which the user is told. */
   open(path: string): Promise<OpenRun | undefined>;
+  /** Makes the run the one that the side panel shows. */
+  select(run: OpenRun): void;
+  close(run: OpenRun): Promise<void>;
   /** The run that a command should act on. Asks, or offers to open one, when that is not clear. */
   pick(): Promise<OpenRun | undefined>;
   /** Opens a line of the run read-only, also inside an archive or a very large file. */

@@ -1,0 +1,131 @@
+import * as vscode from 'vscode';
+import type { Position } from '../../core/model/records';
+import type { OpenRun, Runs } from '../api';
+import { addressOf, fileLine, SCHEME, toUri, type Address } from './address';
+import { gutterWidth, pageAround, renderLine } from './pages';
+
+/** Replies stay small enough that decoding one does not hold up the extension host. */
+const LINES_PER_CALL = 4000;
+
+/** Shows the files of open runs as read-only documents, wherever in an archive they lie. */
+export class RunDocuments implements vscode.TextDocumentContentProvider, vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changes.event;
+
+  private readonly highlight = vscode.window.createTextEditorDecorationType({
+    isWholeLine: true,
+    backgroundColor: new vscode.ThemeColor('editor.findMatchHighlightBackground'),
+    borderColor: new vscode.ThemeColor('editor.findMatchHighlightBorder'),
+    borderStyle: 'solid',
+    borderWidth: '1px 0',
+    overviewRulerColor: new vscode.ThemeColor('editorOverviewRuler.findMatchForeground'),
+    overviewRulerLane: vscode.OverviewRulerLane.Full,
+  });
+  private readonly gutter = vscode.window.createTextEditorDecorationType({
+    color: new vscode.ThemeColor('editorLineNumber.foreground'),
+  });
+  /** The line last revealed in each document, by its Uri. */
+  private readonly revealed = new Map<string, vscode.Range>();
+  private readonly indexing = new Set<string>();
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(private readonly runs: Runs & { readonly paths: readonly string[] }) {
+    this.subscriptions = vscode.Disposable.from(
+      this.changes,
+      this.highlight,
+      this.gutter,
+      vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
+      vscode.window.onDidChangeVisibleTextEditors((editors) => {
+        for (const editor of editors) this.decorate(editor);
+      }),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.revealed.delete(uri.toString())),
+      runs.onDidChange(() => this.followRuns()),
+    );
+  }
+
+  async reveal(run: OpenRun, { file, line }: Position): Promise<void> {
+    const { totalLines } = await run.engine.lines({ file, from: 1, count: 1 });
+    const bytes = run.triage?.files.find((info) => info.path === file)?.bytes ?? 0;
+    await this.show({ run: run.path, file, page: pageAround(line, { bytes }, totalLines) }, line);
+  }
+
+  /** Opens a document with the cursor on a line of its file. */
+  async show(address: Address, line: number): Promise<void> {
+    let document = await vscode.workspace.openTextDocument(toUri(address));
+    if (document.languageId === 'plaintext') {
+      document = await vscode.languages.setTextDocumentLanguage(document, 'log');
+    }
+    const index = Math.max(0, Math.min(line - fileLine(address, 0), document.lineCount - 1));
+    const selection = new vscode.Range(index, 0, index, 0);
+    this.revealed.set(document.uri.toString(), selection);
+    const editor = await vscode.window.showTextDocument(document, {
+      selection,
+      viewColumn: evidenceColumn(),
+    });
+    editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    this.decorate(editor);
+  }
+
+  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    const address = addressOf(uri);
+    const run = address && this.runs.get(address.run);
+    if (!run) throw new Error('The run that holds this file is no longer open.');
+    const { file, page } = address;
+    const end = page ? page.from + page.count : Infinity;
+    const parts: string[] = [];
+    for (let from = page?.from ?? 1; from < end;) {
+      const count = Math.min(LINES_PER_CALL, end - from);
+      const { lines, totalLines } = await run.engine.lines({ file, from, count });
+      if (lines.length === 0) break;
+      parts.push(lines.map((text, index) => renderLine(text, from + index, page)).join('\n'));
+      from += lines.length;
+      if (from > totalLines) break;
+    }
+    return parts.join('\n');
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private decorate(editor: vscode.TextEditor): void {
+    const { uri, lineCount } = editor.document;
+    const address = addressOf(uri);
+    if (!address) return;
+    const revealed = this.revealed.get(uri.toString());
+    editor.setDecorations(this.highlight, revealed ? [revealed] : []);
+    if (!address.page) return;
+    editor.options = { lineNumbers: vscode.TextEditorLineNumbersStyle.Off };
+    const width = gutterWidth(address.page);
+    editor.setDecorations(
+      this.gutter,
+      Array.from({ length: lineCount }, (_, line) => new vscode.Range(line, 0, line, width)),
+    );
+  }
+
+  /** Closes the documents of closed runs, and refills those of runs that were indexed again. */
+  private followRuns(): void {
+    const orphans = vscode.window.tabGroups.all
+      .flatMap((group) => group.tabs)
+      .filter(({ input }) => {
+        const address = input instanceof vscode.TabInputText ? addressOf(input.uri) : undefined;
+        return address && !this.runs.paths.includes(address.run);
+      });
+    if (orphans.length > 0) void vscode.window.tabGroups.close(orphans);
+    for (const run of this.runs.all) {
+      if (run.state === 'indexing') this.indexing.add(run.path);
+      if (run.state !== 'ready' || !this.indexing.delete(run.path)) continue;
+      for (const { uri } of vscode.workspace.textDocuments) {
+        if (addressOf(uri)?.run === run.path) this.changes.fire(uri);
+      }
+    }
+  }
+}
+
+/** Where earlier evidence is showing, else the active group. */
+function evidenceColumn(): vscode.ViewColumn {
+  const showing = vscode.window.visibleTextEditors.find(
+    (editor) => editor.document.uri.scheme === SCHEME,
+  );
+  return showing?.viewColumn ?? vscode.ViewColumn.Active;
+}

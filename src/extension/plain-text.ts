@@ -1,0 +1,7 @@
+/**
+ * Notifications read `[text](command:…)` as a link; quick picks, lenses, test labels and the status
+ * bar read `$(name)` as an icon. A zero-width space keeps text from a run from being either.
+ */
+export function plainText(text: string): string {
+  return text.replace(/([\]$])\(/g, '$1\u200b(');
+}

@@ -1,0 +1,185 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { Position } from '../../core/model/records';
+import type { OpenRun, Runs } from '../api';
+import { RunDocuments } from '../documents/run-documents';
+import { isAbort } from '../engine/engine-process';
+import { inform, reportError } from '../notify';
+import { chooseRunPath } from './choose';
+import { samplePath } from './locations';
+import { withIndexingProgress } from './progress';
+import { readPaths, storePaths } from './remembered';
+import { RunSession } from './session';
+import { watchWorkspace } from './workspace';
+
+const OPEN_KEY = 'inquest.openRuns';
+const RECENT_KEY = 'inquest.recentRuns';
+const RECENT_LIMIT = 12;
+/** Runs beyond the last few used give up their process until they are asked something. */
+const AWAKE_LIMIT = 3;
+
+/** The runs that are open in this window. */
+export class RunManager implements Runs, vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changes.event;
+  readonly documents = new RunDocuments(this);
+
+  private readonly sessions = new Map<string, RunSession>();
+  private readonly loads = new Map<RunSession, Promise<void>>();
+  /** Paths of the open runs, last used first. Those with no session await `restore`. */
+  private used: string[];
+  private watcher: vscode.Disposable | undefined;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.used = readPaths(context.workspaceState.get(OPEN_KEY));
+  }
+
+  get all(): RunSession[] {
+    return [...this.sessions.values()];
+  }
+
+  get active(): RunSession | undefined {
+    return this.sessions.get(this.used[0] ?? '');
+  }
+
+  /** Open runs, and those of the last session that have not been needed yet. */
+  get paths(): readonly string[] {
+    return this.used;
+  }
+
+  get(runPath: string): RunSession | undefined {
+    if (this.used.includes(runPath)) this.restore();
+    return this.sessions.get(runPath);
+  }
+
+  /** Brings back the runs of the last session, one after another. */
+  restore(): void {
+    const waiting = this.used.filter((runPath) => !this.sessions.has(runPath));
+    let previous = Promise.resolve();
+    for (const session of waiting.map((runPath) => this.add(runPath))) {
+      previous = previous.then(() => {
+        if (session.state === 'indexing' && this.isOpen(session)) return this.load(session);
+      });
+    }
+    if (waiting.length > 0) this.changes.fire();
+  }
+
+  async open(location: string): Promise<OpenRun | undefined> {
+    // A Uri spells a Windows drive letter in one way, whatever was typed.
+    const runPath = vscode.Uri.file(path.resolve(location)).fsPath;
+    const session = this.sessions.get(runPath) ?? this.add(runPath);
+    const isNew = !this.used.includes(runPath);
+    this.select(session);
+    this.restore();
+    if (session.state !== 'ready') await this.load(session);
+    if (session.state !== 'ready' || !this.isOpen(session)) {
+      if (isNew) await this.close(session);
+      return undefined;
+    }
+    const recent = [runPath, ...this.recent().filter((other) => other !== runPath)];
+    void this.context.globalState.update(RECENT_KEY, storePaths(recent.slice(0, RECENT_LIMIT)));
+    return session;
+  }
+
+  /** Reads the run from disk again: what changed, or with `reindex` all of it. */
+  async reload(run: OpenRun, reindex: boolean): Promise<void> {
+    const session = this.sessions.get(run.path);
+    if (session) await this.load(session, reindex);
+  }
+
+  select(run: OpenRun): void {
+    if (!this.isOpen(run) || this.used[0] === run.path) return;
+    this.remember([run.path, ...this.used.filter((other) => other !== run.path)]);
+  }
+
+  async close(run: OpenRun): Promise<void> {
+    if (!this.isOpen(run)) return;
+    this.sessions.delete(run.path);
+    this.remember(this.used.filter((other) => other !== run.path));
+    await run.engine.close();
+    this.log.info(`Closed ${run.path}`);
+  }
+
+  async pick(): Promise<OpenRun | undefined> {
+    const runPath = this.used[0] ?? (await this.choose('No run is open. Open one first'));
+    return runPath === undefined ? undefined : this.open(runPath);
+  }
+
+  /** Asks for a run to open. */
+  choose(prompt?: string): Promise<string | undefined> {
+    const recent = this.recent().filter((runPath) => existsSync(runPath));
+    return chooseRunPath(recent, samplePath(this.context, 'run'), prompt);
+  }
+
+  async reveal(run: OpenRun, position: Position): Promise<void> {
+    await this.documents.reveal(run, position).catch((error: unknown) => {
+      if (!isAbort(error)) reportError(this.log, error, `Could not open ${position.file}: `);
+    });
+  }
+
+  dispose(): void {
+    for (const session of this.sessions.values()) void session.engine.close();
+    this.watcher?.dispose();
+    this.documents.dispose();
+    this.changes.dispose();
+  }
+
+  private isOpen(run: OpenRun): boolean {
+    return this.sessions.get(run.path) === run;
+  }
+
+  private recent(): string[] {
+    return readPaths(this.context.globalState.get(RECENT_KEY));
+  }
+
+  private remember(paths: string[]): void {
+    this.used = paths;
+    void this.context.workspaceState.update(OPEN_KEY, storePaths(paths));
+    this.changes.fire();
+  }
+
+  private add(runPath: string): RunSession {
+    const session = new RunSession(runPath, this.context, this.log, () => this.changes.fire());
+    this.sessions.set(runPath, session);
+    this.watcher ??= watchWorkspace(() => void this.reanalyseAll());
+    return session;
+  }
+
+  private load(session: RunSession, reindex = false): Promise<void> {
+    const underWay = this.loads.get(session);
+    if (underWay) return underWay;
+    const cancel = (): void => {
+      void this.close(session);
+      inform(`Opening ${session.name} was cancelled.`);
+    };
+    const load = withIndexingProgress(session.name, cancel, (onProgress) =>
+      session.load(reindex, onProgress),
+    )
+      .catch((error: unknown) => {
+        if (!isAbort(error)) reportError(this.log, error, `Could not open ${session.name}: `);
+      })
+      .finally(() => {
+        this.loads.delete(session);
+        this.restIdleEngines();
+      });
+    this.loads.set(session, load);
+    return load;
+  }
+
+  private async reanalyseAll(): Promise<void> {
+    for (const runPath of this.used) {
+      await this.sessions.get(runPath)?.reanalyse();
+      this.restIdleEngines();
+    }
+  }
+
+  private restIdleEngines(): void {
+    for (const runPath of this.used.slice(AWAKE_LIMIT)) {
+      void this.sessions.get(runPath)?.engine.rest();
+    }
+  }
+}

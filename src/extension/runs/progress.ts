@@ -1,0 +1,42 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { Progress } from '../../core/model/run';
+import { formatBytes, shorten } from '../../core/model/text';
+import { plainText } from '../plain-text';
+
+/** A run that comes from the cache is open before a notification could be read. */
+const QUIET_MS = 700;
+
+/** Shows a notification with a Cancel button for as long as `work` lasts. */
+export async function withIndexingProgress(
+  name: string,
+  onCancel: () => void,
+  work: (onProgress: (progress: Progress) => void) => Promise<void>,
+): Promise<void> {
+  let bar: vscode.Progress<{ message: string; increment: number }> | undefined;
+  let shownPercent = 0;
+  const done = work((progress) => {
+    if (!bar) return;
+    const percent = Math.min(100, (100 * progress.bytesDone) / Math.max(1, progress.bytesTotal));
+    bar.report({ message: describe(progress), increment: Math.max(0, percent - shownPercent) });
+    shownPercent = Math.max(shownPercent, percent);
+  });
+  const timer = setTimeout(() => {
+    const title = plainText(`Opening ${name}`);
+    void vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+      (progress, token) => {
+        bar = progress;
+        token.onCancellationRequested(onCancel);
+        return Promise.allSettled([done]);
+      },
+    );
+  }, QUIET_MS);
+  await done.finally(() => clearTimeout(timer));
+}
+
+function describe({ phase, bytesDone, bytesTotal, file }: Progress): string {
+  if (phase === 'analysing') return 'looking for the cause…';
+  const amount = `${formatBytes(bytesDone)} of ${formatBytes(bytesTotal)}`;
+  return file ? plainText(`${amount}, ${shorten(path.posix.basename(file), 30)}`) : amount;
+}

@@ -1,0 +1,104 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { messageOf } from '../../core/model/errors';
+import type { Progress, Triage, TriageRequest } from '../../core/model/run';
+import { formatSeconds, plural } from '../../core/model/text';
+import type { OpenRun } from '../api';
+import { isAbort } from '../engine/engine-process';
+import type { EngineEvent } from '../engine/protocol';
+import { RemoteRun } from '../engine/remote-run';
+import { reportError } from '../notify';
+import { cacheDir, engineScript, pathWithin, samplePath } from './locations';
+import { describeWorkspace } from './workspace';
+
+/** One open run: its engine, and the last thing that the engine concluded. */
+export class RunSession implements OpenRun {
+  readonly engine: RemoteRun;
+  state: OpenRun['state'] = 'indexing';
+  triage: Triage | null = null;
+  request: TriageRequest = {};
+  /** Why the run could not be opened. */
+  failure: string | null = null;
+
+  private onProgress: ((progress: Progress) => void) | undefined;
+  private analysis = new AbortController();
+  /** The workspace changed while the run was being indexed. */
+  private outdated = false;
+
+  constructor(
+    readonly path: string,
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+    private readonly onChange: () => void,
+  ) {
+    this.engine = new RemoteRun(
+      engineScript(context),
+      () => ({ path, cacheDir: cacheDir(context), cacheLimitBytes: cacheLimitBytes() }),
+      { onEvent: (event) => this.receive(event), onOutput: (text) => log.warn(text.trimEnd()) },
+    );
+  }
+
+  get name(): string {
+    if (pathWithin(samplePath(this.context, 'run'), this.path) === '') return 'Sample run';
+    return this.triage?.name ?? path.basename(this.path);
+  }
+
+  /** Indexes the run, or reads it from the cache. Throws what went wrong, and stays `failed`. */
+  async load(reindex: boolean, onProgress: (progress: Progress) => void): Promise<void> {
+    const started = performance.now();
+    this.log.info(`Opening ${this.path}`);
+    this.analysis.abort();
+    this.onProgress = onProgress;
+    this.failure = null;
+    this.update('indexing', null);
+    try {
+      await this.engine.reset(reindex);
+      this.request = describeWorkspace(this.context, this.path);
+      const triage = await this.engine.triage(this.request);
+      this.log.info(
+        `Opened ${this.path} in ${formatSeconds((performance.now() - started) / 1000)}: ` +
+          `${plural(triage.files.length, 'file')}, ${plural(triage.findings.length, 'finding')}`,
+      );
+      this.update('ready', triage);
+    } catch (error) {
+      this.failure = messageOf(error);
+      this.update('failed', null);
+      throw error;
+    } finally {
+      this.onProgress = undefined;
+    }
+    if (this.outdated) void this.reanalyse();
+  }
+
+  /** Finds the run's places in the workspace again, and applies its signatures. */
+  async reanalyse(): Promise<void> {
+    this.outdated = this.state !== 'ready';
+    if (this.outdated) return;
+    this.analysis.abort();
+    this.analysis = new AbortController();
+    const request = describeWorkspace(this.context, this.path);
+    try {
+      const triage = await this.engine.triage(request, this.analysis.signal);
+      this.request = request;
+      this.update('ready', triage);
+    } catch (error) {
+      if (!isAbort(error)) reportError(this.log, error, `Could not analyse ${this.name} again: `);
+    }
+  }
+
+  private receive(event: EngineEvent): void {
+    if (event.type === 'progress') this.onProgress?.(event.progress);
+    else if (this.state === 'indexing') this.update('indexing', event.triage);
+  }
+
+  private update(state: OpenRun['state'], triage: Triage | null): void {
+    this.state = state;
+    this.triage = triage;
+    this.onChange();
+  }
+}
+
+function cacheLimitBytes(): number | undefined {
+  const megabytes = vscode.workspace.getConfiguration('inquest').get('cache.maxSizeMB');
+  return typeof megabytes === 'number' && megabytes >= 0 ? megabytes * 1024 * 1024 : undefined;
+}
