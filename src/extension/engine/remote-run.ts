@@ -56,6 +56,7 @@ export class RemoteRun implements Run {
   private forward<Method extends RunMethod>(
     method: Method,
   ): (request: RequestOf<Method>, signal?: AbortSignal) => Promise<ReplyOf<Method>> {
-    return async (request, signal) => this.connect().call(method, request, signal);
+    return async (request, signal): Promise<ReplyOf<Method>> =>
+      this.connect().call(method, request, signal);
   }
 }
