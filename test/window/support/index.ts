@@ -1,0 +1,3 @@
+export * from './editor';
+export * from './files';
+export * from './ui';
