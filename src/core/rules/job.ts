@@ -1,13 +1,64 @@
+import { infrastructureDocuments, jobDocuments, type JobMetadata } from '../formats/documents';
+import { stringAt } from '../model/collections';
 import type { Job } from '../model/files';
 import type { Store } from '../store/store';
 
-export const describeJob: (store: Store) => Job = () => ({
-  name: null,
-  build: null,
-  commit: null,
-  result: null,
-  platform: null,
-  url: null,
-  started: null,
-  finished: null,
-});
+/** Words in job names, and the platform as OpenShift's Infrastructure spells it. */
+const PLATFORMS: [RegExp, string][] = [
+  [/\b(?:aws|rosa|eks|ec2|capa)\b/, 'AWS'],
+  [/\b(?:azure\d?|aks|aro|capz)\b/, 'Azure'],
+  [/\b(?:gcp|gce|gke|capg)\b/, 'GCP'],
+  [/\b(?:vsphere|capv)\b/, 'VSphere'],
+  [/\b(?:metal|baremetal)\b/, 'BareMetal'],
+  [/\bopenstack\b/, 'OpenStack'],
+  [/\bibmcloud\b/, 'IBMCloud'],
+  [/\bpowervs\b/, 'PowerVS'],
+  [/\bnutanix\b/, 'Nutanix'],
+  [/\bovirt\b/, 'oVirt'],
+  [/\bkind\b/, 'kind'],
+];
+
+/** The files that the job's pod wrote know best when it ran; the ProwJob includes time queued. */
+const TRUST: JobMetadata['origin'][] = ['finished', 'started', 'prowjob'];
+
+export function describeJob(store: Store): Job {
+  const metadata = outermostMetadata(store);
+  const first = <Key extends keyof JobMetadata>(key: Key): NonNullable<JobMetadata[Key]> | null =>
+    metadata.find((each) => each[key] != null)?.[key] ?? null;
+  const name = first('name');
+  return {
+    name,
+    build: first('build'),
+    commit: first('commit'),
+    result: first('result'),
+    platform: platformOfCluster(store) ?? platformInName(name ?? ''),
+    url: first('url'),
+    started: first('started'),
+    finished: first('finished'),
+  };
+}
+
+/** Steps write their own `finished.json` further down, and theirs is not the job's result. */
+function outermostMetadata(store: Store): JobMetadata[] {
+  const documents = store.documents(jobDocuments);
+  const depthOf = (file: string): number => file.split(/[/!]/).length;
+  const least = documents.reduce((depth, { file }) => Math.min(depth, depthOf(file)), Infinity);
+  return documents
+    .filter(({ file, data }) => depthOf(file) === least || data.origin === 'prowjob')
+    .map(({ data }) => data)
+    .sort((a, b) => TRUST.indexOf(a.origin) - TRUST.indexOf(b.origin));
+}
+
+function platformOfCluster(store: Store): string | undefined {
+  const status = store.documents(infrastructureDocuments)[0]?.data.status;
+  return stringAt(status, 'platformStatus', 'type') ?? stringAt(status, 'platform');
+}
+
+/** The last one named, because the repository's name comes before the test's. */
+function platformInName(name: string): string | null {
+  for (const word of name.toLowerCase().split(/[-_.]/).reverse()) {
+    const platform = PLATFORMS.find(([pattern]) => pattern.test(word));
+    if (platform) return platform[1];
+  }
+  return null;
+}

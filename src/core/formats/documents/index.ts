@@ -1,3 +1,24 @@
 import type { Format } from '../format';
+import { intervalsFormat } from './intervals';
+import { jobFormat } from './prow';
+import { goTestFormat } from './reports/go-test';
+import { junitFormat } from './reports/junit';
+import { resourceFormats } from './resources';
 
-export const documentFormats: Format[] = [];
+export { eventIdentity, eventOf, firstSeen, lastSeen } from './events';
+export type { KubeEvent, ObjectReference } from './events';
+export { type Interval, intervalDocuments } from './intervals';
+export * from './object-types';
+export { jobDocuments, type JobMetadata } from './prow';
+export { parseGinkgoStamp } from './reports/ginkgo';
+export { suiteDocuments, tidyFailure } from './reports/suite';
+export type { Outcome, ReportedCase, ReportedSuite, Stamp } from './reports/suite';
+export { type ParsedObject, parseObjects } from './resources';
+
+export const documentFormats: Format[] = [
+  jobFormat,
+  intervalsFormat,
+  goTestFormat,
+  ...resourceFormats,
+  junitFormat,
+];

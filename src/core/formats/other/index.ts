@@ -1,3 +1,32 @@
-import type { Format } from '../format';
+import { openingOf } from '../documents/syntax/opening';
+import type { Format, Head } from '../format';
 
-export const otherFormats: Format[] = [];
+const LOG_KEY = /"(?:msg|message|log|MESSAGE)": ?"/;
+/** A line after the first that starts another value, or is not JSON. */
+const SECOND_VALUE = /\n[^\s\]}]/;
+const YAML_NAME = /\.ya?ml(?:\.gz)?$/;
+
+function isJsonDocument(head: Head, text: string): boolean {
+  const body = text.trim();
+  if (SECOND_VALUE.test(body)) return /^\{\s*\n\s+"(?:apiVersion|kind)"/.test(body);
+  // A log of one line is a whole document too.
+  return body.includes('\n') || !head.complete || body.startsWith('[') || !LOG_KEY.test(body);
+}
+
+/** Console text such as `error: no route` is YAML by accident, so it takes more than syntax. */
+function isYamlDocument(head: Head, text: string): boolean {
+  return YAML_NAME.test(head.path) || /^(?:---\s*\n)?apiVersion: /.test(text);
+}
+
+/** A whole JSON or YAML document that no rule reads. It is listed and never parsed. */
+const otherFormat: Format = {
+  name: 'other',
+  recognises(head) {
+    const opening = openingOf(head);
+    if (!opening) return YAML_NAME.test(head.path) && /^[\w"'.-]+:\s/.test(head.text);
+    return (opening.syntax === 'json' ? isJsonDocument : isYamlDocument)(head, opening.text);
+  },
+  read: () => Promise.resolve(),
+};
+
+export const otherFormats: Format[] = [otherFormat];

@@ -1,0 +1,78 @@
+import { stringAt, valueAt } from '../../model/collections';
+import type { DocumentKind, Job } from '../../model/files';
+import { parseInstant } from '../../model/time';
+import type { Format } from '../format';
+import { listAt, numberAt, stringsAt } from './data';
+import { parseItem, readItems, tryParseItem } from './syntax';
+import { jsonItemsIn, openingOf } from './syntax/opening';
+
+/** What one of Prow's files says of the job. Each step of a job may have its own. */
+export interface JobMetadata extends Partial<Omit<Job, 'platform'>> {
+  origin: 'prowjob' | 'started' | 'finished';
+}
+
+export const jobDocuments: DocumentKind<JobMetadata> = { name: 'job' };
+
+const COMMIT = /\b[0-9a-f]{40}\b/g;
+const STARTED_KEYS = ['repos', 'repo-commit', 'repo-version', 'job-version', 'pull'];
+const RESULT = /^(?:SUCCESS|FAILURE|ABORTED|ERROR)$/i;
+
+function toMetadata(data: unknown, path: string): JobMetadata | null {
+  if (stringAt(data, 'kind') === 'ProwJob') return fromProwJob(data);
+  const seconds = numberAt(data, 'timestamp');
+  if (seconds === undefined) return null;
+  const passed = valueAt(data, 'passed');
+  const result = stringAt(data, 'result') ?? '';
+  if (RESULT.test(result) || (typeof passed === 'boolean' && path.endsWith('finished.json'))) {
+    return {
+      origin: 'finished',
+      finished: seconds * 1000,
+      result: result.toUpperCase() || (passed ? 'SUCCESS' : 'FAILURE'),
+      commit: stringAt(data, 'revision')?.match(COMMIT)?.[0],
+    };
+  }
+  if (!path.endsWith('started.json') && !STARTED_KEYS.some((key) => valueAt(data, key)))
+    return null;
+  // `base:sha,pull:sha` ends with the commit under test; `repo-commit` is a throwaway merge.
+  const refs = Object.values(stringsAt(data, 'repos')).find((each) => each.includes(','));
+  return {
+    origin: 'started',
+    started: seconds * 1000,
+    commit: refs?.match(COMMIT)?.at(-1) ?? stringAt(data, 'repo-commit'),
+  };
+}
+
+function fromProwJob(data: unknown): JobMetadata {
+  const refs = valueAt(data, 'spec', 'refs') ?? listAt(data, 'spec', 'extra_refs')[0];
+  return {
+    origin: 'prowjob',
+    name: stringAt(data, 'spec', 'job'),
+    build: stringAt(data, 'status', 'build_id'),
+    commit: stringAt(listAt(refs, 'pulls')[0], 'sha') ?? stringAt(refs, 'base_sha'),
+    // The uploaded copy is often written while the job still runs.
+    result: RESULT.exec(stringAt(data, 'status', 'state') ?? '')?.[0].toUpperCase(),
+    url: stringAt(data, 'status', 'url'),
+    started: parseInstant(valueAt(data, 'status', 'startTime')),
+    finished: parseInstant(valueAt(data, 'status', 'completionTime')),
+  };
+}
+
+export const jobFormat: Format = {
+  name: 'job',
+  recognises(head) {
+    const opening = openingOf(head);
+    if (opening?.syntax !== 'json') return false;
+    if (/^\s*\{[^{]*"kind": ?"ProwJob"/.test(opening.text)) return true;
+    if (!head.complete || !opening.text.includes('"timestamp"')) return false;
+    const [text = '', ...others] = jsonItemsIn(head);
+    return others.length === 0 && !!toMetadata(tryParseItem({ syntax: 'json', text }), head.path);
+  },
+  read: (input, sink) =>
+    readItems(input, 'json', sink, (item) => {
+      const metadata = toMetadata(parseItem(item), input.head.path);
+      if (!metadata) return;
+      sink.document(jobDocuments, item.line, metadata);
+      if (metadata.started) sink.noteDate(metadata.started);
+      if (metadata.finished) sink.noteDate(metadata.finished);
+    }),
+};

@@ -1,0 +1,102 @@
+import { stringAt } from '../../../model/collections';
+import { Flag } from '../../../model/records';
+import type { Format, FormatInput, Sink } from '../../format';
+import { numberAt } from '../data';
+import { parseItem, readItems } from '../syntax';
+import { openingOf } from '../syntax/opening';
+import {
+  MAX_FAILURE_LENGTH,
+  type Outcome,
+  parseStamp,
+  type ReportedCase,
+  type Stamp,
+  suiteDocuments,
+  tidyFailure,
+} from './suite';
+
+const FIRST_EVENT = /^\s*\{(?:"(?:Time|ImportPath)": ?"[^"]*", ?)?"Action": ?"[a-z-]+"/;
+const OUTCOMES: Partial<Record<string, Outcome>> = {
+  pass: 'passed',
+  fail: 'failed',
+  skip: 'skipped',
+};
+const FRAMING = /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME)|--- (?:PASS|FAIL|SKIP):)/;
+
+interface Running {
+  line: number;
+  start?: Stamp;
+  output: string;
+}
+
+/** The tests of one package. The package's own events go under the name ''. */
+class PackageRun {
+  readonly cases: ReportedCase[] = [];
+  private readonly running = new Map<string, Running>();
+
+  constructor(readonly name: string) {}
+
+  add(event: unknown, line: number, time: Stamp | undefined): void {
+    const name = stringAt(event, 'Test') ?? '';
+    const action = stringAt(event, 'Action') ?? '';
+    const output = stringAt(event, 'Output') ?? '';
+    const test = this.running.get(name) ?? { line, start: time, output: '' };
+    const outcome = OUTCOMES[action];
+    if (!outcome) {
+      // Output can trail a verdict, and must not start the test again.
+      if (name === '' || action === 'run') this.running.set(name, test);
+      if (action === 'cont') test.start = time;
+      if (!FRAMING.test(output)) test.output += output;
+      if (test.output.length > 4 * MAX_FAILURE_LENGTH) test.output = tidyFailure(test.output);
+      return;
+    }
+    this.running.delete(name);
+    const verdict = { line, outcome, end: time, durationSec: numberAt(event, 'Elapsed') };
+    if (name !== '') return this.finish(name, test, verdict);
+    if (outcome !== 'failed') return;
+    // A panic or a timeout ends the package with no verdict for the tests that were running.
+    for (const [each, open] of this.running) {
+      const output = open.output + test.output;
+      this.finish(each, { ...open, output }, { line: open.line, outcome, end: time });
+    }
+    this.running.clear();
+    if (!this.cases.some((each) => each.outcome === 'failed'))
+      this.finish(this.name, test, verdict);
+  }
+
+  private finish(name: string, test: Running, verdict: Omit<ReportedCase, 'name'>): void {
+    const failure = verdict.outcome === 'failed' ? tidyFailure(test.output) : undefined;
+    this.cases.push({ ...verdict, name, classname: this.name, start: test.start, failure });
+  }
+}
+
+async function read(input: FormatInput, sink: Sink): Promise<void> {
+  const packages = new Map<string, PackageRun>();
+  try {
+    await readItems(input, 'json', sink, (item) => {
+      const event = parseItem(item);
+      const name = stringAt(event, 'Package') ?? '';
+      const time = parseStamp(stringAt(event, 'Time'));
+      const run = packages.get(name) ?? new PackageRun(name);
+      packages.set(name, run);
+      run.add(event, item.line, time);
+      if (!stringAt(event, 'Output')) return;
+      const flags = (time?.flags ?? 0) & Flag.noZone;
+      sink.records('log').add(item.line, item.offset, item.length, time?.time ?? NaN, flags);
+    });
+  } finally {
+    for (const { name, cases } of packages.values()) {
+      if (cases[0]) sink.document(suiteDocuments, cases[0].line, { name: name || null, cases });
+    }
+  }
+}
+
+/** `go test -json`. What the tests printed is also kept, as a log. */
+export const goTestFormat: Format = {
+  name: 'go-test',
+  recognises: (head) => FIRST_EVENT.test(openingOf(head)?.text ?? ''),
+  read,
+  decode(text) {
+    const fields = JSON.parse(text) as Record<string, unknown>;
+    return { message: stringAt(fields, 'Output')?.trimEnd() ?? '', fields };
+  },
+};

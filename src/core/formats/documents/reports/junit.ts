@@ -1,0 +1,181 @@
+import { StringDecoder } from 'node:string_decoder';
+import { SaxesParser, type SaxesTagPlain } from 'saxes';
+import type { Format, FormatInput, Sink } from '../../format';
+import { readGinkgoTimeline } from './ginkgo';
+import {
+  parseStamp,
+  type ReportedCase,
+  type ReportedSuite,
+  suiteDocuments,
+  tidyFailure,
+} from './suite';
+
+type Attributes = Partial<Record<string, string>>;
+
+const ROOT = /(?:^|\?>|-->|\]>)[ \t]*(<testsuites?[\s>/])/m;
+/** More text above the root than a prompt or a title makes it a log that prints a report. */
+const MAX_BANNER_LINES = 8;
+const FAILURES = new Set(['failure', 'error']);
+/** Surefire's names for the failed tries of a test that passed in the end. */
+const EARLIER_TRIES = new Set(['flakyFailure', 'flakyError']);
+const OUTPUTS = new Set(['system-out', 'system-err']);
+/** Reports are full of these, and the parser reads on past them with nothing lost. */
+const HARMLESS = /disallowed character|entity|outside of root|only one root|XML declaration/;
+
+/** Where the root element starts, or -1. */
+function rootOffset(text: string): number {
+  const match = text.includes('<testsuite') ? ROOT.exec(text) : null;
+  if (!match) return -1;
+  const offset = match.index + match[0].length - (match[1] ?? '').length;
+  const [banner = ''] = text.slice(0, offset).split(/<[?!]/, 1);
+  const bannerLines = banner.split('\n').filter((line) => line.trim() !== '').length;
+  return bannerLines > MAX_BANNER_LINES ? -1 : offset;
+}
+
+function seconds(text: string | undefined): number | undefined {
+  // Surefire writes 1,234.5; some locales write 0,5.
+  const value = Number(text?.replace(/,/g, text.includes('.') ? '' : '.') || NaN);
+  return Number.isFinite(value) && value >= 0 ? value : undefined;
+}
+
+function joinFailure(message: string, body: string): string {
+  return body.includes(message) ? body : message.includes(body) ? message : `${message}\n${body}`;
+}
+
+class JUnitReader {
+  private readonly suites: { line: number; suite: ReportedSuite }[] = [];
+  private current: ReportedCase | null = null;
+  /** The text of the open failure or output element. */
+  private text: string | null = null;
+
+  constructor(private readonly sink: Sink) {}
+
+  get isInsideSuite(): boolean {
+    return this.suites.length > 0;
+  }
+
+  open(name: string, attributes: Attributes, line: number): void {
+    if (name === 'testsuite' || name === 'testsuites') {
+      const start = parseStamp(attributes.timestamp);
+      const durationSec = seconds(attributes.time);
+      const suite = { name: attributes.name || null, start, durationSec, cases: [] };
+      this.suites.push({ line, suite });
+      if (start) this.sink.noteDate(start.time);
+    } else if (name === 'testcase') this.openCase(attributes, line);
+    else if (!this.current) return;
+    else if (FAILURES.has(name) || EARLIER_TRIES.has(name) || OUTPUTS.has(name)) this.text ??= '';
+    else if (name === 'skipped' && this.current.outcome === 'passed') {
+      this.current.outcome = 'skipped';
+    } else if (name === 'property' && attributes.name === 'lifecycle') {
+      this.current.informing = attributes.value === 'informing';
+    }
+    if (this.current && FAILURES.has(name)) this.current.outcome = 'failed';
+  }
+
+  addText(text: string): void {
+    if (this.text !== null) this.text += text;
+  }
+
+  close(name: string, attributes: Attributes): void {
+    if (name === 'testsuite' || name === 'testsuites') this.closeSuite();
+    else if (name === 'testcase') this.closeCase();
+    else if (this.current && this.text !== null) this.closeDetail(this.current, name, attributes);
+  }
+
+  /** A case that was cut before it showed a verdict may have failed, so it is not kept. */
+  closeAll(): void {
+    if (this.current?.outcome === 'failed') {
+      this.current.failure ??= tidyFailure(this.text ?? '');
+      this.closeCase();
+    }
+    while (this.isInsideSuite) this.closeSuite();
+  }
+
+  private openCase(attributes: Attributes, line: number): void {
+    const { name = '', classname, file, status } = attributes;
+    const isPytest = this.suites.at(-1)?.suite.name === 'pytest' || file?.endsWith('.py');
+    const definedLine = Number(attributes.line) + (isPytest ? 1 : 0);
+    this.closeCase();
+    this.current = {
+      line,
+      name,
+      classname: classname || undefined,
+      outcome: /^(?:skipped|pending|disabled|notrun)$/.test(status ?? '') ? 'skipped' : 'passed',
+      informing: attributes.lifecycle === 'informing' || undefined,
+      durationSec: seconds(attributes.time),
+      start: parseStamp(attributes.timestamp ?? attributes['start-time']),
+      end: parseStamp(attributes['end-time']),
+      definedAt: file && definedLine > 0 ? { file, line: definedLine } : undefined,
+    };
+  }
+
+  private closeDetail(test: ReportedCase, name: string, attributes: Attributes): void {
+    const text = this.text ?? '';
+    if (FAILURES.has(name) || EARLIER_TRIES.has(name)) {
+      const failure = joinFailure(tidyFailure(attributes.message ?? ''), tidyFailure(text));
+      test.failure = test.failure ? tidyFailure(`${test.failure}\n\n${failure}`) : failure;
+    } else if (OUTPUTS.has(name)) {
+      // Some writers put a failure's details only in the output.
+      if (test.failure === '') test.failure = tidyFailure(text);
+      if (text.includes('> Enter [')) Object.assign(test, readGinkgoTimeline(text));
+    } else return;
+    this.text = null;
+  }
+
+  private closeCase(): void {
+    if (!this.current) return;
+    this.suites.at(-1)?.suite.cases.push(this.current);
+    this.sink.countItems(1);
+    this.current = this.text = null;
+  }
+
+  private closeSuite(): void {
+    const { line = 1, suite } = this.suites.pop() ?? {};
+    if (suite?.cases.length) this.sink.document(suiteDocuments, line, suite);
+  }
+}
+
+async function read(input: FormatInput, sink: Sink): Promise<void> {
+  // Starting at the root leaves out any DOCTYPE, so no entity is ever defined or expanded.
+  const above = input.head.text.slice(0, rootOffset(input.head.text));
+  const linesAbove = above.split('\n').length - 1;
+  const reader = new JUnitReader(sink);
+  const parser = new SaxesParser();
+  let tagLine = 0;
+  let isDamaged = false;
+  // The parser has read one character past the name, which may be a line end.
+  parser.on('opentagstart', () => (tagLine = parser.line - (parser.column === 0 ? 1 : 0)));
+  parser.on('opentag', (tag: SaxesTagPlain) =>
+    reader.open(tag.name, tag.attributes, tagLine + linesAbove),
+  );
+  parser.on('closetag', (tag: SaxesTagPlain) => reader.close(tag.name, tag.attributes));
+  parser.on('text', (text) => reader.addText(text));
+  parser.on('cdata', (text) => reader.addText(text));
+  parser.on('error', ({ message }) => {
+    if (isDamaged || HARMLESS.test(message) || !reader.isInsideSuite) return;
+    isDamaged = true;
+    const cause = message.replace(/^\d+:\d+: /, '').replace(/\.$/, '');
+    sink.problem(`Not valid XML (${cause}); test cases may be missing.`, parser.line + linesAbove);
+  });
+
+  const decoder = new StringDecoder();
+  let toSkip = above.length;
+  try {
+    for await (const { bytes } of input.chunks()) {
+      const text = decoder.write(bytes);
+      parser.write(text.slice(toSkip));
+      toSkip = Math.max(0, toSkip - text.length);
+    }
+    if (reader.isInsideSuite) {
+      sink.problem('The report is cut short; later test cases are lost.', parser.line + linesAbove);
+    }
+  } finally {
+    reader.closeAll();
+  }
+}
+
+export const junitFormat: Format = {
+  name: 'junit',
+  recognises: (head) => rootOffset(head.text) >= 0,
+  read,
+};

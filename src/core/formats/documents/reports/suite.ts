@@ -1,0 +1,55 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { DocumentKind } from '../../../model/files';
+import { Flag, type Instant, type Position } from '../../../model/records';
+import { parseInstant } from '../../../model/time';
+
+/** A time as a report wrote it, with the `Flag` bits that say what it lacks. */
+export interface Stamp {
+  time: Instant;
+  flags: number;
+}
+
+export type Outcome = 'passed' | 'failed' | 'skipped';
+
+/** One attempt at a test. */
+export interface ReportedCase {
+  line: number;
+  name: string;
+  classname?: string;
+  outcome: Outcome;
+  /** Also set on a pass that took more than one try. */
+  failure?: string;
+  informing?: boolean;
+  durationSec?: number;
+  start?: Stamp;
+  end?: Stamp;
+  /** Where the report says that the test is defined. */
+  definedAt?: Position;
+}
+
+/** Cases in the order reported, from JUnit, `go test -json` or pytest's JSON report. */
+export interface ReportedSuite {
+  name: string | null;
+  start?: Stamp;
+  durationSec?: number;
+  cases: ReportedCase[];
+}
+
+export const suiteDocuments: DocumentKind<ReportedSuite> = { name: 'test-suite' };
+
+export const MAX_FAILURE_LENGTH = 16_000;
+/** XML cannot hold an escape character, so each writer spells it in its own way. */
+const SPELLED_COLOUR = /(?:&?#x1B;?|&#27;|\uFFFD)\[[\d;]{0,20}m/gi;
+
+/** Without colour, and without its middle if it is long. */
+export function tidyFailure(text: string): string {
+  const half = MAX_FAILURE_LENGTH / 2;
+  const kept = text.length > 2 * half ? `${text.slice(0, half)}\n…\n${text.slice(-half)}` : text;
+  return stripVTControlCharacters(kept.replace(SPELLED_COLOUR, '')).trim();
+}
+
+export function parseStamp(text: string | undefined): Stamp | undefined {
+  const time = parseInstant(text);
+  if (text === undefined || time === null || time <= 0) return undefined;
+  return { time, flags: /(?:Z|[+-]\d\d:?\d\d)$/i.test(text) ? 0 : Flag.noZone };
+}

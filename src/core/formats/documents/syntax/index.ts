@@ -1,0 +1,61 @@
+import type { FormatInput, Sink } from '../../format';
+import type { Item, ItemListener, Splitter, Syntax } from './items';
+import { JsonSplitter } from './json-splitter';
+import { parseYaml } from './yaml';
+import { YamlSplitter } from './yaml-splitter';
+
+export type { Item, Syntax } from './items';
+
+export function splitterFor(syntax: Syntax, listener: ItemListener): Splitter {
+  return syntax === 'json' ? new JsonSplitter(listener) : new YamlSplitter(listener);
+}
+
+/** Streams a file's items. Those that `onItem` cannot parse are skipped and counted. */
+export async function readItems(
+  input: FormatInput,
+  syntax: Syntax,
+  sink: Sink,
+  onItem: (item: Item) => void,
+): Promise<void> {
+  const splitter = splitterFor(syntax, {
+    item(item) {
+      try {
+        onItem(item);
+      } catch (error) {
+        if (!(error instanceof UnreadableItem)) throw error;
+        sink.skipLine(item.line, error.message);
+      }
+    },
+    lost: (line, cause) => sink.skipLine(line, cause),
+  });
+  try {
+    for await (const block of syntax === 'json' ? input.chunks() : input.lines()) {
+      splitter.write(block.bytes, block.offset);
+    }
+  } finally {
+    splitter.end();
+  }
+}
+
+export class UnreadableItem extends Error {}
+
+export function parseItem({ syntax, text }: Pick<Item, 'syntax' | 'text'>): unknown {
+  try {
+    if (syntax === 'json') return JSON.parse(text);
+    const data = parseYaml(text);
+    return Array.isArray(data) ? data[0] : data;
+  } catch (error) {
+    // A parser's own message quotes the text, which may be a secret.
+    const cause = error instanceof RangeError ? error.message : `not valid ${syntax.toUpperCase()}`;
+    throw new UnreadableItem(`an item cannot be read: ${cause}`);
+  }
+}
+
+/** Undefined when it cannot be parsed. */
+export function tryParseItem(item: Pick<Item, 'syntax' | 'text'>): unknown {
+  try {
+    return parseItem(item);
+  } catch {
+    return undefined;
+  }
+}
