@@ -1,0 +1,33 @@
+import type { Limits } from '../limits';
+
+/** Bytes that can be read from their start more than once. A chunk is never reused. */
+export interface ByteSource {
+  /** Of the stretch on disk behind it: a hint for sizing buffers. */
+  storedBytes: number;
+  open(): AsyncIterable<Buffer>;
+}
+
+export interface DecodeContext {
+  limits: Limits;
+  /** Says in a sentence what is damaged. */
+  report(message: string): void;
+}
+
+/** Yields all that can be decoded. Damage is reported, never thrown. */
+export type Decoder = (source: ByteSource, context: DecodeContext) => AsyncIterable<Buffer>;
+
+export function cutShort(format: string): string {
+  return `The ${format} data is cut short. What came before the cut was read.`;
+}
+
+export function corrupt(format: string): string {
+  return `The ${format} data is damaged. What came before the damage was read, and its last lines may be wrong.`;
+}
+
+export function failedChecksum(format: string): string {
+  return `The ${format} checksum does not match. Everything was read, but some of it may be wrong.`;
+}
+
+export function trailingBytes(format: string): string {
+  return `Bytes after the end of the ${format} data were ignored.`;
+}

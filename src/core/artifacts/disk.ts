@@ -1,0 +1,81 @@
+import { closeSync, ftruncateSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
+import path from 'node:path';
+import { messageOf } from '../model/errors';
+import { countLeadingNuls } from './bytes';
+
+/** Returns fewer bytes than asked for only at the end of the file. */
+export function readAt(descriptor: number, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.max(0, length));
+  let filled = 0;
+  while (filled < length) {
+    const count = readSync(descriptor, bytes, filled, length - filled, position + filled);
+    if (count === 0) return bytes.subarray(0, filled);
+    filled += count;
+  }
+  return bytes;
+}
+
+export function errorCode(error: unknown): string | undefined {
+  const code = (error as NodeJS.ErrnoException | null)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
+
+const CAUSES: Record<string, string> = {
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  ENOENT: 'it does not exist',
+  ENOTDIR: 'it does not exist',
+  ELOOP: 'its links form a loop',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EROFS: 'the disk is read-only',
+};
+
+export function causeOf(error: unknown): string {
+  return CAUSES[errorCode(error) ?? ''] ?? messageOf(error);
+}
+
+/** The cache cannot be written. Unlike damage, this ends the work. */
+export class CacheWriteError extends Error {
+  override name = 'CacheWriteError';
+  readonly code: string | undefined;
+
+  constructor(diskPath: string, cause: unknown) {
+    super(`Cannot write to the cache at ${path.dirname(diskPath)}: ${causeOf(cause)}.`, { cause });
+    this.code = errorCode(cause);
+  }
+}
+
+/** A new file that only the user can read. Chunks of NULs take no disk space. */
+export class PrivateFile {
+  readonly descriptor: number;
+  size = 0;
+
+  constructor(readonly diskPath: string) {
+    try {
+      mkdirSync(path.dirname(diskPath), { recursive: true, mode: 0o700 });
+      this.descriptor = openSync(diskPath, 'wx+', 0o600);
+    } catch (error) {
+      throw new CacheWriteError(diskPath, error);
+    }
+  }
+
+  append(bytes: Buffer): void {
+    try {
+      if (countLeadingNuls(bytes) === bytes.length) {
+        ftruncateSync(this.descriptor, this.size + bytes.length);
+      } else {
+        for (let done = 0; done < bytes.length;) {
+          done += writeSync(this.descriptor, bytes, done, bytes.length - done, this.size + done);
+        }
+      }
+    } catch (error) {
+      throw new CacheWriteError(this.diskPath, error);
+    }
+    this.size += bytes.length;
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+}

@@ -1,0 +1,5 @@
+export { expandTo } from './expand';
+export { listInputs } from './inputs';
+export { LIMITS } from './limits';
+export { readChunks, readHead, readLineBlocks } from './read';
+export { unpack } from './unpack';

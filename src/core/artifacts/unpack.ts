@@ -1,0 +1,188 @@
+import type { Problem } from '../model/files';
+import { formatCount } from '../model/text';
+import type { ArchiveReader, Member } from './archives/archive';
+import { ArchiveInPlace, SpooledArchive, type OpenArchive } from './archives/bytes-on-disk';
+import { readTar } from './archives/tar';
+import { readZip } from './archives/zip';
+import type { Artifact, Input } from './artifact';
+import { expandsTooFar, type DecodeOptions } from './decode';
+import { CacheWriteError, causeOf } from './disk';
+import { expansionLimit, limitsOf, type LimitOptions, type Limits } from './limits';
+import { cleanMemberName, MemberPaths } from './names';
+import { pace } from './pace';
+import { readStart, sniff, SNIFF_BYTES, type Start } from './sniff';
+
+const ARCHIVE_READERS: Record<'tar' | 'zip', ArchiveReader> = { tar: readTar, zip: readZip };
+
+export interface UnpackOptions extends LimitOptions {
+  /** Where compressed archives are expanded. It is made when first needed; the caller removes it. */
+  spoolDir: string;
+  signal?: AbortSignal | undefined;
+  onProblem(problem: Problem): void;
+  onProgress?(inputBytesRead: number): void;
+}
+
+/**
+ * Every file in `input` that is not an archive, each as soon as its bytes are on disk. It throws
+ * only when cancelled or when the spool cannot be written.
+ */
+export async function* unpack(input: Input, options: UnpackOptions): AsyncIterable<Artifact> {
+  const { path, diskPath, size, modified } = input;
+  const unpacker = new Unpacker(input, options);
+  try {
+    yield* unpacker.open({ path, diskPath, start: 0, end: size, codecs: [], modified }, 0);
+  } catch (error) {
+    if (options.signal?.aborted || error instanceof CacheWriteError) throw error;
+    options.onProblem({ file: path, line: null, message: `It cannot be read: ${causeOf(error)}.` });
+  }
+  options.onProgress?.(size);
+}
+
+/** Holds what the limits count across all the archives inside one input. */
+class Unpacker {
+  private readonly limits: Limits;
+  private readonly paths = new MemberPaths();
+  private members = 0;
+  private expandedBytes = 0;
+  private bytesRead = 0;
+  private refused = false;
+
+  constructor(
+    private readonly input: Input,
+    private readonly options: UnpackOptions,
+  ) {
+    this.limits = limitsOf(options);
+  }
+
+  /** `depth` counts the layers around the stretch, less its own codecs. */
+  async *open(artifact: Artifact, depth: number, known?: Start): AsyncGenerator<Artifact> {
+    const { signal } = this.options;
+    const start = known ?? (await readStart(artifact, { signal, limits: this.limits }));
+    const content = sniff(start);
+    const layers = depth + artifact.codecs.length;
+    if (content.kind === 'file') yield artifact;
+    else if (content.kind === 'encoded') {
+      yield { ...artifact, codecs: [...artifact.codecs, content.codec] };
+    } else if (content.kind === 'unsupported') {
+      const { name, command } = content;
+      const message = `It is ${name} data, which is not supported. Expand it with ${command} first.`;
+      this.report(artifact.path, message);
+    } else if (layers >= this.limits.nesting) {
+      const message = `It is nested in more than ${this.limits.nesting} archives and compressions, the limit, and was not read.`;
+      this.report(artifact.path, message);
+    } else if ('codec' in content) {
+      yield* this.open({ ...artifact, codecs: [...artifact.codecs, content.codec] }, depth);
+    } else {
+      yield* this.openArchive(artifact, ARCHIVE_READERS[content.kind], start.padding, layers + 1);
+    }
+  }
+
+  private async *openArchive(
+    artifact: Artifact,
+    readMembers: ArchiveReader,
+    padding: number,
+    depth: number,
+  ): AsyncGenerator<Artifact> {
+    const report = (message: string): void => this.report(artifact.path, message);
+    const archive = this.bytesOf(artifact, padding, report);
+    try {
+      for await (const member of readMembers(archive, report)) {
+        await pace(this.options.signal);
+        if (!this.admit(member)) return;
+        const inner = this.artifactOf(member, artifact.path, archive);
+        if (!inner) continue;
+        const start = member.codec ? undefined : startOf(member, archive);
+        // Nearly every member is a plain file, and needs no generator of its own.
+        if (start && sniff(start).kind === 'file') yield inner;
+        else yield* this.open(inner, depth, start);
+        this.noteRead(inner.diskPath, inner.end);
+      }
+      if (!this.refused) await archive.finish();
+    } finally {
+      await archive.close();
+    }
+  }
+
+  private bytesOf(
+    artifact: Artifact,
+    padding: number,
+    onProblem: (message: string) => void,
+  ): OpenArchive {
+    const { signal, spoolDir } = this.options;
+    const options: DecodeOptions = { signal, limits: this.limits, onProblem };
+    if (artifact.codecs.length === 0) return new ArchiveInPlace(artifact, padding, options);
+    // A zip member's size was counted when it was admitted.
+    let prepaid = artifact.codecs[0] === 'deflate' ? this.lastAdmittedBytes : 0;
+    return new SpooledArchive(artifact, padding, {
+      ...options,
+      spoolDir,
+      onRead: (position) => this.noteRead(artifact.diskPath, position),
+      spend: (bytes) => {
+        const covered = Math.min(prepaid, bytes);
+        prepaid -= covered;
+        return this.spend(bytes - covered);
+      },
+    });
+  }
+
+  private lastAdmittedBytes = 0;
+
+  private artifactOf(member: Member, archivePath: string, archive: OpenArchive): Artifact | null {
+    const name = cleanMemberName(member.name);
+    if (name === null) return null;
+    const path = this.paths.claim(archivePath, name);
+    if (member.refusal) {
+      this.report(path, member.refusal);
+      return null;
+    }
+    if (member.cut) this.report(path, 'Its archive ends inside it, so its end is lost.');
+    const artifact: Artifact = {
+      path,
+      diskPath: archive.diskPath,
+      start: archive.base + member.start,
+      end: archive.base + member.end,
+      codecs: member.codec ? [member.codec] : [],
+      modified: member.modified,
+    };
+    if (member.crc32 !== undefined) artifact.crc32 = member.crc32;
+    return artifact;
+  }
+
+  private admit(member: Member): boolean {
+    if (++this.members > this.limits.members) {
+      const limit = formatCount(this.limits.members);
+      this.refuse(`It holds more than ${limit} files, the limit. The rest were not read.`);
+    }
+    this.lastAdmittedBytes = member.expandedBytes ?? 0;
+    return this.spend(this.lastAdmittedBytes);
+  }
+
+  private spend(bytes: number): boolean {
+    const limit = expansionLimit(this.input.size, this.limits);
+    this.expandedBytes += bytes;
+    if (this.expandedBytes > limit) this.refuse(expandsTooFar(limit));
+    return !this.refused;
+  }
+
+  private refuse(message: string): void {
+    this.report(this.input.path, message);
+    this.refused = true;
+  }
+
+  /** After a refusal every open archive looks cut short, which is no news. */
+  private report(file: string, message: string): void {
+    if (!this.refused) this.options.onProblem({ file, line: null, message });
+  }
+
+  private noteRead(diskPath: string, position: number): void {
+    if (diskPath !== this.input.diskPath || position <= this.bytesRead) return;
+    this.bytesRead = position;
+    this.options.onProgress?.(position);
+  }
+}
+
+/** Undefined if the member begins with NULs, which may be many. */
+function startOf(member: Member, archive: OpenArchive): Start | undefined {
+  const bytes = archive.read(member.start, Math.min(SNIFF_BYTES, member.end - member.start));
+  return bytes[0] === 0 ? undefined : { bytes, padding: 0 };
+}
