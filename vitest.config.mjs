@@ -8,7 +8,7 @@ export default defineConfig({
     globalSetup: 'test/support/build.mjs',
     setupFiles: 'test/support/properties.mjs',
     env: { INQUEST_ASSETS: path.join(import.meta.dirname, 'dist') },
-    testTimeout: 120_000,
+    testTimeout: process.env.INQUEST_FUZZ_RUNS ? 900_000 : 120_000,
     hookTimeout: 120_000,
   },
 });

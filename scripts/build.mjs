@@ -1,10 +1,19 @@
-// Writes dist/. Name parts to build only those: node scripts/build.mjs cli webview
+// Writes dist/. Usage: node scripts/build.mjs [--dev] [PART...]
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir } from 'node:fs/promises';
-import path from 'node:path';
-import { build } from 'esbuild';
+import { copyFile, mkdir, writeFile } from 'node:fs/promises';
+import { parseArgs } from 'node:util';
+import { fail, root } from './lib/commands.mjs';
+import { installDependencies } from './lib/dependencies.mjs';
+import { thirdPartyNotices } from './lib/notices.mjs';
 
-process.chdir(path.join(import.meta.dirname, '..'));
+const { values: options, positionals: named } = parseArgs({
+  allowPositionals: true,
+  options: { dev: { type: 'boolean', default: false } },
+});
+
+process.chdir(root);
+installDependencies();
+const esbuild = await import('esbuild');
 
 const forNode = { platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'] };
 const forBrowser = {
@@ -15,9 +24,41 @@ const forBrowser = {
   loader: { '.ttf': 'file' },
 };
 
-function bundle(entries, options) {
-  const entryPoints = Object.fromEntries(Object.entries(entries).filter(([, f]) => existsSync(f)));
-  return build({ entryPoints, bundle: true, outdir: 'dist', logLevel: 'warning', ...options });
+/** The files that went into the bundles. */
+const bundled = new Set();
+
+async function bundle(entries, target) {
+  const { metafile } = await esbuild.build({
+    entryPoints: Object.fromEntries(Object.entries(entries).filter(([, f]) => existsSync(f))),
+    absWorkingDir: root,
+    outdir: 'dist',
+    bundle: true,
+    minify: !options.dev,
+    sourcemap: options.dev,
+    metafile: true,
+    logLevel: 'warning',
+    ...target,
+  });
+  for (const output of Object.values(metafile.outputs)) {
+    for (const [file, { bytesInOutput }] of Object.entries(output.inputs)) {
+      if (bytesInOutput > 0) bundled.add(file);
+    }
+  }
+}
+
+async function copyGrammars() {
+  for (const language of ['', '-go', '-python', '-bash']) {
+    const name = `tree-sitter${language}.wasm`;
+    const file = `node_modules/@vscode/tree-sitter-wasm/wasm/${name}`;
+    await copyFile(file, `dist/${name}`);
+    bundled.add(file);
+  }
+}
+
+async function compileScanner() {
+  if (existsSync('scripts/build-scanner.mjs')) await import('./build-scanner.mjs');
+  // The compiler links parts of its standard library into what it writes.
+  bundled.add('node_modules/assemblyscript/std');
 }
 
 const parts = {
@@ -30,16 +71,13 @@ const parts = {
       { workbench: 'webview/workbench/main.tsx', budget: 'webview/budget/main.tsx' },
       forBrowser,
     ),
-  scanner: async () => existsSync('scripts/build-scanner.mjs') && import('./build-scanner.mjs'),
-  grammars: () =>
-    Promise.all(
-      ['', '-go', '-python', '-bash'].map((language) => {
-        const name = `tree-sitter${language}.wasm`;
-        return copyFile(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}`, `dist/${name}`);
-      }),
-    ),
+  scanner: compileScanner,
+  grammars: copyGrammars,
 };
 
+const unknown = named.find((name) => !Object.hasOwn(parts, name));
+if (unknown) fail(`There is no part "${unknown}". Choose from: ${Object.keys(parts).join(', ')}`);
+
 await mkdir('dist', { recursive: true });
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
-await Promise.all(wanted.map((part) => parts[part]()));
+await Promise.all((named.length > 0 ? named : Object.keys(parts)).map((name) => parts[name]()));
+if (named.length === 0) await writeFile('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(bundled));

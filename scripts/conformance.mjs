@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fail, vitest } from './lib/commands.mjs';
+import { installDependencies } from './lib/dependencies.mjs';
 
 const collections = ['apiserver', 'clusterloader2', 'kubernetes', 'systemd', 'workloads'];
 
@@ -17,6 +18,7 @@ if (missing.length > 0) {
   fail(`${samples} is not the samples folder: it has no ${missing.join(', ')}.`, 2);
 }
 
+installDependencies();
 const cache = mkdtempSync(path.join(tmpdir(), 'inquest-conformance-'));
 process.on('exit', () => rmSync(cache, { recursive: true, force: true }));
 vitest(filters, {

@@ -39,6 +39,7 @@ const reportFile = path.join(scratch, 'report.txt');
 mkdirSync(path.dirname(logFile), { recursive: true });
 for (const file of [logFile, reportFile]) writeFileSync(file, '');
 Object.assign(process.env, {
+  TMPDIR: scratch,
   INQUEST_VSCODE: JSON.stringify(vscode),
   INQUEST_TEST_SCRATCH: scratch,
   INQUEST_TEST_REPORT: reportFile,
@@ -57,7 +58,7 @@ console.log(`${tally.passed} passed, ${tally.failed} failed`);
 process.exit(tally.passed > 0 && tally.failed === 0 ? 0 : 1);
 
 async function testInExtensionHost() {
-  node(['scripts/build.mjs']);
+  node(['scripts/build.mjs', '--dev']);
   const profile = createProfile(path.join(scratch, 'profile'), testSettings);
   const workspace = copySampleWorkspace(path.join(scratch, 'workspace'));
   const launcher = path.join(root, 'scripts', 'vscode', 'launcher.mjs');

@@ -21,6 +21,12 @@ export function node(args, options) {
   run(process.execPath, args, options);
 }
 
+export function npm(args, options) {
+  const cli = process.env.npm_execpath;
+  if (cli?.endsWith('npm-cli.js')) node([cli, ...args], options);
+  else run('npm', args, { shell: process.platform === 'win32', ...options });
+}
+
 export function vitest(args, env = {}) {
   node(['node_modules/vitest/vitest.mjs', 'run', ...args], { env: { ...process.env, ...env } });
 }

@@ -2,10 +2,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import {
-  downloadAndUnzipVSCode,
-  resolveCliPathFromVSCodeExecutablePath,
-} from '@vscode/test-electron';
 import { fail, run, which } from '../lib/commands.mjs';
 
 const defaultCodeServer = '4.114.0';
@@ -54,8 +50,10 @@ async function download() {
   if (!hasDisplay()) {
     fail('VS Code needs a display. Put xvfb-run before this command, or install micromamba.');
   }
-  const executable = await downloadAndUnzipVSCode({ cachePath: cacheFolder });
-  const cli = resolveCliPathFromVSCodeExecutablePath(executable);
+  // Imported late, because `npm start` loads this file before it has installed anything.
+  const electron = await import('@vscode/test-electron');
+  const executable = await electron.downloadAndUnzipVSCode({ cachePath: cacheFolder });
+  const cli = electron.resolveCliPathFromVSCodeExecutablePath(executable);
   return { kind: 'desktop', name: 'downloaded VS Code', executable, cli };
 }
 

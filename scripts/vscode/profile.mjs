@@ -1,4 +1,5 @@
 // A profile is a folder that holds everything one VS Code keeps, so that none of it is the user's.
+import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -67,6 +68,15 @@ export function profileEnvironment(vscode, profile) {
     CODE_SERVER_HOST: undefined,
     HASHED_PASSWORD: undefined,
   };
+}
+
+export function installExtension(vscode, profile, vsix) {
+  const args = [...profileArguments(vscode, profile), `--install-extension=${vsix}`];
+  const options = { env: profileEnvironment(vscode, profile), stdio: 'pipe' };
+  if (process.platform !== 'win32') return execFileSync(vscode.cli, args, options);
+  // There `code` is a batch file, which only a shell can run.
+  const quoted = (text) => `"${text}"`;
+  return execFileSync(quoted(vscode.cli), args.map(quoted), { ...options, shell: true });
 }
 
 export function copySampleWorkspace(to) {

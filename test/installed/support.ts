@@ -1,11 +1,9 @@
 // Drives the packaged extension in an ordinary window. There is no `vscode` API here.
-import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import {
   copySampleWorkspace,
   createProfile,
-  profileArguments,
-  profileEnvironment,
+  installExtension,
   testSettings,
 } from '../../scripts/vscode/profile.mjs';
 import { openWindow } from '../../scripts/vscode/window.mjs';
@@ -42,15 +40,7 @@ export async function launch({ restricted = false, settings, files = {} }: Launc
     'security.workspace.trust.startupPrompt': 'never',
     ...settings,
   });
-  execFileSync(
-    vscode.cli,
-    [...profileArguments(vscode, profile), `--install-extension=${process.env.INQUEST_VSIX}`],
-    {
-      env: profileEnvironment(vscode, profile),
-      shell: process.platform === 'win32',
-      stdio: 'pipe',
-    },
-  );
+  installExtension(vscode, profile, process.env.INQUEST_VSIX);
 
   async function open(port?: string): Promise<void> {
     await closeWindow();

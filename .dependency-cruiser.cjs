@@ -1,0 +1,70 @@
+// Data flows one way. Each of the core's layers may import those before it, and none after.
+const layers = [
+  ['model'],
+  ['artifacts', 'systemd'],
+  ['formats'],
+  ['store'],
+  ['rules'],
+  ['sources', 'report', 'signatures', 'compare'],
+  ['indexing', 'run', 'index.ts'],
+];
+
+const core = (...names) => `^src/core/(${names.join('|')})(/|$)`;
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+module.exports = {
+  forbidden: [
+    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('imports-resolve', {}, { couldNotResolve: true, pathNot: '^vscode$' }),
+    ...layers.map((layer, depth) =>
+      forbid(
+        `${layer[0]}-imports-only-earlier-layers`,
+        { path: core(...layer) },
+        { path: '^src/core/', pathNot: core(...layers.slice(0, depth + 1).flat()) },
+      ),
+    ),
+    forbid(
+      'core-folders-have-a-layer',
+      { path: '^src/core/', pathNot: core(...layers.flat()) },
+      {},
+    ),
+    forbid(
+      'systemd-needs-no-run',
+      { path: core('systemd') },
+      { path: '^src/core/', pathNot: core('model', 'systemd') },
+    ),
+    forbid(
+      'core-knows-no-surface',
+      { path: '^src/core/' },
+      { path: '^(src/(cli|extension)|webview)/' },
+    ),
+    forbid('cli-needs-no-extension', { path: '^src/cli/' }, { path: '^(src/extension|webview)/' }),
+    forbid(
+      'vscode-only-on-the-main-thread',
+      { path: '^(src/(core|cli)/|src/extension/engine/main|webview/)' },
+      { path: '^vscode$|@types/vscode/' },
+    ),
+    forbid(
+      'engine-stays-off-the-main-thread',
+      { path: '^src/extension/', pathNot: '^src/extension/engine/main' },
+      {
+        path: core('artifacts', 'formats', 'store', 'indexing', 'run', 'index.ts'),
+        dependencyTypesNot: ['type-only'],
+      },
+    ),
+    forbid('webview-needs-no-node', { path: '^webview/' }, { dependencyTypes: ['core'] }),
+    forbid(
+      'webview-imports-only-the-model',
+      { path: '^webview/' },
+      { path: '^src/core/', pathNot: core('model', 'systemd'), dependencyTypesNot: ['type-only'] },
+    ),
+  ],
+  options: {
+    tsPreCompilationDeps: true,
+    doNotFollow: { path: 'node_modules' },
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default', 'types'],
+    },
+  },
+};
