@@ -61,8 +61,6 @@ export async function serveInBrowser(vscode, { profile, workspace, port, args })
       return page.goto(`${server.address}/?${query}`, { timeout: 120_000 });
     },
     async close() {
-      // Leaving the page is what makes the workbench save its state.
-      await page.goto('about:blank').catch(() => {});
       await browser.close();
       await server.stop();
     },

@@ -47,15 +47,29 @@ export async function launch({ restricted = false, settings, files = {} }: Launc
     current = await openWindow(vscode, { profile, workspace, restricted, port });
     await usePage(current.page);
   }
+  async function restart(): Promise<void> {
+    if (vscode.kind === 'server') {
+      // A closing tab loses the last seconds of state. A reload saves it all, so reload to nothing.
+      await page.route(page.url(), (route) =>
+        route.fulfill({ contentType: 'text/html', body: '' }),
+      );
+      await leavePage();
+    }
+    await open(current?.port);
+  }
   await open();
   /** `restart` quits VS Code and starts it again on the same profile. */
-  return { workspace, profile, restart: () => open(current?.port) };
+  return { workspace, profile, restart };
 }
 
-export async function reload(): Promise<void> {
+async function leavePage(): Promise<void> {
   const loaded = page.waitForEvent('load', { timeout: 120_000 });
   await palette('Developer: Reload Window');
   await loaded;
+}
+
+export async function reload(): Promise<void> {
+  await leavePage();
   await usePage(page);
 }
 
