@@ -1,0 +1,86 @@
+import type { Format, FormatInput, Sink } from '../format';
+import { parseObject } from '../log/json';
+import { textOf, visitLines, type PhysicalLine } from '../log/lines';
+import type { Extent } from '../log/output';
+import { stripAnsi } from '../log/scan/ansi';
+import { decodeJsonEntry, EntryOutput, isEntry, parseJsonEntry } from './entry';
+import { readOtherLine } from './markers';
+
+const FIRST_ENTRY =
+  /^[\s\x1e[]{0,20}(?:data: )?\{[^]{0,20000}?"__(?:REALTIME_TIMESTAMP|CURSOR)" ?:/m; // eslint-disable-line no-control-regex
+const MOST_FIELD_LINES = 100_000;
+const CUT_ENTRY = 'a journal entry that is cut short or is not JSON';
+
+/** `journalctl -o json`, and its `json-pretty`, `json-seq` and `json-sse` forms. */
+export const jsonJournal: Format = {
+  name: 'journal',
+  id: 'journal-json',
+  recognises: ({ bytes, text }) =>
+    (bytes.includes('"__REALTIME_TIMESTAMP') || bytes.includes('__CURSOR')) &&
+    FIRST_ENTRY.test(stripAnsi(text)),
+  read,
+  decode: decodeJsonEntry,
+  startsRecord: (line) => line.startsWith('{'),
+};
+
+async function read(input: FormatInput, sink: Sink): Promise<void> {
+  const reader = new JsonReader(new EntryOutput(input.head, sink), sink);
+  try {
+    await visitLines(input, sink, (line) => reader.read(line));
+  } finally {
+    reader.finish();
+  }
+}
+
+class JsonReader {
+  /** An indented entry, until its closing brace. Entries hold no objects of their own. */
+  private open: (Extent & { lines: string[] }) | undefined;
+
+  constructor(
+    private readonly output: EntryOutput,
+    private readonly sink: Sink,
+  ) {}
+
+  read(physical: PhysicalLine): void {
+    const text = textOf(physical).trim();
+    if (text === '{' || text === '[{') {
+      this.dropOpenEntry();
+      this.open = { ...physical, lines: ['{'] };
+    } else if (this.open) {
+      this.open.lines.push(text);
+      if (text.startsWith('}')) this.closeEntry(this.open, physical.endOffset);
+      else if (this.open.lines.length > MOST_FIELD_LINES) this.dropOpenEntry();
+    } else if (text.includes('{"') || text.startsWith('{')) {
+      this.readWholeLine(physical, text);
+    } else {
+      readOtherLine(text, physical.number, this.sink);
+    }
+  }
+
+  finish(): void {
+    this.dropOpenEntry();
+    this.output.finish();
+  }
+
+  private readWholeLine(physical: PhysicalLine, text: string): void {
+    const entry = parseJsonEntry(text);
+    if (isEntry(entry)) return this.output.add(physical, entry);
+    this.sink.skipLine(physical.number, entry ? 'not a journal entry' : CUT_ENTRY);
+    // A whole entry may be glued to a cut one. Quotes are escaped in strings, so `{"` starts it.
+    const glued = text.slice(Math.max(1, text.lastIndexOf('{"')));
+    const rescued = entry ? undefined : parseObject(glued);
+    if (isEntry(rescued)) this.output.add(physical, rescued, glued);
+  }
+
+  private closeEntry(open: Extent & { lines: string[] }, endOffset: number): void {
+    const entry = parseJsonEntry(open.lines.join(''));
+    if (!isEntry(entry)) return this.dropOpenEntry();
+    this.output.add({ ...open, endOffset }, entry);
+    this.open = undefined;
+  }
+
+  private dropOpenEntry(): void {
+    if (this.open) this.sink.skipLine(this.open.number, CUT_ENTRY);
+    this.open = undefined;
+  }
+}

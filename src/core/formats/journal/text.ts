@@ -1,0 +1,82 @@
+import type { Content } from '../../model/records';
+import type { Format, FormatInput, Head, Sink } from '../format';
+import { contentOf } from '../log/decode';
+import { textOf, visitLines } from '../log/lines';
+import { Output } from '../log/output';
+import { Line, scanLine, scanText } from '../log/scan';
+import { stripAnsi } from '../log/scan/ansi';
+import { isBlank, SPACE } from '../log/scan/bytes';
+import { isJournalMarker, isWrapping, readOtherLine } from './markers';
+
+const LINES_TO_JUDGE = 60;
+const LONGEST_BANNER = 12;
+const SYSTEMCTL_STATUS = /^ +Loaded: /;
+
+const doubtful = new Line(false);
+const trusting = new Line(true);
+
+/** journalctl's `short*` output, and syslog files. */
+export const textJournal: Format = {
+  name: 'journal',
+  id: 'journal-text',
+  recognises,
+  read,
+  decode,
+  startsRecord: (text) => scanText(trusting, text).isJournalEntry,
+};
+
+function recognises({ text }: Head): boolean {
+  let [entries, likelyEntries, markers, banner, others] = [0, 0, 0, 0, 0];
+  for (const physical of text.split('\n', LINES_TO_JUDGE)) {
+    const line = stripAnsi(physical);
+    if (scanText(trusting, line).isJournalEntry && !trusting.isPrefixed) {
+      likelyEntries++;
+      if (scanText(doubtful, line).isJournalEntry) entries++;
+    } else if (isJournalMarker(line)) markers++;
+    else if (SYSTEMCTL_STATUS.test(line)) return false;
+    else if (isWrapping(line) || line.startsWith(' ')) continue;
+    else if (likelyEntries > 0) others++;
+    // Another program's own lines are no banner, and would be lost in a journal.
+    else if (++banner > LONGEST_BANNER || !Number.isNaN(trusting.time.value)) return false;
+  }
+  if (entries === 0) return markers > 0 && banner + others <= likelyEntries;
+  return others <= Math.max(1, likelyEntries / 3) && banner <= likelyEntries + 2;
+}
+
+async function read(input: FormatInput, sink: Sink): Promise<void> {
+  const output = new Output('journal', input.head, sink);
+  const line = new Line(true);
+  let isInEntry = false;
+  try {
+    await visitLines(input, sink, (physical) => {
+      const { bytes, start, end } = physical;
+      scanLine(line, bytes, start, end);
+      if (line.isJournalEntry) {
+        output.add(physical, line);
+        isInEntry = true;
+      } else if (isBlank(bytes, start, end)) {
+        return;
+      } else if (bytes[start]! <= SPACE) {
+        // journalctl indents the further lines of a message, and of its own hints.
+        if (isInEntry) output.records.extend(physical.endOffset);
+      } else {
+        readOtherLine(textOf(physical), physical.number, sink);
+        isInEntry = false;
+      }
+    });
+  } finally {
+    output.finish();
+  }
+}
+
+function decode(text: string): Content {
+  const [head = '', ...rest] = text.split('\n');
+  const line = scanText(trusting, head);
+  const indent = new RegExp(`^ {0,${line.payload}}`);
+  const more = rest.map((each) => `\n${stripAnsi(each).replace(indent, '')}`).join('');
+  const content = contentOf(line, more);
+  if (!Number.isNaN(line.time.monotonic)) {
+    content.fields.__MONOTONIC_TIMESTAMP = String(Math.round(line.time.monotonic * 1000));
+  }
+  return content;
+}

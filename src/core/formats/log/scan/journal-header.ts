@@ -1,0 +1,84 @@
+import { CLOSE_BRACKET, COLON, DOT, OPEN_BRACKET, SPACE } from './bytes';
+import { find, isDigit, skipDigits, skipSpaces } from './bytes';
+import { levelNamed, LONGEST_LEVEL } from './levels';
+import type { Line } from './line';
+import { zoneNamed } from './zones';
+
+const LONGEST_NAME = 255;
+const HOST_BYTES = new Uint8Array(256).map((_, byte) =>
+  Number(/[\w.-]/.test(String.fromCharCode(byte))),
+);
+
+/** Reads any of journalctl's `short*` headers but the ISO one. Returns where it ends, or -1. */
+export function scanJournalHeader(line: Line, at: number): number {
+  const { bytes, stamp } = line;
+  if (bytes[at] === OPEN_BRACKET) return scanMonotonic(line, at);
+
+  let end = stamp.syslog(bytes, at, line.end);
+  const isUnmistakable = end >= 0;
+  if (end < 0 && isDigit(bytes[at]) && bytes[at + 10] === DOT) end = stamp.epoch(bytes, at);
+  if (end < 0 && bytes[at + 3] === SPACE) end = scanFullDate(line, at + 4);
+  return end < 0 ? -1 : scanAfterStamp(line, end, isUnmistakable);
+}
+
+/** Reads ` host tag[pid]: ` after the stamp just read, and takes the stamp if it is there. */
+export function scanAfterStamp(line: Line, at: number, isUnmistakable = false): number {
+  const end = scanHostAndTag(line, at, isUnmistakable);
+  if (end >= 0) line.time.take(line.stamp);
+  return end;
+}
+
+/** `2026-12-01 12:07:21 UTC`, after the weekday. */
+function scanFullDate(line: Line, at: number): number {
+  const { bytes, stamp } = line;
+  const end = stamp.iso(bytes, at);
+  if (end < 0 || !Number.isNaN(stamp.zone)) return end;
+  const zoneEnd = find(bytes, SPACE, end + 1, Math.min(line.end, end + 8));
+  if (bytes[end] !== SPACE || zoneEnd <= end + 1) return -1;
+  stamp.setZone(zoneNamed(line.name(end + 1, zoneEnd)));
+  return zoneEnd;
+}
+
+/** `[  442.148212]` */
+function scanMonotonic(line: Line, at: number): number {
+  const { bytes } = line;
+  const start = skipSpaces(bytes, at + 1);
+  const dot = skipDigits(bytes, start);
+  if (dot === start || bytes[dot] !== DOT) return -1;
+  const close = skipDigits(bytes, dot + 1);
+  const end = bytes[close] === CLOSE_BRACKET ? scanHostAndTag(line, close + 1, false) : -1;
+  if (end >= 0) line.time.monotonic = Number(line.text(start, close)) * 1000;
+  return end;
+}
+
+function scanHostAndTag(line: Line, at: number, isUnmistakable: boolean): number {
+  const { bytes } = line;
+  if (bytes[at] !== SPACE) return -1;
+  const limit = Math.min(line.end, at + 2 * LONGEST_NAME);
+  let hostEnd = at + 1;
+  while (hostEnd < limit && HOST_BYTES[bytes[hostEnd]!] === 1) hostEnd++;
+  if (hostEnd === at + 1 || bytes[hostEnd] !== SPACE) return -1;
+
+  let tagEnd = hostEnd + 1;
+  for (; tagEnd < limit; tagEnd++) {
+    const byte = bytes[tagEnd];
+    if (byte === OPEN_BRACKET || byte === COLON || byte === SPACE) break;
+  }
+  if (tagEnd === hostEnd + 1) return -1;
+  const hasPid = bytes[tagEnd] === OPEN_BRACKET;
+  const colon = hasPid ? skipDigits(bytes, tagEnd + 1) + 1 : tagEnd;
+  if (hasPid && bytes[colon - 1] !== CLOSE_BRACKET) return -1;
+  const end = bytes[colon] === COLON ? line.afterField(colon + 1) : -1;
+  if (end < 0) return -1;
+
+  const host = line.name(at + 1, hostEnd);
+  const tag = line.name(hostEnd + 1, tagEnd);
+  // `<time> INFO server: ready` and the kernel's `[1.5] usb 1-1: new device` name no host.
+  if (host.length <= LONGEST_LEVEL && levelNamed(host)) return -1;
+  if (!hasPid && !isUnmistakable && !line.inJournal && tag !== 'kernel') return -1;
+  line.isJournalEntry = true;
+  line.host = host;
+  line.tag = tag;
+  if (hasPid) line.pid = tagEnd + 1;
+  return end;
+}

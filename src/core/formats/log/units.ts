@@ -1,0 +1,29 @@
+import type { Line } from './scan';
+
+const UNIT = String.raw`[\w@:.\\-]{1,255}\.(?:service|socket|target|timer|mount|automount|path|scope|slice|swap|device)`;
+const JOB =
+  'Start(?:ing|ed)|Stopp(?:ing|ed)(?: target)?|Finished|Reload(?:ing|ed)|(?:Unm|M)ount(?:ing|ed)|' +
+  'Failed to (?:start|mount|listen on)|(?:Dependency|Reload) failed for|Timed out (?:starting|stopping)|' +
+  'Reached target|Listening on|Closed|(?:Created|Removed) slice';
+const ABOUT_UNIT = new RegExp(String.raw`^(?:(${UNIT}): |(?:${JOB}) (${UNIT})(?: - |\.*$))`);
+const LONGEST_MENTION = 300;
+
+const UNIT_BY_TAG = new Map([
+  ['kubelet', 'kubelet.service'],
+  ['kubenswrapper', 'kubelet.service'],
+  ['hyperkube', 'kubelet.service'],
+  ['containerd', 'containerd.service'],
+  ['crio', 'crio.service'],
+  ['dockerd', 'docker.service'],
+]);
+
+/** The unit of a journal entry that has no field for it. A tag that implies none stands in. */
+export function unitOfEntry(line: Line, unitOfFile: string | undefined): string | undefined {
+  const { tag } = line;
+  if (tag === 'systemd') {
+    const about = ABOUT_UNIT.exec(line.text(line.payload, line.payload + LONGEST_MENTION));
+    if (about) return about[1] ?? about[2];
+  }
+  if (unitOfFile !== undefined || tag === undefined) return unitOfFile;
+  return UNIT_BY_TAG.get(tag) ?? (tag.endsWith('.daemon') ? `snap.${tag}.service` : tag);
+}
