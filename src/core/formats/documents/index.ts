@@ -3,6 +3,7 @@ import { intervalsFormat } from './intervals';
 import { jobFormat } from './prow';
 import { goTestFormat } from './reports/go-test';
 import { junitFormat } from './reports/junit';
+import { pytestFormat } from './reports/pytest';
 import { resourceFormats } from './resources';
 
 export { eventIdentity, eventOf, firstSeen, lastSeen } from './events';
@@ -10,8 +11,9 @@ export type { KubeEvent, ObjectReference } from './events';
 export { type Interval, intervalDocuments } from './intervals';
 export * from './object-types';
 export { jobDocuments, type JobMetadata } from './prow';
-export { parseGinkgoStamp } from './reports/ginkgo';
-export { suiteDocuments, tidyFailure } from './reports/suite';
+export { parseGinkgoStamp, readGinkgoTimeline } from './reports/ginkgo';
+export { splitPytestId } from './reports/pytest';
+export { parseStamp, suiteDocuments, tidyFailure } from './reports/suite';
 export type { Outcome, ReportedCase, ReportedSuite, Stamp } from './reports/suite';
 export { type ParsedObject, parseObjects } from './resources';
 
@@ -19,6 +21,7 @@ export const documentFormats: Format[] = [
   jobFormat,
   intervalsFormat,
   goTestFormat,
+  pytestFormat,
   ...resourceFormats,
   junitFormat,
 ];

@@ -1,6 +1,59 @@
-import type { TestResult } from '../../model/tests';
+import { tidyFailure } from '../../formats/documents';
+import type { TestResult, TestStatus } from '../../model/tests';
 import type { Store } from '../../store/store';
+import type { Attempt } from './attempt';
+import { citedSourcesOf } from './cited-sources';
+import { consoleAttempts } from './console';
+import { foldRetries, mergeEchoes } from './merge';
+import { intervalAttempts, reportedAttempts } from './reports';
 
-export const testPhrases: readonly string[] = [];
+export { testPhrases } from './console';
 
-export const collectTests: (store: Store) => Promise<TestResult[]> = () => Promise.resolve([]);
+const STATUS_ORDER: TestStatus[] = ['failed', 'flaky', 'passed', 'skipped'];
+
+/** Every test and failed CI step that the run tells of, once each, failures first. */
+export async function collectTests(store: Store): Promise<TestResult[]> {
+  const junitFiles = new Set(store.files.filter((f) => f.format === 'junit').map((f) => f.path));
+  const reported = foldRetries(reportedAttempts(store));
+  const echoes = [
+    ...reported.filter(({ file }) => !junitFiles.has(file)),
+    ...foldRetries(await consoleAttempts(store)),
+    ...foldRetries(intervalAttempts(store)),
+  ];
+  return mergeEchoes(
+    reported.filter(({ file }) => junitFiles.has(file)),
+    echoes,
+  )
+    .sort((a, b) => rank(a) - rank(b))
+    .map(toResult);
+}
+
+/** A failed step is usually the consequence of a failed test, and an informing one fails nothing. */
+function rank({ outcome, informing, kind }: Attempt): number {
+  const within = outcome !== 'failed' ? 0 : informing ? 2 : kind === 'step' ? 1 : 0;
+  return STATUS_ORDER.indexOf(outcome) * 3 + within;
+}
+
+function toResult(test: Attempt, index: number): TestResult {
+  const { start, end, estimated } = test.timing;
+  const measuredSec = start !== null && end !== null ? Math.round(end - start) / 1000 : null;
+  return {
+    id: `test-${index + 1}`,
+    name: test.name,
+    kind: test.kind ?? 'test',
+    classname: test.classname ?? null,
+    suite: test.suite ?? null,
+    status: test.outcome,
+    informing: test.informing ?? false,
+    failure: tidyFailure(test.failure ?? '') || null,
+    durationSec: test.durationSec ?? measuredSec,
+    start,
+    end,
+    timesEstimated: estimated,
+    file: test.file,
+    line: test.line,
+    citedSources: citedSourcesOf(test),
+    findings: [],
+    source: null,
+  };
+}

@@ -1,0 +1,57 @@
+import { groupBy } from '../../../model/collections';
+import { Flag, type FullRecord } from '../../../model/records';
+import type { Store } from '../../../store/store';
+import type { Attempt } from '../attempt';
+import type { ConsoleFile, ConsoleLine, Dialect } from './dialect';
+import { ginkgo } from './ginkgo';
+import { goTest } from './go-test';
+import { openshiftTests } from './openshift-tests';
+import { pytest } from './pytest';
+import { azureSteps, githubSteps, operatorSteps, withoutRepeatedSteps } from './steps';
+
+const DIALECTS = [pytest, ginkgo, goTest, openshiftTests, githubSteps, azureSteps, operatorSteps];
+const PAGE_RECORDS = 10_000;
+/** No runner's own line is longer, and patterns then meet only bounded text. */
+const MAX_LINE_LENGTH = 4000;
+
+export const testPhrases: readonly string[] = [...new Set(DIALECTS.flatMap((d) => d.phrases))];
+
+/** What the logs say of tests and of failed CI steps. */
+export async function consoleAttempts(store: Store): Promise<Attempt[]> {
+  const reports = new Set(store.files.filter((f) => f.format === 'go-test').map((f) => f.path));
+  const file = (path: string): boolean => !reports.has(path);
+  const hits = await store.find({ source: 'log', file, phrases: testPhrases });
+  const found: Attempt[][] = [];
+  for (const [path, records] of groupBy(hits, (record) => record.file)) {
+    const lines = records.flatMap(linesOf);
+    const spoken = DIALECTS.filter(({ marker }) => lines.some(({ text }) => marker.test(text)));
+    if (spoken.length > 0) found.push(await readConsole(store, path, spoken));
+  }
+  return withoutRepeatedSteps(found.flat());
+}
+
+async function readConsole(store: Store, path: string, dialects: Dialect[]): Promise<Attempt[]> {
+  const file: ConsoleFile = {
+    path,
+    resolve: ({ time, flags }) => store.resolveTime(path, time, flags),
+  };
+  const readers = dialects.map((dialect) => dialect.open(file));
+  for (const { firstId, count } of store.segments({ file: path })) {
+    for (let done = 0; done < count; done += PAGE_RECORDS) {
+      const length = Math.min(PAGE_RECORDS, count - done);
+      const records = await store.read(Array.from({ length }, (_, i) => firstId + done + i));
+      for (const line of records.flatMap(linesOf)) {
+        for (const reader of readers) reader.push(line);
+      }
+    }
+  }
+  return readers.flatMap((reader) => reader.end());
+}
+
+function linesOf({ message, line, time, flags }: FullRecord): ConsoleLine[] {
+  return message.split('\n').map((text, index) => ({
+    text: text.slice(0, MAX_LINE_LENGTH).trimEnd(),
+    line: line + index,
+    time: flags & Flag.borrowedTime ? null : time,
+  }));
+}
