@@ -1,10 +1,16 @@
 import * as vscode from 'vscode';
 import { registerAnnotations } from './annotations';
 import type { Services } from './api';
+import { registerPaging } from './documents/paging';
+import { registerPalette } from './palette';
+import { FindingCursor } from './palette/finding-cursor';
+import { registerPanel } from './panel';
 import { openAtStart, registerRunCommands } from './runs/commands';
 import { RunManager } from './runs/manager';
 import { registerScripts } from './scripts';
 import { registerSharing } from './sharing';
+import { registerStatusBar } from './status-bar';
+import { registerTesting } from './testing';
 import { registerUnits } from './units';
 import { createWorkbench } from './workbench';
 
@@ -12,13 +18,20 @@ import { createWorkbench } from './workbench';
 export function activate(context: vscode.ExtensionContext): Services {
   const log = vscode.window.createOutputChannel('Inquest', { log: true });
   const runs = new RunManager(context, log);
-  context.subscriptions.push(log, runs);
-  const services = { context, log, runs, workbench: createWorkbench({ context, log, runs }) };
+  const cursor = new FindingCursor();
+  context.subscriptions.push(log, runs, cursor);
+  const workbench = cursor.follow(createWorkbench({ context, log, runs }), runs);
+  const services = { context, log, runs, workbench };
   registerRunCommands(services);
+  registerPaging(services);
+  registerPalette(services, cursor);
+  registerStatusBar(services);
+  registerTesting(services);
   registerAnnotations(services);
   registerUnits(services);
   registerScripts(services);
   registerSharing(services);
+  registerPanel(services, cursor);
   openAtStart(services);
   return services;
 }

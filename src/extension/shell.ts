@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { SourcePlace } from '../core/model/places';
 import type { Services } from './api';
 import { isAbort } from './engine/engine-process';
 import { reportError } from './notify';
@@ -24,4 +25,19 @@ export function registerCommands(
     };
     context.subscriptions.push(vscode.commands.registerCommand(`inquest.${name}`, guarded));
   }
+}
+
+export function sourceLocation(place: SourcePlace): vscode.Location {
+  const { root, file, line, column, endLine, endColumn } = place;
+  return new vscode.Location(
+    vscode.Uri.joinPath(vscode.Uri.file(root), file),
+    new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1),
+  );
+}
+
+export async function openSource(place: SourcePlace): Promise<void> {
+  const { uri, range } = sourceLocation(place);
+  await vscode.window.showTextDocument(uri, {
+    selection: new vscode.Range(range.start, range.start),
+  });
 }

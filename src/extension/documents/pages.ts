@@ -1,5 +1,3 @@
-import type { FileInfo } from '../../core/model/files';
-
 /** The lines of a large file that one document shows. */
 export interface Page {
   from: number;
@@ -16,7 +14,7 @@ const GUTTER_RULE = ' │ ';
 /** The page on which to show a line with context on both sides, or null for the whole file. */
 export function pageAround(
   line: number,
-  { bytes }: Pick<FileInfo, 'bytes'>,
+  bytes: number,
   totalLines: number,
 ): Page | null {
   if (bytes <= WHOLE_FILE_BYTES && totalLines <= WHOLE_FILE_LINES) return null;

@@ -46,7 +46,7 @@ export class RunDocuments implements vscode.TextDocumentContentProvider, vscode.
   async reveal(run: OpenRun, { file, line }: Position): Promise<void> {
     const { totalLines } = await run.engine.lines({ file, from: 1, count: 1 });
     const bytes = run.triage?.files.find((info) => info.path === file)?.bytes ?? 0;
-    await this.show({ run: run.path, file, page: pageAround(line, { bytes }, totalLines) }, line);
+    await this.show({ run: run.path, file, page: pageAround(line, bytes, totalLines) }, line);
   }
 
   /** Opens a document with the cursor on a line of its file. */

@@ -1,0 +1,24 @@
+import * as vscode from 'vscode';
+import { inform } from '../notify';
+import { samplePath } from '../runs/locations';
+import { registerCommands, type Shell } from '../shell';
+import { findingsOfRule } from './choose-finding';
+
+/** The walkthrough's buttons. They act on the sample, whichever run is active. */
+export function registerTour(shell: Shell): void {
+  const { context, runs, workbench } = shell;
+  registerCommands(shell, {
+    showWalkthrough: () =>
+      vscode.commands.executeCommand(
+        'workbench.action.openWalkthrough',
+        `${context.extension.id}#tour`,
+      ),
+    showSampleFinding: async (rule: string) => {
+      const run = await runs.open(samplePath(context, 'run'));
+      if (!run) return;
+      const [finding] = findingsOfRule(run, rule);
+      if (finding) await workbench.showFinding(run, finding.id);
+      else inform(`The sample run has no ${rule} finding.`);
+    },
+  });
+}

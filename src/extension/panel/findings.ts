@@ -1,0 +1,83 @@
+import type { Evidence, Finding } from '../../core/model/findings';
+import type { SourceMark } from '../../core/model/places';
+import type { Triage } from '../../core/model/run';
+import { formatClock } from '../../core/model/time';
+import type { OpenRun } from '../api';
+import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
+import { fullRange, fullTime, shortPosition } from './wording';
+
+/** Every finding, most important first. The first is unfolded. */
+export function findingRoots(run: OpenRun, triage: Triage): Children {
+  const byId = new Map(triage.findings.map((finding) => [finding.id, finding]));
+  const nodes = triage.findings.map((finding, index): PanelNode => {
+    const causes = finding.causedBy.flatMap((id) => byId.get(id) ?? []);
+    const count = causes.length + finding.sources.length + finding.evidence.length;
+    const children = (limit: number): Children =>
+      listOf(
+        [
+          ...causes.map((cause) => causeNode(run, cause)),
+          ...finding.sources.map((mark, at) => sourceNode(run, mark, at)),
+          ...finding.evidence.map((evidence, at) => evidenceNode(run, evidence, at)),
+        ],
+        (node) => node,
+      )(limit);
+    return {
+      ...findingNode(run, finding),
+      children: count > 0 ? children : undefined,
+      expanded: index === 0,
+    };
+  });
+  return { nodes, total: nodes.length };
+}
+
+export function findingNode(run: OpenRun, finding: Finding): PanelNode {
+  const { title, summary, severity, confidence, range, nextSteps } = finding;
+  return {
+    key: `finding ${finding.id}`,
+    run,
+    finding,
+    label: title,
+    description: range ? formatClock(range.from) : undefined,
+    icon: severityIcon(severity),
+    status: severity,
+    details: [
+      title,
+      summary,
+      nextSteps[0] && `Next: ${nextSteps[0]}`,
+      [severity, `${confidence.level} confidence`, range && fullRange(range)]
+        .filter(Boolean)
+        .join(' · '),
+    ],
+  };
+}
+
+function causeNode(run: OpenRun, cause: Finding): PanelNode {
+  return { ...findingNode(run, cause), label: `Caused by: ${cause.title}`, icon: icon('reply') };
+}
+
+function sourceNode(run: OpenRun, mark: SourceMark, index: number): PanelNode {
+  return {
+    key: `source ${index}`,
+    run,
+    source: mark,
+    label: shortPosition(mark),
+    description: mark.message,
+    icon: icon('code', 'textLink.foreground'),
+    status: 'in your source',
+    details: [mark.message, `${mark.file}:${mark.line}`],
+  };
+}
+
+function evidenceNode(run: OpenRun, evidence: Evidence, index: number): PanelNode {
+  const { file, line, label, excerpt, time } = evidence;
+  return {
+    key: `evidence ${index}`,
+    run,
+    position: { file, line },
+    label,
+    description: shortPosition(evidence),
+    icon: icon('quote'),
+    status: 'evidence',
+    details: [label, excerpt, `${file}:${line}`, time != null && fullTime(time)],
+  };
+}

@@ -1,0 +1,107 @@
+import * as vscode from 'vscode';
+import type { Triage } from '../../core/model/run';
+import { formatCount, plural } from '../../core/model/text';
+import { sum } from '../../core/model/collections';
+import type { OpenRun } from '../api';
+import type { FindingCursor } from '../palette/finding-cursor';
+import type { RunSession } from '../runs/session';
+import { openSource, registerCommands, type Shell } from '../shell';
+import { damagedFiles, fileRoots } from './files';
+import { findingRoots } from './findings';
+import { icon, type Children, type PanelNode } from './node';
+import { recordRoots } from './records';
+import { runRoots } from './runs';
+import { testRoots } from './tests';
+import { PanelTree, paragraphsOf } from './tree';
+import { countFindings, describeNoFindings, describeTests } from './wording';
+
+type Roots = (run: OpenRun, triage: Triage) => Children | Promise<Children>;
+
+const NOTHING: Children = { nodes: [], total: 0 };
+
+/** The views of the activity bar. All but Runs show the active run. */
+export function registerPanel(shell: Shell, cursor: FindingCursor): void {
+  const { context, runs } = shell;
+  const ofActiveRun = (roots: Roots, needsIndex = false): Children | Promise<Children> => {
+    const run = runs.active;
+    return run?.triage && (run.state === 'ready' || !needsIndex) ? roots(run, run.triage) : NOTHING;
+  };
+  const runList = new PanelTree('inquest.runs', () => runRoots(runs));
+  const findings = new PanelTree('inquest.findings', () =>
+    runs.active?.state === 'failed' ? waysOut(shell, runs.active) : ofActiveRun(findingRoots),
+  );
+  const tests = new PanelTree('inquest.tests', () => ofActiveRun(testRoots));
+  const records = new PanelTree('inquest.sources', () => ofActiveRun(recordRoots, true));
+  const files = new PanelTree('inquest.files', () => ofActiveRun(fileRoots));
+  const trees = [runList, findings, tests, records, files];
+
+  let shown: unknown[] = [];
+  function update(): void {
+    void vscode.commands.executeCommand('setContext', 'inquest.hasRun', runs.paths.length > 0);
+    void vscode.commands.executeCommand('setContext', 'inquest.severalRuns', runs.all.length > 1);
+    runList.refresh();
+    const run = runs.active;
+    const showing = [run, run?.state, run?.triage];
+    if (showing.every((part, index) => part === shown[index])) return;
+    shown = showing;
+    for (const tree of [findings, tests, records, files]) tree.refresh();
+    const triage = run?.triage;
+    const ready = run?.state === 'ready' ? triage : undefined;
+    const errors = triage ? countFindings(triage, 'error') : 0;
+    const recordCount = ready ? sum(Object.values(ready.records)) : undefined;
+    const damaged = triage ? damagedFiles(triage).length : 0;
+    findings.view.description = run?.name;
+    findings.view.message = run && findingsMessage(run);
+    findings.view.badge = { value: errors, tooltip: plural(errors, 'error') };
+    tests.view.description = triage?.tests.length ? describeTests(triage) : undefined;
+    tests.view.message = ready?.tests.length === 0 ? 'The run holds no test report.' : undefined;
+    records.view.description = recordCount ? `${formatCount(recordCount)} · UTC` : undefined;
+    records.view.message = recordCount === 0 ? 'The run holds no logs or events.' : undefined;
+    // A folded view hides its description, and damage should be seen.
+    files.view.title = damaged > 0 ? `Files (${formatCount(damaged)} not read in full)` : 'Files';
+  }
+
+  const restoreIfSeen = (): void => {
+    if (trees.some((tree) => tree.view.visible)) runs.restore();
+  };
+  context.subscriptions.push(
+    ...trees,
+    ...trees.map((tree) => tree.view.onDidChangeVisibility(restoreIfSeen)),
+    runs.onDidChange(update),
+    cursor.onDidMove((id) => void findings.select((node) => node.finding?.id === id)),
+  );
+  registerItemCommands(shell);
+  update();
+  restoreIfSeen();
+}
+
+function findingsMessage({ name, state, triage, failure }: RunSession): string | undefined {
+  if (state === 'failed') return `Could not open ${name}: ${failure}`;
+  if (!triage) return `Indexing ${name}…`;
+  if (state === 'indexing') return 'Large files are still being read. Findings may change.';
+  return triage.findings.length === 0 ? describeNoFindings(triage) : undefined;
+}
+
+function waysOut({ runs }: Shell, run: OpenRun): Children {
+  const retry = (): Promise<void> => runs.reload(run, false);
+  const nodes = [
+    { key: 'retry', run, label: 'Try Again', icon: icon('refresh'), open: retry },
+    { key: 'close', run, label: 'Close Run', icon: icon('close'), open: () => runs.close(run) },
+  ];
+  return { nodes, total: nodes.length };
+}
+
+function registerItemCommands(shell: Shell): void {
+  const { runs, workbench } = shell;
+  registerCommands(shell, {
+    openItem: ({ run, open, finding, position, source }: PanelNode) => {
+      if (open) return open();
+      if (finding) return workbench.showFinding(run, finding.id);
+      if (position) return runs.reveal(run, position);
+      return source && openSource(source);
+    },
+    openItemSource: ({ source }: PanelNode) => source && openSource(source),
+    showItemRecords: ({ run, query }: PanelNode) => workbench.showRecords(run, { query }),
+    copyItem: (node: PanelNode) => vscode.env.clipboard.writeText(paragraphsOf(node).join('\n')),
+  });
+}

@@ -1,0 +1,30 @@
+import type { RunManager } from '../runs/manager';
+import type { RunSession } from '../runs/session';
+import { icon, listOf, type Children } from './node';
+import { describeFindings, fullRange } from './wording';
+
+/** The open runs. The other views show the one that is ticked. */
+export function runRoots(runs: RunManager): Children {
+  return listOf(runs.all, (run) => ({
+    key: 'run',
+    run,
+    label: run.name,
+    description: describeRun(run),
+    icon: icon(run === runs.active ? 'check' : 'blank'),
+    status: run === runs.active ? 'shown' : undefined,
+    details: detailsOf(run),
+    open: () => runs.select(run),
+  }))(Infinity);
+}
+
+export function describeRun({ state, triage }: RunSession): string {
+  if (state === 'failed') return 'could not be opened';
+  return state === 'ready' && triage ? describeFindings(triage) : 'indexing…';
+}
+
+export function detailsOf({ path, failure, triage }: RunSession): string[] {
+  const job = [triage?.job.name, triage?.job.build, triage?.job.result].filter(Boolean).join(' · ');
+  return [job, path, triage?.range && fullRange(triage.range), failure].flatMap(
+    (text) => text || [],
+  );
+}
