@@ -12,11 +12,7 @@ const PAGE_LINES = { least: 20, most: 10_000 };
 const GUTTER_RULE = ' │ ';
 
 /** The page on which to show a line with context on both sides, or null for the whole file. */
-export function pageAround(
-  line: number,
-  bytes: number,
-  totalLines: number,
-): Page | null {
+export function pageAround(line: number, bytes: number, totalLines: number): Page | null {
   if (bytes <= WHOLE_FILE_BYTES && totalLines <= WHOLE_FILE_LINES) return null;
   const fitting = Number(((PAGE_BYTES * totalLines) / Math.max(1, bytes)).toPrecision(1));
   const count = Math.min(PAGE_LINES.most, Math.max(PAGE_LINES.least, fitting));

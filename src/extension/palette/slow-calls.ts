@@ -36,9 +36,7 @@ function toChoice(row: Record<string, Json>): vscode.QuickPickItem & { query: st
   const target = [text('resource'), text('subresource')].filter(Boolean).join('/');
   const calls = typeof row.count === 'number' ? ` · ${plural(row.count, 'call')}` : '';
   const verb = AUDIT_VERBS[text('verb')] ?? text('verb').toLowerCase();
-  const terms = ['resource', 'subresource'].map((key) =>
-    text(key) ? term(key, text(key)) : `-${key}:*`,
-  );
+  const terms = ['resource', 'subresource'].map((key) => term(key, text(key)));
   return {
     label: plainText(`${text('verb')} ${target}`),
     description: plainText(

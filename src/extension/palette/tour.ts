@@ -17,8 +17,9 @@ export function registerTour(shell: Shell): void {
       const run = await runs.open(samplePath(context, 'run'));
       if (!run) return;
       const [finding] = findingsOfRule(run, rule);
-      if (finding) await workbench.showFinding(run, finding.id);
-      else inform(`The sample run has no ${rule} finding.`);
+      if (!finding) return inform(`The sample run has no ${rule} finding.`);
+      await workbench.showFinding(run, finding.id);
+      await vscode.commands.executeCommand('setContext', `inquest.toured.${rule}`, true);
     },
   });
 }

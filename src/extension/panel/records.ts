@@ -95,7 +95,7 @@ async function childrenOf(
   }
   return listOf(groups.toSorted(inBrowsingOrder), ({ value, ...extent }) => {
     const title = value ?? `No ${field}`;
-    const narrowed = `${query} ${value === null ? `-${field}:*` : term(field, value)}`;
+    const narrowed = `${query} ${term(field, value)}`;
     return {
       ...groupNode(run, narrowed, value === null ? withoutValue : deeper, { ...extent, title }),
       label: field === 'file' ? distinctName(title, groups) : title,
