@@ -79,5 +79,6 @@ export function serve(core: Core): void {
 }
 
 function send(message: FromEngine): void {
-  if (process.connected) process.send?.(message);
+  // Sending fails only when the parent has let go, and then nobody waits for the answer.
+  process.send?.(message, undefined, undefined, () => undefined);
 }

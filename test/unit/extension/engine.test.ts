@@ -18,9 +18,16 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 function open(runPath = 'run') {
   const events = [];
-  const listener = { onEvent: (event) => events.push(event), onOutput: console.error };
+  const output = [];
+  const listener = {
+    onEvent: (event) => events.push(event),
+    onOutput: (text) => output.push(text),
+  };
   const run = new RemoteRun(script, () => ({ path: runPath }), listener);
-  onTestFinished(() => run.close());
+  onTestFinished(async () => {
+    await run.close();
+    expect(output).toEqual([]);
+  });
   const ask = (query, signal?) => run.records({ query, offset: 0, limit: 1 }, signal);
   return { run, ask, events };
 }
