@@ -1,10 +1,10 @@
 export const NEWLINE = 0x0a;
-export const QUOTE = 0x22;
-export const BACKSLASH = 0x5c;
+export const RETURN = 0x0d;
+export const COMMA = 0x2c;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 export const OPEN_BRACE = 0x7b;
-export const CLOSE_BRACE = 0x7d;
-export const OPEN_BRACKET = 0x5b;
-export const CLOSE_BRACKET = 0x5d;
+const CLOSE_BRACE = 0x7d;
 
 /** Undefined when the text is not JSON. */
 export function parseJson(text: string): unknown {

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { stringAt } from '../../model/collections';
-import { isEvent, listedEvents, type AuditEvent } from './event';
-import { OPEN_BRACE, parseJson, startOfLastObject } from './json-bytes';
+import { isEvent, listedEvents, provesAuditLog, type AuditEvent } from './event';
+import { COMMA, OPEN_BRACE, RETURN, parseJson, startOfLastObject } from './json-bytes';
 import { isHostName } from './origin';
 import type { Line } from './split-lines';
 
@@ -12,8 +12,10 @@ export interface FoundEvent {
   length: number;
   /** From the line's prefix. */
   node?: string;
-  /** The event's JSON, where the bytes at `offset` are not just that. */
-  text?: string;
+  /** The event as JSON. */
+  text: string;
+  /** The bytes at `offset` are just that text, so it need not be stored. */
+  isInPlace?: boolean;
 }
 
 export interface EventListener {
@@ -33,9 +35,8 @@ export const MAX_EVENT_BYTES = 64 << 20;
 
 const MAX_PREFIX_BYTES = 512;
 /** What kubectl, a container runtime or a CI system puts before a line. */
-const ENVELOPE =
-  /^(?:\[[^\]]*\] )?(?:\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)(?: std(?:out|err) F)?)?$/;
-const CRI_PREFIX = /^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+) std(?:out|err) ([PF]) /;
+const ENVELOPE = /^(?:\[[^\]]*\] )?(?:\d{4}-[\d:.TZ+-]{15,35} (?:std(?:out|err) F )?)? *$/;
+const CRI_PREFIX = /^\d{4}-[\d:.TZ+-]{15,35} std(?:out|err) ([PF]) /;
 
 interface Fragments {
   first: { line: number; offset: number };
@@ -53,12 +54,16 @@ export class LineParser implements EventParser {
     const { fragments } = this;
     if (fragments && line.number !== fragments.first.line + fragments.parts.length) this.end();
     if (this.takeCriFragment(line)) return;
-    const bytes = trimmed(line.bytes);
+    let bytes = trimmed(line.bytes);
     if (bytes.length === 0) return;
+    // An array may be written one event to a line.
+    if (bytes.at(-1) === COMMA && isEvent(parseJson(bytes.toString().slice(0, -1))))
+      bytes = bytes.subarray(0, -1);
     const offset = line.offset + bytes.byteOffset - line.bytes.byteOffset;
-    const data = parseJson(bytes.toString());
+    const text = bytes.toString();
+    const data = parseJson(text);
     const place = { line: line.number, offset, length: bytes.length };
-    if (isEvent(data)) this.listener.found({ ...place, event: data });
+    if (isEvent(data)) this.listener.found({ ...place, event: data, text, isInPlace: true });
     else if (data === undefined) this.salvage({ bytes, offset, number: line.number });
     else this.unwrap(data, line);
   }
@@ -75,8 +80,11 @@ export class LineParser implements EventParser {
   private takeCriFragment(line: Line): boolean {
     const match = CRI_PREFIX.exec(line.bytes.toString('latin1', 0, 64));
     if (!match || (match[1] === 'F' && !this.fragments)) return false;
-    const end = line.bytes.length - (line.bytes.at(-1) === 0x0d ? 1 : 0);
-    this.addFragment(line, line.bytes.subarray(match[0].length, end), match[1] === 'F');
+    const end = line.bytes.length - (line.bytes.at(-1) === RETURN ? 1 : 0);
+    const part = line.bytes.subarray(match[0].length, end);
+    // The parts before a whole event are those of one that was cut.
+    if (match[1] === 'F' && isEvent(parseJson(part.toString()))) return false;
+    this.addFragment(line, part, match[1] === 'F');
     return true;
   }
 
@@ -113,16 +121,30 @@ export class LineParser implements EventParser {
   private salvage({ bytes, offset, number: line }: Line): void {
     if (bytes.includes(0x1b) && this.takeColoured({ bytes, offset, number: line })) return;
     const events: FoundEvent[] = [];
+    let rest = bytes;
     let end = bytes.length;
     for (let start; (start = startOfLastObject(bytes, end)) >= 0;) {
-      const event = parseJson(bytes.toString('utf8', start, end));
+      const text = bytes.toString('utf8', start, end);
+      const event = parseJson(text);
       if (!isEvent(event)) break;
-      events.push({ event, line, offset: offset + start, length: end - start });
+      events.push({
+        event,
+        line,
+        offset: offset + start,
+        length: end - start,
+        text,
+        isInPlace: true,
+      });
+      rest = bytes.subarray(0, start);
       end = trimmedEnd(bytes, start);
     }
-    const prefix = readPrefix(bytes.subarray(0, end));
+    const prefix = readPrefix(rest);
     if (events.length === 0 || prefix.isDamaged) this.listener.skipLine(line, NOT_JSON);
-    for (const event of events.reverse()) this.listener.found({ ...event, node: prefix.node });
+    for (const found of events.reverse()) {
+      // A line may be cut just after a part of its body that has a verb of its own.
+      if (!prefix.isDamaged || provesAuditLog(found.event))
+        this.listener.found({ ...found, node: prefix.node });
+    }
   }
 
   /** `jq -C` and `grep --color` put colour codes between tokens. */
@@ -149,10 +171,11 @@ export function isCriContinuation(line: string): boolean {
 export function readPrefix(bytes: Buffer): { node?: string; isDamaged: boolean } {
   const brace = bytes.indexOf(OPEN_BRACE);
   const end = Math.min(brace < 0 ? bytes.length : brace, MAX_PREFIX_BYTES);
-  const prefix = bytes.toString('utf8', 0, end).trim();
+  const prefix = bytes.toString('utf8', 0, end).replace(/^[\0\s]+/, '');
   const isCut = end < bytes.length;
-  if (isHostName(prefix)) return { node: prefix, isDamaged: isCut };
-  return { isDamaged: isCut || !(ENVELOPE.test(prefix) || ENVELOPE.test(`${prefix} `)) };
+  const node = prefix.trimEnd();
+  if (node !== prefix && isHostName(node)) return { node, isDamaged: isCut };
+  return { isDamaged: isCut || !ENVELOPE.test(prefix) };
 }
 
 /** Takes off white space and the NULs that truncating a log in place leaves. */
@@ -169,5 +192,5 @@ function trimmedEnd(bytes: Buffer, end: number): number {
 }
 
 function isPadding(byte: number | undefined): boolean {
-  return byte === 0 || byte === 0x20 || byte === 0x09 || byte === 0x0d;
+  return byte === 0 || byte === 0x20 || byte === 0x09 || byte === RETURN;
 }

@@ -1,0 +1,197 @@
+// Mirrors `isEvent` and `columnsOf` in ../event.ts, for the lines that leave no doubt.
+import {
+  Byte,
+  byteAt,
+  endOfPlainText,
+  isDigit,
+  NULL,
+  skipColon,
+  skipSpace,
+  skipString,
+  skipValue,
+  UNSURE,
+} from './json';
+import { entryOf, findKey, FIRST_GUESS, isAt, Key, lengthOf, NEXT_GUESS } from './keys';
+import { Field, MAX_VALUE_BYTES, SPANS } from './layout';
+import { readTime, timeRead } from './time';
+
+/** `Flag` of model/records.ts. */
+const enum Flag {
+  Allowed = 8,
+  Forbidden = 16,
+  LatencyAnnotated = 32,
+  ShutdownAnnotated = 64,
+  StartupAnnotated = 128,
+  StatusHasReason = 256,
+}
+
+// What `readEvent` found, beside the spans of the text fields.
+export let time: f64 = NaN;
+export let stageTime: f64 = NaN;
+export let code: u32 = 0;
+export let flags: u32 = 0;
+
+let seenKeys: u64 = 0;
+let hasId = false;
+let uri: u32 = 0;
+
+export function readEvent(brace: u32): u32 {
+  for (let offset: u32 = 0; offset < <u32>Field.Node * 8; offset += 16) {
+    v128.store(SPANS + offset, i8x16.splat(0));
+  }
+  time = stageTime = NaN;
+  code = flags = uri = 0;
+  seenKeys = 0;
+  hasId = false;
+  const end = readObject(brace, Key.Root);
+  if (!(hasId || has(Field.Verb)) || !(uri || has(Field.Stage))) return UNSURE;
+  return uri === 0 || has(Field.Resource) || keepPath() ? end : UNSURE;
+}
+
+export function setSpan(field: u32, start: u32, length: u32): void {
+  store<u32>(SPANS + field * 8, start);
+  store<u32>(SPANS + field * 8, length, 4);
+}
+
+function has(field: u32): bool {
+  return load<u32>(SPANS + field * 8, 4) > 0;
+}
+
+/** Guesses that each key is the one that came here last time, whatever order the writer uses. */
+function readObject(at: u32, parent: u32): u32 {
+  if (byteAt(at) !== Byte.OpenBrace) return skipNull(at);
+  at = skipSpace(at + 1);
+  if (byteAt(at) === Byte.CloseBrace) return at + 1;
+  let guess = entryOf(parent) + FIRST_GUESS;
+  while (true) {
+    let key: u32 = load<u8>(guess);
+    if (key === Key.Unknown || !isAt(at, key)) key = findKey(at, parent);
+    if (key === Key.Unknown) {
+      at = readUnknownKey(at, parent);
+    } else {
+      // `JSON.parse` lets the last of two equal keys win.
+      if ((seenKeys >> key) & 1) return UNSURE;
+      seenKeys |= (<u64>1) << key;
+      store<u8>(guess, key);
+      guess = entryOf(key) + NEXT_GUESS;
+      at = skipColon(at + lengthOf(key));
+    }
+    if (at !== UNSURE) at = readValue(at, key);
+    if (at === UNSURE) return UNSURE;
+    at = skipSpace(at);
+    if (byteAt(at) !== Byte.Comma) return byteAt(at) === Byte.CloseBrace ? at + 1 : UNSURE;
+    at = skipSpace(at + 1);
+  }
+}
+
+/** An escape could spell a key that matters. */
+function readUnknownKey(at: u32, parent: u32): u32 {
+  if (byteAt(at) !== Byte.Quote) return UNSURE;
+  if (parent === Key.Annotations && isAt(at, Key.LatencyPrefix)) flags |= Flag.LatencyAnnotated;
+  const end = endOfPlainText(at + 1);
+  return byteAt(end) === Byte.Quote ? skipColon(end + 1) : UNSURE;
+}
+
+function readValue(at: u32, key: u32): u32 {
+  let field: u32;
+  switch (key) {
+    case Key.Level:
+      field = Field.Level;
+      break;
+    case Key.Verb:
+      field = Field.Verb;
+      break;
+    case Key.Stage:
+      field = Field.Stage;
+      break;
+    case Key.Username:
+      field = Field.User;
+      break;
+    case Key.UserAgent:
+      field = Field.Agent;
+      break;
+    case Key.Resource:
+      field = Field.Resource;
+      break;
+    case Key.Subresource:
+      field = Field.Subresource;
+      break;
+    case Key.Namespace:
+      field = Field.Namespace;
+      break;
+    case Key.Name:
+      field = Field.Name;
+      break;
+    case Key.User:
+    case Key.ObjectRef:
+    case Key.ResponseStatus:
+    case Key.Annotations:
+      return readObject(at, key);
+    case Key.Received:
+    case Key.Timestamp:
+    case Key.StageTimestamp:
+      return keepTime(at, key);
+    case Key.Code:
+      return keepCode(at);
+    case Key.Decision:
+      return keepDecision(at);
+    default:
+      noteValue(at, key);
+      return byteAt(at) === Byte.Quote ? skipString(at) : skipValue(at);
+  }
+  return keepText(at, field);
+}
+
+/** For keys whose values are skipped: it is enough that they are there, or are not empty. */
+function noteValue(at: u32, key: u32): void {
+  if (key === Key.DuringGraceful || key === Key.Shutdown) flags |= Flag.ShutdownAnnotated;
+  if (key === Key.Unready || key === Key.Startup) flags |= Flag.StartupAnnotated;
+  if (byteAt(at) !== Byte.Quote || byteAt(at + 1) === Byte.Quote) return;
+  if (key === Key.AuditId) hasId = true;
+  if (key === Key.RequestUri) uri = at + 1;
+  if (key === Key.Reason) flags |= Flag.StatusHasReason;
+}
+
+function keepText(at: u32, field: u32): u32 {
+  if (byteAt(at) !== Byte.Quote) return skipNull(at);
+  const end = endOfPlainText(++at);
+  if (byteAt(end) !== Byte.Quote || end - at > MAX_VALUE_BYTES) return UNSURE;
+  setSpan(field, at, end - at);
+  return end + 1;
+}
+
+function keepTime(at: u32, key: u32): u32 {
+  const end = readTime(at);
+  if (end === UNSURE) return skipNull(at);
+  if (key === Key.StageTimestamp) stageTime = timeRead;
+  else if (key === Key.Received || isNaN(time)) time = timeRead;
+  return end;
+}
+
+/** A longer number leaves a digit, a point or an exponent where the caller wants a comma. */
+function keepCode(at: u32): u32 {
+  if (byteAt(at) === Byte.Zero) return at + 1;
+  for (let place = 0; place < 3 && isDigit(byteAt(at)); place++) {
+    code = code * 10 + byteAt(at++) - Byte.Zero;
+  }
+  return code > 0 ? at : UNSURE;
+}
+
+function keepDecision(at: u32): u32 {
+  if (isAt(at, Key.Allow)) flags |= Flag.Allowed;
+  else if (isAt(at, Key.Forbid)) flags |= Flag.Forbidden;
+  else return UNSURE;
+  return skipString(at);
+}
+
+function keepPath(): bool {
+  const plainEnd = endOfPlainText(uri);
+  let end = uri;
+  while (end < plainEnd && byteAt(end) !== Byte.Question) end++;
+  setSpan(Field.Path, uri, end - uri);
+  return (end < plainEnd || byteAt(end) === Byte.Quote) && end - uri <= MAX_VALUE_BYTES;
+}
+
+function skipNull(at: u32): u32 {
+  return load<u32>(at) === NULL ? at + 4 : UNSURE;
+}
