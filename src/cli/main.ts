@@ -2,13 +2,16 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { messageOf } from '../core/model/errors';
+import { latencyCommand } from './commands/latency';
+import { queryCommand } from './commands/query';
+import { triageCommand } from './commands/triage';
 import { unitCommand } from './commands/unit';
 import { warn } from './output';
 
 const BAD_USAGE = 2;
 
 const program = new Command('inquest').description(description).version(version).exitOverride();
-for (const command of [unitCommand()]) {
+for (const command of [triageCommand(), queryCommand(), latencyCommand(), unitCommand()]) {
   program.addCommand(command.exitOverride());
 }
 

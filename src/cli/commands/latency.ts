@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import type { Json } from '../../core/model/findings';
+import type { LatencyTable } from '../../core/model/run';
+import { formatCount, formatSeconds } from '../../core/model/text';
+import { formatOption, printJson, printText } from '../output';
+import { formatTable } from '../table';
+import { runCommand, withRun, type RunOptions } from '../with-run';
+
+const LABELS = ['resource', 'subresource', 'verb', 'scope'];
+const COUNTS = ['count', 'slowCount'];
+const DURATIONS = ['perc50', 'perc90', 'perc99', 'threshold'];
+
+export function latencyCommand(): Command {
+  return runCommand('latency')
+    .description('recompute the API latency table')
+    .argument('<run>', 'a folder, an archive or one file')
+    .addOption(formatOption('text', 'json'))
+    .action(async (runPath: string, options: RunOptions & { format: string }) => {
+      const table = await withRun(runPath, options, (run) => run.latency({}));
+      if (options.format === 'json') printJson(table);
+      else printText(latencyText(table));
+    });
+}
+
+function latencyText({ rows, note }: LatencyTable): string {
+  if (rows.length === 0) return note ?? 'The run holds no record of API calls.';
+  const figure = (value: Json | undefined, format: (value: number) => string): string =>
+    typeof value === 'number' ? format(value) : '-';
+  const cells = rows.map((row) => [
+    ...LABELS.map((label) => String(row[label] || '-')),
+    ...COUNTS.map((count) => figure(row[count], formatCount)),
+    ...DURATIONS.map((name) => figure(row[`${name}Sec`], formatSeconds)),
+    Number(row.perc99Sec) > Number(row.thresholdSec) ? 'over' : '',
+  ]);
+  const table = formatTable([...LABELS, ...COUNTS, ...DURATIONS, ''], cells);
+  return note ? `${table}\n\n${note}` : table;
+}

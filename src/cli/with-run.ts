@@ -1,0 +1,44 @@
+import { Command } from 'commander';
+import { openRun } from '../core';
+import type { Progress, Run } from '../core/model/run';
+import { formatBytes } from '../core/model/text';
+import { inert } from './output';
+
+export interface RunOptions {
+  cacheDir?: string;
+}
+
+const CLEAR_LINE = '\r\x1b[K';
+const REDRAW_MS = 100;
+
+/** A command that opens runs. */
+export function runCommand(name: string): Command {
+  return new Command(name).option('--cache-dir <dir>', 'where to keep the index');
+}
+
+export async function withRun<Result>(
+  runPath: string,
+  { cacheDir }: RunOptions,
+  work: (run: Run) => Promise<Result>,
+): Promise<Result> {
+  const onProgress = process.stderr.isTTY ? progressLine() : undefined;
+  const run = await openRun(runPath, { cacheDir, onProgress }).finally(() => {
+    if (onProgress) process.stderr.write(CLEAR_LINE);
+  });
+  try {
+    return await work(run);
+  } finally {
+    await run.close();
+  }
+}
+
+function progressLine(): (progress: Progress) => void {
+  let drawn = performance.now();
+  return ({ phase, bytesDone, bytesTotal, file }) => {
+    if (phase !== 'indexing' || performance.now() - drawn < REDRAW_MS) return;
+    drawn = performance.now();
+    const name = file?.split(/[/!]/).at(-1) ?? '';
+    const text = `Indexing ${formatBytes(bytesDone)} of ${formatBytes(bytesTotal)}  ${name}`;
+    process.stderr.write(CLEAR_LINE + inert(text).slice(0, (process.stderr.columns || 80) - 1));
+  };
+}

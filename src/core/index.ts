@@ -1,0 +1,2 @@
+export { clearCache } from './indexing/cache/run-folder';
+export { openRun } from './run/open-run';

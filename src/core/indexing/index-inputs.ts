@@ -1,0 +1,155 @@
+import { randomUUID } from 'node:crypto';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+import { unpack } from '../artifacts';
+import type { Artifact, Input } from '../artifacts/artifact';
+import { sum } from '../model/collections';
+import type { Progress } from '../model/run';
+import type { FileLayout } from '../store/layout';
+import type { IndexedInput } from './cache/manifest';
+import { stampOf } from './cache/stamp';
+import type { IndexerSetup } from './index-part';
+import { localLane, workerLane, type Lane } from './lanes';
+import { Pool, expectedBytes } from './pool';
+import { RANGE_BYTES, splitIntoTasks } from './split';
+
+export interface IndexingOptions extends IndexerSetup {
+  threads?: number;
+  /** Tests set it low, to split small files. */
+  rangeBytes?: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** The small files are done and large ones are not. Indexing goes on meanwhile. */
+  onSmallFilesDone?: (soFar: IndexedInput[]) => void;
+}
+
+/** Below this, starting workers takes longer than the work. */
+const WORKERS_FROM_BYTES = 1 << 20;
+/** More threads would gain little, since the disk is then the limit, and each costs memory. */
+const MAX_DEFAULT_THREADS = 4;
+const LARGE_BYTES = 16 << 20;
+
+/** Unpacks on this thread while the pool reads what has come out so far. */
+export async function indexInputs(
+  inputs: readonly Input[],
+  options: IndexingOptions,
+): Promise<IndexedInput[]> {
+  if (inputs.length === 0) return [];
+  const { signal } = options;
+  const pool = new Pool(startLanes(sum(inputs.map((input) => input.size)), options));
+  const stop = (): void => void pool.close(signal?.reason);
+  signal?.addEventListener('abort', stop);
+  try {
+    return await new Indexing(pool, inputs, options).run();
+  } finally {
+    signal?.removeEventListener('abort', stop);
+    await pool.close(new Error('indexing ended'));
+  }
+}
+
+function startLanes(bytes: number, { folder, phrases, threads, signal }: IndexingOptions): Lane[] {
+  if (threads === undefined && bytes < WORKERS_FROM_BYTES) {
+    return [localLane({ folder, phrases }, signal)];
+  }
+  const length = threads ?? Math.min(availableParallelism(), MAX_DEFAULT_THREADS);
+  return Array.from({ length }, () => workerLane({ folder, phrases }));
+}
+
+class Indexing {
+  private readonly indexed: IndexedInput[] = [];
+  private readonly small: Promise<void>[] = [];
+  private readonly large: Promise<void>[] = [];
+  private largeLeft = 0;
+  private smallReported = 0;
+  private failure: { error: unknown } | undefined;
+  private readonly progress: Progress;
+
+  constructor(
+    private readonly pool: Pool,
+    private readonly inputs: readonly Input[],
+    private readonly options: IndexingOptions,
+  ) {
+    const bytesTotal = sum(inputs.map((input) => input.size));
+    this.progress = { phase: 'indexing', bytesDone: 0, bytesTotal, file: null };
+  }
+
+  async run(): Promise<IndexedInput[]> {
+    const largeInputs = this.inputs.filter((input) => input.size >= LARGE_BYTES);
+    for (const input of this.inputs) if (input.size < LARGE_BYTES) await this.addInput(input);
+    if (largeInputs.length > 0) await this.reportSmallFiles();
+    for (const input of largeInputs) await this.addInput(input);
+    if (this.largeLeft > 0) await this.reportSmallFiles();
+    await Promise.all([this.small, this.large].flat());
+    this.throwIfFailed();
+    return this.indexed;
+  }
+
+  private async reportSmallFiles(): Promise<void> {
+    if (!this.options.onSmallFilesDone || this.small.length === this.smallReported) return;
+    this.smallReported = this.small.length;
+    await Promise.all(this.small);
+    this.throwIfFailed();
+    this.options.onSmallFilesDone(this.indexed.map((one) => ({ ...one, files: [...one.files] })));
+  }
+
+  private async addInput(input: Input): Promise<void> {
+    this.throwIfFailed();
+    const spool = `spool-${randomUUID()}`;
+    const indexed: IndexedInput = { input, stamp: stampOf(input), spool, files: [], problems: [] };
+    this.indexed.push(indexed);
+    let unpacked = 0;
+    const artifacts = unpack(input, {
+      spoolDir: path.join(this.options.folder, spool),
+      signal: this.options.signal,
+      onProblem: (problem) => indexed.problems.push(problem),
+      onProgress: (bytes) => {
+        this.advance(input.path, bytes - unpacked);
+        unpacked = bytes;
+      },
+    });
+    for await (const artifact of artifacts) {
+      this.throwIfFailed();
+      // An archive counts as it is unpacked, and its members are further work.
+      if (artifact.path !== input.path) this.progress.bytesTotal += artifact.end - artifact.start;
+      else unpacked = input.size;
+      const isSmall = expectedBytes({ artifact }) < LARGE_BYTES;
+      this.largeLeft += Number(!isSmall);
+      (isSmall ? this.small : this.large).push(
+        this.indexFile(artifact, isSmall).then(
+          (file) => {
+            indexed.files.push(file);
+            this.largeLeft -= Number(!isSmall);
+          },
+          (error: unknown) => void (this.failure ??= { error }),
+        ),
+      );
+    }
+    this.advance(input.path, input.size - unpacked);
+  }
+
+  private async indexFile(artifact: Artifact, isSmall: boolean): Promise<FileLayout> {
+    const tasks = await splitIntoTasks(artifact, this.options.rangeBytes ?? RANGE_BYTES);
+    const results = await Promise.all(
+      tasks.map(async (task) => {
+        const result = await this.pool.run(task, isSmall);
+        const { start, end } = task.range ?? artifact;
+        this.advance(artifact.path, end - start);
+        return result;
+      }),
+    );
+    const { formatId, lead } = results[0]!;
+    return { artifact, formatId, lead, parts: results.map((result) => result.part) };
+  }
+
+  private advance(file: string, bytes: number): void {
+    if (bytes <= 0) return;
+    const { progress } = this;
+    progress.bytesDone = Math.min(progress.bytesTotal, progress.bytesDone + bytes);
+    this.options.onProgress?.({ ...progress, file });
+  }
+
+  private throwIfFailed(): void {
+    this.options.signal?.throwIfAborted();
+    if (this.failure) throw this.failure.error;
+  }
+}

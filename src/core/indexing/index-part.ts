@@ -1,0 +1,99 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { readChunks, readHead, readLineBlocks } from '../artifacts';
+import type { Artifact, Block, ByteRange } from '../artifacts/artifact';
+import { formats } from '../formats';
+import type { Format, Head } from '../formats/format';
+import { messageOf } from '../model/errors';
+import type { PartLayout } from '../store/layout';
+import { CacheWriteError, PackWriter } from '../store/pack';
+import { PartWriter, type WriterTools } from '../store/part-writer';
+import { PhraseScanner } from '../store/phrase-scanner';
+import { ColumnArrays } from '../store/record-buffer';
+
+/** A file, or one range of a large one. */
+export interface Task {
+  artifact: Artifact;
+  range?: ByteRange;
+}
+
+export interface TaskResult {
+  formatId: string;
+  lead: string;
+  part: PartLayout;
+}
+
+export interface IndexerSetup {
+  folder: string;
+  phrases: readonly string[];
+}
+
+/** The formats in which rules look for phrases. */
+const PHRASE_FORMATS = ['journal', 'log'];
+const LEAD_BYTES = 256;
+
+/** Reads files into one pack. Each thread has its own. */
+export class Indexer {
+  private readonly tools: WriterTools;
+
+  constructor({ folder, phrases }: IndexerSetup) {
+    this.tools = {
+      pack: new PackWriter(folder, `pack-${randomUUID()}`),
+      arrays: new ColumnArrays(),
+      scanner: new PhraseScanner(phrases),
+    };
+  }
+
+  async index(tasks: readonly Task[], signal?: AbortSignal): Promise<TaskResult[]> {
+    const results: TaskResult[] = [];
+    for (const task of tasks) results.push(await this.indexOne(task, signal));
+    this.tools.pack.flush();
+    return results;
+  }
+
+  close(): void {
+    this.tools.pack.close();
+  }
+
+  private async indexOne({ artifact, range }: Task, signal?: AbortSignal): Promise<TaskResult> {
+    const sink = new PartWriter(this.tools);
+    const options = { range, signal, onProblem: (message: string) => sink.problem(message) };
+    let bytes = artifact.codecs.length > 0 ? 0 : artifact.end - artifact.start;
+    let head: Head | undefined;
+    let format: Format | undefined;
+    async function* watch(blocks: AsyncIterable<Block>, scan: boolean): AsyncGenerator<Block> {
+      for await (const block of blocks) {
+        bytes = Math.max(bytes, block.offset + block.bytes.length);
+        if (scan) sink.scanForPhrases(block);
+        yield block;
+      }
+    }
+    try {
+      ({ head, format } = await identify(artifact));
+      const scan = PHRASE_FORMATS.includes(format?.name ?? '');
+      const lines = (): AsyncIterable<Block> => watch(readLineBlocks(artifact, options), scan);
+      const chunks = (): AsyncIterable<Block> => watch(readChunks(artifact, options), false);
+      await format?.read({ head, lines, chunks }, sink);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (error instanceof CacheWriteError) throw error;
+      sink.problem(`Reading stopped early: ${messageOf(error)}`);
+    }
+    const part = sink.finish(bytes);
+    return { formatId: format?.id ?? format?.name ?? 'unreadable', lead: leadOf(head, part), part };
+  }
+}
+
+export async function identify(artifact: Artifact): Promise<{ head: Head; format?: Format }> {
+  const { bytes, complete } = await readHead(artifact);
+  const head = { path: artifact.path, bytes, complete, text: bytes.toString() };
+  return { head, format: formats.find((format) => format.recognises(head)) };
+}
+
+/** A log's first stamp sets it apart; documents of one kind all start alike, so they need more. */
+function leadOf(head: Head | undefined, part: PartLayout): string {
+  const timed = part.segments.some((segment) => segment.clocks.length > 0);
+  if (!head || (!timed && Object.keys(part.documents).length === 0)) return '';
+  const isLog = timed && part.segments[0]?.source !== 'event';
+  const lead = isLog ? head.bytes.subarray(0, LEAD_BYTES) : head.bytes;
+  return createHash('sha1').update(lead).digest('base64url').slice(0, 16);
+}

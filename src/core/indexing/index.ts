@@ -1,0 +1,123 @@
+import { randomUUID } from 'node:crypto';
+import { listInputs } from '../artifacts';
+import type { Problem } from '../model/files';
+import { ColumnStore } from '../store/column-store';
+import { seal } from './cache/checked-files';
+import {
+  manifestKey,
+  readManifest,
+  writeManifest,
+  type IndexedInput,
+  type Manifest,
+} from './cache/manifest';
+import { isCachePath, type RunFolder } from './cache/run-folder';
+import { seekableArtifacts } from './cache/seekable';
+import { isUnchanged } from './cache/stamp';
+import { findDuplicates } from './duplicates';
+import { indexInputs, type IndexingOptions } from './index-inputs';
+
+export interface RunIndex {
+  store: ColumnStore;
+  /** Changes when the index does. */
+  generation: string;
+  /** Nothing was read again. */
+  reused: boolean;
+}
+
+export interface RunIndexOptions extends Omit<IndexingOptions, 'folder' | 'onSmallFilesDone'> {
+  reindex?: boolean;
+  /** The caller closes the store. */
+  onEarlyStore?: (store: ColumnStore) => void;
+}
+
+/** Brings a run's index up to date, reading only the inputs that changed, and opens it. */
+export async function indexRun(
+  runPath: string,
+  folder: RunFolder,
+  options: RunIndexOptions,
+): Promise<RunIndex> {
+  const { phrases, onEarlyStore } = options;
+  const listing = await listInputs(runPath);
+  const inputs = listing.inputs.filter((input) => !isCachePath(input.path));
+  await folder.acquire();
+
+  const key = manifestKey(folder.path, phrases);
+  const found = options.reindex ? null : await readManifest(folder.path);
+  const cached = found?.key === key ? found : null;
+  const known = new Map(cached?.inputs.map((one) => [one.input.path, one]));
+  const kept: IndexedInput[] = [];
+  const changed = inputs.filter((input) => {
+    const old = known.get(input.path);
+    return !(old && isUnchanged(input, old.stamp) && kept.push(old));
+  });
+  const open = (fresh: IndexedInput[], duplicates: Manifest['duplicates']): ColumnStore =>
+    openStore(folder.path, { kept, fresh, duplicates, phrases, problems: listing.problems });
+
+  if (cached && changed.length === 0 && kept.length === known.size) {
+    return { store: open([], cached.duplicates), generation: cached.generation, reused: true };
+  }
+
+  // Stale files go first, since they may be what fills the disk.
+  await folder.sweep(neededBy(kept));
+  const fresh = await indexInputs(changed, {
+    ...options,
+    folder: folder.path,
+    onSmallFilesDone: onEarlyStore && ((soFar) => onEarlyStore(open(soFar, []))),
+  }).catch(async (error: unknown) => {
+    await folder.sweep(neededBy(kept));
+    throw error;
+  });
+  const all = [...kept, ...fresh];
+  const [duplicates] = await Promise.all([
+    findDuplicates(filesOf(all), options.signal),
+    ...spoolFilesOf(fresh).map(seal),
+  ]);
+  const manifest = { key, generation: randomUUID(), inputs: all, duplicates: [...duplicates] };
+  await writeManifest(folder.path, manifest);
+  return {
+    store: open(fresh, manifest.duplicates),
+    generation: manifest.generation,
+    reused: false,
+  };
+}
+
+function openStore(
+  folder: string,
+  run: Pick<Manifest, 'duplicates'> & {
+    kept: IndexedInput[];
+    fresh: IndexedInput[];
+    phrases: readonly string[];
+    problems: Problem[];
+  },
+): ColumnStore {
+  const inputs = [...run.kept, ...run.fresh].sort((a, b) => byPath(a.input, b.input));
+  return new ColumnStore({
+    folder,
+    files: filesOf(inputs),
+    problems: [...run.problems, ...inputs.flatMap((one) => one.problems)],
+    duplicates: new Map(run.duplicates),
+    phrases: run.phrases,
+    makeSeekable: seekableArtifacts(folder, inputs, new Set(run.fresh)),
+  });
+}
+
+function filesOf(inputs: readonly IndexedInput[]): IndexedInput['files'] {
+  return inputs.flatMap((one) => one.files).sort((a, b) => byPath(a.artifact, b.artifact));
+}
+
+function byPath(a: { path: string }, b: { path: string }): number {
+  return a.path < b.path ? -1 : Number(a.path > b.path);
+}
+
+function spoolFilesOf(inputs: readonly IndexedInput[]): string[] {
+  const spooled = inputs.flatMap(({ input, files }) =>
+    files.map((file) => file.artifact.diskPath).filter((diskPath) => diskPath !== input.diskPath),
+  );
+  return [...new Set(spooled)];
+}
+
+function neededBy(inputs: readonly IndexedInput[]): (name: string) => boolean {
+  const packs = filesOf(inputs).flatMap((file) => file.parts.map((part) => part.pack));
+  const stems = new Set([...packs, ...inputs.map((one) => one.spool)]);
+  return (name) => stems.has(name.split('.')[0]!);
+}

@@ -1,0 +1,15 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { messageOf } from '../model/errors';
+import { Indexer, type IndexerSetup, type Task, type TaskResult } from './index-part';
+
+export type WorkerReply = { results: TaskResult[] } | { failure: string };
+
+const indexer = new Indexer(workerData as IndexerSetup);
+const reply = (message: WorkerReply): void => parentPort?.postMessage(message);
+
+parentPort?.on('message', (tasks: Task[]) => {
+  indexer.index(tasks).then(
+    (results) => reply({ results }),
+    (error: unknown) => reply({ failure: messageOf(error) }),
+  );
+});

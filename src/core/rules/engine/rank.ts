@@ -1,0 +1,39 @@
+import type { Finding } from '../../model/findings';
+import type { TestResult } from '../../model/tests';
+
+const SEVERITIES = ['error', 'warning', 'info'];
+const CONFIDENCES = ['high', 'medium', 'low'];
+
+/** What explains a failed test comes first. A failure that nothing explains follows the other errors. */
+export function rank(findings: readonly Finding[], tests: readonly TestResult[]): Finding[] {
+  const failed = new Set(
+    tests.filter((t) => t.status === 'failed' && !t.informing).map((t) => t.id),
+  );
+  const keyOf = (finding: Finding): number[] => {
+    const unexplained = finding.rule === 'unexplained-failure';
+    const explainsFailure = !unexplained && finding.explains.some((id) => failed.has(id));
+    return [
+      Number(!explainsFailure),
+      SEVERITIES.indexOf(finding.severity),
+      Number(unexplained),
+      Number(finding.explains.length === 0),
+      CONFIDENCES.indexOf(finding.confidence.level),
+    ];
+  };
+  return findings
+    .map((finding) => ({ finding, key: keyOf(finding) }))
+    .sort((a, b) => a.key.map((part, index) => part - b.key[index]!).find(Boolean) ?? 0)
+    .map(({ finding }) => finding);
+}
+
+export function linkTests(
+  tests: readonly TestResult[],
+  findings: readonly Finding[],
+): TestResult[] {
+  const ids = new Map<string, string[]>();
+  for (const { id, explains, involves } of findings) {
+    for (const test of new Set([...explains, ...involves]))
+      ids.set(test, [...(ids.get(test) ?? []), id]);
+  }
+  return tests.map((test) => ({ ...test, findings: ids.get(test.id) ?? [] }));
+}

@@ -1,0 +1,55 @@
+import path from 'node:path';
+import type { RunIndex } from '../indexing';
+import { readChecked, writeChecked } from '../indexing/cache/checked-files';
+import type { Job, Problem } from '../model/files';
+import type { Finding } from '../model/findings';
+import { maskSecretsIn } from '../model/secrets';
+import type { TestResult } from '../model/tests';
+import { rules } from '../rules';
+import { noteDamage } from '../rules/engine/damage';
+import { createContext, guarded, runRules } from '../rules/engine/run-rules';
+import { describeJob } from '../rules/job';
+import { collectTests, testPhrases } from '../rules/tests';
+import type { ColumnStore } from '../store/column-store';
+import { indexablePhrases } from '../store/phrase-scanner';
+
+/** What follows from the artifacts alone, and so can be kept with their index. */
+export interface Analysis {
+  job: Job;
+  tests: TestResult[];
+  findings: Finding[];
+  problems: Problem[];
+}
+
+const UNKNOWN_JOB: Job = {
+  ...{ name: null, build: null, commit: null, result: null },
+  ...{ platform: null, url: null, started: null, finished: null },
+};
+
+export function phrasesOfRules(): string[] {
+  return indexablePhrases([...testPhrases, ...rules.flatMap((rule) => rule.phrases ?? [])]);
+}
+
+export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise<Analysis> {
+  const problems: Problem[] = [];
+  const job = await guarded('Reading job metadata', problems, UNKNOWN_JOB, () =>
+    describeJob(store),
+  );
+  const tests = await guarded('Collecting tests', problems, [], () => collectTests(store));
+  const findings = await runRules(rules, createContext(store, job, tests), problems, signal);
+  return maskSecretsIn({ job, tests, findings: noteDamage(findings, store), problems });
+}
+
+export async function loadOrAnalyse(
+  folder: string,
+  { store, generation, reused }: RunIndex,
+  signal?: AbortSignal,
+): Promise<Analysis> {
+  const file = path.join(folder, `analysis-${generation}`);
+  const cached = reused ? await readChecked<Analysis>(file) : null;
+  if (cached) return cached;
+  const analysis = await analyse(store, signal);
+  // A rule may have failed for a passing reason, so the next opening tries again.
+  if (analysis.problems.length === 0) await writeChecked(file, analysis);
+  return analysis;
+}

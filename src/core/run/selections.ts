@@ -1,0 +1,33 @@
+import { LRUCache } from 'lru-cache';
+import type { Selection } from '../model/run';
+import type { ColumnStore } from '../store/column-store';
+import type { Condition } from '../store/query/condition';
+import { evaluate } from '../store/query/evaluate';
+import { countOf } from '../store/query/order';
+import { parseQuery } from '../store/query/parse';
+import type { Matches } from '../store/query/rows';
+
+const KEPT_ROWS = 24_000_000;
+
+/** A view asks for pages, facets and histograms of one selection; it is evaluated once. */
+export class Selections {
+  private readonly recent = new LRUCache<string, Matches[]>({
+    max: 16,
+    maxSize: KEPT_ROWS,
+    sizeCalculation: (matches) => countOf(matches) + 1,
+  });
+
+  constructor(private readonly store: ColumnStore) {}
+
+  async matches({ query, range }: Selection, signal?: AbortSignal): Promise<Matches[]> {
+    const key = JSON.stringify([query, range?.from, range?.to]);
+    let matches = this.recent.get(key);
+    if (!matches) {
+      const of: Condition[] = [parseQuery(query)];
+      if (range) of.push({ kind: 'time', min: range.from, max: range.to });
+      matches = await evaluate(this.store, { kind: 'all', of }, signal);
+      this.recent.set(key, matches);
+    }
+    return matches;
+  }
+}

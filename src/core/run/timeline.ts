@@ -1,0 +1,53 @@
+import type { TimelineSpan, Tone } from '../model/charts';
+import type { Finding, Severity } from '../model/findings';
+import type { Triage } from '../model/run';
+import type { TestResult, TestStatus } from '../model/tests';
+
+const SEVERITY_TONES: Record<Severity, Tone> = {
+  error: 'bad',
+  warning: 'warning',
+  info: 'neutral',
+};
+const STATUS_TONES: Record<TestStatus, Tone> = {
+  failed: 'bad',
+  flaky: 'warning',
+  passed: 'good',
+  skipped: 'neutral',
+};
+
+export function timelineOf({ tests, findings }: Triage): TimelineSpan[] {
+  return [...tests.flatMap(testSpan), ...findings.flatMap(findingSpans)];
+}
+
+function testSpan(test: TestResult): TimelineSpan[] {
+  if (test.start === null || test.status === 'skipped') return [];
+  return [
+    {
+      group: 'tests',
+      lane: test.status,
+      label: test.name,
+      from: test.start,
+      to: test.end,
+      tone: STATUS_TONES[test.status],
+      estimated: test.timesEstimated,
+      at: { file: test.file, line: test.line },
+      findingId: test.findings[0],
+    },
+  ];
+}
+
+function findingSpans(finding: Finding): TimelineSpan[] {
+  const own = finding.spans.map((span) => ({ findingId: finding.id, ...span }));
+  if (!finding.range) return own;
+  const [first] = finding.evidence;
+  const whole: TimelineSpan = {
+    group: 'findings',
+    lane: finding.rule,
+    label: finding.title,
+    ...finding.range,
+    tone: SEVERITY_TONES[finding.severity],
+    at: first && { file: first.file, line: first.line },
+    findingId: finding.id,
+  };
+  return [whole, ...own];
+}

@@ -1,0 +1,56 @@
+import path from 'node:path';
+import type { Source } from '../model/records';
+import type { Triage, TriageRequest } from '../model/run';
+import { maskSecretsIn } from '../model/secrets';
+import { noteDamage } from '../rules/engine/damage';
+import { linkTests, rank } from '../rules/engine/rank';
+import { createContext, guarded, runRules } from '../rules/engine/run-rules';
+import { signatureRule } from '../signatures';
+import { locateHints, locateTests } from '../sources';
+import type { ColumnStore } from '../store/column-store';
+import type { Analysis } from './analysis';
+
+/** Joins a run's analysis with what the workspace adds: known failures and places in the source. */
+export async function buildTriage(
+  runPath: string,
+  store: ColumnStore,
+  analysis: Analysis,
+  { sourceRoots = [], signatureFiles = [], installPaths }: TriageRequest,
+  signal?: AbortSignal,
+): Promise<Triage> {
+  const problems = [...analysis.problems];
+  const context = createContext(store, analysis.job, analysis.tests, analysis.findings);
+  const rules = signatureFiles.length > 0 ? [signatureRule(signatureFiles, store, problems)] : [];
+  const known = maskSecretsIn(noteDamage(await runRules(rules, context, problems, signal), store));
+  let findings = rank([...analysis.findings, ...known], analysis.tests);
+  const tests = linkTests(analysis.tests, findings);
+
+  if (sourceRoots.length > 0) {
+    const workspace = { roots: sourceRoots.map((root) => path.resolve(root)), installPaths };
+    const wanted = tests.filter(
+      (test) => test.status === 'failed' || test.status === 'flaky' || test.findings.length > 0,
+    );
+    await guarded('Finding places in the source', problems, undefined, async () => {
+      const places = await locateTests(workspace, wanted);
+      for (const test of wanted) test.source = places[test.id] ?? null;
+      const marks = await locateHints(workspace, findings, tests);
+      findings = findings.map((finding) => ({ ...finding, sources: marks[finding.id] ?? [] }));
+    });
+  }
+
+  const records: Record<Source, number> = { audit: 0, journal: 0, event: 0, log: 0 };
+  for (const segment of store.allSegments) records[segment.source] += segment.count;
+  const { range, files } = store;
+  const name = path.basename(runPath);
+  return {
+    path: runPath,
+    name,
+    job: analysis.job,
+    range,
+    records,
+    files,
+    problems,
+    tests,
+    findings,
+  };
+}

@@ -1,0 +1,117 @@
+import { groupBy, median } from '../model/collections';
+import { Flag, YEARLESS_YEAR, type Instant } from '../model/records';
+import type { ClockSpan, FileLayout } from './layout';
+
+export const CLOCK_FLAGS = Flag.noYear | Flag.noZone;
+
+const DAY = 86_400_000;
+const MONTH_STARTS = Array.from({ length: 12 }, (_, month) => Date.UTC(YEARLESS_YEAR, month));
+
+export function yearlessMonth(time: Instant): number {
+  let month = 11;
+  while (month > 0 && time < MONTH_STARTS[month]!) month--;
+  return month;
+}
+
+interface YearAnchor {
+  time: Instant;
+  basis: 'file' | 'run' | 'modified';
+}
+
+/** Turns one file's yearless and zoneless times into UTC. */
+export class Clock {
+  private readonly monthShifts: number[];
+
+  constructor(
+    private readonly anchor: YearAnchor,
+    private readonly zone: { minutes: number; basis: 'file' | 'neighbour' | 'none' },
+  ) {
+    this.monthShifts = MONTH_STARTS.map(
+      (start, month) => Date.UTC(yearFor(month, anchor), month) - start,
+    );
+  }
+
+  resolve(time: Instant, flags: number): Instant {
+    const yearShift = flags & Flag.noYear ? this.monthShifts[yearlessMonth(time)]! : 0;
+    return time + yearShift - (flags & Flag.noZone ? this.zone.minutes * 60_000 : 0);
+  }
+
+  /** What was guessed to resolve these spans. What the file itself says is no guess. */
+  assumptions(spans: readonly ClockSpan[]): string[] {
+    const notes: string[] = [];
+    const years = spans
+      .filter(([flags]) => flags & Flag.noYear)
+      .map(([, from]) => yearFor(yearlessMonth(from), this.anchor));
+    if (years.length > 0 && this.anchor.basis !== 'file') {
+      const basis = this.anchor.basis === 'run' ? 'the rest of the run' : 'when the file was saved';
+      const list = [...new Set(years)].sort().join(' and ');
+      notes.push(`Its times give no year; assumed ${list}, from ${basis}.`);
+    }
+    if (spans.some(([flags]) => flags & Flag.noZone) && this.zone.basis !== 'file') {
+      const basis = this.zone.basis === 'neighbour' ? ', as in other logs of its host' : '';
+      notes.push(`Its times give no zone; assumed ${zoneName(this.zone.minutes)}${basis}.`);
+    }
+    return notes;
+  }
+}
+
+/**
+ * Infers each file's year and zone from the whole run. It happens on opening, not while indexing,
+ * so that one changed file never forces the others to be read again.
+ */
+export function inferClocks(files: readonly FileLayout[]): Map<FileLayout, Clock> {
+  const runDate = median(files.flatMap((file) => ownDate(file) ?? []));
+  const zoned = files.filter((file) => ownZone(file) !== null);
+  const zonesByHost = groupBy(zoned, hostOf);
+  return new Map(
+    files.map((file) => {
+      const own = ownZone(file);
+      const neighbours = new Set(zonesByHost.get(hostOf(file))?.map(ownZone));
+      const shared = neighbours.size === 1 ? [...neighbours][0] : null;
+      const basis = own !== null ? 'file' : shared != null ? 'neighbour' : 'none';
+      return [file, new Clock(anchorFor(file, runDate), { minutes: own ?? shared ?? 0, basis })];
+    }),
+  );
+}
+
+export function clockSpans(file: FileLayout): ClockSpan[] {
+  return file.parts.flatMap((part) => part.segments.flatMap((segment) => segment.clocks));
+}
+
+function anchorFor(file: FileLayout, runDate: Instant | null): YearAnchor {
+  const own = ownDate(file);
+  if (own !== null) return { time: own, basis: 'file' };
+  if (runDate !== null) return { time: runDate, basis: 'run' };
+  return { time: file.artifact.modified || Date.now(), basis: 'modified' };
+}
+
+function yearFor(month: number, anchor: YearAnchor): number {
+  const year = new Date(anchor.time).getUTCFullYear();
+  // A file is saved after it is written, however long after.
+  if (anchor.basis === 'modified') {
+    return [year + 1, year].find((y) => Date.UTC(y, month) <= anchor.time + DAY) ?? year - 1;
+  }
+  const distance = (candidate: number): number =>
+    Math.abs(Date.UTC(candidate, month, 15) - anchor.time);
+  return [year - 1, year, year + 1].reduce((a, b) => (distance(b) < distance(a) ? b : a));
+}
+
+function ownDate(file: FileLayout): Instant | null {
+  const noted = file.parts.find((part) => part.notedDate !== null)?.notedDate;
+  const dated = clockSpans(file).filter(([flags]) => !(flags & Flag.noYear));
+  return noted ?? median(dated.map(([, , to]) => to));
+}
+
+function ownZone(file: FileLayout): number | null {
+  return file.parts.find((part) => part.notedZone !== null)?.notedZone ?? null;
+}
+
+function hostOf(file: FileLayout): string {
+  return file.parts[0]?.node ?? file.artifact.path.replace(/[^/!]*$/, '');
+}
+
+function zoneName(minutes: number): string {
+  if (minutes === 0) return 'UTC';
+  const clock = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+  return `UTC${minutes < 0 ? '-' : '+'}${clock}`;
+}

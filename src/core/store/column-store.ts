@@ -1,0 +1,215 @@
+import { LRUCache } from 'lru-cache';
+import { formats } from '../formats';
+import type { Format } from '../formats/format';
+import { groupBy } from '../model/collections';
+import type { DocumentKind, FileInfo, Problem, RunDocument } from '../model/files';
+import type { Content, FullRecord, Instant, RecordId, Row, TimeRange } from '../model/records';
+import { inferClocks, type Clock } from './clock';
+import { describeFile, describeUnread, partsWithBase } from './file-info';
+import { SEGMENT_ID_SPAN, type FileLayout } from './layout';
+import { PackReader } from './pack';
+import { conditionOf, testOf } from './query/condition';
+import { evaluate, type Searchable } from './query/evaluate';
+import { pageOf } from './query/order';
+import { readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
+import { StoredSegment, spanning, type ColumnCache } from './segment';
+import type { Filter, SegmentFilter, Store } from './store';
+
+/** Holds the times and several fields of ten million records. */
+const COLUMN_CACHE_BYTES = 256 << 20;
+
+export interface StoreContents {
+  /** The folder of the packs. */
+  folder: string;
+  files: readonly FileLayout[];
+  /** From listing and unpacking. */
+  problems: readonly Problem[];
+  /** The original of each file that is a copy. */
+  duplicates: ReadonlyMap<string, string>;
+  phrases: readonly string[];
+  makeSeekable: MakeSeekable;
+}
+
+export interface StoredFile {
+  layout: FileLayout;
+  info: FileInfo;
+  format: Format | undefined;
+  clock: Clock;
+  segments: StoredSegment[];
+}
+
+export class ColumnStore implements Store, Searchable {
+  readonly files: FileInfo[];
+  readonly range: TimeRange | null;
+  readonly allSegments: StoredSegment[] = [];
+  readonly phrases: readonly string[];
+  private readonly byPath = new Map<string, StoredFile>();
+  private readonly packs: PackReader;
+  private readonly cache: ColumnCache = new LRUCache({ maxSize: COLUMN_CACHE_BYTES });
+  private readonly documentsByKind = new Map<string, RunDocument<unknown>[]>();
+  private readonly rowReaders = new LRUCache<StoredSegment, (index: number) => Row>({ max: 16 });
+
+  constructor(readonly contents: StoreContents) {
+    this.phrases = contents.phrases;
+    this.packs = new PackReader(contents.folder);
+    for (const [layout, clock] of inferClocks(contents.files)) this.addFile(layout, clock);
+    this.files = [...this.byPath.values()].map((file) => file.info);
+    for (const [path, problems] of groupBy(contents.problems, (problem) => problem.file)) {
+      const info = this.byPath.get(path)?.info;
+      const isArchive = (): boolean => this.files.some((f) => f.path.startsWith(`${path}!`));
+      if (info) info.problems.unshift(...problems);
+      else this.files.push(describeUnread(path, problems, isArchive()));
+    }
+    this.range = spanning(this.allSegments.map((segment) => segment.range));
+  }
+
+  file(path: string): StoredFile | undefined {
+    return this.byPath.get(path);
+  }
+
+  documents<Data>(kind: DocumentKind<Data>): RunDocument<Data>[] {
+    let documents = this.documentsByKind.get(kind.name);
+    if (!documents) {
+      documents = [...this.byPath.values()].flatMap((file) => this.documentsIn(file, kind.name));
+      this.documentsByKind.set(kind.name, documents);
+    }
+    return documents.slice() as RunDocument<Data>[];
+  }
+
+  async select(filter: Filter): Promise<RecordId[]> {
+    return pageOf(await evaluate(this, conditionOf(filter)), 0, filter.limit ?? Infinity);
+  }
+
+  row(id: RecordId): Row {
+    const segment = this.segmentOf(id);
+    let reader = this.rowReaders.get(segment);
+    if (!reader) this.rowReaders.set(segment, (reader = segment.rowReader()));
+    return reader(id - segment.firstId);
+  }
+
+  async read(ids: readonly RecordId[]): Promise<FullRecord[]> {
+    const records = new Map<RecordId, FullRecord>();
+    for (const [segment, wanted] of groupBy(ids, (id) => this.segmentOf(id))) {
+      const rows = Uint16Array.from(wanted, (id) => id - segment.firstId).sort();
+      const rowAt = segment.rowReader();
+      for await (const window of this.textOf(segment, rows)) {
+        window.rows.forEach((index, position) => {
+          const text = textAt(window, position);
+          const { message, fields } = this.decode(segment, text);
+          const record = Object.assign(rowAt(index), { text, message, fields });
+          records.set(record.id, record);
+        });
+      }
+    }
+    return ids.map((id) => records.get(id)!);
+  }
+
+  async find(filter: Filter): Promise<FullRecord[]> {
+    return this.read(await this.select(filter));
+  }
+
+  readLines(file: string, from: number, to: number): Promise<FullRecord[]> {
+    const ids: RecordId[] = [];
+    const segments = this.original(file)?.segments ?? [];
+    segments.forEach((segment, index) => {
+      if (segment.firstLine > to || (segments[index + 1]?.firstLine ?? Infinity) < from) return;
+      const lines = segment.lines();
+      for (let row = firstAtLeast(lines, from); row < lines.length && lines[row]! <= to; row++) {
+        ids.push(segment.firstId + row);
+      }
+    });
+    return this.read(ids);
+  }
+
+  /** The last record that begins on or before a line. */
+  recordAt(file: string, line: number): RecordId | null {
+    const segment = this.original(file)?.segments.findLast((s) => s.firstLine <= line);
+    return segment ? segment.firstId + firstAtLeast(segment.lines(), line + 1) - 1 : null;
+  }
+
+  has(id: RecordId): boolean {
+    return id % SEGMENT_ID_SPAN < (this.allSegments[Math.floor(id / SEGMENT_ID_SPAN)]?.count ?? 0);
+  }
+
+  segments({ source, file, from, to }: SegmentFilter = {}): StoredSegment[] {
+    const sourceTest = testOf(source ?? (() => true));
+    const fileTest = testOf(file ?? (() => true));
+    const inTime = (range: TimeRange | null): boolean =>
+      (from === undefined || (range !== null && range.to >= from)) &&
+      (to === undefined || (range !== null && range.from <= to));
+    return this.allSegments.filter(
+      (s) => sourceTest(s.source) && inTime(s.range) && fileTest(s.file),
+    );
+  }
+
+  resolveTime(file: string, time: Instant, flags: number): Instant {
+    return this.byPath.get(file)?.clock.resolve(time, flags) ?? time;
+  }
+
+  textOf(segment: StoredSegment, rows: Iterable<number>): AsyncIterable<TextWindow> {
+    return readText(segment, rows, this.contents.makeSeekable);
+  }
+
+  decode(segment: StoredSegment, text: string): Content {
+    try {
+      return this.byPath.get(segment.file)?.format?.decode?.(text) ?? { message: text, fields: {} };
+    } catch {
+      // One record that its format cannot take apart must not cost a whole page or rule.
+      return { message: text, fields: {} };
+    }
+  }
+
+  close(): void {
+    this.packs.close();
+    this.cache.clear();
+    this.rowReaders.clear();
+  }
+
+  private original(path: string): StoredFile | undefined {
+    return this.byPath.get(this.contents.duplicates.get(path) ?? path);
+  }
+
+  private segmentOf(id: RecordId): StoredSegment {
+    return this.allSegments[Math.floor(id / SEGMENT_ID_SPAN)]!;
+  }
+
+  private addFile(layout: FileLayout, clock: Clock): void {
+    const duplicateOf = this.contents.duplicates.get(layout.artifact.path) ?? null;
+    const segments: StoredSegment[] = [];
+    for (const { part, lineBase } of partsWithBase(layout)) {
+      const readBlob = this.packs.read.bind(this.packs, part.pack);
+      const home = { layout, lineBase, clock, cache: this.cache, readBlob };
+      for (const segment of part.segments) {
+        const firstId = (this.allSegments.length + segments.length) * SEGMENT_ID_SPAN;
+        segments.push(new StoredSegment(firstId, segment, home));
+      }
+    }
+    if (duplicateOf === null) this.allSegments.push(...segments);
+    const format = formats.find(({ id, name }) => (id ?? name) === layout.formatId);
+    const name = format?.name ?? layout.formatId;
+    const info = describeFile(layout, { format: name, clock, segments, duplicateOf });
+    this.byPath.set(info.path, { layout, info, format, clock, segments });
+  }
+
+  private documentsIn({ layout, info }: StoredFile, kind: string): RunDocument<unknown>[] {
+    if (info.duplicateOf !== null) return [];
+    return partsWithBase(layout).flatMap(({ part, lineBase }) => {
+      const blob = part.documents[kind];
+      if (!blob) return [];
+      const stored = JSON.parse(
+        this.packs.read(part.pack, blob).toString(),
+      ) as RunDocument<unknown>[];
+      return stored.map(({ line, data }) => ({ file: info.path, line: line + lineBase, data }));
+    });
+  }
+}
+
+function firstAtLeast(sorted: Uint32Array, value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]! < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

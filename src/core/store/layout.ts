@@ -1,0 +1,70 @@
+import type { Artifact } from '../artifacts/artifact';
+import type { Source, TextField } from '../model/records';
+
+/** Raise it when anything in this file, or the meaning of a stored value, changes. */
+export const CACHE_FORMAT = 1;
+
+export const SEGMENT_ID_SPAN = 65_536;
+
+/** Where bytes lie in a pack file, and their checksum. */
+export type BlobRef = [position: number, length: number, crc: number];
+
+export const NUMBER_COLUMNS = {
+  time: Float64Array,
+  offset: Float64Array,
+  duration: Float64Array,
+  line: Uint32Array,
+  length: Uint32Array,
+  flags: Uint16Array,
+  code: Uint16Array,
+} as const;
+export type NumberColumn = keyof typeof NUMBER_COLUMNS;
+
+/** The first and last of the times that resolve alike: same clock flags and, if yearless, month. */
+export type ClockSpan = [flags: number, from: number, to: number];
+
+export interface SegmentLayout {
+  source: Source;
+  count: number;
+  untimed: number;
+  firstLine: number;
+  clocks: ClockSpan[];
+  numbers: Partial<Record<NumberColumn, BlobRef>>;
+  /** One value for all records, or a dictionary and its codes. */
+  text: Partial<Record<TextField, string | { values: BlobRef; codes: BlobRef }>>;
+  /** `index` holds a row, a start and an end for each text. */
+  stored?: { index: BlobRef; bytes: BlobRef };
+  /** `hits` holds pairs of phrase number and row. Absent when the text was not scanned. */
+  phrases?: { present: number[]; hits: BlobRef | null };
+}
+
+export interface SkippedLines {
+  cause: string;
+  count: number;
+  /** The first few. */
+  lines: number[];
+}
+
+/** What one worker made of a file, or of one range of it. Its lines count from the range's start. */
+export interface PartLayout {
+  pack: string;
+  lineCount: number;
+  bytes: number;
+  items: number;
+  segments: SegmentLayout[];
+  documents: Record<string, BlobRef>;
+  skipped: SkippedLines[];
+  problems: { line: number | null; message: string }[];
+  notedDate: number | null;
+  notedZone: number | null;
+  /** The node of its first record. */
+  node: string | null;
+}
+
+export interface FileLayout {
+  artifact: Artifact;
+  formatId: string;
+  /** Equal for files that may be copies of each other. */
+  lead: string;
+  parts: PartLayout[];
+}

@@ -1,0 +1,130 @@
+import type { Block } from '../artifacts/artifact';
+import type { RecordBatch, RecordWriter, Sink } from '../formats/format';
+import type { DocumentKind } from '../model/files';
+import type { Instant, Source } from '../model/records';
+import type { PartLayout, SegmentLayout } from './layout';
+import type { PackWriter } from './pack';
+import type { PhraseScanner } from './phrase-scanner';
+import { RecordBuffer, type ColumnArrays } from './record-buffer';
+import { writeSegment } from './write-segment';
+
+const LISTED_SKIPPED_LINES = 50;
+const LISTED_PROBLEMS = 50;
+
+/** What a thread keeps from one file to the next. */
+export interface WriterTools {
+  pack: PackWriter;
+  arrays: ColumnArrays;
+  scanner: PhraseScanner;
+}
+
+/** Takes what a reader makes of a file, or of one range of it, and writes it to a pack. */
+export class PartWriter implements Sink {
+  private readonly part: PartLayout;
+  private readonly documents = new Map<string, string[]>();
+  private buffer: RecordBuffer | undefined;
+  /** Offsets and phrase numbers, in turn, that no segment has taken yet. Null until a scan. */
+  private phraseHits: number[] | null = null;
+
+  constructor(private readonly tools: WriterTools) {
+    this.part = emptyPart(tools.pack.name);
+  }
+
+  records(source: Source): RecordWriter {
+    return (this.buffer ??= new RecordBuffer(source, this.tools.arrays, (b) => this.batch(b)));
+  }
+
+  batch(batch: RecordBatch): void {
+    if (batch.count === 0) return;
+    const segment = writeSegment(this.tools.pack, batch);
+    if (this.phraseHits) segment.phrases = this.writePhraseHits(batch, this.phraseHits);
+    this.part.node ??= batch.text.node?.values[1] ?? null;
+    this.part.segments.push(segment);
+  }
+
+  document<Data>(kind: DocumentKind<Data>, line: number, data: Data): void {
+    const list = this.documents.get(kind.name) ?? [];
+    list.push(JSON.stringify({ line, data }));
+    this.documents.set(kind.name, list);
+  }
+
+  countItems(count: number): void {
+    this.part.items += count;
+  }
+
+  countLines(count: number): void {
+    this.part.lineCount += count;
+  }
+
+  skipLine(line: number, cause: string): void {
+    let skipped = this.part.skipped.find((entry) => entry.cause === cause);
+    if (!skipped) this.part.skipped.push((skipped = { cause, count: 0, lines: [] }));
+    if (skipped.count++ < LISTED_SKIPPED_LINES) skipped.lines.push(line);
+  }
+
+  problem(message: string, line?: number): void {
+    if (this.part.problems.length === LISTED_PROBLEMS) return;
+    this.part.problems.push({ line: line ?? null, message });
+  }
+
+  noteDate(time: Instant): void {
+    if (Number.isFinite(time)) this.part.notedDate ??= time;
+  }
+
+  noteZone(offsetMinutes: number): void {
+    this.part.notedZone ??= offsetMinutes;
+  }
+
+  /** Call it on each block of whole lines, before the reader sees the block. */
+  scanForPhrases({ bytes, offset }: Block): void {
+    const hits = (this.phraseHits ??= []);
+    this.tools.scanner.scan(bytes, (at, phrase) => hits.push(offset + at, phrase));
+  }
+
+  finish(bytes: number): PartLayout {
+    this.buffer?.flush();
+    for (const [kind, list] of this.documents) {
+      this.part.documents[kind] = this.tools.pack.append(`[${list.join(',')}]`);
+    }
+    return { ...this.part, bytes };
+  }
+
+  private writePhraseHits(batch: RecordBatch, hits: number[]): SegmentLayout['phrases'] {
+    const pairs: number[] = [];
+    const present = new Set<number>();
+    const note = (phrase: number, row: number): void => {
+      if (pairs.at(-1) !== row || pairs.at(-2) !== phrase) pairs.push(phrase, row);
+      present.add(phrase);
+    };
+    let taken = 0;
+    for (let row = 0; row < batch.count && taken < hits.length; row++) {
+      const start = batch.offset[row]!;
+      const end = start + batch.length[row]!;
+      for (; taken < hits.length && hits[taken]! < end; taken += 2) {
+        if (hits[taken]! >= start) note(hits[taken + 1]!, row);
+      }
+    }
+    hits.splice(0, taken);
+    for (const [row, text] of batch.storedText ?? []) {
+      this.tools.scanner.scan(Buffer.from(text), (_, phrase) => note(phrase, row));
+    }
+    const blob = pairs.length > 0 ? this.tools.pack.append(Uint16Array.from(pairs)) : null;
+    return { present: [...present], hits: blob };
+  }
+}
+
+export function emptyPart(pack: string): PartLayout {
+  return {
+    pack,
+    lineCount: 0,
+    bytes: 0,
+    items: 0,
+    segments: [],
+    documents: {},
+    skipped: [],
+    problems: [],
+    notedDate: null,
+    notedZone: null,
+    node: null,
+  };
+}

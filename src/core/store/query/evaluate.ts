@@ -1,0 +1,150 @@
+import { SEGMENT_ID_SPAN } from '../layout';
+import type { StoredSegment } from '../segment';
+import type { Condition } from './condition';
+import {
+  NO_ROWS,
+  allRows,
+  keepBetween,
+  keepCodes,
+  keepMarked,
+  without,
+  type Matches,
+  type Rows,
+} from './rows';
+import { searchLiterals, searchPattern, type TextAccess } from './search';
+
+export interface Searchable extends TextAccess {
+  readonly allSegments: readonly StoredSegment[];
+  /** The phrases that were indexed, by number. */
+  readonly phrases: readonly string[];
+}
+
+type Narrow = (segment: StoredSegment, rows: Rows) => Rows | Promise<Rows>;
+
+/** Codes and flags are small; a table this size answers for them without a call per record. */
+const NUMBER_TABLE_SIZE = 1024;
+
+const CHEAPEST_FIRST = 'segment time field code flags duration phrases literal pattern'.split(' ');
+
+export async function evaluate(
+  store: Searchable,
+  condition: Condition,
+  signal?: AbortSignal,
+): Promise<Matches[]> {
+  const narrow = compile(condition, store, signal);
+  const matches: Matches[] = [];
+  for (const segment of store.allSegments) {
+    signal?.throwIfAborted();
+    const rows = await narrow(segment, allRows(segment));
+    if (rows.length > 0) matches.push({ segment, rows });
+  }
+  return matches;
+}
+
+function compile(condition: Condition, store: Searchable, signal?: AbortSignal): Narrow {
+  const compileEach = (of: Condition[]): Narrow[] =>
+    of.toSorted((a, b) => costOf(a) - costOf(b)).map((c) => compile(c, store, signal));
+  switch (condition.kind) {
+    case 'all':
+      return chain(compileEach(condition.of));
+    case 'any':
+      return negate(chain(compileEach(condition.of).map(negate)));
+    case 'not':
+      return negate(compile(condition.of, store, signal));
+    case 'segment':
+      return (segment, rows) => (condition.test(segment[condition.property]) ? rows : NO_ROWS);
+    case 'field':
+      return narrowByField(condition);
+    case 'time':
+      return narrowByTime(condition);
+    case 'duration':
+      return (segment, rows) =>
+        keepBetween(rows, segment.durations(), condition.min, condition.max);
+    case 'code':
+    case 'flags': {
+      const wanted = new Uint8Array(SEGMENT_ID_SPAN);
+      for (let n = 0; n < NUMBER_TABLE_SIZE; n++) wanted[n] = Number(condition.test(n));
+      const column = condition.kind === 'code' ? 'codes' : 'flags';
+      return (segment, rows) => keepCodes(rows, segment[column](), wanted);
+    }
+    case 'phrases':
+      return narrowByPhrases(condition.phrases, store, signal);
+    case 'literal':
+      return searchLiterals(store, [condition.text], { ignoreCase: true, signal });
+    case 'pattern':
+      return searchPattern(store, condition.pattern, signal);
+  }
+}
+
+function costOf(condition: Condition): number {
+  switch (condition.kind) {
+    case 'not':
+      return costOf(condition.of);
+    case 'all':
+    case 'any':
+      return Math.max(0, ...condition.of.map(costOf));
+    default:
+      return CHEAPEST_FIRST.indexOf(condition.kind);
+  }
+}
+
+function chain(steps: Narrow[]): Narrow {
+  return async (segment, rows) => {
+    let left = rows;
+    for (const step of steps) {
+      if (left.length === 0) break;
+      const result = step(segment, left);
+      left = result instanceof Promise ? await result : result;
+    }
+    return left;
+  };
+}
+
+function negate(narrow: Narrow): Narrow {
+  return async (segment, rows) => without(rows, await narrow(segment, rows));
+}
+
+function narrowByField({ field, test }: Extract<Condition, { kind: 'field' }>): Narrow {
+  return (segment, rows) => {
+    const shared = segment.sharedValue(field);
+    if (shared !== null && typeof test === 'function') return test(shared) ? rows : NO_ROWS;
+    const dictionary = segment.dictionary(field);
+    const wanted = new Uint8Array(SEGMENT_ID_SPAN);
+    let any = false;
+    const want = (code: number): void => {
+      wanted[code] = 1;
+      any = true;
+    };
+    if (typeof test !== 'function')
+      dictionary.codesStartingWith(test.prefix, test.whole).forEach(want);
+    else dictionary.values.forEach((value, code) => test(value) && want(code));
+    return any ? keepCodes(rows, segment.textCodes(field), wanted) : NO_ROWS;
+  };
+}
+
+function narrowByTime({ min, max }: { min: number; max: number }): Narrow {
+  return (segment, rows) => {
+    const { range } = segment;
+    if (!range || range.to < min || range.from > max) return NO_ROWS;
+    if (range.from >= min && range.to <= max && segment.layout.untimed === 0) return rows;
+    return keepBetween(rows, segment.times(), min, max);
+  };
+}
+
+function narrowByPhrases(
+  phrases: readonly string[],
+  store: Searchable,
+  signal?: AbortSignal,
+): Narrow {
+  const numbers = new Set(phrases.map((phrase) => store.phrases.indexOf(phrase)));
+  const scan = searchLiterals(store, phrases, { ignoreCase: false, signal });
+  return (segment, rows) => {
+    const indexed = segment.layout.phrases;
+    if (!indexed || numbers.has(-1)) return scan(segment, rows);
+    if (!indexed.present.some((number) => numbers.has(number))) return NO_ROWS;
+    const hits = segment.phraseHits();
+    const marks = new Uint8Array(segment.count);
+    for (let i = 0; i < hits.length; i += 2) if (numbers.has(hits[i]!)) marks[hits[i + 1]!] = 1;
+    return keepMarked(rows, marks);
+  };
+}

@@ -1,0 +1,76 @@
+import { closeSync, openSync } from 'node:fs';
+import type { Artifact } from '../artifacts/artifact';
+import { readFully } from './pack';
+import type { StoredSegment } from './segment';
+
+/** Gives an artifact's bytes in a form that can be read at any offset: one with no codec. */
+export type MakeSeekable = (artifact: Artifact) => Promise<Artifact>;
+
+/** Records that lie close together, read at once. */
+export interface TextWindow {
+  rows: number[];
+  bytes: Buffer;
+  starts: number[];
+  ends: number[];
+}
+
+const WINDOW_BYTES = 4 << 20;
+/** Reading through a gap this small is cheaper than another system call. */
+const GAP_BYTES = 16 << 10;
+
+/** Yields the text of `rows`, which are in rising order, in windows that are in no order. */
+export async function* readText(
+  segment: StoredSegment,
+  rows: Iterable<number>,
+  makeSeekable: MakeSeekable,
+): AsyncGenerator<TextWindow> {
+  const storedText = segment.storedText();
+  const stored = new Map<number, Buffer>();
+  const inFile: number[] = [];
+  for (const row of rows) {
+    const text = storedText(row);
+    if (text) stored.set(row, text);
+    else inFile.push(row);
+  }
+  if (stored.size > 0) yield joinTexts(stored);
+  if (inFile.length === 0) return;
+
+  const artifact = await makeSeekable(segment.home.layout.artifact);
+  const [offsets, lengths] = [segment.offsets(), segment.lengths()];
+  const descriptor = openSync(artifact.diskPath, 'r');
+  try {
+    for (let next = 0; next < inFile.length;) {
+      const first = next;
+      const start = offsets[inFile[next]!]!;
+      let end = start;
+      for (; next < inFile.length; next++) {
+        const offset = offsets[inFile[next]!]!;
+        if (offset < start || offset > end + GAP_BYTES || end > start + WINDOW_BYTES) break;
+        end = Math.max(end, offset + lengths[inFile[next]!]!);
+      }
+      const bytes = Buffer.allocUnsafe(end - start);
+      const size = readFully(descriptor, bytes, artifact.start + start);
+      const windowRows = inFile.slice(first, next);
+      yield {
+        rows: windowRows,
+        bytes: bytes.subarray(0, size),
+        starts: windowRows.map((row) => offsets[row]! - start),
+        ends: windowRows.map((row) => offsets[row]! - start + lengths[row]!),
+      };
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function textAt({ bytes, starts, ends }: TextWindow, index: number): string {
+  return bytes.toString('utf8', starts[index], ends[index]);
+}
+
+function joinTexts(texts: Map<number, Buffer>): TextWindow {
+  const pieces = [...texts.values()];
+  let size = 0;
+  const ends = pieces.map((piece) => (size += piece.length));
+  const starts = [0, ...ends.slice(0, -1)];
+  return { rows: [...texts.keys()], bytes: Buffer.concat(pieces), starts, ends };
+}

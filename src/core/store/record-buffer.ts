@@ -1,0 +1,151 @@
+import {
+  MAX_BATCH_RECORDS,
+  type RecordBatch,
+  type RecordWriter,
+  type TextColumn,
+} from '../formats/format';
+import type { Source, TextField } from '../model/records';
+
+const MAX_STORED_CHARACTERS = 8 << 20;
+
+/** A thread reads one file at a time, so its files share these arrays. */
+export class ColumnArrays {
+  readonly line = new Uint32Array(MAX_BATCH_RECORDS);
+  readonly offset = new Float64Array(MAX_BATCH_RECORDS);
+  readonly length = new Uint32Array(MAX_BATCH_RECORDS);
+  readonly time = new Float64Array(MAX_BATCH_RECORDS);
+  readonly flags = new Uint16Array(MAX_BATCH_RECORDS);
+  readonly code = new Uint16Array(MAX_BATCH_RECORDS);
+  readonly duration = new Float64Array(MAX_BATCH_RECORDS).fill(NaN);
+  readonly text: Partial<Record<TextField, Uint16Array>> = {};
+}
+
+/** Gathers records that are written one by one into batches. */
+export class RecordBuffer implements RecordWriter {
+  /** The last record added. */
+  row = -1;
+  private readonly columns = new Map<TextField, TextColumnBuffer>();
+  private storedText = new Map<number, string>();
+  private storedCharacters = 0;
+  private hasCodes = false;
+  private hasDurations = false;
+
+  constructor(
+    private readonly source: Source,
+    private readonly arrays: ColumnArrays,
+    private readonly onBatch: (batch: RecordBatch) => void,
+  ) {}
+
+  add(line: number, offset: number, length: number, time: number, flags: number): void {
+    if (this.row === MAX_BATCH_RECORDS - 1 || this.storedCharacters > MAX_STORED_CHARACTERS) {
+      this.flush();
+    }
+    const { arrays } = this;
+    const row = ++this.row;
+    arrays.line[row] = line;
+    arrays.offset[row] = offset;
+    arrays.length[row] = length;
+    arrays.time[row] = time;
+    arrays.flags[row] = flags;
+  }
+
+  extend(endOffset: number): void {
+    this.arrays.length[this.row] = endOffset - this.arrays.offset[this.row]!;
+  }
+
+  column(field: TextField): TextColumnBuffer {
+    let column = this.columns.get(field);
+    if (!column) {
+      const codes = (this.arrays.text[field] ??= new Uint16Array(MAX_BATCH_RECORDS));
+      this.columns.set(field, (column = new TextColumnBuffer(this, codes)));
+    }
+    return column;
+  }
+
+  setCode(code: number): void {
+    this.arrays.code[this.row] = code;
+    this.hasCodes = true;
+  }
+
+  setDuration(seconds: number): void {
+    this.arrays.duration[this.row] = seconds;
+    this.hasDurations = true;
+  }
+
+  setText(text: string): void {
+    this.storedText.set(this.row, text);
+    this.storedCharacters += text.length;
+  }
+
+  fill(field: TextField, value: string | undefined): void {
+    this.column(field).fallback = value;
+  }
+
+  flush(): void {
+    const count = this.row + 1;
+    if (count === 0) return;
+    const { line, offset, length, time, flags, code, duration } = this.arrays;
+    const text: RecordBatch['text'] = {};
+    for (const [field, column] of this.columns) text[field] = column.finish(count);
+    try {
+      this.onBatch({
+        ...{ source: this.source, count, line, offset, length, time, flags, text },
+        code: this.hasCodes ? code : undefined,
+        duration: this.hasDurations ? duration : undefined,
+        storedText: this.storedText,
+      });
+    } finally {
+      for (const column of this.columns.values()) column.clear(count);
+      code.fill(0, 0, count);
+      duration.fill(NaN, 0, count);
+      this.storedText = new Map();
+      this.storedCharacters = 0;
+      this.row = -1;
+    }
+  }
+}
+
+class TextColumnBuffer {
+  fallback: string | undefined;
+  private values = [''];
+  private readonly known = new Map<string, number>();
+  private lastValue = '';
+  private lastCode = 0;
+
+  constructor(
+    private readonly records: RecordBuffer,
+    private readonly codes: Uint16Array,
+  ) {}
+
+  set(value: string | undefined): void {
+    if (!value) return;
+    if (value !== this.lastValue) {
+      this.lastCode = this.codeOf(value);
+      this.lastValue = value;
+    }
+    this.codes[this.records.row] = this.lastCode;
+  }
+
+  finish(count: number): TextColumn {
+    const { codes, fallback } = this;
+    if (this.values.length === 1) return { values: fallback ? ['', fallback] : [''], codes: null };
+    if (fallback && codes.subarray(0, count).includes(0)) {
+      const code = this.codeOf(fallback);
+      for (let row = 0; row < count; row++) if (codes[row] === 0) codes[row] = code;
+    }
+    return { values: this.values, codes };
+  }
+
+  clear(count: number): void {
+    this.codes.fill(0, 0, count);
+    this.values = [''];
+    this.known.clear();
+    this.lastValue = '';
+  }
+
+  private codeOf(value: string): number {
+    let code = this.known.get(value);
+    if (code === undefined) this.known.set(value, (code = this.values.push(value) - 1));
+    return code;
+  }
+}

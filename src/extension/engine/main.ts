@@ -1,0 +1,4 @@
+import { clearCache, openRun } from '../../core';
+import { serve } from './serve';
+
+serve({ openRun, clearCache });
