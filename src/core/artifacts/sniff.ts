@@ -1,4 +1,4 @@
-import { isTarHeader } from './archives/tar';
+import { isTar } from './archives/tar';
 import type { Artifact, Codec } from './artifact';
 import { startsWith } from './bytes';
 import { Cursor } from './codecs/cursor';
@@ -40,7 +40,7 @@ export async function readStart(artifact: Artifact, options: DecodeOptions): Pro
 
 export function sniff(start: Start): Content {
   const { bytes } = start;
-  if (isTarHeader(bytes)) return { kind: 'tar' };
+  if (isTar(bytes)) return { kind: 'tar' };
   if (startsWith(bytes, [0x1f, 0x8b, 8])) return { kind: 'compressed', codec: 'gzip' };
   if (startsWith(bytes, XZ_MAGIC)) return { kind: 'compressed', codec: 'xz' };
   if (isZstd(bytes)) return { kind: 'compressed', codec: 'zstd' };

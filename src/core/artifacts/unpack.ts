@@ -111,21 +111,13 @@ class Unpacker {
     const { signal, spoolDir } = this.options;
     const options: DecodeOptions = { signal, limits: this.limits, onProblem };
     if (artifact.codecs.length === 0) return new ArchiveInPlace(artifact, padding, options);
-    // A zip member's size was counted when it was admitted.
-    let prepaid = artifact.codecs[0] === 'deflate' ? this.lastAdmittedBytes : 0;
     return new SpooledArchive(artifact, padding, {
       ...options,
       spoolDir,
       onRead: (position) => this.noteRead(artifact.diskPath, position),
-      spend: (bytes) => {
-        const covered = Math.min(prepaid, bytes);
-        prepaid -= covered;
-        return this.spend(bytes - covered);
-      },
+      spend: (bytes) => this.spend(bytes),
     });
   }
-
-  private lastAdmittedBytes = 0;
 
   private artifactOf(member: Member, archivePath: string, archive: OpenArchive): Artifact | null {
     const name = cleanMemberName(member.name);
@@ -153,8 +145,7 @@ class Unpacker {
       const limit = formatCount(this.limits.members);
       this.refuse(`It holds more than ${limit} files, the limit. The rest were not read.`);
     }
-    this.lastAdmittedBytes = member.expandedBytes ?? 0;
-    return this.spend(this.lastAdmittedBytes);
+    return this.spend(member.expandedBytes ?? 0);
   }
 
   private spend(bytes: number): boolean {

@@ -17,8 +17,12 @@ interface Overrides {
   sparse?: boolean;
 }
 
-/** By its checksum, since the oldest tar format has no magic. */
-export function isTarHeader(block: Buffer): boolean {
+/** The oldest tar format has no magic, and a damaged header fails its checksum. */
+export function isTar(start: Buffer): boolean {
+  return /^ustar(\0| {2}\0)/.test(start.toString('latin1', 257, 265)) || isTarHeader(start);
+}
+
+function isTarHeader(block: Buffer): boolean {
   if (block.length < BLOCK) return false;
   const stated = numberAt(block, 148, 8);
   if (!(stated > 0)) return false;

@@ -15,6 +15,7 @@ const END = { mark: Buffer.from('PK\x05\x06', 'latin1'), bytes: 22, longestComme
 const ZIP64_LOCATOR = { signature: 0x07064b50, bytes: 20 };
 const ZIP64_END_BYTES = 56;
 const FILE_TYPE = { mask: 0xf000, link: 0xa000 };
+const OVERLAP = 'Its members overlap, as those of a zip bomb do. The rest were not read.';
 
 interface Directory {
   start: number;
@@ -29,12 +30,17 @@ export async function* readZip(
   await archive.reach(Infinity);
   const directory = findDirectory(archive);
   if (!directory || !isIntact(archive, directory)) return yield* salvageZip(archive, report);
+  let claimed = 0;
   for (const entry of entriesOf(archive, directory)) {
     if (!entry || entry.isLink || isFolder(entry)) continue;
     const header = archive.read(entry.offset, LOCAL_HEADER.bytes);
     if (header.length === LOCAL_HEADER.bytes && header.subarray(0, 4).equals(LOCAL_HEADER.mark)) {
       const start = entry.offset + LOCAL_HEADER.bytes + tailBytes(header.subarray(6));
-      yield memberOf(entry, Math.min(start, archive.size), archive.size);
+      const member = memberOf(entry, Math.min(start, archive.size), archive.size);
+      claimed += member.end - member.start;
+      // One damaged size can claim the whole archive once more.
+      if (claimed > 2 * archive.size) return report(OVERLAP);
+      yield member;
     } else {
       const refusal = 'Its header in the zip is damaged, so it was not read.';
       yield { name: entry.name, start: 0, end: 0, modified: null, refusal };

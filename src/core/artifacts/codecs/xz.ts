@@ -33,11 +33,11 @@ const FAILURES: Record<number, string> = { 2: UNSUPPORTED, 4: TOO_LARGE, 6: UNSU
 const DAMAGED =
   'The xz data is damaged or fails its checksum. What came before was read, and some of it may be wrong.';
 
-/** A module serves one stream at a time. One is kept, since loading costs more than a small file. */
-let idle: XzModule | undefined;
+/** A module serves one stream at a time. One is kept for the next, until memory is wanted. */
+let idle: WeakRef<XzModule> | undefined;
 
 async function acquireModule(): Promise<XzModule> {
-  const kept = idle;
+  const kept = idle?.deref();
   idle = undefined;
   if (kept) return kept;
   const loader = XzReadableStream as unknown as XzLoader;
@@ -58,7 +58,7 @@ export async function* decodeXz(
       if (failure) return report(failure);
     }
   } finally {
-    idle = xz;
+    idle = new WeakRef(xz);
     await cursor.close();
   }
 }

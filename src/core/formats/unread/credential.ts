@@ -1,0 +1,67 @@
+import { stringAt, valueAt } from '../../model/collections';
+import type { Format, Head } from '../format';
+import { parseJsonBody } from './body';
+
+const PRIVATE_KEY = /^-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY( BLOCK)?-----\s*$/m;
+const PEM_LINE = /^(-----(BEGIN|END) |[\w+/=]+$|[\w-]+: |Bag Attributes|Key Attributes|\s)/;
+const YAML_LINE = /^([\w-]+:(\s|$)|[\s#-])/;
+const INI_LINE = /^([[#;]|[\w.-]+ *=)/;
+const KUBECONFIG_SECRET = /^[ -]{1,12}(client-key-data|(id-|access-|refresh-)?token|password): +\S/m;
+const SECRET_SETTING = /^(aws_secret_access_key *=|aadClient(Secret|CertPassword):) *\S/m;
+const TOKEN_FILE = /^(eyJ[\w-]+\.[\w-]+\.[\w-]+|sha256~[\w-]{43}|PuTTY-User-Key-File-\d:.*)$/s;
+/** Of azure.json, service principals, Google service accounts and OAuth clients. */
+const SECRET_KEYS = [
+  'aadClientSecret',
+  'aadClientCertPassword',
+  'clientSecret',
+  'client_secret',
+  'private_key',
+  'refresh_token',
+  'SecretAccessKey',
+];
+/** A shell prompt or a title above the content. */
+const BANNER_LINES = 3;
+
+/**
+ * A file that is a credential is never indexed. A log that merely prints one is still a log, and
+ * the secret is masked where it is shown.
+ */
+export const credential: Format = {
+  name: 'credential',
+  recognises: (head) => isPrivateKey(head) || isSettingsWithSecret(head) || isJsonWithSecret(head),
+  read: () => Promise.resolve(),
+};
+
+function isPrivateKey({ text, complete }: Head): boolean {
+  if (complete && TOKEN_FILE.test(text.trim())) return true;
+  return text.includes('PRIVATE KEY') && PRIVATE_KEY.test(text) && consistsOf(text, PEM_LINE);
+}
+
+function isSettingsWithSecret({ text }: Head): boolean {
+  if (/\nusers:\s/.test(text) && /^(clusters|contexts):|^kind: Config\s/m.test(text)) {
+    return KUBECONFIG_SECRET.test(text) && consistsOf(text, YAML_LINE);
+  }
+  if (!text.includes('aws_secret_access_key') && !text.includes('aadClient')) return false;
+  return SECRET_SETTING.test(text) && (consistsOf(text, INI_LINE) || consistsOf(text, YAML_LINE));
+}
+
+function isJsonWithSecret(head: Head): boolean {
+  const data = parseJsonBody(head);
+  if (data === undefined) return false;
+  if (SECRET_KEYS.some((key) => stringAt(data, key))) return true;
+  if (stringAt(data, 'appId') && stringAt(data, 'password')) return true;
+  const registries = Object.values(valueAt(data, 'auths') ?? {});
+  if (registries.some((entry) => stringAt(entry, 'auth') ?? stringAt(entry, 'password'))) return true;
+  const users = valueAt(data, 'users');
+  return (
+    Array.isArray(users) &&
+    users.some((entry) =>
+      ['client-key-data', 'token', 'password'].some((key) => stringAt(entry, 'user', key)),
+    )
+  );
+}
+
+function consistsOf(text: string, shape: RegExp): boolean {
+  const others = text.split(/\r?\n/).filter((line) => line !== '' && !shape.test(line));
+  return others.length <= BANNER_LINES;
+}
