@@ -25,7 +25,10 @@ const wrapped = fc
   .map(({ core, layers }) => ({
     text: core.text,
     layers,
-    bytes: layers.reduce((bytes, name) => WRAPPERS[name]!(bytes), core.bytes ?? Buffer.from(core.text)),
+    bytes: layers.reduce(
+      (bytes, name) => WRAPPERS[name]!(bytes),
+      core.bytes ?? Buffer.from(core.text),
+    ),
   }));
 
 /** What `unpack` says when a parser throws. */
@@ -62,7 +65,9 @@ test('flipped bytes and a cut never throw or hang', () =>
       fc.option(fc.nat()),
       async ({ bytes }, flips, cut) => {
         const damaged = flips.reduce((b, [at, mask]) => flipped(b, at % b.length, mask), bytes);
-        const { problems } = await opened(damaged.subarray(0, cut ? cut % bytes.length : undefined));
+        const { problems } = await opened(
+          damaged.subarray(0, cut ? cut % bytes.length : undefined),
+        );
         expect(problems).not.toContainEqual(CRASH);
       },
     ),
@@ -79,10 +84,15 @@ test('a flipped byte in gzip never changes the text unnoticed', () =>
 
 test('lines come back cut to the limit', () =>
   fc.assert(
-    fc.asyncProperty(fc.array(fc.nat(40)), fc.integer({ min: 4, max: 30 }), async (sizes, lineBytes) => {
-      const textOf = (most: number) => sizes.map((n) => `${'x'.repeat(Math.min(n, most))}\n`).join('');
-      const { files, problems } = await opened(textOf(Infinity), { lineBytes });
-      expect(files.run).toBe(textOf(lineBytes));
-      expect(problems).toHaveLength(sizes.filter((size) => size > lineBytes).length);
-    }),
+    fc.asyncProperty(
+      fc.array(fc.nat(40)),
+      fc.integer({ min: 4, max: 30 }),
+      async (sizes, lineBytes) => {
+        const textOf = (most: number) =>
+          sizes.map((n) => `${'x'.repeat(Math.min(n, most))}\n`).join('');
+        const { files, problems } = await opened(textOf(Infinity), { lineBytes });
+        expect(files.run).toBe(textOf(lineBytes));
+        expect(problems).toHaveLength(sizes.filter((size) => size > lineBytes).length);
+      },
+    ),
   ));

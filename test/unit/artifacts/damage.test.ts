@@ -18,10 +18,12 @@ describe.each([
   });
 
   test('trailing garbage loses nothing', async () => {
-    expect(await opened(Buffer.concat([stream, Buffer.from('Connection closed\n')]))).toMatchObject({
-      files: { run: TEXT },
-      problems: saying(`Bytes after the end of the ${format} data`),
-    });
+    expect(await opened(Buffer.concat([stream, Buffer.from('Connection closed\n')]))).toMatchObject(
+      {
+        files: { run: TEXT },
+        problems: saying(`Bytes after the end of the ${format} data`),
+      },
+    );
   });
 
   test('a cut in the trailer loses nothing', async () => {

@@ -15,7 +15,10 @@ test.each([
   ['a spooled archive', gzip(tar({ a: filler }))],
   ['padding between layers', gzip(Buffer.concat([gzip('a'), Buffer.alloc(5 * MEGABYTE)]))],
   ['zip members', zip({ a: filler.subarray(0, 600_000), b: filler.subarray(0, 600_000) })],
-  ['archives together', tar([1, 2].map((n) => [`${n}`, gzip(tar({ a: filler.subarray(0, 6e5) }))]))],
+  [
+    'archives together',
+    tar([1, 2].map((n) => [`${n}`, gzip(tar({ a: filler.subarray(0, 6e5) }))])),
+  ],
 ])('refuses %s beyond the expansion limit', async (_, content) => {
   const { files, problems } = await opened(content, small);
   expect(problems).toContainEqual(expect.stringMatching(tooFar));
@@ -46,7 +49,9 @@ test('refuses a zip whose members share their bytes', async () => {
   const end = Buffer.from(one.subarray(-22));
   end.writeUInt32LE(47 * 50, 12);
   const entries = Array.from({ length: 50 }, () => one.subarray(-22 - 47, -22));
-  const { artifacts, problems } = await opened(Buffer.concat([one.subarray(0, -69), ...entries, end]));
+  const { artifacts, problems } = await opened(
+    Buffer.concat([one.subarray(0, -69), ...entries, end]),
+  );
   expect([artifacts.length, problems]).toEqual([2, [expect.stringContaining('members overlap')]]);
 });
 

@@ -11,32 +11,35 @@ const plain = (content: Buffer) => content;
 const zipped = (content: Buffer) => zip({ a: content });
 const utf16le = (text: string) => Buffer.from(text, 'utf16le');
 
-describe.each([plain, gzip, xz, zstd, zipped].map((wrap) => [wrap.name, wrap] as const))('%s', (_, wrap) => {
-  test('blocks hold whole lines at their offsets in the expanded file', async () => {
-    const text = `${logText(30_000)}${'x'.repeat(5_000_000)}\n${logText(9)}cut`;
-    const padding = Buffer.concat([Buffer.from('\ufeff'), Buffer.alloc(3_000_001)]);
-    const artifact = await artifactOf(wrap(Buffer.concat([padding, Buffer.from(text)])));
-    const target = path.join(newFolder(), 'expanded');
-    await expandTo(artifact, target);
-    expect(statSync(target).mode & 0o777).toBe(0o600);
-    expect(readdirSync(path.dirname(target))).toEqual(['expanded']);
-    const expanded = readFileSync(target, 'latin1');
-    const lines = await collect(readLineBlocks(artifact, strict));
-    expect(lines.slice(0, -1).every((block) => block.text.endsWith('\n'))).toBe(true);
-    for (const blocks of [lines, await collect(readChunks(artifact, strict))]) {
-      expect(blocks[0]?.offset).toBe(padding.length);
-      expect(blocks.map((block) => block.text).join('') === text).toBe(true);
-      expect(blocks.every((block) => expanded.startsWith(block.text, block.offset))).toBe(true);
-    }
-  });
+describe.each([plain, gzip, xz, zstd, zipped].map((wrap) => [wrap.name, wrap] as const))(
+  '%s',
+  (_, wrap) => {
+    test('blocks hold whole lines at their offsets in the expanded file', async () => {
+      const text = `${logText(30_000)}${'x'.repeat(5_000_000)}\n${logText(9)}cut`;
+      const padding = Buffer.concat([Buffer.from('\ufeff'), Buffer.alloc(3_000_001)]);
+      const artifact = await artifactOf(wrap(Buffer.concat([padding, Buffer.from(text)])));
+      const target = path.join(newFolder(), 'expanded');
+      await expandTo(artifact, target);
+      expect(statSync(target).mode & 0o777).toBe(0o600);
+      expect(readdirSync(path.dirname(target))).toEqual(['expanded']);
+      const expanded = readFileSync(target, 'latin1');
+      const lines = await collect(readLineBlocks(artifact, strict));
+      expect(lines.slice(0, -1).every((block) => block.text.endsWith('\n'))).toBe(true);
+      for (const blocks of [lines, await collect(readChunks(artifact, strict))]) {
+        expect(blocks[0]?.offset).toBe(padding.length);
+        expect(blocks.map((block) => block.text).join('') === text).toBe(true);
+        expect(blocks.every((block) => expanded.startsWith(block.text, block.offset))).toBe(true);
+      }
+    });
 
-  test('the head is complete up to 64 KiB', async () => {
-    for (const size of [0, 65_536, 65_537]) {
-      const { bytes, complete } = await readHead(await artifactOf(wrap(Buffer.alloc(size, 'a'))));
-      expect([bytes.length, complete]).toEqual([Math.min(size, 65_536), size <= 65_536]);
-    }
-  });
-});
+    test('the head is complete up to 64 KiB', async () => {
+      for (const size of [0, 65_536, 65_537]) {
+        const { bytes, complete } = await readHead(await artifactOf(wrap(Buffer.alloc(size, 'a'))));
+        expect([bytes.length, complete]).toEqual([Math.min(size, 65_536), size <= 65_536]);
+      }
+    });
+  },
+);
 
 describe.each([0, 70_000])('after %i NULs', (nuls) => {
   const text = `started é 😀\r\n${'a line 😀 of the log\r\n'.repeat(5000)}`;

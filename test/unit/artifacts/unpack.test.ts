@@ -40,7 +40,11 @@ test('yields a member while its archive is still being expanded, into one privat
   const sizes = [];
   const progress: number[] = [];
   const onProgress = (bytes: number) => progress.push(bytes);
-  for await (const { diskPath } of unpack(input, { spoolDir, onProgress, onProblem: refuseProblems })) {
+  for await (const { diskPath } of unpack(input, {
+    spoolDir,
+    onProgress,
+    onProblem: refuseProblems,
+  })) {
     sizes.push(statSync(diskPath).size);
     expect(statSync(diskPath).mode & 0o777).toBe(0o600);
   }
@@ -52,7 +56,11 @@ test('yields a member while its archive is still being expanded, into one privat
 });
 
 test('reads GNU, POSIX and pax long names, and skips links', async () => {
-  const [gnu, posix, pax] = ['g'.repeat(150), `${'p'.repeat(90)}/${'q'.repeat(90)}`, 'é'.repeat(200)];
+  const [gnu, posix, pax] = [
+    'g'.repeat(150),
+    `${'p'.repeat(90)}/${'q'.repeat(90)}`,
+    'é'.repeat(200),
+  ];
   const archive = pack();
   archive.entry({ name: posix }, 'posix');
   archive.entry({ name: pax }, 'pax');
@@ -60,7 +68,11 @@ test('reads GNU, POSIX and pax long names, and skips links', async () => {
   archive.entry({ name: 'hard', type: 'link', linkname: posix });
   archive.finalize();
   const { files } = await opened(Buffer.concat([tarEntry(gnu, 'gnu'), await buffer(archive)]));
-  expect(files).toEqual({ [`run!${gnu}`]: 'gnu', [`run!${posix}`]: 'posix', [`run!${pax}`]: 'pax' });
+  expect(files).toEqual({
+    [`run!${gnu}`]: 'gnu',
+    [`run!${posix}`]: 'posix',
+    [`run!${pax}`]: 'pax',
+  });
 });
 
 test('reads Zip64 and skips its links', async () => {
@@ -70,21 +82,36 @@ test('reads Zip64 and skips its links', async () => {
 
 test('reads on into a second archive joined to the first', async () => {
   const joined = Buffer.concat([gzip(tar({ a: '1' })), gzip(tar({ b: '2' }))]);
-  expect(await opened(joined)).toMatchObject({ files: { 'run!a': '1', 'run!b': '2' }, problems: [] });
+  expect(await opened(joined)).toMatchObject({
+    files: { 'run!a': '1', 'run!b': '2' },
+    problems: [],
+  });
 });
 
-test.each([tar, zip])('makes hostile and repeated names harmless and unique (%#)', async (build) => {
-  const names = ['../../x', '/x', 'C:\\logs\\y', 'a\x1b[2J\nb', '..', '(2)/x', '._x', '__MACOSX/z'];
-  const { artifacts } = await unpacked(build(names.map((name) => [name, 'text'])));
-  expect(artifacts.map((artifact) => artifact.path)).toEqual([
-    'run!x',
-    'run!(2)/x',
-    'run!logs/y',
-    'run!a\ufffd[2J\ufffdb',
-    'run!unnamed',
-    'run!(2)/(2)/x',
-  ]);
-});
+test.each([tar, zip])(
+  'makes hostile and repeated names harmless and unique (%#)',
+  async (build) => {
+    const names = [
+      '../../x',
+      '/x',
+      'C:\\logs\\y',
+      'a\x1b[2J\nb',
+      '..',
+      '(2)/x',
+      '._x',
+      '__MACOSX/z',
+    ];
+    const { artifacts } = await unpacked(build(names.map((name) => [name, 'text'])));
+    expect(artifacts.map((artifact) => artifact.path)).toEqual([
+      'run!x',
+      'run!(2)/x',
+      'run!logs/y',
+      'run!a\ufffd[2J\ufffdb',
+      'run!unnamed',
+      'run!(2)/(2)/x',
+    ]);
+  },
+);
 
 test.each([
   ['It is bzip2 data', Buffer.from('BZh91AY&SY....')],

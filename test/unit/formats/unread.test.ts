@@ -67,7 +67,10 @@ test.each([
 test.each([
   ['HTML sign-in page ("Sign in")', '\n<!doctype html><title>Sign in</title>'],
   ['HTML sign-in page,', '<html><input type="password">'],
-  ['HTML error page ("403 Forbidden")', 'HTTP/2 403\r\na: b\r\n\r\n<html><title>403 Forbidden</title>'],
+  [
+    'HTML error page ("403 Forbidden")',
+    'HTTP/2 403\r\na: b\r\n\r\n<html><title>403 Forbidden</title>',
+  ],
   ['HTML page ("Bucket browser"), not what its name says', '<html><title>Bucket browser</title>'],
   [
     'error reply ("AccessDenied: Access denied.")',
@@ -77,7 +80,9 @@ test.each([
   ['error reply ("404: No such object")', '{"error":{"code":404,"message":"No such object"}}'],
   ['error reply ("Not Found")', '{"message":"Not Found","documentation_url":"https://a.example"}'],
 ])('a failed download is named: %s', async (phrase, content) => {
-  expect((await read(content, 'audit-logs.tar')).problems).toEqual([expect.stringContaining(phrase)]);
+  expect((await read(content, 'audit-logs.tar')).problems).toEqual([
+    expect.stringContaining(phrase),
+  ]);
 });
 
 test('a compressed report is no failed download', async () => {

@@ -28,7 +28,7 @@ export async function* decodeGzip(
   try {
     for (let damaged = 0; damaged < MAX_DAMAGED_STREAMS && (await cursor.skipNuls());) {
       if (!MAGIC.equals((await cursor.peek(MAGIC.length)).subarray(0, MAGIC.length))) {
-        if (damaged === 0) report(trailingBytes('gzip'));
+        report(trailingBytes('gzip'));
         if (!(await cursor.skipTo(MAGIC))) return;
       }
       const ending = yield* decodeStream(source, cursor, report);
@@ -48,8 +48,9 @@ async function* decodeStream(
   cursor: Cursor,
   report: DecodeContext['report'],
 ): AsyncGenerator<Buffer, Ending> {
+  const followsAnother = cursor.position > 0;
   await skipHeader(cursor);
-  const chunks = inflate(source, cursor);
+  const chunks = inflate(source, cursor, followsAnother);
   let checksum = 0;
   try {
     let next = await chunks.next();

@@ -24,8 +24,12 @@ export async function* decodeDeflate(
 }
 
 /** Inflates the deflate stream at the cursor, and leaves the cursor after it. */
-export async function* inflate(source: ByteSource, cursor: Cursor): AsyncGenerator<Buffer, Ending> {
-  const small = source.storedBytes <= SMALL_INPUT && (await inflateAtOnce(cursor));
+export async function* inflate(
+  source: ByteSource,
+  cursor: Cursor,
+  oneOfMany = false,
+): AsyncGenerator<Buffer, Ending> {
+  const small = (oneOfMany || source.storedBytes <= SMALL_INPUT) && (await inflateAtOnce(cursor));
   if (small) {
     yield small;
     return 'whole';

@@ -1,5 +1,5 @@
 import { XzReadableStream } from 'xz-decompress';
-import { startsWith } from '../bytes';
+import { NO_BYTES } from '../bytes';
 import { cutShort, trailingBytes, type ByteSource, type DecodeContext } from './codec';
 import { Cursor } from './cursor';
 
@@ -7,8 +7,7 @@ export const XZ_MAGIC = [0xfd, 0x37, 0x7a, 0x58, 0x5a, 0];
 
 /**
  * The WebAssembly module of xz-decompress, driven directly. The package's stream holds a global
- * lock (nested xz would wait for ever), stops after the first of concatenated streams, and drops
- * its last output on damage.
+ * lock, so nested xz would wait for ever, and it drops its last output on damage.
  */
 interface XzModule {
   memory: { buffer: ArrayBuffer };
@@ -26,6 +25,9 @@ interface XzLoader {
 /** The 32-bit fields of a context. */
 const FIELD = { capacity: 0, input: 1, inputUsed: 2, output: 4, outputUsed: 5 };
 const STATUS = { ok: 0, streamEnd: 1 };
+/** The decoder takes 12 bytes after a stream for the next one's header before it gives up. */
+const AFTER_FOOTER = /000[014]595a(00)*(..){0,12}$/;
+const TAIL_BYTES = 32;
 const TOO_LARGE = 'The xz data needs a dictionary above the limit of 64 MiB, and was not read.';
 const UNSUPPORTED =
   'The xz data uses a filter or checksum that is not supported. Expand it with xz -d first.';
@@ -52,22 +54,21 @@ export async function* decodeXz(
   const xz = await acquireModule();
   const cursor = new Cursor(source.open());
   try {
-    while (await cursor.skipNuls()) {
-      const isStream = startsWith(await cursor.peek(XZ_MAGIC.length), XZ_MAGIC);
-      const failure = isStream ? yield* decodeStream(xz, cursor) : trailingBytes('xz');
-      if (failure) return report(failure);
-    }
+    await cursor.skipNuls();
+    const failure = yield* decodeStreams(xz, cursor);
+    if (failure) report(failure);
   } finally {
     idle = new WeakRef(xz);
     await cursor.close();
   }
 }
 
-async function* decodeStream(xz: XzModule, cursor: Cursor): AsyncGenerator<Buffer, string | null> {
+async function* decodeStreams(xz: XzModule, cursor: Cursor): AsyncGenerator<Buffer, string | null> {
   const context = xz.create_context();
   // Memory may grow in any call, which detaches the views of it.
   const fields = (): Uint32Array => new Uint32Array(xz.memory.buffer, context, 8);
   const capacity = fields()[FIELD.capacity]!;
+  let tail = NO_BYTES;
   try {
     for (;;) {
       const input = (await cursor.peek()).subarray(0, capacity);
@@ -75,15 +76,19 @@ async function* decodeStream(xz: XzModule, cursor: Cursor): AsyncGenerator<Buffe
       xz.supply_input(context, input.length);
       const status = xz.get_next_output(context);
       const state = fields();
-      cursor.advance(state[FIELD.inputUsed]!);
+      const used = input.subarray(0, state[FIELD.inputUsed]);
+      cursor.advance(used.length);
+      tail = Buffer.concat([tail.subarray(-TAIL_BYTES), used.subarray(-TAIL_BYTES)]);
       const output = new Uint8Array(xz.memory.buffer, state[FIELD.output], state[FIELD.outputUsed]);
       const chunk = Buffer.allocUnsafe(output.length);
       chunk.set(output);
       state[FIELD.outputUsed] = 0;
       if (chunk.length > 0) yield chunk;
       if (status === STATUS.streamEnd) return null;
-      if (input.length === 0 && chunk.length === 0) return cutShort('xz');
-      if (status !== STATUS.ok) return FAILURES[status] ?? DAMAGED;
+      const starved = input.length === 0 && chunk.length === 0;
+      if (status === STATUS.ok && !starved) continue;
+      if (AFTER_FOOTER.test(tail.toString('hex'))) return FAILURES[status] ?? trailingBytes('xz');
+      return input.length === 0 ? cutShort('xz') : (FAILURES[status] ?? DAMAGED);
     }
   } finally {
     xz.destroy_context(context);

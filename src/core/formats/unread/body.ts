@@ -30,6 +30,9 @@ export function parseJsonBody(head: Head): unknown {
 
 /** Words from a server, made fit for a one-line message. */
 export function quotable(text: string): string {
-  const words = text.slice(0, 1000).replace(/\?\S+/g, '').replace(/\p{Cc}/gu, ' ');
+  const words = text
+    .slice(0, 1000)
+    .replace(/\?\S+/g, '')
+    .replace(/\p{Cc}/gu, ' ');
   return shorten(maskSecrets(words), 160);
 }

@@ -6,7 +6,8 @@ const PRIVATE_KEY = /^-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY( BLOCK)?-----\s*$/m;
 const PEM_LINE = /^(-----(BEGIN|END) |[\w+/=]+$|[\w-]+: |Bag Attributes|Key Attributes|\s)/;
 const YAML_LINE = /^([\w-]+:(\s|$)|[\s#-])/;
 const INI_LINE = /^([[#;]|[\w.-]+ *=)/;
-const KUBECONFIG_SECRET = /^[ -]{1,12}(client-key-data|(id-|access-|refresh-)?token|password): +\S/m;
+const KUBECONFIG_SECRET =
+  /^[ -]{1,12}(client-key-data|(id-|access-|refresh-)?token|password): +\S/m;
 const SECRET_SETTING = /^(aws_secret_access_key *=|aadClient(Secret|CertPassword):) *\S/m;
 const TOKEN_FILE = /^(eyJ[\w-]+\.[\w-]+\.[\w-]+|sha256~[\w-]{43}|PuTTY-User-Key-File-\d:.*)$/s;
 /** Of azure.json, service principals, Google service accounts and OAuth clients. */
@@ -51,7 +52,8 @@ function isJsonWithSecret(head: Head): boolean {
   if (SECRET_KEYS.some((key) => stringAt(data, key))) return true;
   if (stringAt(data, 'appId') && stringAt(data, 'password')) return true;
   const registries = Object.values(valueAt(data, 'auths') ?? {});
-  if (registries.some((entry) => stringAt(entry, 'auth') ?? stringAt(entry, 'password'))) return true;
+  if (registries.some((entry) => stringAt(entry, 'auth') ?? stringAt(entry, 'password')))
+    return true;
   const users = valueAt(data, 'users');
   return (
     Array.isArray(users) &&
