@@ -4,6 +4,7 @@ import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { fail, root } from './lib/commands.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
+import { repairGlobalGitInstall } from './lib/git-install.mjs';
 import { thirdPartyNotices } from './lib/notices.mjs';
 
 const { values: options, positionals: named } = parseArgs({
@@ -12,6 +13,7 @@ const { values: options, positionals: named } = parseArgs({
 });
 
 process.chdir(root);
+repairGlobalGitInstall();
 installDependencies();
 const esbuild = await import('esbuild');
 
