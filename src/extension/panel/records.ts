@@ -122,13 +122,20 @@ function recordNode(run: OpenRun, record: FullRecord): PanelNode {
   const isError = level === 'error' || level === 'fatal' || code >= 500;
   const severity = isError ? 'error' : level === 'warning' || code === 429 ? 'warning' : undefined;
   const message = record.message.trim() || record.text;
+  const gist = record.source === 'audit' ? describeRequest(record) : message;
   return {
     key: `record ${record.id}`,
     run,
     position: { file, line },
-    label: time === null ? message : `${formatClock(time)} ${message}`,
+    label: time === null ? gist : `${formatClock(time)} ${gist}`,
     icon: severity ? severityIcon(severity) : icon('circle-small'),
     status: severity,
-    details: [message, `${file}:${line}`, time !== null && fullTime(time)],
+    details: [message, record.user, `${file}:${line}`, time !== null && fullTime(time)],
   };
+}
+
+/** The status and the resource come first, since a narrow panel cuts a URL before either. */
+function describeRequest({ code, verb, resource, subresource, name, path }: FullRecord): string {
+  const target = [resource, subresource].filter(Boolean).join('/') || path;
+  return [code, verb, target, name].filter(Boolean).join(' ');
 }
