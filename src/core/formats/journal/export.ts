@@ -15,7 +15,7 @@ const LARGEST_FIELD = 64 * 1024 * 1024;
 export const exportJournal: Format = {
   name: 'journal',
   id: 'journal-export',
-  recognises: ({ text }) => /^__REALTIME_TIMESTAMP=\d/m.test(text.slice(0, 4096)),
+  recognises: ({ text }) => /^__REALTIME_TIMESTAMP=\d/m.test(stripAnsi(text.slice(0, 4096))),
   read,
   decode,
 };

@@ -1,4 +1,4 @@
-import type { Format, FormatInput, Sink } from '../format';
+import type { Format, FormatInput, Head, Sink } from '../format';
 import { parseObject } from '../log/json';
 import { textOf, visitLines, type PhysicalLine } from '../log/lines';
 import type { Extent } from '../log/output';
@@ -6,8 +6,10 @@ import { stripAnsi } from '../log/scan/ansi';
 import { decodeJsonEntry, EntryOutput, isEntry, parseJsonEntry } from './entry';
 import { readOtherLine } from './markers';
 
-const FIRST_ENTRY =
-  /^[\s\x1e[]{0,20}(?:data: )?\{[^]{0,20000}?"__(?:REALTIME_TIMESTAMP|CURSOR)" ?:/m; // eslint-disable-line no-control-regex
+const LINES_TO_FIRST_ENTRY = 12;
+const LINES_TO_OWN_KEY = 100;
+const OPENING = /^[^\w{]{0,20}(?:data: )?\{/;
+const OWN_KEY = /"__(?:REALTIME_TIMESTAMP|CURSOR)" ?:/;
 const MOST_FIELD_LINES = 100_000;
 const CUT_ENTRY = 'a journal entry that is cut short or is not JSON';
 
@@ -15,13 +17,18 @@ const CUT_ENTRY = 'a journal entry that is cut short or is not JSON';
 export const jsonJournal: Format = {
   name: 'journal',
   id: 'journal-json',
-  recognises: ({ bytes, text }) =>
-    (bytes.includes('"__REALTIME_TIMESTAMP') || bytes.includes('__CURSOR')) &&
-    FIRST_ENTRY.test(stripAnsi(text)),
+  recognises,
   read,
   decode: decodeJsonEntry,
   startsRecord: (line) => line.startsWith('{'),
 };
+
+function recognises({ text }: Head): boolean {
+  if (!text.includes('__REALTIME_TIMESTAMP') && !text.includes('__CURSOR')) return false;
+  const lines = stripAnsi(text).split('\n', LINES_TO_FIRST_ENTRY + LINES_TO_OWN_KEY);
+  const first = lines.slice(0, LINES_TO_FIRST_ENTRY).findIndex((line) => OPENING.test(line));
+  return first >= 0 && lines.slice(first).some((line) => OWN_KEY.test(line));
+}
 
 async function read(input: FormatInput, sink: Sink): Promise<void> {
   const reader = new JsonReader(new EntryOutput(input.head, sink), sink);

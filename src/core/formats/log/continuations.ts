@@ -6,7 +6,7 @@ import type { Syntax } from './scan/line';
 const MOST_LINES = 2000;
 const LONGEST_FRAME = 1000;
 const GO_STACK =
-  /^(?:goroutine \d+ .*\[.*\]:$|created by \S|\[signal |runtime stack:$|\.\.\..*frames elided|panic\(|[\w./@%-]+\.[\w.*()[\]{}%-]+\((?:[\s,.?{}_]|0x[\da-f]+\b)*\)$)/;
+  /^(?:goroutine \d+ .*\[.*\]:$|created by \S|\[signal |runtime stack:$|\.\.\..*frames elided|panic\(|[\w./@%-]+\.[\w.*()[\]{}%-]+\((?:0x|[{_]|\.\.\.|\)$))/;
 /** zap prints frames with no arguments. */
 const ZAP_FRAME = /^[\w/@%-]+\.[\w./@*()[\]%-]+$/;
 
@@ -20,8 +20,9 @@ export class Continuations {
   private lines = 0;
 
   begin(line: Line): void {
+    this.syntax = hasText(line.bytes, line.payload, 'goroutine ') ? 'panic' : line.syntax;
     // Each line of a journal is an entry, whatever the program meant.
-    this.syntax = line.isJournalEntry ? 'plain' : line.syntax;
+    if (line.isJournalEntry) this.close();
     this.stream = line.stream;
     this.pod = line.pod;
     this.inValue = line.syntax === 'klog' && opensValue(line);

@@ -41,7 +41,7 @@ const TERMINATION_LOG = /^(.+)-(?:termination|startup)(?:-[\dT.-]+)?\.log$/;
 const NODE_FILE =
   /^(?:kube-(?:apiserver(?:-audit[\dT.-]*)?|controller-manager|scheduler|proxy)|kubelet|etcd(?:-events)?|containerd|docker|crio|systemd|journal|kern|serial(?:-\d)?)\.log/;
 const NOT_A_HOST =
-  /^(?:\d+|var|tmp|etc|run\d*|runs|out|data|files|host|system|kubernetes|k8s|kind|cluster|clusters|masters?|workers?|nodes?|control-plane|machines|pods|containers|journals?|journalctl|audit|etcd|kubelet|kube-[a-z-]+|(?:openshift-|oauth-)?apiserver|captured|samples?|downloads?|e2e|tests?|ci|build|job|attempt-\d+)$|(?:^|[.-])(?:logs?|artifacts?|outputs?|results?|dumps?|gather|recording|tar|tgz|zip)$/;
+  /^(?:\d+|var|tmp|etc|run\d*|runs|out|data|files|host|system|kubernetes|k8s|kind|cluster|clusters|masters?|workers?|nodes?|control-plane|machines|pods|containers|journals?|journalctl|audit|etcd|kubelet|kube-[a-z-]+|(?:openshift-|oauth-)?apiserver|captured|samples?|downloads?|e2e|tests?|ci|build|job|attempt-\d+)$|(?:^|[.-])(?:logs?|artifacts?|outputs?|results?|dumps?|gather|recording|tar|tgz|zip|gz|xz|zst)$/;
 
 const STATIC_POD_NAMESPACE =
   /^(?:kube-system|openshift-(?:etcd|kube-(?:apiserver|controller-manager|scheduler)))$/;
@@ -51,8 +51,8 @@ const GENERATED_SUFFIX = /(?:^|-)[b-df-hj-np-tv-z2-9]{5}$/;
 const REPLICA_SUFFIX = /(?:^|-)[b-df-hj-np-tv-z2-9]{8,10}-[b-df-hj-np-tv-z2-9]{5}$|^\d+$/;
 
 const UNIT_FILES = [
-  /\/([\w@.-]+)[._]service(?:\.log|\.txt|\.journal)?$/,
-  /\/journalctl[^/]*[_ ](?:--unit|-u)[_ =]([\w@.-]+?)(?:\.log|\.txt)?$/,
+  /\/journalctl[^/]*[_ ](?:--unit|-u)[_ =]([\w@.-]+?)(?:\.service)?(?:\.log|\.txt)?$/,
+  /\/([\w@.-]+)[._]service(?:\.log|\.txt)?$/,
   /\/journalctl\/([\w@.-]+)\.log$/,
   /\/(kubelet|containerd|crio|docker)\.log$/,
 ];

@@ -20,7 +20,8 @@ const UNIT_BY_TAG = new Map([
 /** The unit of a journal entry that has no field for it. A tag that implies none stands in. */
 export function unitOfEntry(line: Line, unitOfFile: string | undefined): string | undefined {
   const { tag } = line;
-  if (tag === 'systemd') {
+  // Between fork and exec, systemd logs as `(kubelet)`.
+  if (tag === 'systemd' || tag?.startsWith('(')) {
     const about = ABOUT_UNIT.exec(line.text(line.payload, line.payload + LONGEST_MENTION));
     if (about) return about[1] ?? about[2];
   }

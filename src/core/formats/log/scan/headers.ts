@@ -5,6 +5,7 @@ import { scanJsonHeader } from './json-header';
 import { levelNamed, levelOfLetter, LONGEST_LEVEL } from './levels';
 import type { Line, Syntax } from './line';
 
+const EQUALS = 0x3d;
 const AT_SIGN = 0x40;
 const GINKGO_INDENT = 4;
 const GINKGO_STAMP_REACH = '@ 01/02/06 15:04:05.999 (10h10m10.999s)'.length;
@@ -122,8 +123,8 @@ function scanLogfmt(line: Line, start: number): boolean {
       end = stamp.iso(bytes, bytes[value] === QUOTE ? value + 1 : value);
       hasTime = end >= 0;
       if (hasTime) line.time.take(stamp);
-    } else if (hasText(bytes, at, 'level=')) {
-      end = scanLevel(line, at + 'level='.length, true);
+    } else if (hasText(bytes, at, 'level=') || hasText(bytes, at, 'lvl=')) {
+      end = scanLevel(line, find(bytes, EQUALS, at, line.end) + 1, true);
       hasLevel = end >= 0;
     }
     if (at === start && end < 0) return false;

@@ -24,7 +24,10 @@ export function scanJournalHeader(line: Line, at: number): number {
 /** Reads ` host tag[pid]: ` after the stamp just read, and takes the stamp if it is there. */
 export function scanAfterStamp(line: Line, at: number, isUnmistakable = false): number {
   const end = scanHostAndTag(line, at, isUnmistakable);
-  if (end >= 0) line.time.take(line.stamp);
+  if (end < 0) return -1;
+  line.time.take(line.stamp);
+  // An offset shows the host's zone. None may only mean that the journal was printed in UTC.
+  if (line.stamp.zone) line.time.zone = line.stamp.zone;
   return end;
 }
 
@@ -59,25 +62,36 @@ function scanHostAndTag(line: Line, at: number, isUnmistakable: boolean): number
   while (hostEnd < limit && HOST_BYTES[bytes[hostEnd]!] === 1) hostEnd++;
   if (hostEnd === at + 1 || bytes[hostEnd] !== SPACE) return -1;
 
-  let tagEnd = hostEnd + 1;
+  const host = line.name(at + 1, hostEnd);
+  // `<time> INFO server: ready` names no host.
+  if (host.length <= LONGEST_LEVEL && levelNamed(host)) return -1;
+
+  let end = scanTag(line, hostEnd + 1, limit, isUnmistakable || line.inJournal);
+  // syslog has entries with no tag, such as `last message repeated 3 times`.
+  if (end < 0 && isUnmistakable && line.inJournal) end = hostEnd + 1;
+  if (end < 0) return -1;
+  line.isJournalEntry = true;
+  line.host = host;
+  return end;
+}
+
+/** `kubelet[712]: ` */
+function scanTag(line: Line, at: number, limit: number, mayLackPid: boolean): number {
+  const { bytes } = line;
+  let tagEnd = at;
   for (; tagEnd < limit; tagEnd++) {
     const byte = bytes[tagEnd];
     if (byte === OPEN_BRACKET || byte === COLON || byte === SPACE) break;
   }
-  if (tagEnd === hostEnd + 1) return -1;
   const hasPid = bytes[tagEnd] === OPEN_BRACKET;
   const colon = hasPid ? skipDigits(bytes, tagEnd + 1) + 1 : tagEnd;
-  if (hasPid && bytes[colon - 1] !== CLOSE_BRACKET) return -1;
+  if (tagEnd === at || (hasPid && bytes[colon - 1] !== CLOSE_BRACKET)) return -1;
   const end = bytes[colon] === COLON ? line.afterField(colon + 1) : -1;
   if (end < 0) return -1;
 
-  const host = line.name(at + 1, hostEnd);
-  const tag = line.name(hostEnd + 1, tagEnd);
-  // `<time> INFO server: ready` and the kernel's `[1.5] usb 1-1: new device` name no host.
-  if (host.length <= LONGEST_LEVEL && levelNamed(host)) return -1;
-  if (!hasPid && !isUnmistakable && !line.inJournal && tag !== 'kernel') return -1;
-  line.isJournalEntry = true;
-  line.host = host;
+  const tag = line.name(at, tagEnd);
+  // The kernel's own `[1.5] usb 1-1: new device` has the same shape.
+  if (!hasPid && !mayLackPid && tag !== 'kernel') return -1;
   line.tag = tag;
   if (hasPid) line.pid = tagEnd + 1;
   return end;

@@ -1,10 +1,10 @@
 export type Level = 'debug' | 'info' | 'warning' | 'error' | 'fatal';
 
 const WORDS: Record<Level, string> = {
-  debug: 'debug debu dbg trace trac',
+  debug: 'debug debu dbg dbug trace trac',
   info: 'info inf notice',
   warning: 'warning warn wrn',
-  error: 'error erro err',
+  error: 'error erro eror err',
   fatal: 'fatal fata panic pani dpanic critical crit',
 };
 const LEVEL_BY_WORD = new Map(
