@@ -21,12 +21,12 @@ const FAILURES = [
   [0.0001, 500, 'InternalError'],
 ];
 
-/** Gives a function that makes the next line. About one in fifty has bodies. */
-export function auditLines(seed) {
+/** Gives a function that makes the next line. About one in a hundred has bodies. */
+export function auditLines(seed, start = START) {
   const random = createRandom(seed);
   const { components, objects } = createCluster(random);
   const clients = Array.from({ length: 120 }, (_, n) => client(random, components, n));
-  let now = START;
+  let now = start;
   return () => {
     now += random.next() * 8;
     const who = random.popular(clients);
@@ -103,7 +103,7 @@ function call(random, object) {
   const failure = reason
     ? `"status":"Failure","message":"${resource} \\"${name}\\": ${reason}","reason":"${reason}","details":{"name":"${name}","kind":"${resource}"},`
     : '';
-  const body = isWrite && !reason && random.chance(0.07) ? podOf(random, object, version) : '';
+  const body = isWrite && !reason && random.chance(0.04) ? podOf(random, object, version) : '';
   return {
     verb,
     code,

@@ -27,7 +27,7 @@ test.each([
   ['kube-apiserver-audit.log.gz', undefined],
   ['artifacts/audit/audit.log', undefined],
   ['artifacts/logs/kube-apiserver/audit.log', undefined],
-  ['slow-etcd/kube-apiserver-audit.log', undefined],
+  ['my-bug/audit.log', undefined],
 ])('%s', (path, node, server = 'kube-apiserver') => {
   expect(originOf(path)).toEqual({ node, server });
 });

@@ -1,3 +1,5 @@
+import { nodeOfFolder } from '../log/origin';
+
 /** Who wrote an audit log. Its lines do not say, so the path has to. */
 export interface Origin {
   node: string | undefined;
@@ -13,7 +15,7 @@ const SERVER_ALIASES = new Map([
 const PREFIXED_NAME =
   /^(.+)-audit(?:-\d{4}-?\d\d-?\d\d[\dT.:-]*)?\.(?:log|jsonl?)(?:[.-][\w.-]*)?$/;
 const HOST_NAME = /^[a-z0-9][a-z0-9.-]{0,252}$/;
-/** A folder is taken for a host only if it is named like one: most folders are not hosts. */
+/** A bare `audit.log` may be saved anywhere, so its folder has to be named like a host. */
 const HOST_FOLDER =
   /(?:^|-)(?:master|control-?plane\d*|minion|worker\d*)(?:$|[-.\d])|^(?:ip(?:-\d+){4}|node-?\w?\d*$|cp-?\d|aks-)|\.(?:internal|local)$/;
 /** Folders that lie between a host's folder and its audit log. */
@@ -26,22 +28,24 @@ export function originOf(path: string): Origin {
   const prefix = PREFIXED_NAME.exec(name)?.[1];
   const server =
     serverNamed(prefix) ?? gatheredServer(folders) ?? nearestServer([...folders, name]);
-  return { node: nodeOf(prefix, folders), server: server ?? 'kube-apiserver' };
+  return {
+    node: nodeOfPrefix(prefix) ?? nodeOfFolder(path) ?? hostFolder(folders),
+    server: server ?? 'kube-apiserver',
+  };
 }
 
 export function isHostName(text: string): boolean {
   return HOST_NAME.test(text);
 }
 
-function nodeOf(prefix: string | undefined, folders: string[]): string | undefined {
-  if (prefix !== undefined && !serverNamed(prefix) && !NOT_A_HOST.test(prefix)) {
-    const host = prefix.replace(/-kube-apiserver$/, '');
-    if (isHostName(host)) return host;
-  }
-  const at = folders.findLastIndex((name) => !PLAIN_FOLDER.test(name) && !serverNamed(name));
-  const folder = folders[at] ?? '';
-  const isListedHost = ['nodes', 'machines'].includes(folders[at - 1] ?? '');
-  return isHostName(folder) && (isListedHost || HOST_FOLDER.test(folder)) ? folder : undefined;
+function nodeOfPrefix(prefix = ''): string | undefined {
+  const host = prefix.replace(/-kube-apiserver$/, '');
+  return isHostName(host) && !serverNamed(host) && !NOT_A_HOST.test(host) ? host : undefined;
+}
+
+function hostFolder(folders: string[]): string | undefined {
+  const folder = folders.findLast((name) => !PLAIN_FOLDER.test(name) && !serverNamed(name)) ?? '';
+  return isHostName(folder) && HOST_FOLDER.test(folder) ? folder : undefined;
 }
 
 function serverNamed(name = ''): string | undefined {
