@@ -39,9 +39,11 @@ const JUJU_MACHINE = /\/(\d+)\/(?:baremetal|(lxd|kvm)\/(\d+))\//;
 const TERMINATION_LOG = /^(.+)-(?:termination|startup)(?:-[\dT.-]+)?\.log$/;
 /** What is collected from every node of a GCE, kops or kind cluster. */
 const NODE_FILE =
-  /^(?:kube-(?:apiserver(?:-audit[\dT.-]*)?|controller-manager|scheduler|proxy)|kubelet|etcd(?:-events)?|containerd|docker|crio|systemd|journal|kern|serial(?:-\d)?)\.log/;
+  /^(?:kube-(?:apiserver(?:-audit[\dT.-]*)?|controller-manager|scheduler|proxy)|audit|kubelet|etcd(?:-events)?|containerd|docker|crio|systemd|journal|kern|serial(?:-\d)?)\.log/;
 const NOT_A_HOST =
-  /^(?:\d+|var|tmp|etc|run\d*|runs|out|data|files|host|system|kubernetes|k8s|kind|cluster|clusters|masters?|workers?|nodes?|control-plane|machines|pods|containers|journals?|journalctl|audit|etcd|kubelet|kube-[a-z-]+|(?:openshift-|oauth-)?apiserver|captured|samples?|downloads?|e2e|tests?|ci|build|job|attempt-\d+)$|(?:^|[.-])(?:logs?|artifacts?|outputs?|results?|dumps?|gather|recording|tar|tgz|zip|gz|xz|zst)$/;
+  /^(?:\d+|masters|workers|(?:run|attempt|job|build|step)-?\d+)$|(?:^|[.-])(?:logs?|artifacts?|results?|dumps?|tar|tgz|zip|gz|xz|zst)$/;
+const NAMED_LIKE_A_HOST =
+  /(?:^|-)(?:master|control-?plane|minion|worker|node|cp|vm|host|server)(?:$|[-.\d])|^(?:ip-\d|i-[\da-f]{8}|gke-|aks-|nodes-)|^\d+(?:\.\d+){3}$|\.(?:internal|local)$/;
 
 const STATIC_POD_NAMESPACE =
   /^(?:kube-system|openshift-(?:etcd|kube-(?:apiserver|controller-manager|scheduler)))$/;
@@ -88,7 +90,10 @@ export function nodeOfFolder(path: string): string | undefined {
     const below = folders.slice(index + 1).join('/');
     if (KIND_NODE.test(folder))
       return /^(?:$|(?:pods|containers|audit|kubernetes|var)\b)/.test(below);
-    return (below === '' || below === 'var/log') && NODE_FILE.test(name);
+    // GCE and kops jobs name a folder under `artifacts` after each instance.
+    const isInstance = /^_?artifacts$/.test(folders[index - 1] ?? '') && /\d/.test(folder);
+    const holdsNodeFile = (below === '' || below === 'var/log') && NODE_FILE.test(name);
+    return holdsNodeFile && (isInstance || NAMED_LIKE_A_HOST.test(folder));
   });
 }
 
