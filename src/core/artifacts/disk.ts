@@ -1,6 +1,6 @@
 import { closeSync, ftruncateSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
 import path from 'node:path';
-import { messageOf } from '../model/errors';
+import { InputError, messageOf } from '../model/errors';
 import { countLeadingNuls } from './bytes';
 
 /** Returns fewer bytes than asked for only at the end of the file. */
@@ -15,7 +15,7 @@ export function readAt(descriptor: number, position: number, length: number): Bu
   return bytes;
 }
 
-export function errorCode(error: unknown): string | undefined {
+function errorCode(error: unknown): string | undefined {
   const code = (error as NodeJS.ErrnoException | null)?.code;
   return typeof code === 'string' ? code : undefined;
 }
@@ -36,13 +36,11 @@ export function causeOf(error: unknown): string {
 }
 
 /** The cache cannot be written. Unlike damage, this ends the work. */
-export class CacheWriteError extends Error {
+export class CacheWriteError extends InputError {
   override name = 'CacheWriteError';
-  readonly code: string | undefined;
 
   constructor(diskPath: string, cause: unknown) {
     super(`Cannot write to the cache at ${path.dirname(diskPath)}: ${causeOf(cause)}.`, { cause });
-    this.code = errorCode(cause);
   }
 }
 

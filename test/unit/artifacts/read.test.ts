@@ -3,6 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { expandTo, readChunks, readHead, readLineBlocks } from '../../../src/core/artifacts';
 import { gzip, tar, xz, zip, zstd } from '../../support/archives';
+import { MANY_BLOCKS_ZSTD, TEXT } from './fixtures';
 import { collect, logText, newFolder, opened, unpacked } from './support';
 
 const strict = { onProblem: (message: string) => expect.unreachable(message) };
@@ -92,4 +93,9 @@ test('a file that shrank gives what is left, and says so', async () => {
   const blocks = await collect(readLineBlocks(artifact, { onProblem: (m) => problems.push(m) }));
   expect(blocks).toEqual([{ text: 'one\n', offset: 0 }]);
   expect(problems).toEqual([expect.stringContaining('became shorter')]);
+});
+
+test('zstd blocks see the output of those before them', async () => {
+  const { files, problems } = await opened(MANY_BLOCKS_ZSTD);
+  expect([files.run === TEXT.repeat(300), problems]).toEqual([true, []]);
 });

@@ -1,3 +1,4 @@
+import { shorten } from '../../model/text';
 import type { Codec } from '../artifact';
 
 /** An archive's bytes on disk. A compressed one is expanded only as far as it is asked for. */
@@ -34,3 +35,14 @@ export type ArchiveReader = (
   archive: ArchiveBytes,
   report: (message: string) => void,
 ) => AsyncIterable<Member>;
+
+/** The end of a long name says most. `name` is null before the first member. */
+export function placeOf(where: 'in' | 'after', name: string | null): string {
+  if (name === null) return 'at its start';
+  const end = name.split('/').slice(-4).join('/');
+  return `${where} ${end === name ? '' : '…/'}${shorten(end.replace(/\p{Cc}/gu, ' '), 300)}`;
+}
+
+export function archiveCut(where: 'in' | 'after', name: string | null): string {
+  return `The archive is cut short ${placeOf(where, name)}. Any later members are lost.`;
+}

@@ -1,6 +1,6 @@
-import { formatCount, shorten } from '../../model/text';
+import { formatCount } from '../../model/text';
 import { countLeadingNuls } from '../bytes';
-import type { ArchiveBytes, Member } from './archive';
+import { archiveCut, placeOf, type ArchiveBytes, type Member } from './archive';
 
 const BLOCK = 512;
 const SCAN_BYTES = 128 * BLOCK;
@@ -37,20 +37,20 @@ export async function* readTar(
   report: (message: string) => void,
 ): AsyncIterable<Member> {
   let overrides: Overrides = {};
-  let last = 'its first header';
+  let last: string | null = null;
   for (let position = 0; ;) {
     if (archive.size < position + BLOCK) await archive.reach(position + BLOCK);
     const header = archive.read(position, BLOCK);
     const statedSize = isTarHeader(header) ? numberAt(header, 124, 12) : NaN;
     if (Number.isNaN(statedSize)) {
       if (header.length === 0 || (header.length < BLOCK && header[0] !== 0)) {
-        return report(`The archive is cut short after ${last}. Any later members are lost.`);
+        return report(archiveCut('after', last));
       }
       const gap = await skipToHeader(archive, position);
       const isEndMark = countLeadingNuls(header) === header.length;
       if (!gap.blank && (gap.found || !isEndMark)) {
         report(
-          `The archive is damaged after ${last}: ${formatCount(gap.end - position)} bytes were skipped.`,
+          `The archive is damaged ${placeOf('after', last)}: ${formatCount(gap.end - position)} bytes were skipped.`,
         );
       }
       if (!gap.found) return;
@@ -81,8 +81,8 @@ export async function* readTar(
       const member: Member = { name, start, end, modified, cut };
       yield type === 'S' || overrides.sparse ? { ...member, refusal: SPARSE } : member;
     }
-    last = shorten(name.slice(-200), 200);
-    if (cut) return report(`The archive is cut short in ${last}. Any later members are lost.`);
+    last = name;
+    if (cut) return report(archiveCut('in', last));
     overrides = {};
   }
 }

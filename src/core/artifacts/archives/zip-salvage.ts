@@ -1,5 +1,4 @@
-import { shorten } from '../../model/text';
-import type { ArchiveBytes, Member } from './archive';
+import { archiveCut, type ArchiveBytes, type Member } from './archive';
 import {
   CENTRAL_HEADER,
   isFolder,
@@ -18,7 +17,7 @@ export function* salvageZip(
   archive: ArchiveBytes,
   report: (message: string) => void,
 ): Generator<Member> {
-  let last = 'its first header';
+  let last: string | null = null;
   let position = 0;
   for (const at of marks(archive, LOCAL_HEADER.mark, () => position)) {
     const header = archive.read(at, LOCAL_HEADER.bytes);
@@ -30,16 +29,16 @@ export function* salvageZip(
     const entry = stated.sizesFollow ? withDescriptor(archive, stated, start) : stated;
     const member = memberOf(entry, start, archive.size);
     if (!isFolder(entry)) yield member;
-    last = shorten(entry.name.slice(-200), 200);
+    last = entry.name;
     if (member.cut) {
-      return report(`The archive is cut short in ${last}. Any later members are lost.`);
+      return report(archiveCut('in', last));
     }
     position = member.end;
   }
   report(
     archive.read(position, 32).includes(CENTRAL_HEADER.mark)
       ? "The archive's directory is cut short or damaged. Its members were read without it."
-      : `The archive is cut short after ${last}. Any later members are lost.`,
+      : archiveCut('after', last),
   );
 }
 

@@ -1,7 +1,6 @@
-import { Decompress } from 'fzstd';
 import loadXxhash from 'xxhash-wasm';
 import { formatBytes } from '../../model/text';
-import { asBuffer, startsWith } from '../bytes';
+import { startsWith } from '../bytes';
 import {
   corrupt,
   cutShort,
@@ -11,11 +10,11 @@ import {
   type DecodeContext,
 } from './codec';
 import { Cursor } from './cursor';
+import { BlockDecoder, MAX_BLOCK_BYTES } from './zstd-blocks';
 
 const MAGIC = [0x28, 0xb5, 0x2f, 0xfd];
 const FLAG = { checksum: 4, singleSegment: 32 };
 const RUN_LENGTH_BLOCK = 1;
-const MAX_BLOCK_BYTES = 128 * 1024;
 
 let xxhash: ReturnType<typeof loadXxhash> | undefined;
 
@@ -62,9 +61,7 @@ async function* decodeFrame(
     return `The zstd data needs a window of ${formatBytes(frame.windowBytes)}, above the limit of ${formatBytes(limits.zstdWindowBytes)}, and was not read.`;
   }
   const hash = frame.hasChecksum ? (await (xxhash ??= loadXxhash())).create64() : null;
-  const output: Buffer[] = [];
-  const decoder = new Decompress((block) => output.push(asBuffer(block)));
-  let prefix = frame.bytes;
+  let decoder: BlockDecoder | undefined;
   for (let last = false; !last;) {
     const header = await cursor.take(3);
     if (header.length < 3) return cutShort('zstd');
@@ -74,18 +71,15 @@ async function* decodeFrame(
     const size = ((bits >> 1) & 3) === RUN_LENGTH_BLOCK ? 1 : bits >> 3;
     const body = await cursor.take(size);
     if (body.length < size) return cutShort('zstd');
+    let block: Buffer;
     try {
-      // In two parts, because fzstd keeps hold of every chunk that is a whole block.
-      decoder.push(Buffer.concat([prefix, header.subarray(0, 1)]));
-      decoder.push(Buffer.concat([header.subarray(1), body]), last);
+      decoder ??= new BlockDecoder(frame.bytes);
+      block = decoder.decode(header, body, last);
     } catch {
       return corrupt('zstd');
     }
-    prefix = prefix.subarray(0, 0);
-    for (const block of output.splice(0)) {
-      hash?.update(block);
-      yield block;
-    }
+    hash?.update(block);
+    yield block;
   }
   if (!hash) return null;
   const checksum = await cursor.take(4);
