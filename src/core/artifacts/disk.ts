@@ -39,8 +39,9 @@ export function causeOf(error: unknown): string {
 export class CacheWriteError extends InputError {
   override name = 'CacheWriteError';
 
-  constructor(diskPath: string, cause: unknown) {
-    super(`Cannot write to the cache at ${path.dirname(diskPath)}: ${causeOf(cause)}.`, { cause });
+  static from(folder: string, error: unknown): CacheWriteError {
+    if (error instanceof CacheWriteError) return error;
+    return new CacheWriteError(`Cannot write to the cache at ${folder}: ${causeOf(error)}.`);
   }
 }
 
@@ -54,7 +55,7 @@ export class PrivateFile {
       mkdirSync(path.dirname(diskPath), { recursive: true, mode: 0o700 });
       this.descriptor = openSync(diskPath, 'wx+', 0o600);
     } catch (error) {
-      throw new CacheWriteError(diskPath, error);
+      throw CacheWriteError.from(path.dirname(diskPath), error);
     }
   }
 
@@ -68,7 +69,7 @@ export class PrivateFile {
         }
       }
     } catch (error) {
-      throw new CacheWriteError(this.diskPath, error);
+      throw CacheWriteError.from(path.dirname(this.diskPath), error);
     }
     this.size += bytes.length;
   }

@@ -1,3 +1,4 @@
+export { CacheWriteError } from './disk';
 export { expandTo } from './expand';
 export { listInputs } from './inputs';
 export { LIMITS } from './limits';

@@ -24,4 +24,6 @@ export const REAL_ZIP64 = bytes(
 );
 
 /** TEXT 300 times, by zstd --zstd=wlog=17: blocks that refer back, in a window that has to move */
-export const MANY_BLOCKS_ZSTD = bytes('KLUv/QQ4TAEAmGxpbmUgMQpsaW5lIDIzNDU2MAoHAID6e+UcJEXVR4AZGALGgcFqKF9cAAAAAgDo/SAHCRUAAlwAAAACANj7IAcRfgAETQAAAAEAnegm/66BGezbWA==');
+export const MANY_BLOCKS_ZSTD = bytes(
+  'KLUv/QQ4TAEAmGxpbmUgMQpsaW5lIDIzNDU2MAoHAID6e+UcJEXVR4AZGALGgcFqKF9cAAAAAgDo/SAHCRUAAlwAAAACANj7IAcRfgAETQAAAAEAnegm/66BGezbWA==',
+);
