@@ -91,10 +91,9 @@ class Service {
       if (!blocks) return;
       this.advanceTo(this.dueAt);
     } else {
-      if (eager || seen.state === 'inactive') seen.restartCounter = 0;
-      const wasFailed = seen.state === 'failed';
+      const wasAtRest = seen.state === 'inactive' || seen.state === 'failed';
       this.stop();
-      if (this.start() && wasFailed) seen.restartCounter = 0;
+      if (this.start() && (wasAtRest || eager)) seen.restartCounter = 0;
     }
     if (blocks && this.current) {
       const { startedAfterSec } = this.current.attempt;

@@ -1,0 +1,102 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { analyseFile, type Analysis, type FileAccess, type UnitFile } from '../../core/systemd';
+import type { UnitWorkspaces } from './workspace';
+
+/** The analysis of the unit that a document belongs to. */
+export interface DocumentAnalysis extends Analysis {
+  /** The name under which the analysis knows the document. */
+  file: string;
+  /** Undefined where systemd would not read the document. */
+  own: UnitFile | undefined;
+  uriOf(file: string): vscode.Uri;
+}
+
+/** Analyses documents on demand, and forgets each result when something that it read changes. */
+export class Analyses implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly results = new Map<
+    vscode.TextDocument,
+    { analysis: DocumentAnalysis; read: Set<string> }
+  >();
+  private readonly listeners: vscode.Disposable;
+  /** Other extensions claim unit files too, and a mapped drop-in can be in any language. */
+  selector: vscode.DocumentFilter[] = [];
+
+  constructor(private readonly workspaces: UnitWorkspaces) {
+    const touched = (document: vscode.TextDocument): void => this.forgetReadersOf(document);
+    this.listeners = vscode.Disposable.from(
+      this.changed,
+      workspaces.onDidChange(() => this.forgetAll()),
+      // Nothing watches the files outside the workspace.
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && this.forgetAll()),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => touched(document)),
+      vscode.workspace.onDidOpenTextDocument(touched),
+      vscode.workspace.onDidCloseTextDocument(touched),
+    );
+    this.forgetAll();
+  }
+
+  covers(document: vscode.TextDocument): boolean {
+    return vscode.languages.match(this.selector, document) > 0;
+  }
+
+  of(document: vscode.TextDocument): DocumentAnalysis {
+    const known = this.results.get(document);
+    if (known) return known.analysis;
+
+    const { uri } = document;
+    const file = path.resolve('/', uri.fsPath);
+    const workspace = this.workspaces.of(uri);
+    const around = uri.scheme === 'file' ? workspace.files : NO_FILES;
+    const read = new Set<string>();
+    const files: FileAccess = {
+      ...around,
+      read(wanted) {
+        read.add(wanted);
+        return wanted === file ? document.getText() : around.read(wanted);
+      },
+    };
+    const result = analyseFile(file, { ...workspace, files }, this.workspaces.options(uri));
+    const analysis = {
+      ...result,
+      file,
+      own: result.files.find((each) => each.file === file),
+      uriOf: (wanted: string) => (wanted === file ? uri : vscode.Uri.file(wanted)),
+    };
+    this.results.set(document, { analysis, read });
+    return analysis;
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+
+  private forgetAll(): void {
+    this.selector = [
+      { language: 'systemd-unit' },
+      { scheme: 'file', pattern: '**/{*.service,*.service.d/*.conf}' },
+      ...this.workspaces.mapped().map((file) => ({
+        scheme: 'file',
+        pattern: new vscode.RelativePattern(
+          vscode.Uri.file(path.dirname(file)),
+          path.basename(file),
+        ),
+      })),
+    ];
+    this.results.clear();
+    this.changed.fire();
+  }
+
+  private forgetReadersOf(document: vscode.TextDocument): void {
+    const stale = [...this.results].filter(
+      ([owner, { read }]) => owner === document || read.has(document.uri.fsPath),
+    );
+    for (const [owner] of stale) this.results.delete(owner);
+    if (stale.length > 0 || this.covers(document)) this.changed.fire();
+  }
+}
+
+/** What surrounds a document that is not on disk. */
+const NO_FILES: FileAccess = { read: () => undefined, list: () => [], readLink: () => undefined };
