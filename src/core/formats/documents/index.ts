@@ -1,4 +1,5 @@
 import type { Format } from '../format';
+import { clusterDumpFormat } from './cluster-dump';
 import { intervalsFormat } from './intervals';
 import { jobFormat } from './prow';
 import { goTestFormat } from './reports/go-test';
@@ -15,6 +16,7 @@ export { parseGinkgoStamp, readGinkgoTimeline } from './reports/ginkgo';
 export { splitPytestId } from './reports/pytest';
 export { parseStamp, suiteDocuments, tidyFailure } from './reports/suite';
 export type { Outcome, ReportedCase, ReportedSuite, Stamp } from './reports/suite';
+export { parseYaml } from './syntax/yaml';
 export { type ParsedObject, parseObjects } from './resources';
 
 export const documentFormats: Format[] = [
@@ -22,6 +24,7 @@ export const documentFormats: Format[] = [
   intervalsFormat,
   goTestFormat,
   pytestFormat,
+  clusterDumpFormat,
   ...resourceFormats,
   junitFormat,
 ];

@@ -7,10 +7,13 @@ import { type Item, parseItem, readItems, splitterFor, tryParseItem } from './sy
 import { jsonItemsIn, openingOf } from './syntax/opening';
 
 const KINDS = ['Event', ...OBJECT_KINDS].join('|');
-/** An item's own `kind` is at most two levels in; deeper ones belong to references. */
-const YAML_KIND = new RegExp(`^(?:- |  )?kind: ["']?(${KINDS})(?:List)?["']?\\s*$`, 'm');
-const YAML_SUBJECT = /^[- ]{0,6}(?:involvedObject|regarding):/m;
-const YAML_TOP_KIND = /^kind: ["']?(\w+)/gm;
+const OWN_KIND = new RegExp(`^(?:${KINDS})(?:List)?$`);
+const YAML_TOP_KIND = /\nkind: ["']?(\w+)/g;
+/** An item's own `kind` follows its dash or lines up with it; deeper ones belong to references. */
+const YAML_ITEM_KIND = new RegExp(
+  `\\n( {0,2})- (?:kind: |apiVersion: .*\\r?\\n\\1  kind: )["']?(?:${KINDS})\\b`,
+);
+const YAML_SUBJECT = /\n[- ]{0,6}(?:involvedObject|regarding):/;
 const JSON_LIST_KIND = /^\s*\{[^[]{0,400}?"kind": ?"(\w+)List"/;
 const MAY_MATTER = new RegExp(
   `involvedObject|regarding|containers|nodeInfo|bootstrap|kind"?: *["']?(?:${KINDS})\\b`,
@@ -30,18 +33,21 @@ function holds(head: Head): Holds {
 }
 
 function yamlHolds(head: Head, text: string): Holds {
-  if (!/^[- ]{0,4}metadata:/m.test(text)) return null;
-  if (YAML_SUBJECT.test(text) && !/^kind: CustomResourceDefinition/m.test(text)) return 'events';
-  const topKinds = Array.from(text.matchAll(YAML_TOP_KIND), (match) => match[1] ?? '');
-  const isList = /^(?:items:|- apiVersion:)/m.test(text);
-  if (topKinds.includes('EventList') && text.includes('apiVersion: audit.')) return null;
-  if (topKinds.includes('EventList')) return 'events';
-  if (topKinds.some((kind) => OBJECT_KINDS.includes(kind.replace(/List$/, '')))) return 'objects';
-  if (!isList || topKinds.some((kind) => /.List$/.test(kind))) return null;
-  // A list of mixed kinds may hold ours further on.
-  return !head.complete || YAML_KIND.test(text) || /^ {4}kind: Pod\s*$/m.test(text)
-    ? 'objects'
-    : null;
+  const lines = `\n${text}`;
+  const topKinds = Array.from(lines.matchAll(YAML_TOP_KIND), (match) => match[1] ?? '');
+  const ours = topKinds.find((kind) => OWN_KIND.test(kind));
+  const isOpenList = topKinds.length === 0 || topKinds.includes('List');
+  if (!ours && !isOpenList) return null;
+  if (YAML_SUBJECT.test(lines)) return 'events';
+  if (ours?.startsWith('Event')) return ours === 'EventList' && !isAudit(text) ? 'events' : null;
+  if (ours || YAML_ITEM_KIND.test(lines)) return 'objects';
+  // kubectl's lists may hold ours further on. A must-gather's, which open with `---`, hold one kind.
+  const mayBeMixed = !head.complete && !text.startsWith('---');
+  return mayBeMixed && /\n(?:items:|- apiVersion:)/.test(lines) ? 'objects' : null;
+}
+
+function isAudit(text: string): boolean {
+  return text.includes('audit.k8s.io/');
 }
 
 function jsonHolds(head: Head, text: string): Holds {
@@ -51,7 +57,7 @@ function jsonHolds(head: Head, text: string): Holds {
   const first = unwrap(tryParseItem({ syntax: 'json', text: items[0] ?? '' }));
   if (toEvent(first)) return 'events';
   if (items.length > 0 && !valueAt(first, 'metadata', 'name') && !listKind) return null;
-  if (listKind === 'Event') return text.includes('"audit.k8s.io/') ? null : 'events';
+  if (listKind === 'Event') return isAudit(text) ? null : 'events';
   if (OBJECT_KINDS.includes(listKind)) return 'objects';
   if (head.complete) return parseObjects(text).length > 0 ? 'objects' : null;
   return !listKind && /"(?:apiVersion|resourceVersion)"/.test(text) ? 'objects' : null;
@@ -73,13 +79,20 @@ function mayMatter({ syntax, text }: Item): boolean {
   return MAY_MATTER.test(text);
 }
 
+/** Null for an item that no rule reads. */
+export function parseItemObject(item: Item, parse = tryParseItem): ParsedObject | null {
+  if (!mayMatter(item)) return null;
+  const data = unwrap(parse(item));
+  const event = toEvent(data);
+  if (event) return { line: item.line, event };
+  const object = toObject(data, item);
+  return object && { line: item.line, object };
+}
+
 async function read(input: FormatInput, sink: Sink): Promise<void> {
   await readItems(input, openingOf(input.head)?.syntax ?? 'json', sink, (item) => {
-    if (!mayMatter(item)) return;
-    const data = unwrap(parseItem(item));
-    const event = toEvent(data);
-    if (event) return writeEvent(sink.records('event'), event, item);
-    const object = toObject(data, item);
+    const { event, object } = parseItemObject(item, parseItem) ?? {};
+    if (event) writeEvent(sink.records('event'), event, item);
     if (object) sink.document({ name: object.kind }, item.line, object);
   });
 }
@@ -102,14 +115,9 @@ export type ParsedObject = { line: number } & (
  */
 export function parseObjects(text: string, firstLine = 1): ParsedObject[] {
   const found: ParsedObject[] = [];
-  const onItem = (split: Item): void => {
-    if (!mayMatter(split)) return;
-    const item = { ...split, line: split.line + firstLine - 1 };
-    const data = unwrap(tryParseItem(item));
-    const event = toEvent(data);
-    const object = toObject(data, item);
-    if (event) found.push({ line: item.line, event });
-    else if (object) found.push({ line: item.line, object });
+  const onItem = (item: Item): void => {
+    const parsed = parseItemObject({ ...item, line: item.line + firstLine - 1 });
+    if (parsed) found.push(parsed);
   };
   const bytes = Buffer.from(`${text}\n`);
   for (const syntax of ['json', 'yaml'] as const) {

@@ -24,6 +24,7 @@ const otherFormat: Format = {
   recognises(head) {
     const opening = openingOf(head);
     if (!opening) return YAML_NAME.test(head.path) && /^[\w"'.-]+:\s/.test(head.text);
+    if (opening.isDated) return false;
     return (opening.syntax === 'json' ? isJsonDocument : isYamlDocument)(head, opening.text);
   },
   read: () => Promise.resolve(),

@@ -1,9 +1,8 @@
 import { stringAt } from '../../../model/collections';
 import { Flag } from '../../../model/records';
-import type { Format, FormatInput, Sink } from '../../format';
+import type { Format, FormatInput, Head, Sink } from '../../format';
 import { numberAt } from '../data';
 import { parseItem, readItems } from '../syntax';
-import { openingOf } from '../syntax/opening';
 import {
   MAX_FAILURE_LENGTH,
   type Outcome,
@@ -14,7 +13,7 @@ import {
   tidyFailure,
 } from './suite';
 
-const FIRST_EVENT = /^\s*\{(?:"(?:Time|ImportPath)": ?"[^"]*", ?)?"Action": ?"[a-z-]+"/;
+const EVENT = /^\{(?:"(?:Time|ImportPath)": ?"[^"]*", ?)?"Action": ?"[a-z-]+"/;
 const OUTCOMES: Partial<Record<string, Outcome>> = {
   pass: 'passed',
   fail: 'failed',
@@ -90,10 +89,17 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
   }
 }
 
+/** The go command's own messages, such as its downloads, come first and are not JSON. */
+function isMostlyEvents({ text }: Head): boolean {
+  if (!text.includes('"Action"')) return false;
+  const lines = text.split('\n').filter((line) => line.trim() !== '' && !line.startsWith('go: '));
+  return lines.filter((line) => EVENT.test(line)).length * 2 > lines.length;
+}
+
 /** `go test -json`. What the tests printed is also kept, as a log. */
 export const goTestFormat: Format = {
   name: 'go-test',
-  recognises: (head) => FIRST_EVENT.test(openingOf(head)?.text ?? ''),
+  recognises: isMostlyEvents,
   read,
   decode(text) {
     const fields = JSON.parse(text) as Record<string, unknown>;

@@ -1,6 +1,6 @@
-import { StringDecoder } from 'node:string_decoder';
-import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import type { Format, FormatInput, Sink } from '../../format';
+import { MAX_STRAY_LINES } from '../syntax/items';
+import { type Attributes, readXml, type XmlListener } from '../syntax/xml';
 import { readGinkgoTimeline } from './ginkgo';
 import {
   parseStamp,
@@ -10,26 +10,20 @@ import {
   tidyFailure,
 } from './suite';
 
-type Attributes = Partial<Record<string, string>>;
-
 const ROOT = /(?:^|\?>|-->|\]>)[ \t]*(<testsuites?[\s>/])/m;
-/** More text above the root than a prompt or a title makes it a log that prints a report. */
-const MAX_BANNER_LINES = 8;
 const FAILURES = new Set(['failure', 'error']);
 /** Surefire's names for the failed tries of a test that passed in the end. */
 const EARLIER_TRIES = new Set(['flakyFailure', 'flakyError']);
 const OUTPUTS = new Set(['system-out', 'system-err']);
-/** Reports are full of these, and the parser reads on past them with nothing lost. */
-const HARMLESS = /disallowed character|entity|outside of root|only one root|XML declaration/;
 
-/** Where the root element starts, or -1. */
+/** Where the root element starts, or -1, also for a log that prints a report among other things. */
 function rootOffset(text: string): number {
   const match = text.includes('<testsuite') ? ROOT.exec(text) : null;
   if (!match) return -1;
   const offset = match.index + match[0].length - (match[1] ?? '').length;
   const [banner = ''] = text.slice(0, offset).split(/<[?!]/, 1);
   const bannerLines = banner.split('\n').filter((line) => line.trim() !== '').length;
-  return bannerLines > MAX_BANNER_LINES ? -1 : offset;
+  return bannerLines > MAX_STRAY_LINES ? -1 : offset;
 }
 
 function seconds(text: string | undefined): number | undefined {
@@ -42,11 +36,12 @@ function joinFailure(message: string, body: string): string {
   return body.includes(message) ? body : message.includes(body) ? message : `${message}\n${body}`;
 }
 
-class JUnitReader {
+class JUnitReader implements XmlListener {
   private readonly suites: { line: number; suite: ReportedSuite }[] = [];
   private current: ReportedCase | null = null;
   /** The text of the open failure or output element. */
   private text: string | null = null;
+  private isDamaged = false;
 
   constructor(private readonly sink: Sink) {}
 
@@ -80,6 +75,12 @@ class JUnitReader {
     if (name === 'testsuite' || name === 'testsuites') this.closeSuite();
     else if (name === 'testcase') this.closeCase();
     else if (this.current && this.text !== null) this.closeDetail(this.current, name, attributes);
+  }
+
+  damaged(cause: string, line: number): void {
+    if (this.isDamaged || !this.isInsideSuite) return;
+    this.isDamaged = true;
+    this.sink.problem(`Not valid XML (${cause}); test cases may be missing.`, line);
   }
 
   /** A case that was cut before it showed a verdict may have failed, so it is not kept. */
@@ -136,38 +137,11 @@ class JUnitReader {
 }
 
 async function read(input: FormatInput, sink: Sink): Promise<void> {
-  // Starting at the root leaves out any DOCTYPE, so no entity is ever defined or expanded.
-  const above = input.head.text.slice(0, rootOffset(input.head.text));
-  const linesAbove = above.split('\n').length - 1;
   const reader = new JUnitReader(sink);
-  const parser = new SaxesParser();
-  let tagLine = 0;
-  let isDamaged = false;
-  // The parser has read one character past the name, which may be a line end.
-  parser.on('opentagstart', () => (tagLine = parser.line - (parser.column === 0 ? 1 : 0)));
-  parser.on('opentag', (tag: SaxesTagPlain) =>
-    reader.open(tag.name, tag.attributes, tagLine + linesAbove),
-  );
-  parser.on('closetag', (tag: SaxesTagPlain) => reader.close(tag.name, tag.attributes));
-  parser.on('text', (text) => reader.addText(text));
-  parser.on('cdata', (text) => reader.addText(text));
-  parser.on('error', ({ message }) => {
-    if (isDamaged || HARMLESS.test(message) || !reader.isInsideSuite) return;
-    isDamaged = true;
-    const cause = message.replace(/^\d+:\d+: /, '').replace(/\.$/, '');
-    sink.problem(`Not valid XML (${cause}); test cases may be missing.`, parser.line + linesAbove);
-  });
-
-  const decoder = new StringDecoder();
-  let toSkip = above.length;
   try {
-    for await (const { bytes } of input.chunks()) {
-      const text = decoder.write(bytes);
-      parser.write(text.slice(toSkip));
-      toSkip = Math.max(0, toSkip - text.length);
-    }
+    const lastLine = await readXml(input, rootOffset(input.head.text), reader);
     if (reader.isInsideSuite) {
-      sink.problem('The report is cut short; later test cases are lost.', parser.line + linesAbove);
+      sink.problem('The report is cut short; later test cases are lost.', lastLine);
     }
   } finally {
     reader.closeAll();

@@ -1,5 +1,5 @@
 import type { FormatInput, Sink } from '../../format';
-import type { Item, ItemListener, Splitter, Syntax } from './items';
+import { type Item, type ItemListener, MAX_STRAY_LINES, type Splitter, type Syntax } from './items';
 import { JsonSplitter } from './json-splitter';
 import { parseYaml } from './yaml';
 import { YamlSplitter } from './yaml-splitter';
@@ -17,6 +17,7 @@ export async function readItems(
   sink: Sink,
   onItem: (item: Item) => void,
 ): Promise<void> {
+  let strays = 0;
   const splitter = splitterFor(syntax, {
     item(item) {
       try {
@@ -27,6 +28,9 @@ export async function readItems(
       }
     },
     lost: (line, cause) => sink.skipLine(line, cause),
+    stray(line) {
+      if (++strays > MAX_STRAY_LINES) sink.skipLine(line, `not ${syntax.toUpperCase()}`);
+    },
   });
   try {
     for await (const block of syntax === 'json' ? input.chunks() : input.lines()) {
@@ -37,7 +41,7 @@ export async function readItems(
   }
 }
 
-export class UnreadableItem extends Error {}
+class UnreadableItem extends Error {}
 
 export function parseItem({ syntax, text }: Pick<Item, 'syntax' | 'text'>): unknown {
   try {

@@ -1,7 +1,10 @@
 import { formatBytes } from '../../../model/text';
 
 /** The API server stores no object above a few megabytes. */
-export const MAX_ITEM_BYTES = 16_000_000;
+const MAX_ITEM_BYTES = 16_000_000;
+
+/** Prompts, titles and warnings that people save along with the data. More make it a log. */
+export const MAX_STRAY_LINES = 8;
 
 export type Syntax = 'json' | 'yaml';
 

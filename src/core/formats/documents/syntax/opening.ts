@@ -1,5 +1,5 @@
 import type { Head } from '../../format';
-import type { Syntax } from './items';
+import { MAX_STRAY_LINES, type Syntax } from './items';
 import { JsonSplitter } from './json-splitter';
 
 /** How a file that is one or more whole documents begins. */
@@ -7,14 +7,13 @@ export interface Opening {
   syntax: Syntax;
   /** The head from the first line of data. */
   text: string;
+  /** A line outside the data has a time of day, as a log's would. */
+  isDated: boolean;
 }
 
-/** Prompts, titles and warnings that people save along with the data. More make it a log. */
-const MAX_STRAY_LINES = 8;
 const JSON_START = /\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{"\]]|$))/y;
 const YAML_START = /---|(?:- +)?[a-z][A-Za-z0-9]*:(?:\s|$)/y;
-const NOT_YAML_LINE = /\n(?![\s#]|-[\s-]|\.\.\.|[a-z][A-Za-z0-9]*:\s|[^\n]*$)/g;
-const TIME_OF_DAY = /\d\d:\d\d:\d\d/;
+const NOT_YAML_LINE = /\n(?![\s#]|-[\s-]|\.\.\.|[a-z][A-Za-z0-9]*:\s)[^\n]+(?=\n)/g;
 
 const openings = new WeakMap<Head, Opening | null>();
 
@@ -27,35 +26,40 @@ export function openingOf(head: Head): Opening | null {
 
 function findOpening(head: Head): Opening | null {
   const { text } = head;
-  let strays = 0;
-  let timed = 0;
-  // One dated line is a title or a warning; several are a log.
-  for (let start = 0; start < text.length && strays <= MAX_STRAY_LINES && timed <= 2;) {
+  const above: string[] = [];
+  for (let start = 0; start < text.length && !isLog(above);) {
     JSON_START.lastIndex = YAML_START.lastIndex = start;
-    if (JSON_START.test(text)) {
-      return jsonStrays(head) > MAX_STRAY_LINES
-        ? null
-        : { syntax: 'json', text: text.slice(start) };
-    }
-    if (YAML_START.test(text)) {
+    const syntax = JSON_START.test(text) ? 'json' : YAML_START.test(text) ? 'yaml' : null;
+    if (syntax) {
       const rest = text.slice(start);
-      strays += rest.match(NOT_YAML_LINE)?.length ?? 0;
-      return strays > MAX_STRAY_LINES ? null : { syntax: 'yaml', text: rest };
+      const strays =
+        syntax === 'json' ? jsonStrays(head) : above.concat(rest.match(NOT_YAML_LINE) ?? []);
+      return isLog(strays) ? null : { syntax, text: rest, isDated: strays.some(isDated) };
     }
     const end = text.indexOf('\n', start) + 1 || text.length;
     const line = text.slice(start, end).trim();
-    if (line !== '' && !line.startsWith('#')) strays++;
-    if (TIME_OF_DAY.test(line)) timed++;
+    if (line !== '' && !line.startsWith('#')) above.push(line);
     start = end;
     while (text[start] === '\n' || text[start] === '\r') start++;
   }
   return null;
 }
 
-function jsonStrays(head: Head): number {
-  let strays = 0;
-  new JsonSplitter({ item() {}, lost() {}, stray: () => strays++ }).write(head.bytes, 0);
-  return strays;
+/** One dated line is a title or a warning; several are a log. */
+function isLog(strays: string[]): boolean {
+  return strays.length > MAX_STRAY_LINES || strays.filter(isDated).length > 2;
+}
+
+function isDated(line: string): boolean {
+  return /\d\d:\d\d:\d\d/.test(line);
+}
+
+function jsonStrays(head: Head): string[] {
+  const numbers: number[] = [];
+  const listener = { item() {}, lost() {}, stray: (line: number) => numbers.push(line) };
+  new JsonSplitter(listener).write(head.bytes, 0);
+  const lines = numbers.length > 0 ? head.text.split('\n') : [];
+  return numbers.map((line) => lines[line - 1] ?? '');
 }
 
 /** The text of the JSON items that end within the head. */
