@@ -1,8 +1,9 @@
 // Audit lines as text, because objects cannot hold odd spacing, escapes or a key twice.
 import fc from 'fast-check';
 
-const mostly = (usual, odd, weight = 30) =>
-  fc.oneof({ arbitrary: usual, weight }, { arbitrary: odd, weight: 1 });
+// One oddity sends a line to JSON.parse, so they have to be rare for the scanner to be tested.
+const mostly = (usual, odd, weight = 60) =>
+  fc.noBias(fc.oneof({ arbitrary: usual, weight }, { arbitrary: odd, weight: 1 }));
 const space = mostly(fc.constant(''), fc.constantFrom(' ', '\t', '\r', '  '), 10);
 const oddText = fc.string({
   unit: fc.constantFrom(...'ab?"\\/{}[]:,é€😀\n\u0000\u007f\u2028', '\ud800'),
@@ -17,12 +18,13 @@ const quoted = (texts, weight) =>
     texts.map(escapeFirst),
     weight,
   );
-const anyValue = fc.oneof(
+const shallowValue = fc.oneof(
   fc.json({ maxDepth: 3, stringUnit: 'binary' }),
   fc.constantFrom('null', '""', '{}', '[ ]', '-0', '2e2', '200.0', '1000', '0', '1E+2', '"\\/\\b"'),
-  fc.integer({ min: 60, max: 70 }).map((depth) => '['.repeat(depth) + ']'.repeat(depth)),
 );
-const text = (...usual) => quoted(mostly(fc.constantFrom(...usual), oddText), 60);
+const deepValue = fc.integer({ min: 60, max: 70 }).map((n) => '['.repeat(n) + ']'.repeat(n));
+const anyValue = mostly(shallowValue, deepValue, 15);
+const text = (...usual) => quoted(mostly(fc.constantFrom(...usual), oddText), 150);
 const name = quoted(fc.string({ unit: fc.constantFrom('a', 'b'), maxLength: 40, size: 'max' }));
 
 const iso = fc
@@ -43,7 +45,7 @@ const time = quoted(
     fc.tuple(iso, fraction).map((parts) => `${parts.join('')}Z`),
     oddTime,
   ),
-  60,
+  150,
 );
 
 /** Any of the members, in any order, now and then with one of them twice. */
@@ -52,11 +54,11 @@ function object(values) {
     fc
       .tuple(
         space,
-        quoted(fc.constant(key), 200),
+        quoted(fc.constant(key), 300),
         space,
         fc.constant(':'),
         space,
-        mostly(value, anyValue, 80),
+        mostly(value, anyValue, 150),
         space,
       )
       .map((parts) => parts.join('')),
@@ -64,7 +66,7 @@ function object(values) {
   const chosen = fc
     .tuple(...members)
     .chain((all) => fc.shuffledSubarray(all, { minLength: Math.floor(all.length * 0.6) }));
-  const again = mostly(fc.constant([]), fc.tuple(fc.oneof(...members)), 20);
+  const again = mostly(fc.constant([]), fc.tuple(fc.oneof(...members)), 40);
   return fc.tuple(chosen, again).map((lists) => `{${lists.flat().join(',')}}`);
 }
 
@@ -140,5 +142,8 @@ const anyLine = fc.oneof(
 );
 
 export const anyLog = fc
-  .tuple(fc.array(fc.tuple(anyLine, fc.constantFrom('\n', '\r\n')), { maxLength: 12 }), anyLine)
+  .tuple(
+    fc.array(fc.tuple(anyLine, fc.constantFrom('\n', '\r\n')), { maxLength: 40, size: 'max' }),
+    anyLine,
+  )
   .map(([lines, last]) => Buffer.concat([...lines.flat(), last].map((part) => Buffer.from(part))));

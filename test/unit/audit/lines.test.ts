@@ -45,6 +45,10 @@ describe.each([
     expect((await rowOf({ annotations: { [key]: 'forbid' } })).flags).toBe(flags);
   });
 
+  test('a code written as text', async () => {
+    expect((await rowOf({ responseStatus: { code: '503' } })).code).toBe(503);
+  });
+
   test('a status with a reason', async () => {
     const row = await rowOf({ annotations: {}, responseStatus: { code: 404, reason: 'NotFound' } });
     expect(row).toMatchObject({ code: 404, flags: Flag.statusHasReason });

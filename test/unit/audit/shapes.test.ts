@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { event, formatOf, line, read, RECEIVED } from './support';
 
 const indented = (data) => `${JSON.stringify(data, null, 2)}\n`;
+const yaml = (data, options = {}) => dump(data, { skipInvalid: true, ...options });
 const events = [event({ requestObject: { items: [{ note: '}"{' }] } }), event({ verb: 'list' })];
 const list = { kind: 'EventList', apiVersion: 'audit.k8s.io/v1', metadata: {}, items: events };
 const bare = { kind: undefined, apiVersion: undefined };
@@ -15,10 +16,10 @@ describe.each([
     'an array with one event to a line',
     `[\n${events.map((e) => JSON.stringify(e)).join(',\n')}\n]\n`,
   ],
-  ['YAML documents', events.map((e) => stringify(e)).join('---\n')],
-  ['a YAML sequence', stringify(events)],
-  ['a YAML EventList', stringify(list)],
-  ['a YAML EventList from kubectl', stringify(list, { indentSeq: false, sortMapEntries: true })],
+  ['YAML documents', events.map((e) => yaml(e)).join('---\n')],
+  ['a YAML sequence', yaml(events)],
+  ['a YAML EventList', yaml(list)],
+  ['a YAML EventList from kubectl', yaml(list, { noArrayIndent: true, sortKeys: true })],
 ])('%s', (_, text) => {
   test.each([
     ['as written', text],
@@ -37,10 +38,21 @@ test('a cut document costs only itself', async () => {
   expect([rows.map((row) => `${row.line} ${row.verb}`), skipped]).toEqual([['10 list'], [1, 41]]);
 });
 
+test('YAML that is cut in its last line loses that line', async () => {
+  const { rows, skipped } = await read(`${yaml(event())}sourceIPs: ["10.0`);
+  expect([rows.length, skipped]).toEqual([1, [yaml(event()).split('\n').length]]);
+});
+
+test('a YAML alias that holds itself costs only its document', async () => {
+  const looped = `${yaml(event())}requestObject: &self [*self]\nresponseObject: {}\n`;
+  const { rows, skipped } = await read(`${looped}---\n${yaml(event({ verb: 'list' }))}`);
+  expect([rows.map((row) => row.verb), skipped]).toEqual([['list'], [1]]);
+});
+
 test.each([
   ['a line', line(bare)],
   ['indented JSON', indented(event(bare))],
-  ['YAML', stringify(event(bare))],
+  ['YAML', yaml(event(bare))],
   ['a line longer than the head', line({ ...bare, requestObject: 'x'.repeat(1e5) })],
 ])('an event with no kind: %s', async (_, text) => {
   expect((await read(text)).rows).toMatchObject([{ verb: 'get', code: 200 }]);
@@ -48,7 +60,7 @@ test.each([
 
 test.each([
   ['indented JSON', indented],
-  ['YAML', stringify],
+  ['YAML', yaml],
 ])('a first document longer than the head: %s', async (_, write) => {
   const text = write(event({ requestObject: Array(20_000).fill('item') }));
   expect((await read(text)).rows).toHaveLength(1);

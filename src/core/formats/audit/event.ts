@@ -60,13 +60,11 @@ export function listedEvents(data: unknown): AuditEvent[] {
 
 export function columnsOf(event: AuditEvent): EventColumns {
   const received = parseInstant(event.requestReceivedTimestamp) ?? parseInstant(event.timestamp);
-  const code = valueAt(event, 'responseStatus', 'code');
   const resource = stringAt(event, 'objectRef', 'resource');
   return {
     time: received ?? NaN,
     duration: secondsBetween(received ?? NaN, parseInstant(event.stageTimestamp) ?? NaN),
-    code:
-      typeof code === 'number' && Number.isInteger(code) && code > 0 && code <= MAX_CODE ? code : 0,
+    code: codeOf(event),
     flags: flagsOf(event),
     text: {
       level: stringAt(event, 'level'),
@@ -85,9 +83,15 @@ export function columnsOf(event: AuditEvent): EventColumns {
 
 export function decodeEvent(text: string): Content {
   const fields = JSON.parse(text) as AuditEvent;
-  const code = valueAt(fields, 'responseStatus', 'code');
-  const words = [stringAt(fields, 'verb'), pathOf(fields), typeof code === 'number' && code];
+  const words = [stringAt(fields, 'verb'), pathOf(fields), codeOf(fields)];
   return { message: words.filter(Boolean).join(' '), fields };
+}
+
+/** 0 when there is none. Some log shippers turn numbers into strings. */
+function codeOf(event: AuditEvent): number {
+  const value = valueAt(event, 'responseStatus', 'code');
+  const code = typeof value === 'number' || typeof value === 'string' ? Number(value) : 0;
+  return Number.isInteger(code) && code > 0 && code <= MAX_CODE ? code : 0;
 }
 
 function pathOf(event: AuditEvent): string | undefined {

@@ -13,7 +13,7 @@ const ENOUGH_EVENTS = 10;
 
 /** Tries a parser on the head. `opening` marks an event that may run on beyond it. */
 export function holdsEvents(head: Head, Parser: ParserClass, opening?: RegExp): boolean {
-  if (!/auditID|audit\.k8s\.io\/|requestURI| AUDIT: id="/.test(head.text)) return false;
+  if (!/auditID|ResponseComplete|requestURI| AUDIT: id="/.test(head.text)) return false;
   const skipped = new Set<number>();
   let eventBytes = 0;
   let cleanEvents = 0;

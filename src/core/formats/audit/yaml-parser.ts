@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { parse } from 'yaml';
+import { parseYaml } from '../documents/syntax/yaml';
 import { isEvent, listedEvents } from './event';
 import { MAX_EVENT_BYTES, NOT_AN_EVENT, type EventListener, type EventParser } from './line-parser';
 import type { Line } from './split-lines';
@@ -56,8 +56,10 @@ export class YamlParser implements EventParser {
     const { open } = this;
     if (!open) return;
     this.open = undefined;
+    const whole = parseLines(open.lines);
     // A download that stopped early spoils only the last line.
-    const data = parseYaml(open.lines) ?? parseYaml(open.lines.slice(0, -1));
+    const data = whole ?? parseLines(open.lines.slice(0, -1));
+    if (data && !whole) this.listener.skipLine(open.line + open.lines.length - 1, NOT_YAML);
     const events = isEvent(data) ? [data] : listedEvents(data);
     if (events.length === 0) this.listener.skipLine(open.line, data ? NOT_AN_EVENT : NOT_YAML);
     const place = { line: open.line, offset: open.offset, length: open.end - open.offset };
@@ -66,11 +68,9 @@ export class YamlParser implements EventParser {
   }
 }
 
-/** Going through JSON refuses an alias that holds itself. */
-function parseYaml(lines: string[]): unknown {
+function parseLines(lines: string[]): unknown {
   try {
-    const data: unknown = parse(lines.join('\n'), { logLevel: 'error', uniqueKeys: false });
-    return JSON.parse(JSON.stringify(data));
+    return parseYaml(lines.join('\n'));
   } catch {
     return undefined;
   }
