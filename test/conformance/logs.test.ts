@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { openPath } from '../support/run';
+import { openFiles, openPath } from '../support/run';
 import { inquestJson, sample, triage } from './support';
 
 const METAL = 'kubernetes/must-gather/metal/image';
@@ -77,6 +78,17 @@ describe("systemd's captured journals", () => {
     const records = (await store.find({ source: 'journal' })).sort((a, b) => a.line - b.line);
     return { records, problems: store.files[0].problems };
   }
+
+  it('keeps the entries before the cut in a binary journal', async () => {
+    const whole = gunzipSync(
+      readFileSync(sample('systemd/run-fast-exit/captured/257/system.journal.gz')),
+    );
+    const { store } = await openFiles({ 'system.journal': whole.subarray(0, 146_000) });
+    const [{ records, problems }] = store.files;
+    expect(problems[0].message).toContain('cut short');
+    const hasJournalctl = !problems.some(({ message }) => message.includes('is not installed'));
+    expect(records > 0 && records < 56).toBe(hasJournalctl);
+  });
 
   it('finds them all', () => expect(captures).toHaveLength(69));
 

@@ -12,6 +12,10 @@ const messages = async (lines) =>
 describe('envelopes', () => {
   it.each([
     ['docker', docker(`${KLOG}\n`)],
+    [
+      'docker with its keys reordered',
+      JSON.stringify({ time: '2026-03-10T09:00:01.25Z', stream: 'stderr', log: `${KLOG}\n` }),
+    ],
     ['CRI', `2026-03-10T09:00:01.250000001Z stderr F ${KLOG}`],
     ['CRI with seven digits and more tags', `2026-03-10T09:00:01.2500001Z stderr F:x ${KLOG}`],
     ['kubectl --timestamps', `2026-03-10T10:00:01.250000000+01:00 ${KLOG}`],

@@ -42,6 +42,8 @@ describe('every output mode', () => {
     ],
     ['short-unix', `1773133201.250000 ${REST}`, '2026-03-10T09:00:01.250Z', 0],
     ['short-monotonic', `[  442.148212] ${REST}`, null, 0],
+    ['short-delta', `[  442.148212 <    0.003167 >] ${REST}`, null, 0],
+    ['short, with spaces after it', `${SHORT}  `, '2000-03-10T09:00:01.000Z', LOCAL],
     ['syslog', `Mar  1 09:00:01 ${REST}`, '2000-03-01T09:00:01.000Z', LOCAL],
     ['json', JSON.stringify(ENTRY), '2026-03-10T09:00:01.250Z', 0],
     ['json-seq', `\x1e${JSON.stringify(ENTRY)}`, '2026-03-10T09:00:01.250Z', 0],
@@ -101,6 +103,11 @@ describe('text journals', () => {
       [3, id],
       [5, null],
     ]);
+  });
+
+  it('is a journal below a dated banner only if entries clearly outweigh it', async () => {
+    const below = (count) => read(`2026-03-10 09:05:00 collecting\n${`${SHORT}\n`.repeat(count)}`);
+    expect([(await below(1)).format, (await below(10)).format]).toEqual(['log', 'journal']);
   });
 
   it('is a journal with no entries too', async () => {

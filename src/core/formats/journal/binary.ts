@@ -8,6 +8,8 @@ import type { Format, FormatInput, Sink } from '../format';
 import { decodeJsonEntry, EntryOutput, isEntry, parseJsonEntry } from './entry';
 
 const SIGNATURE = 'LPKSHHRH';
+const SIZES_OFFSET = 88;
+const LARGEST_JOURNAL = 2 ** 32;
 const TIME_LIMIT_MS = 10 * 60_000;
 
 /** journald's own files. Their layout changes between releases, so journalctl reads them. */
@@ -24,7 +26,8 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), 'inquest-journal-'));
   try {
     const copy = join(folder, 'copy.journal');
-    await writeCopy(input, copy);
+    if (await writeCopy(input, copy))
+      sink.problem('The journal is cut short, so its last entries may be missing.');
     const failure = await convert(copy, new EntryOutput(input.head, sink));
     if (failure === undefined) return;
     const name = posix
@@ -39,13 +42,24 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
   }
 }
 
-async function writeCopy(input: FormatInput, path: string): Promise<void> {
+/** Returns whether the file was cut. journalctl refuses one that is shorter than its header says. */
+async function writeCopy(input: FormatInput, path: string): Promise<boolean> {
   const file = await open(path, 'wx', 0o600);
   try {
     for await (const { bytes } of input.chunks()) await file.appendFile(bytes);
+    const size = declaredSize(input.head.bytes);
+    const isCut = size > (await file.stat()).size && size <= LARGEST_JOURNAL;
+    if (isCut) await file.truncate(size);
+    return isCut;
   } finally {
     await file.close();
   }
+}
+
+/** The header gives its own size, then that of the rest. */
+function declaredSize(header: Buffer): number {
+  if (header.length < SIZES_OFFSET + 16) return 0;
+  return Number(header.readBigUInt64LE(SIZES_OFFSET) + header.readBigUInt64LE(SIZES_OFFSET + 8));
 }
 
 /** Returns what went wrong, if anything did. An entry's line is its number in the journal. */

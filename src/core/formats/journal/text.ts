@@ -10,6 +10,8 @@ import { isJournalMarker, isWrapping, readOtherLine } from './markers';
 
 const LINES_TO_JUDGE = 60;
 const LONGEST_BANNER = 12;
+/** A line with a time is more likely another program's than a banner, and a journal would skip it. */
+const WEIGHT_OF_DATED_LINE = 6;
 const SYSTEMCTL_STATUS = /^ +Loaded: /;
 
 const doubtful = new Line(false);
@@ -36,8 +38,8 @@ function recognises({ text }: Head): boolean {
     else if (SYSTEMCTL_STATUS.test(line)) return false;
     else if (isWrapping(line) || line.startsWith(' ')) continue;
     else if (likelyEntries > 0) others++;
-    // Another program's own lines are no banner, and would be lost in a journal.
-    else if (++banner > LONGEST_BANNER || !Number.isNaN(trusting.time.value)) return false;
+    else banner += Number.isNaN(trusting.time.value) ? 1 : WEIGHT_OF_DATED_LINE;
+    if (banner > LONGEST_BANNER) return false;
   }
   if (entries === 0) return markers > 0 && banner + others <= likelyEntries;
   return others <= Math.max(1, likelyEntries / 3) && banner <= likelyEntries + 2;

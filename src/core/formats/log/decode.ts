@@ -23,7 +23,10 @@ export function decodeLog(text: string): Content {
 
 /** The content of a scanned line, with the text that continues it. */
 export function contentOf(line: Line, more: string): Content {
-  const { message, fields } = parseBody(line.syntax, lastDrawn(line.text(line.message) + more));
+  const { message, fields } = parseBody(
+    line.syntax,
+    lastDrawn(line.text(line.message) + more).trimEnd(),
+  );
   return { message, fields: { ...headerFields(line), ...fields } };
 }
 

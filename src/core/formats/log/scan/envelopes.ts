@@ -1,7 +1,7 @@
 import { parseObject } from '../json';
 import { stripAnsi } from './ansi';
-import { COLON, OPEN_BRACE, SPACE } from './bytes';
-import { find, hasText, isDigit } from './bytes';
+import { COLON, COMMA, OPEN_BRACE, SPACE } from './bytes';
+import { find, hasText, isDigit, skipSpaces } from './bytes';
 import { scanAfterStamp, scanJournalHeader } from './journal-header';
 import { levelNamed } from './levels';
 import type { Line } from './line';
@@ -57,9 +57,9 @@ function scanCriTags(line: Line, at: number): number {
 }
 
 function scanDocker(line: Line, at: number): number {
-  if (!hasText(line.bytes, at, '{"log":')) return -1;
+  if (!opensDockerEntry(line, at)) return -1;
   const { log, stream, time } = parseObject(line.text(at)) ?? {};
-  if (typeof log !== 'string') return -1;
+  if (typeof log !== 'string' || typeof stream !== 'string') return -1;
   if (typeof time === 'string' && line.stamp.iso(Buffer.from(time), 0) >= 0) {
     line.time.take(line.stamp);
   }
@@ -69,6 +69,13 @@ function scanDocker(line: Line, at: number): number {
   line.bytes = Buffer.from(stripAnsi(content));
   line.end = line.bytes.length;
   return 0;
+}
+
+/** Docker writes `log` first, but a tool that rewrote the file may have put `time` before it. */
+function opensDockerEntry({ bytes, end }: Line, at: number): boolean {
+  const isTimeFirst = hasText(bytes, at, '{"time":');
+  const key = skipSpaces(bytes, (isTimeFirst ? Math.max(at, find(bytes, COMMA, at, end)) : at) + 1);
+  return hasText(bytes, key, '"log":') || hasText(bytes, key, '"stream":');
 }
 
 /** `unit-etcd-0: 2022-11-08 14:01:31 INFO `, where the date may be missing. */

@@ -5,6 +5,7 @@ import type { Line } from './line';
 import { zoneNamed } from './zones';
 
 const LONGEST_NAME = 255;
+const LONGEST_DELTA = 24;
 const HOST_BYTES = new Uint8Array(256).map((_, byte) =>
   Number(/[\w.-]/.test(String.fromCharCode(byte))),
 );
@@ -42,15 +43,22 @@ function scanFullDate(line: Line, at: number): number {
   return zoneEnd;
 }
 
-/** `[  442.148212]` */
+/** `[  442.148212]`, or `[  442.148212 <    0.003167 >]` with the time since the last entry. */
 function scanMonotonic(line: Line, at: number): number {
   const { bytes } = line;
   const start = skipSpaces(bytes, at + 1);
   const dot = skipDigits(bytes, start);
   if (dot === start || bytes[dot] !== DOT) return -1;
-  const close = skipDigits(bytes, dot + 1);
-  const end = bytes[close] === CLOSE_BRACKET ? scanHostAndTag(line, close + 1, false) : -1;
-  if (end >= 0) line.time.monotonic = Number(line.text(start, close)) * 1000;
+  const secondsEnd = skipDigits(bytes, dot + 1);
+  const close = find(
+    bytes,
+    CLOSE_BRACKET,
+    secondsEnd,
+    Math.min(line.end, secondsEnd + LONGEST_DELTA),
+  );
+  if (close < 0 || (close > secondsEnd && bytes[secondsEnd] !== SPACE)) return -1;
+  const end = scanHostAndTag(line, close + 1, false);
+  if (end >= 0) line.time.monotonic = Number(line.text(start, secondsEnd)) * 1000;
   return end;
 }
 
