@@ -57,6 +57,8 @@ test.each(
     'two lists in a row': items.map((item) => indented({ items: [item] })).join(''),
     'YAML with kind after items': yamlList,
     'YAML with indented dashes': dump({ kind: 'List', items }),
+    'coloured JSON': indented({ items }).replace(/"\w+":/g, '\x1b[34;1m$&\x1b[0m'),
+    'coloured YAML': yamlList.replace(/^\w+:/gm, '\x1b[36m$&\x1b[0m'),
     'YAML documents': items.map(yaml).join('---\n'),
     'a YAML sequence': yaml(items),
     'YAML with a BOM and CRLF': `\uFEFF${yamlList.replaceAll('\n', '\r\n')}`,

@@ -45,3 +45,9 @@ test('any JSON with a timestamp is not job metadata', async () => {
   });
   expect(triage.job.started).toBeNull();
 });
+
+test('a time in milliseconds and a misspelt result are still understood', async () => {
+  const finished = '{"timestamp":1773140400000,"passed":false,"result":"FAILURE."}';
+  const { triage } = await openFiles({ 'finished.json': finished });
+  expect(triage.job).toMatchObject({ result: 'FAILURE', finished: 1773140400000 });
+});

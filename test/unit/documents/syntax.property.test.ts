@@ -117,3 +117,8 @@ test('a cut list gives only whole items, and loses at most the one that was cut'
     }),
   );
 });
+
+test('the fast path leaves a sequence in a sequence to the library', () => {
+  const yaml = 'z:\n- -\n- c: pod\n';
+  expect(parseYaml(yaml)).toEqual(parseYamlInFull(yaml));
+});

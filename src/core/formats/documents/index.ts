@@ -6,6 +6,7 @@ import { goTestFormat } from './reports/go-test';
 import { junitFormat } from './reports/junit';
 import { pytestFormat } from './reports/pytest';
 import { resourceFormats } from './resources';
+import { ignoringColour } from './syntax/colour';
 
 export { eventIdentity, eventOf, firstSeen, lastSeen } from './events';
 export type { KubeEvent, ObjectReference } from './events';
@@ -20,11 +21,11 @@ export { parseYaml } from './syntax/yaml';
 export { type ParsedObject, parseObjects } from './resources';
 
 export const documentFormats: Format[] = [
-  jobFormat,
-  intervalsFormat,
+  ignoringColour(jobFormat),
+  ignoringColour(intervalsFormat),
   goTestFormat,
   pytestFormat,
   clusterDumpFormat,
-  ...resourceFormats,
+  ...resourceFormats.map(ignoringColour),
   junitFormat,
 ];

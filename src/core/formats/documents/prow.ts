@@ -15,19 +15,21 @@ export const jobDocuments: DocumentKind<JobMetadata> = { name: 'job' };
 
 const COMMIT = /\b[0-9a-f]{40}\b/g;
 const STARTED_KEYS = ['repos', 'repo-commit', 'repo-version', 'job-version', 'pull'];
+const LARGEST_IN_SECONDS = 1e11;
 const RESULT = /^(?:SUCCESS|FAILURE|ABORTED|ERROR)$/i;
 
 function toMetadata(data: unknown, path: string): JobMetadata | null {
   if (stringAt(data, 'kind') === 'ProwJob') return fromProwJob(data);
-  const seconds = numberAt(data, 'timestamp');
-  if (seconds === undefined) return null;
+  const timestamp = numberAt(data, 'timestamp');
+  if (timestamp === undefined) return null;
+  const time = timestamp > LARGEST_IN_SECONDS ? timestamp : timestamp * 1000;
   const passed = valueAt(data, 'passed');
-  const result = stringAt(data, 'result') ?? '';
-  if (RESULT.test(result) || (typeof passed === 'boolean' && path.endsWith('finished.json'))) {
+  const result = resultIn(stringAt(data, 'result'));
+  if (result || (typeof passed === 'boolean' && path.endsWith('finished.json'))) {
     return {
       origin: 'finished',
-      finished: seconds * 1000,
-      result: result.toUpperCase() || (passed ? 'SUCCESS' : 'FAILURE'),
+      finished: time,
+      result: result ?? (passed ? 'SUCCESS' : 'FAILURE'),
       commit: stringAt(data, 'revision')?.match(COMMIT)?.[0],
     };
   }
@@ -37,9 +39,13 @@ function toMetadata(data: unknown, path: string): JobMetadata | null {
   const refs = Object.values(stringsAt(data, 'repos')).find((each) => each.includes(','));
   return {
     origin: 'started',
-    started: seconds * 1000,
+    started: time,
     commit: refs?.match(COMMIT)?.at(-1) ?? stringAt(data, 'repo-commit'),
   };
+}
+
+function resultIn(text = ''): string | undefined {
+  return RESULT.test(text) ? text.toUpperCase() : undefined;
 }
 
 function fromProwJob(data: unknown): JobMetadata {
@@ -50,7 +56,7 @@ function fromProwJob(data: unknown): JobMetadata {
     build: stringAt(data, 'status', 'build_id'),
     commit: stringAt(listAt(refs, 'pulls')[0], 'sha') ?? stringAt(refs, 'base_sha'),
     // The uploaded copy is often written while the job still runs.
-    result: RESULT.exec(stringAt(data, 'status', 'state') ?? '')?.[0].toUpperCase(),
+    result: resultIn(stringAt(data, 'status', 'state')),
     url: stringAt(data, 'status', 'url'),
     started: parseInstant(valueAt(data, 'status', 'startTime')),
     finished: parseInstant(valueAt(data, 'status', 'completionTime')),

@@ -1,4 +1,5 @@
 const KEY = /([A-Za-z][\w./-]*):(?: |$)/y;
+const NESTED_DASH = /^ *-\s+-(?:\s|$)/;
 /** Keys that YAML would read as something other than their spelling. */
 const RESERVED = /^(?:True|TRUE|False|FALSE|Null|NULL)$/;
 /** Printable ASCII that opens with a letter or slash, and holds no `: ` or ` #`. */
@@ -42,6 +43,7 @@ export function parseBlockYaml(text: string, parseInFull: (text: string) => unkn
   function sequence(indent: number, depth: number): unknown[] {
     const items: unknown[] = [];
     while (skipBlanks() === indent && isDash(indent)) {
+      if (NESTED_DASH.test(lines[at]!)) throw new SyntaxError('a sequence in a sequence');
       KEY.lastIndex = indent + 2;
       if (KEY.test(lines[at]!)) {
         indents[at] = indent + 2;

@@ -1,0 +1,47 @@
+import type { Block } from '../../../artifacts/artifact';
+import type { Format, FormatInput, Head } from '../../format';
+
+const ESCAPE = 0x1b;
+const COLOUR = new RegExp(`${String.fromCharCode(ESCAPE)}\\[[\\d;]*[mK]`, 'g');
+
+const plainHeads = new WeakMap<Head, Head>();
+
+function strip(bytes: Buffer): Buffer {
+  return Buffer.from(bytes.toString('latin1').replace(COLOUR, ''), 'latin1');
+}
+
+function plainHead(head: Head): Head {
+  let plain = plainHeads.get(head);
+  if (!plain) {
+    const bytes = head.bytes.includes(ESCAPE) ? strip(head.bytes) : null;
+    plain = bytes ? { ...head, bytes, text: bytes.toString() } : head;
+    plainHeads.set(head, plain);
+  }
+  return plain;
+}
+
+function plainInput(input: FormatInput): FormatInput {
+  const head = plainHead(input.head);
+  if (head === input.head) return input;
+  async function* lines(): AsyncIterable<Block> {
+    let offset = 0;
+    for await (const block of input.lines()) {
+      const bytes = strip(block.bytes);
+      yield { bytes, offset };
+      offset += bytes.length;
+    }
+  }
+  return { head, lines, chunks: lines };
+}
+
+/**
+ * Lets a format read what `jq -C` or a colouring kubectl printed. Lines keep their numbers but
+ * offsets move, so the format must store its records' text.
+ */
+export function ignoringColour(format: Format): Format {
+  return {
+    ...format,
+    recognises: (head) => format.recognises(plainHead(head)),
+    read: (input, sink) => format.read(plainInput(input), sink),
+  };
+}
