@@ -67,6 +67,11 @@ it('shows the budget of a unit, and follows unsaved edits', async () => {
     /Threshold 144 s.*fast exit fails \(2 s\).*hung start fails \(122 s on Ubuntu 24.04, 107 s on Azure Linux 3\)/,
   );
   await expectCodes(editor, ['rare-failure-loops']);
+  // Each key is highlighted, whatever kind of value the line before it ends in.
+  await eventually(async () => {
+    const classOf = (key) => page.locator('.editor-instance .view-line').getByText(key, { exact: true }).getAttribute('class');
+    assert.equal(await classOf('KillMode'), await classOf('Description'));
+  });
   await screenshot('units-lens');
 
   await replace(editor, 'StartLimitIntervalSec=720\nStartLimitBurst=5\n', '');
@@ -101,12 +106,22 @@ it('warns of a pinned start timeout, and its quick fix widens the interval', asy
   await expectCodes(editor, []);
 });
 
+it("opens a code's entry in the manual", async () => {
+  const editor = await openFile(UNIT);
+  await expectCodes(editor, ['rare-failure-loops']);
+  await executeCommand('workbench.actions.view.problems');
+  await page.locator('.markers-panel .monaco-link', { hasText: 'rare-failure-loops' }).click();
+  const frame = await webviewFrame('#rare-failure-loops');
+  await eventually(() => frame.locator('#rare-failure-loops').evaluate((heading) => Math.abs(heading.getBoundingClientRect().top) < 100));
+  await screenshot('units-manual');
+});
+
 it('gives inherited values as hints, and the arithmetic of each profile on hover', async () => {
   const editor = await openFile(UNIT);
   await eventually(async () => {
     const text = plain(await page.locator('.editor-instance .view-lines').innerText());
-    assert.match(text, /Type=notify TimeoutStartSec 90 s, Azure Linux 3: 45 s/);
-    assert.match(text, /TimeoutStopSec=30 TimeoutStopFailureMode terminate \/ abort/);
+    assert.match(text, /Type=notify · TimeoutStartSec 90 s, Azure Linux 3: 45 s/);
+    assert.match(text, /TimeoutStopSec=30 · TimeoutStopFailureMode terminate \/ abort/);
   });
   const { start } = rangeOf(editor, 'StopSec=30');
   editor.selection = new vscode.Selection(start, start);

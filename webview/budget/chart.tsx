@@ -10,7 +10,7 @@ const LEGEND: [Block['kind'], string][] = [
   ['delay', 'restart delay'],
 ];
 /** The share of the axis that a start's number needs. */
-const NUMBER_ROOM = 0.03;
+const NUMBER_ROOM = 0.04;
 /** Past this share of the axis, a label no longer fits on the right of its mark. */
 const LABEL_ROOM = 0.74;
 

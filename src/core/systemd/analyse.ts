@@ -2,8 +2,10 @@ import { uniqueBy } from '../model/collections';
 import { budgetOf, type Budget } from './budget';
 import { diagnose } from './diagnostics';
 import type { UnitDiagnostic } from './diagnostics/diagnostic';
+import { KEYS } from './keys';
 import { filesOf, parseTreeFile, type UnitFile } from './load';
 import type { Profile } from './profiles';
+import { isComment } from './syntax';
 import { listedTree } from './tree';
 import { unitOfFile, type UnitSource, type UnitWorkspace } from './workspace';
 
@@ -21,6 +23,8 @@ export interface Analysis {
   diagnostics: UnitDiagnostic[];
 }
 
+const OWN_SECTION = /^(?:Unit|Service|Install|Manager|Socket|Timer|Slice|Mount|Automount|Swap|Path)$/;
+
 export function analyseUnit(source: UnitSource, options: AnalysisOptions): Analysis {
   return analyseBudgets(
     options.profiles.map((profile) => budgetOf(source, profile)),
@@ -34,11 +38,12 @@ export function analyseFile(
   workspace: UnitWorkspace,
   options: AnalysisOptions,
 ): Analysis {
+  const text = workspace.files.read(file) ?? '';
+  const parsed = parseTreeFile({ path: file, file, text });
+  if (isForeign(parsed)) return { budgets: [], files: [], diagnostics: [] };
   const source = unitOfFile(file, workspace);
   if (source) return analyseUnit(source, options);
 
-  const text = workspace.files.read(file) ?? '';
-  const parsed = parseTreeFile({ path: file, file, text });
   if (!file.endsWith('.conf') && parsed.sections.some(({ name }) => name === 'Service')) {
     const tree = listedTree(['/etc/systemd/system/unnamed.service'], () => ({ file, text }));
     return analyseUnit({ name: 'unnamed.service', tree }, options);
@@ -57,4 +62,10 @@ export function analyseBudgets(
     ({ path }) => path,
   );
   return { budgets, files, diagnostics: diagnose({ budgets, files }, options.ignoredCodes ?? []) };
+}
+
+/** D-Bus, Avahi and others also end file names in `.service`. */
+function isForeign({ lines, sections, directives }: UnitFile): boolean {
+  const isBlank = lines.every((line) => !line.trim() || isComment(line));
+  return !isBlank && !sections.some(({ name }) => OWN_SECTION.test(name)) && !directives.some(({ key }) => KEYS.has(key));
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { uniqueBy } from '../model/collections';
 import { budgetOfFiles, type Budget } from './budget';
 import { KEYS } from './keys';
@@ -26,7 +27,7 @@ const LOAD_STATES = ['not-found', 'masked', 'bad-setting'] as const;
 
 /** The units in the output of `systemctl cat` or `systemctl show`; none for any other text. */
 export function readDumps(text: string): UnitDump[] {
-  const lines = splitLines(text);
+  const lines = splitLines(stripVTControlCharacters(text));
   const catted = readCat(lines);
   if (catted.length > 0) return catted;
   return lines.some((line) => /^\[(?:Unit|Service)\]/.test(line)) ? [] : readShow(lines);

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 
 /** How the model reaches files, by absolute path. An editor puts its unsaved text here. */
 export interface FileAccess {
@@ -21,7 +21,7 @@ export const diskFiles: FileAccess = {
       const bytes = readFileSync(file);
       return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8');
     }),
-  list: (folder) => unlessUnreadable(() => readdirSync(folder)) ?? [],
+  list: (folder) => unlessUnreadable(() => (existsSync(folder) ? readdirSync(folder) : [])) ?? [],
   readLink: (file) =>
     unlessUnreadable(() =>
       lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(file) : undefined,

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../model/collections';
 import {
   compareDropInNames,
   dropInFolders,
@@ -47,11 +48,12 @@ const MOVABLE_MANAGER_FILE_SINCE = 256;
 export function loadUnit(requested: string, ownFiles: UnitTree, profile: Profile): LoadedUnit {
   const tree = layeredTree(ownFiles, textTree(profile.files));
   const searchPath = new Set(SEARCH_PATH.map((folder) => tree.resolve(folder)));
+  const type = requested.slice(requested.lastIndexOf('.') + 1);
   const entries = [...searchPath].flatMap((folder) =>
-    tree.list(folder).map((name) => ({ name, path: `${folder}/${name}` })),
+    tree.list(folder).filter((name) => name.includes(type)).map((name) => ({ name, path: `${folder}/${name}` })),
   );
-  const pathsOf = (name: string | undefined): string[] =>
-    entries.filter((entry) => entry.name === name).map((entry) => entry.path);
+  const byName = groupBy(entries, (entry) => entry.name);
+  const pathsOf = (name = ''): string[] => (byName.get(name) ?? []).map((entry) => entry.path);
   const unitPaths = (name: string): string[] => [...pathsOf(name), ...pathsOf(templateOf(name))];
 
   /** A link to a unit of another name is an alias of that unit. */

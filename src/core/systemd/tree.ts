@@ -19,7 +19,10 @@ export interface TreeFile {
 
 const MAX_LINKS = 32;
 
-/** A copy of a machine's file system. Links never lead out of it: `/` is `root`. */
+/**
+ * A copy of a machine's file system. Links never lead out of it: `/` is `root`. It remembers
+ * folders and links, so make a new one when files change.
+ */
 export function rootTree(root: string, files: FileAccess): UnitTree {
   const onDisk = (installedPath: string): string => path.join(root, installedPath);
   const resolved = new Map([['/', '/']]);
@@ -35,9 +38,14 @@ export function rootTree(root: string, files: FileAccess): UnitTree {
     return result;
   }
 
+  const listed = new Map<string, string[]>();
   return {
     resolve: (installedPath) => resolve(installedPath),
-    list: (folder) => files.list(onDisk(resolve(folder))),
+    list(folder) {
+      const names = listed.get(folder) ?? files.list(onDisk(resolve(folder)));
+      listed.set(folder, names);
+      return names;
+    },
     open(installedPath) {
       const target = resolve(installedPath);
       if (target === '/dev/null') return { path: installedPath, file: null, text: '' };

@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { analyseFile, type Analysis, type FileAccess, type UnitFile } from '../../core/systemd';
-import type { UnitWorkspaces } from './workspace';
+import { SERVICE_FILES, type UnitWorkspaces } from './workspace';
 
 /** The analysis of the unit that a document belongs to. */
 export interface DocumentAnalysis extends Analysis {
@@ -11,6 +12,9 @@ export interface DocumentAnalysis extends Analysis {
   own: UnitFile | undefined;
   uriOf(file: string): vscode.Uri;
 }
+
+/** The old side of a diff would repeat every problem. */
+const HISTORY_SCHEMES = ['git', 'pr', 'review', 'vscode-local-history'];
 
 /** Analyses documents on demand, and forgets each result when something that it read changes. */
 export class Analyses implements vscode.Disposable {
@@ -40,6 +44,15 @@ export class Analyses implements vscode.Disposable {
 
   covers(document: vscode.TextDocument): boolean {
     return vscode.languages.match(this.selector, document) > 0;
+  }
+
+  /** The open unit files. A document can stay open for minutes after its file was deleted. */
+  documents(): vscode.TextDocument[] {
+    return vscode.workspace.textDocuments.filter((document) => {
+      const { uri, isClosed, isDirty } = document;
+      if (isClosed || HISTORY_SCHEMES.includes(uri.scheme) || !this.covers(document)) return false;
+      return isDirty || uri.scheme !== 'file' || existsSync(uri.fsPath);
+    });
   }
 
   of(document: vscode.TextDocument): DocumentAnalysis {
@@ -76,7 +89,8 @@ export class Analyses implements vscode.Disposable {
   private forgetAll(): void {
     this.selector = [
       { language: 'systemd-unit' },
-      { scheme: 'file', pattern: '**/{*.service,*.service.d/*.conf}' },
+      { scheme: 'file', pattern: SERVICE_FILES },
+{ scheme: 'file', pattern: '**/*.service.d/*.conf' },
       ...this.workspaces.mapped().map((file) => ({
         scheme: 'file',
         pattern: new vscode.RelativePattern(

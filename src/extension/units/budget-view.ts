@@ -102,8 +102,7 @@ export class BudgetView implements vscode.Disposable {
 
   /** Asks for a unit, and opens it so that there is something to edit. */
   private async choose(): Promise<vscode.Uri | undefined> {
-    const open = vscode.workspace.textDocuments
-      .filter((document) => this.analyses.covers(document))
+    const open = this.analyses.documents()
       .map(({ uri }) => uri);
     const uris = uniqueBy([...(await this.workspaces.services()), ...open], String);
     if (uris.length === 0) {

@@ -3,6 +3,7 @@ import { groupBy, uniqueBy } from '../../core/model/collections';
 import type { Severity } from '../../core/model/findings';
 import type { UnitDiagnostic } from '../../core/systemd';
 import type { Analyses, DocumentAnalysis } from './analyses';
+import { manualLink } from './manual';
 import { toRange } from './range';
 
 const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
@@ -10,25 +11,17 @@ const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
   warning: vscode.DiagnosticSeverity.Warning,
   info: vscode.DiagnosticSeverity.Information,
 };
-/** The old side of a diff would repeat every problem. */
-const HISTORY_SCHEMES = ['git', 'pr', 'review', 'vscode-local-history'];
 
 /** Keeps the Problems of every open unit, and of its other files, up to date. */
-export function publishDiagnostics(analyses: Analyses, manual: vscode.Uri): vscode.Disposable {
+export function publishDiagnostics(analyses: Analyses): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('inquest-units');
   const publish = (): void => {
-    const found = vscode.workspace.textDocuments
-      .filter(
-        (document) =>
-          !document.isClosed &&
-          analyses.covers(document) &&
-          !HISTORY_SCHEMES.includes(document.uri.scheme),
-      )
+    const found = analyses.documents()
       .map((document) => analyses.of(document))
       .flatMap((analysis) =>
         analysis.diagnostics.map((each) => ({
           uri: analysis.uriOf(each.file),
-          diagnostic: toDiagnostic(each, analysis, manual),
+          diagnostic: toDiagnostic(each, analysis),
         })),
       );
     const byFile = groupBy(found, ({ uri }) => uri.toString());
@@ -48,7 +41,6 @@ export function publishDiagnostics(analyses: Analyses, manual: vscode.Uri): vsco
 export function toDiagnostic(
   found: UnitDiagnostic,
   analysis: DocumentAnalysis,
-  manual: vscode.Uri,
 ): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(
     toRange(found.range),
@@ -56,7 +48,7 @@ export function toDiagnostic(
     SEVERITIES[found.severity],
   );
   diagnostic.source = 'Inquest';
-  diagnostic.code = { value: found.code, target: manual.with({ fragment: found.code }) };
+  diagnostic.code = { value: found.code, target: manualLink(found.code) };
   diagnostic.relatedInformation = found.related.map(({ file, range, message }) => ({
     location: new vscode.Location(analysis.uriOf(file), toRange(range)),
     message,

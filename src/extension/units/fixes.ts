@@ -6,7 +6,6 @@ import { toDiagnostic } from './diagnostics';
 
 export function quickFixProvider(
   analyses: Analyses,
-  manual: vscode.Uri,
 ): vscode.CodeActionProvider {
   return {
     provideCodeActions(document, selection) {
@@ -23,7 +22,7 @@ export function quickFixProvider(
         .flatMap((found) =>
           [...found.fixes.filter(isPossible), silence(found, analysis)].map((fix) => {
             const action = new vscode.CodeAction(fix.title, vscode.CodeActionKind.QuickFix);
-            action.diagnostics = [toDiagnostic(found, analysis, manual)];
+            action.diagnostics = [toDiagnostic(found, analysis)];
             action.isPreferred = fix === found.fixes[0];
             action.edit = toWorkspaceEdit(fix.edits, analysis);
             return action;

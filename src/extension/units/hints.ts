@@ -54,15 +54,17 @@ function hintsByLine(file: UnitFile, budgets: Budget[]): Map<number, Hint[]> {
     void byLine.set(line, [...(byLine.get(line) ?? []), hint]);
   const taken = (line: number): number =>
     (byLine.get(line) ?? []).map(({ label }) => label).join('').length;
+  const setsHere = (name: SettingName): boolean => file.directives.some((directive) => keyOf(directive)?.sets.includes(name));
 
   for (const directive of file.directives) {
     const hint = effectiveValue(directive, file, budgets);
     if (hint) add(directive.range.endLine, hint);
   }
   for (const [name, neighbours] of NEIGHBOURS) {
-    const isSetHere = file.directives.some((directive) => keyOf(directive)?.sets.includes(name));
-    if (isSetHere || !budgets.some((budget) => matters(name, budget))) continue;
-    const hint = valueHint(`${name} `, name, budgets);
+    if (setsHere(name) || !budgets.some((budget) => matters(name, budget))) continue;
+    const isLimit = name.startsWith('StartLimit');
+    if (name === 'StartLimitBurst' && !setsHere('StartLimitIntervalSec')) continue;
+    const hint = isLimit ? valueHint('· start limit ', name, budgets, describeStarts) : valueHint(`· ${name} `, name, budgets);
     const lines = neighbours.flatMap((neighbour) => lineOf(neighbour, file) ?? []);
     const line = lines.find((each) => taken(each) + hint.label.length <= MAX_LINE_LENGTH);
     if (line !== undefined) add(line, hint);
@@ -78,7 +80,7 @@ function effectiveValue(directive: Directive, file: UnitFile, budgets: Budget[])
   const isInForce = ({ origins }: Budget): boolean =>
     origins[name]?.file.path === file.path &&
     origins[name].directive.range.line === directive.range.line;
-  if (!budgets.every(isInForce)) return valueHint('in force: ', name, budgets);
+  if (!budgets.every(isInForce)) return valueHint('· in force: ', name, budgets);
 
   const [{ settings, thresholdSec }] = budgets as [Budget];
   const value = formatSetting(name, settings[name]);
@@ -96,8 +98,11 @@ function effectiveValue(directive: Directive, file: UnitFile, budgets: Budget[])
   return isPlain || key.type.kind === 'choice' ? undefined : valueHint('= ', name, budgets);
 }
 
-function valueHint(lead: string, name: SettingName, budgets: Budget[]): Hint {
-  const valueOf = ({ settings }: Budget): string => formatSetting(name, settings[name]);
+function describeStarts({ settings }: Budget): string {
+  return `${settings.StartLimitBurst} in ${formatSpan(settings.StartLimitIntervalSec)}`;
+}
+
+function valueHint(lead: string, name: SettingName, budgets: Budget[], valueOf = ({ settings }: Budget): string => formatSetting(name, settings[name])): Hint {
   const values = perProfile(budgets, valueOf);
   const named =
     lead + values.map(({ text, on }, index) => (index > 0 ? `${on}: ${text}` : text)).join(', ');

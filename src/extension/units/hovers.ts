@@ -48,7 +48,7 @@ function describeValue(name: SettingName, budgets: Budget[]): string {
 function arithmetic(budgets: Budget[], names: SettingName[]): vscode.MarkdownString {
   const blocks = perProfile(budgets, (budget) => {
     const rows = modesToShow(budget, names).map(
-      (mode) => `- ${mode.label} **${describeVerdict(mode)}**  \n  ${describeSum(mode)}`,
+      (mode) => `- ${mode.label} **${describeVerdict(mode)}**: ${describeSum(mode)}`,
     );
     return [describeLimit(budget), ...rows].join('\n');
   });

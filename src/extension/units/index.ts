@@ -8,23 +8,23 @@ import { quickFixProvider } from './fixes';
 import { hintProvider } from './hints';
 import { hoverProvider } from './hovers';
 import { lensProvider } from './lenses';
+import { registerManual } from './manual';
 import { UnitWorkspaces } from './workspace';
 
 export function registerUnits(services: Services): void {
   const { context } = services;
-  const manual = vscode.Uri.joinPath(context.extensionUri, 'docs', 'analyses', 'restart-budget.md');
   const workspaces = new UnitWorkspaces();
   const analyses = new Analyses(workspaces);
   const view = new BudgetView(context.extensionUri, analyses, workspaces);
 
-  let providers = registerProviders(analyses, manual);
+  let providers = registerProviders(analyses);
   let mapped = workspaces.mapped().join('\n');
   const followMappedFiles = (): void => {
     const before = mapped;
     mapped = workspaces.mapped().join('\n');
     if (mapped === before) return;
     providers.dispose();
-    providers = registerProviders(analyses, manual);
+    providers = registerProviders(analyses);
   };
 
   context.subscriptions.push(
@@ -33,20 +33,21 @@ export function registerUnits(services: Services): void {
     view,
     { dispose: () => providers.dispose() },
     workspaces.onDidChange(followMappedFiles),
-    publishDiagnostics(analyses, manual),
+    publishDiagnostics(analyses),
+    registerManual(context.extensionUri),
   );
   registerCommands(services, {
     showRestartBudget: (uri: unknown) => view.show(uri instanceof vscode.Uri ? uri : undefined),
   });
 }
 
-function registerProviders(analyses: Analyses, manual: vscode.Uri): vscode.Disposable {
+function registerProviders(analyses: Analyses): vscode.Disposable {
   const { selector } = analyses;
   return vscode.Disposable.from(
     vscode.languages.registerCodeLensProvider(selector, lensProvider(analyses)),
     vscode.languages.registerInlayHintsProvider(selector, hintProvider(analyses)),
     vscode.languages.registerHoverProvider(selector, hoverProvider(analyses)),
-    vscode.languages.registerCodeActionsProvider(selector, quickFixProvider(analyses, manual), {
+    vscode.languages.registerCodeActionsProvider(selector, quickFixProvider(analyses), {
       providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
     }),
   );

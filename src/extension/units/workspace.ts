@@ -9,6 +9,7 @@ import {
   type UnitWorkspace,
 } from '../../core/systemd';
 
+export const SERVICE_FILES = '**/*.{service,service.in,service.j2,service.tmpl}';
 const SECTION = 'inquest.systemd';
 const UNIT_RELATED = /\.(?:service|conf|d)(?:\.\w+)?$/;
 
@@ -93,7 +94,7 @@ export class UnitWorkspaces implements vscode.Disposable {
   }
 
   private async list(): Promise<vscode.Uri[]> {
-    const search = vscode.workspace.findFiles('**/*.service{,.in,.j2,.tmpl}', '**/node_modules/**');
+    const search = vscode.workspace.findFiles(SERVICE_FILES, '**/node_modules/**');
     const uris = await search.then(undefined, () => []);
     this.listed = uris.map((uri) => uri.fsPath).sort();
     this.changed.fire();

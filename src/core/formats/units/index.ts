@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { DocumentKind } from '../../model/files';
 import {
   isUnitName,
@@ -48,11 +49,11 @@ export const unitFormats: Format[] = [unitFormat];
 
 /** A log that only quotes a unit must stay a log. */
 function isMostlyUnitText(text: string): boolean {
-  const lines = text
+  const lines = stripVTControlCharacters(text)
     .split(/\r?\n/)
     .filter((line, index, all) => line.trim() && !all[index - 1]?.endsWith('\\'));
   const strays = lines.filter((line) => !UNIT_LINE.test(line)).length;
-  return strays <= Math.max(Math.min(STRAY_LINES, lines.length / 2), lines.length / 20);
+  return strays <= Math.max(Math.min(STRAY_LINES, lines.length / 3), lines.length / 20);
 }
 
 function dumpsIn(text: string, { path }: Head): UnitDump[] {

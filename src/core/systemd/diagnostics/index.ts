@@ -18,7 +18,6 @@ import { unitDoesNotLoad } from './unit-does-not-load';
 import { unsupportedKey } from './unsupported-key';
 
 export const UNIT_CHECKS: readonly Check[] = [
-  unitDoesNotLoad,
   budgetNeverTrips,
   budgetMarginal,
   unboundedRestarts,
@@ -34,6 +33,7 @@ export const UNIT_CHECKS: readonly Check[] = [
   badTimeSpan,
   badValue,
   swallowedLine,
+  unitDoesNotLoad,
 ];
 
 export function diagnose(subject: Subject, ignoredCodes: readonly string[]): UnitDiagnostic[] {
