@@ -69,7 +69,11 @@ it('shows the budget of a unit, and follows unsaved edits', async () => {
   await expectCodes(editor, ['rare-failure-loops']);
   // Each key is highlighted, whatever kind of value the line before it ends in.
   await eventually(async () => {
-    const classOf = (key) => page.locator('.editor-instance .view-line').getByText(key, { exact: true }).getAttribute('class');
+    const classOf = (key) =>
+      page
+        .locator('.editor-instance .view-line')
+        .getByText(key, { exact: true })
+        .getAttribute('class');
     assert.equal(await classOf('KillMode'), await classOf('Description'));
   });
   await screenshot('units-lens');
@@ -112,7 +116,11 @@ it("opens a code's entry in the manual", async () => {
   await executeCommand('workbench.actions.view.problems');
   await page.locator('.markers-panel .monaco-link', { hasText: 'rare-failure-loops' }).click();
   const frame = await webviewFrame('#rare-failure-loops');
-  await eventually(() => frame.locator('#rare-failure-loops').evaluate((heading) => Math.abs(heading.getBoundingClientRect().top) < 100));
+  await eventually(() =>
+    frame
+      .locator('#rare-failure-loops')
+      .evaluate((heading) => Math.abs(heading.getBoundingClientRect().top) < 100),
+  );
   await screenshot('units-manual');
 });
 

@@ -23,7 +23,8 @@ export interface Analysis {
   diagnostics: UnitDiagnostic[];
 }
 
-const OWN_SECTION = /^(?:Unit|Service|Install|Manager|Socket|Timer|Slice|Mount|Automount|Swap|Path)$/;
+const OWN_SECTION =
+  /^(?:Unit|Service|Install|Manager|Socket|Timer|Slice|Mount|Automount|Swap|Path)$/;
 
 export function analyseUnit(source: UnitSource, options: AnalysisOptions): Analysis {
   return analyseBudgets(
@@ -67,5 +68,9 @@ export function analyseBudgets(
 /** D-Bus, Avahi and others also end file names in `.service`. */
 function isForeign({ lines, sections, directives }: UnitFile): boolean {
   const isBlank = lines.every((line) => !line.trim() || isComment(line));
-  return !isBlank && !sections.some(({ name }) => OWN_SECTION.test(name)) && !directives.some(({ key }) => KEYS.has(key));
+  return (
+    !isBlank &&
+    !sections.some(({ name }) => OWN_SECTION.test(name)) &&
+    !directives.some(({ key }) => KEYS.has(key))
+  );
 }

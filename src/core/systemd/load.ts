@@ -50,7 +50,10 @@ export function loadUnit(requested: string, ownFiles: UnitTree, profile: Profile
   const searchPath = new Set(SEARCH_PATH.map((folder) => tree.resolve(folder)));
   const type = requested.slice(requested.lastIndexOf('.') + 1);
   const entries = [...searchPath].flatMap((folder) =>
-    tree.list(folder).filter((name) => name.includes(type)).map((name) => ({ name, path: `${folder}/${name}` })),
+    tree
+      .list(folder)
+      .filter((name) => name.includes(type))
+      .map((name) => ({ name, path: `${folder}/${name}` })),
   );
   const byName = groupBy(entries, (entry) => entry.name);
   const pathsOf = (name = ''): string[] => (byName.get(name) ?? []).map((entry) => entry.path);

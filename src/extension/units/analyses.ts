@@ -90,7 +90,7 @@ export class Analyses implements vscode.Disposable {
     this.selector = [
       { language: 'systemd-unit' },
       { scheme: 'file', pattern: SERVICE_FILES },
-{ scheme: 'file', pattern: '**/*.service.d/*.conf' },
+      { scheme: 'file', pattern: '**/*.service.d/*.conf' },
       ...this.workspaces.mapped().map((file) => ({
         scheme: 'file',
         pattern: new vscode.RelativePattern(

@@ -102,8 +102,7 @@ export class BudgetView implements vscode.Disposable {
 
   /** Asks for a unit, and opens it so that there is something to edit. */
   private async choose(): Promise<vscode.Uri | undefined> {
-    const open = this.analyses.documents()
-      .map(({ uri }) => uri);
+    const open = this.analyses.documents().map(({ uri }) => uri);
     const uris = uniqueBy([...(await this.workspaces.services()), ...open], String);
     if (uris.length === 0) {
       inform('There is no .service file in this workspace. Open one to see its restart budget.');

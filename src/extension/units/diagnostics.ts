@@ -16,7 +16,8 @@ const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
 export function publishDiagnostics(analyses: Analyses): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('inquest-units');
   const publish = (): void => {
-    const found = analyses.documents()
+    const found = analyses
+      .documents()
       .map((document) => analyses.of(document))
       .flatMap((analysis) =>
         analysis.diagnostics.map((each) => ({
@@ -38,10 +39,7 @@ export function publishDiagnostics(analyses: Analyses): vscode.Disposable {
   return vscode.Disposable.from(collection, analyses.onDidChange(publish));
 }
 
-export function toDiagnostic(
-  found: UnitDiagnostic,
-  analysis: DocumentAnalysis,
-): vscode.Diagnostic {
+export function toDiagnostic(found: UnitDiagnostic, analysis: DocumentAnalysis): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(
     toRange(found.range),
     found.message,

@@ -4,9 +4,7 @@ import type { Analyses, DocumentAnalysis } from './analyses';
 import { toRange } from './range';
 import { toDiagnostic } from './diagnostics';
 
-export function quickFixProvider(
-  analyses: Analyses,
-): vscode.CodeActionProvider {
+export function quickFixProvider(analyses: Analyses): vscode.CodeActionProvider {
   return {
     provideCodeActions(document, selection) {
       const analysis = analyses.of(document);

@@ -54,7 +54,8 @@ function hintsByLine(file: UnitFile, budgets: Budget[]): Map<number, Hint[]> {
     void byLine.set(line, [...(byLine.get(line) ?? []), hint]);
   const taken = (line: number): number =>
     (byLine.get(line) ?? []).map(({ label }) => label).join('').length;
-  const setsHere = (name: SettingName): boolean => file.directives.some((directive) => keyOf(directive)?.sets.includes(name));
+  const setsHere = (name: SettingName): boolean =>
+    file.directives.some((directive) => keyOf(directive)?.sets.includes(name));
 
   for (const directive of file.directives) {
     const hint = effectiveValue(directive, file, budgets);
@@ -64,7 +65,9 @@ function hintsByLine(file: UnitFile, budgets: Budget[]): Map<number, Hint[]> {
     if (setsHere(name) || !budgets.some((budget) => matters(name, budget))) continue;
     const isLimit = name.startsWith('StartLimit');
     if (name === 'StartLimitBurst' && !setsHere('StartLimitIntervalSec')) continue;
-    const hint = isLimit ? valueHint('· start limit ', name, budgets, describeStarts) : valueHint(`· ${name} `, name, budgets);
+    const hint = isLimit
+      ? valueHint('· start limit ', name, budgets, describeStarts)
+      : valueHint(`· ${name} `, name, budgets);
     const lines = neighbours.flatMap((neighbour) => lineOf(neighbour, file) ?? []);
     const line = lines.find((each) => taken(each) + hint.label.length <= MAX_LINE_LENGTH);
     if (line !== undefined) add(line, hint);
@@ -102,7 +105,12 @@ function describeStarts({ settings }: Budget): string {
   return `${settings.StartLimitBurst} in ${formatSpan(settings.StartLimitIntervalSec)}`;
 }
 
-function valueHint(lead: string, name: SettingName, budgets: Budget[], valueOf = ({ settings }: Budget): string => formatSetting(name, settings[name])): Hint {
+function valueHint(
+  lead: string,
+  name: SettingName,
+  budgets: Budget[],
+  valueOf = ({ settings }: Budget): string => formatSetting(name, settings[name]),
+): Hint {
   const values = perProfile(budgets, valueOf);
   const named =
     lead + values.map(({ text, on }, index) => (index > 0 ? `${on}: ${text}` : text)).join(', ');

@@ -5,7 +5,10 @@ import { tempFolder } from '../../support/run';
 import { service } from './support';
 
 const cli = path.join(import.meta.dirname, '../../../dist/cli.js');
-const PINNED = service('Restart=on-failure\nRestartSec=2\nTimeoutStopSec=30\nTimeoutStartSec=90', 'StartLimitIntervalSec=720');
+const PINNED = service(
+  'Restart=on-failure\nRestartSec=2\nTimeoutStopSec=30\nTimeoutStartSec=90',
+  'StartLimitIntervalSec=720',
+);
 
 function unit(commandLine) {
   const cwd = tempFolder({
@@ -36,7 +39,11 @@ it('gives installed paths for a root, and source paths for a file', () => {
     thresholdSec: 144,
     diagnostics: [{ code: 'budget-never-trips', file: '/etc/systemd/system/app.service', line: 3 }],
   });
-  expect(JSON.parse(unit('app.service --install-path tune.conf=app.service.d/a.conf --format json').stdout)).toMatchObject({
+  expect(
+    JSON.parse(
+      unit('app.service --install-path tune.conf=app.service.d/a.conf --format json').stdout,
+    ),
+  ).toMatchObject({
     fragmentPath: 'app.service',
     dropInPaths: ['tune.conf'],
     effective: { TimeoutStartSec: 'infinity' },
@@ -44,13 +51,22 @@ it('gives installed paths for a root, and source paths for a file', () => {
 });
 
 it('writes SARIF with the fix', () => {
-  const log = JSON.parse(unit(['my units/app.service', '--profile=fedora', '--format=sarif']).stdout);
+  const log = JSON.parse(
+    unit(['my units/app.service', '--profile=fedora', '--format=sarif']).stdout,
+  );
   expect(log.version).toBe('2.1.0');
   expect(log.runs[0].results).toMatchObject([
     {
       ruleId: 'budget-never-trips',
       level: 'warning',
-      locations: [{ physicalLocation: { artifactLocation: { uri: 'my%20units/app.service' }, region: { startLine: 3 } } }],
+      locations: [
+        {
+          physicalLocation: {
+            artifactLocation: { uri: 'my%20units/app.service' },
+            region: { startLine: 3 },
+          },
+        },
+      ],
       fixes: [{ artifactChanges: [{ replacements: [{ insertedContent: { text: '780' } }] }] }],
     },
   ]);
@@ -65,5 +81,9 @@ it.each([
   ['app.service --systemd new', 'Expected a version'],
 ])('refuses "%s" in one line', (commandLine, cause) => {
   const { status, stdout, stderr } = unit(commandLine);
-  expect([status, stdout, stderr.trim().split('\n')]).toEqual([2, '', [expect.stringContaining(cause)]]);
+  expect([status, stdout, stderr.trim().split('\n')]).toEqual([
+    2,
+    '',
+    [expect.stringContaining(cause)],
+  ]);
 });

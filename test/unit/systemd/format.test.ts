@@ -4,7 +4,8 @@ import { budgetOfDump, findProfile, joinDumps } from '../../../src/core/systemd'
 import { openFiles } from '../../support/run';
 import { service } from './support';
 
-const SHOW = 'Type=notify\nRestart=on-failure\nRestartUSec=2s\nTimeoutStartUSec=1min 30s\nTimeoutStopUSec=30s\nTimeoutStopFailureMode=terminate\nStartLimitIntervalUSec=12min\nId=app.service\n';
+const SHOW =
+  'Type=notify\nRestart=on-failure\nRestartUSec=2s\nTimeoutStartUSec=1min 30s\nTimeoutStopUSec=30s\nTimeoutStopFailureMode=terminate\nStartLimitIntervalUSec=12min\nId=app.service\n';
 const CAT = `# /lib/systemd/system/app.service\n# /etc/systemd/system/old.service\n${service('Restart=always')}\n# /etc/systemd/system/app.service.d/a.conf\n[Service]\nRestartSec=7\n`;
 
 async function budgetsIn(files) {
@@ -29,8 +30,13 @@ it.each([
 });
 
 it('tells the units of one systemctl show apart', async () => {
-  const { budgets } = await budgetsIn({ out: `${SHOW}\n${SHOW.replace('app', 'other').replace('=2s', '=3s')}` });
-  expect(budgets.map(({ name, settings }) => [name, settings.RestartSec])).toEqual([['app.service', 2], ['other.service', 3]]);
+  const { budgets } = await budgetsIn({
+    out: `${SHOW}\n${SHOW.replace('app', 'other').replace('=2s', '=3s')}`,
+  });
+  expect(budgets.map(({ name, settings }) => [name, settings.RestartSec])).toEqual([
+    ['app.service', 2],
+    ['other.service', 3],
+  ]);
 });
 
 it.each([
@@ -38,8 +44,16 @@ it.each([
   ['in colour', CAT.replace(/^# \/.*/gm, '\x1b[0;1;34m$&\x1b[0m')],
 ])('reads systemctl cat %s, citing its lines', async (_, text) => {
   const [{ name, settings, origins, dropIns }] = (await budgetsIn({ 'cat.txt': text })).budgets;
-  expect([name, settings.Restart, settings.RestartSec, dropIns.length]).toEqual(['app.service', 'always', 7, 1]);
-  expect([origins.RestartSec.file.file, origins.RestartSec.directive.range.line]).toEqual(['cat.txt', 13]);
+  expect([name, settings.Restart, settings.RestartSec, dropIns.length]).toEqual([
+    'app.service',
+    'always',
+    7,
+    1,
+  ]);
+  expect([origins.RestartSec.file.file, origins.RestartSec.directive.range.line]).toEqual([
+    'cat.txt',
+    13,
+  ]);
 });
 
 it('joins a copied unit file with the drop-ins beside it', async () => {
@@ -53,7 +67,10 @@ it('joins a copied unit file with the drop-ins beside it', async () => {
 
 it('leaves alone a log that quotes a unit, and other files of keys and values', async () => {
   const log = `${'+ echo provisioning\n'.repeat(20)}${CAT}`;
-  const { budgets, formats } = await budgetsIn({ 'setup.log': log, 'os-release': 'NAME=Linux\nID=linux\n' });
+  const { budgets, formats } = await budgetsIn({
+    'setup.log': log,
+    'os-release': 'NAME=Linux\nID=linux\n',
+  });
   expect(budgets).toEqual([]);
   expect(formats).not.toContain('unit');
 });

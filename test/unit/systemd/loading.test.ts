@@ -1,7 +1,16 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { budgetOf, diskFiles, findProfile, findUnits, layeredTree, rootTree, textTree, UPSTREAM } from '../../../src/core/systemd';
+import {
+  budgetOf,
+  diskFiles,
+  findProfile,
+  findUnits,
+  layeredTree,
+  rootTree,
+  textTree,
+  UPSTREAM,
+} from '../../../src/core/systemd';
 import { dropInFolders } from '../../../src/core/systemd/names';
 import { tempFolder } from '../../support/run';
 import { analyse, budget, service, workspaceOf } from './support';
@@ -21,12 +30,19 @@ function inRoot(name, files, links = {}, profile = UPSTREAM) {
 
 describe('a root tree', () => {
   it('expands an instance into template and prefix folders', () => {
-    expect(dropInFolders('a-b@i-j.service')).toEqual(['a-b@i-j', 'a-b@', 'a-', 'a-@i-j', 'a-@'].map((stem) => `${stem}.service.d`));
+    expect(dropInFolders('a-b@i-j.service')).toEqual(
+      ['a-b@i-j', 'a-b@', 'a-', 'a-@i-j', 'a-@'].map((stem) => `${stem}.service.d`),
+    );
   });
 
   it.each(['app.service', 'nick.service'])('gives %s the drop-ins of every name', (name) => {
-    const files = { [`${VENDOR}/app.service`]: service(), [`${ETC}/nick.service.d/a.conf`]: delay(7) };
-    expect(inRoot(name, files, { [`${ETC}/nick.service`]: `/${VENDOR}/app.service` })).toMatchObject({
+    const files = {
+      [`${VENDOR}/app.service`]: service(),
+      [`${ETC}/nick.service.d/a.conf`]: delay(7),
+    };
+    expect(
+      inRoot(name, files, { [`${ETC}/nick.service`]: `/${VENDOR}/app.service` }),
+    ).toMatchObject({
       name: 'app.service',
       fragment: { path: `/${VENDOR}/app.service` },
       settings: { RestartSec: 7 },
@@ -34,7 +50,10 @@ describe('a root tree', () => {
   });
 
   it('follows a linked folder, and reads it once', () => {
-    const files = { [`${VENDOR}/app.service`]: service(), [`${VENDOR}/app.service.d/a.conf`]: delay(7) };
+    const files = {
+      [`${VENDOR}/app.service`]: service(),
+      [`${VENDOR}/app.service.d/a.conf`]: delay(7),
+    };
     expect(inRoot('app.service', files, { lib: '/usr/lib' })).toMatchObject({
       dropIns: [{ path: `/${VENDOR}/app.service.d/a.conf` }],
       shadowed: [],
@@ -43,20 +62,33 @@ describe('a root tree', () => {
 
   it('resolves absolute and climbing links inside the root', () => {
     const outside = tempFolder({ 'a.conf': delay(99) });
-    const files = { 'opt/app.service': service(), [`${outside}/a.conf`]: delay(7), 'b.conf': '[Unit]\nStartLimitBurst=3' };
+    const files = {
+      'opt/app.service': service(),
+      [`${outside}/a.conf`]: delay(7),
+      'b.conf': '[Unit]\nStartLimitBurst=3',
+    };
     const links = {
       [`${ETC}/app.service`]: '/opt/app.service',
       [`${ETC}/app.service.d/a.conf`]: `${outside}/a.conf`,
       [`${ETC}/app.service.d/b.conf`]: '../../../../../../../b.conf',
     };
-    expect(inRoot('app.service', files, links).settings).toMatchObject({ RestartSec: 7, StartLimitBurst: 3 });
+    expect(inRoot('app.service', files, links).settings).toMatchObject({
+      RestartSec: 7,
+      StartLimitBurst: 3,
+    });
   });
 
   it('takes a link to /dev/null or an empty file for a mask, and survives a link loop', () => {
     const vendor = { [`${VENDOR}/app.service`]: service() };
-    expect(inRoot('app.service', vendor, { [`${ETC}/app.service`]: '/dev/null' }).loadState).toBe('masked');
-    expect(inRoot('app.service', { ...vendor, [`${ETC}/app.service`]: '' }).loadState).toBe('masked');
-    expect(inRoot('app.service', {}, { [`${ETC}/app.service`]: 'app.service' }).loadState).toBe('not-found');
+    expect(inRoot('app.service', vendor, { [`${ETC}/app.service`]: '/dev/null' }).loadState).toBe(
+      'masked',
+    );
+    expect(inRoot('app.service', { ...vendor, [`${ETC}/app.service`]: '' }).loadState).toBe(
+      'masked',
+    );
+    expect(inRoot('app.service', {}, { [`${ETC}/app.service`]: 'app.service' }).loadState).toBe(
+      'not-found',
+    );
   });
 
   it("outranks a profile's files and defaults", () => {
@@ -66,7 +98,9 @@ describe('a root tree', () => {
       'etc/systemd/system.conf': '[Manager]\nDefaultTimeoutStartSec=20\n',
     };
     expect(inRoot('app.service', files, {}, findProfile('azurelinux-3')).settings).toMatchObject({
-      TimeoutStopFailureMode: 'kill', TimeoutStartSec: 20, TimeoutStopSec: 45,
+      TimeoutStopFailureMode: 'kill',
+      TimeoutStartSec: 20,
+      TimeoutStopSec: 45,
     });
   });
 
@@ -84,17 +118,29 @@ describe('a root tree', () => {
 
 describe('a source tree', () => {
   it('applies the drop-ins beside a unit, and not those of a namesake elsewhere', () => {
-    const files = { 'a/app.service': service(), 'a/app.service.d/1.conf': delay(7), 'b/app.service.d/2.conf': delay(8) };
+    const files = {
+      'a/app.service': service(),
+      'a/app.service.d/1.conf': delay(7),
+      'b/app.service.d/2.conf': delay(8),
+    };
     const { settings, origins } = budget(files);
     expect(settings.RestartSec).toBe(7);
     expect(origins.RestartSec.file.file).toBe('/a/app.service.d/1.conf');
   });
 
   it('orders a mapped file by its installed name', () => {
-    const files = { 'flat/z.conf': delay(7), 'flat/app.service': service(), 'flat/app.service.d/20.conf': delay(8) };
+    const files = {
+      'flat/z.conf': delay(7),
+      'flat/app.service': service(),
+      'flat/app.service.d/20.conf': delay(8),
+    };
     const installPaths = { 'flat/z.conf': `/${ETC}/app.service.d/10.conf` };
     const { name, dropIns } = budget(files, { installPaths });
-    expect([name, ...dropIns.map(({ file }) => file)]).toEqual(['app.service', '/flat/z.conf', '/flat/app.service.d/20.conf']);
+    expect([name, ...dropIns.map(({ file }) => file)]).toEqual([
+      'app.service',
+      '/flat/z.conf',
+      '/flat/app.service.d/20.conf',
+    ]);
   });
 
   it('finds the nearest unit for a drop-in opened alone', () => {
@@ -107,11 +153,17 @@ describe('a source tree', () => {
   });
 
   it('gives no verdict for a drop-in whose unit is missing', () => {
-    expect(budget({ 'app.service.d/1.conf': delay(7) })).toMatchObject({ loadState: 'not-found', modes: [] });
+    expect(budget({ 'app.service.d/1.conf': delay(7) })).toMatchObject({
+      loadState: 'not-found',
+      modes: [],
+    });
   });
 
   it('takes a D-Bus service file for no unit', () => {
-    expect(analyse('[D-BUS Service]\nName=org.example\nExec=/bin/false\n')).toMatchObject({ budgets: [], diagnostics: [] });
+    expect(analyse('[D-BUS Service]\nName=org.example\nExec=/bin/false\n')).toMatchObject({
+      budgets: [],
+      diagnostics: [],
+    });
   });
 
   it('finds units by name or template, and takes a drop-in given as text', () => {

@@ -4,7 +4,8 @@ import { budget, service } from './support';
 
 const LIMIT = 'StartLimitIntervalSec=720\nStartLimitBurst=5';
 const BASE = 'Restart=on-failure\nRestartSec=2\nTimeoutStopSec=30\n';
-const unit = (lines, profile = 'ubuntu-24.04') => budget(service(BASE + lines, LIMIT), { profiles: [profile] });
+const unit = (lines, profile = 'ubuntu-24.04') =>
+  budget(service(BASE + lines, LIMIT), { profiles: [profile] });
 const mode = (name, ...args) => unit(...args).modes.find((each) => each.mode === name);
 
 describe('a hung start', () => {
@@ -30,7 +31,9 @@ describe('a hung start', () => {
 
   it('spells out its sum, and the time until failed', () => {
     const outcome = mode('hung-start', '');
-    expect(describeSum(outcome)).toBe('90 s start timeout + 30 s stop timeout + 2 s restart delay = 122 s');
+    expect(describeSum(outcome)).toBe(
+      '90 s start timeout + 30 s stop timeout + 2 s restart delay = 122 s',
+    );
     expect(outcome.failedAfterSec).toEqual({ least: 610, most: 613.8 });
   });
 });
@@ -49,12 +52,17 @@ describe('a fast exit', () => {
 
   it('adds up growing delays, which older versions ignore', () => {
     const lines = 'RestartSec=1\nRestartSteps=3\nRestartMaxDelaySec=8\nStartLimitInterval=20';
-    expect(mode('fast-exit', lines)).toMatchObject({ verdict: 'loops', finalCycleSec: 8, burstSec: { least: 1 + 2 + 4 + 8 + 8 } });
+    expect(mode('fast-exit', lines)).toMatchObject({
+      verdict: 'loops',
+      finalCycleSec: 8,
+      burstSec: { least: 1 + 2 + 4 + 8 + 8 },
+    });
     expect(mode('fast-exit', lines, 'debian-12').verdict).toBe('fails');
   });
 
   it('waits for a leftover child only under KillMode=control-group', () => {
-    const cycle = (lines) => predict(unit(lines).settings, { ...FAST_EXIT, leavesChild: true }).cycleSec;
+    const cycle = (lines) =>
+      predict(unit(lines).settings, { ...FAST_EXIT, leavesChild: true }).cycleSec;
     expect([cycle(''), cycle('KillMode=mixed')]).toEqual([32, 2]);
   });
 });
@@ -62,7 +70,13 @@ describe('a fast exit', () => {
 it('adds the modes that a unit has the keys for', () => {
   const { modes } = unit('WatchdogSec=60\nExecStartPre=/bin/pre\nExecStopPost=/bin/post');
   expect(Object.fromEntries(modes.map((each) => [each.mode, each.cycleSec]))).toEqual({
-    'fast-exit': 2, 'hung-start': 122, 'never-ready': 92, 'hung-start-pre': 92, 'hung-stop-post': 152, watchdog: 62, 'slow-start-then-watchdog': 182,
+    'fast-exit': 2,
+    'hung-start': 122,
+    'never-ready': 92,
+    'hung-start-pre': 92,
+    'hung-stop-post': 152,
+    watchdog: 62,
+    'slow-start-then-watchdog': 182,
   });
 });
 
@@ -72,7 +86,11 @@ describe('the simulator', () => {
   const retry = [{ do: 'restart' }, { do: 'sleep', sec: 1 }];
 
   it('counts manual restarts of a healthy unit', () => {
-    expect(simulate(unit(''), healthy, repeat(6, ...retry))).toMatchObject({ state: 'failed', result: 'start-limit-hit', restartCounter: 0 });
+    expect(simulate(unit(''), healthy, repeat(6, ...retry))).toMatchObject({
+      state: 'failed',
+      result: 'start-limit-hit',
+      restartCounter: 0,
+    });
   });
 
   it.each([
@@ -80,11 +98,21 @@ describe('the simulator', () => {
     ['daemon-reload', 'ubuntu-22.04', 8],
     ['daemon-reload', 'ubuntu-24.04', 5],
   ])('with %s on %s allows %d of 8 restarts', (verb, profile, starts) => {
-    expect(simulate(unit('', profile), healthy, repeat(8, { do: verb }, ...retry)).starts).toHaveLength(starts);
+    expect(
+      simulate(unit('', profile), healthy, repeat(8, { do: verb }, ...retry)).starts,
+    ).toHaveLength(starts);
   });
 
-  it.each([['start', 'running', 1], ['restart', 'failed', 5]])('after a fault is injected, %s leaves the unit %s', (verb, state, starts) => {
-    const steps = [{ do: 'start' }, { do: 'behave', behaviour: FAST_EXIT }, { do: verb }, { do: 'sleep', sec: 120 }];
+  it.each([
+    ['start', 'running', 1],
+    ['restart', 'failed', 5],
+  ])('after a fault is injected, %s leaves the unit %s', (verb, state, starts) => {
+    const steps = [
+      { do: 'start' },
+      { do: 'behave', behaviour: FAST_EXIT },
+      { do: verb },
+      { do: 'sleep', sec: 120 },
+    ];
     const seen = simulate(unit(''), healthy, steps);
     expect([seen.state, seen.starts.length]).toEqual([state, starts]);
   });

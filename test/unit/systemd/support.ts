@@ -47,9 +47,18 @@ export function applyFix(texts, { edits }) {
       result.delete(name);
       result.set(edit.newFile.slice(1), text);
     } else {
-      const offset = (line, column) => text.split(/(?<=\n)/).slice(0, line - 1).join('').length + column - 1;
+      const offset = (line, column) =>
+        text
+          .split(/(?<=\n)/)
+          .slice(0, line - 1)
+          .join('').length +
+        column -
+        1;
       const { line, column, endLine, endColumn } = edit.range;
-      result.set(name, text.slice(0, offset(line, column)) + edit.newText + text.slice(offset(endLine, endColumn)));
+      result.set(
+        name,
+        text.slice(0, offset(line, column)) + edit.newText + text.slice(offset(endLine, endColumn)),
+      );
     }
   }
   return Object.fromEntries(result);

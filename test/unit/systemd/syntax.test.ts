@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { parseTimeSpan, parseUnitFile } from '../../../src/core/systemd';
 
-const pairs = (text) => parseUnitFile(text).directives.map(({ section, key, value }) => [section, key, value]);
+const pairs = (text) =>
+  parseUnitFile(text).directives.map(({ section, key, value }) => [section, key, value]);
 
 describe('the parser', () => {
   it('gives the range of a directive and of its value', () => {
@@ -12,22 +13,38 @@ describe('the parser', () => {
   });
 
   it('reads a BOM, CRLF and a cut last line like a clean file', () => {
-    expect(pairs('\uFEFF[Service]\r\nA=1 \\\r\n2\r\nB=3 \\')).toEqual([['Service', 'A', '1  2'], ['Service', 'B', '3']]);
+    expect(pairs('\uFEFF[Service]\r\nA=1 \\\r\n2\r\nB=3 \\')).toEqual([
+      ['Service', 'A', '1  2'],
+      ['Service', 'B', '3'],
+    ]);
   });
 
   it('joins across comments, but not after a comment, a blank line or two backslashes', () => {
     expect(pairs('A=1\\\n# no\n2\n; no \\\nB=x\\\\\nC=3\\\n\nD=4')).toEqual([
-      [null, 'A', '1 2'], [null, 'B', 'x\\\\'], [null, 'C', '3'], [null, 'D', '4'],
+      [null, 'A', '1 2'],
+      [null, 'B', 'x\\\\'],
+      [null, 'C', '3'],
+      [null, 'D', '4'],
     ]);
   });
 });
 
 describe('time spans', () => {
   it.each([
-    ['90', 90], ['1min30', 90], ['1 2', 3], ['.5', 0.5], ['1.5 minutes', 90], ['1h 2m3s', 3723], ['100ms', 0.1], ['5µs', 5e-6], ['1M', 2629800], ['infinity', Infinity],
+    ['90', 90],
+    ['1min30', 90],
+    ['1 2', 3],
+    ['.5', 0.5],
+    ['1.5 minutes', 90],
+    ['1h 2m3s', 3723],
+    ['100ms', 0.1],
+    ['5µs', 5e-6],
+    ['1M', 2629800],
+    ['infinity', Infinity],
   ])('reads %s', (text, seconds) => expect(parseTimeSpan(text)).toBe(seconds));
 
-  it.each(['', '1.', '-1', '5mins', '5S', '"5"', '1.2.3', 's', 'infinity 1', '5 # x'])('rejects "%s"', (text) =>
-    expect(parseTimeSpan(text)).toBeUndefined(),
+  it.each(['', '1.', '-1', '5mins', '5S', '"5"', '1.2.3', 's', 'infinity 1', '5 # x'])(
+    'rejects "%s"',
+    (text) => expect(parseTimeSpan(text)).toBeUndefined(),
   );
 });
