@@ -4,5 +4,7 @@ import path from 'node:path';
 /** Tests load the scanner, the grammars, the index worker and the command line from dist/. */
 export function setup() {
   const script = path.join(import.meta.dirname, '..', '..', 'scripts', 'build.mjs');
-  execFileSync(process.execPath, [script, '--dev', 'scanner', 'grammars', 'cli'], { stdio: 'inherit' });
+  execFileSync(process.execPath, [script, '--dev', 'scanner', 'grammars', 'cli'], {
+    stdio: 'inherit',
+  });
 }

@@ -1,11 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { readChunks, readHead, readLineBlocks } from '../artifacts';
+import { CacheWriteError, readChunks, readHead, readLineBlocks } from '../artifacts';
 import type { Artifact, Block, ByteRange } from '../artifacts/artifact';
 import { formats } from '../formats';
 import type { Format, Head } from '../formats/format';
 import { messageOf } from '../model/errors';
 import type { PartLayout } from '../store/layout';
-import { CacheWriteError, PackWriter } from '../store/pack';
+import { PackWriter } from '../store/pack';
 import { PartWriter, type WriterTools } from '../store/part-writer';
 import { PhraseScanner } from '../store/phrase-scanner';
 import { ColumnArrays } from '../store/record-buffer';

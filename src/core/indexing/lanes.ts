@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { assetPath } from '../model/assets';
-import { CacheWriteError } from '../store/pack';
+import { CacheWriteError } from '../artifacts';
 import { Indexer, type IndexerSetup, type Task, type TaskResult } from './index-part';
 import type { WorkerReply } from './worker';
 

@@ -1,5 +1,5 @@
 import { messageOf } from '../model/errors';
-import { CacheWriteError } from '../store/pack';
+import { CacheWriteError } from '../artifacts';
 import { emptyPart } from '../store/part-writer';
 import type { Task, TaskResult } from './index-part';
 import type { Lane } from './lanes';

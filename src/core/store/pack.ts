@@ -1,21 +1,13 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
-import { InputError, messageOf } from '../model/errors';
+import { CacheWriteError } from '../artifacts';
+import { messageOf } from '../model/errors';
 import type { BlobRef } from './layout';
 
 /** The cache no longer holds what was written. The run answers by indexing again. */
 export class CacheDamage extends Error {
   override name = 'CacheDamage';
-}
-
-/** The cache cannot be written, so nothing more can be indexed. */
-export class CacheWriteError extends InputError {
-  static from(folder: string, error: unknown): CacheWriteError {
-    const full = ['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '');
-    const cause = full ? 'the disk is full' : messageOf(error);
-    return new CacheWriteError(`Cannot write the cache in ${folder}: ${cause}`);
-  }
 }
 
 const WRITE_BUFFER_BYTES = 1 << 20;

@@ -1,5 +1,6 @@
 import type { Block } from '../artifacts/artifact';
 import type { RecordBatch, RecordWriter, Sink } from '../formats/format';
+import { stripAnsi } from '../formats/log/scan/ansi';
 import type { DocumentKind } from '../model/files';
 import type { Instant, Source } from '../model/records';
 import type { PartLayout, SegmentLayout } from './layout';
@@ -8,6 +9,8 @@ import type { PhraseScanner } from './phrase-scanner';
 import { RecordBuffer, type ColumnArrays } from './record-buffer';
 import { writeSegment } from './write-segment';
 
+const ESCAPE = 0x1b;
+const NEWLINE = 0x0a;
 const LISTED_SKIPPED_LINES = 50;
 const LISTED_PROBLEMS = 50;
 
@@ -78,7 +81,18 @@ export class PartWriter implements Sink {
   /** Call it on each block of whole lines, before the reader sees the block. */
   scanForPhrases({ bytes, offset }: Block): void {
     const hits = (this.phraseHits ??= []);
-    this.tools.scanner.scan(bytes, (at, phrase) => hits.push(offset + at, phrase));
+    const { scanner } = this.tools;
+    for (let start = 0; start < bytes.length;) {
+      // Colour codes fall inside phrases, so a line that has any is scanned without them.
+      const escape = bytes.indexOf(ESCAPE, start);
+      const coloured = escape < 0 ? bytes.length : bytes.lastIndexOf(NEWLINE, escape) + 1;
+      const base = offset + start;
+      scanner.scan(bytes.subarray(start, coloured), (at, phrase) => hits.push(base + at, phrase));
+      if (escape < 0) return;
+      start = bytes.indexOf(NEWLINE, escape) + 1 || bytes.length;
+      const plain = Buffer.from(stripAnsi(bytes.toString('utf8', coloured, start)));
+      scanner.scan(plain, (_, phrase) => hits.push(offset + escape, phrase));
+    }
   }
 
   finish(bytes: number): PartLayout {

@@ -3,7 +3,7 @@ import { lstat, mkdir, readdir, rm, utimes, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { sum } from '../../model/collections';
-import { CacheWriteError } from '../../store/pack';
+import { CacheWriteError } from '../../artifacts';
 
 export const DEFAULT_CACHE_LIMIT_BYTES = 10_240 * 2 ** 20;
 

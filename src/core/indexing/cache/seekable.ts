@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expandTo } from '../../artifacts';
 import type { Artifact } from '../../artifacts/artifact';
 import { InputError } from '../../model/errors';
-import { CacheDamage, CacheWriteError } from '../../store/pack';
+import { CacheDamage } from '../../store/pack';
 import type { MakeSeekable } from '../../store/raw-text';
 import { isSealed, seal } from './checked-files';
 import type { IndexedInput } from './manifest';
@@ -39,9 +39,7 @@ export function seekableArtifacts(
   async function expand(artifact: Artifact, owner: IndexedInput, file: string): Promise<void> {
     if (await isSealed(file)) return;
     await checkSource(artifact, owner);
-    await expandTo(artifact, file).catch((error: unknown) => {
-      throw CacheWriteError.from(folder, error);
-    });
+    await expandTo(artifact, file);
     await seal(file);
   }
 

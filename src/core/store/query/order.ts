@@ -81,7 +81,7 @@ function timeAtRank(all: readonly Bounded[], rank: number): { time: number; befo
     const counts = new Uint32Array(BUCKETS + 1);
     const earliest = new Float64Array(BUCKETS + 1).fill(Infinity);
     const latest = new Float64Array(BUCKETS + 1).fill(-Infinity);
-    const scale = high > low ? BUCKETS / (high - low) : 0;
+    const width = high - low || 1;
     let before = 0;
     for (const { segment, rows, first, last } of all) {
       if (last < low) before += rows.length;
@@ -91,7 +91,7 @@ function timeAtRank(all: readonly Bounded[], rank: number): { time: number; befo
         const time = sortKey(column[rows[i]!]!);
         if (time < low) before++;
         else if (time <= high) {
-          const bucket = ((time - low) * scale) | 0;
+          const bucket = (((time - low) / width) * BUCKETS) | 0;
           counts[bucket]!++;
           if (time < earliest[bucket]!) earliest[bucket] = time;
           if (time > latest[bucket]!) latest[bucket] = time;

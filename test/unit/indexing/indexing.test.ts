@@ -1,0 +1,85 @@
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { auditLine, auditLog } from '../../support/audit-lines';
+import { openFiles, openPath, tempFolder } from '../../support/run';
+
+const journal = (count: number) =>
+  Array.from(
+    { length: count },
+    (_, i) => `2026-03-10T09:00:00+0000 host-${i % 3} app[1]: entry ${i}\n`,
+  ).join('');
+
+test('workers over ranges give what one pass gives', async () => {
+  const folder = tempFolder({
+    'audit.log': `${auditLog(300)}{"kind":"Event","cut\n${auditLog(300)}`,
+    journal: journal(3000),
+  });
+  const summary = async (options) => {
+    const { store, triage } = await openPath(folder, options);
+    const records = (await store.find({})).map(({ id, ...record }) => record);
+    return { records, files: triage.files, segments: store.allSegments.length };
+  };
+  const whole = await summary({});
+  const split = await summary({ threads: 2, rangeBytes: 20_000 });
+  expect(split.segments).toBeGreaterThan(whole.segments + 10);
+  expect(split.records).toEqual(whole.records);
+  expect(split.files).toEqual(whole.files);
+  expect(split.files[0].problems).toMatchObject([{ line: 301 }]);
+});
+
+test('a file of several segments keeps every record and line', async () => {
+  const { run, store } = await openFiles({ 'journal.gz': gzipSync(journal(140_000)) });
+  const page = await run.records({ query: 'node:host-1', offset: 46_666, limit: 5 });
+  expect(page).toMatchObject({
+    total: 46_667,
+    records: [{ line: 140_000, message: 'entry 139999' }],
+  });
+  const seam = await store.readLines('journal.gz', 65_535, 65_536);
+  expect(seam.map((record) => record.message)).toEqual(['entry 65534', 'entry 65535']);
+  expect(await run.lines({ file: 'journal.gz', from: 139_999, count: 9 })).toEqual({
+    from: 139_999,
+    totalLines: 140_000,
+    lines: [expect.stringMatching(/entry 139998$/), expect.stringMatching(/entry 139999$/)],
+  });
+});
+
+test('a log collected twice counts once; one that only starts alike counts', async () => {
+  const { triage } = await openFiles({
+    'early/audit.log': auditLog(5),
+    'late/audit.log': auditLog(9),
+    'late/copy.log.gz': gzipSync(auditLog(9)),
+    'other/audit.log': auditLog(4) + auditLine({ atSec: 77 }),
+  });
+  expect(triage.files.map(({ records, duplicateOf }) => [records, duplicateOf])).toEqual([
+    [0, 'late/audit.log'],
+    [9, null],
+    [0, 'late/audit.log'],
+    [5, null],
+  ]);
+  expect(triage.records.audit).toBe(14);
+});
+
+test('small files are reported before a large one is done', async () => {
+  const early = [];
+  const { triage } = await openFiles(
+    { 'a-large-audit.log': auditLog(45_000), journal: journal(3) },
+    { onEarlyTriage: (result) => early.push(result.records) },
+  );
+  expect(early).toEqual([{ audit: 0, journal: 3, event: 0, log: 0 }]);
+  expect(triage.records).toMatchObject({ audit: 45_000, journal: 3 });
+});
+
+test('indexing can be cancelled', async () => {
+  const stop = new AbortController();
+  const options = { signal: stop.signal, onProgress: () => stop.abort(), rangeBytes: 50_000 };
+  await expect(openFiles({ 'audit.log': auditLog(9000) }, options)).rejects.toMatchObject({
+    name: 'AbortError',
+  });
+});
+
+test('a run with nothing readable says why', async () => {
+  await expect(openFiles({})).rejects.toThrow(/Nothing readable in .*: it holds no files/);
+  await expect(
+    openFiles({ 'logs.tar': '<!DOCTYPE html><html><title>Sign in</title></html>' }),
+  ).rejects.toThrow(/Nothing readable in .*logs\.tar: .*HTML/);
+});
