@@ -27,6 +27,11 @@ export function registerCommands(
   }
 }
 
+/** Sets `inquest.NAME` for the `when` clauses of package.json. */
+export function setContext(name: string, value: boolean): void {
+  void vscode.commands.executeCommand('setContext', `inquest.${name}`, value);
+}
+
 export function sourceLocation(place: SourcePlace): vscode.Location {
   const { root, file, line, column, endLine, endColumn } = place;
   return new vscode.Location(

@@ -25,6 +25,13 @@ const { executeCommand } = vscode.commands;
 const entry = (message: string) => `2026-03-10T09:00:00+0000 worker-a kubelet[812]: ${message}\n`;
 const passed = '<testsuite><testcase name="starts"/></testsuite>';
 
+/** Looks in the list of notifications, since the window drops toasts that come in a burst. */
+async function says(message: string | RegExp): Promise<void> {
+  await executeCommand('notifications.showList');
+  await notification(message).waitFor();
+  await executeCommand('notifications.clearAll');
+}
+
 async function showsPage(title: string): Promise<void> {
   await eventually(async () => {
     const frame = await webviewFrame('h1');
@@ -64,7 +71,7 @@ describe('commands with no run open', () => {
   })) {
     it(`${command} says what it lacks`, async () => {
       await executeCommand(`inquest.${command}`);
-      await notification(message).waitFor();
+      await says(message);
     });
   }
 
@@ -89,8 +96,7 @@ describe('commands on a run', () => {
       showSlowApiCalls: 'There are no API call times in run.',
     })) {
       await executeCommand(`inquest.${command}`);
-      await notification(message).waitFor();
-      await executeCommand('notifications.clearAll');
+      await says(message);
     }
   });
 

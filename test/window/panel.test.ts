@@ -146,13 +146,13 @@ describe('the files of a run', () => {
   beforeEach(resetWindow);
 
   it('opens a large one a page at a time, with its own line numbers', async () => {
-    const padding = '.'.repeat(400);
+    const padding = 'x'.repeat(400);
     const text = journal(...Array.from({ length: 120_000 }, (_, at) => `#${at + 1} ${padding}`));
     const run = await openRun(tempFolder({ 'big.log.gz': gzipSync(text, { level: 1 }) }));
     await (await services()).runs.reveal(run, { file: run.triage!.files[0]!.path, line: 100_000 });
     assert.match(cursorLine()!, /^ *100000 │ .*#100000 /);
     const { lineCount } = vscode.window.activeTextEditor!.document;
-    assert.ok(lineCount <= 10_000);
+    assert.ok(lineCount <= 5000);
     await screenshot('large-file');
 
     const first = parseInt(vscode.window.activeTextEditor!.document.lineAt(0).text);
@@ -168,6 +168,12 @@ describe('the files of a run', () => {
     await eventually(() => assert.match(cursorLine()!, /^ *120000 │ .*#120000 /));
     await executeCommand('inquest.nextPage');
     await notification('This is the last page.').waitFor();
+
+    // A page hides the editor's own numbers. The next file in its place must get them back.
+    const lineNumbers = page.locator('.editor-instance .line-numbers');
+    assert.equal(await lineNumbers.count(), 0);
+    await openFile('README.md');
+    await lineNumbers.first().waitFor();
   });
 
   it('closes them with the run', async () => {

@@ -11,7 +11,7 @@ export interface Address {
   page: Page | null;
 }
 
-/** The path is for the tab and the breadcrumbs; the query is what is read back. */
+/** The path is for the tab, the breadcrumbs and a page's language; the query is what is read back. */
 export function toUri(address: Address): vscode.Uri {
   const { run, file, page } = address;
   const suffix = page ? ` (from line ${formatCount(page.from)})` : '';
@@ -23,7 +23,7 @@ export function toUri(address: Address): vscode.Uri {
 }
 
 export function addressOf(uri: vscode.Uri): Address | undefined {
-  return uri.scheme === SCHEME ? (JSON.parse(uri.query) as Address) : undefined;
+  return uri.scheme === SCHEME && uri.query ? (JSON.parse(uri.query) as Address) : undefined;
 }
 
 /** The number in the file of a line of the document. */

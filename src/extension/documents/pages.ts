@@ -4,11 +4,12 @@ export interface Page {
   count: number;
 }
 
-// VS Code hides a document above 50 MB from extensions, so its line could not be marked.
-const WHOLE_FILE_BYTES = 48_000_000;
-const WHOLE_FILE_LINES = 300_000;
-const PAGE_BYTES = 4_000_000;
-const PAGE_LINES = { least: 20, most: 10_000 };
+// Well below the 50 MB at which VS Code hides a document from extensions: a larger file takes
+// seconds to reach the window.
+const WHOLE_FILE_BYTES = 16_000_000;
+const WHOLE_FILE_LINES = 200_000;
+const PAGE_BYTES = 2_000_000;
+const PAGE_LINES = { least: 20, most: 5000 };
 const GUTTER_RULE = ' │ ';
 
 /** The page on which to show a line with context on both sides, or null for the whole file. */
@@ -30,6 +31,7 @@ export function gutterWidth(page: Page): number {
 /** The editor numbers a document from 1, so a page carries the file's numbers in its text. */
 export function renderLine(text: string, line: number, page: Page | null): string {
   const gutter = page ? `${line}${GUTTER_RULE}`.padStart(gutterWidth(page)) : '';
-  // The editor would break the line at these, and every later line would be misnumbered.
-  return gutter + text.replace(/\r$/, '').replace(/[\r\u2028\u2029]/g, '␍');
+  // The editor takes NUL for a sign of a binary file, and breaks lines at the rest.
+  const shown = text.replace(/\r$/, '').replaceAll('\0', '␀');
+  return gutter + shown.replace(/[\r\u2028\u2029]/g, '␍');
 }

@@ -46,13 +46,9 @@ export function registerPaging(shell: Shell): void {
   });
   context.subscriptions.push(
     vscode.languages.registerCodeLensProvider(
-      { scheme: SCHEME },
+      { scheme: SCHEME, language: 'inquest-page' },
       { provideCodeLenses: (document) => pageLenses(shell, document) },
     ),
-    vscode.window.onDidChangeActiveTextEditor((editor) => {
-      const isPage = Boolean(editor && addressOf(editor.document.uri)?.page);
-      void vscode.commands.executeCommand('setContext', 'inquest.isPage', isPage);
-    }),
   );
 }
 

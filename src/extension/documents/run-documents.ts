@@ -2,16 +2,12 @@ import * as vscode from 'vscode';
 import type { Position } from '../../core/model/records';
 import type { OpenRun, Runs } from '../api';
 import { addressOf, fileLine, SCHEME, toUri, type Address } from './address';
-import { gutterWidth, pageAround, renderLine } from './pages';
-
-/** Replies stay small enough that decoding one does not hold up the extension host. */
-const LINES_PER_CALL = 4000;
+import { RunFileSystem } from './file-system';
+import { gutterWidth, pageAround } from './pages';
 
 /** Shows the files of open runs as read-only documents, wherever in an archive they lie. */
-export class RunDocuments implements vscode.TextDocumentContentProvider, vscode.Disposable {
-  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changes.event;
-
+export class RunDocuments implements vscode.Disposable {
+  private readonly files: RunFileSystem;
   private readonly highlight = vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor('editor.findMatchHighlightBackground'),
@@ -30,11 +26,15 @@ export class RunDocuments implements vscode.TextDocumentContentProvider, vscode.
   private readonly subscriptions: vscode.Disposable;
 
   constructor(private readonly runs: Runs & { readonly paths: readonly string[] }) {
+    this.files = new RunFileSystem(runs);
     this.subscriptions = vscode.Disposable.from(
-      this.changes,
+      this.files,
       this.highlight,
       this.gutter,
-      vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
+      vscode.workspace.registerFileSystemProvider(SCHEME, this.files, {
+        isReadonly: true,
+        isCaseSensitive: true,
+      }),
       vscode.window.onDidChangeVisibleTextEditors((editors) => {
         for (const editor of editors) this.decorate(editor);
       }),
@@ -66,24 +66,6 @@ export class RunDocuments implements vscode.TextDocumentContentProvider, vscode.
     this.decorate(editor);
   }
 
-  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const address = addressOf(uri);
-    const run = address && this.runs.get(address.run);
-    if (!run) throw new Error('The run that holds this file is no longer open.');
-    const { file, page } = address;
-    const end = page ? page.from + page.count : Infinity;
-    const parts: string[] = [];
-    for (let from = page?.from ?? 1; from < end;) {
-      const count = Math.min(LINES_PER_CALL, end - from);
-      const { lines, totalLines } = await run.engine.lines({ file, from, count });
-      if (lines.length === 0) break;
-      parts.push(lines.map((text, index) => renderLine(text, from + index, page)).join('\n'));
-      from += lines.length;
-      if (from > totalLines) break;
-    }
-    return parts.join('\n');
-  }
-
   dispose(): void {
     this.subscriptions.dispose();
   }
@@ -95,7 +77,6 @@ export class RunDocuments implements vscode.TextDocumentContentProvider, vscode.
     const revealed = this.revealed.get(uri.toString());
     editor.setDecorations(this.highlight, revealed ? [revealed] : []);
     if (!address.page) return;
-    editor.options = { lineNumbers: vscode.TextEditorLineNumbersStyle.Off };
     const width = gutterWidth(address.page);
     editor.setDecorations(
       this.gutter,
@@ -114,10 +95,7 @@ export class RunDocuments implements vscode.TextDocumentContentProvider, vscode.
     if (orphans.length > 0) void vscode.window.tabGroups.close(orphans);
     for (const run of this.runs.all) {
       if (run.state === 'indexing') this.indexing.add(run.path);
-      if (run.state !== 'ready' || !this.indexing.delete(run.path)) continue;
-      for (const { uri } of vscode.workspace.textDocuments) {
-        if (addressOf(uri)?.run === run.path) this.changes.fire(uri);
-      }
+      if (run.state === 'ready' && this.indexing.delete(run.path)) this.files.invalidate(run);
     }
   }
 }

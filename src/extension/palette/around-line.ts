@@ -5,7 +5,7 @@ import { addressOf, fileLine } from '../documents/address';
 import { inform } from '../notify';
 import { baseName } from '../panel/wording';
 import { pathWithin } from '../runs/locations';
-import { registerCommands, type Shell } from '../shell';
+import { registerCommands, setContext, type Shell } from '../shell';
 
 interface Line {
   run: OpenRun;
@@ -14,10 +14,7 @@ interface Line {
 
 /** "Show What Happened Around This Line", from an editor or a row of the panel. */
 export function registerAroundLine(shell: Shell): void {
-  const markRunFile = (): void => {
-    const isRunFile = lineUnderCursor(shell) !== undefined;
-    void vscode.commands.executeCommand('setContext', 'inquest.isRunFile', isRunFile);
-  };
+  const markRunFile = (): void => setContext('isRunFile', lineUnderCursor(shell) !== undefined);
   shell.context.subscriptions.push(
     vscode.window.onDidChangeActiveTextEditor(markRunFile),
     shell.runs.onDidChange(markRunFile),

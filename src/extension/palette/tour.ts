@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { inform } from '../notify';
 import { samplePath } from '../runs/locations';
-import { registerCommands, type Shell } from '../shell';
+import { registerCommands, setContext, type Shell } from '../shell';
 import { findingsOfRule } from './choose-finding';
 
 /** The walkthrough's buttons. They act on the sample, whichever run is active. */
@@ -19,7 +19,7 @@ export function registerTour(shell: Shell): void {
       const [finding] = findingsOfRule(run, rule);
       if (!finding) return inform(`The sample run has no ${rule} finding.`);
       await workbench.showFinding(run, finding.id);
-      await vscode.commands.executeCommand('setContext', `inquest.toured.${rule}`, true);
+      setContext(`toured.${rule}`, true);
     },
   });
 }

@@ -5,7 +5,7 @@ import { sum } from '../../core/model/collections';
 import type { OpenRun } from '../api';
 import type { FindingCursor } from '../palette/finding-cursor';
 import type { RunSession } from '../runs/session';
-import { openSource, registerCommands, type Shell } from '../shell';
+import { openSource, registerCommands, setContext, type Shell } from '../shell';
 import { damagedFiles, fileRoots } from './files';
 import { findingRoots } from './findings';
 import { icon, type Children, type PanelNode } from './node';
@@ -37,8 +37,8 @@ export function registerPanel(shell: Shell, cursor: FindingCursor): void {
 
   let shown: unknown[] = [];
   function update(): void {
-    void vscode.commands.executeCommand('setContext', 'inquest.hasRun', runs.paths.length > 0);
-    void vscode.commands.executeCommand('setContext', 'inquest.severalRuns', runs.all.length > 1);
+    setContext('hasRun', runs.paths.length > 0);
+    setContext('severalRuns', runs.all.length > 1);
     runList.refresh();
     const run = runs.active;
     const showing = [run, run?.state, run?.triage];
@@ -54,7 +54,7 @@ export function registerPanel(shell: Shell, cursor: FindingCursor): void {
     findings.view.message = run && findingsMessage(run);
     findings.view.badge = { value: errors, tooltip: plural(errors, 'error') };
     tests.view.description = triage?.tests.length ? describeTests(triage) : undefined;
-    tests.view.message = ready?.tests.length === 0 ? 'The run holds no test report.' : undefined;
+    setContext('hasTests', Boolean(triage?.tests.length));
     records.view.description = recordCount ? `${formatCount(recordCount)} · UTC` : undefined;
     records.view.message = recordCount === 0 ? 'The run holds no logs or events.' : undefined;
     // A folded view hides its description, and damage should be seen.

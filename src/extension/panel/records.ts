@@ -4,8 +4,9 @@ import type { Groups, Triage } from '../../core/model/run';
 import { formatCount, plural } from '../../core/model/text';
 import { formatClock } from '../../core/model/time';
 import type { OpenRun } from '../api';
+import { distinctFileName, withoutSharedStart } from './labels';
 import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
-import { baseName, fullRange, fullTime, shortRange } from './wording';
+import { fullRange, fullTime, shortRange } from './wording';
 
 /** The fields that records are grouped by, each with its icon. */
 const LEVEL_ICONS = {
@@ -93,12 +94,14 @@ async function childrenOf(
   if (groups.every((group) => group.value === null)) {
     return childrenOf(run, query, withoutValue, limit);
   }
+  const values = groups.flatMap((group) => group.value ?? []);
+  const shortName = field === 'file' ? distinctFileName : withoutSharedStart;
   return listOf(groups.toSorted(inBrowsingOrder), ({ value, ...extent }) => {
     const title = value ?? `No ${field}`;
     const narrowed = `${query} ${term(field, value)}`;
     return {
       ...groupNode(run, narrowed, value === null ? withoutValue : deeper, { ...extent, title }),
-      label: field === 'file' ? distinctName(title, groups) : title,
+      label: value === null ? title : shortName(value, values),
       icon: icon(LEVEL_ICONS[field]),
     };
   })(limit);
@@ -107,14 +110,6 @@ async function childrenOf(
 function inBrowsingOrder(a: Groups['groups'][0], b: Groups['groups'][0]): number {
   if (a.value === null || b.value === null) return a.value === null ? 1 : -1;
   return byName(a.value, b.value);
-}
-
-/** A file's name, with its folder when another file has that name too. */
-function distinctName(file: string, groups: Groups['groups']): string {
-  const name = baseName(file);
-  const shared = groups.some(({ value }) => value && value !== file && baseName(value) === name);
-  const folder = baseName(file.slice(0, -name.length - 1));
-  return shared && folder ? `${folder}/${name}` : name;
 }
 
 function recordNode(run: OpenRun, record: FullRecord): PanelNode {

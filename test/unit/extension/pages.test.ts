@@ -7,8 +7,8 @@ it('shows a modest file whole', () => {
 });
 
 it('pages a file with too many bytes or too many lines', () => {
-  expect(pageAround(1, 60_000_000, 60_000)).toEqual({ from: 1, count: 4000 });
-  expect(pageAround(400_000, 4_000_000, 400_000)).toEqual({ from: 395_001, count: 10_000 });
+  expect(pageAround(1, 60_000_000, 60_000)).toEqual({ from: 1, count: 2000 });
+  expect(pageAround(400_000, 4_000_000, 400_000)).toEqual({ from: 397_501, count: 5000 });
 });
 
 it('puts any line on its page, with lines before and after it', () => {

@@ -1,0 +1,30 @@
+import { baseName } from './wording';
+
+/** A shared start this long would be all that a narrow panel shows. */
+const LONG_PREFIX = 12;
+
+/** Drops the start that all of a cluster's names share: `…master-0` for `ci-op-x7k2-b4f9-master-0`. */
+export function withoutSharedStart(name: string, siblings: readonly string[]): string {
+  const parts = name.split('-');
+  for (let shared = parts.length - 2; shared > 0 && siblings.length > 1; shared--) {
+    const prefix = `${parts.slice(0, shared).join('-')}-`;
+    if (prefix.length < LONG_PREFIX) break;
+    const keepsTwoParts = (other: string): boolean =>
+      other.startsWith(prefix) && other.includes('-', prefix.length);
+    if (siblings.every(keepsTwoParts)) return `…${name.slice(prefix.length)}`;
+  }
+  return name;
+}
+
+/** A file's name and, if others have that name too, the nearest folder that tells it from them. */
+export function distinctFileName(file: string, siblings: readonly string[]): string {
+  const name = baseName(file);
+  const inwards = (path: string): string[] => path.split(/[/!]/).reverse();
+  const namesakes = siblings.filter((other) => other !== file && baseName(other) === name);
+  const others = namesakes.map(inwards);
+  const folders = inwards(file);
+  const folder =
+    folders.find((part, depth) => others.every((other) => other[depth] !== part)) ??
+    folders.find((part, depth) => others.some((other) => other[depth] !== part));
+  return namesakes.length > 0 && folder ? `${name} (${folder})` : name;
+}

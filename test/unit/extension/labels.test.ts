@@ -1,0 +1,29 @@
+import { expect, it } from 'vitest';
+import { distinctFileName, withoutSharedStart } from '../../../src/extension/panel/labels';
+
+const label = (shorten, names) => names.map((name) => shorten(name, names));
+
+it('drops the long start that node names share', () => {
+  const cluster = 'ci-op-x7k2-b4f9-';
+  expect(label(withoutSharedStart, [`${cluster}master-0`, `${cluster}master-1`])).toEqual([
+    '…master-0',
+    '…master-1',
+  ]);
+  expect(label(withoutSharedStart, [`${cluster}master-0`, `${cluster}worker-a-x9`])).toEqual([
+    '…master-0',
+    '…worker-a-x9',
+  ]);
+});
+
+it('leaves short names and a lone name whole', () => {
+  expect(label(withoutSharedStart, ['kind-worker-1', 'kind-worker-2'])[0]).toBe('kind-worker-1');
+  expect(label(withoutSharedStart, ['ci-op-x7k2-b4f9-master-0'])[0]).toMatch(/^ci-op/);
+});
+
+it('tells files of one name apart by the folder that differs', () => {
+  expect(label(distinctFileName, ['a/logs/x.log', 'b.tar!logs/x.log', 'a/y.log'])).toEqual([
+    'x.log (a)',
+    'x.log (b.tar)',
+    'y.log',
+  ]);
+});
