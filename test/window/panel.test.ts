@@ -33,7 +33,7 @@ async function archive(name: string, files: Record<string, string | Buffer>): Pr
   return path.join(tempFolder({ [name]: gzipSync(await buffer(tar)) }), name);
 }
 
-function journal(...messages: string[]): string {
+function journal(messages: string[]): string {
   return messages
     .map((message, index) => {
       const time = new Date(Date.UTC(2026, 2, 10, 9, 0, index)).toISOString().slice(0, 19);
@@ -92,7 +92,7 @@ describe('the side panel', () => {
 
   it('unfolds a journal by host and to its records, a page at a time', async () => {
     const messages = Array.from({ length: 150 }, (_, index) => `entry ${index + 1}`);
-    await openByCommand(await archive('node.tgz', { 'journal.txt': journal(...messages) }));
+    await openByCommand(await archive('node.tgz', { 'journal.txt': journal(messages) }));
     await treeRow(/Journals.*150 · 09:00–09:02/).click();
     await treeRow('worker-a').click();
     await treeRow('kubelet').click();
@@ -106,7 +106,7 @@ describe('the side panel', () => {
 
   it('lists what could not be read', async () => {
     const login = '<!DOCTYPE html><html><head><title>Sign in</title></head><body></body></html>';
-    await openByCommand(tempFolder({ 'journal.txt': journal('up'), 'audit-logs.tar': login }));
+    await openByCommand(tempFolder({ 'journal.txt': journal(['up']), 'audit-logs.tar': login }));
     await page.locator('.pane-header', { hasText: '1 not read in full' }).click();
     await treeRow(/audit-logs\.tar.*HTML/).waitFor();
     await page.locator('.pane-header', { hasText: '1 not read in full' }).click();
@@ -115,7 +115,7 @@ describe('the side panel', () => {
   it('shows HTML, a command link and an icon from a run as plain text', async () => {
     const name = HOSTILE.replaceAll('<', '&lt;');
     const report = `<testsuite><testcase name="${name}"><failure>${name}</failure></testcase></testsuite>`;
-    await openByCommand(tempFolder({ 'junit.xml': report, 'journal.txt': journal(HOSTILE) }));
+    await openByCommand(tempFolder({ 'junit.xml': report, 'journal.txt': journal([HOSTILE]) }));
     for (const text of ['Journals', 'worker-a', 'kubelet']) await treeRow(text).click();
     for (const row of [treeRow(`09:00:00 ${HOSTILE}`), treeRow(/^\s*<b>bold/)]) {
       await page.mouse.move(700, 400);
@@ -130,7 +130,7 @@ describe('the side panel', () => {
 
   it('shows one of several runs at a time', async () => {
     await openByCommand(sampleRun);
-    await openByCommand(tempFolder({ 'journal.txt': journal('up') }, 'quiet-job'));
+    await openByCommand(tempFolder({ 'journal.txt': journal(['up']) }, 'quiet-job'));
     await page.getByText('No known fault was found in 1 file.').waitFor();
     await treeRow('Sample run').click();
     const { title } = (await services()).runs.active!.triage!.findings[0]!;
@@ -147,7 +147,7 @@ describe('the files of a run', () => {
 
   it('opens a large one a page at a time, with its own line numbers', async () => {
     const padding = 'x'.repeat(400);
-    const text = journal(...Array.from({ length: 120_000 }, (_, at) => `#${at + 1} ${padding}`));
+    const text = journal(Array.from({ length: 120_000 }, (_, at) => `#${at + 1} ${padding}`));
     const run = await openRun(tempFolder({ 'big.log.gz': gzipSync(text, { level: 1 }) }));
     await (await services()).runs.reveal(run, { file: run.triage!.files[0]!.path, line: 100_000 });
     assert.match(cursorLine()!, /^ *100000 │ .*#100000 /);
@@ -177,7 +177,7 @@ describe('the files of a run', () => {
   });
 
   it('closes them with the run', async () => {
-    const run = await openRun(tempFolder({ 'journal.txt': journal('up') }));
+    const run = await openRun(tempFolder({ 'journal.txt': journal(['up']) }));
     await (await services()).runs.reveal(run, { file: 'journal.txt', line: 1 });
     assert.equal(vscode.window.tabGroups.activeTabGroup.tabs.length, 1);
     await palette('Inquest: Close Run');
@@ -186,7 +186,7 @@ describe('the files of a run', () => {
 
   for (const way of ['as evidence', 'directly']) {
     it(`shows what happened around a line of one opened ${way}`, async () => {
-      const folder = tempFolder({ 'logs/journal.txt': journal('before', 'the crash', 'after') });
+      const folder = tempFolder({ 'logs/journal.txt': journal(['before', 'the crash', 'after']) });
       const run = await openRun(folder);
       if (way === 'directly') {
         const editor = await openFile(path.join(folder, 'logs/journal.txt'));
