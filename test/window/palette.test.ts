@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import path from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { beforeEach, describe, it } from 'mocha';
 import * as vscode from 'vscode';
 import {
+  capture,
   eventually,
   notification,
   openRun,
@@ -166,6 +168,19 @@ describe('a run that changes', () => {
   it('is not left open when it cannot be read', async () => {
     await executeCommand('inquest.openRun', path.join(tempFolder(), 'gone.tar'));
     await notification(/Could not open.*gone\.tar/).waitFor();
+    assert.deepEqual((await services()).runs.all, []);
+  });
+
+  it('can be cancelled while it is indexed', async () => {
+    const lines = Array.from({ length: 100_000 }, (_, index) => entry(`request ${index}`));
+    const member = gzipSync(lines.join(''));
+    const folder = tempFolder({ 'journal.gz': Buffer.concat(Array(200).fill(member)) }, 'huge');
+    const opening = executeCommand('inquest.openRun', folder);
+    await notification(/Opening huge: .* of /).waitFor();
+    await capture('indexing');
+    await notification('Opening huge').getByRole('button', { name: 'Cancel' }).click();
+    await opening;
+    await says('Opening huge was cancelled.');
     assert.deepEqual((await services()).runs.all, []);
   });
 

@@ -3,15 +3,16 @@ import { baseName } from './wording';
 /** A shared start this long would be all that a narrow panel shows. */
 const LONG_PREFIX = 12;
 
-/** Drops the start that all of a cluster's names share: `…master-0` for `ci-op-x7k2-b4f9-master-0`. */
+/** Drops the start that a cluster's nodes share: `…master-0` for `ci-op-x7k2-b4f9-master-0`. */
 export function withoutSharedStart(name: string, siblings: readonly string[]): string {
   const parts = name.split('-');
-  for (let shared = parts.length - 2; shared > 0 && siblings.length > 1; shared--) {
+  const alike = siblings.filter((other) => other.startsWith(name.slice(0, LONG_PREFIX)));
+  for (let shared = parts.length - 2; shared > 0 && alike.length > 1; shared--) {
     const prefix = `${parts.slice(0, shared).join('-')}-`;
     if (prefix.length < LONG_PREFIX) break;
     const keepsTwoParts = (other: string): boolean =>
       other.startsWith(prefix) && other.includes('-', prefix.length);
-    if (siblings.every(keepsTwoParts)) return `…${name.slice(prefix.length)}`;
+    if (alike.every(keepsTwoParts)) return `…${name.slice(prefix.length)}`;
   }
   return name;
 }

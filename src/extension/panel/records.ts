@@ -43,6 +43,10 @@ const SHELVES: Shelf[] = [
   },
   { label: 'Other logs', icon: 'output', source: 'log', filter: '-pod:*', levels: ['file'] },
 ];
+const SHORT_NAMES: Partial<Record<Level, (name: string, siblings: string[]) => string>> = {
+  node: withoutSharedStart,
+  file: distinctFileName,
+};
 const GROUP_LIMIT = 5000;
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -95,13 +99,12 @@ async function childrenOf(
     return childrenOf(run, query, withoutValue, limit);
   }
   const values = groups.flatMap((group) => group.value ?? []);
-  const shortName = field === 'file' ? distinctFileName : withoutSharedStart;
   return listOf(groups.toSorted(inBrowsingOrder), ({ value, ...extent }) => {
     const title = value ?? `No ${field}`;
     const narrowed = `${query} ${term(field, value)}`;
     return {
       ...groupNode(run, narrowed, value === null ? withoutValue : deeper, { ...extent, title }),
-      label: value === null ? title : shortName(value, values),
+      label: SHORT_NAMES[field]?.(title, values) ?? title,
       icon: icon(LEVEL_ICONS[field]),
     };
   })(limit);

@@ -9,7 +9,7 @@ import { inform, reportError } from '../notify';
 import { chooseRunPath } from './choose';
 import { samplePath } from './locations';
 import { withIndexingProgress } from './progress';
-import { readPaths, storePaths } from './remembered';
+import { followSample, readPaths, storePaths } from './remembered';
 import { RunSession } from './session';
 import { watchWorkspace } from './workspace';
 
@@ -35,7 +35,8 @@ export class RunManager implements Runs, vscode.Disposable {
     private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
   ) {
-    this.used = readPaths(context.workspaceState.get(OPEN_KEY));
+    const remembered = readPaths(context.workspaceState.get(OPEN_KEY));
+    this.used = followSample(remembered, samplePath(context, 'run'));
   }
 
   get all(): RunSession[] {
@@ -94,6 +95,8 @@ export class RunManager implements Runs, vscode.Disposable {
   select(run: OpenRun): void {
     if (!this.isOpen(run) || this.used[0] === run.path) return;
     this.remember([run.path, ...this.used.filter((other) => other !== run.path)]);
+    void this.active?.catchUp();
+    this.restIdleEngines();
   }
 
   async close(run: OpenRun): Promise<void> {
@@ -145,7 +148,7 @@ export class RunManager implements Runs, vscode.Disposable {
   private add(runPath: string): RunSession {
     const session = new RunSession(runPath, this.context, this.log, () => this.changes.fire());
     this.sessions.set(runPath, session);
-    this.watcher ??= watchWorkspace(() => void this.reanalyseAll());
+    this.watcher ??= watchWorkspace((onlySources) => void this.followWorkspace(onlySources));
     return session;
   }
 
@@ -170,9 +173,11 @@ export class RunManager implements Runs, vscode.Disposable {
     return load;
   }
 
-  private async reanalyseAll(): Promise<void> {
-    for (const runPath of this.used) {
-      await this.sessions.get(runPath)?.reanalyse();
+  /** A saved file does not wake resting runs: they catch up when they are selected. */
+  private async followWorkspace(onlySources: boolean): Promise<void> {
+    for (const session of this.sessions.values()) session.outdated = true;
+    for (const runPath of this.used.slice(0, onlySources ? AWAKE_LIMIT : undefined)) {
+      await this.sessions.get(runPath)?.catchUp();
       this.restIdleEngines();
     }
   }

@@ -19,11 +19,11 @@ export class RunSession implements OpenRun {
   request: TriageRequest = {};
   /** Why the run could not be opened. */
   failure: string | null = null;
+  /** The workspace has changed since the run was analysed. */
+  outdated = false;
 
   private onProgress: ((progress: Progress) => void) | undefined;
   private analysis = new AbortController();
-  /** The workspace changed while the run was being indexed. */
-  private outdated = false;
 
   constructor(
     readonly path: string,
@@ -53,6 +53,7 @@ export class RunSession implements OpenRun {
     this.update('indexing', null);
     try {
       await this.engine.reset(reindex);
+      this.outdated = false;
       this.request = describeWorkspace(this.context, this.path);
       const triage = await this.engine.triage(this.request);
       this.log.info(
@@ -67,13 +68,13 @@ export class RunSession implements OpenRun {
     } finally {
       this.onProgress = undefined;
     }
-    if (this.outdated) void this.reanalyse();
+    void this.catchUp();
   }
 
-  /** Finds the run's places in the workspace again, and applies its signatures. */
-  async reanalyse(): Promise<void> {
-    this.outdated = this.state !== 'ready';
-    if (this.outdated) return;
+  /** If the workspace has changed, finds the run's places in it and applies its signatures again. */
+  async catchUp(): Promise<void> {
+    if (!this.outdated || this.state !== 'ready') return;
+    this.outdated = false;
     this.analysis.abort();
     this.analysis = new AbortController();
     const request = describeWorkspace(this.context, this.path);

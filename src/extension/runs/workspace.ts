@@ -36,12 +36,23 @@ export function describeWorkspace(
   };
 }
 
-/** Calls back once edits to sources, signatures, settings or the list of folders have settled. */
-export function watchWorkspace(onChange: () => void): vscode.Disposable {
+/**
+ * Calls back once changes to the workspace have settled. Edits to sources can only move a run's
+ * marks; anything else can change its findings.
+ */
+export function watchWorkspace(onChange: (onlySources: boolean) => void): vscode.Disposable {
   let timer: NodeJS.Timeout | undefined;
-  const changed = (): void => {
+  let onlySources = true;
+  const edited = (): void => {
     clearTimeout(timer);
-    timer = setTimeout(onChange, SETTLE_MS);
+    timer = setTimeout(() => {
+      onChange(onlySources);
+      onlySources = true;
+    }, SETTLE_MS);
+  };
+  const changed = (): void => {
+    onlySources = false;
+    edited();
   };
   const signatures = vscode.workspace.createFileSystemWatcher(`**/${SIGNATURES}`);
   return vscode.Disposable.from(
@@ -50,10 +61,10 @@ export function watchWorkspace(onChange: () => void): vscode.Disposable {
     signatures.onDidChange(changed),
     signatures.onDidDelete(changed),
     vscode.workspace.onDidChangeWorkspaceFolders(changed),
-    vscode.workspace.onDidRenameFiles(changed),
-    vscode.workspace.onDidDeleteFiles(changed),
+    vscode.workspace.onDidRenameFiles(edited),
+    vscode.workspace.onDidDeleteFiles(edited),
     vscode.workspace.onDidSaveTextDocument(({ uri }) => {
-      if (vscode.workspace.getWorkspaceFolder(uri) || uri.path.includes(SAMPLE_SOURCES)) changed();
+      if (vscode.workspace.getWorkspaceFolder(uri) || uri.path.includes(SAMPLE_SOURCES)) edited();
     }),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration('inquest.systemd.installPaths')) changed();

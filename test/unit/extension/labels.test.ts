@@ -9,10 +9,9 @@ it('drops the long start that node names share', () => {
     '…master-0',
     '…master-1',
   ]);
-  expect(label(withoutSharedStart, [`${cluster}master-0`, `${cluster}worker-a-x9`])).toEqual([
-    '…master-0',
-    '…worker-a-x9',
-  ]);
+  expect(
+    label(withoutSharedStart, [`${cluster}master-0`, `${cluster}worker-a-x9`, 'localhost']),
+  ).toEqual(['…master-0', '…worker-a-x9', 'localhost']);
 });
 
 it('leaves short names and a lone name whole', () => {

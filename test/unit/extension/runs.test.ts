@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { pathWithin } from '../../../src/extension/runs/locations';
-import { readPaths, storePaths } from '../../../src/extension/runs/remembered';
+import { followSample, readPaths, storePaths } from '../../../src/extension/runs/remembered';
 
 it('reads the first stored form of the list of runs', () => {
   const stored = { version: 1, runs: [{ path: '/a' }, { path: 'c:\\b.zip' }] };
@@ -13,6 +13,14 @@ it('keeps the sound entries of a damaged or newer list', () => {
   const runs = [null, { path: 7 }, { path: '/a', pinned: true }, { path: '' }, { path: '/a' }];
   expect(readPaths({ version: 2, runs })).toEqual(['/a']);
   for (const stored of [undefined, 'x', [], { runs: 3 }]) expect(readPaths(stored)).toEqual([]);
+});
+
+it('finds the sample run after an upgrade', () => {
+  const sample = (version) => `/extensions/inquest.inquest-${version}/media/sample/run`;
+  expect(followSample([sample('0.1.0'), '/mine/media/sample/run'], sample('0.2.0'))).toEqual([
+    sample('0.2.0'),
+    '/mine/media/sample/run',
+  ]);
 });
 
 it.each([
