@@ -77,7 +77,7 @@ function runUnit(unit: string, options: UnitOptions): void {
       : analyseInRoot(unit, root, request);
   const show = (file: string): string =>
     root === undefined
-      ? toSlashes(path.relative('.', file))
+      ? fromHere(file)
       : `/${toSlashes(path.relative(root, file))}`;
 
   if (options.format === 'json') printJson(unitJson(analysis, show, root !== undefined));
@@ -133,6 +133,12 @@ function whyUnreadable(file: string): string {
   if (stats.size > MAX_UNIT_FILE_BYTES)
     return `too large for a unit file (${formatBytes(stats.size)})`;
   return 'cannot be read';
+}
+
+/** Relative for a file under the current folder, else absolute. */
+function fromHere(file: string): string {
+  const relative = toSlashes(path.relative('.', file));
+  return relative.startsWith('../') ? file : relative;
 }
 
 function toSlashes(file: string): string {

@@ -153,7 +153,7 @@ function failureModes(settings: Settings): FailureMode[] {
     },
     {
       mode: 'slow-start-then-watchdog',
-      label: 'slow start, then a hang',
+      label: 'slow start plus watchdog',
       description: 'Becomes ready at the last moment, misses the watchdog, and outlives SIGABRT.',
       applies: watched && timesOut,
       behaviour: { ...frozen, readyAfterSec: settings.TimeoutStartSec, outlives: 'all' },

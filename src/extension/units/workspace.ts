@@ -11,7 +11,7 @@ import {
 
 export const SERVICE_FILES = '**/*.{service,service.in,service.j2,service.tmpl}';
 const SECTION = 'inquest.systemd';
-const UNIT_RELATED = /\.(?:service|conf|d)(?:\.\w+)?$/;
+const UNIT_RELATED = /(?:\.service|\.conf|service\.d|\.conf\.d)(?:\.in|\.j2|\.tmpl)?$/;
 
 /** The disk, with the text of open editors in place of what was last saved. */
 const editedFiles: FileAccess = {

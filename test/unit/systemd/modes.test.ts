@@ -46,6 +46,8 @@ describe('a fast exit', () => {
     ['RestartPreventExitStatus=1\nRestartPreventExitStatus=', 'fails'],
     ['Type=simple\nSuccessExitStatus=1', 'no-restart'],
     ['Type=simple\nExecStart=\nExecStart=-/bin/app', 'no-restart'],
+    ['Type=forking\nSuccessExitStatus=1', 'no-restart'],
+    ['Type=notify\nSuccessExitStatus=1', 'fails'],
     ['StartLimitBurst=0', 'loops'],
     ['RestartSec=1h\nStartLimitInterval=infinity', 'fails'],
   ])('with "%s" %s', (lines, verdict) => expect(mode('fast-exit', lines).verdict).toBe(verdict));

@@ -1,10 +1,11 @@
 import { uniqueBy } from '../../model/collections';
+import type { Severity } from '../../model/findings';
 import type { Budget } from '../budget';
 import { describeSum, formatSpan, perProfile } from '../describe';
 import { ownOrigin, type Origin } from '../effective';
 import type { ModeOutcome } from '../modes';
 import { firesOnEveryFailure, isLimited, type SettingName } from '../settings';
-import { relatedTo, type Fix, type UnitDiagnostic } from './diagnostic';
+import { at, relatedTo, type Fix, type Report, type UnitDiagnostic } from './diagnostic';
 import { addToSection, replace } from './edits';
 
 /** A failure mode that the start limit may never stop. */
@@ -40,8 +41,35 @@ export function expectationOf(budget: Budget): Origin | undefined {
   return LIMIT_SETTINGS.map((name) => ownOrigin(budget, name)).find(Boolean) ?? onFailure ?? action;
 }
 
+/** The primary modes that escape a limit which the author relies on. */
+export function findBrokenPromises(budgets: Budget[]): Runaway[] {
+  return findRunaways(budgets, (mode, budget) => mode.primary && !!expectationOf(budget));
+}
+
+/** One report for all of `runaways`. Its fix stops those in `fixed` too. */
+export function reportRunaways(
+  runaways: Runaway[],
+  budgets: Budget[],
+  { severity, outcome, fixed = runaways }: { severity: Severity; outcome: string; fixed?: Runaway[] },
+): Report[] {
+  const [first] = runaways;
+  const line = first && (expectationOf(first.budget) ?? first.budget.origins.Restart);
+  if (!first || !line) return [];
+  const { budget, mode } = first;
+  const slack = mode.verdict === 'marginal' ? ` Late timers add up to ${formatSpan(mode.slackSec)} to each.` : '';
+  return [
+    {
+      ...at(line),
+      severity,
+      message: `${describeRunaways(runaways, budgets, outcome)} ${describeThreshold(budget)}${slack}`,
+      related: [...relatedTimers(runaways), ...relatedTo(budget.origins.OnFailure, 'expects the unit to end in failed')],
+      fixes: widenInterval(fixed, line),
+    },
+  ];
+}
+
 /** One sentence for each mode and each different sum among the profiles. */
-export function describeRunaways(runaways: Runaway[], budgets: Budget[], outcome: string): string {
+function describeRunaways(runaways: Runaway[], budgets: Budget[], outcome: string): string {
   const modes = uniqueBy(runaways, ({ mode }) => mode.mode).map(({ mode }) => mode);
   return modes
     .map(({ mode: name, label }) => {
@@ -56,14 +84,14 @@ export function describeRunaways(runaways: Runaway[], budgets: Budget[], outcome
     .join(' ');
 }
 
-export function describeThreshold({ settings, thresholdSec }: Budget): string {
+function describeThreshold({ settings, thresholdSec }: Budget): string {
   if (thresholdSec === null) return 'The start limit is off.';
   const division = `${formatSpan(settings.StartLimitIntervalSec)} / ${settings.StartLimitBurst}`;
   return `The limit stops only cycles under ${formatSpan(thresholdSec)} (${division}).`;
 }
 
 /** The lines that make the cycles as long as they are. */
-export function relatedTimers(runaways: Runaway[]): UnitDiagnostic['related'] {
+function relatedTimers(runaways: Runaway[]): UnitDiagnostic['related'] {
   const related = runaways.flatMap(({ budget, mode }) =>
     mode.phases.flatMap(({ setting, sec, label }) =>
       setting ? relatedTo(budget.origins[setting], `${formatSpan(sec)} ${label}`) : [],
@@ -73,7 +101,7 @@ export function relatedTimers(runaways: Runaway[]): UnitDiagnostic['related'] {
 }
 
 /** Sets the smallest round interval under which all of `runaways` certainly end in `failed`. */
-export function widenInterval(runaways: Runaway[], fallback: Origin): Fix[] {
+function widenInterval(runaways: Runaway[], fallback: Origin): Fix[] {
   const [first] = runaways;
   if (!first || first.budget.settings.StartLimitBurst === 0) return [];
   const needed = Math.max(...runaways.map(({ mode }) => mode.burstSec?.most ?? 0));
