@@ -89,7 +89,7 @@ it('warns of a pinned start timeout, and its quick fix widens the interval', asy
   const editor = await openFile(UNIT);
   await replace(editor, 'KillMode', 'TimeoutStartSec=90\nKillMode');
   await expectLens(
-    /hung start fails \(122 s on Ubuntu 24.04\).*hung start loops for ever \(152 s on Azure Linux 3\)/,
+    /hung start loops for ever \(152 s on Azure Linux 3\).*hung start fails \(122 s on Ubuntu 24.04\)/,
   );
   await expectCodes(editor, ['budget-never-trips']);
 
@@ -210,6 +210,7 @@ it('asks for a unit, draws its budget, and follows edits', async () => {
   await eventually(async () =>
     assert.match(plain(await hungStart.innerText()), /loops for ever.*= 152 s/),
   );
+  await expectLens(/loops for ever/);
   await executeCommand('workbench.action.closeSidebar');
   for (const theme of ['light', 'high-contrast', 'dark']) {
     await setTheme(theme);
@@ -225,6 +226,7 @@ it('asks for a unit, draws its budget, and follows edits', async () => {
   await screenshot('units-budget-values');
   await replace(editor, 'StartLimitIntervalSec=720\nStartLimitBurst=5\n', '');
   await frame.getByText('threshold 2 s').first().scrollIntoViewIfNeeded();
+  await expectLens(/Threshold 2 s/);
   await screenshot('units-budget-no-limit');
   await executeCommand('workbench.view.explorer');
 });

@@ -11,8 +11,8 @@ const LEGEND: [Block['kind'], string][] = [
 ];
 /** The share of the axis that a start's number needs. */
 const NUMBER_ROOM = 0.04;
-/** Past this share of the axis, a label no longer fits on the right of its mark. */
-const LABEL_ROOM = 0.74;
+/** The share of the axis that the window's label needs. */
+const LABEL_ROOM = 0.3;
 
 export function Legend(): VNode {
   return (
@@ -24,6 +24,9 @@ export function Legend(): VNode {
       ))}
       <li>
         <span class="swatch window" /> window
+      </li>
+      <li>
+        <Icon name="circle-slash" /> refused start
       </li>
     </ul>
   );
@@ -37,6 +40,8 @@ export function ProfileSection({
   axisSec: number;
 }): VNode {
   const { label, version, limit, windowSec, rows } = profile;
+  const windowLabel = windowSec !== null && `window ${formatSeconds(windowSec)}`;
+  const labelFits = (windowSec ?? 0) / axisSec > LABEL_ROOM;
   return (
     <section aria-label={label}>
       <h2>
@@ -48,9 +53,10 @@ export function ProfileSection({
       <div class="axis muted" aria-hidden="true">
         {windowSec !== null && (
           <span class="axis-window" style={{ width: percent(windowSec, axisSec) }}>
-            <span>window {formatSeconds(windowSec)}</span>
+            {labelFits && windowLabel}
           </span>
         )}
+        {!labelFits && windowLabel}
         <span class="axis-end">{formatSeconds(Number(axisSec.toPrecision(3)))}</span>
       </div>
       <ul class="modes">
@@ -82,7 +88,8 @@ function Mode({
       <div class="mode-heading">
         <ToneIcon tone={tone} label={verdict} />
         <h3 title={description}>{label}</h3>
-        <span class="verdict">{verdict}</span>
+        <span>{verdict}</span>
+        {refusal && <span class="muted">({refusal.label})</span>}
       </div>
       <div class="track" role="img" aria-label={spoken.filter(Boolean).join(' ')}>
         {windowSec !== null && (
@@ -105,7 +112,6 @@ function Mode({
             style={{ left: percent(refusal.sec, axisSec) }}
           >
             <Icon name="circle-slash" />
-            {refusal.sec / axisSec < LABEL_ROOM && <span>{refusal.label}</span>}
           </span>
         )}
       </div>

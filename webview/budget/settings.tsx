@@ -30,7 +30,7 @@ export function SettingsTable({
               </th>
               {values.map(({ text, origin, at }, index) => (
                 <td key={index}>
-                  {text}{' '}
+                  <span class="value">{text}</span>{' '}
                   {at ? (
                     <button
                       class="link origin"

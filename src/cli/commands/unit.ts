@@ -76,9 +76,7 @@ function runUnit(unit: string, options: UnitOptions): void {
       ? analyseGivenFile(unit, options, request)
       : analyseInRoot(unit, root, request);
   const show = (file: string): string =>
-    root === undefined
-      ? fromHere(file)
-      : `/${toSlashes(path.relative(root, file))}`;
+    root === undefined ? fromHere(file) : `/${toSlashes(path.relative(root, file))}`;
 
   if (options.format === 'json') printJson(unitJson(analysis, show, root !== undefined));
   else if (options.format === 'sarif') printJson(unitSarif(analysis));

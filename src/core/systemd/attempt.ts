@@ -126,7 +126,8 @@ function runUntilEnd(settings: Settings, behaviour: Behaviour): Ending {
 
 function readyAfter(settings: Settings, { readyAfterSec = Infinity, exit }: Behaviour): number {
   if (!awaitsReadiness(settings)) return 0;
-  const cleanExitSec = exit && resultOf(settings, exit.status) === 'success' ? exit.afterSec : Infinity;
+  const cleanExitSec =
+    exit && resultOf(settings, exit.status) === 'success' ? exit.afterSec : Infinity;
   if (settings.Type === 'oneshot') return cleanExitSec;
   return settings.Type === 'forking' ? Math.min(readyAfterSec, cleanExitSec) : readyAfterSec;
 }

@@ -19,6 +19,8 @@ import { plainText } from '../plain-text';
 import type { Analyses } from './analyses';
 
 interface Lens {
+  /** It tells of a cycle that the limit may never stop. */
+  urgent?: boolean;
   icon: string;
   title: string;
   tooltip: string;
@@ -79,7 +81,11 @@ function describeBudgets(budgets: Budget[]): Lens[] {
       title: threshold === 'off' ? 'No start limit' : `Threshold ${threshold}`,
       tooltip: `Only a cycle shorter than the threshold ends in failed: ${joinProfiles(budgets, describeLimit)}`,
     },
-    ...first.modes.filter(({ primary }) => primary).flatMap((mode) => describeMode(mode, budgets)),
+    // A narrow editor cuts the row, so the bad news comes first.
+    ...first.modes
+      .filter(({ primary }) => primary)
+      .flatMap((mode) => describeMode(mode, budgets))
+      .sort((a, b) => Number(b.urgent) - Number(a.urgent)),
   ];
 }
 
@@ -98,6 +104,7 @@ function describeMode({ mode, label }: ModeOutcome, budgets: Budget[]): Lens[] {
       .join(', ');
     const word = verdict === 'hangs' ? 'never times out' : VERDICT_LABELS[verdict];
     return {
+      urgent: verdict === 'loops' || verdict === 'marginal',
       icon: ICONS[verdict],
       title: `${label}${verdict === 'marginal' || verdict === 'no-restart' ? ':' : ''} ${word}${lengths && ` (${lengths})`}`,
       tooltip: group

@@ -5,8 +5,12 @@ export const budgetNeverTrips: Check = {
   code: 'budget-never-trips',
   summary: 'A fast exit or a hung start restarts for ever, despite a start limit or OnFailure=.',
   run({ budgets }) {
-const fixed = findBrokenPromises(budgets);
-const loops = fixed.filter(({ mode }) => mode.verdict === 'loops');
-return reportRunaways(loops, budgets, { severity: 'warning', outcome: 'loops for ever', fixed });
+    const fixed = findBrokenPromises(budgets);
+    const loops = fixed.filter(({ mode }) => mode.verdict === 'loops');
+    return reportRunaways(loops, budgets, {
+      severity: 'warning',
+      outcome: 'loops for ever',
+      fixed,
+    });
   },
 };

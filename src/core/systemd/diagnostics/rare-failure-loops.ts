@@ -5,8 +5,8 @@ export const rareFailureLoops: Check = {
   code: 'rare-failure-loops',
   summary: 'The start limit stops a fast exit and a hung start, but not a rarer or double fault.',
   run({ budgets }) {
-const runaways = findRunaways(budgets, (_, budget) => !!expectationOf(budget));
-if (runaways.some(({ mode }) => mode.primary)) return [];
-return reportRunaways(runaways, budgets, { severity: 'info', outcome: 'can escape the limit' });
+    const runaways = findRunaways(budgets, (_, budget) => !!expectationOf(budget));
+    if (runaways.some(({ mode }) => mode.primary)) return [];
+    return reportRunaways(runaways, budgets, { severity: 'info', outcome: 'can escape the limit' });
   },
 };

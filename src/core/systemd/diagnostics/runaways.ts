@@ -50,19 +50,29 @@ export function findBrokenPromises(budgets: Budget[]): Runaway[] {
 export function reportRunaways(
   runaways: Runaway[],
   budgets: Budget[],
-  { severity, outcome, fixed = runaways }: { severity: Severity; outcome: string; fixed?: Runaway[] },
+  {
+    severity,
+    outcome,
+    fixed = runaways,
+  }: { severity: Severity; outcome: string; fixed?: Runaway[] },
 ): Report[] {
   const [first] = runaways;
   const line = first && (expectationOf(first.budget) ?? first.budget.origins.Restart);
   if (!first || !line) return [];
   const { budget, mode } = first;
-  const slack = mode.verdict === 'marginal' ? ` Late timers add up to ${formatSpan(mode.slackSec)} to each.` : '';
+  const slack =
+    mode.verdict === 'marginal'
+      ? ` Late timers add up to ${formatSpan(mode.slackSec)} to each.`
+      : '';
   return [
     {
       ...at(line),
       severity,
       message: `${describeRunaways(runaways, budgets, outcome)} ${describeThreshold(budget)}${slack}`,
-      related: [...relatedTimers(runaways), ...relatedTo(budget.origins.OnFailure, 'expects the unit to end in failed')],
+      related: [
+        ...relatedTimers(runaways),
+        ...relatedTo(budget.origins.OnFailure, 'expects the unit to end in failed'),
+      ],
       fixes: widenInterval(fixed, line),
     },
   ];
