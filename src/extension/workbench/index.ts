@@ -1,7 +1,18 @@
 import type { Services, Workbench } from '../api';
+import { RunPanels } from './panels';
 
-export const createWorkbench: (services: Omit<Services, 'workbench'>) => Workbench = () => ({
-  showFinding: () => Promise.resolve(),
-  showRecords: () => Promise.resolve(),
-  currentSelection: () => undefined,
-});
+export function createWorkbench(services: Omit<Services, 'workbench'>): Workbench {
+  const workbench: Workbench = {
+    async showFinding(run, id, { preserveFocus = false } = {}) {
+      const { host } = findings.show(run, 'Finding', preserveFocus);
+      host.emit('showFinding', { id, focus: !preserveFocus });
+    },
+    async showRecords(run, target = {}) {
+      records.show(run, `Records: ${run.name}`).host.emit('showRecords', target);
+    },
+    currentSelection: (run) => records.get(run)?.selection,
+  };
+  const records = new RunPanels('records', { ...services, workbench });
+  const findings = new RunPanels('finding', { ...services, workbench });
+  return workbench;
+}

@@ -1,0 +1,116 @@
+import * as vscode from 'vscode';
+import type { SourcePlace } from '../../core/model/places';
+import type { Position } from '../../core/model/records';
+import type { Selection, Triage } from '../../core/model/run';
+import type { OpenRun, Services } from '../api';
+import type { Handlers } from '../webviews/protocol';
+import { findingPage } from './finding-page';
+import type { Action, ViewKind, WorkbenchProtocol } from './protocol';
+import { isLineOfRun, locate, toTablePage, valuesOf } from './record-lookups';
+
+const HISTORY_KEY = 'inquest.queryHistory';
+const HISTORY_LENGTH = 50;
+const COMMANDS = new Map<Action, string>([
+  ['saveQueryAsSignature', 'inquest.saveQueryAsSignature'],
+  ['exportRecords', 'inquest.exportRecords'],
+  ['copyTriageSummary', 'inquest.copyTriageSummary'],
+]);
+
+export interface PanelContext {
+  kind: ViewKind;
+  runPath: string;
+  onSelect(selection: Selection): void;
+  onTitle(title: string): void;
+}
+
+/** Answers one panel. A view names what it wants by id, and the run's own data says where that is. */
+export function createHandlers(
+  { context, runs, workbench }: Services,
+  panel: PanelContext,
+): Handlers<WorkbenchProtocol> {
+  const { kind, runPath } = panel;
+
+  function run(): OpenRun {
+    const open = runs.get(runPath);
+    if (!open) throw new Error(`${runPath} is no longer open.`);
+    return open;
+  }
+
+  /** Waits while the run is indexed, unless its early findings already hold what is wanted. */
+  async function triage(isEnough?: (early: Triage) => boolean): Promise<Triage> {
+    for (;;) {
+      const { state, triage, name } = run();
+      if (triage && (state === 'ready' || isEnough?.(triage))) return triage;
+      if (state === 'failed') throw new Error(`${name} could not be indexed.`);
+      await nextEvent(runs.onDidChange);
+    }
+  }
+
+  async function openLine({ file, line }: Position): Promise<void> {
+    const holdsLine = (known: Triage): boolean => isLineOfRun(known, { file, line });
+    if (!holdsLine(await triage(holdsLine))) throw new Error(`${file} is not a file of this run.`);
+    await runs.reveal(run(), { file, line });
+  }
+
+  return {
+    identify: () => ({ kind, runPath }),
+    async overview(_, signal) {
+      const { range } = await triage();
+      return { range, spans: await run().engine.timeline(run().request, signal) };
+    },
+    rows: async (request, signal) => toTablePage(await run().engine.records(request, signal)),
+    locate: (request, signal) => locate(run().engine, request, signal),
+    countBy: (request, signal) => run().engine.countBy(request, signal),
+    histogram: (request, signal) => run().engine.histogram(request, signal),
+    record: (request, signal) => run().engine.record(request, signal),
+    values: (request, signal) => valuesOf(run().engine, request, signal),
+    async history({ add }) {
+      const earlier = context.workspaceState.get<string[]>(HISTORY_KEY, []);
+      if (!add) return earlier;
+      const history = [...new Set([add, ...earlier])].slice(0, HISTORY_LENGTH);
+      await context.workspaceState.update(HISTORY_KEY, history);
+      return history;
+    },
+    select: panel.onSelect,
+    async finding({ id }) {
+      const known = await triage(({ findings }) => findings.some((each) => each.id === id));
+      const page = findingPage(known, id);
+      if (page) panel.onTitle(page.finding.title);
+      return page;
+    },
+    openLine,
+    async openSource({ findingId, index }) {
+      const place = run().triage?.findings.find(({ id }) => id === findingId)?.sources[index];
+      if (!place) throw new Error('The finding no longer marks this place.');
+      await openPlace(place);
+    },
+    async openTest({ testId }) {
+      const test = run().triage?.tests.find(({ id }) => id === testId);
+      if (!test) throw new Error('The run has no such test.');
+      await (test.source ? openPlace(test.source) : openLine(test));
+    },
+    showFinding: ({ id }) => workbench.showFinding(run(), id),
+    showRecords: (target) => workbench.showRecords(run(), target),
+    async perform({ action }) {
+      const command = COMMANDS.get(action);
+      if (!command) throw new Error(`Unknown action: ${action}`);
+      runs.select(run());
+      await vscode.commands.executeCommand(command);
+    },
+  };
+}
+
+async function openPlace(place: SourcePlace): Promise<void> {
+  await vscode.window.showTextDocument(vscode.Uri.joinPath(vscode.Uri.file(place.root), place.file), {
+    selection: new vscode.Range(place.line - 1, place.column - 1, place.endLine - 1, place.endColumn - 1),
+  });
+}
+
+function nextEvent(event: vscode.Event<void>): Promise<void> {
+  return new Promise((resolve) => {
+    const listener = event(() => {
+      listener.dispose();
+      resolve();
+    });
+  });
+}

@@ -1,0 +1,87 @@
+import type { TimelineSpan } from '../../core/model/charts';
+import type { Finding } from '../../core/model/findings';
+import type { Position, RecordId, Row, TimeRange } from '../../core/model/records';
+import type { Groups, Histogram, RecordDetail, Selection } from '../../core/model/run';
+import type { TestResult } from '../../core/model/tests';
+
+export type ViewKind = 'records' | 'finding';
+
+/** What the records view is asked to show. What is left out stays as it is. */
+export type RecordsTarget = Partial<Selection> & { focus?: 'timeline' | 'query'; around?: Position };
+
+export interface Overview {
+  range: TimeRange | null;
+  spans: TimelineSpan[];
+}
+
+/** What the table draws of a record. */
+export interface TableRow extends Row {
+  message: string;
+}
+
+export interface TablePage {
+  total: number;
+  rows: TableRow[];
+}
+
+export type FindingLink = Pick<Finding, 'id' | 'severity' | 'title'>;
+
+export interface FindingTest extends Pick<
+  TestResult,
+  'id' | 'name' | 'status' | 'failure' | 'file' | 'line' | 'source'
+> {
+  /** The finding explains this test's failure; otherwise the test only took part. */
+  explained: boolean;
+}
+
+export interface FindingPage {
+  finding: Finding;
+  /** From 1, in order of importance. */
+  rank: number;
+  count: number;
+  previous: string | null;
+  next: string | null;
+  /** What led to the finding, a step at a time, the first cause first. */
+  causes: FindingLink[][];
+  /** What it led to, the nearest effect first. */
+  effects: FindingLink[][];
+  tests: FindingTest[];
+}
+
+export type Action = 'saveQueryAsSignature' | 'exportRecords' | 'copyTriageSummary';
+
+export type WorkbenchProtocol = {
+  requests: {
+    /** Which view this page is, and of which run. */
+    identify(argument: null): { kind: ViewKind; runPath: string };
+    overview(argument: null): Overview;
+    rows(argument: Selection & { offset: number; limit: number }): TablePage;
+    /** Where the record at a line falls in a selection. */
+    locate(argument: Selection & { position: Position }): number | null;
+    countBy(argument: Selection & { field: string; limit: number }): Groups;
+    histogram(
+      argument: Selection & { range: TimeRange; buckets: number; splitBy?: string },
+    ): Histogram;
+    record(argument: { id: RecordId }): RecordDetail | null;
+    /** Values of a field that hold `part`, commonest first. */
+    values(argument: { field: string; part: string }): { value: string; count: number }[];
+    /** Earlier queries, latest first. `add` puts one on top. */
+    history(argument: { add?: string }): string[];
+    /** Tells the extension what the records view shows. */
+    select(argument: Selection): void;
+    finding(argument: { id: string }): FindingPage | null;
+    openLine(argument: Position): void;
+    /** Opens one of a finding's `sources`, by its index. */
+    openSource(argument: { findingId: string; index: number }): void;
+    openTest(argument: { testId: string }): void;
+    showFinding(argument: { id: string }): void;
+    showRecords(argument: RecordsTarget): void;
+    perform(argument: { action: Action }): void;
+  };
+  events: {
+    showRecords: RecordsTarget;
+    showFinding: { id: string; focus: boolean };
+    /** The run was indexed or analysed again. */
+    runChanged: null;
+  };
+};

@@ -1,0 +1,31 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { Chart, LaneChart, StepChart } from '../../../src/core/model/charts';
+import type { TimeRange } from '../../../src/core/model/records';
+import { useSavedState } from '../../shared/vscode';
+import { openLine } from '../host';
+import { Lanes, ZoomButtons } from '../lanes/lanes';
+import { extentOf } from '../lanes/scale';
+import { Block } from './block';
+import { lanesOf } from './chart-lanes';
+import { Distribution } from './distribution';
+
+export function ChartBlock({ chart }: { chart: Chart }): VNode {
+  return chart.kind === 'distribution' ? <Distribution chart={chart} /> : <ClockChart chart={chart} />;
+}
+
+function ClockChart({ chart }: { chart: LaneChart | StepChart }): VNode | null {
+  const { lanes, bands } = useMemo(() => lanesOf(chart), [chart]);
+  const domain = useMemo(() => extentOf(lanes.flatMap(({ marks }) => marks)), [lanes]);
+  const [view, onView] = useSavedState<TimeRange | null>('chartView', null);
+  if (!domain) return null;
+  const viewport = { domain, view, onView };
+  return (
+    <Block title={chart.title} icon="graph-line" actions={<ZoomButtons {...viewport} />}>
+      <div class="card chart">
+        <Lanes {...viewport} label={chart.title} lanes={lanes} bands={bands} zone="utc" onOpen={({ at }) => at && openLine(at)} onRange={onView} />
+      </div>
+      <p class="note muted">Click a mark to open its line. Drag across the chart to zoom in.</p>
+    </Block>
+  );
+}

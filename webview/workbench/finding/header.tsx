@@ -1,0 +1,89 @@
+import type { VNode } from 'preact';
+import type { FindingPage } from '../../../src/extension/workbench/protocol';
+import { Button, IconButton } from '../../shared/controls';
+import { Icon } from '../../shared/icon';
+import { act, openLine } from '../host';
+import { dateAndClock, formatPeriod } from '../labels';
+import { SEVERITY_TONES, SeverityIcon } from './severity';
+
+const LEVELS = ['low', 'medium', 'high'];
+const CONTEXT_MS = 5000;
+
+export function Header({ page }: { page: FindingPage }): VNode {
+  const { id, severity, title, summary, confidence, range, evidence, sources, rule } = page.finding;
+  const [firstEvidence] = evidence;
+  const step = (icon: string, label: string, to: string | null): VNode => (
+    <IconButton icon={icon} label={label} disabled={!to} onClick={() => to && act('showFinding', { id: to })} />
+  );
+  return (
+    <header class={`finding-header tone-${SEVERITY_TONES[severity]}`}>
+      <div class="heading">
+        <SeverityIcon severity={severity} />
+        <h1 tabIndex={-1} aria-describedby="conclusion">
+          {title}
+        </h1>
+      </div>
+      <div class="facts muted">
+        <span class="chip severity capital">{severity}</span>
+        <span title={confidence.reason}>
+          <span class="meter" aria-hidden="true">
+            {LEVELS.map((_, at) => (
+              <i class={at <= LEVELS.indexOf(confidence.level) ? 'lit' : ''} />
+            ))}
+          </span>
+          <span class="capital">{confidence.level} confidence</span>
+        </span>
+        {range && (
+          <span>
+            <Icon name="history" />
+            {dateAndClock(range.from, 'utc').date} {formatPeriod(range, 'utc')} UTC
+          </span>
+        )}
+        <span>
+          <Icon name="tag" />
+          {rule}
+        </span>
+      </div>
+      <p class="conclusion" id="conclusion">
+        {summary}
+      </p>
+      <div class="actions">
+        {firstEvidence && (
+          <Button appearance="primary" icon="go-to-file" title={firstEvidence.label} onClick={() => openLine(firstEvidence)}>
+            Open Evidence
+          </Button>
+        )}
+        {sources[0] && (
+          <Button icon="code" title={sources[0].message} onClick={() => act('openSource', { findingId: id, index: 0 })}>
+            Go to Source
+          </Button>
+        )}
+        {range && (
+          <Button
+            icon="graph"
+            onClick={() =>
+              act('showRecords', {
+                range: { from: range.from - CONTEXT_MS, to: range.to + CONTEXT_MS },
+                focus: 'timeline',
+              })
+            }
+          >
+            Show in Timeline
+          </Button>
+        )}
+        <Button icon="copy" onClick={() => act('perform', { action: 'copyTriageSummary' })}>
+          Copy Summary
+        </Button>
+        {page.count > 1 && (
+          <nav class="muted" aria-label="Findings">
+            <span>
+              Finding {page.rank} of {page.count}
+            </span>
+            {step('arrow-up', 'Previous Finding', page.previous)}
+            {step('arrow-down', 'Next Finding', page.next)}
+          </nav>
+        )}
+      </div>
+    </header>
+  );
+}

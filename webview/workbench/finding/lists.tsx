@@ -1,0 +1,151 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Tone } from '../../../src/core/model/charts';
+import type { Evidence, Finding } from '../../../src/core/model/findings';
+import type { TestStatus } from '../../../src/core/model/tests';
+import type { FindingLink, FindingPage, FindingTest } from '../../../src/extension/workbench/protocol';
+import { Icon, ToneIcon } from '../../shared/icon';
+import { useArrowKeys } from '../hooks';
+import { act, openLine } from '../host';
+import { dateAndClock, formatPlace } from '../labels';
+import { Block, useFirstFew } from './block';
+import './lists.css';
+import { SeverityIcon } from './severity';
+
+const TEST_TONES: Record<TestStatus, Tone> = { passed: 'good', failed: 'bad', flaky: 'warning', skipped: 'unknown' };
+
+interface Entry {
+  lead?: VNode;
+  title: ComponentChildren;
+  /** Where it opens, in short and in full. */
+  place?: { short: string; full: string };
+  /** Text from the run, or a query. */
+  quote?: string | null;
+  open: () => void;
+}
+
+/** A list that is one tab stop, each row of which opens something. */
+function Entries({ entries, few }: { entries: Entry[]; few: number }): VNode {
+  const [shown, showAll] = useFirstFew(entries, few);
+  return (
+    <>
+      <ul class="entries card" {...useArrowKeys<HTMLUListElement>()}>
+        {shown.map(({ lead, title, place, quote, open }) => (
+          <li>
+            <button class="entry" data-item onClick={() => getSelection()?.isCollapsed !== false && open()} onKeyDown={() => getSelection()?.empty()}>
+              {lead}
+              <span class="entry-body">
+                <span class="entry-title">{title}</span>
+                {place && (
+                  <span class="entry-place place ellipsis" title={place.full}>
+                    {place.short}
+                  </span>
+                )}
+                {quote && <span class="entry-quote mono">{quote}</span>}
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+      {showAll}
+    </>
+  );
+}
+
+function placeOf(place: { file: string; line: number }): Entry['place'] {
+  return { short: formatPlace(place), full: `${place.file}:${place.line}` };
+}
+
+export function EvidenceList({ evidence }: { evidence: Evidence[] }): VNode {
+  const isTimed = evidence.some(({ time }) => time != null);
+  const entries = evidence.map((each) => ({
+    lead: isTimed ? (
+      <span class="entry-time mono muted">{each.time != null && dateAndClock(each.time, 'utc').clock.slice(0, 8)}</span>
+    ) : undefined,
+    title: each.label,
+    place: placeOf(each),
+    quote: each.excerpt,
+    open: () => openLine(each),
+  }));
+  return (
+    <Block title="Evidence" icon="quote">
+      <Entries entries={entries} few={8} />
+    </Block>
+  );
+}
+
+export function SourceList({ finding }: { finding: Finding }): VNode {
+  const entries = finding.sources.map((mark, index) => ({
+    lead: <Icon name={mark.fix ? 'lightbulb-autofix' : 'file-code'} />,
+    title: mark.message,
+    place: placeOf(mark),
+    open: () => act('openSource', { findingId: finding.id, index }),
+  }));
+  return (
+    <Block title="In your source" icon="code">
+      <Entries entries={entries} few={3} />
+    </Block>
+  );
+}
+
+export function TestList({ tests }: { tests: FindingTest[] }): VNode {
+  const entries = tests.map((test) => ({
+    lead: <ToneIcon tone={TEST_TONES[test.status]} label={test.status} />,
+    title: (
+      <>
+        {test.name} <span class="muted">· {test.status}, {test.explained ? 'explained by this' : 'took part'}</span>
+      </>
+    ),
+    place: placeOf(test.source ?? test),
+    quote: test.failure,
+    open: () => act('openTest', { testId: test.id }),
+  }));
+  return (
+    <Block title="Tests" icon="beaker">
+      <Entries entries={entries} few={5} />
+    </Block>
+  );
+}
+
+export function QueryList({ queries }: { queries: Finding['queries'] }): VNode {
+  const entries = queries.map(({ label, query }) => ({
+    lead: <Icon name="search" />,
+    title: label,
+    quote: query,
+    open: () => act('showRecords', { query }),
+  }));
+  return (
+    <Block title="The records behind this" icon="list-flat">
+      <Entries entries={entries} few={5} />
+    </Block>
+  );
+}
+
+export function Story({ page }: { page: FindingPage }): VNode {
+  return (
+    <Block title="From cause to effect" icon="type-hierarchy-sub">
+      <ol class="story">
+        {[...page.causes, [page.finding], ...page.effects].map((links, at) => (
+          <StoryStep links={links} isFirst={at === 0} currentId={page.finding.id} />
+        ))}
+      </ol>
+    </Block>
+  );
+}
+
+function StoryStep(props: { links: FindingLink[]; isFirst: boolean; currentId: string }): VNode {
+  const [shown, showAll] = useFirstFew(props.links, 3);
+  return (
+    <li>
+      {!props.isFirst && <span class="codicon codicon-arrow-right muted" role="img" aria-label="led to" />}
+      <div class="story-step">
+        {shown.map(({ id, severity, title }) => (
+          <button class="story-link card" disabled={id === props.currentId} aria-current={id === props.currentId} onClick={() => act('showFinding', { id })}>
+            <SeverityIcon severity={severity} />
+            {title}
+          </button>
+        ))}
+        {showAll}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,125 @@
+import type { CSSProperties, VNode } from 'preact';
+import { Icon, TONES } from '../../shared/icon';
+import { formatPeriod, formatPlace, type Zone } from '../labels';
+import { layOut, WEIGHT, type Lane, type Mark, type Placed } from './layout';
+import './marks.css';
+import type { Scale } from './scale';
+import { StepLegend, StepLines, STEPS_HEIGHT, verticalScale } from './steps';
+
+const TRACK_HEIGHT = 22;
+const NARROWEST_LABEL = 56;
+
+export interface Pointed {
+  mark: Mark;
+  covers: number;
+  element: Element;
+}
+
+interface Props {
+  lane: Lane;
+  scale: Scale;
+  zone: Zone;
+  /** The id to give to what the cursor is on, and its index if it is in this lane. */
+  activeId: string;
+  active: number | undefined;
+  onChoose: (index: number) => void;
+  onPoint: (pointed: Pointed | null) => void;
+}
+
+export function LaneRow(props: Props): VNode {
+  const { lane, scale, active, activeId } = props;
+  const { placed, tracks } = layOut(lane, scale, active);
+  const isGroup = lane.expanded !== undefined;
+  const yOf = lane.steps && verticalScale(lane.steps);
+  return (
+    <div
+      class={`lane ${isGroup ? 'group' : ''} ${lane.nested ? 'nested' : ''}`}
+      role="group"
+      aria-label={lane.label}
+    >
+      <div
+        class={`lane-label ${active === -1 ? 'active' : ''}`}
+        id={active === -1 ? activeId : undefined}
+        role={isGroup ? 'button' : 'note'}
+        aria-expanded={lane.expanded}
+        aria-label={lane.note ? `${lane.label}, ${lane.note}` : lane.label}
+        title={lane.label}
+        onClick={() => props.onChoose(-1)}
+      >
+        {isGroup && <Icon name={lane.expanded ? 'chevron-down' : 'chevron-right'} />}
+        {lane.steps ? <StepLegend series={lane.steps} /> : <span class="lane-name">{lane.label}</span>}
+        {lane.note && <span class="lane-note">{lane.note}</span>}
+      </div>
+      <div class="lane-plot" style={{ minHeight: `${yOf ? STEPS_HEIGHT : tracks * TRACK_HEIGHT}px` }}>
+        {lane.steps && <StepLines series={lane.steps} scale={scale} />}
+        {placed.map((place) => {
+          const mark = lane.marks[place.index]!;
+          const isActive = place.index === active;
+          const middle = yOf?.(mark.value ?? 0) ?? (place.track + 0.5) * TRACK_HEIGHT;
+          return (
+            <div
+              key={place.index}
+              id={isActive ? activeId : undefined}
+              class={[
+                `mark ${yOf ? 'dot' : place.shape} tone-${mark.tone}`,
+                mark.estimated ? 'estimated' : '',
+                mark.at || mark.findingId || place.shape === 'column' ? 'opens' : '',
+                isActive ? 'active' : '',
+              ].join(' ')}
+              style={styleOf(mark, place, middle)}
+              role="button"
+              aria-label={describe(mark, props.zone)}
+              onClick={() => props.onChoose(place.index)}
+              onPointerEnter={({ currentTarget: element }) =>
+                props.onPoint({ mark, covers: place.covers, element })
+              }
+              onPointerLeave={() => props.onPoint(null)}
+            >
+              {!yOf && place.shape !== 'column' && <MarkContent mark={mark} place={place} />}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function MarkContent({ mark, place }: { mark: Mark; place: Placed }): VNode {
+  const width = place.right - place.left;
+  const isPoint = place.shape === 'point';
+  const hasIcon = isPoint || (width >= 18 && mark.tone !== 'neutral');
+  const inside = Math.min(width, place.room) - (hasIcon ? 22 : 8);
+  const outside = place.room - width - 10;
+  // A label that its bar would cut short goes beside it, if there is more room there.
+  const isOutside = inside < mark.label.length * 6 && outside > inside && inside < 160;
+  const room = isOutside ? outside : inside;
+  return (
+    <>
+      {hasIcon && <Icon name={mark.tone === 'neutral' ? 'circle-filled' : TONES[mark.tone].icon} />}
+      {room >= Math.min(NARROWEST_LABEL, mark.label.length * 6.5) && (
+        <span class={`mark-label ${isOutside ? 'outside' : ''}`} style={{ maxWidth: `${room}px` }}>
+          {place.covers > 0 && <b>+{place.covers} </b>}
+          {mark.label}
+        </span>
+      )}
+    </>
+  );
+}
+
+function styleOf(mark: Mark, { shape, left, right }: Placed, middle: number): CSSProperties {
+  const box = { left: `${left}px`, width: `${right - left}px` };
+  if (shape === 'column') return { ...box, '--level': String(mark.level) };
+  return { ...box, top: `${middle}px`, zIndex: shape === 'point' ? 2 + WEIGHT[mark.tone] : 1 };
+}
+
+function describe(mark: Mark, zone: Zone): string {
+  return [
+    mark.label,
+    mark.tone !== 'neutral' && TONES[mark.tone].word,
+    formatPeriod(mark, zone),
+    mark.estimated && 'estimated',
+    mark.at && `opens ${formatPlace(mark.at)}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}

@@ -1,0 +1,97 @@
+import type { Span, StepChart, Tone } from '../../../src/core/model/charts';
+import { clamp, xOf, type Scale } from './scale';
+
+export interface Mark extends Span {
+  findingId?: string;
+  /** Drawn as a column of this share of the lane's height. */
+  level?: number;
+  /** Drawn as a point on a step line, at this value. */
+  value?: number;
+}
+
+export interface Lane {
+  key: string;
+  label: string;
+  note?: string;
+  /** In order of time. */
+  marks: Mark[];
+  /** How many rows overlapping marks may spread over. */
+  maxTracks: number;
+  /** Set on a lane that heads a group. */
+  expanded?: boolean;
+  nested?: boolean;
+  /** Set on a lane that is a plot of step lines. */
+  steps?: StepChart['series'];
+}
+
+export interface Placed {
+  /** Into the lane's marks. */
+  index: number;
+  shape: 'point' | 'bar' | 'column';
+  left: number;
+  right: number;
+  track: number;
+  /** Free pixels from `left` to the next mark of the track. */
+  room: number;
+  /** How many more marks lie under this one and are not drawn. */
+  covers: number;
+}
+
+export const POINT_WIDTH = 14;
+const NARROWEST_BAR = 4;
+export const WEIGHT: Record<Tone, number> = { neutral: 0, good: 1, unknown: 2, warning: 3, bad: 4 };
+
+export function inTimeOrder<Item extends Span>(marks: Item[]): Item[] {
+  return marks.toSorted((a, b) => a.from - b.from || (b.to ?? b.from) - (a.to ?? a.from));
+}
+
+/**
+ * Spreads overlapping marks over tracks. Where the tracks are full, a mark that would hide under
+ * one at least as grave is left out, unless it is `keep`. Marks out of view still take up their
+ * tracks, so that panning does not move the rest.
+ */
+export function layOut(lane: Lane, scale: Scale, keep = -1): { placed: Placed[]; tracks: number } {
+  const { marks, maxTracks } = lane;
+  const all: Placed[] = [];
+  const tracks: { end: number; last: Placed }[] = [];
+  marks.forEach((mark, index) => {
+    const next = place(mark, index, scale);
+    if (next.shape === 'column' || mark.value !== undefined) return void all.push(next);
+    next.track = tracks.findIndex(({ end }) => end <= next.left + 0.5);
+    if (next.track < 0 && tracks.length < maxTracks) next.track = tracks.length;
+    if (next.track < 0) {
+      next.track = tracks.reduce((best, { end }, at) => (end < tracks[best]!.end ? at : best), 0);
+      const { last } = tracks[next.track]!;
+      const isHidden = hides(last, next) && WEIGHT[marks[last.index]!.tone] >= WEIGHT[mark.tone];
+      if (isHidden && index !== keep) return void last.covers++;
+    }
+    const track = tracks[next.track];
+    if (track) track.last.room = next.left - Math.max(0, track.last.left);
+    tracks[next.track] = { end: Math.max(track?.end ?? -Infinity, next.right), last: next };
+    all.push(next);
+  });
+  const placed = all.filter(({ left, right }) => right > 0 && left < scale.width);
+  for (const each of placed) {
+    if (each.shape !== 'point') {
+      each.left = clamp(each.left, -2, scale.width);
+      each.right = clamp(each.right, 0, scale.width + 2);
+    }
+    each.room = Math.min(each.room, scale.width - each.left);
+  }
+  return { placed, tracks: Math.max(1, tracks.length) };
+}
+
+function place(mark: Mark, index: number, scale: Scale): Placed {
+  const [left, right] = [xOf(scale, mark.from), xOf(scale, mark.to ?? mark.from)];
+  const rest = { index, track: 0, room: Infinity, covers: 0 };
+  if (mark.level !== undefined) return { ...rest, shape: 'column', left, right };
+  if (right - left >= NARROWEST_BAR) return { ...rest, shape: 'bar', left, right };
+  return { ...rest, shape: 'point', left: left - POINT_WIDTH / 2, right: left + POINT_WIDTH / 2 };
+}
+
+function hides(upper: Placed, lower: Placed): boolean {
+  if (upper.shape !== lower.shape) return false;
+  return upper.shape === 'point'
+    ? lower.left < upper.right - 1
+    : lower.left - upper.left < NARROWEST_BAR && lower.right <= upper.right + 1;
+}

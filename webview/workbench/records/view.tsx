@@ -1,0 +1,154 @@
+import type { VNode } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { QueryError } from '../../../src/core/model/errors';
+import type { Position, TimeRange } from '../../../src/core/model/records';
+import type { Selection } from '../../../src/core/model/run';
+import type { RecordsTarget, TableRow } from '../../../src/extension/workbench/protocol';
+import { Button, IconButton } from '../../shared/controls';
+import { useRequest } from '../../shared/use-request';
+import { useSavedState } from '../../shared/vscode';
+import { useFocusWhenDrawn } from '../hooks';
+import { host } from '../host';
+import type { Zone } from '../labels';
+import { extentOf } from '../lanes/scale';
+import { Notice } from '../notice';
+import { Detail } from './detail';
+import { Facets, type OnFilter } from './facets';
+import { QueryBar } from './query-bar';
+import { toggleFilter } from './query-editing';
+import { RecordTable } from './table';
+import { Timeline } from './timeline';
+import { TimelinePane } from './timeline-pane';
+import { Toolbar } from './toolbar';
+import { useResult } from './use-result';
+import './view.css';
+
+const ROOM_FOR_FACETS = 760;
+
+export function RecordsView({ revision }: { revision: number }): VNode {
+  const { selection, select, result, painted } = useResult(revision);
+  const [text, setText] = useSavedState('text', selection.query);
+  const [zone, setZone] = useSavedState<Zone>('zone', 'utc');
+  const [view, setView] = useSavedState<TimeRange | null>('view', null);
+  const [showsTimeline, setShowsTimeline] = useSavedState('showsTimeline', true);
+  const [showsFacets, setShowsFacets] = useSavedState('showsFacets', window.innerWidth > ROOM_FOR_FACETS);
+  const [showsDetail, setShowsDetail] = useSavedState('showsDetail', false);
+  const [current, setCurrent] = useState<TableRow>();
+  const input = useRef<HTMLInputElement>(null);
+  const grid = useRef<HTMLDivElement>(null);
+  const focus = useFocusWhenDrawn();
+
+  const overview = useRequest((signal) => host.request('overview', null, signal), [revision]).value;
+  const domain = useMemo(
+    () => overview && extentOf(overview.range ? [overview.range, ...overview.spans] : overview.spans),
+    [overview],
+  );
+  // Only a query that ran is worth remembering.
+  const history = useRequest(
+    (signal) => host.request('history', { add: painted?.selection.query.trim() }, signal),
+    [painted],
+  ).value;
+
+  function show(next: Selection, around?: Position): void {
+    select(next, around);
+    setText(next.query);
+  }
+  const onBrush = (range: TimeRange | undefined): void => select({ query: selection.query, range });
+  const onFilter: OnFilter = (field, value, filter) =>
+    show({ ...selection, query: toggleFilter(selection.query, field, value, filter) });
+
+  function goTo({ query, range, around, focus: part }: RecordsTarget): void {
+    if (query !== undefined || range || around) {
+      show({ query: query ?? '', range }, around);
+      setView(range ? extentOf([range]) : null);
+    }
+    if (around) setShowsDetail(true);
+    if (part === 'timeline') setShowsTimeline(true);
+    focus(part ? { timeline: '.lanes', query: '.query input' }[part] : '.record-table');
+  }
+  useLayoutEffect(() => host.on('showRecords', goTo), []);
+
+  useEffect(() => {
+    const findQuery = (event: KeyboardEvent): void => {
+      const isFind = event.ctrlKey || event.metaKey ? event.key === 'f' && !event.shiftKey : event.key === '/' && event.target !== input.current;
+      if (!isFind) return;
+      event.preventDefault();
+      input.current!.select();
+      input.current!.focus();
+    };
+    document.addEventListener('keydown', findQuery);
+    return () => document.removeEventListener('keydown', findQuery);
+  }, []);
+
+  const { value, error, loading } = result;
+  const queryError = error instanceof QueryError && !loading ? error : undefined;
+  const viewport = domain && { domain, view, onView: setView };
+  const { range } = selection;
+  return (
+    <main class="records" data-painted={painted?.selection.query}>
+      {overview && viewport && (
+        <TimelinePane open={showsTimeline} onOpen={setShowsTimeline} viewport={viewport} onZoomToBrush={range && (() => setView(extentOf([range])))}>
+          <Timeline {...viewport} overview={overview} zone={zone} query={painted?.selection.query} brush={range} now={current?.time} onBrush={onBrush} />
+        </TimelinePane>
+      )}
+      <div class={`toolbar ${loading ? 'loading' : ''}`} role="search">
+        <IconButton
+          icon={showsFacets ? 'layout-sidebar-left' : 'layout-sidebar-left-off'}
+          label={showsFacets ? 'Hide Facets' : 'Show Facets'}
+          onClick={() => setShowsFacets(!showsFacets)}
+        />
+        <QueryBar
+          input={input}
+          text={text}
+          onText={setText}
+          onSubmit={(query) => show({ query, range })}
+          error={text === selection.query ? queryError : undefined}
+          history={history ?? []}
+          moment={current?.time ?? overview?.range?.from ?? null}
+        />
+        <Toolbar total={value?.pages.total} range={range} onClearRange={() => onBrush(undefined)} zone={zone} onZone={setZone} />
+      </div>
+      <div class="results">
+        {showsFacets && <Facets selection={painted?.selection} query={selection.query} onFilter={onFilter} />}
+        <div class="table-and-detail">
+          <div class="table-pane">
+            {value && value.pages.total > 0 ? (
+              <RecordTable grid={grid} result={value} zone={zone} onCurrent={setCurrent} onDetail={setShowsDetail} />
+            ) : value ? (
+              <NoRecords selection={value.selection} onShow={show} />
+            ) : (
+              <Notice busy={loading}>
+                {loading ? 'Reading the run…' : queryError ? 'Correct the query to see records.' : error?.message}
+              </Notice>
+            )}
+          </div>
+          {showsDetail && current && !!value?.pages.total && (
+            <Detail
+              id={current.id}
+              zone={zone}
+              onFilter={onFilter}
+              onRelated={(query, around) => show({ query }, around)}
+              onClose={() => {
+                setShowsDetail(false);
+                grid.current?.focus();
+              }}
+            />
+          )}
+        </div>
+      </div>
+    </main>
+  );
+}
+
+function NoRecords(props: { selection: Selection; onShow: (selection: Selection) => void }): VNode {
+  const { query, range } = props.selection;
+  if (range) {
+    return (
+      <Notice>
+        No records match in this time range.
+        <Button onClick={() => props.onShow({ query })}>Search the Whole Run</Button>
+      </Notice>
+    );
+  }
+  return <Notice>{query.trim() ? 'No records match the query.' : 'This run holds no logs, journals or events.'}</Notice>;
+}
