@@ -36,7 +36,11 @@ export interface Runs {
 
 /** The webviews. Commands and trees open them through this. */
 export interface Workbench {
-  showFinding(run: OpenRun, findingId: string, options?: { preserveFocus?: boolean }): Promise<void>;
+  showFinding(
+    run: OpenRun,
+    findingId: string,
+    options?: { preserveFocus?: boolean },
+  ): Promise<void>;
   /** The timeline above the records. `around` scrolls to a record and selects it. */
   showRecords(
     run: OpenRun,

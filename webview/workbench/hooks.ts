@@ -35,7 +35,9 @@ export function useArrowKeys<Element extends HTMLElement>(): {
   onFocusIn: () => void;
 } {
   const ref = useRef<Element>(null);
-  const items = (): HTMLElement[] => [...(ref.current?.querySelectorAll<HTMLElement>('[data-item]') ?? [])];
+  const items = (): HTMLElement[] => [
+    ...(ref.current?.querySelectorAll<HTMLElement>('[data-item]') ?? []),
+  ];
 
   function chooseTabStop(): void {
     const all = items();

@@ -33,7 +33,10 @@ export function formatLength(ms: number): string {
 }
 
 /** `09:05:00 to 09:06:10 (70 s)`, with milliseconds and dates only where they tell something. */
-export function formatPeriod({ from, to }: { from: Instant; to: Instant | null }, zone: Zone): string {
+export function formatPeriod(
+  { from, to }: { from: Instant; to: Instant | null },
+  zone: Zone,
+): string {
   const start = dateAndClock(from, zone);
   if (to === null || to === from) return start.clock.replace(/\.000$/, '');
   const end = dateAndClock(to, zone);

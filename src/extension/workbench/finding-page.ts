@@ -30,7 +30,7 @@ function walk(
   linked: (from: Finding, other: Finding) => boolean,
 ): FindingLink[][] {
   const steps: FindingLink[][] = [];
-  for (let last = [start]; ; ) {
+  for (let last = [start]; ;) {
     const step = findings.filter(
       (other) => !told.has(other.id) && last.some((from) => linked(from, other)),
     );

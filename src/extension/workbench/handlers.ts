@@ -101,9 +101,17 @@ export function createHandlers(
 }
 
 async function openPlace(place: SourcePlace): Promise<void> {
-  await vscode.window.showTextDocument(vscode.Uri.joinPath(vscode.Uri.file(place.root), place.file), {
-    selection: new vscode.Range(place.line - 1, place.column - 1, place.endLine - 1, place.endColumn - 1),
-  });
+  await vscode.window.showTextDocument(
+    vscode.Uri.joinPath(vscode.Uri.file(place.root), place.file),
+    {
+      selection: new vscode.Range(
+        place.line - 1,
+        place.column - 1,
+        place.endLine - 1,
+        place.endColumn - 1,
+      ),
+    },
+  );
 }
 
 function nextEvent(event: vscode.Event<void>): Promise<void> {

@@ -65,7 +65,11 @@ export class RunPanels implements vscode.WebviewPanelSerializer {
       onSelect: (selection) => (entry.selection = selection),
       onTitle: (title) => (panel.title = shorten(title, TITLE_LENGTH)),
     });
-    const host = connectPanel<WorkbenchProtocol>(panel, { extensionUri, bundle: 'workbench', handlers });
+    const host = connectPanel<WorkbenchProtocol>(panel, {
+      extensionUri,
+      bundle: 'workbench',
+      handlers,
+    });
     const entry: RunPanel = { panel, host, triage: run.triage };
     this.byPath.set(run.path, entry);
     // Commands act on the active run, which should be the one that the user is looking at.

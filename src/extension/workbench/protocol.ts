@@ -7,7 +7,10 @@ import type { TestResult } from '../../core/model/tests';
 export type ViewKind = 'records' | 'finding';
 
 /** What the records view is asked to show. What is left out stays as it is. */
-export type RecordsTarget = Partial<Selection> & { focus?: 'timeline' | 'query'; around?: Position };
+export type RecordsTarget = Partial<Selection> & {
+  focus?: 'timeline' | 'query';
+  around?: Position;
+};
 
 export interface Overview {
   range: TimeRange | null;

@@ -11,7 +11,11 @@ import { lanesOf } from './chart-lanes';
 import { Distribution } from './distribution';
 
 export function ChartBlock({ chart }: { chart: Chart }): VNode {
-  return chart.kind === 'distribution' ? <Distribution chart={chart} /> : <ClockChart chart={chart} />;
+  return chart.kind === 'distribution' ? (
+    <Distribution chart={chart} />
+  ) : (
+    <ClockChart chart={chart} />
+  );
 }
 
 function ClockChart({ chart }: { chart: LaneChart | StepChart }): VNode | null {
@@ -23,7 +27,15 @@ function ClockChart({ chart }: { chart: LaneChart | StepChart }): VNode | null {
   return (
     <Block title={chart.title} icon="graph-line" actions={<ZoomButtons {...viewport} />}>
       <div class="card chart">
-        <Lanes {...viewport} label={chart.title} lanes={lanes} bands={bands} zone="utc" onOpen={({ at }) => at && openLine(at)} onRange={onView} />
+        <Lanes
+          {...viewport}
+          label={chart.title}
+          lanes={lanes}
+          bands={bands}
+          zone="utc"
+          onOpen={({ at }) => at && openLine(at)}
+          onRange={onView}
+        />
       </div>
       <p class="note muted">Click a mark to open its line. Drag across the chart to zoom in.</p>
     </Block>

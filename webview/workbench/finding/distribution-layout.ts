@@ -14,7 +14,9 @@ export function positionOf(buckets: Buckets, seconds: number): number {
 export function bucketName(buckets: Buckets, at: number): string {
   const [low, high] = [buckets[at - 1]?.upToSec ?? 0, buckets[at]!.upToSec];
   if (high === null) return `over ${formatSeconds(low)}`;
-  return at === 0 ? `up to ${formatSeconds(high)}` : `${formatSeconds(low)} to ${formatSeconds(high)}`;
+  return at === 0
+    ? `up to ${formatSeconds(high)}`
+    : `${formatSeconds(low)} to ${formatSeconds(high)}`;
 }
 
 /** Logarithmic, because the few slow calls are what the chart is for. */

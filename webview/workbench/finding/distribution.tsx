@@ -21,11 +21,20 @@ export function Distribution({ chart }: { chart: DistributionChart }): VNode {
   const markers = chart.markers.toSorted((a, b) => a.sec - b.sec);
   const isOnLeft = ({ sec }: { sec: number }): boolean => positionOf(buckets, sec) > 0.6;
   // Each label sits above the lines that it would otherwise cross.
-  const stacked = [...markers.filter(isOnLeft).reverse(), ...markers.filter((marker) => !isOnLeft(marker))];
+  const stacked = [
+    ...markers.filter(isOnLeft).reverse(),
+    ...markers.filter((marker) => !isOnLeft(marker)),
+  ];
   return (
     <Block title={chart.title} icon="graph">
       <div class="card distribution">
-        <div class="distribution-plot" role="group" aria-label={chart.title} style={{ paddingTop: `${markers.length * MARKER_HEIGHT + 18}px` }} {...arrowKeys}>
+        <div
+          class="distribution-plot"
+          role="group"
+          aria-label={chart.title}
+          style={{ paddingTop: `${markers.length * MARKER_HEIGHT + 18}px` }}
+          {...arrowKeys}
+        >
           {buckets.map(({ count, upToSec, at }, index) => {
             const name = `${plural(count, 'call')} took ${bucketName(buckets, index)}${at ? `; opens one of them, ${formatPlace(at)}` : ''}`;
             return (
@@ -39,20 +48,28 @@ export function Distribution({ chart }: { chart: DistributionChart }): VNode {
               >
                 {count > 0 && (
                   <span class="bucket-bar" style={{ height: `${heightOf(count, most) * 100}%` }}>
-                    {formatCount(count).length * 6.5 < bucketWidth && <span class="bucket-count">{formatCount(count)}</span>}
+                    {formatCount(count).length * 6.5 < bucketWidth && (
+                      <span class="bucket-count">{formatCount(count)}</span>
+                    )}
                   </span>
                 )}
-                {upToSec !== null && index % labelEvery === 0 && <span class="bucket-edge">{formatSeconds(upToSec)}</span>}
+                {upToSec !== null && index % labelEvery === 0 && (
+                  <span class="bucket-edge">{formatSeconds(upToSec)}</span>
+                )}
               </button>
             );
           })}
           {stacked.map((marker, order) => (
             <div
               class={`marker tone-${marker.tone} ${isOnLeft(marker) ? 'on-left' : ''}`}
-              style={{ left: `${positionOf(buckets, marker.sec) * 100}%`, top: `${order * MARKER_HEIGHT}px` }}
+              style={{
+                left: `${positionOf(buckets, marker.sec) * 100}%`,
+                top: `${order * MARKER_HEIGHT}px`,
+              }}
             >
               <span>
-                {marker.tone !== 'neutral' && <ToneIcon tone={marker.tone} />} {marker.label} <b>{formatSeconds(marker.sec)}</b>
+                {marker.tone !== 'neutral' && <ToneIcon tone={marker.tone} />} {marker.label}{' '}
+                <b>{formatSeconds(marker.sec)}</b>
               </span>
             </div>
           ))}

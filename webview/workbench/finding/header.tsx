@@ -13,7 +13,12 @@ export function Header({ page }: { page: FindingPage }): VNode {
   const { id, severity, title, summary, confidence, range, evidence, sources, rule } = page.finding;
   const [firstEvidence] = evidence;
   const step = (icon: string, label: string, to: string | null): VNode => (
-    <IconButton icon={icon} label={label} disabled={!to} onClick={() => to && act('showFinding', { id: to })} />
+    <IconButton
+      icon={icon}
+      label={label}
+      disabled={!to}
+      onClick={() => to && act('showFinding', { id: to })}
+    />
   );
   return (
     <header class={`finding-header tone-${SEVERITY_TONES[severity]}`}>
@@ -49,12 +54,21 @@ export function Header({ page }: { page: FindingPage }): VNode {
       </p>
       <div class="actions">
         {firstEvidence && (
-          <Button appearance="primary" icon="go-to-file" title={firstEvidence.label} onClick={() => openLine(firstEvidence)}>
+          <Button
+            appearance="primary"
+            icon="go-to-file"
+            title={firstEvidence.label}
+            onClick={() => openLine(firstEvidence)}
+          >
             Open Evidence
           </Button>
         )}
         {sources[0] && (
-          <Button icon="code" title={sources[0].message} onClick={() => act('openSource', { findingId: id, index: 0 })}>
+          <Button
+            icon="code"
+            title={sources[0].message}
+            onClick={() => act('openSource', { findingId: id, index: 0 })}
+          >
             Go to Source
           </Button>
         )}

@@ -2,7 +2,11 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Tone } from '../../../src/core/model/charts';
 import type { Evidence, Finding } from '../../../src/core/model/findings';
 import type { TestStatus } from '../../../src/core/model/tests';
-import type { FindingLink, FindingPage, FindingTest } from '../../../src/extension/workbench/protocol';
+import type {
+  FindingLink,
+  FindingPage,
+  FindingTest,
+} from '../../../src/extension/workbench/protocol';
 import { Icon, ToneIcon } from '../../shared/icon';
 import { useArrowKeys } from '../hooks';
 import { act, openLine } from '../host';
@@ -11,7 +15,12 @@ import { Block, useFirstFew } from './block';
 import './lists.css';
 import { SeverityIcon } from './severity';
 
-const TEST_TONES: Record<TestStatus, Tone> = { passed: 'good', failed: 'bad', flaky: 'warning', skipped: 'unknown' };
+const TEST_TONES: Record<TestStatus, Tone> = {
+  passed: 'good',
+  failed: 'bad',
+  flaky: 'warning',
+  skipped: 'unknown',
+};
 
 interface Entry {
   lead?: VNode;
@@ -31,7 +40,12 @@ function Entries({ entries, few }: { entries: Entry[]; few: number }): VNode {
       <ul class="entries card" {...useArrowKeys<HTMLUListElement>()}>
         {shown.map(({ lead, title, place, quote, open }) => (
           <li>
-            <button class="entry" data-item onClick={() => getSelection()?.isCollapsed !== false && open()} onKeyDown={() => getSelection()?.empty()}>
+            <button
+              class="entry"
+              data-item
+              onClick={() => getSelection()?.isCollapsed !== false && open()}
+              onKeyDown={() => getSelection()?.empty()}
+            >
               {lead}
               <span class="entry-body">
                 <span class="entry-title">{title}</span>
@@ -59,7 +73,9 @@ export function EvidenceList({ evidence }: { evidence: Evidence[] }): VNode {
   const isTimed = evidence.some(({ time }) => time != null);
   const entries = evidence.map((each) => ({
     lead: isTimed ? (
-      <span class="entry-time mono muted">{each.time != null && dateAndClock(each.time, 'utc').clock.slice(0, 8)}</span>
+      <span class="entry-time mono muted">
+        {each.time != null && dateAndClock(each.time, 'utc').clock.slice(0, 8)}
+      </span>
     ) : undefined,
     title: each.label,
     place: placeOf(each),
@@ -92,7 +108,10 @@ export function TestList({ tests }: { tests: FindingTest[] }): VNode {
     lead: <ToneIcon tone={TEST_TONES[test.status]} label={test.status} />,
     title: (
       <>
-        {test.name} <span class="muted">· {test.status}, {test.explained ? 'explained by this' : 'took part'}</span>
+        {test.name}{' '}
+        <span class="muted">
+          · {test.status}, {test.explained ? 'explained by this' : 'took part'}
+        </span>
       </>
     ),
     place: placeOf(test.source ?? test),
@@ -136,10 +155,17 @@ function StoryStep(props: { links: FindingLink[]; isFirst: boolean; currentId: s
   const [shown, showAll] = useFirstFew(props.links, 3);
   return (
     <li>
-      {!props.isFirst && <span class="codicon codicon-arrow-right muted" role="img" aria-label="led to" />}
+      {!props.isFirst && (
+        <span class="codicon codicon-arrow-right muted" role="img" aria-label="led to" />
+      )}
       <div class="story-step">
         {shown.map(({ id, severity, title }) => (
-          <button class="story-link card" disabled={id === props.currentId} aria-current={id === props.currentId} onClick={() => act('showFinding', { id })}>
+          <button
+            class="story-link card"
+            disabled={id === props.currentId}
+            aria-current={id === props.currentId}
+            onClick={() => act('showFinding', { id })}
+          >
             <SeverityIcon severity={severity} />
             {title}
           </button>

@@ -39,8 +39,13 @@ export function SectionTable({ section }: { section: Section }): VNode {
             </thead>
             <tbody>
               {shown.map(({ cells, tone = 'neutral', at }) => (
-                <tr class={`tone-${tone} ${at ? 'opens' : ''}`} onClick={() => at && getSelection()?.isCollapsed !== false && openLine(at)}>
-                  {hasTones && <td class="slim">{tone !== 'neutral' && <ToneIcon tone={tone} />}</td>}
+                <tr
+                  class={`tone-${tone} ${at ? 'opens' : ''}`}
+                  onClick={() => at && getSelection()?.isCollapsed !== false && openLine(at)}
+                >
+                  {hasTones && (
+                    <td class="slim">{tone !== 'neutral' && <ToneIcon tone={tone} />}</td>
+                  )}
                   {columns.map((_, column) => (
                     <td class={classes[column]}>{cells[column]}</td>
                   ))}

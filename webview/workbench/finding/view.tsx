@@ -38,7 +38,10 @@ export function FindingView({ revision }: { revision: number }): VNode {
     const top = savedState('scroll', 0);
     if (page) requestAnimationFrame(() => window.scrollTo(0, top));
   }, [page?.finding.id]);
-  useEffect(() => window.addEventListener('scrollend', () => saveState('scroll', window.scrollY)), []);
+  useEffect(
+    () => window.addEventListener('scrollend', () => saveState('scroll', window.scrollY)),
+    [],
+  );
 
   if (page) return <Page key={page.finding.id} page={page} />;
   if (page === null) return <Notice>The run no longer has this finding.</Notice>;

@@ -47,10 +47,17 @@ export function LaneRow(props: Props): VNode {
         onClick={() => props.onChoose(-1)}
       >
         {isGroup && <Icon name={lane.expanded ? 'chevron-down' : 'chevron-right'} />}
-        {lane.steps ? <StepLegend series={lane.steps} /> : <span class="lane-name">{lane.label}</span>}
+        {lane.steps ? (
+          <StepLegend series={lane.steps} />
+        ) : (
+          <span class="lane-name">{lane.label}</span>
+        )}
         {lane.note && <span class="lane-note">{lane.note}</span>}
       </div>
-      <div class="lane-plot" style={{ minHeight: `${yOf ? STEPS_HEIGHT : tracks * TRACK_HEIGHT}px` }}>
+      <div
+        class="lane-plot"
+        style={{ minHeight: `${yOf ? STEPS_HEIGHT : tracks * TRACK_HEIGHT}px` }}
+      >
         {lane.steps && <StepLines series={lane.steps} scale={scale} />}
         {placed.map((place) => {
           const mark = lane.marks[place.index]!;

@@ -88,7 +88,9 @@ export function Lanes(props: Props): VNode {
 
   const ticks = ticksOf(scale, zone);
   const across = ({ from, to }: { from: Instant; to: Instant | null }): Record<string, string> => {
-    const [left, right] = [from, to ?? from].map((time) => clamp(xOf(scale, time), -2, scale.width + 2));
+    const [left, right] = [from, to ?? from].map((time) =>
+      clamp(xOf(scale, time), -2, scale.width + 2),
+    );
     return { left: `${left}px`, width: `${right! - left!}px` };
   };
   const brush = draft ?? props.brush;
@@ -121,7 +123,11 @@ export function Lanes(props: Props): VNode {
           {ticks.map(({ time, label }) => {
             const x = xOf(scale, time);
             const fits = x + label.length * 6.5 < scale.width;
-            return <span class="tick" style={{ left: `${x}px` }}>{fits && label}</span>;
+            return (
+              <span class="tick" style={{ left: `${x}px` }}>
+                {fits && label}
+              </span>
+            );
           })}
         </div>
       </div>
@@ -130,7 +136,9 @@ export function Lanes(props: Props): VNode {
           {ticks.map(({ time }) => (
             <div class="gridline" style={{ left: `${xOf(scale, time)}px` }} />
           ))}
-          {props.bands?.map((band) => <div class={`band tone-${band.tone}`} style={across(band)} />)}
+          {props.bands?.map((band) => (
+            <div class={`band tone-${band.tone}`} style={across(band)} />
+          ))}
           {brush && <div class="brush" style={across(brush)} />}
           {props.now != null && <div class="now" style={across({ from: props.now, to: null })} />}
         </div>
@@ -149,7 +157,11 @@ export function Lanes(props: Props): VNode {
           ))}
       </div>
       {pointed && !draft && (
-        <Tooltip {...pointed} zone={zone} anchor={() => (pointed.element.isConnected ? pointed.element : null)} />
+        <Tooltip
+          {...pointed}
+          zone={zone}
+          anchor={() => (pointed.element.isConnected ? pointed.element : null)}
+        />
       )}
       {!pointed && byKeyboard && activeMark && (
         <Tooltip mark={activeMark} covers={0} zone={zone} anchor={activeElement} />
@@ -160,7 +172,8 @@ export function Lanes(props: Props): VNode {
 
 export function ZoomButtons(viewport: Viewport): VNode {
   const view = visibleRange(viewport);
-  const by = (factor: number) => () => changeView(viewport, zoom(view, factor, (view.from + view.to) / 2));
+  const by = (factor: number) => () =>
+    changeView(viewport, zoom(view, factor, (view.from + view.to) / 2));
   return (
     <>
       <IconButton icon="zoom-in" label="Zoom In (+)" onClick={by(0.5)} />

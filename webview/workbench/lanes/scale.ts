@@ -31,7 +31,9 @@ export function clamp(value: number, least: number, most: number): number {
 }
 
 /** Covers the periods with a margin, so that a mark at either end is drawn whole. */
-export function extentOf(periods: Iterable<{ from: Instant; to: Instant | null }>): TimeRange | null {
+export function extentOf(
+  periods: Iterable<{ from: Instant; to: Instant | null }>,
+): TimeRange | null {
   let [from, to] = [Infinity, -Infinity];
   for (const period of periods) {
     from = Math.min(from, period.from);

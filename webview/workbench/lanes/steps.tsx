@@ -9,7 +9,9 @@ const MARGIN = 16;
 const DASHES = ['', '7 4', '2 3', '10 3 2 3'];
 
 function highest(series: Series): number {
-  return series.flatMap(({ points }) => points).reduce((most, { value }) => Math.max(most, value), 1);
+  return series
+    .flatMap(({ points }) => points)
+    .reduce((most, { value }) => Math.max(most, value), 1);
 }
 
 /** Pixels from the top of the lane, for each value. */

@@ -42,7 +42,9 @@ export function Tooltip(props: {
         {mark.estimated && ', estimated'}
       </div>
       {mark.at && <div class="muted place">{formatPlace(mark.at)}</div>}
-      {covers > 0 && <div class="muted">{formatCount(covers)} more here. Zoom in or use the arrow keys.</div>}
+      {covers > 0 && (
+        <div class="muted">{formatCount(covers)} more here. Zoom in or use the arrow keys.</div>
+      )}
     </div>
   );
 }

@@ -46,7 +46,8 @@ export function flatten(data: unknown, limit: number): [string, string][] {
     if (pairs.length >= limit) return;
     if (isLeaf(value)) pairs.push([path, String(value)]);
     else if (!Array.isArray(value)) {
-      for (const [key, inner] of Object.entries(value as object)) visit(inner, path ? `${path}.${key}` : key);
+      for (const [key, inner] of Object.entries(value as object))
+        visit(inner, path ? `${path}.${key}` : key);
     } else if (value.every(isLeaf)) pairs.push([path, value.join(', ')]);
     else value.forEach((inner, index) => visit(inner, `${path}[${index}]`));
   }

@@ -26,11 +26,21 @@ interface Props {
 
 export function Detail(props: Props): VNode {
   const { id, zone, onClose } = props;
-  const { value: record, error } = useRequest((signal) => host.request('record', { id }, signal), [id]);
-  const time = record?.time == null ? null : { ...dateAndClock(record.time, zone), zone: zoneName(record.time, zone) };
+  const { value: record, error } = useRequest(
+    (signal) => host.request('record', { id }, signal),
+    [id],
+  );
+  const time =
+    record?.time == null
+      ? null
+      : { ...dateAndClock(record.time, zone), zone: zoneName(record.time, zone) };
   const status = record && statusOf(record);
   return (
-    <aside class="detail" aria-label="Record details" onKeyDown={({ key }) => key === 'Escape' && onClose()}>
+    <aside
+      class="detail"
+      aria-label="Record details"
+      onKeyDown={({ key }) => key === 'Escape' && onClose()}
+    >
       <header>
         {status && status.tone !== 'neutral' && <ToneIcon tone={status.tone} label={status.text} />}
         <span class="mono ellipsis">
@@ -71,7 +81,13 @@ function Body({ record, onFilter, onRelated }: Props & { record: RecordDetail })
           const value = String(record[field] ?? '');
           return (
             value && (
-              <button key={field} class="chip" data-item title={`Filter by ${field}: ${value}`} onClick={() => onFilter(field, value, 'include')}>
+              <button
+                key={field}
+                class="chip"
+                data-item
+                title={`Filter by ${field}: ${value}`}
+                onClick={() => onFilter(field, value, 'include')}
+              >
                 <span class="muted">{field}</span> <span class="ellipsis">{value}</span>
               </button>
             )

@@ -10,7 +10,20 @@ import { fileName } from '../labels';
 import './facets.css';
 import { filterOn, type Filter } from './query-editing';
 
-const FIELDS = ['source', 'level', 'code', 'node', 'namespace', 'unit', 'pod', 'reason', 'verb', 'resource', 'user', 'file'];
+const FIELDS = [
+  'source',
+  'level',
+  'code',
+  'node',
+  'namespace',
+  'unit',
+  'pod',
+  'reason',
+  'verb',
+  'resource',
+  'user',
+  'file',
+];
 const FEW = 5;
 const MANY = 50;
 
@@ -18,7 +31,11 @@ export type OnFilter = (field: string, value: string, filter: Filter) => void;
 type Size = 'closed' | 'few' | 'many';
 
 /** Counts by field for `selection`, which is undefined while the table is still loading. */
-export function Facets(props: { selection: Selection | undefined; query: string; onFilter: OnFilter }): VNode {
+export function Facets(props: {
+  selection: Selection | undefined;
+  query: string;
+  onFilter: OnFilter;
+}): VNode {
   const { selection, query, onFilter } = props;
   const [counts, setCounts] = useState<Record<string, Groups & { of: Selection }>>({});
   const [sizes, setSizes] = useSavedState<Record<string, Size>>('facetSizes', {});
@@ -30,7 +47,11 @@ export function Facets(props: { selection: Selection | undefined; query: string;
     // One at a time, so that the next query never queues behind a dozen of these.
     (async () => {
       for (const field of FIELDS) {
-        const groups = await host.request('countBy', { ...selection, field, limit: MANY + 1 }, request.signal);
+        const groups = await host.request(
+          'countBy',
+          { ...selection, field, limit: MANY + 1 },
+          request.signal,
+        );
         setCounts((last) => ({ ...last, [field]: { ...groups, of: selection } }));
       }
     })().catch(reportFailure);
@@ -38,17 +59,29 @@ export function Facets(props: { selection: Selection | undefined; query: string;
   }, [selection]);
 
   return (
-    <div class="facets" role="tree" aria-label="Facets. Enter includes a value, minus excludes it." {...arrowKeys}>
+    <div
+      class="facets"
+      role="tree"
+      aria-label="Facets. Enter includes a value, minus excludes it."
+      {...arrowKeys}
+    >
       {FIELDS.map((field) => {
         const counted = counts[field];
-        const values = counted?.groups.flatMap(({ value, count }) => (value ? { value, count } : [])) ?? [];
+        const values =
+          counted?.groups.flatMap(({ value, count }) => (value ? { value, count } : [])) ?? [];
         if (!counted || values.length === 0) return null;
         const size = sizes[field] ?? 'few';
         const resize = (next: Size): void => setSizes({ ...sizes, [field]: next });
         const toggle = (): void => resize(size === 'closed' ? 'few' : 'closed');
         return (
           <div key={field} class={`facet ${counted.of === selection ? '' : 'stale'}`} role="none">
-            <div class="facet-row caption" role="treeitem" aria-level={1} aria-expanded={size !== 'closed'} {...item(toggle)}>
+            <div
+              class="facet-row caption"
+              role="treeitem"
+              aria-level={1}
+              aria-expanded={size !== 'closed'}
+              {...item(toggle)}
+            >
               <Icon name={size === 'closed' ? 'chevron-right' : 'chevron-down'} />
               {field}
             </div>
@@ -64,7 +97,12 @@ export function Facets(props: { selection: Selection | undefined; query: string;
               />
             ))}
             {size !== 'closed' && values.length > FEW && (
-              <div class="facet-row facet-more link" role="treeitem" aria-level={2} {...item(() => resize(size === 'few' ? 'many' : 'few'))}>
+              <div
+                class="facet-row facet-more link"
+                role="treeitem"
+                aria-level={2}
+                {...item(() => resize(size === 'few' ? 'many' : 'few'))}
+              >
                 {size === 'few' ? 'Show more' : 'Show fewer'}
               </div>
             )}
@@ -116,7 +154,12 @@ function FacetValue(props: {
 
 /** The props of a row that is pressed by click, Enter or Space, and removed by minus or Delete. */
 function item(press: () => void, remove?: () => void): object {
-  const actions: Record<string, (() => void) | undefined> = { Enter: press, ' ': press, '-': remove, Delete: remove };
+  const actions: Record<string, (() => void) | undefined> = {
+    Enter: press,
+    ' ': press,
+    '-': remove,
+    Delete: remove,
+  };
   return {
     'data-item': true,
     onClick: press,
@@ -125,7 +168,8 @@ function item(press: () => void, remove?: () => void): object {
       if (!action || hasModifier(event)) return;
       event.preventDefault();
       // An excluded value leaves the list, and would take the focus with it.
-      if (action === remove) (event.target as Element).parentElement?.querySelector<HTMLElement>('[data-item]')?.focus();
+      if (action === remove)
+        (event.target as Element).parentElement?.querySelector<HTMLElement>('[data-item]')?.focus();
       action();
     },
   };

@@ -69,7 +69,8 @@ export function QueryBar({ input, text, onText, onSubmit, error, history, moment
     const count = suggestions.length;
     // The list of a moment ago would undo what was typed since.
     const choice = loaded.loading ? undefined : suggestions[chosen];
-    const first = loaded.loading || /(^|\s)$/.test(text.slice(0, caret ?? 0)) ? undefined : suggestions[0];
+    const first =
+      loaded.loading || /(^|\s)$/.test(text.slice(0, caret ?? 0)) ? undefined : suggestions[0];
     if (isComposing) return false;
     if (key === 'Enter' && choice) accept(choice);
     else if (key === 'Enter') submit(text);
@@ -121,13 +122,29 @@ export function QueryBar({ input, text, onText, onSubmit, error, history, moment
           </div>
         )}
       </div>
-      {text && <IconButton icon="close" label="Clear Query" onClick={() => { submit(''); input.current!.focus(); }} />}
+      {text && (
+        <IconButton
+          icon="close"
+          label="Clear Query"
+          onClick={() => {
+            submit('');
+            input.current!.focus();
+          }}
+        />
+      )}
       {error && (
         <div class="query-error" id="query-error" role="alert">
           {error.message}
         </div>
       )}
-      <ul id="suggestions" class="suggestions" role="listbox" aria-label="Suggestions" tabIndex={-1} hidden={suggestions.length === 0}>
+      <ul
+        id="suggestions"
+        class="suggestions"
+        role="listbox"
+        aria-label="Suggestions"
+        tabIndex={-1}
+        hidden={suggestions.length === 0}
+      >
         {suggestions.map((suggestion, index) => (
           <li
             id={`suggestion-${index}`}

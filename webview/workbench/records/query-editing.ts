@@ -35,11 +35,20 @@ export function filterOn(query: string, field: string, value: string): Filter | 
 export function toggleFilter(query: string, field: string, value: string, filter: Filter): string {
   const included = term(field, value);
   const wanted = filter === 'include' ? included : `-${included}`;
-  const present = conjunction(query).find(({ text }) => text === included || text === `-${included}`);
+  const present = conjunction(query).find(
+    ({ text }) => text === included || text === `-${included}`,
+  );
   const parts = present
-    ? [query.slice(0, present.start), present.text === wanted ? '' : wanted, query.slice(present.end)]
+    ? [
+        query.slice(0, present.start),
+        present.text === wanted ? '' : wanted,
+        query.slice(present.end),
+      ]
     : [tokensOf(query).some(isOuterOr) ? `(${query.trim()})` : query, wanted];
-  return parts.map((part) => part.trim()).filter(Boolean).join(' ');
+  return parts
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join(' ');
 }
 
 function isOuterOr({ text, depth }: Token): boolean {

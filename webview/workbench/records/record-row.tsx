@@ -7,7 +7,14 @@ import { dateAndClock, type Zone } from '../labels';
 import { originOf, SOURCE_ICONS, statusOf } from './cells';
 
 export function HeaderRow({ zoneLabel }: { zoneLabel: string }): VNode {
-  const columns = { time: `Time (${zoneLabel})`, source: 'Source', status: 'Status', node: 'Node', origin: 'From', message: 'Message' };
+  const columns = {
+    time: `Time (${zoneLabel})`,
+    source: 'Source',
+    status: 'Status',
+    node: 'Node',
+    origin: 'From',
+    message: 'Message',
+  };
   return (
     <div class="record header" role="row" aria-rowindex={1}>
       {Object.entries(columns).map(([name, title]) => (
@@ -70,7 +77,9 @@ function Cells({ row, zone }: { row: TableRow; zone: Zone }): VNode {
       </span>
       <span class="cell-message" role="gridcell">
         <span class="ellipsis">{row.message}</span>
-        {row.duration !== undefined && <span class="cell-duration">{formatSeconds(row.duration)}</span>}
+        {row.duration !== undefined && (
+          <span class="cell-duration">{formatSeconds(row.duration)}</span>
+        )}
       </span>
     </>
   );

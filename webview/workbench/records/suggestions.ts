@@ -48,22 +48,39 @@ const FIELDS: Record<(typeof QUERY_FIELDS)[number] | 'after' | 'before', string>
   before: 'a time, in ISO 8601',
 };
 
-export async function suggest(query: string, caret: number, vocabulary: Vocabulary): Promise<Suggestion[]> {
+export async function suggest(
+  query: string,
+  caret: number,
+  vocabulary: Vocabulary,
+): Promise<Suggestion[]> {
   const typing = typingAt(query, caret);
   const earlier = vocabulary.history
     .filter((past) => past !== query.trim() && past.includes(query.trim()))
     .slice(0, HISTORY_SHOWN)
-    .map((past): Suggestion => ({ kind: 'history', label: past, detail: 'recent', query: past, caret: past.length }));
+    .map((past): Suggestion => ({
+      kind: 'history',
+      label: past,
+      detail: 'recent',
+      query: past,
+      caret: past.length,
+    }));
   if (!typing) return earlier;
   const completions =
-    typing.field === null ? fieldsFor(query, typing) : await valuesFor(query, typing, typing.field, vocabulary);
+    typing.field === null
+      ? fieldsFor(query, typing)
+      : await valuesFor(query, typing, typing.field, vocabulary);
   return query.trim() ? [...completions, ...earlier] : [...earlier, ...completions];
 }
 
 function fieldsFor(query: string, typing: Typing): Suggestion[] {
   return Object.entries(FIELDS)
     .filter(([field]) => field.startsWith(typing.part.toLowerCase()))
-    .map(([field, detail]) => ({ kind: 'field', label: `${field}:`, detail, ...put(query, typing, `${field}:`) }));
+    .map(([field, detail]) => ({
+      kind: 'field',
+      label: `${field}:`,
+      detail,
+      ...put(query, typing, `${field}:`),
+    }));
 }
 
 async function valuesFor(
@@ -95,7 +112,11 @@ async function valuesFor(
   ];
 }
 
-function put(query: string, { start, end }: Typing, text: string): { query: string; caret: number } {
+function put(
+  query: string,
+  { start, end }: Typing,
+  text: string,
+): { query: string; caret: number } {
   const rest = text.endsWith(' ') ? query.slice(end).trimStart() : query.slice(end);
   return { query: query.slice(0, start) + text + rest, caret: start + text.length };
 }

@@ -61,13 +61,15 @@ export function RecordTable({ grid, result, zone, onCurrent, onDetail }: Props):
 
   // The detail pane can take the room where the current row was.
   useLayoutEffect(() => {
-    if (current >= to - 1 && current < to + 40 && height > 0) moveTo({ top: map.reveal(top, current), current });
+    if (current >= to - 1 && current < to + 40 && height > 0)
+      moveTo({ top: map.reveal(top, current), current });
   }, [height]);
 
   function press({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
     if (altKey) return false;
     const isHeld = ctrlKey || metaKey;
-    const next = isHeld && key.startsWith('Page') ? null : map.rowAfter(current < 0 ? from - 1 : current, key);
+    const next =
+      isHeld && key.startsWith('Page') ? null : map.rowAfter(current < 0 ? from - 1 : current, key);
     if (next !== null) moveTo({ top: map.reveal(top, next), current: next });
     else if (currentRow && (isHeld ? key === 'Enter' : key === 'o')) openLine(currentRow);
     else if (key === 'Enter') {
@@ -104,7 +106,8 @@ export function RecordTable({ grid, result, zone, onCurrent, onDetail }: Props):
         onWheel={(event) => {
           if (!map.isScaled) return;
           event.preventDefault();
-          const rows = event.deltaMode === event.DOM_DELTA_PIXEL ? event.deltaY / ROW_HEIGHT : event.deltaY;
+          const rows =
+            event.deltaMode === event.DOM_DELTA_PIXEL ? event.deltaY / ROW_HEIGHT : event.deltaY;
           moveTo({ top: map.confine(top + rows), current });
         }}
       >

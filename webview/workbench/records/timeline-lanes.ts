@@ -16,21 +16,28 @@ const GROUPS: Record<LaneGroup, string> = {
   etcd: 'etcd',
   events: 'Events',
 };
-const STATUS_TONES: Record<string, Tone> = { '2xx': 'neutral', '3xx': 'neutral', '4xx': 'neutral', '429': 'warning', '5xx': 'bad' };
+const STATUS_TONES: Record<string, Tone> = {
+  '2xx': 'neutral',
+  '3xx': 'neutral',
+  '4xx': 'neutral',
+  '429': 'warning',
+  '5xx': 'bad',
+};
 const MOST_LANES = 60;
 const MOST_BUCKETS = 180;
 
 /** A row for each group that holds all its spans and, if it is expanded, a row for each lane. */
 export function spanLanes(spans: TimelineSpan[], expanded: string[]): Lane[] {
   const byGroup = groupBy(inTimeOrder(spans), ({ group }) => group);
-  return Object.entries(GROUPS).flatMap(([key, label]) => {
+  return Object.entries(GROUPS).flatMap(([key, label]): Lane | Lane[] => {
     const marks = byGroup.get(key as LaneGroup);
     if (!marks) return [];
     const head = { key, label, note: formatCount(marks.length), maxTracks: 1 };
     if (!expanded.includes(key)) return { ...head, marks, expanded: false };
     const lanes = [...groupBy(marks, ({ lane }) => lane)];
     const rest = lanes.length > MOST_LANES + 1 ? lanes.splice(MOST_LANES) : [];
-    if (rest.length > 0) lanes.push([`${formatCount(rest.length)} more`, inTimeOrder(rest.flatMap(([, own]) => own))]);
+    if (rest.length > 0)
+      lanes.push([`${formatCount(rest.length)} more`, inTimeOrder(rest.flatMap(([, own]) => own))]);
     return [
       { ...head, marks: [], expanded: true },
       ...lanes.map(([name, own]) => ({
@@ -53,13 +60,22 @@ export function bucketsFor({ from, to }: TimeRange): { range: TimeRange; buckets
 
 export function countLane(label: string, noun: string, tone: Tone, histogram: Histogram): Lane {
   const { from, to, series } = histogram;
-  const counts = series[0]?.counts.map((_, at) => sum(series.map(({ counts }) => counts[at] ?? 0))) ?? [];
+  const counts =
+    series[0]?.counts.map((_, at) => sum(series.map(({ counts }) => counts[at] ?? 0))) ?? [];
   const step = (to - from) / counts.length;
   const peak = Math.max(0, ...counts);
   const marks = counts.flatMap((count, at): Mark[] =>
     count === 0
       ? []
-      : [{ label: plural(count, noun), from: from + at * step, to: from + (at + 1) * step, tone, level: count / peak }],
+      : [
+          {
+            label: plural(count, noun),
+            from: from + at * step,
+            to: from + (at + 1) * step,
+            tone,
+            level: count / peak,
+          },
+        ],
   );
   return { key: label, label, note: formatCount(sum(counts)), marks, maxTracks: 1 };
 }
@@ -68,12 +84,19 @@ export function countLane(label: string, noun: string, tone: Tone, histogram: Hi
 export function requestLanes(histogram: Histogram, expanded: string[]): Lane[] {
   const withPeak = (lane: Lane, counts: number[]): Lane => {
     const rate = (Math.max(...counts) * counts.length * 1000) / (histogram.to - histogram.from);
-    return { ...lane, note: `≤ ${rate < 10 ? Number(rate.toPrecision(2)) : formatCount(Math.ceil(rate))}/s` };
+    return {
+      ...lane,
+      note: `≤ ${rate < 10 ? Number(rate.toPrecision(2)) : formatCount(Math.ceil(rate))}/s`,
+    };
   };
   const statuses = Object.entries(STATUS_TONES).flatMap(([status, tone]) => {
-    const series = histogram.series.filter(({ value, counts }) => value === status && sum(counts) > 0);
+    const series = histogram.series.filter(
+      ({ value, counts }) => value === status && sum(counts) > 0,
+    );
     const lane = countLane(status, `${status} response`, tone, { ...histogram, series });
-    return series[0] ? { ...withPeak(lane, series[0].counts), key: `requests/${status}`, nested: true } : [];
+    return series[0]
+      ? { ...withPeak(lane, series[0].counts), key: `requests/${status}`, nested: true }
+      : [];
   });
   const all = { ...countLane('API requests', 'request', 'neutral', histogram), key: 'requests' };
   if (expanded.includes('requests')) return [{ ...all, expanded: true }, ...statuses];

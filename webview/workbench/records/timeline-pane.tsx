@@ -37,7 +37,9 @@ export function TimelinePane(props: {
         </button>
         {open && (
           <>
-            <span class="hint for-mouse ellipsis">Drag to filter the records. Ctrl+scroll to zoom.</span>
+            <span class="hint for-mouse ellipsis">
+              Drag to filter the records. Ctrl+scroll to zoom.
+            </span>
             <span class="hint for-keys ellipsis">
               {KEYS.map(([keys, effect]) => (
                 <span>
@@ -46,7 +48,11 @@ export function TimelinePane(props: {
               ))}
             </span>
             {props.onZoomToBrush && (
-              <IconButton icon="arrow-both" label="Zoom to the Time Filter (Z)" onClick={props.onZoomToBrush} />
+              <IconButton
+                icon="arrow-both"
+                label="Zoom to the Time Filter (Z)"
+                onClick={props.onZoomToBrush}
+              />
             )}
             <ZoomButtons {...props.viewport} />
           </>
@@ -54,7 +60,11 @@ export function TimelinePane(props: {
       </div>
       {open && (
         <>
-          <div class="timeline-body" ref={body} style={height === null ? {} : { maxHeight: `min(${height}px, 100vh - 200px)` }}>
+          <div
+            class="timeline-body"
+            ref={body}
+            style={height === null ? {} : { maxHeight: `min(${height}px, 100vh - 200px)` }}
+          >
             {props.children}
           </div>
           <div
@@ -67,9 +77,12 @@ export function TimelinePane(props: {
               if (key === 'ArrowUp') resize(body.current!.offsetHeight - KEY_STEP);
               if (key === 'ArrowDown') resize(body.current!.offsetHeight + KEY_STEP);
             }}
-            onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+            onPointerDown={({ currentTarget, pointerId }) =>
+              currentTarget.setPointerCapture(pointerId)
+            }
             onPointerMove={({ currentTarget, pointerId, clientY }) => {
-              if (currentTarget.hasPointerCapture(pointerId)) resize(clientY - body.current!.getBoundingClientRect().top);
+              if (currentTarget.hasPointerCapture(pointerId))
+                resize(clientY - body.current!.getBoundingClientRect().top);
             }}
             onDblClick={() => setHeight(null)}
           />

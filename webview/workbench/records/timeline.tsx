@@ -29,11 +29,19 @@ interface Props extends Viewport {
 export function Timeline(props: Props): VNode {
   const { overview, query, brush, onBrush, domain } = props;
   const [expanded, setExpanded] = useSavedState<string[]>('expandedGroups', []);
-  const counted = bucketsFor(visibleRange({ domain, view: useSettled(props.view, ZOOM_SETTLES_MS) }));
+  const counted = bucketsFor(
+    visibleRange({ domain, view: useSettled(props.view, ZOOM_SETTLES_MS) }),
+  );
 
-  function useHistogram(counting: string | undefined, over: typeof counted, splitBy?: string): Histogram | undefined {
+  function useHistogram(
+    counting: string | undefined,
+    over: typeof counted,
+    splitBy?: string,
+  ): Histogram | undefined {
     return useRequest(
-      counting === undefined ? null : (signal) => host.request('histogram', { query: counting, ...over, splitBy }, signal),
+      counting === undefined
+        ? null
+        : (signal) => host.request('histogram', { query: counting, ...over, splitBy }, signal),
       [counting, over.range.from, over.range.to, overview],
     ).value;
   }
@@ -47,14 +55,17 @@ export function Timeline(props: Props): VNode {
     return [
       countLane('Matching records', 'record', 'unknown', matches ?? { ...domain, series: [] }),
       ...spanLanes(overview.spans, expanded),
-      ...(isUsed(warnings) ? [countLane('Warning events', 'warning event', 'warning', warnings)] : []),
+      ...(isUsed(warnings)
+        ? [countLane('Warning events', 'warning event', 'warning', warnings)]
+        : []),
       ...(isUsed(requests) ? requestLanes(requests, expanded) : []),
     ];
   }, [overview, expanded, matches, warnings, requests]);
 
   function open(mark: Mark): void {
     const standsForFinding = 'group' in mark && mark.group === 'findings';
-    if (mark.findingId && (standsForFinding || !mark.at)) act('showFinding', { id: mark.findingId });
+    if (mark.findingId && (standsForFinding || !mark.at))
+      act('showFinding', { id: mark.findingId });
     else if (mark.at) openLine(mark.at);
     else onBrush(periodOf(mark));
   }
@@ -62,8 +73,16 @@ export function Timeline(props: Props): VNode {
   function onKey(key: string, mark: Mark | undefined): boolean {
     const period = mark && periodOf(mark);
     if (key === ' ') onBrush(period ?? wholeMilliseconds(visibleRange(props)));
-    else if (key === '[' && mark) onBrush({ from: mark.from, to: brush && brush.to > mark.from ? brush.to : Math.ceil(domain.to) });
-    else if (key === ']' && period) onBrush({ from: brush && brush.from < period.to ? brush.from : Math.floor(domain.from), to: period.to });
+    else if (key === '[' && mark)
+      onBrush({
+        from: mark.from,
+        to: brush && brush.to > mark.from ? brush.to : Math.ceil(domain.to),
+      });
+    else if (key === ']' && period)
+      onBrush({
+        from: brush && brush.from < period.to ? brush.from : Math.floor(domain.from),
+        to: period.to,
+      });
     else if (key === 'z' && (brush ?? period)) props.onView((brush ?? period)!);
     else if (key === 'f' && mark?.findingId) act('showFinding', { id: mark.findingId });
     else if (key === 'Escape' && brush) onBrush(undefined);
@@ -79,7 +98,11 @@ export function Timeline(props: Props): VNode {
       onOpen={open}
       onRange={onBrush}
       onKey={onKey}
-      onToggle={({ key }) => setExpanded(expanded.includes(key) ? expanded.filter((other) => other !== key) : [...expanded, key])}
+      onToggle={({ key }) =>
+        setExpanded(
+          expanded.includes(key) ? expanded.filter((other) => other !== key) : [...expanded, key],
+        )
+      }
     />
   );
 }
@@ -88,7 +111,9 @@ export function Timeline(props: Props): VNode {
 const REQUESTS = 'source:audit -stage:RequestReceived -stage:ResponseStarted';
 
 function periodOf({ from, to }: Mark): TimeRange {
-  return to === null || to === from ? { from: from - AROUND_A_MOMENT_MS, to: from + AROUND_A_MOMENT_MS } : { from, to };
+  return to === null || to === from
+    ? { from: from - AROUND_A_MOMENT_MS, to: from + AROUND_A_MOMENT_MS }
+    : { from, to };
 }
 
 function wholeMilliseconds({ from, to }: TimeRange): TimeRange {

@@ -18,7 +18,12 @@ export function Toolbar(props: {
   return (
     <>
       {range && (
-        <button class="chip time-filter" title="Clear the time filter" aria-label={`Clear the time filter, ${formatPeriod(range, zone)}`} onClick={props.onClearRange}>
+        <button
+          class="chip time-filter"
+          title="Clear the time filter"
+          aria-label={`Clear the time filter, ${formatPeriod(range, zone)}`}
+          onClick={props.onClearRange}
+        >
           <Icon name="filter" />
           <span class="ellipsis">{formatPeriod(range, zone)}</span>
           <Icon name="close" />
@@ -36,8 +41,16 @@ export function Toolbar(props: {
         >
           {zone === 'utc' ? 'UTC' : 'Local'}
         </Button>
-        <IconButton icon="bookmark" label="Save Query as Signature" onClick={() => act('perform', { action: 'saveQueryAsSignature' })} />
-        <IconButton icon="export" label="Export Records as NDJSON…" onClick={() => act('perform', { action: 'exportRecords' })} />
+        <IconButton
+          icon="bookmark"
+          label="Save Query as Signature"
+          onClick={() => act('perform', { action: 'saveQueryAsSignature' })}
+        />
+        <IconButton
+          icon="export"
+          label="Export Records as NDJSON…"
+          onClick={() => act('perform', { action: 'exportRecords' })}
+        />
       </div>
     </>
   );

@@ -29,9 +29,11 @@ export function useResult(revision: number): {
   result: Loaded<Result>;
   painted: Result | undefined;
 } {
-  const [wanted, setWanted] = useState<{ selection: Selection; around?: Position; askedAt: number }>(
-    () => ({ selection: savedState('selection', { query: '' }), askedAt: performance.now() }),
-  );
+  const [wanted, setWanted] = useState<{
+    selection: Selection;
+    around?: Position;
+    askedAt: number;
+  }>(() => ({ selection: savedState('selection', { query: '' }), askedAt: performance.now() }));
   const [painted, setPainted] = useState<Result>();
 
   const result = useRequest(
@@ -43,7 +45,8 @@ export function useResult(revision: number): {
       signal.addEventListener('abort', () => pages.cancel());
       let start = savedState<TablePlace | null>('place', null);
       if (!start) {
-        const current = around && (await host.request('locate', { ...selection, position: around }, signal));
+        const current =
+          around && (await host.request('locate', { ...selection, position: around }, signal));
         start = { top: Math.max(0, (current ?? 0) - ROWS_ABOVE_TARGET), current: current ?? -1 };
       }
       await pages.show(start.top, start.top + FIRST_ROWS);

@@ -31,7 +31,10 @@ export function RecordsView({ revision }: { revision: number }): VNode {
   const [zone, setZone] = useSavedState<Zone>('zone', 'utc');
   const [view, setView] = useSavedState<TimeRange | null>('view', null);
   const [showsTimeline, setShowsTimeline] = useSavedState('showsTimeline', true);
-  const [showsFacets, setShowsFacets] = useSavedState('showsFacets', window.innerWidth > ROOM_FOR_FACETS);
+  const [showsFacets, setShowsFacets] = useSavedState(
+    'showsFacets',
+    window.innerWidth > ROOM_FOR_FACETS,
+  );
   const [showsDetail, setShowsDetail] = useSavedState('showsDetail', false);
   const [current, setCurrent] = useState<TableRow>();
   const input = useRef<HTMLInputElement>(null);
@@ -40,7 +43,8 @@ export function RecordsView({ revision }: { revision: number }): VNode {
 
   const overview = useRequest((signal) => host.request('overview', null, signal), [revision]).value;
   const domain = useMemo(
-    () => overview && extentOf(overview.range ? [overview.range, ...overview.spans] : overview.spans),
+    () =>
+      overview && extentOf(overview.range ? [overview.range, ...overview.spans] : overview.spans),
     [overview],
   );
   // Only a query that ran is worth remembering.
@@ -70,7 +74,10 @@ export function RecordsView({ revision }: { revision: number }): VNode {
 
   useEffect(() => {
     const findQuery = (event: KeyboardEvent): void => {
-      const isFind = event.ctrlKey || event.metaKey ? event.key === 'f' && !event.shiftKey : event.key === '/' && event.target !== input.current;
+      const isFind =
+        event.ctrlKey || event.metaKey
+          ? event.key === 'f' && !event.shiftKey
+          : event.key === '/' && event.target !== input.current;
       if (!isFind) return;
       event.preventDefault();
       input.current!.select();
@@ -87,8 +94,21 @@ export function RecordsView({ revision }: { revision: number }): VNode {
   return (
     <main class="records" data-painted={painted?.selection.query}>
       {overview && viewport && (
-        <TimelinePane open={showsTimeline} onOpen={setShowsTimeline} viewport={viewport} onZoomToBrush={range && (() => setView(extentOf([range])))}>
-          <Timeline {...viewport} overview={overview} zone={zone} query={painted?.selection.query} brush={range} now={current?.time} onBrush={onBrush} />
+        <TimelinePane
+          open={showsTimeline}
+          onOpen={setShowsTimeline}
+          viewport={viewport}
+          onZoomToBrush={range && (() => setView(extentOf([range])))}
+        >
+          <Timeline
+            {...viewport}
+            overview={overview}
+            zone={zone}
+            query={painted?.selection.query}
+            brush={range}
+            now={current?.time}
+            onBrush={onBrush}
+          />
         </TimelinePane>
       )}
       <div class={`toolbar ${loading ? 'loading' : ''}`} role="search">
@@ -106,19 +126,37 @@ export function RecordsView({ revision }: { revision: number }): VNode {
           history={history ?? []}
           moment={current?.time ?? overview?.range?.from ?? null}
         />
-        <Toolbar total={value?.pages.total} range={range} onClearRange={() => onBrush(undefined)} zone={zone} onZone={setZone} />
+        <Toolbar
+          total={value?.pages.total}
+          range={range}
+          onClearRange={() => onBrush(undefined)}
+          zone={zone}
+          onZone={setZone}
+        />
       </div>
       <div class="results">
-        {showsFacets && <Facets selection={painted?.selection} query={selection.query} onFilter={onFilter} />}
+        {showsFacets && (
+          <Facets selection={painted?.selection} query={selection.query} onFilter={onFilter} />
+        )}
         <div class="table-and-detail">
           <div class="table-pane">
             {value && value.pages.total > 0 ? (
-              <RecordTable grid={grid} result={value} zone={zone} onCurrent={setCurrent} onDetail={setShowsDetail} />
+              <RecordTable
+                grid={grid}
+                result={value}
+                zone={zone}
+                onCurrent={setCurrent}
+                onDetail={setShowsDetail}
+              />
             ) : value ? (
               <NoRecords selection={value.selection} onShow={show} />
             ) : (
               <Notice busy={loading}>
-                {loading ? 'Reading the run…' : queryError ? 'Correct the query to see records.' : error?.message}
+                {loading
+                  ? 'Reading the run…'
+                  : queryError
+                    ? 'Correct the query to see records.'
+                    : error?.message}
               </Notice>
             )}
           </div>
@@ -150,5 +188,9 @@ function NoRecords(props: { selection: Selection; onShow: (selection: Selection)
       </Notice>
     );
   }
-  return <Notice>{query.trim() ? 'No records match the query.' : 'This run holds no logs, journals or events.'}</Notice>;
+  return (
+    <Notice>
+      {query.trim() ? 'No records match the query.' : 'This run holds no logs, journals or events.'}
+    </Notice>
+  );
 }
