@@ -171,12 +171,16 @@ describe('a run that changes', () => {
     assert.deepEqual((await services()).runs.all, []);
   });
 
-  it('can be cancelled while it is indexed', async () => {
+  it('shows early results while it is indexed, and can be cancelled', async () => {
     const lines = Array.from({ length: 100_000 }, (_, index) => entry(`request ${index}`));
     const member = gzipSync(lines.join(''));
-    const folder = tempFolder({ 'journal.gz': Buffer.concat(Array(200).fill(member)) }, 'huge');
+    const folder = tempFolder(
+      { 'junit.xml': passed, 'journal.gz': Buffer.concat(Array(200).fill(member)) },
+      'huge',
+    );
     const opening = executeCommand('inquest.openRun', folder);
-    await notification(/Opening huge: .* of /).waitFor();
+    await notification('Opening huge').waitFor();
+    await page.getByText('Large files are still being read.').waitFor();
     await capture('indexing');
     await notification('Opening huge').getByRole('button', { name: 'Cancel' }).click();
     await opening;

@@ -15,11 +15,16 @@ export async function withIndexingProgress(
 ): Promise<void> {
   let bar: vscode.Progress<{ message: string; increment: number }> | undefined;
   let shownPercent = 0;
-  const done = work((progress) => {
-    if (!bar) return;
-    const percent = Math.min(100, (100 * progress.bytesDone) / Math.max(1, progress.bytesTotal));
-    bar.report({ message: describe(progress), increment: Math.max(0, percent - shownPercent) });
+  let latest: Progress | undefined;
+  const show = (): void => {
+    if (!bar || !latest) return;
+    const percent = Math.min(100, (100 * latest.bytesDone) / Math.max(1, latest.bytesTotal));
+    bar.report({ message: describe(latest), increment: Math.max(0, percent - shownPercent) });
     shownPercent = Math.max(shownPercent, percent);
+  };
+  const done = work((progress) => {
+    latest = progress;
+    show();
   });
   const timer = setTimeout(() => {
     const title = plainText(`Opening ${name}`);
@@ -27,6 +32,7 @@ export async function withIndexingProgress(
       { location: vscode.ProgressLocation.Notification, title, cancellable: true },
       (progress, token) => {
         bar = progress;
+        show();
         token.onCancellationRequested(onCancel);
         return Promise.allSettled([done]);
       },

@@ -26,7 +26,6 @@ const MESSAGE_LIMIT = 8000;
 
 /** One run's tests in the Testing view, grouped by status. */
 export class PublishedRun {
-  readonly root: vscode.TestItem;
   private readonly unfilled = new Map<vscode.TestItem, TestResult[]>();
   private readonly items = new Map<string, vscode.TestItem>();
   private readonly testIds = new WeakMap<vscode.TestItem, string>();
@@ -39,14 +38,13 @@ export class PublishedRun {
     private triage: Triage,
   ) {
     this.fingerprint = fingerprintOf(triage);
-    this.root = controller.createTestItem(run.path, plainText(run.name));
-    controller.items.add(this.root);
+    controller.label = plainText(`Inquest: ${run.name}`);
     for (const [status, tests] of groupBy(triage.tests, (test) => test.status)) {
-      const group = controller.createTestItem(status, GROUP_LABELS[status]);
+      const group = controller.createTestItem(`${run.path} ${status}`, GROUP_LABELS[status]);
       group.description = formatCount(tests.length);
       group.sortText = status;
       group.canResolveChildren = tests.length > EAGER_LIMIT && !tests.some(isFailure);
-      this.root.children.add(group);
+      controller.items.add(group);
       this.unfilled.set(group, tests);
     }
   }
@@ -103,7 +101,7 @@ export class PublishedRun {
 
   remove(): void {
     this.removal.abort();
-    this.controller.items.delete(this.root.id);
+    this.controller.items.replace([]);
   }
 
   private createItem(test: TestResult, place: SourcePlace | undefined): vscode.TestItem {
