@@ -31,7 +31,7 @@ const bundled = new Set();
 
 async function bundle(entries, target) {
   const { metafile } = await esbuild.build({
-    entryPoints: Object.fromEntries(Object.entries(entries).filter(([, f]) => existsSync(f))),
+    entryPoints: entries,
     absWorkingDir: root,
     outdir: 'dist',
     bundle: true,
@@ -58,7 +58,7 @@ async function copyGrammars() {
 }
 
 async function compileScanner() {
-  if (existsSync('scripts/build-scanner.mjs')) await import('./build-scanner.mjs');
+  await import('./build-scanner.mjs');
   // The compiler links parts of its standard library into what it writes.
   bundled.add('node_modules/assemblyscript/std');
 }
@@ -70,7 +70,12 @@ const parts = {
     bundle({ extension: 'src/extension/main.ts', engine: 'src/extension/engine/main.ts' }, forNode),
   webview: () =>
     bundle(
-      { workbench: 'webview/workbench/main.tsx', budget: 'webview/budget/main.tsx' },
+      {
+        ...(existsSync('webview/workbench/main.tsx') && {
+          workbench: 'webview/workbench/main.tsx',
+        }),
+        budget: 'webview/budget/main.tsx',
+      },
       forBrowser,
     ),
   scanner: compileScanner,

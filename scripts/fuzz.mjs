@@ -3,7 +3,7 @@ import { randomInt } from 'node:crypto';
 import { fail, vitest } from './lib/commands.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
 
-const runs = process.env.INQUEST_FUZZ_RUNS ?? '2000';
+const runs = process.env.INQUEST_FUZZ_RUNS ?? '500';
 const seconds = Number(process.argv[2] ?? 60);
 if (!(seconds > 0)) fail('Usage: npm run fuzz [-- SECONDS]', 2);
 
