@@ -1,3 +1,4 @@
 import type { Rule } from '../rule';
+import { etcdRemediation } from './etcd-remediation';
 
-export const etcdRules: Rule[] = [];
+export const etcdRules: Rule[] = [etcdRemediation];

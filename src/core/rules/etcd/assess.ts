@@ -1,0 +1,136 @@
+import type { FullRecord } from '../../model/records';
+import type { Pass } from './controller-log';
+import type { MachineState } from './machines';
+import { isAbout, leaderlessSince, type MemberEvent } from './member-log';
+import { memberNameOf, membersAfter, quorumOf, type Cluster, type Member } from './membership';
+
+export type Diagnosis =
+  | 'member-already-removed'
+  | 'never-joined'
+  | 'name-mismatch'
+  | 'rightly-refused'
+  | 'learner-pending'
+  | 'quorum-lost';
+
+/** One Machine's remediation, as the evidence leaves it. */
+export interface Assessment extends Facts {
+  diagnosis: Diagnosis | null;
+  safeToDelete: boolean | null;
+}
+
+interface Facts {
+  cluster: Cluster;
+  machine: string;
+  state: MachineState | undefined;
+  member: string | undefined;
+  refusals: Pass[];
+  /** The controller deleted the Machine after all. */
+  deletion: FullRecord | undefined;
+  members: Member[] | undefined;
+  listedNow: boolean;
+  /** Voting members, and those of them that would stay. */
+  voters: Member[];
+  survivors: Member[];
+  learners: number;
+  /** The last reconcile that still listed a member that is now gone. */
+  lastListed: Pass | undefined;
+  removal: MemberEvent | undefined;
+  /** Lines in which etcd has no leader, with no sign of one since. */
+  leaderless: MemberEvent[];
+}
+
+/** An election takes a second or two. */
+const LONG_WITHOUT_LEADER_MS = 30_000;
+
+export function assess(cluster: Cluster, machine: string): Assessment {
+  const facts = gather(cluster, machine);
+  const diagnosis = diagnose(facts);
+  return { ...facts, diagnosis, safeToDelete: safety(facts, diagnosis) };
+}
+
+export const isDown = (member: Member): boolean => member.health?.healthy === false;
+export const isHealthy = (member: Member): boolean => member.health?.healthy === true;
+
+function gather(cluster: Cluster, machine: string): Facts {
+  const own = cluster.passes.filter((pass) => pass.machine === machine);
+  const refusals = own.filter((pass) => pass.refusal);
+  const deleting = own.slice(own.indexOf(refusals.at(-1)!) + 1).find((pass) => pass.deletion);
+  // Once the Machine is gone, the question is what held it up until then.
+  const end =
+    deleting && refusals.length > 0 ? cluster.passes.indexOf(refusals.at(-1)!) + 1 : undefined;
+  const passes = cluster.passes.slice(0, end);
+  const then = deleting ? { ...cluster, machines: [], events: [] } : cluster;
+
+  const state = cluster.machines.find(({ name }) => name === machine);
+  const member = memberNameOf(cluster, machine);
+  const members = membersAfter(then, passes);
+  const listedNow = !!members?.some(({ name }) => name === member);
+  const voters = members?.filter(({ learner }) => !learner) ?? [];
+  const listedAt = passes.findLast((pass) => pass.members)?.members?.record.time ?? -Infinity;
+  const leaderless = leaderlessSince(then.events);
+  return {
+    ...{ cluster, machine, state, member, refusals, members, listedNow, voters },
+    deletion: deleting?.deletion,
+    survivors: voters.filter(({ name }) => name !== member),
+    learners: Math.max(
+      passes.at(-1)?.projection?.learners ?? 0,
+      members?.filter(({ learner, name }) => learner && name !== member).length ?? 0,
+    ),
+    lastListed: listedNow
+      ? undefined
+      : passes.findLast((p) => p.members?.names.includes(member ?? '')),
+    removal: cluster.events.find((e) => e.kind.endsWith('removed') && isAbout(e, state)),
+    // The controller asks the leader for the member list, so a later list shows that there was one.
+    leaderless: (leaderless.at(-1)?.record.time ?? 0) > listedAt ? leaderless : [],
+  };
+}
+
+function diagnose(facts: Facts): Diagnosis | null {
+  const { members, member, state, listedNow, survivors, refusals } = facts;
+  if (hasLostQuorum(facts)) return 'quorum-lost';
+  if (!members) return null;
+  if (facts.learners > 0) return 'learner-pending';
+  if (survivors.some(isDown) && !couldKeepQuorum(facts)) return 'rightly-refused';
+  if (!listedNow && (facts.lastListed || facts.removal)) return 'member-already-removed';
+  if (state && member === undefined) return 'never-joined';
+  const projected = refusals.at(-1)?.projection?.members ?? [];
+  if (projected.some((one) => one.machine === facts.machine && !one.healthy))
+    return 'name-mismatch';
+  return listedNow && !couldKeepQuorum(facts) ? 'rightly-refused' : null;
+}
+
+function hasLostQuorum({ voters, leaderless, cluster }: Facts): boolean {
+  const times = leaderless.map(({ record }) => record.time ?? NaN);
+  const down = voters.filter(isDown);
+  if (voters.length === 0 || voters.length - down.length >= quorumOf(voters.length)) {
+    // One cut-off member also has no leader, so it takes a majority of logs, or the only one.
+    const writers = new Set(leaderless.map(({ writer }) => writer));
+    const majority = writers.size >= quorumOf(voters.length) || !voters.some(isHealthy);
+    return majority && times.at(-1)! - times[0]! >= LONG_WITHOUT_LEADER_MS;
+  }
+  // A member also counts as unhealthy when the controller merely could not reach it.
+  const said = cluster.machines.some(({ member }) =>
+    /no leader|etcd leader/.test(member?.message ?? ''),
+  );
+  return leaderless.length > 0 || said;
+}
+
+/** A Machine deleted by hand can stop before its member is removed, so today's quorum must hold. */
+function couldKeepQuorum({ voters, survivors }: Facts): boolean {
+  return survivors.filter((member) => !isDown(member)).length >= quorumOf(voters.length);
+}
+
+function safety(facts: Facts, diagnosis: Diagnosis | null): boolean | null {
+  const { members, survivors, listedNow } = facts;
+  if (facts.deletion) return null;
+  if (diagnosis === 'quorum-lost' || diagnosis === 'learner-pending') return false;
+  if (!members) return null;
+  if (!couldKeepQuorum(facts)) return false;
+  // Machines alone may be only some of the members, and a refusal that we cannot explain may be right.
+  const listed = facts.cluster.passes.some((pass) => pass.members);
+  if (!listed || diagnosis === null || facts.leaderless.length > 0) return null;
+  // An old report will do only where deleting the Machine takes nothing from etcd.
+  const shown = (member: Member): boolean =>
+    isHealthy(member) && !(listedNow && member.health?.stale);
+  return survivors.every(shown) ? true : null;
+}

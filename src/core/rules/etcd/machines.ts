@@ -1,0 +1,72 @@
+import { machineDocuments, type Condition, type Machine } from '../../formats/documents';
+import { groupBy, valueAt } from '../../model/collections';
+import type { RunDocument } from '../../model/files';
+import type { Instant, Position } from '../../model/records';
+import { parseInstant } from '../../model/time';
+import type { Store } from '../../store/store';
+
+/** A control plane Machine as it was dumped. */
+export interface MachineState extends Position {
+  name: string;
+  namespace: string | undefined;
+  cluster: string;
+  /** Its etcd member has this name. */
+  node: string | undefined;
+  addresses: string[];
+  member: { healthy: boolean; since: Instant | null; message: string } | undefined;
+  /** Why it failed its health check, if it waits for remediation. */
+  candidate: { reason: string; since: Instant | null } | undefined;
+  refusedForQuorum: boolean;
+  deleting: boolean;
+  changed: Instant;
+}
+
+export function readMachines(store: Store): MachineState[] {
+  const states = store.documents(machineDocuments).filter(isControlPlane).map(stateOf);
+  // A run can dump a Machine more than once.
+  return [...groupBy(states, (state) => `${state.namespace}/${state.name}`).values()].map((dumps) =>
+    dumps.reduce((a, b) => (b.changed > a.changed ? b : a)),
+  );
+}
+
+function isControlPlane({ data: { metadata } }: RunDocument<Machine>): boolean {
+  return (
+    'cluster.x-k8s.io/control-plane' in metadata.labels ||
+    metadata.ownerReferences.some((owner) => owner.kind === 'KubeadmControlPlane')
+  );
+}
+
+function stateOf({ file, line, data }: RunDocument<Machine>): MachineState {
+  const { metadata, spec, status } = data;
+  const conditions = [
+    status.conditions,
+    valueAt(status, 'v1beta2', 'conditions'),
+    valueAt(status, 'deprecated', 'v1beta1', 'conditions'),
+  ].flatMap((list) => (Array.isArray(list) ? (list as Condition[]) : []));
+  const [member, check, owner] = [
+    'EtcdMemberHealthy',
+    'HealthCheckSucceeded',
+    'OwnerRemediated',
+  ].map((type) => conditions.find((condition) => condition.type === type));
+  const since = (condition: Condition): Instant | null =>
+    parseInstant(condition.lastTransitionTime);
+  const waiting = owner?.status === 'False' && check?.status === 'False';
+  return {
+    file,
+    line,
+    name: metadata.name,
+    namespace: metadata.namespace,
+    cluster: spec.clusterName ?? metadata.labels['cluster.x-k8s.io/cluster-name'] ?? '',
+    node: status.nodeRef?.name,
+    addresses: (status.addresses ?? []).flatMap(({ address }) => address ?? []),
+    member: member && {
+      healthy: member.status === 'True',
+      since: since(member),
+      message: member.message ?? '',
+    },
+    candidate: waiting ? { reason: check.reason ?? 'unhealthy', since: since(owner) } : undefined,
+    refusedForQuorum: waiting && /quorum/i.test(owner.message ?? ''),
+    deleting: metadata.deletionTimestamp !== undefined,
+    changed: Math.max(0, ...conditions.map((condition) => since(condition) ?? 0)),
+  };
+}

@@ -1,0 +1,168 @@
+import type { Span, StepChart, Tone } from '../../model/charts';
+import { uniqueBy } from '../../model/collections';
+import type { Evidence, Section } from '../../model/findings';
+import type { FullRecord } from '../../model/records';
+import { joinWords, plural } from '../../model/text';
+import { cite } from '../rule';
+import { isDown, isHealthy, type Assessment } from './assess';
+import { membersAfter, quorumOf, type Member } from './membership';
+
+const MAX_MARKS = 60;
+
+export function evidenceOf(assessment: Assessment, leaseLoss: FullRecord | undefined): Evidence[] {
+  const { refusals, lastListed, removal, leaderless, survivors, state, deletion, cluster } =
+    assessment;
+  const last = refusals.at(-1);
+  const count = (pass: typeof last): string => plural(pass?.members?.names.length ?? 0, 'member');
+  const lines: [FullRecord | undefined, string][] = [
+    [leaderless[0]?.record, 'etcd loses its leader'],
+    [leaderless.at(-1)?.record, 'etcd still has no leader'],
+    [lastListed?.members?.record, `etcd has ${count(lastListed)}, ${assessment.member} among them`],
+    [
+      lastListed?.projection?.record,
+      `The check before the removal links the member to the Machine`,
+    ],
+    [removal?.record, 'etcd removes the member'],
+    [leaseLoss, 'The controller loses its lease before it deletes the Machine'],
+    [last?.members?.record, `etcd has ${count(last)} now`],
+    [last?.projection?.record, "The controller's count of healthy members"],
+    [last?.minimum, 'The three-member minimum applies'],
+    [refusals[0]?.refusal, 'The first refusal'],
+    [last?.refusal, `The last of ${plural(refusals.length, 'refusal')}`],
+    [cluster.events.find((e) => e.kind === 'unreachable')?.record, 'etcd cannot reach a peer'],
+    [deletion, 'The controller deletes the Machine'],
+  ];
+  const evidence = lines.flatMap(([record, label]) => (record ? [cite(record, label)] : []));
+  for (const { name, health } of survivors.filter(isDown)) {
+    evidence.push({ file: health!.file, line: health!.line, label: `Member ${name} is unhealthy` });
+  }
+  if (state) {
+    const label = `The Machine${state.node ? '' : ' has no Node and'} ${state.candidate ? `waits for remediation (${state.candidate.reason})` : 'as it was dumped'}`;
+    evidence.push({ file: state.file, line: state.line, label });
+  }
+  return uniqueBy(evidence, ({ file, line }) => `${file}:${line}`);
+}
+
+export function sectionsOf({ members, member, voters, survivors, machine }: Assessment): Section[] {
+  if (!members) return [];
+  const quorumRow = (when: string, list: Member[]): Section['rows'][number] => {
+    const [healthy, needed] = [list.filter(isHealthy).length, quorumOf(list.length)];
+    const possible = list.filter((one) => !isDown(one)).length >= needed;
+    const [verdict, tone]: [string, Tone] =
+      healthy >= needed
+        ? ['enough', 'good']
+        : possible
+          ? ['unknown', 'unknown']
+          : ['too few', 'bad'];
+    return { cells: [when, ...[list.length, needed, healthy].map(String), verdict], tone };
+  };
+  return [
+    {
+      title: 'Quorum, recomputed',
+      columns: ['When', 'Voting members', 'Quorum', 'Healthy', 'Verdict'],
+      rows: [quorumRow('Now', voters), quorumRow(`Without ${machine}`, survivors)],
+    },
+    {
+      title: 'Members',
+      columns: ['Member', 'Machine', 'Health', 'Role'],
+      rows: members.map((one) => ({
+        cells: [
+          one.name,
+          one.machine ?? (one.name === member ? machine : 'unknown'),
+          isHealthy(one) ? 'healthy' : isDown(one) ? 'unhealthy' : 'unknown',
+          one.name === member ? 'to be remediated' : one.learner ? 'learner' : 'stays',
+        ],
+        tone: isHealthy(one) ? 'good' : isDown(one) ? 'bad' : 'unknown',
+        at: one.health && { file: one.health.file, line: one.health.line },
+      })),
+    },
+  ];
+}
+
+export function marksOf(assessment: Assessment, leaseLoss: FullRecord | undefined): Span[] {
+  const { refusals, removal, leaderless, deletion } = assessment;
+  const step = Math.ceil(refusals.length / MAX_MARKS);
+  const shown = refusals.filter((_, index) => (refusals.length - 1 - index) % step === 0);
+  const mark = (record: FullRecord | undefined, label: string, tone: Tone): Span[] =>
+    record?.time == null
+      ? []
+      : [
+          {
+            label,
+            from: record.time,
+            to: null,
+            tone,
+            at: { file: record.file, line: record.line },
+          },
+        ];
+  return [
+    ...mark(removal?.record, 'Member removed', 'warning'),
+    ...mark(leaseLoss, 'Lease lost', 'bad'),
+    ...mark(leaderless[0]?.record, 'Leader lost', 'bad'),
+    ...shown.flatMap((pass) => mark(pass.refusal, 'Refused', 'warning')),
+    ...mark(deletion, 'Machine deleted', 'good'),
+  ];
+}
+
+export function chartOf({ cluster }: Assessment, marks: Span[]): StepChart | undefined {
+  const states = statesOf(cluster);
+  if (states.length === 0) return undefined;
+  const series = (
+    label: string,
+    tone: Tone,
+    count: (names: string[]) => number,
+  ): StepChart['series'][number] => ({
+    label,
+    tone,
+    points: states.map(({ record: { file, line, time }, names }) => ({
+      time: time!,
+      value: count(names),
+      label: label === 'Members' ? joinWords(names) : `${count(names)} needed`,
+      at: { file, line },
+    })),
+  });
+  return {
+    kind: 'steps',
+    title: `etcd members of ${cluster.name} against quorum`,
+    series: [
+      series('Members', 'neutral', (names) => names.length),
+      series('Quorum', 'warning', (names) => quorumOf(names.length)),
+      ...healthySeries(cluster),
+    ],
+    marks,
+  };
+}
+
+/** Each change of membership: from etcd's own log until the controller first lists the members. */
+function statesOf({
+  passes,
+  events,
+}: Assessment['cluster']): { record: FullRecord; names: string[] }[] {
+  const listed = passes.flatMap((pass) => pass.members ?? []);
+  const firstListed = listed[0]?.record.time ?? Infinity;
+  const ids = new Set<string>();
+  const logged = events.flatMap(({ kind, peerId, record }) => {
+    if (!peerId || (record.time ?? Infinity) >= firstListed) return [];
+    if (kind === 'added') ids.add(peerId);
+    else if (kind !== 'removed' || !ids.delete(peerId)) return [];
+    return [{ record, names: [...ids] }];
+  });
+  return [...logged, ...listed]
+    .filter(({ record }) => record.time !== null)
+    .filter(
+      (state, i, all) => state.names.join() !== all[i - 1]?.names.join() || i === all.length - 1,
+    );
+}
+
+/** Drawn where every member's health is known. */
+function healthySeries(cluster: Assessment['cluster']): StepChart['series'] {
+  const points = cluster.passes.slice(-MAX_MARKS).flatMap((pass) => {
+    const members = pass.members && membersAfter(cluster, [pass]);
+    const { file, line, time } = pass.projection?.record ?? pass.first;
+    const known = members?.every(({ health }) => health && (health.time ?? 0) <= (time ?? 0));
+    if (!members || !known || time === null) return [];
+    const value = members.filter(isHealthy).length;
+    return [{ time, value, label: `${value} healthy`, at: { file, line } }];
+  });
+  return points.length > 0 ? [{ label: 'Healthy', tone: 'good', points }] : [];
+}

@@ -1,0 +1,129 @@
+import type { FullRecord } from '../../model/records';
+import { joinWords, plural } from '../../model/text';
+import { formatClock } from '../../model/time';
+import { isDown, isHealthy, type Assessment } from './assess';
+import { quorumOf } from './membership';
+
+export interface Wording {
+  title: string;
+  summary: string;
+  steps: string[];
+  /** The first Cluster API release without the fault. */
+  fixedIn?: string;
+  alternative?: string;
+}
+
+const MEMBER_LIST = 'etcdctl member list and etcdctl endpoint health --cluster';
+
+export function wordingOf(assessment: Assessment, leaseLoss: FullRecord | undefined): Wording {
+  const { machine, member, voters, survivors, cluster, learners } = assessment;
+  const down = joinWords(survivors.filter(isDown).map(({ name }) => name));
+  const left = survivors.filter(isHealthy).length;
+  switch (assessment.diagnosis) {
+    case 'member-already-removed':
+      return {
+        title: `Remediation of ${machine} is stuck: its etcd member was already removed`,
+        summary: `Member ${member} left etcd${leaseLoss ? ', but the controller lost its lease before it deleted the Machine' : ' but its Machine stayed'}, and the controller now refuses to go on with ${plural(voters.length, 'member')}, though the deletion would not change etcd.`,
+        steps: leaseLoss
+          ? [
+              'Find out why the controller lost the API server. If the API address was on this node, move it before remediating.',
+            ]
+          : [],
+        fixedIn: assessment.refusals.at(-1)?.minimum && 'v0.3.17',
+      };
+    case 'never-joined':
+      return {
+        title: `Remediation of ${machine} is refused needlessly: it never joined etcd`,
+        summary: `${machine} never got a Node, so it has no etcd member, yet the controller refuses a deletion that would leave etcd's ${plural(voters.length, 'member')} as they are.`,
+        steps: [`Read ${machine}'s cloud-init and kubeadm output to see why it never joined.`],
+        fixedIn: assessment.refusals.at(-1)?.minimum && 'v0.3.17',
+      };
+    case 'name-mismatch':
+      return {
+        title: `Remediation of ${machine} is refused needlessly: its own member is counted`,
+        summary: `The controller compares member names with the Machine's name, so it counts ${machine}'s own member ${member} as an unhealthy survivor; without it, ${left} of ${survivors.length} are healthy and quorum is ${quorumOf(survivors.length)}.`,
+        steps: [],
+        fixedIn: 'v0.3.15',
+      };
+    case 'rightly-refused':
+      return {
+        title: `Remediation of ${machine} is rightly refused: ${down ? `etcd on ${down} is down` : 'too few etcd members would be left'}`,
+        summary: down
+          ? `The refusal is correct: ${down} is unhealthy, so removing ${machine} would leave ${left} of ${plural(survivors.length, 'member')} healthy, where quorum is ${quorumOf(survivors.length)}.`
+          : `The refusal is correct: etcd has only ${plural(voters.length, 'member')} and needs ${quorumOf(voters.length)}, and ${machine} is one of them.`,
+        steps: [
+          down
+            ? `Repair etcd on ${down}. Remediation then goes on by itself.`
+            : 'Bring the control plane to three healthy members.',
+        ],
+        alternative: down
+          ? `etcd on ${down} may be running, and only out of the controller's reach.`
+          : undefined,
+      };
+    case 'learner-pending':
+      return {
+        title: `Remediation of ${machine} waits for an etcd learner`,
+        summary: `etcd has ${plural(learners, 'learner')} not yet promoted, and the controller changes no membership until there is none.`,
+        steps: [
+          'If the learner belongs to a Machine that is joining, wait for it. If a failed join left it behind, remove it with etcdctl member remove.',
+        ],
+      };
+    case 'quorum-lost':
+      return {
+        title: `etcd of ${cluster.name} has lost quorum, so ${machine} cannot be remediated`,
+        summary: `etcd has no leader${voters.length > 0 ? `, and ${voters.filter(isHealthy).length} of ${plural(voters.length, 'member')} known to be healthy where it needs ${quorumOf(voters.length)}` : ''}; no member can be removed or added until a majority is back.`,
+        steps: [
+          'Bring the stopped members back with their data. If they are gone for good, restore etcd from a snapshot.',
+        ],
+      };
+    case null:
+      return {
+        title: `Remediation of ${machine} is refused, and the run does not show why`,
+        summary: `The controller will not remediate ${machine}, but the run does not hold enough on its member and the others' health to check that.`,
+        steps: [],
+      };
+  }
+}
+
+/** Someone may act on this against a real cluster. */
+export function deletionAdvice({ safeToDelete, machine, survivors, deletion }: Assessment): string {
+  if (deletion) {
+    const when = deletion.time === null ? '' : ` at ${formatClock(deletion.time)}`;
+    return `Nothing to delete: the controller remediated ${machine}${when}.`;
+  }
+  if (safeToDelete === false)
+    return `Do not delete ${machine} by hand: it is not safe for etcd's quorum.`;
+  if (safeToDelete === null) {
+    return `Whether deleting ${machine} by hand is safe is unknown. Do not, until ${MEMBER_LIST} show that the other members are healthy and keep quorum.`;
+  }
+  return `Check the live member list first (${MEMBER_LIST}). If it still shows ${joinWords(survivors.map(({ name }) => name))} healthy, it is safe to delete Machine ${machine} by hand.`;
+}
+
+export function unknownsOf(assessment: Assessment): string[] {
+  const { machine, member, members, survivors, voters, state, diagnosis, listedNow } = assessment;
+  const unknowns: string[] = [];
+  const names = (list: typeof survivors): string => joinWords(list.map(({ name }) => name));
+  const machinesFile = 'A dump of the Machines (kubectl get machines -o yaml) would tell.';
+  if (!assessment.cluster.passes.some((pass) => pass.members)) {
+    unknowns.push(
+      "etcd's own member list. The control plane controller's log prints it at each refusal.",
+    );
+  }
+  if (!state && !member) unknowns.push(`Which member is ${machine}'s, if any. ${machinesFile}`);
+  if (members && member && !listedNow && diagnosis === null) {
+    unknowns.push(`Whether ${member} was removed or never joined. etcd's own log would tell.`);
+  }
+  const unreported = survivors.filter(({ health }) => !health);
+  if (unreported.length > 0) unknowns.push(`The health of ${names(unreported)}. ${machinesFile}`);
+  const stale = survivors.filter(({ health }) => health?.stale);
+  const reported = stale[0]?.health?.time;
+  if (reported)
+    unknowns.push(`The health of ${names(stale)} since ${formatClock(reported)}. ${machinesFile}`);
+  const up = voters.filter((voter) => !isDown(voter)).length;
+  if (diagnosis === 'rightly-refused' && up < quorumOf(voters.length)) {
+    unknowns.push(
+      "Whether quorum is lost already, or the members are only out of reach. etcd's own log would tell.",
+    );
+  }
+  return unknowns;
+}
