@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../core/model/errors';
+import { InputError, messageOf } from '../core/model/errors';
 import { plainText } from './plain-text';
 
 /** Says something that needs no answer. */
@@ -7,9 +7,14 @@ export function inform(message: string): void {
   void vscode.window.showInformationMessage(plainText(message));
 }
 
+/** An input error names its own file. Any other needs `lead` to say what was being done. */
+export function describeError(error: unknown, lead: string): string {
+  return error instanceof InputError ? error.message : lead + messageOf(error);
+}
+
 export function reportError(log: vscode.LogOutputChannel, error: unknown, lead = ''): void {
   log.error(error instanceof Error ? error : String(error));
   void vscode.window
-    .showErrorMessage(plainText(lead + messageOf(error)), 'Show Log')
+    .showErrorMessage(plainText(describeError(error, lead)), 'Show Log')
     .then((answer) => answer && log.show());
 }

@@ -167,7 +167,7 @@ describe('a run that changes', () => {
 
   it('is not left open when it cannot be read', async () => {
     await executeCommand('inquest.openRun', path.join(tempFolder(), 'gone.tar'));
-    await notification(/Could not open.*gone\.tar/).waitFor();
+    await notification(/gone\.tar: it does not exist/).waitFor();
     assert.deepEqual((await services()).runs.all, []);
   });
 
@@ -203,7 +203,7 @@ describe('a run that changes', () => {
     const run = runs.active!;
     rmSync(folder, { recursive: true });
     await runs.reveal(run, { file: 'journal.txt', line: 1 });
-    await notification(/Could not open journal\.txt/).waitFor();
+    await notification(/journal\.txt/).waitFor();
     await executeCommand('inquest.reindexRun');
     assert.equal(run.state, 'failed');
     await treeRow('Try Again').waitFor();

@@ -76,7 +76,7 @@ export function registerPanel(shell: Shell, cursor: FindingCursor): void {
 }
 
 function findingsMessage({ name, state, triage, failure }: RunSession): string | undefined {
-  if (state === 'failed') return `Could not open ${name}: ${failure}`;
+  if (state === 'failed') return failure ?? undefined;
   if (!triage) return `Indexing ${name}…`;
   if (state === 'indexing') return 'Large files are still being read. Findings may change.';
   return triage.findings.length === 0 ? describeNoFindings(triage) : undefined;

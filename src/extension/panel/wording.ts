@@ -45,12 +45,13 @@ export function countFindings(triage: Triage, severity: Severity): number {
   return triage.findings.filter((finding) => finding.severity === severity).length;
 }
 
-/** `2 errors and 1 warning`, or `no errors`. */
+/** `2 errors and 1 warning`, else `1 failed test`, else `no errors`. */
 export function describeFindings(triage: Triage): string {
   const parts = (['error', 'warning'] as const)
     .filter((severity) => countFindings(triage, severity) > 0)
     .map((severity) => plural(countFindings(triage, severity), severity));
-  return joinWords(parts) || 'no errors';
+  const failed = triage.tests.filter((test) => test.status === 'failed').length;
+  return joinWords(parts) || (failed > 0 ? plural(failed, 'failed test') : 'no errors');
 }
 
 /** `2 failed, 1 flaky of 120`. */

@@ -1,13 +1,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { messageOf } from '../../core/model/errors';
 import type { Progress, Triage, TriageRequest } from '../../core/model/run';
 import { formatSeconds, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { isAbort } from '../engine/engine-process';
 import type { EngineEvent } from '../engine/protocol';
 import { RemoteRun } from '../engine/remote-run';
-import { reportError } from '../notify';
+import { describeError, reportError } from '../notify';
 import { cacheDir, engineScript, pathWithin, samplePath } from './locations';
 import { describeWorkspace } from './workspace';
 
@@ -62,7 +61,7 @@ export class RunSession implements OpenRun {
       );
       this.update('ready', triage);
     } catch (error) {
-      this.failure = messageOf(error);
+      this.failure = describeError(error, `Could not open ${this.name}: `);
       this.update('failed', null);
       throw error;
     } finally {

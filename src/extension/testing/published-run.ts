@@ -61,10 +61,14 @@ export class PublishedRun {
       { sourceRoots: this.run.request.sourceRoots ?? [], testIds: unplaced.map((test) => test.id) },
       this.removal.signal,
     );
-    const include = groups.map(([group]) => group);
-    const request = new vscode.TestRunRequest(include, undefined, undefined, false, true);
+    const request = new vscode.TestRunRequest(undefined, undefined, undefined, false, true);
     const results = this.controller.createTestRun(request, plainText(this.run.name), false);
     try {
+      // The view's summary and badge count only the latest results, so failures are in each.
+      for (const test of this.triage.tests.filter(isFailure)) {
+        const item = this.items.get(test.id);
+        if (item) this.report(results, item, test);
+      }
       for (const [group, tests] of groups) {
         for (const [index, test] of tests.entries()) {
           if (index % BATCH === 0) await yieldToEditor(undefined, { signal: this.removal.signal });

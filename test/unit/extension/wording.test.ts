@@ -1,5 +1,10 @@
 import { expect, it } from 'vitest';
-import { baseName, shortRange, splitTags } from '../../../src/extension/panel/wording';
+import {
+  baseName,
+  describeFindings,
+  shortRange,
+  splitTags,
+} from '../../../src/extension/panel/wording';
 import { plainText } from '../../../src/extension/plain-text';
 
 it.each([
@@ -17,6 +22,11 @@ it('moves only leading tags out of a name, and never all of it', () => {
     tags: '[sig-node][Late]',
   });
   expect(splitTags('[BeforeSuite]')).toEqual({ title: '[BeforeSuite]', tags: '' });
+});
+
+it('does not call a run with a failed test free of errors', () => {
+  expect(describeFindings({ findings: [], tests: [{ status: 'failed' }] })).toBe('1 failed test');
+  expect(describeFindings({ findings: [], tests: [{ status: 'passed' }] })).toBe('no errors');
 });
 
 it('names the member of an archive', () => {
