@@ -46,12 +46,14 @@ export class RunSession implements OpenRun {
   async load(reindex: boolean, onProgress: (progress: Progress) => void): Promise<void> {
     const started = performance.now();
     this.log.info(`Opening ${this.path}`);
+    // A restored editor may have started the engine already, and must not be cut off.
+    const startsAnew = reindex || this.state !== 'indexing';
     this.analysis.abort();
     this.onProgress = onProgress;
     this.failure = null;
     this.update('indexing', null);
     try {
-      await this.engine.reset(reindex);
+      if (startsAnew) await this.engine.reset(reindex);
       this.outdated = false;
       this.request = describeWorkspace(this.context, this.path);
       const triage = await this.engine.triage(this.request);
