@@ -1,0 +1,21 @@
+import type { Problem } from '../core/model/files';
+import type { Triage } from '../core/model/run';
+import { plural, shorten } from '../core/model/text';
+import { warn } from './output';
+
+const MAX_FILE_PROBLEMS = 5;
+
+/** Says on standard error what could not be read or analysed. */
+export function warnOfProblems({ problems, files }: Triage): void {
+  const unread = files.flatMap((file) => file.problems);
+  for (const problem of [...problems, ...unread.slice(0, MAX_FILE_PROBLEMS)]) {
+    warn(describe(problem));
+  }
+  const rest = unread.length - MAX_FILE_PROBLEMS;
+  if (rest > 0) warn(`${plural(rest, 'more problem')} with files; --format json lists them all`);
+}
+
+function describe({ file, line, message }: Problem): string {
+  const place = line === null ? file : `${file}:${line}`;
+  return [place, shorten(message, 300)].filter(Boolean).join(': ');
+}
