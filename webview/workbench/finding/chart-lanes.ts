@@ -14,7 +14,7 @@ export function lanesOf(chart: LaneChart | StepChart): { lanes: Lane[]; bands: S
     spans.length > 0 ? [lane(label, label, spans)] : [];
   if (chart.kind === 'lanes') {
     const lanes = chart.lanes.map(({ label, spans }, at) => lane(String(at), label, spans));
-    return { lanes: [...laneFor('Shaded', chart.bands), ...lanes], bands: chart.bands };
+    return { lanes: [...laneFor('Periods', chart.bands), ...lanes], bands: chart.bands };
   }
   const points = chart.series.flatMap(({ label: name, tone, points }) =>
     points.map(({ time, value, label, at }) => ({

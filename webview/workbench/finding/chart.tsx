@@ -10,6 +10,9 @@ import { Block } from './block';
 import { lanesOf } from './chart-lanes';
 import { Distribution } from './distribution';
 
+/** The share of the chart kept free after the last mark, whose label stands to its right. */
+const ROOM_FOR_LABELS = 0.08;
+
 export function ChartBlock({ chart }: { chart: Chart }): VNode {
   return chart.kind === 'distribution' ? (
     <Distribution chart={chart} />
@@ -20,7 +23,10 @@ export function ChartBlock({ chart }: { chart: Chart }): VNode {
 
 function ClockChart({ chart }: { chart: LaneChart | StepChart }): VNode | null {
   const { lanes, bands } = useMemo(() => lanesOf(chart), [chart]);
-  const domain = useMemo(() => extentOf(lanes.flatMap(({ marks }) => marks)), [lanes]);
+  const domain = useMemo(() => {
+    const extent = extentOf(lanes.flatMap(({ marks }) => marks));
+    return extent && { ...extent, to: extent.to + (extent.to - extent.from) * ROOM_FOR_LABELS };
+  }, [lanes]);
   const [view, onView] = useSavedState<TimeRange | null>('chartView', null);
   if (!domain) return null;
   const viewport = { domain, view, onView };

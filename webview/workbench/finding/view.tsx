@@ -66,8 +66,8 @@ function Page({ page }: { page: FindingPage }): VNode {
         )}
         {finding.sources.length > 0 && <SourceList finding={finding} />}
       </div>
-      {page.causes.length + page.effects.length > 0 && <Story page={page} />}
       {chart && <ChartBlock chart={chart} />}
+      {page.causes.length + page.effects.length > 0 && <Story page={page} />}
       {finding.sections.map((section) => (
         <SectionTable section={section} />
       ))}

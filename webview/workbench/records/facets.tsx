@@ -6,7 +6,6 @@ import { Icon } from '../../shared/icon';
 import { useSavedState } from '../../shared/vscode';
 import { hasModifier, useArrowKeys } from '../hooks';
 import { host, reportFailure } from '../host';
-import { fileName } from '../labels';
 import './facets.css';
 import { filterOn, type Filter } from './query-editing';
 
@@ -136,7 +135,9 @@ function FacetValue(props: {
       {...item(include, exclude)}
     >
       {props.filter === 'include' && <Icon name="check" />}
-      <span class="ellipsis">{field === 'file' ? fileName(value) : value}</span>
+      <span class={`ellipsis ${field === 'file' ? 'path' : ''}`}>
+        <bdi>{value}</bdi>
+      </span>
       <span
         class="facet-exclude"
         title="Exclude (-)"

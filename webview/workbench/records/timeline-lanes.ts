@@ -16,13 +16,13 @@ const GROUPS: Record<LaneGroup, string> = {
   etcd: 'etcd',
   events: 'Events',
 };
-const STATUS_TONES: Record<string, Tone> = {
-  '2xx': 'neutral',
-  '3xx': 'neutral',
-  '4xx': 'neutral',
-  '429': 'warning',
-  '5xx': 'bad',
-};
+const STATUSES: [string, Tone][] = [
+  ['2xx', 'neutral'],
+  ['3xx', 'neutral'],
+  ['4xx', 'neutral'],
+  ['429', 'warning'],
+  ['5xx', 'bad'],
+];
 const MOST_LANES = 60;
 const MOST_BUCKETS = 180;
 
@@ -89,7 +89,7 @@ export function requestLanes(histogram: Histogram, expanded: string[]): Lane[] {
       note: `≤ ${rate < 10 ? Number(rate.toPrecision(2)) : formatCount(Math.ceil(rate))}/s`,
     };
   };
-  const statuses = Object.entries(STATUS_TONES).flatMap(([status, tone]) => {
+  const statuses = STATUSES.flatMap(([status, tone]) => {
     const series = histogram.series.filter(
       ({ value, counts }) => value === status && sum(counts) > 0,
     );
@@ -100,9 +100,10 @@ export function requestLanes(histogram: Histogram, expanded: string[]): Lane[] {
   });
   const all = { ...countLane('API requests', 'request', 'neutral', histogram), key: 'requests' };
   if (expanded.includes('requests')) return [{ ...all, expanded: true }, ...statuses];
+  // Folded, the lane only ticks off where there were errors.
   const troubles = statuses
     .flatMap(({ marks }) => marks)
     .filter(({ tone }) => tone !== 'neutral')
-    .map((mark) => ({ ...mark, level: undefined }));
+    .map((mark) => ({ ...mark, level: 0 }));
   return [{ ...all, marks: inTimeOrder([...all.marks, ...troubles]), expanded: false }];
 }

@@ -53,7 +53,10 @@ export function Timeline(props: Props): VNode {
     const isUsed = (histogram: Histogram | undefined): histogram is Histogram =>
       !!histogram && histogram.series.some(({ counts }) => sum(counts) > 0);
     return [
-      countLane('Matching records', 'record', 'unknown', matches ?? { ...domain, series: [] }),
+      {
+        ...countLane('Matching records', 'record', 'unknown', matches ?? { ...domain, series: [] }),
+        note: undefined,
+      },
       ...spanLanes(overview.spans, expanded),
       ...(isUsed(warnings)
         ? [countLane('Warning events', 'warning event', 'warning', warnings)]

@@ -7,7 +7,7 @@ import type { RecordsTarget, TableRow } from '../../../src/extension/workbench/p
 import { Button, IconButton } from '../../shared/controls';
 import { useRequest } from '../../shared/use-request';
 import { useSavedState } from '../../shared/vscode';
-import { useFocusWhenDrawn } from '../hooks';
+import { useFocusWhenDrawn, useSize } from '../hooks';
 import { host } from '../host';
 import type { Zone } from '../labels';
 import { extentOf } from '../lanes/scale';
@@ -31,10 +31,13 @@ export function RecordsView({ revision }: { revision: number }): VNode {
   const [zone, setZone] = useSavedState<Zone>('zone', 'utc');
   const [view, setView] = useSavedState<TimeRange | null>('view', null);
   const [showsTimeline, setShowsTimeline] = useSavedState('showsTimeline', true);
-  const [showsFacets, setShowsFacets] = useSavedState(
-    'showsFacets',
-    window.innerWidth > ROOM_FOR_FACETS,
-  );
+  const main = useRef<HTMLElement>(null);
+  const isWide = useSize(main).width > ROOM_FOR_FACETS;
+  const [wideFacets, setWideFacets] = useSavedState('showsFacets', true);
+  const [narrowFacets, setNarrowFacets] = useState(false);
+  const [showsFacets, setShowsFacets] = isWide
+    ? [wideFacets, setWideFacets]
+    : [narrowFacets, setNarrowFacets];
   const [showsDetail, setShowsDetail] = useSavedState('showsDetail', false);
   const [current, setCurrent] = useState<TableRow>();
   const input = useRef<HTMLInputElement>(null);
@@ -92,7 +95,7 @@ export function RecordsView({ revision }: { revision: number }): VNode {
   const viewport = domain && { domain, view, onView: setView };
   const { range } = selection;
   return (
-    <main class="records" data-painted={painted?.selection.query}>
+    <main class="records" ref={main} data-painted={painted?.selection.query}>
       {overview && viewport && (
         <TimelinePane
           open={showsTimeline}
