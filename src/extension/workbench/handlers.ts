@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { SourcePlace } from '../../core/model/places';
 import type { Position } from '../../core/model/records';
 import type { Selection, Triage } from '../../core/model/run';
 import type { OpenRun, Services } from '../api';
+import { openSource } from '../shell';
 import type { Handlers } from '../webviews/protocol';
 import { findingPage } from './finding-page';
 import type { Action, ViewKind, WorkbenchProtocol } from './protocol';
@@ -82,12 +82,12 @@ export function createHandlers(
     async openSource({ findingId, index }) {
       const place = run().triage?.findings.find(({ id }) => id === findingId)?.sources[index];
       if (!place) throw new Error('The finding no longer marks this place.');
-      await openPlace(place);
+      await openSource(place);
     },
     async openTest({ testId }) {
       const test = run().triage?.tests.find(({ id }) => id === testId);
       if (!test) throw new Error('The run has no such test.');
-      await (test.source ? openPlace(test.source) : openLine(test));
+      await (test.source ? openSource(test.source) : openLine(test));
     },
     showFinding: ({ id }) => workbench.showFinding(run(), id),
     showRecords: (target) => workbench.showRecords(run(), target),
@@ -98,20 +98,6 @@ export function createHandlers(
       await vscode.commands.executeCommand(command);
     },
   };
-}
-
-async function openPlace(place: SourcePlace): Promise<void> {
-  await vscode.window.showTextDocument(
-    vscode.Uri.joinPath(vscode.Uri.file(place.root), place.file),
-    {
-      selection: new vscode.Range(
-        place.line - 1,
-        place.column - 1,
-        place.endLine - 1,
-        place.endColumn - 1,
-      ),
-    },
-  );
 }
 
 function nextEvent(event: vscode.Event<void>): Promise<void> {

@@ -1,8 +1,12 @@
 import type { Services, Workbench } from '../api';
 import { RunPanels } from './panels';
 
-export function createWorkbench(services: Omit<Services, 'workbench'>): Workbench {
-  const workbench: Workbench = {
+/** `follow` may wrap the workbench. Links within the pages go through the wrapper too. */
+export function createWorkbench(
+  services: Omit<Services, 'workbench'>,
+  follow = (plain: Workbench): Workbench => plain,
+): Workbench {
+  const workbench = follow({
     async showFinding(run, id, { preserveFocus = false } = {}) {
       const { host } = findings.show(run, 'Finding', preserveFocus);
       host.emit('showFinding', { id, focus: !preserveFocus });
@@ -11,7 +15,7 @@ export function createWorkbench(services: Omit<Services, 'workbench'>): Workbenc
       records.show(run, `Records: ${run.name}`).host.emit('showRecords', target);
     },
     currentSelection: (run) => records.get(run)?.selection,
-  };
+  });
   const records = new RunPanels('records', { ...services, workbench });
   const findings = new RunPanels('finding', { ...services, workbench });
   return workbench;

@@ -59,6 +59,7 @@ export class RunPanels implements vscode.WebviewPanelSerializer {
 
   private adopt(panel: vscode.WebviewPanel, run: OpenRun): RunPanel {
     const { extensionUri } = this.services.context;
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icons', 'inquest.png');
     const handlers = createHandlers(this.services, {
       kind: this.kind,
       runPath: run.path,
