@@ -1,21 +1,102 @@
 import type { Finding } from '../model/findings';
-import type { SourceMark, SourcePlace } from '../model/places';
+import type { SourceHint, SourceMark, SourcePlace } from '../model/places';
 import type { TestResult } from '../model/tests';
+import { Checkout } from './checkout';
+import { findDefinitions } from './definitions';
+import type { Definition, Sought } from './definitions/definition';
+import { locateMeasurement } from './measurement';
+import { locateUnit } from './unit';
 
 export interface Workspace {
   roots: readonly string[];
   installPaths?: Record<string, string>;
 }
 
+/** What has been found in one workspace. A new `Workspace` object takes a new look at the disk. */
+interface Search {
+  checkout: Promise<Checkout>;
+  definitions: Map<Sought, Definition | undefined>;
+}
+
+const searches = new WeakMap<Workspace, Search>();
+
 /** By test id. */
-export const locateTests: (
+export async function locateTests(
   workspace: Workspace,
   tests: readonly TestResult[],
-) => Promise<Record<string, SourcePlace>> = () => Promise.resolve({});
+): Promise<Record<string, SourcePlace>> {
+  if (tests.length === 0) return {};
+  const definitions = await define(workspace, tests);
+  return Object.fromEntries(
+    tests.flatMap((test) => {
+      const place = definitions.get(test)?.place;
+      return place ? [[test.id, place]] : [];
+    }),
+  );
+}
 
 /** Each finding's hints as marks, by finding id. */
-export const locateHints: (
+export async function locateHints(
   workspace: Workspace,
   findings: readonly Finding[],
   tests: readonly TestResult[],
-) => Promise<Record<string, SourceMark[]>> = () => Promise.resolve({});
+): Promise<Record<string, SourceMark[]>> {
+  const hints = findings.flatMap((finding) => finding.hints);
+  if (hints.length === 0) return {};
+  const testsById = new Map(tests.map((test) => [test.id, test]));
+  const subjects = new Map<SourceHint, Sought>();
+  for (const hint of hints) {
+    const test = 'testId' in hint ? testsById.get(hint.testId) : undefined;
+    if (test) subjects.set(hint, test);
+    else if (hint.kind === 'test-name') subjects.set(hint, { name: hint.name });
+  }
+  const definitions = await define(workspace, [...subjects.values()]);
+  const checkout = await searchOf(workspace).checkout;
+
+  const marksOf = async (hint: SourceHint): Promise<SourceMark[]> => {
+    const test = subjects.get(hint);
+    const definition = test && definitions.get(test);
+    const at = (place: SourcePlace | undefined): SourceMark[] =>
+      place ? [{ ...place, kind: hint.kind, message: hint.message }] : [];
+    switch (hint.kind) {
+      case 'test':
+      case 'test-name':
+        return at(definition?.place);
+      case 'wait':
+        return [];
+      case 'unit':
+        return at(locateUnit(checkout, hint.unit, workspace.installPaths));
+      case 'measurement':
+        return at(await locateMeasurement(checkout, hint));
+      case 'script':
+        return [];
+    }
+  };
+  const marks: Record<string, SourceMark[]> = {};
+  for (const finding of findings) {
+    const found: SourceMark[][] = [];
+    for (const hint of finding.hints) found.push(await marksOf(hint));
+    marks[finding.id] = found.flat();
+  }
+  return marks;
+}
+
+function searchOf(workspace: Workspace): Search {
+  const search = searches.get(workspace) ?? {
+    checkout: Checkout.open(workspace.roots),
+    definitions: new Map(),
+  };
+  searches.set(workspace, search);
+  return search;
+}
+
+async function define(
+  workspace: Workspace,
+  tests: readonly Sought[],
+): Promise<Search['definitions']> {
+  const { checkout, definitions } = searchOf(workspace);
+  const fresh = [...new Set(tests)].filter((test) => !definitions.has(test));
+  const found = await findDefinitions(await checkout, fresh);
+  for (const test of fresh) definitions.set(test, found.get(test));
+  return definitions;
+}
