@@ -15,6 +15,8 @@ const NEWLINE = 10;
 export interface ReadOptions extends LimitOptions {
   signal?: AbortSignal | undefined;
   onProblem(message: string): void;
+  /** How far a compressed artifact's file on disk has been read. */
+  onRead?(position: number): void;
 }
 
 /** The first 64 KiB after any BOM and leading NULs. Damage is left for the full read to report. */

@@ -131,9 +131,14 @@ class Indexing {
     const tasks = await splitIntoTasks(artifact, this.options.rangeBytes ?? RANGE_BYTES);
     const results = await Promise.all(
       tasks.map(async (task) => {
-        const result = await this.pool.run(task, isSmall);
+        let done = 0;
+        const reach = (bytes: number): void => {
+          this.advance(artifact.path, bytes - done);
+          done = Math.max(done, bytes);
+        };
+        const result = await this.pool.run(task, isSmall, reach);
         const { start, end } = task.range ?? artifact;
-        this.advance(artifact.path, end - start);
+        reach(end - start);
         return result;
       }),
     );

@@ -22,6 +22,9 @@ export interface TaskResult {
   part: PartLayout;
 }
 
+/** A compressed file is one task however large it is, so it tells how far it has got. */
+export type OnRead = (task: number, bytes: number) => void;
+
 export interface IndexerSetup {
   folder: string;
   phrases: readonly string[];
@@ -43,9 +46,12 @@ export class Indexer {
     };
   }
 
-  async index(tasks: readonly Task[], signal?: AbortSignal): Promise<TaskResult[]> {
+  async index(tasks: readonly Task[], onRead: OnRead, signal?: AbortSignal): Promise<TaskResult[]> {
     const results: TaskResult[] = [];
-    for (const task of tasks) results.push(await this.indexOne(task, signal));
+    for (const [index, task] of tasks.entries()) {
+      const report = (position: number): void => onRead(index, position - task.artifact.start);
+      results.push(await this.indexOne(task, report, signal));
+    }
     this.tools.pack.flush();
     return results;
   }
@@ -54,9 +60,18 @@ export class Indexer {
     this.tools.pack.close();
   }
 
-  private async indexOne({ artifact, range }: Task, signal?: AbortSignal): Promise<TaskResult> {
+  private async indexOne(
+    { artifact, range }: Task,
+    onRead: (position: number) => void,
+    signal?: AbortSignal,
+  ): Promise<TaskResult> {
     const sink = new PartWriter(this.tools);
-    const options = { range, signal, onProblem: (message: string) => sink.problem(message) };
+    const options = {
+      range,
+      signal,
+      onRead,
+      onProblem: (message: string) => sink.problem(message),
+    };
     let bytes = artifact.codecs.length > 0 ? 0 : artifact.end - artifact.start;
     let head: Head | undefined;
     let format: Format | undefined;

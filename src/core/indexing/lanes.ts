@@ -1,12 +1,12 @@
 import { Worker } from 'node:worker_threads';
 import { assetPath } from '../model/assets';
 import { CacheWriteError } from '../artifacts';
-import { Indexer, type IndexerSetup, type Task, type TaskResult } from './index-part';
+import { Indexer, type IndexerSetup, type OnRead, type Task, type TaskResult } from './index-part';
 import type { WorkerReply } from './worker';
 
 /** Somewhere that indexes one group of tasks at a time. */
 export interface Lane {
-  run(tasks: Task[]): Promise<TaskResult[]>;
+  run(tasks: Task[], onRead: OnRead): Promise<TaskResult[]>;
   close(): Promise<void>;
 }
 
@@ -17,13 +17,15 @@ export function localLane(setup: IndexerSetup, signal?: AbortSignal): Lane {
   const indexer = new Indexer(setup);
   let running: Promise<unknown> = Promise.resolve();
   return {
-    run: (tasks) => (running = indexer.index(tasks, signal)),
+    run: (tasks, onRead) => (running = indexer.index(tasks, onRead, signal)),
     close: () => running.catch(() => undefined).then(() => indexer.close()),
   };
 }
 
 export function workerLane(setup: IndexerSetup): Lane {
-  let pending: { resolve(results: TaskResult[]): void; reject(error: unknown): void } | undefined;
+  let pending:
+    | { onRead: OnRead; resolve(results: TaskResult[]): void; reject(error: unknown): void }
+    | undefined;
   const start = (): Worker => {
     const started = new Worker(assetPath('index-worker.js'), {
       workerData: setup,
@@ -33,6 +35,7 @@ export function workerLane(setup: IndexerSetup): Lane {
     started.on('message', (reply: WorkerReply) => {
       // A worker keeps a reader's failure in its result, so only the cache can fail a group.
       if ('failure' in reply) pending?.reject(new CacheWriteError(reply.failure));
+      else if ('read' in reply) pending?.onRead(...reply.read);
       else pending?.resolve(reply.results);
     });
     started.on('error', (error) => (cause = error));
@@ -44,9 +47,9 @@ export function workerLane(setup: IndexerSetup): Lane {
   };
   let worker: Worker | undefined = start();
   return {
-    run: (tasks) =>
+    run: (tasks, onRead) =>
       new Promise((resolve, reject) => {
-        pending = { resolve, reject };
+        pending = { onRead, resolve, reject };
         (worker ??= start()).postMessage(tasks);
       }),
     close: async () => void (await worker?.terminate()),

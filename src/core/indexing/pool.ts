@@ -6,6 +6,7 @@ import type { Lane } from './lanes';
 
 interface Job {
   task: Task;
+  onRead(bytes: number): void;
   resolve(result: TaskResult): void;
   reject(error: unknown): void;
 }
@@ -31,9 +32,9 @@ export class Pool {
     this.idle = [...lanes];
   }
 
-  run(task: Task, urgent: boolean): Promise<TaskResult> {
+  run(task: Task, urgent: boolean, onRead: Job['onRead']): Promise<TaskResult> {
     return new Promise((resolve, reject) => {
-      (urgent ? this.urgent : this.later).push({ task, resolve, reject });
+      (urgent ? this.urgent : this.later).push({ task, onRead, resolve, reject });
       this.dispatch();
     });
   }
@@ -64,7 +65,10 @@ export class Pool {
 
   private async work(lane: Lane, jobs: Job[]): Promise<void> {
     try {
-      const results = await lane.run(jobs.map((job) => job.task));
+      const results = await lane.run(
+        jobs.map((job) => job.task),
+        (index, bytes) => jobs[index]!.onRead(bytes),
+      );
       jobs.forEach((job, index) => job.resolve(results[index]!));
     } catch (error) {
       if (error instanceof CacheWriteError) this.failure ??= { error };

@@ -1,15 +1,18 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../model/errors';
-import { Indexer, type IndexerSetup, type Task, type TaskResult } from './index-part';
+import { Indexer, type IndexerSetup, type OnRead, type Task, type TaskResult } from './index-part';
 
-export type WorkerReply = { results: TaskResult[] } | { failure: string };
+export type WorkerReply =
+  { results: TaskResult[] } | { failure: string } | { read: Parameters<OnRead> };
 
 const indexer = new Indexer(workerData as IndexerSetup);
 const reply = (message: WorkerReply): void => parentPort?.postMessage(message);
 
 parentPort?.on('message', (tasks: Task[]) => {
-  indexer.index(tasks).then(
-    (results) => reply({ results }),
-    (error: unknown) => reply({ failure: messageOf(error) }),
-  );
+  indexer
+    .index(tasks, (...read) => reply({ read }))
+    .then(
+      (results) => reply({ results }),
+      (error: unknown) => reply({ failure: messageOf(error) }),
+    );
 });

@@ -1,5 +1,6 @@
 import { groupBy, median } from '../model/collections';
 import { Flag, YEARLESS_YEAR, type Instant } from '../model/records';
+import { parentOf } from '../model/text';
 import type { ClockSpan, FileLayout } from './layout';
 
 export const CLOCK_FLAGS = Flag.noYear | Flag.noZone;
@@ -20,19 +21,15 @@ interface YearAnchor {
 
 /** Turns one file's yearless and zoneless times into UTC. */
 export class Clock {
-  private readonly monthShifts: number[];
+  private readonly monthShifts: number[] = [];
 
   constructor(
     private readonly anchor: YearAnchor,
     private readonly zone: { minutes: number; basis: 'file' | 'neighbour' | 'none' },
-  ) {
-    this.monthShifts = MONTH_STARTS.map(
-      (start, month) => Date.UTC(yearFor(month, anchor), month) - start,
-    );
-  }
+  ) {}
 
   resolve(time: Instant, flags: number): Instant {
-    const yearShift = flags & Flag.noYear ? this.monthShifts[yearlessMonth(time)]! : 0;
+    const yearShift = flags & Flag.noYear ? this.shiftOf(yearlessMonth(time)) : 0;
     return time + yearShift - (flags & Flag.noZone ? this.zone.minutes * 60_000 : 0);
   }
 
@@ -52,6 +49,11 @@ export class Clock {
       notes.push(`Its times give no zone; assumed ${zoneName(this.zone.minutes)}${basis}.`);
     }
     return notes;
+  }
+
+  private shiftOf(month: number): number {
+    return (this.monthShifts[month] ??=
+      Date.UTC(yearFor(month, this.anchor), month) - MONTH_STARTS[month]!);
   }
 }
 
@@ -107,7 +109,7 @@ function ownZone(file: FileLayout): number | null {
 }
 
 function hostOf(file: FileLayout): string {
-  return file.parts[0]?.node ?? file.artifact.path.replace(/[^/!]*$/, '');
+  return file.parts[0]?.node ?? parentOf(file.artifact.path);
 }
 
 function zoneName(minutes: number): string {

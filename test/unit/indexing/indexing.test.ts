@@ -69,6 +69,16 @@ test('small files are reported before a large one is done', async () => {
   expect(triage.records).toMatchObject({ audit: 45_000, journal: 3 });
 });
 
+test('progress moves while one compressed file is read', async () => {
+  const packed = gzipSync(auditLog(30_000));
+  const done = [];
+  const onProgress = ({ phase, bytesDone }) => phase === 'indexing' && done.push(bytesDone);
+  await openFiles({ 'audit.log.gz': packed }, { threads: 1, onProgress });
+  expect(done.length).toBeGreaterThan(2);
+  expect(done).toEqual(done.toSorted((a, b) => a - b));
+  expect(done.at(-1)).toBe(packed.length);
+});
+
 test('indexing can be cancelled', async () => {
   const stop = new AbortController();
   const options = { signal: stop.signal, onProgress: () => stop.abort(), rangeBytes: 50_000 };

@@ -6,6 +6,7 @@ import { LineSplitter } from './split-lines';
 
 export type ParserClass = new (listener: EventListener) => EventParser;
 
+const EVENT_WORDS = /auditID|ResponseComplete|requestURI| AUDIT: id="/;
 const MAX_BANNER_LINES = 8;
 /** A log that only quotes an event here and there is not an audit log. */
 const MIN_SHARE_OF_EVENTS = 1 / 3;
@@ -13,7 +14,7 @@ const ENOUGH_EVENTS = 10;
 
 /** Tries a parser on the head. `opening` marks an event that may run on beyond it. */
 export function holdsEvents(head: Head, Parser: ParserClass, opening?: RegExp): boolean {
-  if (!/auditID|ResponseComplete|requestURI| AUDIT: id="/.test(head.text)) return false;
+  if (!mentionsEvents(head)) return false;
   const skipped = new Set<number>();
   let eventBytes = 0;
   let cleanEvents = 0;
@@ -34,6 +35,14 @@ export function holdsEvents(head: Head, Parser: ParserClass, opening?: RegExp): 
     return true;
   if (cleanEvents === 0) return false;
   return skipped.size <= MAX_BANNER_LINES || eventBytes >= head.bytes.length * MIN_SHARE_OF_EVENTS;
+}
+
+/** Each audit format asks this of every file in a run. */
+const mentions = new WeakMap<Head, boolean>();
+
+function mentionsEvents(head: Head): boolean {
+  if (!mentions.has(head)) mentions.set(head, EVENT_WORDS.test(head.text));
+  return mentions.get(head)!;
 }
 
 function opensAnEvent(head: Head, opening: RegExp | undefined): boolean {
