@@ -71,10 +71,13 @@ describe('the side panel', () => {
       names.map((name) => [name, readFileSync(path.join(sampleRun, name))]),
     );
     const run = await openByCommand(await archive('job.tar.gz', files));
-    const { causedBy, sources, evidence } = run.triage!.findings[0]!;
-    await treeRow(evidence[0]!.label).waitFor();
+    const { title, causedBy, sources, evidence } = run.triage!.findings[0]!;
+    await treeRow(title).waitFor();
     await executeCommand('inquest.findings.focus');
     await page.keyboard.press('Home');
+    await page.keyboard.press('ArrowLeft');
+    await page.keyboard.press('ArrowRight');
+    await treeRow(evidence[0]!.label).waitFor();
     for (let row = 0; row <= causedBy.length + sources.length; row++) {
       await page.keyboard.press('ArrowDown');
     }
@@ -86,7 +89,7 @@ describe('the side panel', () => {
     const { document, selection } = vscode.window.activeTextEditor!;
     assert.equal(selection.active.line, line - 1);
     await page.keyboard.type('x');
-    await page.getByText('Cannot edit in read-only editor').first().waitFor();
+    await page.getByText('The files of a run are read-only.').first().waitFor();
     assert.equal(document.isDirty, false);
   });
 
@@ -135,6 +138,7 @@ describe('the side panel', () => {
     await treeRow('Sample run').click();
     const { title } = (await services()).runs.active!.triage!.findings[0]!;
     await treeRow(title).click();
+    await webviewFrame('h1');
     for (const theme of ['light', 'high-contrast', 'dark'] as const) {
       await setTheme(theme);
       await screenshot(`panel-${theme}`);

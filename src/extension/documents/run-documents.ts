@@ -32,7 +32,7 @@ export class RunDocuments implements vscode.Disposable {
       this.highlight,
       this.gutter,
       vscode.workspace.registerFileSystemProvider(SCHEME, this.files, {
-        isReadonly: true,
+        isReadonly: new vscode.MarkdownString('The files of a run are read-only.'),
         isCaseSensitive: true,
       }),
       vscode.window.onDidChangeVisibleTextEditors((editors) => {

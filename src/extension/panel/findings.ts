@@ -6,7 +6,10 @@ import type { OpenRun } from '../api';
 import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
 import { fullRange, fullTime, shortPosition } from './wording';
 
-/** Every finding, most important first. The first is unfolded. */
+/** With more, the first one's evidence would push the others out of sight. */
+const FEW_FINDINGS = 2;
+
+/** Every finding, most important first. */
 export function findingRoots(run: OpenRun, triage: Triage): Children {
   const byId = new Map(triage.findings.map((finding) => [finding.id, finding]));
   const nodes = triage.findings.map((finding, index): PanelNode => {
@@ -24,7 +27,7 @@ export function findingRoots(run: OpenRun, triage: Triage): Children {
     return {
       ...findingNode(run, finding),
       children: count > 0 ? children : undefined,
-      expanded: index === 0,
+      expanded: index === 0 && triage.findings.length <= FEW_FINDINGS,
     };
   });
   return { nodes, total: nodes.length };

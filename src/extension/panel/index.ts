@@ -79,7 +79,10 @@ function findingsMessage({ name, state, triage, failure }: RunSession): string |
   if (state === 'failed') return failure ?? undefined;
   if (!triage) return `Indexing ${name}…`;
   if (state === 'indexing') return 'Large files are still being read. Findings may change.';
-  return triage.findings.length === 0 ? describeNoFindings(triage) : undefined;
+  // A row is cut at the panel's edge, but a message wraps: the answer can be read in full.
+  const [top] = triage.findings;
+  if (!top) return describeNoFindings(triage);
+  return top.severity === 'info' ? undefined : top.title;
 }
 
 function waysOut({ runs }: Shell, run: OpenRun): Children {
