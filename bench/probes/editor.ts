@@ -12,9 +12,12 @@ export async function run(): Promise<void> {
   const extension = vscode.extensions.getExtension<Services>('inquest.inquest')!;
   await pause(SETTLE_MS);
   if (extension.isActive) throw new Error('The extension started before it was asked to.');
+  const cpuBefore = process.cpuUsage();
   const started = performance.now();
   const { runs } = await extension.activate();
   const activationMs = performance.now() - started;
+  const { user, system } = process.cpuUsage(cpuBefore);
+  const activationCpuMs = (user + system) / 1000;
 
   const delay = monitorEventLoopDelay({ resolution: 1 });
   delay.enable();
@@ -22,6 +25,6 @@ export async function run(): Promise<void> {
   await pause(SETTLE_MS);
   delay.disable();
   const records = runs.active?.triage?.records.audit;
-  const result = { activationMs, stallMs: delay.max / 1e6, records };
+  const result = { activationMs, activationCpuMs, stallMs: delay.max / 1e6, records };
   writeFileSync(process.env.BENCH_RESULT!, JSON.stringify(result));
 }

@@ -33,6 +33,7 @@ export async function measure({ inputs, runs }) {
   };
   return [
     row('Loading and activating the extension', 'activationMs', 100),
+    row('CPU time of that', 'activationCpuMs'),
     row(`Longest stall of the extension host, indexing ${size(input.bytes)}`, 'stallMs', 50),
   ];
 }
@@ -44,6 +45,9 @@ async function inNewWindow(vscode, probe, input) {
   const resultFile = path.join(scratch, 'result.json');
   mkdirSync(workspace);
   const launcher = path.join(root, 'scripts', 'vscode', 'launcher.mjs');
+  // runTests logs its exit code, which would land in the middle of the table.
+  const { log } = console;
+  console.log = () => undefined;
   await runTests({
     vscodeExecutablePath: vscode.kind === 'server' ? launcher : vscode.executable,
     extensionDevelopmentPath: root,
@@ -55,7 +59,7 @@ async function inNewWindow(vscode, probe, input) {
       BENCH_RUN: input.dir,
       BENCH_RESULT: resultFile,
     },
-  });
+  }).finally(() => (console.log = log));
   const result = JSON.parse(readFileSync(resultFile, 'utf8'));
   if (result.records !== input.records) {
     throw new Error(`The editor read ${result.records} of ${input.records} records`);
