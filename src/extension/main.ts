@@ -20,7 +20,7 @@ export function activate(context: vscode.ExtensionContext): Services {
   const runs = new RunManager(context, log);
   const cursor = new FindingCursor();
   context.subscriptions.push(log, runs, cursor);
-  const workbench = cursor.follow(createWorkbench({ context, log, runs }), runs);
+  const workbench = createWorkbench({ context, log, runs }, (plain) => cursor.follow(plain, runs));
   const services = { context, log, runs, workbench };
   registerRunCommands(services);
   registerPaging(services);

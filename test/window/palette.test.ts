@@ -114,6 +114,47 @@ describe('commands on a run', () => {
     await showsPage(findings.at(-1)!.title);
   });
 
+  for (const [command, rule] of Object.entries({
+    classifyLateRequests: 'late-requests',
+    showSlowApiCalls: 'api-latency',
+  })) {
+    it(`open a finding of the rule ${rule}`, async () => {
+      const { findings } = (await openRun(sampleRun)).triage!;
+      const matching = findings.filter((finding) => finding.rule === rule);
+      const done = executeCommand(`inquest.${command}`);
+      if (matching.length > 1) await quickPickRow(matching[0]!.title).click();
+      await done;
+      await showsPage(matching[0]!.title);
+    });
+  }
+
+  it('list the slowest calls when none is too slow', async () => {
+    const request = (resource: string, milliseconds: number) =>
+      JSON.stringify({
+        kind: 'Event',
+        apiVersion: 'audit.k8s.io/v1',
+        auditID: resource,
+        stage: 'ResponseComplete',
+        verb: 'get',
+        requestURI: `/api/v1/namespaces/a/${resource}/b`,
+        objectRef: { resource, namespace: 'a', name: 'b', apiVersion: 'v1' },
+        responseStatus: { code: 200 },
+        requestReceivedTimestamp: '2026-03-10T09:00:00.000000Z',
+        stageTimestamp: `2026-03-10T09:00:00.${milliseconds}000Z`,
+      });
+    await openRun(
+      tempFolder({ 'audit.log': `${request('pods', 100)}\n${request('secrets', 400)}\n` }),
+    );
+    await palette('Inquest: Show Slow API Calls');
+    await quickPickRow(/GET secrets.*p99 400 ms/).waitFor();
+    await page.keyboard.press('Enter');
+    const frame = await webviewFrame('.record');
+    await eventually(async () => {
+      assert.match((await frame.locator('.record').allInnerTexts()).join(), /secrets/);
+      assert.equal(await frame.locator('.record', { hasText: 'pods' }).count(), 0);
+    });
+  });
+
   it('go to a failed test in the workspace', async () => {
     const { tests } = (await openRun(sampleRun)).triage!;
     const test = tests.find(({ status, source }) => status === 'failed' && source)!;
