@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Span } from '../../../src/core/model/charts';
 import type { Instant, TimeRange } from '../../../src/core/model/records';
 import { IconButton } from '../../shared/controls';
@@ -86,6 +86,25 @@ export function Lanes(props: Props): VNode {
     return true;
   }
 
+  // Hundreds of marks need not be drawn again for each hover, keystroke or query.
+  const latestChoose = useRef(choose);
+  latestChoose.current = choose;
+  const rows = useMemo(
+    () =>
+      lanes.map((lane, at) => (
+        <LaneRow
+          key={lane.key}
+          lane={lane}
+          scale={scale}
+          zone={zone}
+          activeId={activeId}
+          active={at === row ? index : undefined}
+          onChoose={(chosen) => latestChoose.current(lane, chosen)}
+          onPoint={setPointed}
+        />
+      )),
+    [lanes, scale.from, scale.to, scale.width, zone, row, index],
+  );
   const ticks = ticksOf(scale, zone);
   const across = ({ from, to }: { from: Instant; to: Instant | null }): Record<string, string> => {
     const [left, right] = [from, to ?? from].map((time) =>
@@ -142,19 +161,7 @@ export function Lanes(props: Props): VNode {
           {brush && <div class="brush" style={across(brush)} />}
           {props.now != null && <div class="now" style={across({ from: props.now, to: null })} />}
         </div>
-        {scale.width > 0 &&
-          lanes.map((lane, at) => (
-            <LaneRow
-              key={lane.key}
-              lane={lane}
-              scale={scale}
-              zone={zone}
-              activeId={activeId}
-              active={at === row ? index : undefined}
-              onChoose={(chosen) => choose(lane, chosen)}
-              onPoint={setPointed}
-            />
-          ))}
+        {scale.width > 0 && rows}
       </div>
       {pointed && !draft && (
         <Tooltip
