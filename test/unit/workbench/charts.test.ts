@@ -19,6 +19,11 @@ test('overlapping spans take further tracks, and touching ones share', () => {
   expect([placed.map(({ track }) => track), tracks]).toEqual([[0, 1, 0], 2]);
 });
 
+test('a moment moves down to leave the label before it readable', () => {
+  const marks = [{ ...span(100), label: 'Member removed' }, span(150), span(400)];
+  expect(layOut(lane(marks, 4), scale).placed.map(({ track }) => track)).toEqual([0, 1, 0]);
+});
+
 test('a crowd of moments is thinned, but never loses a failure or the cursor', () => {
   const marks = Array.from({ length: 5000 }, (_, n) =>
     span(100 + n / 1000, null, n === 2500 ? 'bad' : 'good'),

@@ -1,7 +1,15 @@
 import type { CSSProperties, VNode } from 'preact';
 import { Icon, TONES } from '../../shared/icon';
 import { formatPeriod, formatPlace, type Zone } from '../labels';
-import { layOut, WEIGHT, type Lane, type Mark, type Placed } from './layout';
+import {
+  CHARACTER_WIDTH,
+  layOut,
+  ROOMY_BAR,
+  WEIGHT,
+  type Lane,
+  type Mark,
+  type Placed,
+} from './layout';
 import './marks.css';
 import type { Scale } from './scale';
 import { StepLegend, StepLines, STEPS_HEIGHT, verticalScale } from './steps';
@@ -97,13 +105,14 @@ function MarkContent({ mark, place }: { mark: Mark; place: Placed }): VNode {
   const hasIcon = isPoint || (width >= 18 && mark.tone !== 'neutral');
   const inside = Math.min(width, place.room) - (hasIcon ? 22 : 8);
   const outside = place.room - width - 10;
+  const needed = mark.label.length * CHARACTER_WIDTH;
   // A label that its bar would cut short goes beside it, if there is more room there.
-  const isOutside = inside < mark.label.length * 6 && outside > inside && inside < 160;
+  const isOutside = inside < needed && outside > inside && inside < ROOMY_BAR;
   const room = isOutside ? outside : inside;
   return (
     <>
       {hasIcon && <Icon name={mark.tone === 'neutral' ? 'circle-filled' : TONES[mark.tone].icon} />}
-      {room >= Math.min(NARROWEST_LABEL, mark.label.length * 6.5) && (
+      {room >= Math.min(NARROWEST_LABEL, needed) && (
         <span class={`mark-label ${isOutside ? 'outside' : ''}`} style={{ maxWidth: `${room}px` }}>
           {place.covers > 0 && <b>+{place.covers} </b>}
           {mark.label}

@@ -38,7 +38,12 @@ export interface Placed {
 }
 
 export const POINT_WIDTH = 14;
+export const CHARACTER_WIDTH = 6.2;
 const NARROWEST_BAR = 4;
+/** In a lane of so few marks, each also takes up the room that its label needs. */
+const MOST_LABELLED = 12;
+/** A bar with this much room inside keeps its label there, even if that cuts it short. */
+export const ROOMY_BAR = 160;
 export const WEIGHT: Record<Tone, number> = { neutral: 0, good: 1, unknown: 2, warning: 3, bad: 4 };
 
 export function inTimeOrder<Item extends Span>(marks: Item[]): Item[] {
@@ -53,12 +58,14 @@ export function inTimeOrder<Item extends Span>(marks: Item[]): Item[] {
 export function layOut(lane: Lane, scale: Scale, keep = -1): { placed: Placed[]; tracks: number } {
   const { marks, maxTracks } = lane;
   const all: Placed[] = [];
-  const tracks: { end: number; last: Placed }[] = [];
+  const tracks: { end: number; labelEnd: number; last: Placed }[] = [];
   marks.forEach((mark, index) => {
     const next = place(mark, index, scale);
     if (next.shape === 'column' || mark.value !== undefined) return void all.push(next);
-    next.track = tracks.findIndex(({ end }) => end <= next.left + 0.5);
+    const start = next.left + 0.5;
+    next.track = tracks.findIndex(({ end, labelEnd }) => Math.max(end, labelEnd) <= start);
     if (next.track < 0 && tracks.length < maxTracks) next.track = tracks.length;
+    if (next.track < 0) next.track = tracks.findIndex(({ end }) => end <= start);
     if (next.track < 0) {
       next.track = tracks.reduce((best, { end }, at) => (end < tracks[best]!.end ? at : best), 0);
       const { last } = tracks[next.track]!;
@@ -67,7 +74,11 @@ export function layOut(lane: Lane, scale: Scale, keep = -1): { placed: Placed[];
     }
     const track = tracks[next.track];
     if (track) track.last.room = next.left - Math.max(0, track.last.left);
-    tracks[next.track] = { end: Math.max(track?.end ?? -Infinity, next.right), last: next };
+    tracks[next.track] = {
+      end: Math.max(track?.end ?? -Infinity, next.right),
+      labelEnd: marks.length <= MOST_LABELLED ? labelEndOf(mark, next) : -Infinity,
+      last: next,
+    };
     all.push(next);
   });
   const placed = all.filter(({ left, right }) => right > 0 && left < scale.width);
@@ -87,6 +98,12 @@ function place(mark: Mark, index: number, scale: Scale): Placed {
   if (mark.level !== undefined) return { ...rest, shape: 'column', left, right };
   if (right - left >= NARROWEST_BAR) return { ...rest, shape: 'bar', left, right };
   return { ...rest, shape: 'point', left: left - POINT_WIDTH / 2, right: left + POINT_WIDTH / 2 };
+}
+
+function labelEndOf({ label }: Mark, { left, right }: Placed): number {
+  const width = Math.min(label.length * CHARACTER_WIDTH, 240);
+  const fitsInside = right - left - 22 >= Math.min(width, ROOMY_BAR);
+  return fitsInside ? right : right + width + 12;
 }
 
 function hides(upper: Placed, lower: Placed): boolean {

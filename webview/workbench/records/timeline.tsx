@@ -13,6 +13,7 @@ import { Lanes, visibleRange, type Viewport } from '../lanes/lanes';
 import type { Mark } from '../lanes/layout';
 import { bucketsFor, countLane, requestLanes, spanLanes } from './timeline-lanes';
 
+const FEW_GROUPS = 4;
 const ZOOM_SETTLES_MS = 120;
 const AROUND_A_MOMENT_MS = 5000;
 
@@ -28,7 +29,11 @@ interface Props extends Viewport {
 
 export function Timeline(props: Props): VNode {
   const { overview, query, brush, onBrush, domain } = props;
-  const [expanded, setExpanded] = useSavedState<string[]>('expandedGroups', []);
+  const hasRoom = new Set(overview.spans.map(({ group }) => group)).size <= FEW_GROUPS;
+  const [expanded, setExpanded] = useSavedState<string[]>(
+    'expandedGroups',
+    hasRoom ? ['requests'] : [],
+  );
   const counted = bucketsFor(
     visibleRange({ domain, view: useSettled(props.view, ZOOM_SETTLES_MS) }),
   );

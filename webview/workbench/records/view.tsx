@@ -52,7 +52,9 @@ export function RecordsView({ revision }: { revision: number }): VNode {
   );
   // Only a query that ran is worth remembering.
   const history = useRequest(
-    (signal) => host.request('history', { add: painted?.selection.query.trim() }, signal),
+    painted
+      ? (signal) => host.request('history', { add: painted.selection.query.trim() }, signal)
+      : null,
     [painted],
   ).value;
 
