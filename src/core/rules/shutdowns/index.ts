@@ -1,3 +1,4 @@
 import type { Rule } from '../rule';
+import { lateRequestsRule } from './late-requests';
 
-export const shutdownRules: Rule[] = [];
+export const shutdownRules: Rule[] = [lateRequestsRule];

@@ -1,0 +1,164 @@
+import { groupBy, stringAt, valueAt } from '../../model/collections';
+import { Flag, type FullRecord, type Instant } from '../../model/records';
+import { parseGoDuration } from '../../model/time';
+
+export const OUTCOMES = ['served', 'throttled', 'serverError', 'rejected', 'unknown'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+export type Outcomes = Record<Outcome, number>;
+
+/** One request, from whichever line tells most about it. */
+export interface Request {
+  auditId: string | undefined;
+  received: Instant;
+  verb: string;
+  path: string;
+  agent: string;
+  user: string | undefined;
+  /** The peer's address, without its port. */
+  address: string;
+  /** With its port, which only the server's log has. */
+  connection: string | undefined;
+  code: number | undefined;
+  outcome: Outcome;
+  /** Why it got 429. */
+  refusal: string | undefined;
+  record: Pick<FullRecord, 'file' | 'line' | 'source' | 'fields' | 'message' | 'time'>;
+}
+
+export const SHUTDOWN_REFUSAL = 'shutdown';
+const FAIRNESS = 'priority and fairness';
+const PROBE = /^\/(?:readyz|livez|healthz)(?:$|\/)/;
+const WARNING = /Request to "([^"]*)" \(source IP ([^,]*), user agent "([^"]*)"\)/;
+
+export function isProbe(path: string | undefined): boolean {
+  return PROBE.test(path ?? '');
+}
+
+/** A loopback address does not say so: any client on the node may use one. */
+export function isOwnClient({ user, agent }: Pick<Request, 'user' | 'agent'>): boolean {
+  return user ? user === 'system:apiserver' : agent.startsWith('kube-apiserver/');
+}
+
+export function countOutcomes(requests: readonly Request[]): Outcomes {
+  const counts = { served: 0, throttled: 0, serverError: 0, rejected: 0, unknown: 0 };
+  for (const { outcome } of requests) counts[outcome]++;
+  return counts;
+}
+
+export function annotation(request: Request, name: string): string | undefined {
+  return stringAt(request.record.fields, 'annotations', name);
+}
+
+/** A request has up to three lines, and a client may reuse an audit ID. */
+export function fromAuditLines(records: readonly FullRecord[]): Request[] {
+  const stages = groupBy(records, (r) => `${stringAt(r.fields, 'auditID') ?? r.id}/${r.time}`);
+  return [...stages.values()].flatMap((lines) => {
+    const record = lines.findLast((line) => line.code) ?? lines[0];
+    if (!record || record.time === null) return [];
+    const { fields, code } = record;
+    const addresses = valueAt(fields, 'sourceIPs');
+    return {
+      auditId: stringAt(fields, 'auditID'),
+      received: record.time,
+      verb: record.verb ?? '',
+      path: withoutQuery(stringAt(fields, 'requestURI')),
+      agent: record.agent ?? '',
+      user: record.user,
+      address: Array.isArray(addresses) ? String(addresses.at(-1) ?? '') : '',
+      connection: undefined,
+      code,
+      outcome: outcomeOf(code),
+      refusal: code === 429 ? auditedRefusal(record) : undefined,
+      record,
+    };
+  });
+}
+
+/** Reads an `"HTTP" verb=… resp=…` line, which is written when the request ends. */
+export function fromHttpLine(record: FullRecord, rejectingFrom: Instant): Request[] {
+  const text = (key: string): string | undefined => stringAt(record.fields, key);
+  if (record.time === null || !text('URI') || !text('verb')) return [];
+  const received = record.time - (parseGoDuration(text('latency') ?? '') ?? 0) * 1000;
+  const code = Number(record.fields.resp) || (record.fields.hijacked ? 101 : undefined);
+  // The shutdown filters answer before priority and fairness adds its keys.
+  const rejected = (code === 429 || code === 503) && !text('apf_pl') && received >= rejectingFrom;
+  const throttledBy = text('apf_execution_time') ? 'the handler' : FAIRNESS;
+  return [
+    {
+      auditId: text('audit-ID'),
+      received,
+      verb: text('verb')?.toLowerCase() ?? '',
+      path: withoutQuery(text('URI')),
+      agent: text('userAgent') ?? '',
+      user: undefined,
+      ...peer(text('srcIP')),
+      code,
+      outcome: rejected ? 'rejected' : outcomeOf(code),
+      refusal: code !== 429 ? undefined : rejected ? SHUTDOWN_REFUSAL : throttledBy,
+      record,
+    },
+  ];
+}
+
+/** Reads OpenShift's warning about a late or early request, which does not give the answer. */
+export function fromWarning(record: FullRecord): Request[] {
+  const [, path, connection, agent] = WARNING.exec(record.message) ?? [];
+  if (path === undefined || record.time === null) return [];
+  return [unanswered(record, record.time, { path, connection, agent })];
+}
+
+export function unanswered(
+  record: Request['record'],
+  received: Instant,
+  { path, connection, agent = '' }: { path?: string; connection?: string; agent?: string },
+): Request {
+  return {
+    auditId: undefined,
+    received,
+    verb: '',
+    path: withoutQuery(path),
+    agent,
+    user: undefined,
+    ...peer(connection),
+    code: undefined,
+    outcome: 'unknown',
+    refusal: undefined,
+    record,
+  };
+}
+
+/** The request that a LateConnections or NonReadyRequests event gives as its example. */
+export function fromNotice(notice: {
+  file: string;
+  line: number;
+  time: Instant;
+  message: string;
+}): Request {
+  const { file, line, time, message } = notice;
+  const example = /from "([^"]*)"(?:, user agent "([^"]*)")?(?:, accessing ([^\s)]*))?/;
+  const [, connection, agent, path] = example.exec(message) ?? [];
+  const record = { file, line, time, message, source: 'event', fields: {} } as const;
+  return unanswered(record, time, { path, connection, agent });
+}
+
+function outcomeOf(code: number | undefined): Outcome {
+  if (!code) return 'unknown';
+  if (code === 429) return 'throttled';
+  return code >= 500 ? 'serverError' : 'served';
+}
+
+function auditedRefusal({ fields, flags, subresource }: FullRecord): string {
+  const message = stringAt(fields, 'responseStatus', 'message') ?? '';
+  if (subresource === 'eviction' && flags & Flag.statusHasReason) return 'disruption budget';
+  if (message.startsWith('storage is (re)initializing')) return 'watch cache not ready';
+  if (/too large resource version/i.test(message)) return 'watch cache behind';
+  return flags & (Flag.allowed | Flag.statusHasReason) ? 'the handler' : FAIRNESS;
+}
+
+function peer(connection: string | undefined): Pick<Request, 'address' | 'connection'> {
+  return { connection, address: (connection ?? '').replace(/:\d+$/, '').replace(/^\[|\]$/g, '') };
+}
+
+function withoutQuery(uri = ''): string {
+  return uri.split('?', 1)[0] ?? '';
+}
