@@ -8,7 +8,10 @@ import { runCommand, withRun, type RunOptions } from '../with-run';
 
 const LABELS = ['resource', 'subresource', 'verb', 'scope'];
 const COUNTS = ['count', 'slowCount'];
-const DURATIONS = ['perc50', 'perc90', 'perc99', 'threshold'];
+const ESTIMATES = ['perc50', 'perc90', 'perc99', 'threshold'];
+const EXACT = ['exact50', 'exact90', 'exact99', 'max'];
+const LEGEND =
+  'perc columns are estimated from buckets, as Prometheus does; 60 s means 60 s or more.';
 
 export function latencyCommand(): Command {
   return runCommand('latency')
@@ -26,12 +29,13 @@ function latencyText({ rows, note }: LatencyTable): string {
   if (rows.length === 0) return note ?? 'The run holds no record of API calls.';
   const figure = (value: Json | undefined, format: (value: number) => string): string =>
     typeof value === 'number' ? format(value) : '-';
+  const durations = rows.some((row) => row.maxSec !== null) ? [...ESTIMATES, ...EXACT] : ESTIMATES;
   const cells = rows.map((row) => [
     ...LABELS.map((label) => String(row[label] || '-')),
     ...COUNTS.map((count) => figure(row[count], formatCount)),
-    ...DURATIONS.map((name) => figure(row[`${name}Sec`], formatSeconds)),
-    Number(row.perc99Sec) > Number(row.thresholdSec) ? 'over' : '',
+    ...durations.map((name) => figure(row[`${name}Sec`], formatSeconds)),
+    row.over ? 'over' : '',
   ]);
-  const table = formatTable([...LABELS, ...COUNTS, ...DURATIONS, ''], cells);
-  return note ? `${table}\n\n${note}` : table;
+  const table = formatTable([...LABELS, ...COUNTS, ...durations, ''], cells);
+  return `${table}\n\n${note}\n${LEGEND}`;
 }

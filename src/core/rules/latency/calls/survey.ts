@@ -1,0 +1,77 @@
+import type { Percentiles, RowLabels } from '../../../formats/measurements';
+import type { Instant, RecordId, TimeRange } from '../../../model/records';
+import { isSingleWrite, TRACED_SEC } from '../rows';
+import type { Recomputed } from './index';
+
+export interface SlowCall {
+  id: RecordId;
+  labels: RowLabels;
+  from: Instant;
+  to: Instant;
+  seconds: number;
+}
+
+/** What one more pass over the calls gives, once it is known which rows are of interest. */
+export interface Survey {
+  /** For each row that was asked for: its durations, in rising order. */
+  durations: Map<number, Float32Array>;
+  /** Of every row, in the order of their ends. */
+  slow: SlowCall[];
+  /** The seconds since the epoch in which a write of one object began and was fast. */
+  fastWrites: { events: Set<number>; others: Set<number> };
+}
+
+const MAX_SLOW_CALLS_PER_ROW = 5000;
+
+/** `windows` holds the rows to keep durations for, each within a time range or over the whole run. */
+export function survey(
+  { log, rows: table }: Recomputed,
+  windows: ReadonlyMap<number, TimeRange | null>,
+): Survey {
+  const fastWrites = { events: new Set<number>(), others: new Set<number>() };
+  const slow: SlowCall[] = [];
+  const states = table.map((labels, row) => ({
+    labels,
+    window: windows.get(row) ?? null,
+    kept: windows.has(row) ? new Float32Array(labels.count ?? 0) : null,
+    keptCount: 0,
+    slowCount: 0,
+    writes: isSingleWrite(labels)
+      ? fastWrites[labels.resource === 'events' ? 'events' : 'others']
+      : null,
+    lastWriteSecond: NaN,
+  }));
+  for (const block of log.blocks()) {
+    const { count, rows, seconds } = block;
+    const times = block.times();
+    for (let i = 0; i < count; i++) {
+      if (rows[i]! < 0) continue;
+      const state = states[rows[i]!]!;
+      const from = times[i]!;
+      const duration = seconds[i]!;
+      const to = from + duration * 1000;
+      // The metric counts a call when it ends.
+      if (state.window && (to < state.window.from || to > state.window.to)) continue;
+      if (state.kept && state.keptCount < state.kept.length)
+        state.kept[state.keptCount++] = duration;
+      if (duration > TRACED_SEC) {
+        if (state.slowCount++ >= MAX_SLOW_CALLS_PER_ROW) continue;
+        slow.push({ id: block.idAt(i), labels: state.labels, from, to, seconds: duration });
+      } else if (state.writes && Math.floor(from / 1000) !== state.lastWriteSecond) {
+        state.writes.add((state.lastWriteSecond = Math.floor(from / 1000)));
+      }
+    }
+  }
+  const durations = new Map<number, Float32Array>();
+  states.forEach(({ kept, keptCount }, row) => {
+    if (kept) durations.set(row, kept.subarray(0, keptCount).sort());
+  });
+  return { durations, slow: slow.sort((a, b) => a.to - b.to), fastWrites };
+}
+
+/** By nearest rank, so each is the duration of a real call. */
+export function exactPercentiles(sorted: Float32Array): Percentiles & { maxSec: number } {
+  const at = (percent: number): number =>
+    Number(sorted[Math.ceil((percent * sorted.length) / 100) - 1]!.toPrecision(6));
+  return { perc50Sec: at(50), perc90Sec: at(90), perc99Sec: at(99), maxSec: at(100) };
+}

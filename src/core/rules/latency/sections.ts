@@ -1,0 +1,190 @@
+import type { DistributionChart, Tone } from '../../model/charts';
+import { groupBy, sum } from '../../model/collections';
+import type { Section } from '../../model/findings';
+import type { Position } from '../../model/records';
+import { formatCount, formatSeconds, plural } from '../../model/text';
+import { formatClock } from '../../model/time';
+import { exactPercentiles } from './calls/survey';
+import type { Case, DetailedCall } from './case';
+import { CAUSES, withVerdict, type Diagnosis } from './causes';
+import type { Verdict } from './causes/judgement';
+import { BOUNDS, bucketOf, BUCKETS, isSaturated, nameOf, slowCountLimitSec } from './rows';
+
+const VERDICTS: Record<Verdict, [string, Tone]> = {
+  supported: ['Supported', 'bad'],
+  unknown: ['Unknown', 'unknown'],
+  'ruled-out': ['Ruled out', 'good'],
+};
+const BASES = {
+  audit: 'the audit log',
+  'http-log': 'the server’s HTTP lines',
+  traces: 'Trace lines',
+};
+const MAX_ROWS = 8;
+const MAX_PARTS = 3;
+/** Smaller parts of a call are left out of its breakdown. */
+const MIN_PART_SHARE = 0.02;
+
+export function sectionsOf(subject: Case, diagnosis: Diagnosis): Section[] {
+  const sections = [causesSection(diagnosis), figuresSection(subject)];
+  if (subject.detailed.length === 0) return sections;
+  return [
+    ...sections,
+    groupSection(subject, 'Who made the slow calls', 'Caller', ({ caller }) => caller),
+    groupSection(subject, 'In which namespaces', 'Namespace', (call) => call.namespace || 'none'),
+    slowestSection(subject),
+  ];
+}
+
+function causesSection(diagnosis: Diagnosis): Section {
+  const verdicts = Object.keys(VERDICTS) as Verdict[];
+  const rows = verdicts
+    .flatMap((verdict) => withVerdict(diagnosis, verdict))
+    .map((cause) => {
+      const { verdict, reason, evidence, nextStep } = diagnosis.causes[cause];
+      const [word, tone] = VERDICTS[verdict];
+      const cells = [CAUSES[cause], word, reason, nextStep ?? 'Nothing to do.'];
+      return { cells, tone, at: positionOf(evidence[0]) };
+    });
+  return { title: 'Causes', columns: ['Cause', 'Verdict', 'Why', 'Next step'], rows };
+}
+
+function figuresSection(subject: Case): Section {
+  const { row, thresholdSec, durations, basis, window, gatherer, identifier, origin } = subject;
+  const exact = durations?.length && basis !== 'traces' ? exactPercentiles(durations) : null;
+  const percentile = (name: 'perc50' | 'perc90' | 'perc99'): Section['rows'][number] => {
+    const seconds = row[`${name}Sec`];
+    const percent = Number(name.slice(4));
+    const meaning = isSaturated({ ...row, perc99Sec: seconds })
+      ? `The top bucket is saturated: this says only that at least ${100 - percent}% of the calls took over 60 s, the default request timeout.`
+      : 'Estimated from histogram buckets.';
+    const logged = exact
+      ? ` Exactly ${formatSeconds(exact[`${name}Sec`])} in ${BASES[basis!]}.`
+      : '';
+    const tone = seconds > thresholdSec ? 'bad' : 'neutral';
+    return { cells: [name, formatSeconds(seconds), meaning + logged], tone };
+  };
+  const rows = [percentile('perc50'), percentile('perc90'), percentile('perc99')];
+  const add = (...cells: string[]): number => rows.push({ cells });
+  const allowed = gatherer?.allowedSlowCalls
+    ? ` Up to ${plural(gatherer.allowedSlowCalls, 'slow call')} would have been let pass.`
+    : '';
+  add('Threshold', formatSeconds(thresholdSec), `No percentile may be above it.${allowed}`);
+  if (row.count !== null) {
+    add(
+      'Count',
+      formatCount(row.count),
+      'Calls by every client in every namespace, not only the test’s own.',
+    );
+  }
+  if (row.slowCount !== null) {
+    const limitSec = slowCountLimitSec(row);
+    const remark =
+      limitSec === thresholdSec ? '' : `, not over the ${formatSeconds(thresholdSec)} threshold`;
+    add('SlowCount', formatCount(row.slowCount), `Calls over ${formatSeconds(limitSec)}${remark}.`);
+  }
+  if (window) {
+    add(
+      'Measured',
+      `${formatClock(window.from)} to ${formatClock(window.to)}`,
+      'UTC. A call counts when it ends.',
+    );
+  }
+  const notes = [
+    origin === 'calls' && `Recomputed from ${BASES[basis!]}, over the whole run.`,
+    origin === 'metrics' && 'From the server’s metrics, since it started.',
+    identifier === 'APIResponsivenessPrometheus' &&
+      'This measurement gives roughly the worst minute, not the whole test.',
+    basis === 'traces' &&
+      'The calls below come from Trace lines, which cover only calls over 500 ms.',
+  ];
+  const note = notes.filter(Boolean).join(' ') || undefined;
+  return { title: 'What the figures mean', columns: ['Figure', 'Value', 'Meaning'], rows, note };
+}
+
+function groupSection(
+  { detailed, slow }: Case,
+  title: string,
+  column: string,
+  keyOf: (call: DetailedCall) => string,
+): Section {
+  const groups = [...groupBy(detailed, keyOf)].sort(([, a], [, b]) => b.length - a.length);
+  const rows = groups.slice(0, MAX_ROWS).map(([key, calls]) => {
+    const first = Math.min(...calls.map(({ from }) => from));
+    const last = Math.max(...calls.map(({ to }) => to));
+    const when = Number.isNaN(first) ? '' : `${formatClock(first)} to ${formatClock(last)}`;
+    const cells = [key, formatCount(calls.length), formatSeconds(calls[0]!.seconds), when];
+    return { cells, at: positionOf(calls[0]!.record) };
+  });
+  const notes = [
+    groups.length > MAX_ROWS && `And ${formatCount(groups.length - MAX_ROWS)} more.`,
+    slow.length > detailed.length && `Of the ${formatCount(detailed.length)} slowest calls.`,
+  ];
+  const note = notes.filter(Boolean).join(' ') || undefined;
+  return { title, columns: [column, 'Slow calls', 'Slowest', 'When (UTC)'], rows, note };
+}
+
+function slowestSection({ detailed, thresholdSec }: Case): Section {
+  const calls = detailed.slice(0, MAX_ROWS);
+  const rows = calls.map((call) => ({
+    cells: [
+      Number.isNaN(call.from) ? '' : formatClock(call.from),
+      formatSeconds(call.seconds),
+      call.namespace,
+      String(call.code ?? ''),
+      breakdownOf(call),
+    ],
+    tone: call.seconds > thresholdSec ? ('bad' as const) : ('warning' as const),
+    at: positionOf(call.record),
+  }));
+  const note = calls.some(({ parts }) => 'etcd' in parts)
+    ? 'The etcd figure leaves out writes, and is about as large a share with a healthy etcd as with a slow one.'
+    : undefined;
+  const columns = ['Began (UTC)', 'Took', 'Namespace', 'Code', 'Where the time went'];
+  return { title: 'Slowest calls', columns, rows, note };
+}
+
+function breakdownOf({ parts, seconds }: DetailedCall): string {
+  const large = Object.entries(parts)
+    .filter(([, each]) => each >= seconds * MIN_PART_SHARE)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, MAX_PARTS);
+  const words = large.map(([name, each]) => {
+    const step = name === 'About to write a response' ? 'before the response' : name;
+    return `${step} ${formatSeconds(each)}`;
+  });
+  return words.join(', ') || 'not recorded';
+}
+
+export function chartOf({
+  row,
+  durations,
+  detailed,
+  thresholdSec,
+  basis,
+}: Case): DistributionChart | undefined {
+  const markers: DistributionChart['markers'] = [
+    { label: 'threshold', sec: thresholdSec, tone: 'warning' },
+    { label: 'perc99', sec: row.perc99Sec, tone: 'bad' },
+  ];
+  if (!durations?.length) return undefined;
+  const counts = new Array<number>(BUCKETS).fill(0);
+  for (const seconds of durations) counts[bucketOf(seconds)]!++;
+  const buckets = counts.map((count, bucket) => ({
+    upToSec: BOUNDS[bucket] ?? null,
+    count,
+    at: positionOf(detailed.find(({ seconds }) => bucketOf(seconds) === bucket)?.record),
+  }));
+  const calls = plural(sum(counts), basis === 'traces' ? 'traced call' : 'call');
+  const cut = basis === 'traces' ? '; those under 500 ms are not logged' : '';
+  return {
+    kind: 'distribution',
+    title: `${nameOf(row)}: ${calls} by duration${cut}`,
+    buckets,
+    markers,
+  };
+}
+
+function positionOf(place: Position | undefined): Position | undefined {
+  return place && { file: place.file, line: place.line };
+}

@@ -1,0 +1,133 @@
+import {
+  Flag,
+  type Instant,
+  type RecordId,
+  type Row,
+  type TimeRange,
+} from '../../../model/records';
+import type { Store } from '../../../store/store';
+import type { RuleContext } from '../../rule';
+import { parseHttpLine } from '../calls/log-lines';
+import { LOG_SOURCES, readInBatches, repeatDetector } from '../calls/server-log';
+
+/** Who sent a 429: flow control, a disruption budget, a watch cache or a server that is stopping. */
+export type RejectionKind = 'flow-control' | 'eviction' | 'cache' | 'shutdown' | 'other';
+
+export interface ThrottledClient {
+  name: string;
+  agent: string | null;
+  count: number;
+  first: RecordId;
+  range: TimeRange | null;
+}
+
+export interface Rejections {
+  basis: 'audit' | 'http-log';
+  counts: Record<RejectionKind, number>;
+  firsts: Partial<Record<RejectionKind, RecordId>>;
+  /** Of flow control's rejections only, as are the examples: one for each second that had any. */
+  clients: Map<string, ThrottledClient>;
+  examples: Row[];
+}
+
+export const REJECTION_PHRASE = 'resp=429';
+
+const MAX_EXAMPLES = 2000;
+const MAX_HTTP_LINES = 100_000;
+
+export async function rejectionsOf(context: RuleContext): Promise<Rejections> {
+  const audited = context.store.segments({ source: 'audit' }).length > 0;
+  const tally = new Tally(context.store, audited ? 'audit' : 'http-log');
+  if (audited) countAudited(context, tally);
+  else await countLogged(context.store, tally);
+  return tally;
+}
+
+class Tally implements Rejections {
+  readonly counts = { 'flow-control': 0, eviction: 0, cache: 0, shutdown: 0, other: 0 };
+  readonly firsts: Rejections['firsts'] = {};
+  readonly clients = new Map<string, ThrottledClient>();
+  readonly examples: Row[] = [];
+  private readonly seconds = new Set<number>();
+
+  constructor(
+    private readonly store: Store,
+    readonly basis: Rejections['basis'],
+  ) {}
+
+  add(kind: RejectionKind, id: RecordId, time: Instant, name: string, agent: string | null): void {
+    this.counts[kind]++;
+    this.firsts[kind] ??= id;
+    if (kind !== 'flow-control') return;
+    let client = this.clients.get(name);
+    if (!client)
+      this.clients.set(name, (client = { name, agent, count: 0, first: id, range: null }));
+    client.count++;
+    if (Number.isNaN(time)) return;
+    client.range ??= { from: time, to: time };
+    client.range.from = Math.min(client.range.from, time);
+    client.range.to = Math.max(client.range.to, time);
+    const second = Math.floor(time / 1000);
+    if (this.seconds.size >= MAX_EXAMPLES || this.seconds.has(second)) return;
+    this.seconds.add(second);
+    this.examples.push(this.store.row(id));
+  }
+}
+
+function countAudited({ store, findings }: RuleContext, tally: Tally): void {
+  const shutdowns = findings.filter(({ rule, range }) => rule === 'late-requests' && range);
+  const isStopping = (node: string, time: Instant): boolean =>
+    shutdowns.some(
+      ({ facts, range }) =>
+        (!node || facts.node === node) && time >= range!.from && time <= range!.to,
+    );
+  for (const segment of store.segments({ source: 'audit' })) {
+    const codes = segment.codes();
+    for (let i = codes.indexOf(429); i >= 0; i = codes.indexOf(429, i + 1)) {
+      const text = (
+        field: 'stage' | 'user' | 'agent' | 'verb' | 'subresource' | 'node',
+      ): string => {
+        const column = segment.text(field);
+        return column.values[column.codes[i]!]!;
+      };
+      // A refused watch is logged as it starts and again as it ends.
+      if (text('stage') === 'ResponseStarted') continue;
+      const [flags, time] = [segment.flags()[i]!, segment.times()[i]!];
+      const handled = (flags & (Flag.allowed | Flag.statusHasReason)) !== 0;
+      const stopping = (flags & Flag.shutdownAnnotated) !== 0 || isStopping(text('node'), time);
+      const kind = handled
+        ? handlerKind(text('subresource'), text('verb'))
+        : stopping
+          ? 'shutdown'
+          : 'flow-control';
+      tally.add(kind, segment.firstId + i, time, text('user') || 'unknown', text('agent') || null);
+    }
+  }
+}
+
+async function countLogged(store: Store, tally: Tally): Promise<void> {
+  const ids = await store.select({
+    source: LOG_SOURCES,
+    phrases: [REJECTION_PHRASE],
+    limit: MAX_HTTP_LINES,
+  });
+  const isRepeat = repeatDetector();
+  for await (const records of readInBatches(store, ids)) {
+    for (const record of records) {
+      const { message } = record;
+      if (!message.includes('URI="') || isRepeat(record)) continue;
+      const call = parseHttpLine(message);
+      const kind = message.includes('apf_execution_time=')
+        ? handlerKind(call?.labels.subresource ?? '', call?.labels.verb ?? 'watch')
+        : message.includes('apf_pl=')
+          ? 'flow-control'
+          : 'shutdown';
+      tally.add(kind, record.id, record.time ?? NaN, call?.caller ?? 'unknown', null);
+    }
+  }
+}
+
+function handlerKind(subresource: string, verb: string): RejectionKind {
+  if (subresource === 'eviction') return 'eviction';
+  return /^(?:list|watch|get)$/i.test(verb) ? 'cache' : 'other';
+}

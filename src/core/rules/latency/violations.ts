@@ -1,0 +1,80 @@
+import type { TimeRange } from '../../model/records';
+import type { RuleContext } from '../rule';
+import { fromAuditLogs, fromServerLogs, type Recomputed } from './calls';
+import { gatherersOf, isOver, thresholdOf } from './limits';
+import { reportedViolations, type Violation } from './reported';
+import { keyOf, labelsOf, type LatencyRow } from './rows';
+import { scrapedRows } from './scrapes';
+
+/** Each HTTP line or Trace has to be parsed, which triage cannot afford for millions. */
+const MAX_PARSED_LINES = 300_000;
+
+export const STEP_PHRASE = 'simple_test_executor.go:';
+
+/** Every row over its threshold, with the best record of calls that the run has. */
+export async function findViolations(
+  context: RuleContext,
+): Promise<{ violations: Violation[]; calls: Recomputed | null }> {
+  const { store } = context;
+  const found = await reportedViolations(context);
+  const reported = [...found.values()];
+  const gatherer = reported[0]?.gatherer ?? gatherersOf(store)[0];
+  const isSlow = (row: LatencyRow): boolean => isOver(row, thresholdOf(row, gatherer), gatherer);
+  const isReported = ({ resource, subresource }: LatencyRow): boolean =>
+    reported.some(({ row }) => row.resource === resource && row.subresource === subresource);
+  const add = (row: LatencyRow, origin: Violation['origin'], stated: Violation['stated']): void => {
+    const blank = { failures: [], identifier: null, gatheredAt: null, summary: null };
+    const thresholdSec = thresholdOf(row, gatherer)!;
+    found.set(keyOf(row), { row, thresholdSec, origin, stated, gatherer, ...blank });
+  };
+
+  const complete =
+    (await fromAuditLogs(store, (row) => isSlow(row) || isReported(row))) ??
+    (await fromServerLogs(store, 'http-log', MAX_PARSED_LINES));
+  if (complete) {
+    const covered = new Set(reported.map(({ row }) => complete.log.rows.find(row)));
+    complete.rows.forEach((row, at) => {
+      if (!covered.has(at) && isSlow(row)) add(row, 'calls', []);
+    });
+  } else {
+    for (const { row, file, line } of scrapedRows(store)) {
+      if (found.has(keyOf(row)) || !isSlow(row)) continue;
+      add(row, 'metrics', [{ file, line, label: 'The server’s own histogram for the row' }]);
+    }
+  }
+  const violations = [...found.values()];
+  if (violations.length === 0) return { violations, calls: null };
+  // An audit policy may leave out the very calls that failed: GCE's drops core Events.
+  const hasSlowCalls = ({ row }: Violation): boolean =>
+    (complete?.rows[complete.log.rows.find(labelsOf(row)) ?? -1]?.perc99Sec ?? 0) > 0.5;
+  if (violations.some(hasSlowCalls)) return { violations, calls: complete };
+  const traces = await fromServerLogs(store, 'traces', MAX_PARSED_LINES);
+  return { violations, calls: traces ?? complete };
+}
+
+/** From the test's first step to the gathering, by the build log or else by the steps' durations. */
+export async function measuredWindow(
+  { store, tests }: RuleContext,
+  { gatheredAt, failures }: Violation,
+): Promise<TimeRange | null> {
+  const gathered = gatheredAt ?? failures.find(({ at }) => at.time != null)?.at.time ?? null;
+  if (gathered === null) return null;
+  // A summary's name drops the fraction of a second.
+  const to = gathered + 1000;
+  const steps = await store.find({ source: 'log', phrases: [STEP_PHRASE], to });
+  const first = steps.findLast(({ message }) => /^Step "\[step: 01\].*" started/.test(message));
+  if (first?.time != null) return { from: first.time, to };
+
+  const failed = failures.find(({ test }) => test)?.test;
+  const [, loadTest, lastStep] = /^(.*: )\[step: (\d+)\]/.exec(failed?.name ?? '') ?? [];
+  if (!failed || loadTest === undefined) return null;
+  const longest = new Map<number, number>();
+  for (const { name, file, durationSec } of tests) {
+    if (file !== failed.file || !name.startsWith(`${loadTest}[step: `)) continue;
+    const step = parseInt(name.slice(`${loadTest}[step: `.length), 10);
+    if (step <= Number(lastStep))
+      longest.set(step, Math.max(longest.get(step) ?? 0, durationSec ?? 0));
+  }
+  if (longest.size < Number(lastStep)) return null;
+  return { from: gathered - 1000 * [...longest.values()].reduce((a, b) => a + b), to };
+}
