@@ -38,11 +38,14 @@ export class Checkout {
     return this.byName.get(name) ?? [];
   }
 
+  inFolder(folder: SourceFile): SourceFile[] {
+    this.byFolder ??= groupBy(this.files, ({ root, file }) => path.join(root, file, '..'));
+    return this.byFolder.get(path.join(folder.root, folder.file)) ?? [];
+  }
+
   /** The other files of its folder. */
-  siblingsOf(source: SourceFile): SourceFile[] {
-    const folderOf = ({ root, file }: SourceFile): string => path.join(root, file, '..');
-    this.byFolder ??= groupBy(this.files, folderOf);
-    return (this.byFolder.get(folderOf(source)) ?? []).filter(({ file }) => file !== source.file);
+  siblingsOf({ root, file }: SourceFile): SourceFile[] {
+    return this.inFolder({ root, file: `${file}/..` }).filter((other) => other.file !== file);
   }
 
   /** The one file that a path of another machine means, by the longest common ending. */

@@ -6,6 +6,7 @@ import { findDefinitions } from './definitions';
 import type { Definition, Sought } from './definitions/definition';
 import { locateMeasurement } from './measurement';
 import { locateUnit } from './unit';
+import { locateWait } from './waits';
 
 export interface Workspace {
   roots: readonly string[];
@@ -63,7 +64,7 @@ export async function locateHints(
       case 'test-name':
         return at(definition?.place);
       case 'wait':
-        return [];
+        return test ? locateWait(checkout, hint, test, definition) : [];
       case 'unit':
         return at(locateUnit(checkout, hint.unit, workspace.installPaths));
       case 'measurement':

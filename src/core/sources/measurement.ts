@@ -38,7 +38,7 @@ export async function locateMeasurement(
     for (const { identifier, action, line } of await measurements.get(source)) {
       const pieces = identifier.split(HOLE);
       const known = pieces.join('').length;
-      if (known < 4 || !fillHoles(pieces, hint.identifier)) continue;
+      if ((pieces.length > 1 && known < 4) || !fillHoles(pieces, hint.identifier)) continue;
       // A measurement fails when it is gathered, which is its last call.
       const agreement =
         action === (hint.action ?? 'gather') ? 2 : Number(action?.includes(HOLE) ?? 1);

@@ -1,0 +1,182 @@
+import { uniqueBy } from '../../model/collections';
+import { argumentsOf, calleeOf, keyAndValue, STRING_TYPES, stringValue } from '../go/syntax';
+import { templateOf, withConstants } from '../go/templates';
+import { ancestorsOf, childrenOf, descendantsOf, rangeOf, type SyntaxNode } from '../parser';
+import { followCall, followName } from './go-names';
+import { intervalAmounts } from './intervals';
+import type { Located, ParsedFile, Trees } from './trees';
+import { type Amount, calculate, countedAmount, type Dialect, expressionAmount } from './wait';
+import { flagWaits, type Lines, MAX_HOPS, nodesIn, numberOf, placeAt, placeOfNode } from './wait';
+import { textAmount, touches, type Wait } from './wait';
+
+const UNITS: Partial<Record<string, number>> = {
+  Millisecond: 0.001,
+  Second: 1,
+  Minute: 60,
+  Hour: 3600,
+};
+const WAITS = /wait|timeout|until|poll|retry|eventually|deadline|^Within$|^After$|^NewTimer$/i;
+const NEVER_WAITS =
+  /^(?:WithPolling|ProbeEvery|Sleep|NewTicker|Tick|Consistently.*|SetDefault.*Interval|.*[a-z]f)$/;
+const NAMES_A_LIMIT = /timeout|deadline|maxwait/i;
+const NAMES_A_PAUSE = /poll|interval|period|tick|delay/i;
+const NAME_TYPES = ['identifier', 'selector_expression'];
+
+export const go: Dialect = {
+  language: 'go',
+  files: /\.go$/,
+
+  async waitsIn(trees, file, lines) {
+    const waits = flagWaits(file, nodesIn(file, lines, ...STRING_TYPES), lines);
+    for (const node of nodesIn(file, lines, 'call_expression', 'keyed_element', 'for_statement')) {
+      const statement = rangeOf(statementOf(node));
+      if (!touches(statement, lines)) continue;
+      for (const { value, amount } of await limitsOf(trees, { file, node })) {
+        waits.push({
+          callee: calleeOf(node),
+          use: placeOfNode({ file, node: value }),
+          statement,
+          amount,
+        });
+      }
+    }
+    return waits;
+  },
+
+  async helpersOf(trees, file, lines) {
+    const helpers: Located[] = [];
+    for (const call of uniqueBy(callsIn(file, lines), (call) => call.firstChild?.text)) {
+      const helper = await followCall(trees, file, call);
+      if (helper) helpers.push(helper);
+    }
+    return helpers;
+  },
+};
+
+function callsIn(file: ParsedFile, lines: Lines): SyntaxNode[] {
+  return nodesIn(file, lines, 'call_expression').filter((call) => touches(rangeOf(call), lines));
+}
+
+/** The whole of `Eventually(f).WithTimeout(d).Should(...)`, any line of which a failure may cite. */
+function statementOf(node: SyntaxNode): SyntaxNode {
+  if (node.type === 'for_statement') return node;
+  const above = ancestorsOf(node);
+  const end = above.findIndex(({ type }) => /_statement$|_declaration$|^block$/.test(type));
+  return above[end - 1] ?? node;
+}
+
+interface Limit {
+  value: SyntaxNode;
+  amount: Wait['amount'];
+}
+
+async function limitsOf(trees: Trees, at: Located): Promise<Limit[]> {
+  const { file, node } = at;
+  if (node.type === 'for_statement') return countedLoop(trees, at);
+  if (node.type === 'keyed_element') {
+    const [key, value] = keyAndValue(node);
+    const amount =
+      value && NAMES_A_LIMIT.test(key) && (await durationOf(trees, { file, node: value }));
+    return amount ? [{ value, amount }] : [];
+  }
+  const callee = calleeOf(node);
+  const values = argumentsOf(node);
+  if (callee === 'GetIntervals') {
+    const [spec = '', name = ''] = values.map((value) => withConstants(templateOf(value)));
+    const amounts = await intervalAmounts(trees.checkout, file, spec, name);
+    return amounts.map((amount) => ({ value: values[1] ?? node, amount }));
+  }
+  if (NEVER_WAITS.test(callee)) return [];
+  const limits: Limit[] = [];
+  for (const value of values) {
+    if (value.type === 'func_literal') continue;
+    const name = NAME_TYPES.includes(value.type) ? value.text : '';
+    const isLimit = NAMES_A_LIMIT.test(name) || (WAITS.test(callee) && !NAMES_A_PAUSE.test(name));
+    const amount = isLimit && (await durationOf(trees, { file, node: value }));
+    if (amount) limits.push({ value, amount });
+  }
+  // Libraries disagree on whether the poll or the timeout comes first, but the timeout is longer.
+  const [longest] = limits.sort((a, b) => b.amount.sec - a.amount.sec);
+  const hasUnknownLimit = values.some(
+    (value) =>
+      NAME_TYPES.includes(value.type) &&
+      NAMES_A_LIMIT.test(value.text) &&
+      !limits.some((limit) => limit.value === value),
+  );
+  return longest && !hasUnknownLimit ? [longest] : [];
+}
+
+async function countedLoop(trees: Trees, { file, node }: Located): Promise<Limit[]> {
+  const [clause] = childrenOf(node);
+  const value = (clause?.childForFieldName('condition') ?? clause)?.childForFieldName('right');
+  const sleep = descendantsOf(node, 'call_expression').find((call) => calleeOf(call) === 'Sleep');
+  const [pause] = sleep ? argumentsOf(sleep) : [];
+  if (!value || !pause) return [];
+  const tries = await origin(trees, { file, node: value });
+  const count = numberOf(tries.node.text);
+  const pauseSec = (await durationOf(trees, { file, node: pause }))?.sec;
+  if (!count || !pauseSec) return [];
+  return [{ value, amount: countedAmount(expressionAmount(tries, count, String), pauseSec) }];
+}
+
+async function durationOf(trees: Trees, use: Located): Promise<Amount | undefined> {
+  const at = await origin(trees, use);
+  const { file, node } = at;
+  if (STRING_TYPES.includes(node.type)) {
+    const text = stringValue(node.text);
+    const place = placeAt(file, node.startIndex + 1, text.length);
+    return /[smh]$/.test(text) ? textAmount(text, place) : undefined;
+  }
+  const { value, hasUnit } = await evaluate(trees, at, 0);
+  // A bare number is seconds to Gomega and to many wrappers, but a small one is a count or an offset.
+  if (!(value > 0) || (!hasUnit && value < 10)) return undefined;
+  const times = node.parent?.type === 'argument_list' ? '*' : ' * ';
+  return expressionAmount(at, value, (sec) => {
+    if (!hasUnit) return String(sec);
+    return sec % 60 === 0
+      ? `${sec / 60}${times}time.Minute`
+      : `${Math.ceil(sec)}${times}time.Second`;
+  });
+}
+
+/** Follows names to the expression that they stand for. */
+async function origin(trees: Trees, use: Located): Promise<Located> {
+  let at = use;
+  for (let hops = 0; hops < MAX_HOPS && NAME_TYPES.includes(at.node.type); hops++) {
+    const next = await followName(trees, at);
+    if (!next) break;
+    at = next;
+  }
+  return at;
+}
+
+async function evaluate(
+  trees: Trees,
+  use: Located,
+  depth: number,
+): Promise<{ value: number; hasUnit: boolean }> {
+  const unknown = { value: NaN, hasUnit: false };
+  if (depth > MAX_HOPS) return unknown;
+  const { file, node } = await origin(trees, use);
+  const inner = (child: SyntaxNode | undefined): ReturnType<typeof evaluate> =>
+    child ? evaluate(trees, { file, node: child }, depth + 1) : Promise.resolve(unknown);
+  switch (node.type) {
+    case 'int_literal':
+    case 'float_literal':
+      return { value: numberOf(node.text), hasUnit: false };
+    case 'selector_expression':
+      return { value: UNITS[node.text.replace(/^time\./, '')] ?? NaN, hasUnit: true };
+    case 'parenthesized_expression':
+      return inner(childrenOf(node)[0]);
+    case 'call_expression':
+      return calleeOf(node) === 'Duration' ? inner(argumentsOf(node)[0]) : unknown;
+    case 'binary_expression': {
+      const [first, second] = childrenOf(node);
+      const [left, right] = [await inner(first), await inner(second)];
+      const value = calculate(node.childForFieldName('operator')?.text, left.value, right.value);
+      return { value, hasUnit: left.hasUnit || right.hasUnit };
+    }
+    default:
+      return unknown;
+  }
+}

@@ -1,0 +1,126 @@
+import { uniqueBy } from '../../model/collections';
+import type { SourceHint, SourceMark, SourcePlace } from '../../model/places';
+import { formatSeconds } from '../../model/text';
+import { type Checkout, isSameFile, type SourceFile } from '../checkout';
+import type { Definition, Sought } from '../definitions/definition';
+import { rangeOf } from '../parser';
+import { go } from './go';
+import { python } from './python';
+import { shell } from './shell';
+import { Trees } from './trees';
+import { type Dialect, type Lines, touches, type Wait } from './wait';
+
+type WaitHint = Extract<SourceHint, { kind: 'wait' }>;
+
+interface Scope {
+  source: SourceFile;
+  lines: Lines;
+}
+
+const DIALECTS = [go, python, shell];
+const HELPER_DEPTH = 2;
+const MAX_HELPERS = 40;
+
+/** Marks the timeout that ran out where it is used and, if that is elsewhere, where it is set. */
+export async function locateWait(
+  checkout: Checkout,
+  hint: WaitHint,
+  test: Sought,
+  definition: Definition | undefined,
+): Promise<SourceMark[]> {
+  const cited = (test.citedSources ?? []).flatMap(({ file, line }): Scope[] => {
+    const source = checkout.rebase(file);
+    return source ? [{ source, lines: { line, endLine: line } }] : [];
+  });
+  const body = definition && { source: definition.place, lines: definition.body };
+  const dialect = DIALECTS.find(({ files }) => files.test((body ?? cited[0])?.source.file ?? ''));
+  if (!dialect) return [];
+  const trees = new Trees(checkout, dialect.language);
+  try {
+    const own = cited.filter(({ source }) => dialect.files.test(source.file));
+    const waits = await findWaits(trees, dialect, hint.waitSec, body, own);
+    return marksOf(waits, hint);
+  } finally {
+    trees.free();
+  }
+}
+
+async function findWaits(
+  trees: Trees,
+  dialect: Dialect,
+  waitSec: number | null,
+  body: Scope | undefined,
+  cited: Scope[],
+): Promise<Wait[]> {
+  const waitsIn = async (scopes: Scope[]): Promise<Wait[]> => {
+    const waits: Wait[][] = [];
+    for (const { source, lines } of scopes) {
+      waits.push(await dialect.waitsIn(trees, await trees.open(source), lines));
+    }
+    return waits
+      .flat()
+      .filter(({ amount }) => waitSec === null || ranOutAfter(amount.sec, waitSec));
+  };
+  const inTest = body ? await waitsIn([body]) : [];
+  for (const scope of cited) {
+    // A cited line is also inside the calls whose closures hold it.
+    const [failed] = (await waitsIn([scope])).sort((a, b) => heightOf(a) - heightOf(b));
+    if (!failed) continue;
+    const isInTest = body && isSameFile(body.source, failed.use) && touches(body.lines, failed.use);
+    const isTwin = (wait: Wait): boolean =>
+      wait.callee === failed.callee && wait.amount.sec === failed.amount.sec;
+    return isInTest ? [failed, ...inTest.filter(isTwin)] : [failed];
+  }
+  // The source may have changed since the run, so the length decides when no cited line does.
+  if (waitSec === null) return [];
+  if (inTest.length > 0) return inTest;
+  for (let scopes of [cited, body ? [body] : []]) {
+    for (let depth = 0; depth < HELPER_DEPTH; depth++) {
+      scopes = await helpersOf(trees, dialect, scopes);
+      const waits = await waitsIn(scopes);
+      const amounts = uniqueBy(waits, ({ amount }) => keyOf(amount.place));
+      if (amounts.length > 0) return amounts.length === 1 ? waits : [];
+    }
+  }
+  return [];
+}
+
+async function helpersOf(trees: Trees, dialect: Dialect, scopes: Scope[]): Promise<Scope[]> {
+  const helpers: Scope[] = [];
+  for (const { source, lines } of scopes) {
+    for (const { file, node } of await dialect.helpersOf(trees, await trees.open(source), lines)) {
+      helpers.push({ source: file, lines: rangeOf(node) });
+    }
+  }
+  return uniqueBy(helpers, ({ source, lines }) => `${source.file}:${lines.line}`).slice(
+    0,
+    MAX_HELPERS,
+  );
+}
+
+/** A wait is noticed to have run out at its next poll, so a little late. */
+function ranOutAfter(timeoutSec: number, waitedSec: number): boolean {
+  const late = waitedSec - timeoutSec;
+  return late >= -0.5 && late <= Math.max(1, timeoutSec * 0.03);
+}
+
+function heightOf({ statement }: Wait): number {
+  return statement.endLine - statement.line;
+}
+
+function marksOf(waits: Wait[], { message, suggestedSec }: WaitHint): SourceMark[] {
+  const marks = waits.flatMap(({ use, amount }): SourceMark[] => {
+    const setting: SourceMark = { ...amount.place, kind: 'wait', message };
+    if (suggestedSec !== null && suggestedSec > amount.sec) {
+      const title = `Wait ${formatSeconds(suggestedSec)} instead of ${formatSeconds(amount.sec)}`;
+      setting.fix = { title, newText: amount.rewrite(suggestedSec) };
+    }
+    const isInline = isSameFile(use, amount.place) && touches(use, amount.place);
+    return isInline ? [setting] : [{ ...use, kind: 'wait', message }, setting];
+  });
+  return uniqueBy(marks, keyOf);
+}
+
+function keyOf({ root, file, line, column }: SourcePlace): string {
+  return `${root}/${file}:${line}:${column}`;
+}

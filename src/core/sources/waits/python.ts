@@ -1,0 +1,201 @@
+import { uniqueBy } from '../../model/collections';
+import type { SourceFile } from '../checkout';
+import { ancestorsOf, childrenOf, descendantsOf, rangeOf, type SyntaxNode } from '../parser';
+import type { Located, ParsedFile, Trees } from './trees';
+import { type Amount, calculate, countedAmount, type Dialect, expressionAmount } from './wait';
+import { flagWaits, MAX_HOPS, nodesIn, numberOf, placeOfNode, touches } from './wait';
+
+const NAMES_A_LIMIT = /timeout|deadline|max_?wait|max_time|^wait(?:_(?:time|secs?|seconds))?$/i;
+const TAKES_A_LIMIT = /^(?:wait_for|timeout|settimeout|fail_after|stop_after_delay)$|^wait/;
+const UNITS: Partial<Record<string, number>> = { seconds: 1, minutes: 60, hours: 3600 };
+
+export const python: Dialect = {
+  language: 'python',
+  files: /\.py$/,
+
+  async waitsIn(trees, file, lines) {
+    const waits = flagWaits(file, nodesIn(file, lines, 'string'), lines);
+    for (const node of nodesIn(file, lines, 'call', 'for_statement', 'assignment')) {
+      const statement = rangeOf(node);
+      if (!touches(statement, lines)) continue;
+      for (const { value, amount } of await limitsOf(trees, { file, node })) {
+        if (!amount) continue;
+        waits.push({
+          callee: calleeOf(node),
+          use: placeOfNode({ file, node: value }),
+          statement,
+          amount,
+        });
+      }
+    }
+    return waits;
+  },
+
+  async helpersOf(trees, file, lines) {
+    const calls = nodesIn(file, lines, 'call').filter((call) => touches(rangeOf(call), lines));
+    const helpers: Located[] = [];
+    for (const call of uniqueBy(calls, calleeOf)) {
+      const helper = await followCall(trees, { file, node: call });
+      if (helper) helpers.push(helper);
+    }
+    return helpers;
+  },
+};
+
+interface Limit {
+  value: SyntaxNode;
+  amount: Amount | undefined;
+}
+
+function field(node: SyntaxNode | null | undefined, name: string): SyntaxNode | null {
+  return node?.childForFieldName(name) ?? null;
+}
+
+function lastName(node: SyntaxNode | null): string {
+  const name = node?.type === 'attribute' ? field(node, 'attribute') : node;
+  return name?.type === 'identifier' ? name.text : '';
+}
+
+function calleeOf(call: SyntaxNode): string {
+  return lastName(field(call, 'function'));
+}
+
+function argumentsOf(call: SyntaxNode | null | undefined): SyntaxNode[] {
+  return childrenOf(field(call, 'arguments'));
+}
+
+async function limitsOf(trees: Trees, at: Located): Promise<Limit[]> {
+  const { file, node } = at;
+  const limit = async (value: SyntaxNode | null | undefined): Promise<Limit[]> =>
+    value ? [{ value, amount: await amountOf(trees, { file, node: value }) }] : [];
+  if (node.type === 'for_statement') return countedLoop(trees, at);
+  if (node.type === 'assignment') {
+    const sum = field(node, 'right');
+    const isDeadline = /^[\w.]*(?:time|monotonic|now)\(\) *\+/.test(sum?.text ?? '');
+    return isDeadline ? limit(field(sum, 'right')) : [];
+  }
+  const values = argumentsOf(node);
+  const positional = values.filter(({ type }) => type !== 'keyword_argument');
+  const keywords = values.filter((value) => namesLimit(field(value, 'name')));
+  if (keywords.length > 0) return limit(field(keywords[0], 'value'));
+
+  const helper = await followCall(trees, at);
+  if (!helper) return TAKES_A_LIMIT.test(calleeOf(node)) ? limit(positional.at(-1)) : [];
+  const parameters = childrenOf(field(helper.node, 'parameters')).filter(
+    ({ text }) => text !== 'self',
+  );
+  const index = parameters.findIndex((parameter) =>
+    namesLimit(childrenOf(parameter)[0] ?? parameter),
+  );
+  if (positional[index]) return limit(positional[index]);
+  const byDefault = field(parameters[index], 'value');
+  const amount = byDefault && (await amountOf(trees, { file: helper.file, node: byDefault }));
+  return amount ? [{ value: field(node, 'function') ?? node, amount }] : [];
+}
+
+function namesLimit(name: SyntaxNode | null): boolean {
+  return (
+    name?.type === 'identifier' && NAMES_A_LIMIT.test(name.text) && !/msg|message/.test(name.text)
+  );
+}
+
+async function countedLoop(trees: Trees, { file, node }: Located): Promise<Limit[]> {
+  const range = field(node, 'right');
+  const value = range && calleeOf(range) === 'range' ? argumentsOf(range).slice(0, 2).at(-1) : null;
+  const [pause] = argumentsOf(
+    descendantsOf(node, 'call').find((call) => calleeOf(call) === 'sleep'),
+  );
+  if (!value || !pause) return [];
+  const tries = await amountOf(trees, { file, node: value });
+  const pauseSec = (await amountOf(trees, { file, node: pause }))?.sec;
+  return tries && pauseSec ? [{ value, amount: countedAmount(tries, pauseSec) }] : [];
+}
+
+async function amountOf(trees: Trees, use: Located): Promise<Amount | undefined> {
+  const at = await origin(trees, use);
+  const sec = await evaluate(trees, at, 0);
+  return sec > 0 ? expressionAmount(at, sec, (wanted) => String(Math.ceil(wanted))) : undefined;
+}
+
+/** Follows names, and `int(os.getenv("X", 240))` to its default. */
+async function origin(trees: Trees, use: Located): Promise<Located> {
+  let at = use;
+  for (let hops = 0; hops < MAX_HOPS; hops++) {
+    const { file, node } = at;
+    const inner = /^(?:int|float|get|getenv)$/.test(calleeOf(node)) && argumentsOf(node).at(-1);
+    const content = node.type === 'string' && descendantsOf(node, 'string_content')[0];
+    const wrapped = inner || content;
+    const next = wrapped ? { file, node: wrapped } : await followName(trees, at);
+    if (!next) break;
+    at = next;
+  }
+  return at;
+}
+
+async function evaluate(trees: Trees, use: Located, depth: number): Promise<number> {
+  if (depth > MAX_HOPS) return NaN;
+  const { file, node } = await origin(trees, use);
+  const inner = async (child: SyntaxNode | null | undefined): Promise<number> =>
+    child ? evaluate(trees, { file, node: child }, depth + 1) : NaN;
+  if (node.type === 'parenthesized_expression') return inner(childrenOf(node)[0]);
+  if (node.type === 'binary_operator') {
+    const [left, right] = [await inner(field(node, 'left')), await inner(field(node, 'right'))];
+    return calculate(field(node, 'operator')?.text, left, right);
+  }
+  if (calleeOf(node) !== 'timedelta') return numberOf(node.text);
+  const [only, another] = argumentsOf(node);
+  const unit = another ? NaN : (UNITS[field(only, 'name')?.text ?? ''] ?? NaN);
+  return unit * (await inner(field(only, 'value')));
+}
+
+async function followName(trees: Trees, { file, node }: Located): Promise<Located | undefined> {
+  const name = lastName(node);
+  if (!/^\w+$/.test(name)) return undefined;
+  const assignedIn = (block: SyntaxNode, before = Infinity): SyntaxNode | null =>
+    field(
+      childrenOf(block)
+        .map((statement) => statement.firstNamedChild)
+        .findLast(
+          (first) =>
+            first?.type === 'assignment' &&
+            first.endIndex <= before &&
+            field(first, 'left')?.text === name,
+        ),
+      'right',
+    );
+  for (const scope of ancestorsOf(node)) {
+    const parameter = childrenOf(field(scope, 'parameters')).find(
+      (each) => (childrenOf(each)[0] ?? each).text === node.text,
+    );
+    // Its value is the caller's to give.
+    if (parameter) return undefined;
+    const value = assignedIn(scope, scope.type === 'module' ? Infinity : node.startIndex);
+    if (value) return { file, node: value };
+  }
+  return trees.search(importsOf(trees, file), new RegExp(`^${name}\\b.*=`, 'm'), assignedIn);
+}
+
+async function followCall(trees: Trees, { file, node }: Located): Promise<Located | undefined> {
+  const name = calleeOf(node);
+  if (!/^\w+$/.test(name) || /^(?:asyncio|time|subprocess|os)\./.test(node.text)) return undefined;
+  return trees.search(
+    [file, ...importsOf(trees, file)],
+    new RegExp(`\\bdef ${name}\\(`),
+    (syntax) =>
+      descendantsOf(syntax, 'function_definition').find(
+        (found) => field(found, 'name')?.text === name,
+      ),
+  );
+}
+
+/** The workspace's modules that a file imports, and the fixtures beside it. */
+function importsOf({ checkout }: Trees, file: ParsedFile): SourceFile[] {
+  const statements = childrenOf(file.syntax).filter(({ type }) => type.startsWith('import_'));
+  const modules = statements.flatMap((statement) => descendantsOf(statement, 'dotted_name'));
+  const siblings = checkout.siblingsOf(file);
+  return [...modules.map(({ text }) => text), 'conftest'].flatMap((module) => {
+    const relative = `${module.replaceAll('.', '/')}.py`;
+    const beside = siblings.find((sibling) => `/${sibling.file}`.endsWith(`/${relative}`));
+    return beside ?? checkout.rebase(relative) ?? [];
+  });
+}
