@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import { uniqueBy } from '../../core/model/collections';
+import { shorten } from '../../core/model/text';
+import type { Annotation } from './annotation';
+import type { Marks } from './marks';
+import { OPEN_COMMAND, openCommand } from './open';
+
+const MAX_FINDINGS = 3;
+const MAX_STEPS = 2;
+const FAILURE_LINES = 12;
+
+/** The editor shows the diagnostic above this, so the hover adds the conclusion and what to do. */
+export function hoverProvider(marks: Marks): vscode.HoverProvider {
+  return {
+    provideHover({ uri }, position) {
+      const here = marks.in(uri).filter(({ location }) => location.range.contains(position));
+      const shown = uniqueBy(here, ({ finding, test }) => finding ?? test).slice(0, MAX_FINDINGS);
+      return (
+        here[0] &&
+        new vscode.Hover(
+          shown.flatMap((each) => [describe(each), linkTo(each)]),
+          here[0].location.range,
+        )
+      );
+    },
+  };
+}
+
+function describe({ finding, test, mark, run }: Annotation): vscode.MarkdownString {
+  const paragraphs: string[] = [];
+  if (finding) {
+    if (!mark.message.includes(finding.title)) paragraphs.push(`**${literal(finding.title)}**`);
+    const steps = finding.nextSteps.slice(0, MAX_STEPS).map((step) => `- ${literal(step)}`);
+    paragraphs.push(literal(finding.summary), steps.join('\n'));
+  } else if (test?.failure) {
+    const lines = test.failure.split(/\r\n|[\r\n\u2028\u2029]/, FAILURE_LINES);
+    paragraphs.push(lines.map((line) => `    ${line.slice(0, 200)}`).join('\n'));
+  }
+  const confidence = finding ? `, ${finding.confidence.level} confidence` : '';
+  paragraphs.push(`From ${literal(run.name)}${confidence}`);
+  return new vscode.MarkdownString(paragraphs.join('\n\n'));
+}
+
+/** Only this part may run a command, and it holds no text from the run. */
+function linkTo(annotation: Annotation): vscode.MarkdownString {
+  const { title, arguments: target } = openCommand(annotation);
+  const query = encodeURIComponent(JSON.stringify(target)).replace(/[()]/g, (bracket) =>
+    bracket === '(' ? '%28' : '%29',
+  );
+  const link = new vscode.MarkdownString(`[${title}](command:${OPEN_COMMAND}?${query})`);
+  link.isTrusted = { enabledCommands: [OPEN_COMMAND] };
+  return link;
+}
+
+/** `appendText` would leave addresses as links, and its spaces do not wrap. */
+function literal(text: string): string {
+  return shorten(text, 600).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+}
