@@ -52,6 +52,7 @@ export interface FindingDraft {
   involves?: string[];
   /** Names this finding so that another rule's `causedByKeys` can point at it. */
   key?: string;
+  /** Keys of any rule's findings, or ids of earlier ones. */
   causedByKeys?: string[];
   hints?: SourceHint[];
   sections?: Section[];

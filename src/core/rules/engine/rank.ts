@@ -4,10 +4,17 @@ import type { TestResult } from '../../model/tests';
 const SEVERITIES = ['error', 'warning', 'info'];
 const CONFIDENCES = ['high', 'medium', 'low'];
 
-/** What explains a failed test comes first. A failure that nothing explains follows the other errors. */
+/**
+ * What explains a failed test comes first, and its causes lead their severity. A failure that
+ * nothing explains follows the other errors.
+ */
 export function rank(findings: readonly Finding[], tests: readonly TestResult[]): Finding[] {
   const failed = new Set(
     tests.filter((t) => t.status === 'failed' && !t.informing).map((t) => t.id),
+  );
+  const causes = causesOf(
+    findings.filter(({ explains }) => explains.some((id) => failed.has(id))),
+    findings,
   );
   const keyOf = (finding: Finding): number[] => {
     const unexplained = finding.rule === 'unexplained-failure';
@@ -17,6 +24,7 @@ export function rank(findings: readonly Finding[], tests: readonly TestResult[])
       SEVERITIES.indexOf(finding.severity),
       Number(unexplained),
       Number(finding.explains.length === 0),
+      Number(!causes.has(finding.id)),
       CONFIDENCES.indexOf(finding.confidence.level),
     ];
   };
@@ -24,6 +32,14 @@ export function rank(findings: readonly Finding[], tests: readonly TestResult[])
     .map((finding) => ({ finding, key: keyOf(finding) }))
     .sort((a, b) => a.key.map((part, index) => part - b.key[index]!).find(Boolean) ?? 0)
     .map(({ finding }) => finding);
+}
+
+/** Ids of all that led to `effects`, directly or not. */
+function causesOf(effects: readonly Finding[], findings: readonly Finding[]): Set<string> {
+  const byId = new Map(findings.map((finding) => [finding.id, finding]));
+  const causes = new Set(effects.flatMap(({ causedBy }) => causedBy));
+  for (const id of causes) byId.get(id)?.causedBy.forEach((cause) => causes.add(cause));
+  return causes;
 }
 
 export function linkTests(

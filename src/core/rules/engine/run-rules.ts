@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { groupBy } from '../../model/collections';
 import { messageOf } from '../../model/errors';
 import type { Job, Problem } from '../../model/files';
 import type { Finding, FindingDraft } from '../../model/findings';
@@ -45,10 +46,13 @@ export async function runRules(
     });
     context.findings = [...earlier, ...found.map(({ finding }) => finding)];
   }
+  const byKey = groupBy(found, ({ draft }) => draft.key);
+  const ids = new Set(context.findings.map(({ id }) => id));
   for (const { draft, finding } of found) {
-    const isCause = (key?: string): boolean => !!key && !!draft.causedByKeys?.includes(key);
-    const causes = draft.causedByKeys ? found.filter((other) => isCause(other.draft.key)) : [];
-    finding.causedBy = causes.map((cause) => cause.finding.id).filter((id) => id !== finding.id);
+    const causes = (draft.causedByKeys ?? []).flatMap(
+      (key) => byKey.get(key)?.map((cause) => cause.finding.id) ?? (ids.has(key) ? key : []),
+    );
+    finding.causedBy = [...new Set(causes)].filter((id) => id !== finding.id);
   }
   return found.map(({ finding }) => finding);
 }

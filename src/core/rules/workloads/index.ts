@@ -1,3 +1,7 @@
 import type { Rule } from '../rule';
+import { crashLoopRule } from './crash-loop';
+import { leaseRule } from './leases';
+import { outageRule } from './outages';
 
-export const workloadRules: Rule[] = [];
+/** From cause to effect. */
+export const workloadRules: Rule[] = [outageRule, leaseRule, crashLoopRule];

@@ -1,0 +1,104 @@
+import { groupBy } from '../../../model/collections';
+import type { FindingDraft } from '../../../model/findings';
+import { during } from '../../../model/query-text';
+import { templateOf } from '../../../model/template';
+import { joinWords, shorten } from '../../../model/text';
+import { formatClock, toIso } from '../../../model/time';
+import { cite, type Rule } from '../../rule';
+import { strongest, writerOf } from '../records';
+import { type LeaseLoss, leaseLosses, LOCK_PHRASES, LOSS_PHRASES, RENEW_DEADLINE } from './find';
+
+export const leaseRule: Rule = {
+  name: 'lease-lost',
+  description: 'Controllers and systemd units that could not renew their leader lease.',
+  phrases: [...LOSS_PHRASES, ...LOCK_PHRASES],
+  async run(context) {
+    const losses = await context.shared(leaseLosses);
+    return Array.from(groupBy(losses, ({ key }) => key).values(), draftOf);
+  },
+};
+
+function holderOf({ lease, lost }: LeaseLoss): string {
+  const name = lost.unit ?? lost.pod ?? lease?.replace(/^.*\//, '') ?? writerOf(lost);
+  return name.replace(/^snap\.|(?:\.daemon)?\.service$/g, '');
+}
+
+function draftOf(losses: LeaseLoss[]): FindingDraft {
+  const { key, time } = losses[0]!;
+  const holders = [...new Set(losses.map(holderOf))];
+  const named = joinWords(holders);
+  const who = holders.length > 1 && named.length > 45 ? `${holders.length} controllers` : named;
+  const lost = `${who} lost ${holders.length > 1 ? 'their leases' : 'its lease'}`;
+  const { fault, outage } = losses.find((loss) => loss.fault) ?? losses[0]!;
+  const because =
+    fault?.cause === 'certificate'
+      ? `the API server’s certificate ${fault.problem}`
+      : `the API server was ${outage?.server ? 'down' : 'unreachable'}`;
+  const range = { from: losses[0]!.error?.time ?? time, to: losses.at(-1)!.time };
+  return {
+    key,
+    causedByKeys: losses.flatMap((loss) => loss.outage?.key ?? []),
+    severity: 'warning',
+    title: fault ? `${lost} while ${because}` : lost,
+    summary: `${lost} at ${formatClock(time)}${fault ? `, because ${because} until the time to renew ran out` : ' after failing to renew in time'}.`,
+    identity: [fault?.cause ?? 'lease-lost', ...new Set(holders.map(templateOf).sort())],
+    facts: {
+      cause: fault?.cause ?? 'lease-lost',
+      losses: losses.map(({ lease, lost: { unit, pod, node }, time: at }) => ({
+        lease,
+        unit: unit ?? null,
+        pod: pod ?? null,
+        node: node ?? null,
+        time: toIso(at),
+      })),
+    },
+    evidence: strongest(
+      losses.flatMap((loss) => [
+        cite(loss.lost, `${holderOf(loss)} gives up`),
+        loss.error && cite(loss.error, 'It could not renew the lease'),
+      ]),
+    ),
+    confidence: fault
+      ? { level: 'high', reason: 'The failed renewals name the API as their target.' }
+      : { level: 'medium', reason: 'The loss is logged, but not a clear reason for it.' },
+    range,
+    nextSteps: [
+      fault
+        ? 'Shorten or avoid the outage. A controller exits when it loses its lease, and drops the work in hand.'
+        : 'Look for a slow API server or etcd, or a starved node, at that time.',
+    ],
+    unknowns: fault
+      ? []
+      : ['Why the renewals failed. The API server’s and etcd’s logs would show it.'],
+    sections: [
+      {
+        title: 'Lost leases',
+        columns: ['Time', 'Holder', 'Lease', 'Error'],
+        rows: losses.map((loss) => ({
+          cells: [
+            formatClock(loss.time),
+            holderOf(loss),
+            loss.lease ?? 'unknown',
+            loss.fault?.problem ?? shorten(loss.error?.message.split(': ').at(-1) ?? '', 80),
+          ],
+          at: { file: loss.lost.file, line: loss.lost.line },
+        })),
+      },
+    ],
+    spans: losses.map((loss) => ({
+      group: 'outages',
+      lane: 'Lost leases',
+      label: holderOf(loss),
+      from: loss.time,
+      to: null,
+      tone: 'warning',
+      at: { file: loss.lost.file, line: loss.lost.line },
+    })),
+    queries: [
+      {
+        label: 'Leader election before the loss',
+        query: `leaderelection ${during({ from: time - RENEW_DEADLINE, to: range.to })}`,
+      },
+    ],
+  };
+}
