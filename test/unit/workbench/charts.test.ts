@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { positionOf } from '../../../webview/workbench/finding/distribution-layout';
+import { columnKinds, pairUp } from '../../../webview/workbench/finding/section-layout';
 import { formatPeriod } from '../../../webview/workbench/labels';
 import { move, resolve } from '../../../webview/workbench/lanes/cursor';
 import { layOut } from '../../../webview/workbench/lanes/layout';
@@ -98,4 +99,11 @@ test('one server error shows among a million good responses', () => {
 test('a threshold is placed within its bucket', () => {
   const buckets = [1, 2, 10, null].map((upToSec) => ({ upToSec, count: 1 }));
   expect([1, 6, 99].map((seconds) => positionOf(buckets, seconds))).toEqual([0.25, 0.625, 0.875]);
+});
+
+test('narrow tables stand side by side, and an address is not a number', () => {
+  const table = (...cells) => ({ title: '', columns: cells.map(() => 'c'), rows: [{ cells }] });
+  const [narrow, wide] = [table('a', '1,204', '10.128.0.14'), table('x'.repeat(90))];
+  expect(columnKinds(narrow)).toEqual(['short', 'number', 'short']);
+  expect(pairUp([narrow, narrow, narrow, wide]).map((row) => row.length)).toEqual([2, 1, 1]);
 });

@@ -41,7 +41,7 @@ export function Header({ page }: { page: FindingPage }): VNode {
         {range && (
           <span>
             <Icon name="history" />
-            {dateAndClock(range.from, 'utc').date} {formatPeriod(range, 'utc')} UTC
+            {dateAndClock(range.from, 'utc').date} UTC, {formatPeriod(range, 'utc')}
           </span>
         )}
         <span>

@@ -5,21 +5,15 @@ import { useArrowKeys } from '../hooks';
 import { openLine } from '../host';
 import { formatPlace } from '../labels';
 import { Block, useFirstFew } from './block';
+import { columnKinds } from './section-layout';
 import './section.css';
-
-const NUMBER = /^[<>≥≤~]? ?-?[\d,.]+ ?(?:%|[mµ]?s|[kMG]?B)?$/;
-const LONGEST_UNBROKEN = 24;
 
 export function SectionTable({ section }: { section: Section }): VNode {
   const { title, columns, rows, note } = section;
   const [shown, showAll] = useFirstFew(rows, 10);
   const hasTones = rows.some(({ tone }) => tone && tone !== 'neutral');
   const hasLines = rows.some(({ at }) => at);
-  const classes = columns.map((_, column) => {
-    const cells = rows.map(({ cells }) => cells[column] ?? '').filter(Boolean);
-    if (column > 0 && cells.length > 0 && cells.every((cell) => NUMBER.test(cell))) return 'number';
-    return cells.every((cell) => cell.length <= LONGEST_UNBROKEN) ? 'short' : 'long';
-  });
+  const classes = columnKinds(section);
   const arrowKeys = useArrowKeys<HTMLDivElement>();
   return (
     <Block title={title} icon="table">

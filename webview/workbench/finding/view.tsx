@@ -11,6 +11,7 @@ import { ChartBlock } from './chart';
 import { Header } from './header';
 import { EvidenceList, QueryList, SourceList, Story, TestList } from './lists';
 import { SectionTable } from './section';
+import { pairUp } from './section-layout';
 import './view.css';
 
 export function FindingView({ revision }: { revision: number }): VNode {
@@ -51,6 +52,14 @@ export function FindingView({ revision }: { revision: number }): VNode {
 function Page({ page }: { page: FindingPage }): VNode {
   const { finding, tests } = page;
   const { nextSteps, unknowns, alternative, chart, confidence } = finding;
+  // A rule's first tables go with its chart. The rest are detail, and follow the evidence.
+  const [firstTables, ...otherTables] = pairUp(finding.sections).map((sections) => (
+    <div class="side-by-side">
+      {sections.map((section) => (
+        <SectionTable section={section} />
+      ))}
+    </div>
+  ));
   return (
     <main class="finding" data-finding={finding.id}>
       <Header page={page} />
@@ -68,11 +77,10 @@ function Page({ page }: { page: FindingPage }): VNode {
       </div>
       {chart && <ChartBlock chart={chart} />}
       {page.causes.length + page.effects.length > 0 && <Story page={page} />}
-      {finding.sections.map((section) => (
-        <SectionTable section={section} />
-      ))}
+      {firstTables}
       {finding.evidence.length > 0 && <EvidenceList evidence={finding.evidence} />}
       {tests.length > 0 && <TestList tests={tests} />}
+      {otherTables}
       <div class="side-by-side">
         <Block title="How sure this is" icon="law">
           <p>

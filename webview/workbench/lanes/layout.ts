@@ -73,7 +73,12 @@ export function layOut(lane: Lane, scale: Scale, keep = -1): { placed: Placed[];
       if (isHidden && index !== keep) return void last.covers++;
     }
     const track = tracks[next.track];
-    if (track) track.last.room = next.left - Math.max(0, track.last.left);
+    if (track) {
+      track.last.room = Math.min(track.last.room, next.left - Math.max(0, track.last.left));
+      // A label after a row of moments would seem to name them all.
+      const isInRow = next.shape === 'point' && next.left - track.last.right < POINT_WIDTH;
+      if (isInRow && marks.length > MOST_LABELLED) next.room = 0;
+    }
     tracks[next.track] = {
       end: Math.max(track?.end ?? -Infinity, next.right),
       labelEnd: marks.length <= MOST_LABELLED ? labelEndOf(mark, next) : -Infinity,
