@@ -7,6 +7,8 @@ export interface SarifPlace extends Partial<TextRange> {
   file: string;
   line: number;
   message?: string;
+  /** Set for a file of a run. Any other relative path is in the source tree. */
+  base?: 'RUN';
 }
 
 export interface SarifResult {
@@ -68,7 +70,7 @@ function toResult(result: SarifResult): object {
 
 function toLocation(place: SarifPlace): object {
   return {
-    physicalLocation: { artifactLocation: { uri: toUri(place.file) }, region: toRegion(place) },
+    physicalLocation: { artifactLocation: { uri: toUri(place.file), uriBaseId: place.base }, region: toRegion(place) },
     message: place.message ? { text: place.message } : undefined,
   };
 }

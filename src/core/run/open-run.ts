@@ -6,6 +6,7 @@ import { latencyTable } from '../rules/latency/table';
 import { locateTests } from '../sources';
 import { countBy, histogram } from '../store/query/aggregate';
 import { countBefore, countOf, pageOf } from '../store/query/order';
+import { readMasked } from './masked-records';
 import { relatedQueries } from './related';
 import { Session, type SessionOptions } from './session';
 import { timelineOf } from './timeline';
@@ -47,16 +48,15 @@ export function runOf(session: Session): Run {
     latency: (_, signal) =>
       session.use(async ({ store, analysis }) => {
         const { job, tests } = await analysis(signal);
-        return latencyTable(createContext(store, job, tests));
+        return maskSecretsIn(await latencyTable(createContext(store, job, tests)));
       }),
 
     records: (request, signal) =>
       session.use(async ({ store, selections }) => {
         const matches = await selections.matches(request, signal);
-        const records = await store.read(
-          pageOf(matches, Math.max(0, request.offset), request.limit),
+        const records = await readMasked(store, pageOf(matches, Math.max(0, request.offset), request.limit),
         );
-        return { total: countOf(matches), records: maskSecretsIn(records) };
+        return { total: countOf(matches), records };
       }),
 
     offsetOf: (request, signal) =>
@@ -72,14 +72,14 @@ export function runOf(session: Session): Run {
 
     histogram: ({ query, range, buckets, splitBy }, signal) =>
       session.use(async ({ selections }) =>
-        histogram(await selections.matches({ query, range }, signal), range, buckets, splitBy),
+        maskSecretsIn(histogram(await selections.matches({ query, range }, signal), range, buckets, splitBy)),
       ),
 
     record: (request) =>
       session.use(async ({ store }) => {
         const id = 'id' in request ? request.id : store.recordAt(request.file, request.line);
         if (id === null || !store.has(id)) return null;
-        const record = maskSecretsIn(await store.read([id]))[0]!;
+        const record = (await readMasked(store, [id]))[0]!;
         return { ...record, related: relatedQueries(record) };
       }),
 
