@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { messageOf } from '../core/model/errors';
+import { compareCommand } from './commands/compare';
 import { latencyCommand } from './commands/latency';
 import { queryCommand } from './commands/query';
 import { triageCommand } from './commands/triage';
@@ -11,7 +12,13 @@ import { warn } from './output';
 const BAD_USAGE = 2;
 
 const program = new Command('inquest').description(description).version(version).exitOverride();
-for (const command of [triageCommand(), queryCommand(), latencyCommand(), unitCommand()]) {
+for (const command of [
+  triageCommand(),
+  queryCommand(),
+  latencyCommand(),
+  unitCommand(),
+  compareCommand(),
+]) {
   program.addCommand(command.exitOverride());
 }
 

@@ -6,13 +6,14 @@ import { warn } from './output';
 const MAX_FILE_PROBLEMS = 5;
 
 /** Says on standard error what could not be read or analysed. */
-export function warnOfProblems({ problems, files }: Triage): void {
+export function warnOfProblems({ problems, files }: Triage, runName?: string): void {
+  const lead = runName === undefined ? '' : `${runName}: `;
   const unread = files.flatMap((file) => file.problems);
   for (const problem of [...problems, ...unread.slice(0, MAX_FILE_PROBLEMS)]) {
-    warn(describe(problem));
+    warn(lead + describe(problem));
   }
   const rest = unread.length - MAX_FILE_PROBLEMS;
-  if (rest > 0) warn(`${plural(rest, 'more problem')} with files; --format json lists them all`);
+  if (rest > 0) warn(`${lead}${plural(rest, 'more problem')}; triage --format json lists all`);
 }
 
 function describe({ file, line, message }: Problem): string {

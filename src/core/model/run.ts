@@ -1,4 +1,5 @@
 import type { TimelineSpan } from './charts';
+import type { Digest } from './digest';
 import type { FileInfo, Job, Problem } from './files';
 import type { Finding, Json } from './findings';
 import type { SourcePlace } from './places';
@@ -82,6 +83,8 @@ export interface Run {
   ): Promise<Record<string, SourcePlace>>;
   timeline(request: TriageRequest, signal?: AbortSignal): Promise<TimelineSpan[]>;
   latency(request: object, signal?: AbortSignal): Promise<LatencyTable>;
+  /** What the run complained of, to compare with another run. It scans every log. */
+  digest(request: object, signal?: AbortSignal): Promise<Digest>;
   records(
     request: Selection & { offset: number; limit: number },
     signal?: AbortSignal,

@@ -17,7 +17,8 @@ const SPECIAL_ADDRESSES = new Map([
   ['::1', 'localhost'],
   ['0.0.0.0', 'any-address'],
 ]);
-const QUERY_STRING = /(?<=[\w/])\?(?:[\w%.[\]-]{1,100}=|(?<=:\/\/\S{1,300})\w)(?:[^\s"'<>\\]|\\u00)*/g;
+const QUERY_STRING =
+  /(?<=[\w/])\?(?:[\w%.[\]-]{1,100}=|(?<=:\/\/\S{1,300})\w)(?:[^\s"'<>\\]|\\u00)*/g;
 const ACCOUNT = /(?<![\w.+-])[\w.+-]{1,64}(?:@|%40)([a-z\d][a-z\d.-]{2,252})/gi;
 const CUT_WORD = /(?<![\w.@-])[\w.@-]{3,253}(?=…)/g;
 /** Until the end, a placeholder is one private-use character, which no later pattern can match. */

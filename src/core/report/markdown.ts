@@ -72,7 +72,9 @@ export function triageMarkdown(triage: Triage, anonymize: Anonymize): string {
   const damaged = triage.files.filter((file) => file.problems.length > 0).length;
   if (damaged > 0) blocks.push(`${plural(damaged, 'file')} could not be read in full.`);
   if (triage.problems.length > 0) {
-    blocks.push(`The analysis met ${plural(triage.problems.length, 'problem')} and may lack findings.`);
+    blocks.push(
+      `The analysis met ${plural(triage.problems.length, 'problem')} and may lack findings.`,
+    );
   }
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
@@ -85,7 +87,11 @@ function headingOf({ finding, tests }: Story): string {
 
 function storyMarkdown({ finding, causes, repeats, tests }: Story, text: MarkdownText): string {
   const { confidence, alternative, nextSteps, unknowns, sources, evidence } = finding;
-  const some = <Item>(items: readonly Item[], describe: (item: Item) => string, glue: string): string =>
+  const some = <Item>(
+    items: readonly Item[],
+    describe: (item: Item) => string,
+    glue: string,
+  ): string =>
     items.slice(0, LIMITS.items).map(describe).join(glue) +
     (items.length > LIMITS.items ? ` (and ${items.length - LIMITS.items} more)` : '');
   const prose = (sentence: string): string => text.prose(sentence);
@@ -99,10 +105,12 @@ function storyMarkdown({ finding, causes, repeats, tests }: Story, text: Markdow
     'Not known': some(unknowns, prose, ' '),
     Source: some(sources, ({ file, line }) => ownCode(`${file}:${line}`), ', '),
     Link: linkOf(finding),
-    Signature: ownCode(finding.signature) + (repeats.length > 0 ? `, ${repeats.length + 1} times` : ''),
+    Signature:
+      ownCode(finding.signature) + (repeats.length > 0 ? `, ${repeats.length + 1} times` : ''),
   };
   const lines = evidence.slice(0, LIMITS.evidence).map(({ file, line, time, label, excerpt }) => {
-    const place = text.code(`${file}:${line}`, 400) + (time == null ? '' : ` at ${formatClock(time)} UTC`);
+    const place =
+      text.code(`${file}:${line}`, 400) + (time == null ? '' : ` at ${formatClock(time)} UTC`);
     return `1. ${text.prose(label, 200)}: ${place}${excerpt ? `  \n   ${text.code(excerpt)}` : ''}`;
   });
   return [

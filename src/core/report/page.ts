@@ -1,3 +1,5 @@
+import type { Severity } from '../model/findings';
+
 export type Ink = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
 
 export interface TextStyle {
@@ -6,6 +8,12 @@ export interface TextStyle {
 }
 
 export const PLAIN: TextStyle = { width: 100, paint: (_, text) => text };
+
+export const SEVERITY_INKS: Record<Severity, Ink> = {
+  error: 'red',
+  warning: 'yellow',
+  info: 'dim',
+};
 
 const MIN_TEXT_WIDTH = 30;
 

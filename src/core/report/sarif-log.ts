@@ -70,7 +70,10 @@ function toResult(result: SarifResult): object {
 
 function toLocation(place: SarifPlace): object {
   return {
-    physicalLocation: { artifactLocation: { uri: toUri(place.file), uriBaseId: place.base }, region: toRegion(place) },
+    physicalLocation: {
+      artifactLocation: { uri: toUri(place.file), uriBaseId: place.base },
+      region: toRegion(place),
+    },
     message: place.message ? { text: place.message } : undefined,
   };
 }

@@ -21,14 +21,12 @@ function resultOf(finding: Finding, anonymize: Anonymize): SarifResult {
   // SARIF reads `[text](target)` in a message as a link.
   const message = (text: string): string => anonymize(text).replaceAll('](', ']\u200b(');
   const sources = finding.sources.map((mark) => ({ ...mark, message: message(mark.message) }));
-  const evidence = finding.evidence.map(
-    ({ file, line, label, excerpt }): SarifPlace => ({
-      file: anonymize(file),
-      line: Math.max(1, line),
-      message: message(excerpt ? `${label}: ${excerpt}` : label),
-      base: 'RUN',
-    }),
-  );
+  const evidence = finding.evidence.map(({ file, line, label, excerpt }): SarifPlace => ({
+    file: anonymize(file),
+    line: Math.max(1, line),
+    message: message(excerpt ? `${label}: ${excerpt}` : label),
+    base: 'RUN',
+  }));
   const [first, ...related] = [...sources, ...evidence];
   const { confidence, nextSteps, unknowns, alternative, facts } = finding;
   return {

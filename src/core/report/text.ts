@@ -14,7 +14,7 @@ import {
   verdictWithoutError,
   type Story,
 } from './outline';
-import { Page, type Ink, type TextStyle } from './page';
+import { Page, SEVERITY_INKS, type TextStyle } from './page';
 
 export interface TextOptions extends TextStyle {
   /** Fold nothing. */
@@ -23,11 +23,6 @@ export interface TextOptions extends TextStyle {
   sourceLine?: (place: SourcePlace) => string | undefined;
 }
 
-export const SEVERITY_INKS: Record<Severity, Ink> = {
-  error: 'red',
-  warning: 'yellow',
-  info: 'dim',
-};
 const LIMITS = { tests: 10, stories: 6, evidence: 4, warnings: 8, items: 3 };
 const LABEL_WIDTH = 14;
 const UNDER_LABEL = ' '.repeat(LABEL_WIDTH);
@@ -162,7 +157,8 @@ function addStory(
   );
   const { level, reason } = finding.confidence;
   page.gap();
-  page.add('    ', `Confidence ${level}. ${reason} Signature ${finding.signature}`, 'dim');
+  page.add('    ', `Confidence ${level}. ${reason}`, 'dim');
+  page.add('    ', `Signature ${finding.signature}`, 'dim');
 }
 
 /** The strongest lines, in the order in which they were written. */

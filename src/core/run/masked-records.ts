@@ -6,7 +6,8 @@ import type { ColumnStore } from '../store/column-store';
 
 /** A line of base64, perhaps after a prefix that no reader knew. */
 const BODY_LINE = /(?:^|\s)([A-Za-z\d+/]{2,76}={0,2})$/;
-const LINE_OF_KEY = /BEGIN [A-Z\d ]{0,30}PRIVATE KEY-----$|(?:^|\s)(?![\da-f]+$)[A-Za-z\d+/]{64,76}$/;
+const LINE_OF_KEY =
+  /BEGIN [A-Z\d ]{0,30}PRIVATE KEY-----$|(?:^|\s)(?![\da-f]+$)[A-Za-z\d+/]{64,76}$/;
 const TAIL = 100;
 
 /**

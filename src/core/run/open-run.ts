@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { clusterComplaints } from '../compare/digest';
 import type { Run } from '../model/run';
 import { maskSecretsIn } from '../model/secrets';
 import { createContext } from '../rules/engine/run-rules';
@@ -51,10 +52,17 @@ export function runOf(session: Session): Run {
         return maskSecretsIn(await latencyTable(createContext(store, job, tests)));
       }),
 
+    digest: async (_, signal) => ({
+      ...(await session.use(({ store }) => clusterComplaints(store, signal))),
+      latency: (await run.latency({}, signal)).rows,
+    }),
+
     records: (request, signal) =>
       session.use(async ({ store, selections }) => {
         const matches = await selections.matches(request, signal);
-        const records = await readMasked(store, pageOf(matches, Math.max(0, request.offset), request.limit),
+        const records = await readMasked(
+          store,
+          pageOf(matches, Math.max(0, request.offset), request.limit),
         );
         return { total: countOf(matches), records };
       }),
@@ -72,7 +80,9 @@ export function runOf(session: Session): Run {
 
     histogram: ({ query, range, buckets, splitBy }, signal) =>
       session.use(async ({ selections }) =>
-        maskSecretsIn(histogram(await selections.matches({ query, range }, signal), range, buckets, splitBy)),
+        maskSecretsIn(
+          histogram(await selections.matches({ query, range }, signal), range, buckets, splitBy),
+        ),
       ),
 
     record: (request) =>

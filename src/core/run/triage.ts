@@ -1,7 +1,9 @@
 import path from 'node:path';
+import type { FileInfo } from '../model/files';
+import type { Finding } from '../model/findings';
 import type { Source } from '../model/records';
 import type { Triage, TriageRequest } from '../model/run';
-import { maskSecretsIn } from '../model/secrets';
+import { maskSecrets, maskSecretsIn } from '../model/secrets';
 import { noteDamage } from '../rules/engine/damage';
 import { linkTests, rank } from '../rules/engine/rank';
 import { createContext, guarded, runRules } from '../rules/engine/run-rules';
@@ -22,7 +24,12 @@ export async function buildTriage(
   const context = createContext(store, analysis.job, analysis.tests, analysis.findings);
   const rules = signatureFiles.length > 0 ? [signatureRule(signatureFiles, store, problems)] : [];
   const known = maskSecretsIn(noteDamage(await runRules(rules, context, problems, signal), store));
-  let findings = rank([...analysis.findings, ...known], analysis.tests);
+  const recognised = new Set(known.flatMap((finding) => finding.explains));
+  const stillHolds = ({ rule, explains }: Finding): boolean =>
+    rule !== 'unexplained-failure' ||
+    explains.length === 0 ||
+    !explains.every((id) => recognised.has(id));
+  let findings = rank([...analysis.findings.filter(stillHolds), ...known], analysis.tests);
   const tests = linkTests(analysis.tests, findings);
 
   if (sourceRoots.length > 0) {
@@ -48,9 +55,20 @@ export async function buildTriage(
     job: analysis.job,
     range,
     records,
-    files,
-    problems,
+    files: maskProblems(files),
+    problems: maskSecretsIn(problems),
     tests,
     findings,
   };
+}
+
+/** A reader's complaint may quote the line that it could not read. */
+function maskProblems(files: readonly FileInfo[]): FileInfo[] {
+  return files.map((file) => ({
+    ...file,
+    problems: file.problems.map((problem) => ({
+      ...problem,
+      message: maskSecrets(problem.message),
+    })),
+  }));
 }

@@ -8,6 +8,7 @@ export class RemoteRun implements Run {
   readonly locateTests = this.forward('locateTests');
   readonly timeline = this.forward('timeline');
   readonly latency = this.forward('latency');
+  readonly digest = this.forward('digest');
   readonly records = this.forward('records');
   readonly offsetOf = this.forward('offsetOf');
   readonly countBy = this.forward('countBy');

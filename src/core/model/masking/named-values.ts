@@ -15,9 +15,11 @@ const PAIR = new RegExp(
   String.raw`(?<name>${NAME})(?<link>\\{0,7}["']?[ \t]{0,3}(?:=>|[=:])[ \t]{0,20}|\\{0,7}"?,?\s{0,40}\\{0,7}"?value\\{0,7}"?: ?| +)${VALUE}`,
   'gi',
 );
-const LOGIN_FLAG = /(\b(?:login|sshpass)\b[^\n|;&]{0,200}? -p[ =]?|\bcurl\b[^\n|;&]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)("[^"\n]*"|'[^'\n]*'|[^\s"'\\]+)/g;
+const LOGIN_FLAG =
+  /(\b(?:login|sshpass)\b[^\n|;&]{0,200}? -p[ =]?|\bcurl\b[^\n|;&]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)("[^"\n]*"|'[^'\n]*'|[^\s"'\\]+)/g;
 
-const NO_SECRET = /^(?:true|false|null|nil|none|\*+|\$[{(]?[A-Z_]+[})]?|<[\w -]+>|\[redacted.*|\/[a-z]+\/[\w./-]+)$/i;
+const NO_SECRET =
+  /^(?:true|false|null|nil|none|\*+|\$[{(]?[A-Z_]+[})]?|<[\w -]+>|\[redacted.*|\/[a-z]+\/[\w./-]+)$/i;
 const OBJECT_NAME = /^(?![\da-f]{24,}$)[a-z\d][a-z\d./:-]*$/;
 
 /** Whether a value is a credential, by the name that it goes under. */
@@ -36,14 +38,17 @@ export function maskNamedValues(original: string): string {
   let masked = '';
   let done = 0;
   PAIR.lastIndex = 0;
-  for (let pair; (pair = PAIR.exec(text)); ) {
+  for (let pair; (pair = PAIR.exec(text));) {
     const { name = '', link = '', quoted, bare = '' } = pair.groups!;
     const end = PAIR.lastIndex;
     const start = end - (quoted ?? bare).length;
     const value = quoted ?? bare.replace(/(?<![,;)}\]])[,;)}\]]+$/, '');
     const before = text.slice(Math.max(0, pair.index - 60), pair.index);
     const endsLine = /^\s*$|^[\r\n]/.test(text.slice(end, end + 2));
-    if (isCredential(name, value) && isAssigned(before, link, value, quoted !== undefined, endsLine)) {
+    if (
+      isCredential(name, value) &&
+      isAssigned(before, link, value, quoted !== undefined, endsLine)
+    ) {
       masked += text.slice(done, start) + MASK;
       done = start + value.length;
     } else if (value.length < 200) {
@@ -66,5 +71,7 @@ function isAssigned(
   if (isQuoted || !link.startsWith(':')) return true;
   const opensLine = /(?:^|\n)[\s-]*[\w.-]*$/.test(before);
   if (endsLine && opensLine) return true;
-  return /^[A-Za-z]+[.:…]?$/.test(value) ? endsLine && /^[a-z]{6,}$/.test(value) && !/ed$/.test(value) : /\d|[!@#$%^*+]/.test(value);
+  return /^[A-Za-z]+[.:…]?$/.test(value)
+    ? endsLine && /^[a-z]{6,}$/.test(value) && !/ed$/.test(value)
+    : /\d|[!@#$%^*+]/.test(value);
 }

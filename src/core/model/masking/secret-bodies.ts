@@ -4,7 +4,8 @@ const ABOUT_SECRET =
   /\b(?:kind\\{0,7}"?: ?\\{0,7}"?Secret(?:List)?\b|resource\\{0,7}": ?\\{0,7}"secrets\b|\/secrets\b)|Secret\{/;
 const JSON_BODY = /(\\{0,7}")(data|stringData|requestObject|responseObject)\1: ?(?=[{[])/g;
 const STATUS = /\{\s*\\*"kind\\*": ?\\*"Status\b/y;
-const YAML_BODY = /^( {0,40})(- )?(data|stringData):[ \t]*\r?\n(?:\1 +(?!kind: |metadata:|type: )\S.*(?:\r?\n|$))+/gm;
+const YAML_BODY =
+  /^( {0,40})(- )?(data|stringData):[ \t]*\r?\n(?:\1 +(?!kind: |metadata:|type: )\S.*(?:\r?\n|$))+/gm;
 /** The same after `shorten` has joined its lines. */
 const JOINED_YAML_BODY = /(?<= (?:data|stringData): )(?:(?!kind: )[\w.-]{1,253}: \S+ )+/g;
 const GO_BODY = /\b((?:String)?Data: ?map\[).*/g;

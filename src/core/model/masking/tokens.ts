@@ -19,7 +19,8 @@ const BOOTSTRAP_TOKEN =
   /(?<![\w./-])[a-z\d]{6}\.(?!1[\da-f]{15})(?=[a-z]{0,15}\d)[a-z\d]{16}(?![\w-]|\.\w)/g;
 const AUTHORIZATION = /\b(bearer|basic|authorization: token)( +|%20)([\w.~+/=-]+)/gi;
 const PROSE = /^(?:[A-Z]?[a-z]+(?:[-/][a-z]+)*[.=]?|[A-Z]+)$/;
-const URL_PASSWORD = /(:\/\/[^\s:/@"'[]{0,200}:)(?:[^\s/"']{1,300}(?=@)|(?!\d+…)[^\s/"'…]{1,300}(?=…))/g;
+const URL_PASSWORD =
+  /(:\/\/[^\s:/@"'[]{0,200}:)(?:[^\s/"']{1,300}(?=@)|(?!\d+…)[^\s/"'…]{1,300}(?=…))/g;
 const URL_SIGNATURE = /((?:[?&;]|\\u0026)(?:sig|(?:x-(?:amz|goog)-)?signature)=)[\w%+/=.-]+/gi;
 
 const KEY_BEGIN = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
@@ -35,11 +36,14 @@ export function maskTokens(original: string): string {
   let text = original.includes('PRIVATE KEY') ? maskPrivateKeys(original) : original;
   text = text
     .replace(KNOWN_TOKEN, MASK)
-    .replace(AUTHORIZATION, (whole, scheme: string, gap: string, value: string, at: number, all: string) => {
-      const inHeader = /authorization\W{0,6}$/i.test(all.slice(Math.max(0, at - 20), at));
-      const isToken = inHeader || (value.length >= 8 && !PROSE.test(value));
-      return isToken ? scheme + gap + MASK : whole;
-    });
+    .replace(
+      AUTHORIZATION,
+      (whole, scheme: string, gap: string, value: string, at: number, all: string) => {
+        const inHeader = /authorization\W{0,6}$/i.test(all.slice(Math.max(0, at - 20), at));
+        const isToken = inHeader || (value.length >= 8 && !PROSE.test(value));
+        return isToken ? scheme + gap + MASK : whole;
+      },
+    );
   if (text.length < 20) return text;
   if (text.includes('://')) text = text.replace(URL_PASSWORD, `$1${MASK}`);
   return text

@@ -1,0 +1,33 @@
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import { InputError } from '../core/model/errors';
+import type { TriageRequest } from '../core/model/run';
+import { SIGNATURES_PATH } from '../core/signatures/file';
+import { runCommand, type RunOptions } from './with-run';
+
+export interface ReportOptions extends RunOptions {
+  source?: string;
+  signatures?: string;
+  anonymize: boolean;
+}
+
+/** A command that analyses runs against a source tree, and whose result may be shared. */
+export function reportCommand(name: string): Command {
+  return runCommand(name)
+    .option('--source <dir>', 'the source tree in which to find tests and units')
+    .option('--signatures <file>', `known failures (default: ${SIGNATURES_PATH} in --source)`)
+    .option('--no-anonymize', 'keep addresses, hosts and user names in Markdown and SARIF');
+}
+
+export function requestOf({ source, signatures }: ReportOptions): TriageRequest {
+  if (source !== undefined && !statSync(source, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`--source ${source}: no such folder`);
+  }
+  if (signatures !== undefined && !existsSync(signatures)) {
+    throw new InputError(`--signatures ${signatures}: no such file`);
+  }
+  const sourceRoots = source === undefined ? [] : [source];
+  const usual = sourceRoots.map((root) => path.join(root, SIGNATURES_PATH));
+  return { sourceRoots, signatureFiles: signatures ? [signatures] : usual.filter(existsSync) };
+}

@@ -1,0 +1,73 @@
+import { groupBy } from '../model/collections';
+import type { Finding, Severity } from '../model/findings';
+import type { Instant } from '../model/records';
+import type { Triage } from '../model/run';
+
+/** A failure in one run. */
+export interface Sighting {
+  /** An index into the runs that were given. */
+  run: number;
+  finding: Finding;
+  /** When the fault began; failing that, when the run did. */
+  time: Instant | null;
+}
+
+/** One failure, across runs. */
+export interface FailureGroup {
+  signature: string;
+  rule: string;
+  /** Of its most severe and latest sighting. */
+  title: string;
+  severity: Severity;
+  /** One for each run, in the order of the runs. */
+  sightings: Sighting[];
+  jobs: string[];
+  platforms: string[];
+  firstSeen: Instant | null;
+  lastSeen: Instant | null;
+}
+
+/** Errors first, then the most widespread. Context is no failure; a null run could not be read. */
+export function groupFailures(triages: readonly (Triage | null)[]): FailureGroup[] {
+  const sightings = triages.flatMap((triage, run) =>
+    (triage?.findings ?? []).filter(isFailure).map((finding) => ({
+      run,
+      finding,
+      time: finding.range?.from ?? triage?.job.started ?? triage?.range?.from ?? null,
+    })),
+  );
+  const groups = [...groupBy(sightings, ({ finding }) => finding.signature).values()];
+  return groups
+    .map((group) => describeGroup(group, triages))
+    .sort(
+      (a, b) =>
+        rankOf(a) - rankOf(b) ||
+        b.sightings.length - a.sightings.length ||
+        (b.lastSeen ?? 0) - (a.lastSeen ?? 0),
+    );
+}
+
+export function isFailure({ severity, explains }: Finding): boolean {
+  return severity !== 'info' || explains.length > 0;
+}
+
+function rankOf({ severity }: { severity: Severity }): number {
+  return ['error', 'warning', 'info'].indexOf(severity);
+}
+
+function describeGroup(all: Sighting[], triages: readonly (Triage | null)[]): FailureGroup {
+  const { signature, rule, title, severity } = all.toSorted(
+    (a, b) => rankOf(a.finding) - rankOf(b.finding) || (b.time ?? 0) - (a.time ?? 0),
+  )[0]!.finding;
+  const times = all.flatMap(({ time }) => time ?? []).sort((a, b) => a - b);
+  const distinct = (key: 'name' | 'platform'): string[] =>
+    [...new Set(all.flatMap(({ run }) => triages[run]?.job[key] ?? []))].sort();
+  return {
+    ...{ signature, rule, title, severity },
+    sightings: [...groupBy(all, ({ run }) => run).values()].map((ofRun) => ofRun[0]!),
+    jobs: distinct('name'),
+    platforms: distinct('platform'),
+    firstSeen: times[0] ?? null,
+    lastSeen: times.at(-1) ?? null,
+  };
+}

@@ -1,0 +1,107 @@
+import { uniqueBy } from '../model/collections';
+import type { Evidence, FindingDraft } from '../model/findings';
+import type { FullRecord, TimeRange } from '../model/records';
+import type { TestResult } from '../model/tests';
+import { plural, shorten } from '../model/text';
+import { cite } from '../rules/rule';
+import type { ColumnStore } from '../store/column-store';
+import { countBy } from '../store/query/aggregate';
+import type { Condition } from '../store/query/condition';
+import { evaluate } from '../store/query/evaluate';
+import { pageOf } from '../store/query/order';
+import { parseQuery } from '../store/query/parse';
+import { spanning } from '../store/segment';
+import type { Signature } from './file';
+
+const CITED = 4;
+
+export async function matchSignature(
+  signature: Signature,
+  store: ColumnStore,
+  tests: readonly TestResult[],
+): Promise<FindingDraft | null> {
+  const { name, query, minCount = 1, owner = null, link = null, advice } = signature;
+  const condition = parseQuery(query);
+  const matches = await evaluate(store, condition);
+  const { total, groups } = countBy(matches, 'file');
+  const quoting = tests.filter(({ failure }) => failure && inText(condition, failure) === true);
+  // A report's failure text is no record, but it may be the only place that holds the words.
+  const count = total || (isTextOnly(condition) ? quoting.length : 0);
+  if (count < minCount) return null;
+
+  const ids = [...pageOf(matches, 0, CITED), ...pageOf(matches, Math.max(0, total - 1), 1)];
+  const records = await store.read([...new Set(ids)]);
+  const failing = quoting.some(({ status, informing }) => status === 'failed' && !informing);
+  const title = `Known failure: ${name}`;
+  const where = total
+    ? `${plural(total, 'record')} in ${plural(groups.length, 'file')}`
+    : `the failure text of ${plural(count, 'test')}`;
+  return {
+    severity: signature.severity ?? (failing ? 'error' : 'warning'),
+    title,
+    summary: `The team's signature ${shorten(query, 200)} matches ${where}.`,
+    identity: [name],
+    facts: { name, matches: count, owner, link },
+    evidence: uniqueBy(
+      [
+        ...records.map((record, index) => cite(record, labelOf(record, index, records))),
+        ...quoting.slice(0, CITED).map(citeFailure),
+      ],
+      ({ file, line }) => `${file}:${line}`,
+    ),
+    confidence:
+      quoting.length > 0
+        ? { level: 'high', reason: "A test's own failure text holds the signature's words." }
+        : {
+            level: 'medium',
+            reason: "The signature matches, but no test's failure text quotes it.",
+          },
+    range: spanning([...groups.map(({ range }) => range), ...(total ? [] : quoting.map(spanOf))]),
+    nextSteps: [advice?.trim(), owner && `Tell ${owner}.`, link && `See ${link}`].flatMap(
+      (step) => step || [],
+    ),
+    explains: signature.severity === 'info' ? [] : quoting.map(({ id }) => id),
+    hints: quoting.map(({ id }) => ({ kind: 'test', testId: id, role: 'failing', message: title })),
+    queries: total ? [{ label: 'Matching records', query }] : [],
+  };
+}
+
+/** Whether a text holds the query's words and phrases; undefined if the query has none to decide by. */
+function inText(condition: Condition, text: string): boolean | undefined {
+  switch (condition.kind) {
+    case 'literal':
+      return text.toLowerCase().includes(condition.text.toLowerCase());
+    case 'not':
+      return inText(condition.of, text) === true ? false : undefined;
+    case 'all':
+    case 'any': {
+      const verdicts = condition.of.map((part) => inText(part, text));
+      const decisive = condition.kind === 'any';
+      if (verdicts.includes(decisive)) return decisive;
+      return verdicts.includes(!decisive) ? !decisive : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+function isTextOnly(condition: Condition): boolean {
+  if (condition.kind === 'literal') return true;
+  if (condition.kind === 'not') return isTextOnly(condition.of);
+  return (condition.kind === 'all' || condition.kind === 'any') && condition.of.every(isTextOnly);
+}
+
+function labelOf(record: FullRecord, index: number, cited: readonly FullRecord[]): string {
+  if (cited.length === 1) return 'The only match';
+  if (index === 0) return 'The first match';
+  return record === cited.at(-1) ? 'The last match' : 'Another match';
+}
+
+function citeFailure({ file, line, end, failure }: TestResult): Evidence {
+  const excerpt = shorten(failure ?? '', 300);
+  return { file, line, time: end, label: 'A test fails with these words', excerpt };
+}
+
+function spanOf({ start, end }: TestResult): TimeRange | null {
+  return start === null || end === null ? null : { from: start, to: end };
+}
