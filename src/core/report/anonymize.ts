@@ -87,13 +87,15 @@ function afterQuery(query: string): string {
   return /[:,.)\]]{0,3}$/.exec(query.slice(-3))![0];
 }
 
+/** With any numbers in their places: where `rack1-host0` is a machine, so is `rack1-host2`. */
 function wholeWords(words: string[]): RegExp | null {
   if (words.length === 0) return null;
   const choices = words
     .sort((a, b) => b.length - a.length)
-    .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+    .map((word) => (/[a-z]{2}/.test(word) ? word.replace(/\d+/g, '\\d{1,12}') : word));
   return new RegExp(
-    String.raw`(?:(?<![a-z\d])|(?<=\\[nt]|%[\da-f]{2}))(?:${choices.join('|')})(?![a-z\d])`,
+    String.raw`(?:(?<![a-z\d])|(?<=\\[nt]|%[\da-f]{2}))(?:${[...new Set(choices)].join('|')})(?![a-z\d])`,
     'gi',
   );
 }

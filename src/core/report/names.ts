@@ -8,6 +8,7 @@ export interface Names {
 }
 
 const HOST_FACTS = ['node', 'nodes', 'host', 'hosts', 'machine', 'member', 'unhealthyMembers'];
+const HOST_COLUMN = /^(?:node|host|machine|member)$/i;
 const HOST_IN_TEXT =
   /\b(?:node|host)(?:_?name)?(?:s?\/|\\?"?[=:] ?\\?"?| \\?")([a-z][a-z\d.-]{1,252})/gi;
 const HOST_IN_PATH = /(?:^|[/!])(?:nodes|machines|hosts)\/([^/!]+)\//g;
@@ -29,7 +30,11 @@ export async function namesIn(run: Run, triage: Triage, ...quoted: unknown[]): P
   for (const { path } of triage.files) {
     for (const [, host = ''] of path.matchAll(HOST_IN_PATH)) hosts.add(host);
   }
-  for (const { facts } of triage.findings) {
+  for (const { facts, sections } of triage.findings) {
+    for (const { columns, rows } of sections) {
+      const cells = rows.flatMap((row) => row.cells.filter((_, at) => HOST_COLUMN.test(columns[at] ?? '')));
+      for (const cell of cells) if (/^\w\S*[\d.-]/.test(cell)) hosts.add(cell);
+    }
     for (const value of HOST_FACTS.flatMap((name) => facts[name])) {
       if (typeof value === 'string') hosts.add(value);
     }
