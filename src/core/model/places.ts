@@ -5,7 +5,8 @@ export type SourceHint = { message: string } & (
   | { kind: 'test-name'; name: string }
   /** The timeout that ran out. `suggestedSec` is set only where waiting longer would have helped. */
   | { kind: 'wait'; testId: string; waitSec: number | null; suggestedSec: number | null }
-  | { kind: 'unit'; unit: string }
+  /** With the distribution and failure mode of the run, the mark can give the prediction too. */
+  | { kind: 'unit'; unit: string; profile?: string | null; mode?: string }
   /** A ClusterLoaderV2 measurement in its templated config. */
   | { kind: 'measurement'; identifier: string; action: string | null; config: string | null }
   /** The lines of a test's script that a script check with one of `codes` objects to. */

@@ -1,0 +1,59 @@
+import { uniqueBy } from '../../model/collections';
+import type { Evidence } from '../../model/findings';
+import type { FullRecord } from '../../model/records';
+import { formatSeconds, plural } from '../../model/text';
+import type { Store } from '../../store/store';
+import { cite } from '../rule';
+import type { EventKind, UnitEvent } from './events';
+import type { Life } from './lives';
+import { upMs, type Loop } from './loop';
+import { MANAGER } from './tracks';
+
+const FAULT_LABELS: Partial<Record<EventKind, string>> = {
+  exited: 'How the process ended',
+  'timed-out': 'A timeout runs out',
+  'stop-timed-out': 'It outlives the signal, which lengthens the cycle',
+  watchdog: 'It misses the watchdog',
+  'out-of-memory': 'It runs out of memory',
+};
+const LINES_SEARCHED = 200;
+const MOST_FAULTS = 4;
+
+export async function evidenceOf(store: Store, loop: Loop): Promise<Evidence[]> {
+  const { example, refusals, automaticRestarts, looped, recovery } = loop;
+  const words = example && (await lastWords(store, loop.unit, example));
+  const of = (event: UnitEvent | null | undefined, label: string): Evidence[] =>
+    event ? [cite(event.record, label)] : [];
+  const upSec = recovery && Math.round(upMs(recovery, loop.seenUntil) / 1000);
+  const evidence = [
+    ...of(refusals[0], 'The start limit refuses a start'),
+    ...(example?.faults ?? [])
+      .slice(0, MOST_FAULTS)
+      .flatMap((fault) => of(fault, FAULT_LABELS[fault.kind]!)),
+    ...(words ? [cite(words, 'What the service said before it ended')] : []),
+    ...of(example?.end, 'The result of that start'),
+    ...of(looped[0]?.start, 'The first start of the loop'),
+    ...of(
+      automaticRestarts.at(-1),
+      `The last of ${plural(automaticRestarts.length, 'automatic restart')}`,
+    ),
+    ...of(refusals.at(-1), `The last of ${plural(refusals.length, 'refusal')}`),
+    ...of(
+      recovery?.start,
+      upSec ? `This start stays up for ${formatSeconds(upSec)}` : 'This start succeeds',
+    ),
+  ];
+  return uniqueBy(evidence, ({ file, line }) => `${file}:${line}`);
+}
+
+/** A text journal names programs, not units, so in a shared one only a namesake is the service. */
+async function lastWords(store: Store, unit: string, life: Life): Promise<FullRecord | undefined> {
+  const { file, line } = (life.faults[0] ?? life.end ?? life.start).record;
+  const from = Math.max(life.start.record.line, line - LINES_SEARCHED);
+  const own = (await store.readLines(file, from, line)).filter(
+    (record) =>
+      record.program !== MANAGER &&
+      (record.unit === unit || `${record.program?.replace(/\.sh$/, '')}.service` === unit),
+  );
+  return own.findLast(({ level }) => level === 'error' || level === 'fatal') ?? own.at(-1);
+}

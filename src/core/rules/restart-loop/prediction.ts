@@ -1,0 +1,75 @@
+import {
+  joinDumps,
+  budgetOfDump,
+  findProfile,
+  UPSTREAM,
+  type Budget,
+  type Profile,
+} from '../../systemd';
+import { UNIT_DUMP } from '../../formats/units';
+import type { Position } from '../../model/records';
+import type { Store } from '../../store/store';
+
+const LANES: [RegExp, string][] = [
+  [/ubuntu[-_]?22\.?04/i, 'ubuntu-22.04'],
+  [/ubuntu[-_]?24\.?04/i, 'ubuntu-24.04'],
+  [/(?:azurelinux|azl)[-_]?v?3/i, 'azurelinux-3'],
+  [/debian[-_]?12/i, 'debian-12'],
+  [/debian[-_]?13/i, 'debian-13'],
+  [/flatcar/i, 'flatcar'],
+  [/fedora/i, 'fedora'],
+  [/rh(?:el|cos)[-_]?9/i, 'rhel-9'],
+];
+const BEST_FIRST = ['show', 'cat', 'file'];
+
+/** The distribution that a file's folders name, the innermost first. */
+export function profileOfLane(file: string): Profile | null {
+  for (const folder of file.split(/[/!]/).reverse()) {
+    const name = LANES.find(([pattern]) => pattern.test(folder))?.[1];
+    if (name) return findProfile(name) ?? null;
+  }
+  return null;
+}
+
+/** The unit's settings, from the dump that lies nearest to its journal. Another lane's will not do. */
+export function budgetInRun(
+  store: Store,
+  unit: string,
+  journal: string,
+): { budget: Budget; at: Position; isAssumed: boolean } | null {
+  const dumps = store.documents(UNIT_DUMP);
+  const profile = profileOfLane(journal);
+  const rank = (kind: string): number => BEST_FIRST.indexOf(kind);
+  const [best] = dumps
+    .filter(({ data }) => data.unit === unit && rank(data.kind) >= 0)
+    .filter(({ file }) => [null, profile].includes(profileOfLane(file)))
+    .sort(
+      (a, b) =>
+        sharedFolders(b.file, journal) - sharedFolders(a.file, journal) ||
+        rank(a.data.kind) - rank(b.data.kind),
+    );
+  if (!best) return null;
+  const { file, line, data } = best;
+  const dump = joinDumps(
+    data,
+    dumps.map((each) => each.data),
+  );
+  const budget = budgetOfDump(dump, file, profile ?? UPSTREAM);
+  return { budget, at: { file, line }, isAssumed: !profile && data.kind !== 'show' };
+}
+
+/** `Description=` by unit, for the units whose text the run holds. */
+export function knownDescriptions(store: Store): Map<string, string> {
+  return new Map(
+    store.documents(UNIT_DUMP).flatMap(({ data: { unit, parts } }) => {
+      const texts = parts.flatMap(({ text }) => /^Description=(.*)/m.exec(text)?.[1] ?? []);
+      return unit && texts.length > 0 ? [[unit, texts.at(-1)!.trim()] as const] : [];
+    }),
+  );
+}
+
+function sharedFolders(a: string, b: string): number {
+  const [own, other] = [a.split(/[/!]/).slice(0, -1), b.split(/[/!]/)];
+  const differing = own.findIndex((folder, index) => folder !== other[index]);
+  return differing < 0 ? own.length : differing;
+}

@@ -1,0 +1,106 @@
+import { groupBy, stringAt } from '../../model/collections';
+import type { Instant } from '../../model/records';
+import { bootMarkers } from '../../formats/journal';
+import type { Store } from '../../store/store';
+import { mergeCopies } from './copies';
+import { nameDescribedUnits } from './descriptions';
+import { eventOf, type UnitEvent } from './events';
+import { knownDescriptions } from './prediction';
+
+/** What systemd said of one unit, on one host, in one boot. */
+export interface Track {
+  unit: string;
+  host: string | null;
+  bootId: string | null;
+  /** The journal shows a boot before it, or after it. */
+  afterBoot: boolean;
+  beforeBoot: boolean;
+  events: UnitEvent[];
+  /** How far the journal goes, on the events' clock. */
+  seenUntil: Instant;
+}
+
+export const MANAGER = 'systemd';
+/** The kernel's first line, which is all that shows a boot in a syslog file. */
+export const KERNEL_BANNER = 'Linux version ';
+
+/** Reads the tracks of `units`. Lines that name no unit are read only in `files`. */
+export async function readTracks(
+  store: Store,
+  units: readonly string[],
+  files: readonly string[],
+): Promise<Track[]> {
+  const wanted = new Set(units);
+  const named = await store.select({ program: MANAGER, unit: units });
+  const described = await store.select({
+    program: MANAGER,
+    file: files,
+    unit: (unit) => !wanted.has(unit) && !/\.(?:scope|slice|mount|socket|timer|target)$/.test(unit),
+  });
+  const records = await store.read(named.concat(described).sort((a, b) => a - b));
+  const events = records.flatMap((record) => eventOf(record) ?? []);
+  const descriptions = knownDescriptions(store);
+  const tracks: Track[] = [];
+  for (const [file, inFile] of groupBy(events, ({ record }) => record.file)) {
+    const bootLines = await bootLinesOf(store, file, inFile);
+    for (const onHost of groupBy(inFile, ({ record }) => record.node).values()) {
+      nameDescribedUnits(onHost, units, descriptions);
+      const own = onHost.filter(({ unit }) => unit !== null && wanted.has(unit));
+      for (const track of splitByBoot(store, own, bootLines)) tracks.push(track);
+    }
+  }
+  return [...groupBy(tracks, ({ unit, host }) => `${unit} ${host}`).values()].flatMap(mergeCopies);
+}
+
+async function bootLinesOf(store: Store, file: string, events: UnitEvent[]): Promise<number[]> {
+  const banners = await store.select({ file, program: 'kernel', phrases: [KERNEL_BANNER] });
+  const marked = store.documents(bootMarkers).filter((marker) => marker.file === file);
+  const lines = [...marked, ...banners.map((id) => store.row(id))].map(({ line }) => line);
+  for (const onHost of groupBy(events, ({ record }) => record.node).values()) {
+    onHost.forEach((event, index) => {
+      const next = onHost[index + 1];
+      if (next && bootIdOf(next) !== bootIdOf(event)) lines.push(event.record.line + 1);
+    });
+  }
+  return lines.sort((a, b) => a - b);
+}
+
+function splitByBoot(store: Store, events: UnitEvent[], bootLines: number[]): Track[] {
+  const bootOf = ({ record }: UnitEvent): number =>
+    bootLines.findLastIndex((line) => line <= record.line);
+  return [...groupBy(events, (event) => `${event.unit} ${bootOf(event)}`).values()].map((own) => {
+    const last = own.at(-1)!;
+    const nextBoot = bootLines[bootOf(last) + 1];
+    return {
+      unit: last.unit!,
+      host: last.record.node ?? null,
+      bootId: bootIdOf(last),
+      afterBoot: bootOf(last) >= 0,
+      beforeBoot: nextBoot !== undefined,
+      events: own,
+      seenUntil: lastClock(store, last, nextBoot ?? Infinity),
+    };
+  });
+}
+
+function bootIdOf({ record }: UnitEvent): string | null {
+  return stringAt(record.fields, '_BOOT_ID') ?? null;
+}
+
+/** Only the host's own entries show that the journal went on: a console log may merely quote it. */
+function lastClock(store: Store, { record, clock }: UnitEvent, beforeLine: number): Instant {
+  let latest = clock;
+  if (record.time === null) return latest;
+  for (const segment of store.segments({ file: record.file, from: clock })) {
+    const [times, lines, { values, codes }] = [
+      segment.times(),
+      segment.lines(),
+      segment.text('node'),
+    ];
+    const host = values.indexOf(record.node ?? '');
+    for (let row = 0; row < segment.count && lines[row]! < beforeLine; row++) {
+      if (codes[row] === host && times[row]! > latest) latest = times[row]!;
+    }
+  }
+  return latest;
+}
