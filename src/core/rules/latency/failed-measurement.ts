@@ -38,7 +38,7 @@ function findingOf(store: Store, failures: Failure[]): FindingDraft {
   const title =
     gotSec !== null && thresholdSec !== null
       ? `${subject} is too slow: perc${percentile} ${formatSeconds(gotSec)}, limit ${formatSeconds(thresholdSec)}`
-      : shorten(`${identifier} failed: ${message}`, 90);
+      : shorten(`${identifier} failed: ${message.replace(/(?<=timed out): .*/, '')}`, 90);
   const phases =
     method === 'PodStartupLatency'
       ? startupPhases(store, identifier, test && loadTestOf(test))

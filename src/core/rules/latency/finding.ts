@@ -3,7 +3,7 @@ import { groupBy, uniqueBy } from '../../model/collections';
 import type { Evidence, FindingDraft, Json } from '../../model/findings';
 import { during, quote, term } from '../../model/query-text';
 import type { TestResult } from '../../model/tests';
-import { formatSeconds, plural } from '../../model/text';
+import { formatCount, formatSeconds, plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import { cite } from '../rule';
 import { VERB_LABELS } from './calls/labels';
@@ -73,15 +73,15 @@ function isTolerated({ status, informing }: TestResult): boolean {
 }
 
 function summaryOf({ row, slow, cleanUp }: Case, supported: Cause[]): string {
-  const calls = `${plural(row.slowCount ?? slow.length, 'call')}${row.count === null ? '' : ` of ${row.count}`}`;
+  const slowCount = row.slowCount || slow.length;
   const known =
-    row.slowCount || slow.length
-      ? `${calls} ${(row.slowCount ?? slow.length) === 1 ? 'was' : 'were'} slow`
-      : 'The calls were slow';
+    slowCount > 0 && row.count
+      ? `${formatCount(slowCount)} of ${plural(row.count, 'call')} ${slowCount === 1 ? 'was' : 'were'} slow`
+      : 'Some calls were slow';
   const whose = cleanUp?.earlier ? `the ${cleanUp.test ?? 'previous'} test’s` : 'deleted';
   switch (supported[0]) {
     case 'etcd':
-      return `${known} because etcd kept them waiting.`;
+      return `${known} because etcd stalled.`;
     case 'network':
       return `${known} because every round trip to etcd was delayed on its way.`;
     case 'volume': {

@@ -78,6 +78,16 @@ function delayOf(record: FullRecord, kind: EtcdDelay['kind']): EtcdDelay[] {
   return [{ kind, record, from: record.time - seconds * 1000, to: record.time }];
 }
 
+/** As the last server to start before the calls had it. */
+export function flagInForce(
+  plane: ControlPlane,
+  name: string,
+  calls: TimeRange | null,
+): ServerFlag | undefined {
+  const all = plane.flags(name);
+  return all.findLast(({ record }) => (record.time ?? 0) <= (calls?.from ?? Infinity)) ?? all[0];
+}
+
 /** The etcd that holds one resource. */
 export interface Storage {
   /** Whether another resource is in the same one. */
@@ -89,8 +99,8 @@ export interface Storage {
 }
 
 /** Large clusters keep Events in an etcd of their own. */
-export function storageOf(plane: ControlPlane, resource: string): Storage {
-  const overrides = plane.flags('etcd-servers-overrides').at(-1);
+export function storageOf(plane: ControlPlane, resource: string, range: TimeRange | null): Storage {
+  const overrides = flagInForce(plane, 'etcd-servers-overrides', range);
   const eventUrls = /\/events#([^,\]]+)/.exec(overrides?.value ?? '')?.[1];
   const isEventLog = (file: string): boolean => /etcd-events/.test(file);
   const split = eventUrls !== undefined || plane.etcdLogs.some(isEventLog);
@@ -105,7 +115,7 @@ export function storageOf(plane: ControlPlane, resource: string): Storage {
     (file) => !split || (resource === 'events' ? servesEvents(file) : !isEventLog(file)),
   );
   const overridden = split && resource === 'events';
-  const flag = overridden ? overrides : plane.flags('etcd-servers').at(-1);
+  const flag = overridden ? overrides : flagInForce(plane, 'etcd-servers', range);
   const urls = (overridden ? eventUrls : flag?.value)?.match(/[a-z]+:\/\/[^,;\s]*[^,;\s\]]/g) ?? [];
   const delays = plane.etcdDelays.filter(({ record }) => logs.includes(record.file));
   return { holds, logs, delays, urls, flag: flag?.record ?? null };

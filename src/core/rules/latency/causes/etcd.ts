@@ -8,7 +8,7 @@ import type { Store } from '../../../store/store';
 import { cite } from '../../rule';
 import type { SlowCall } from '../calls/survey';
 import type { Case } from '../case';
-import { isBulk, nameOf } from '../rows';
+import { isBulk, isSingleWrite, nameOf } from '../rows';
 import { countUpTo, seriesOf } from '../scrapes';
 import type { Storage } from './control-plane';
 import { ruledOut, supported, unknown, type Judgement } from './judgement';
@@ -84,7 +84,7 @@ export function judgeEtcd(
   const log = row.resource === 'events' ? 'etcd-events.log' : 'etcd.log';
   return unknown(
     'The run does not show how etcd did while these calls ran.',
-    `${log}, with kube-apiserver.log to date the calls, would show slow syncs and requests.`,
+    `${log}${slow.length > 0 ? '' : ', with kube-apiserver.log to date the calls,'} would show slow syncs and requests.`,
   );
 }
 
@@ -117,6 +117,10 @@ export function stallsOf({ survey, slow, range }: Case, storage: Storage): Stall
 function writesStayedFast({ survey, basis, slow, row }: Case, storage: Storage): boolean {
   // A write of one object that is slow cannot be cleared by those that are not.
   if (!survey || basis === 'traces' || slow.length === 0 || !isBulk(row)) return false;
+  const slowWrites = survey.slow.filter(
+    ({ labels }) => isSingleWrite(labels) && storage.holds(labels.resource),
+  );
+  if (coveredShare(slow, slowWrites) > 1 - MIN_PROBED_SHARE) return false;
   const { events, others } = survey.fastWrites;
   const seconds = [
     ...(storage.holds('events') ? [events] : []),

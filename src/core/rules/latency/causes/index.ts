@@ -25,7 +25,7 @@ export interface Diagnosis {
 export async function diagnose(context: RuleContext, subject: Case): Promise<Diagnosis> {
   const { store } = context;
   const plane = await context.shared(controlPlaneOf);
-  const storage = storageOf(plane, subject.row.resource);
+  const storage = storageOf(plane, subject.row.resource, subject.range);
   const stalls = stallsOf(subject, storage);
   const etcd = judgeEtcd(store, subject, storage, stalls);
   const volume = judgeVolume(store, subject, etcd);

@@ -6,7 +6,7 @@ import { cite } from '../../rule';
 import type { Case } from '../case';
 import { isBulk, isCollectionDelete } from '../rows';
 import { isAboutResource, seriesOf } from '../scrapes';
-import type { ControlPlane } from './control-plane';
+import { flagInForce, type ControlPlane } from './control-plane';
 import { ruledOut, supported, unknown, type Judgement } from './judgement';
 
 const MANY_OBJECTS = { deleted: 1000, listed: 10_000 };
@@ -23,7 +23,8 @@ export function judgeVolume(store: Store, subject: Case, etcd: Judgement): Judge
     return ruledOut(`${objects.at.label}, too few to take this long.`, [objects.at]);
   }
   const many = (objects?.count ?? 0) >= MANY_OBJECTS[deleting ? 'deleted' : 'listed'];
-  const alone = etcd.verdict !== 'supported' && (others?.over.every(isBulk) ?? slow.length > 0);
+  const alone =
+    etcd.verdict !== 'supported' && (others?.over.every(isBulk) ?? onlyBulkWasTraced(subject));
   if (!alone || !(many || cleanUp)) {
     return unknown(
       alone || !slow.length
@@ -62,7 +63,7 @@ export function judgeHandling(subject: Case, plane: ControlPlane, volume: Judgem
       'A CPU profile of kube-apiserver (*.pprof) from the same minutes would show it.',
     );
   }
-  const flag = plane.flags('delete-collection-workers').at(-1);
+  const flag = flagInForce(plane, 'delete-collection-workers', subject.range);
   if (!flag) {
     return unknown(
       'The run does not show how many objects the server deletes at a time.',
@@ -87,6 +88,15 @@ export function judgeHandling(subject: Case, plane: ControlPlane, volume: Judgem
     `Raise --delete-collection-workers on kube-apiserver from ${workers} to ${ENOUGH_WORKERS}.`,
     evidence,
   );
+}
+
+function onlyBulkWasTraced({ survey, range, slow }: Case): boolean {
+  if (!survey || !range) return false;
+  const small = survey.slow.filter(
+    ({ labels, seconds, from, to }) =>
+      !isBulk(labels) && seconds > 1 && to >= range.from && from <= range.to,
+  );
+  return small.length < slow.length;
 }
 
 function judgeSingleObject({ slow, survey }: Case): Judgement {

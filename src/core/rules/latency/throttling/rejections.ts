@@ -32,6 +32,7 @@ export interface Rejections {
 
 export const REJECTION_PHRASE = 'resp=429';
 
+const FIELDS = ['stage', 'user', 'agent', 'verb', 'subresource', 'node'] as const;
 const MAX_EXAMPLES = 2000;
 const MAX_HTTP_LINES = 100_000;
 
@@ -83,16 +84,17 @@ function countAudited({ store, findings }: RuleContext, tally: Tally): void {
     );
   for (const segment of store.segments({ source: 'audit' })) {
     const codes = segment.codes();
+    if (!codes.includes(429)) continue;
+    const columns = new Map(FIELDS.map((field) => [field, segment.text(field)]));
+    const [allFlags, times] = [segment.flags(), segment.times()];
     for (let i = codes.indexOf(429); i >= 0; i = codes.indexOf(429, i + 1)) {
-      const text = (
-        field: 'stage' | 'user' | 'agent' | 'verb' | 'subresource' | 'node',
-      ): string => {
-        const column = segment.text(field);
+      const text = (field: (typeof FIELDS)[number]): string => {
+        const column = columns.get(field)!;
         return column.values[column.codes[i]!]!;
       };
       // A refused watch is logged as it starts and again as it ends.
       if (text('stage') === 'ResponseStarted') continue;
-      const [flags, time] = [segment.flags()[i]!, segment.times()[i]!];
+      const [flags, time] = [allFlags[i]!, times[i]!];
       const handled = (flags & (Flag.allowed | Flag.statusHasReason)) !== 0;
       const stopping = (flags & Flag.shutdownAnnotated) !== 0 || isStopping(text('node'), time);
       const kind = handled
