@@ -83,6 +83,9 @@ export function summaryOf(story: Story): string {
       if (impact === 'harmed') {
         return `The test fails only because it finds no 429 in the audit log, and misses the real harm: ${happened}.`;
       }
+      if (impact === 'unknown' && outcomes.rejected === 0) {
+        return `The test finds no 429 in the audit log and assumes reset connections, but a missing line proves nothing: the run shows ${happened}.`;
+      }
       return outcomes.rejected > 0
         ? `The test finds no 429 in the audit log and assumes reset connections, but a shutdown's 429s are never audited: the logs show ${happened}.`
         : `The test finds no 429 in the audit log and assumes reset connections, but a server answers as usual until its delay ends: the logs show ${happened}.`;
