@@ -1,10 +1,26 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openPath } from '../../support/run';
-import { audit, GRACEFUL, heartbeat, http, interval, iso, klog, lateEvent, lateWarning, openJob, outcomes, shutdown } from './prow-run';
+import {
+  audit,
+  GRACEFUL,
+  heartbeat,
+  http,
+  interval,
+  iso,
+  klog,
+  lateEvent,
+  lateWarning,
+  openJob,
+  outcomes,
+  shutdown,
+} from './prow-run';
 
 async function lateOf(lines, termination = [], more = {}) {
-  const logs = { 'master-0-audit.log': [...heartbeat(), ...lines], 'master-0-termination.log': termination };
+  const logs = {
+    'master-0-audit.log': [...heartbeat(), ...lines],
+    'master-0-termination.log': termination,
+  };
   return (await openJob({ events: shutdown(), logs, ...more })).late;
 }
 
@@ -16,8 +32,15 @@ describe('what happened to late requests', () => {
   });
 
   it("leaves out probes and the server's own client, but not a loopback address", async () => {
-    const lines = [audit(60, 500, { uri: '/readyz' }), audit(61, 500, { uri: '/livez/etcd' }), audit(62, 200, { ip: '::1' })];
-    const late = await lateOf(lines, [http(71, 500, { uri: '/readyz' }), http(72, 200, { agent: 'kube-apiserver/v1' })]);
+    const lines = [
+      audit(60, 500, { uri: '/readyz' }),
+      audit(61, 500, { uri: '/livez/etcd' }),
+      audit(62, 200, { ip: '::1' }),
+    ];
+    const late = await lateOf(lines, [
+      http(71, 500, { uri: '/readyz' }),
+      http(72, 200, { agent: 'kube-apiserver/v1' }),
+    ]);
     expect(late.facts).toMatchObject({ outcomes: outcomes({ served: 1 }), clientImpact: 'none' });
   });
 
@@ -25,9 +48,19 @@ describe('what happened to late requests', () => {
     const lines = [
       audit(55, 200, { annotations: GRACEFUL }),
       audit(60, 500),
-      audit(61, 200, { annotations: { 'openshift.io/during-graceful': 'loopback=true,,readyz=false' } }),
-      audit(62, 200, { annotations: { 'apiserver.k8s.io/shutdown': 'elapsed=1m2s late=true self=false loopback=false' } }),
-      audit(30, 200, { annotations: { 'apiserver.k8s.io/shutdown': 'elapsed=30s late=false self=false loopback=false' } }),
+      audit(61, 200, {
+        annotations: { 'openshift.io/during-graceful': 'loopback=true,,readyz=false' },
+      }),
+      audit(62, 200, {
+        annotations: {
+          'apiserver.k8s.io/shutdown': 'elapsed=1m2s late=true self=false loopback=false',
+        },
+      }),
+      audit(30, 200, {
+        annotations: {
+          'apiserver.k8s.io/shutdown': 'elapsed=30s late=false self=false loopback=false',
+        },
+      }),
     ];
     const late = await lateOf(lines, [http(60, 500), http(71, 429)]);
     expect(late.facts.outcomes).toEqual(outcomes({ served: 2, rejected: 1 }));
@@ -35,15 +68,26 @@ describe('what happened to late requests', () => {
 
   it('counts a request once, however many lines and copies tell of it', async () => {
     const termination = [lateWarning(60), http(60, 200), http(71, 429)];
-    const podLog = termination.map((line) => `${iso(0).slice(0, 11)}${line.slice(6, 21)}Z ${line}\n`).join('');
-    const files = { 'pods/openshift-kube-apiserver_kube-apiserver-master-0_kube-apiserver_previous.log': podLog };
-    const late = await lateOf([audit(60, 200, { stage: 'RequestReceived', responseStatus: undefined }), audit(60)], termination, { files });
+    const podLog = termination
+      .map((line) => `${iso(0).slice(0, 11)}${line.slice(6, 21)}Z ${line}\n`)
+      .join('');
+    const files = {
+      'pods/openshift-kube-apiserver_kube-apiserver-master-0_kube-apiserver_previous.log': podLog,
+    };
+    const late = await lateOf(
+      [audit(60, 200, { stage: 'RequestReceived', responseStatus: undefined }), audit(60)],
+      termination,
+      { files },
+    );
     expect(late.facts.outcomes).toEqual(outcomes({ served: 1, rejected: 1 }));
   });
 
   it('keeps apart requests that reuse an audit ID', async () => {
     const same = { id: 'same' };
-    const late = await lateOf([audit(69, 200, same), audit(69.9, 200, same)], [http(69, 200, same), http(69.9, 200, same), http(70.2, 429, same)]);
+    const late = await lateOf(
+      [audit(69, 200, same), audit(69.9, 200, same)],
+      [http(69, 200, same), http(69.9, 200, same), http(70.2, 429, same)],
+    );
     expect(late.facts.outcomes).toEqual(outcomes({ served: 2, rejected: 1 }));
   });
 
@@ -53,22 +97,48 @@ describe('what happened to late requests', () => {
       audit(60, 429),
       audit(61, 429, refused('storage is (re)initializing')),
       audit(62, 429, refused('Too large resource version: 9')),
-      audit(63, 429, { ...refused('Cannot evict pod'), objectRef: { resource: 'pods', subresource: 'eviction' } }),
+      audit(63, 429, {
+        ...refused('Cannot evict pod'),
+        objectRef: { resource: 'pods', subresource: 'eviction' },
+      }),
     ];
-    const { facts } = await lateOf(lines, [http(60, 429, { apf: true }), http(64, 429, { apf: true }), http(71, 429)]);
+    const { facts } = await lateOf(lines, [
+      http(60, 429, { apf: true }),
+      http(64, 429, { apf: true }),
+      http(71, 429),
+    ]);
     expect(facts.outcomes).toEqual(outcomes({ throttled: 5, rejected: 1 }));
-    expect(facts.kindsOf429).toEqual({ 'priority and fairness': 2, 'watch cache not ready': 1, 'watch cache behind': 1, 'disruption budget': 1, shutdown: 1 });
+    expect(facts.kindsOf429).toEqual({
+      'priority and fairness': 2,
+      'watch cache not ready': 1,
+      'watch cache behind': 1,
+      'disruption budget': 1,
+      shutdown: 1,
+    });
   });
 
   it('groups by client and address, busiest first', async () => {
-    const lines = [audit(60), audit(61, 200, { ip: '10.0.0.2' }), audit(62, 200, { ip: '10.0.0.2' }), audit(63, 200, { agent: 'dns/2' })];
+    const lines = [
+      audit(60),
+      audit(61, 200, { ip: '10.0.0.2' }),
+      audit(62, 200, { ip: '10.0.0.2' }),
+      audit(63, 200, { agent: 'dns/2' }),
+    ];
     const { facts } = await lateOf(lines);
-    expect(facts.clients.map((c) => [c.client, c.address, c.outcomes.served])).toEqual([['web', '10.0.0.2', 2], ['web', '10.0.0.9', 1], ['dns', '10.0.0.9', 1]]);
+    expect(facts.clients.map((c) => [c.client, c.address, c.outcomes.served])).toEqual([
+      ['web', '10.0.0.2', 2],
+      ['web', '10.0.0.9', 1],
+      ['dns', '10.0.0.9', 1],
+    ]);
   });
 
   it('does not know what a request got that was only warned of', async () => {
     const late = await lateOf([], [lateWarning(60, '/apis')]);
-    expect(late.facts).toMatchObject({ outcomes: outcomes({ unknown: 1 }), clientImpact: 'unknown', logsCoverSpan: true });
+    expect(late.facts).toMatchObject({
+      outcomes: outcomes({ unknown: 1 }),
+      clientImpact: 'unknown',
+      logsCoverSpan: true,
+    });
     expect(late.unknowns[0]).toContain('the logs cover the span');
   });
 
@@ -83,7 +153,10 @@ describe('what happened to late requests', () => {
   });
 
   it("does not read another node's logs", async () => {
-    const logs = { 'master-1-audit.log': [...heartbeat(), audit(60, 500)], 'master-1-termination.log': [http(71, 429)] };
+    const logs = {
+      'master-1-audit.log': [...heartbeat(), audit(60, 500)],
+      'master-1-termination.log': [http(71, 429)],
+    };
     const { late } = await openJob({ events: shutdown(), logs });
     expect(late.facts).toMatchObject({ outcomes: outcomes({}), clientImpact: 'unknown' });
   });
@@ -95,17 +168,30 @@ describe('what happened to late requests', () => {
     ['kube-api-http1-localhost-new-connections', 76, 'connection refused', 'none'],
     ['ingress-to-console-new-connections', 76, 'connection reset by peer', 'none'],
   ])('takes an outage of %s at %d s (%s) as %s', async (backend, sec, text, impact) => {
-    const intervals = [interval(sec, sec + 2, 'DisruptionBegan', { 'backend-disruption-name': backend }, text)];
+    const intervals = [
+      interval(sec, sec + 2, 'DisruptionBegan', { 'backend-disruption-name': backend }, text),
+    ];
     expect((await lateOf([audit(60)], [], { intervals })).facts.clientImpact).toBe(impact);
   });
 
   it('lists watch failures and other shutdowns in the minute before the event', async () => {
-    const failures = [-3, 10, 50, 59].map((sec) => `${klog(sec, 'Failed to watch *v1.EndpointSlice: EOF')}\n`);
+    const failures = [-3, 10, 50, 59].map(
+      (sec) => `${klog(sec, 'Failed to watch *v1.EndpointSlice: EOF')}\n`,
+    );
     const { all } = await openJob({
-      events: [...shutdown('master-2', -300), ...shutdown('master-1', -60), ...shutdown(), lateEvent()],
+      events: [
+        ...shutdown('master-2', -300),
+        ...shutdown('master-1', -60),
+        ...shutdown(),
+        lateEvent(),
+      ],
       files: { 'pods/ovn_ovnkube-node-x_controller.log': failures.join('') },
     });
-    expect(all[2].sections.find(({ title }) => title.startsWith('In the minute')).rows.map(({ cells }) => cells.slice(0, 2))).toEqual([
+    expect(
+      all[2].sections
+        .find(({ title }) => title.startsWith('In the minute'))
+        .rows.map(({ cells }) => cells.slice(0, 2)),
+    ).toEqual([
       ['Another shutdown', 'kube-apiserver on master-1'],
       ['2 watch failures', 'ovnkube-node-x (controller)'],
     ]);
@@ -118,11 +204,20 @@ describe('what happened to late requests', () => {
   });
 
   it("tells the sample run's story, with queries that list its requests", async () => {
-    const { triage, run } = await openPath(path.join(import.meta.dirname, '../../../media/sample/run/artifacts/shutdowns'));
+    const { triage, run } = await openPath(
+      path.join(import.meta.dirname, '../../../media/sample/run/artifacts/shutdowns'),
+    );
     const [late] = triage.findings;
-    expect(late.hints[0].message).toBe('Failed, but no client was harmed: 13 late requests served, 23 told to retry (master-1)');
+    expect(late.hints[0].message).toBe(
+      'Failed, but no client was harmed: 13 late requests served, 23 told to retry (master-1)',
+    );
     const totals = {};
-    for (const { label, query } of late.queries) totals[label] = (await run.query({ query })).total;
-    expect(totals).toMatchObject({ 'Requests told to retry': 23, 'Watch failures in the minute before': 18, 'Audited requests in the late span': 15 });
+    for (const { label, query } of late.queries)
+      totals[label] = (await run.records({ query, offset: 0, limit: 1 })).total;
+    expect(totals).toMatchObject({
+      'Requests told to retry': 23,
+      'Watch failures in the minute before': 18,
+      'Audited requests in the late span': 15,
+    });
   });
 });

@@ -16,7 +16,11 @@ export function event(sec, reason, { node = 'master-0', message = '', ...more } 
   return {
     kind: 'Event',
     apiVersion: 'v1',
-    metadata: { name: `${pod}.${nanoseconds}`, namespace: NAMESPACE, uid: `${node}-${reason}-${sec}` },
+    metadata: {
+      name: `${pod}.${nanoseconds}`,
+      namespace: NAMESPACE,
+      uid: `${node}-${reason}-${sec}`,
+    },
     involvedObject: { kind: 'Pod', name: pod, namespace: NAMESPACE },
     source: { component: 'apiserver', host: node.split('.')[0] },
     reason,
@@ -38,12 +42,21 @@ export function shutdown(node = 'master-0', start = 0, more = {}) {
 }
 
 export function lateEvent(sec = 58, more = {}) {
-  const message = 'The apiserver received connections (e.g. from "10.0.0.9:4100", user agent "web/1") very late in the graceful termination process';
+  const message =
+    'The apiserver received connections (e.g. from "10.0.0.9:4100", user agent "web/1") very late in the graceful termination process';
   return event(sec, 'LateConnections', { message, type: 'Warning', ...more });
 }
 
 export function audit(sec, code = 200, options = {}) {
-  const { id = `id-${sec}`, uri = '/api/v1/pods', user = 'web', agent = 'web/1', ip = '10.0.0.9', status, ...more } = options;
+  const {
+    id = `id-${sec}`,
+    uri = '/api/v1/pods',
+    user = 'web',
+    agent = 'web/1',
+    ip = '10.0.0.9',
+    status,
+    ...more
+  } = options;
   return JSON.stringify({
     kind: 'Event',
     apiVersion: 'audit.k8s.io/v1',
@@ -68,21 +81,39 @@ export function heartbeat(start = 0) {
   return [40, 50, 60, 69].map((sec) => audit(start + sec + 0.123, 200, own));
 }
 
-export const klog = (sec, text) => `I0310 ${iso(sec).slice(11, -1)}000      14 server.go:1] ${text}`;
-export const signal = (sec, name) => klog(sec, `"[graceful-termination] shutdown event" name="${name}"`);
+export const klog = (sec, text) =>
+  `I0310 ${iso(sec).slice(11, -1)}000      14 server.go:1] ${text}`;
+export const signal = (sec, name) =>
+  klog(sec, `"[graceful-termination] shutdown event" name="${name}"`);
 
-export function http(sec, code, { id = `id-${sec}`, uri = '/api/v1/pods', agent = 'web/1', apf = code !== 429 } = {}) {
+export function http(
+  sec,
+  code,
+  { id = `id-${sec}`, uri = '/api/v1/pods', agent = 'web/1', apf = code !== 429 } = {},
+) {
   const keys = `latency="1ms" userAgent="${agent}" audit-ID="${id}" srcIP="10.0.0.9:4100"`;
-  return klog(sec + 0.001, `"HTTP" verb="GET" URI="${uri}" ${keys}${apf ? ' apf_pl="system"' : ''} resp=${code}`);
+  return klog(
+    sec + 0.001,
+    `"HTTP" verb="GET" URI="${uri}" ${keys}${apf ? ' apf_pl="system"' : ''} resp=${code}`,
+  );
 }
 
 export function lateWarning(sec, uri = '/api/v1/pods') {
-  return klog(sec, `Request to "${uri}" (source IP 10.0.0.9:4100, user agent "web/1") through a connection created very late in the graceful termination process (more than 80% has passed), possibly a sign for a broken load balancer setup.`);
+  return klog(
+    sec,
+    `Request to "${uri}" (source IP 10.0.0.9:4100, user agent "web/1") through a connection created very late in the graceful termination process (more than 80% has passed), possibly a sign for a broken load balancer setup.`,
+  );
 }
 
 export function interval(from, to, reason, keys, humanMessage = '') {
   const times = { from: whole(from), to: to === null ? null : whole(to) };
-  return { level: 'Info', source: 'Test', locator: { keys }, message: { reason, humanMessage }, ...times };
+  return {
+    level: 'Info',
+    source: 'Test',
+    locator: { keys },
+    message: { reason, humanMessage },
+    ...times,
+  };
 }
 
 /** `results` maps a title to 'passed', 'flaky', or the text of its failure. */
@@ -97,19 +128,40 @@ function junit(results) {
 }
 
 /** `logs` names the files under audit_logs/; those with no folder are kube-apiserver's. */
-export async function openJob({ events = [], logs = {}, tests, intervals, files = {}, job = 'e2e-metal' }) {
+export async function openJob({
+  events = [],
+  logs = {},
+  tests,
+  intervals,
+  files = {},
+  job = 'e2e-metal',
+}) {
   const members = Object.entries(logs).map(([name, lines]) => [
     `./image/audit_logs/${name.includes('/') ? '' : 'kube-apiserver/'}${name}.gz`,
     gzip(`${lines.join('\n')}\n`),
   ]);
-  const step = (name, file, content) => content && { [`artifacts/e2e/${name}/artifacts/${file}`]: content };
+  const step = (name, file, content) =>
+    content && { [`artifacts/e2e/${name}/artifacts/${file}`]: content };
   const opened = await openFiles({
     'started.json': JSON.stringify({ timestamp: SIGTERM / 1000 - 1800 }),
-    'prowjob.json': JSON.stringify({ kind: 'ProwJob', apiVersion: 'prow.k8s.io/v1', spec: { job }, status: {} }),
-    ...step('gather-extra', 'events.json', JSON.stringify({ kind: 'List', items: events }, null, 2)),
+    'prowjob.json': JSON.stringify({
+      kind: 'ProwJob',
+      apiVersion: 'prow.k8s.io/v1',
+      spec: { job },
+      status: {},
+    }),
+    ...step(
+      'gather-extra',
+      'events.json',
+      JSON.stringify({ kind: 'List', items: events }, null, 2),
+    ),
     ...step('gather-audit-logs', 'audit-logs.tar', members.length > 0 && gzip(tar(members))),
     ...step('test', 'junit/junit_e2e.xml', tests && junit(tests)),
-    ...step('test', 'junit/e2e-events.json', intervals && JSON.stringify({ items: intervals }, null, 2)),
+    ...step(
+      'test',
+      'junit/e2e-events.json',
+      intervals && JSON.stringify({ items: intervals }, null, 2),
+    ),
     ...files,
   });
   const of = (rule) => opened.triage.findings.filter((finding) => finding.rule === rule);
@@ -117,4 +169,11 @@ export async function openJob({ events = [], logs = {}, tests, intervals, files 
   return { ...opened, of, all, late: all[0] };
 }
 
-export const outcomes = (counts) => ({ served: 0, throttled: 0, serverError: 0, rejected: 0, unknown: 0, ...counts });
+export const outcomes = (counts) => ({
+  served: 0,
+  throttled: 0,
+  serverError: 0,
+  rejected: 0,
+  unknown: 0,
+  ...counts,
+});

@@ -56,7 +56,8 @@ async function resolve(store: Store, ids: string[], shutdowns: Shutdown[]): Prom
   for (const { start, end } of shutdowns) {
     if (wanted.size === 0) break;
     const lines = await store.find({ ...audit, from: start, to: end, phrases: [...wanted] });
-    for (const request of located(lines)) if (wanted.delete(request.auditId ?? '')) found.push(request);
+    for (const request of located(lines))
+      if (wanted.delete(request.auditId ?? '')) found.push(request);
   }
   return found.sort((a, b) => a.received - b.received);
 }
@@ -67,7 +68,12 @@ function located(records: readonly FullRecord[]): Located[] {
   );
 }
 
-function describe(test: TestResult, ids: string[], requests: Located[], shutdowns: Shutdown[]): FindingDraft {
+function describe(
+  test: TestResult,
+  ids: string[],
+  requests: Located[],
+  shutdowns: Shutdown[],
+): FindingDraft {
   const resolved = new Set(requests.map((request) => request.auditId));
   const missing = ids.filter((id) => !resolved.has(id));
   const outcomes = countOutcomes(requests);
@@ -80,16 +86,27 @@ function describe(test: TestResult, ids: string[], requests: Located[], shutdown
   const [first] = requests;
   const last = requests.at(-1);
   const holds = ({ instance, start, end }: Shutdown): boolean =>
-    requests.some(({ node, received }) => sameHost(node, instance.node) && received >= start && received <= end + LONGEST_DRAIN_MS);
+    requests.some(
+      ({ node, received }) =>
+        sameHost(node, instance.node) && received >= start && received <= end + LONGEST_DRAIN_MS,
+    );
   return {
     severity: severityFor([test], 'warning'),
     title: `${plural(requests.length + missing.length, 'request')} reached kube-apiserver late in a shutdown${nodes.length === 1 ? where : ''}`,
     summary: `The test objects to any request on a late connection, whatever its answer; the audit logs show ${told}.`,
     identity: [outcomes.serverError > 0 ? 'harmed' : harmless ? 'none' : 'unknown'],
-    facts: { nodes, auditIds: ids.slice(0, MAX_LISTED), resolved: requests.length, unresolved: missing.length, outcomes },
+    facts: {
+      nodes,
+      auditIds: ids.slice(0, MAX_LISTED),
+      resolved: requests.length,
+      unresolved: missing.length,
+      outcomes,
+    },
     evidence: [
       ...requests
-        .toSorted((a, b) => Number(b.outcome === 'serverError') - Number(a.outcome === 'serverError'))
+        .toSorted(
+          (a, b) => Number(b.outcome === 'serverError') - Number(a.outcome === 'serverError'),
+        )
         .slice(0, MAX_EVIDENCE - 1)
         .map((request) => citeRequest(request, `Late, ${OUTCOME_WORDS[request.outcome].words}`)),
       { ...at(test), label: "The test's report" },
@@ -97,7 +114,10 @@ function describe(test: TestResult, ids: string[], requests: Located[], shutdown
     confidence:
       missing.length === 0
         ? { level: 'high', reason: 'Each request was found in an audit log.' }
-        : { level: first ? 'medium' : 'low', reason: 'Not every audit ID was found in the audit logs.' },
+        : {
+            level: first ? 'medium' : 'low',
+            reason: 'Not every audit ID was found in the audit logs.',
+          },
     range: first && last ? { from: first.received, to: last.received } : null,
     nextSteps: [
       first
@@ -106,15 +126,35 @@ function describe(test: TestResult, ids: string[], requests: Located[], shutdown
     ],
     unknowns:
       missing.length > 0
-        ? [`What became of ${plural(missing.length, 'listed request')}. audit_logs/kube-apiserver/ with its rotated files would settle it.`]
+        ? [
+            `What became of ${plural(missing.length, 'listed request')}. audit_logs/kube-apiserver/ with its rotated files would settle it.`,
+          ]
         : [],
-    ...linkTo([test], TITLES.audited, [test], () => `${result}${harmless ? ', but no client was harmed' : ''}: ${told}${where}`),
+    ...linkTo(
+      [test],
+      TITLES.audited,
+      [test],
+      () => `${result}${harmless ? ', but no client was harmed' : ''}: ${told}${where}`,
+    ),
     causedByKeys: shutdowns.filter(holds).map((shutdown) => shutdown.key),
-    sections: [listSection(requests, missing), clientSection('Late requests by client', requests)].filter(({ rows }) => rows.length > 0),
-    chart: first && { kind: 'lanes', title: 'The requests that the test lists', lanes: requestLanes(requests), bands: [] },
+    sections: [
+      listSection(requests, missing),
+      clientSection('Late requests by client', requests),
+    ].filter(({ rows }) => rows.length > 0),
+    chart: first && {
+      kind: 'lanes',
+      title: 'The requests that the test lists',
+      lanes: requestLanes(requests),
+      bands: [],
+    },
     queries:
       ids.length > 0
-        ? [{ label: 'Lines with these audit IDs', query: ids.slice(0, MAX_LISTED).map(quote).join(' OR ') }]
+        ? [
+            {
+              label: 'Lines with these audit IDs',
+              query: ids.slice(0, MAX_LISTED).map(quote).join(' OR '),
+            },
+          ]
         : [],
   };
 }
@@ -122,16 +162,28 @@ function describe(test: TestResult, ids: string[], requests: Located[], shutdown
 function listSection(requests: readonly Located[], missing: readonly string[]): Section {
   const rows: Section['rows'] = [
     ...requests.map((request) => ({
-      cells: [request.auditId ?? '', request.node ?? '', formatClock(request.received), describeRequest(request), String(request.code ?? 'none')],
+      cells: [
+        request.auditId ?? '',
+        request.node ?? '',
+        formatClock(request.received),
+        describeRequest(request),
+        String(request.code ?? 'none'),
+      ],
       tone: OUTCOME_WORDS[request.outcome].tone,
       at: at(request.record),
     })),
-    ...missing.map((id) => ({ cells: [id, '', '', 'not in the run', ''], tone: 'unknown' as const })),
+    ...missing.map((id) => ({
+      cells: [id, '', '', 'not in the run', ''],
+      tone: 'unknown' as const,
+    })),
   ];
   return {
     title: 'The requests that the test lists',
     columns: ['Audit ID', 'Node', 'Time', 'Request', 'Code'],
     rows: rows.slice(0, MAX_LISTED),
-    note: rows.length > MAX_LISTED ? `The first ${MAX_LISTED} of ${plural(rows.length, 'request')}.` : undefined,
+    note:
+      rows.length > MAX_LISTED
+        ? `The first ${MAX_LISTED} of ${plural(rows.length, 'request')}.`
+        : undefined,
   };
 }

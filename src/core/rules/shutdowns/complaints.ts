@@ -31,16 +31,14 @@ export async function readComplaints(
   reason: string,
   phrase: string,
 ): Promise<Complaint[]> {
-  const complaints = (await readNotices(store, [reason])).map(
-    (notice): Complaint => ({
-      instance: notice.instance,
-      time: notice.time,
-      message: notice.message,
-      evidence: [citeNotice(notice, `The ${reason} event`)],
-      asEvent: isSeenByTests(notice),
-      inLog: false,
-    }),
-  );
+  const complaints = (await readNotices(store, [reason])).map((notice): Complaint => ({
+    instance: notice.instance,
+    time: notice.time,
+    message: notice.message,
+    evidence: [citeNotice(notice, `The ${reason} event`)],
+    asEvent: isSeenByTests(notice),
+    inLog: false,
+  }));
   for (const line of await store.find({ source: LOG_SOURCES, phrases: [phrase] })) {
     const instance = instanceOfLine(line);
     const { time, message } = line;

@@ -2,7 +2,7 @@ import type { Instant, TimeRange } from '../../model/records';
 import type { Filter, Store } from '../../store/store';
 
 /** Even an idle server is heard from this often, when it renews its lease. */
-const QUIET_MS = 10_000;
+export const QUIET_MS = 10_000;
 
 /** Whether lines at `times` reach both ends of `span`. */
 export function coversTimes(times: readonly Instant[], span: TimeRange): boolean {

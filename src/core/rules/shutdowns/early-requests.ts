@@ -9,9 +9,26 @@ import { requestLanes } from './chart';
 import { citeRequest } from './evidence';
 import { joinWarnings } from './late';
 import { citeNotice, type Notice, readNotices } from './notices';
-import { annotation, countOutcomes, fromAuditLines, fromNotice, fromWarning, isOwnClient, isProbe, type Request } from './request';
+import {
+  annotation,
+  countOutcomes,
+  fromAuditLines,
+  fromNotice,
+  fromWarning,
+  isOwnClient,
+  isProbe,
+  type Request,
+} from './request';
 import { at, clientSection, groupByClient } from './sections';
-import { type Instance, instanceOfLine, KUBE_APISERVER, LOG_SOURCES, nameOf, sameInstance, withoutCopies } from './servers';
+import {
+  type Instance,
+  instanceOfLine,
+  KUBE_APISERVER,
+  LOG_SOURCES,
+  nameOf,
+  sameInstance,
+  withoutCopies,
+} from './servers';
 import { linkTo, redTestsAfter, severityFor, TITLES } from './tests';
 import { isSeenByTests } from './verdict';
 import { clientOf, describeOutcomes } from './wording';
@@ -69,13 +86,17 @@ async function readSightings(store: Store): Promise<Sighting[]> {
       .map((request) => ({ instance: { server: KUBE_APISERVER, node, pod: null }, request })),
   );
   return [...events, ...warned, ...audited]
-    .filter((seen) => 'event' in seen || (!isProbe(seen.request.path) && !isOwnClient(seen.request)))
+    .filter(
+      (seen) => 'event' in seen || (!isProbe(seen.request.path) && !isOwnClient(seen.request)),
+    )
     .sort((a, b) => a.request.received - b.request.received);
 }
 
 function isAnnotatedEarly(request: Request): boolean {
   const startup = annotation(request, 'apiserver.k8s.io/startup') ?? '';
-  const note = annotation(request, 'openshift.io/unready') ?? (startup.includes('early=true') ? startup : null);
+  const note =
+    annotation(request, 'openshift.io/unready') ??
+    (startup.includes('early=true') ? startup : null);
   return note !== null && !/loopback=true|self=true/.test(note);
 }
 
@@ -99,7 +120,8 @@ function describe({ tests }: RuleContext, sightings: [Sighting, ...Sighting[]]):
   const range = { from: first.received, to: sightings.at(-1)?.request.received ?? first.received };
   const title = `${plural(requests.length, 'request')} reached ${nameOf(instance)} before it was ready`;
   const told = describeOutcomes(outcomes, 'early request');
-  const explained = event && isSeenByTests(event) ? redTestsAfter(tests, TITLES.early, event.time) : [];
+  const explained =
+    event && isSeenByTests(event) ? redTestsAfter(tests, TITLES.early, event.time) : [];
   return {
     severity: severityFor(explained, event || outcomes.serverError > 0 ? 'warning' : 'info'),
     title,
@@ -121,16 +143,32 @@ function describe({ tests }: RuleContext, sightings: [Sighting, ...Sighting[]]):
     ],
     confidence: { level: 'high', reason: 'The server itself marked these requests as early.' },
     range,
-    nextSteps: [`Find out how ${from} reaches the API, and whether that path checks /readyz and not only the port.`],
+    nextSteps: [
+      `Find out how ${from} reaches the API, and whether that path checks /readyz and not only the port.`,
+    ],
     unknowns:
       outcomes.unknown > 0
-        ? [`What ${plural(outcomes.unknown, 'early request')} got. The audit log of ${instance.node ?? 'the server'} would settle it.`]
+        ? [
+            `What ${plural(outcomes.unknown, 'early request')} got. The audit log of ${instance.node ?? 'the server'} would settle it.`,
+          ]
         : [],
     ...(event && linkTo(tests, TITLES.early, explained, () => `${title}, from ${from}`)),
     sections: [clientSection('Early requests by client', requests)],
-    chart: { kind: 'lanes', title: `Start of ${nameOf(instance)}`, lanes: requestLanes(requests), bands: [] },
+    chart: {
+      kind: 'lanes',
+      title: `Start of ${nameOf(instance)}`,
+      lanes: requestLanes(requests),
+      bands: [],
+    },
     spans: [
-      { group: 'shutdowns', lane: nameOf(instance), label: plural(requests.length, 'early request'), ...range, tone: 'warning', at: at(first.record) },
+      {
+        group: 'shutdowns',
+        lane: nameOf(instance),
+        label: plural(requests.length, 'early request'),
+        ...range,
+        tone: 'warning',
+        at: at(first.record),
+      },
     ],
   };
 }

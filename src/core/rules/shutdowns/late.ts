@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections';
 import { Flag, type TimeRange } from '../../model/records';
 import type { Filter, Store } from '../../store/store';
-import { coversAudit, coversTimes } from './coverage';
+import { coversAudit, coversTimes, QUIET_MS } from './coverage';
 import { SAME_MOMENT_MS } from './marks';
 import {
   annotation,
@@ -40,10 +40,8 @@ export async function findLateTraffic(store: Store, shutdown: Shutdown): Promise
   const annotated = audit !== null && (await annotates(store, shutdown));
   const audited = audit ? await readAudited(store, audit, shutdown, last) : [];
 
-  const lines = await serverLines(store, shutdown, { from: start, to: last }, [
-    HTTP_PHRASE,
-    LATE_PHRASE,
-  ]);
+  const from = Math.max(start, lateFrom - QUIET_MS);
+  const lines = await serverLines(store, shutdown, { from, to: last }, [HTTP_PHRASE, LATE_PHRASE]);
   const rejectingFrom = phases.delayOver ? delayOver - 1000 : lateFrom;
   const logged = lines.flatMap((line) => fromHttpLine(line, rejectingFrom));
   const warned = lines.filter((line) => line.message.includes(LATE_PHRASE)).flatMap(fromWarning);

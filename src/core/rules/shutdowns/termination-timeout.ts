@@ -38,7 +38,9 @@ export const terminationTimeoutRule: Rule = {
 
 function describe({ tests }: RuleContext, complaint: Complaint, all: Shutdown[]): FindingDraft {
   const { instance, time, message, evidence } = complaint;
-  const deadlineSec = parseGoDuration(/terminate within (\w+(?:\.\d\w*)?)/.exec(message)?.[1] ?? '');
+  const deadlineSec = parseGoDuration(
+    /terminate within (\w+(?:\.\d\w*)?)/.exec(message)?.[1] ?? '',
+  );
   const shutdown = all.findLast(
     ({ instance: other, start }) =>
       sameInstance(other, instance) && start <= time && time - start <= LOOK_BACK_MS,
@@ -46,20 +48,42 @@ function describe({ tests }: RuleContext, complaint: Complaint, all: Shutdown[])
   const reached = shutdown?.marks.findLast((mark) => mark.time <= time);
   const deadline = deadlineSec === null ? 'in time' : `within ${formatSeconds(deadlineSec)}`;
   const title = `${nameOf(instance)} did not terminate ${deadline}`;
-  const lastSeen = reached ? `it was last seen ${LAST_SEEN[reached.phase]}` : 'the run does not show how far it got';
+  const lastSeen = reached
+    ? `it was last seen ${LAST_SEEN[reached.phase]}`
+    : 'the run does not show how far it got';
   const explained = complaint.asEvent ? redTestsAfter(tests, TITLES.timeout, time) : [];
-  const moment = { label: 'Kill deadline', from: time, to: null, tone: 'bad', at: evidence[0] && at(evidence[0]) } as const;
+  const moment = {
+    label: 'Kill deadline',
+    from: time,
+    to: null,
+    tone: 'bad',
+    at: evidence[0] && at(evidence[0]),
+  } as const;
   return {
     severity: severityFor(explained, 'warning'),
     title,
     summary: `The server was still running at its kill deadline; ${lastSeen}.`,
     identity: [reached?.phase ?? 'unknown'],
-    facts: { node: instance.node, reportedAt: toIso(time), deadlineSec, lastPhase: reached?.phase ?? null },
+    facts: {
+      node: instance.node,
+      reportedAt: toIso(time),
+      deadlineSec,
+      lastPhase: reached?.phase ?? null,
+    },
     evidence: [...evidence, ...(reached ? [citeMark(reached)] : [])],
-    confidence: { level: reached ? 'high' : 'medium', reason: "The server's supervisor reported it." },
+    confidence: {
+      level: reached ? 'high' : 'medium',
+      reason: "The server's supervisor reported it.",
+    },
     range: { from: shutdown?.start ?? time, to: time },
-    nextSteps: ['Read the last lines of termination.log before the deadline for what the server was waiting on.'],
-    unknowns: reached ? [] : [`Which phase it was stuck in. ${instance.node ?? '<node>'}-termination.log would settle it.`],
+    nextSteps: [
+      'Read the last lines of termination.log before the deadline for what the server was waiting on.',
+    ],
+    unknowns: reached
+      ? []
+      : [
+          `Which phase it was stuck in. ${instance.node ?? '<node>'}-termination.log would settle it.`,
+        ],
     ...linkTo(tests, TITLES.timeout, explained, () => `${title}: ${lastSeen}`),
     sections: shutdown ? [phaseSection(shutdown)] : [],
     chart: shutdown && {

@@ -24,7 +24,8 @@ const ENDINGS = {
     step: "Look in the node's journal for what stopped it: the kubelet's grace period, or a reboot.",
   },
   finished: {
-    words: 'its shutdown did finish, so the two processes may only have overlapped on the lock file',
+    words:
+      'its shutdown did finish, so the two processes may only have overlapped on the lock file',
     step: "Compare the old container's exit with the new one's start in the node's journal.",
   },
 };
@@ -45,7 +46,11 @@ function describe({ tests }: RuleContext, complaint: Complaint, all: Shutdown[])
   const previousStart = parseInstant(PREVIOUS_START.exec(message)?.[1]);
   const shutdown = lastShutdown(complaint, previousStart ?? time - LOOK_BACK_MS, all);
   const reached = shutdown?.marks.at(-1);
-  const ending = !shutdown ? 'no-shutdown-seen' : shutdown.phases.finished ? 'finished' : 'cut-short';
+  const ending = !shutdown
+    ? 'no-shutdown-seen'
+    : shutdown.phases.finished
+      ? 'finished'
+      : 'cut-short';
   const title = `${nameOf(instance)} did not terminate gracefully`;
   const titles = [
     ...(complaint.asEvent ? [TITLES.ungraceful] : []),
@@ -80,7 +85,15 @@ function describe({ tests }: RuleContext, complaint: Complaint, all: Shutdown[])
     hints: links.flatMap((link) => link.hints),
     sections: shutdown ? [phaseSection(shutdown)] : [],
     spans: [
-      { group: 'shutdowns', lane: nameOf(instance), label: 'Ungraceful termination found', from: time, to: null, tone: 'bad', at: place },
+      {
+        group: 'shutdowns',
+        lane: nameOf(instance),
+        label: 'Ungraceful termination found',
+        from: time,
+        to: null,
+        tone: 'bad',
+        at: place,
+      },
     ],
   };
 }

@@ -102,10 +102,10 @@ export function summaryOf(story: Story): string {
         return `The test passes because it sees no LateConnections event, but the run shows ${happened}.`;
       }
       if (story.requests.length > 0) {
-        return `Requests still arrived in the last fifth of the ${formatSeconds(shutdown.delay.sec)} delay or after it: ${happened}.`;
+        return `Requests still arrived in the last fifth of the ${formatSeconds(shutdown.delay.sec)} delay or after it: ${happened}${mayBeRefused(story)}.`;
       }
       return impact === 'none'
-        ? 'No client sent a request late in this shutdown.'
+        ? 'The logs cover the end of this shutdown and show no late request.'
         : 'No log in the run covers the end of this shutdown, so whether requests came late is unknown.';
   }
 }
@@ -114,6 +114,13 @@ function whatHappened({ outcomes, brokenConnections }: Story): string {
   const told = describeOutcomes(outcomes);
   if (brokenConnections.length === 0) return told;
   return `${plural(brokenConnections.length, 'outage')} with refused or reset connections, ${told}`;
+}
+
+function mayBeRefused({ requests, shutdown }: Story): string {
+  const untilClose = shutdown.closed - (requests.at(-1)?.received ?? 0) < 1000;
+  return untilClose && shutdown.phases.closed
+    ? '; they came until the listener closed, so later ones may have been refused'
+    : '';
 }
 
 function innocentError({ test, shutdown }: Story): string {
