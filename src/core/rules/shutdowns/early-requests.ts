@@ -125,7 +125,7 @@ function describe({ tests }: RuleContext, sightings: [Sighting, ...Sighting[]]):
   return {
     severity: severityFor(explained, event || outcomes.serverError > 0 ? 'warning' : 'info'),
     title,
-    summary: `Traffic arrived while /readyz still failed, ${clients.length > 1 ? 'most ' : ''}from ${from}: ${told}.`,
+    summary: `Traffic arrived while /readyz still failed, ${clients.length > 1 ? 'most often ' : ''}from ${from}: ${told}.`,
     identity: [instance.server, event ? 'event' : 'no-event'],
     facts: {
       node: instance.node,
