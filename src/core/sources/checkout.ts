@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { groupBy } from '../model/collections';
+import { groupBy, uniqueBy } from '../model/collections';
 import type { SourcePlace, TextRange } from '../model/places';
 
 export type SourceFile = Pick<SourcePlace, 'root' | 'file'>;
@@ -60,7 +60,7 @@ export class Checkout {
     const isWhole = (source: SourceFile): boolean =>
       agreement(source) === pathParts(source.file).length;
     return onlyBest(
-      this.named(parts.at(-1) ?? ''),
+      withoutCopies(this.named(parts.at(-1) ?? ''), (source) => source),
       (source) => agreement(source) + (isWhole(source) ? 0.5 : 0),
     );
   }
@@ -151,6 +151,16 @@ export function onlyBest<Item>(
     .map((item) => ({ item, score: scoreOf(item) }))
     .sort((a, b) => b.score - a.score);
   return best && best.score >= 1 && best.score !== next?.score ? best.item : undefined;
+}
+
+/** Two checkouts of one repository would tie on everything, so the first folder answers for both. */
+export function withoutCopies<Item>(
+  items: readonly Item[],
+  sourceOf: (item: Item) => SourceFile,
+): Item[] {
+  const firsts = uniqueBy(items.map(sourceOf), ({ file }) => file);
+  const roots = new Map(firsts.map(({ root, file }) => [file, root]));
+  return items.filter((item) => roots.get(sourceOf(item).file) === sourceOf(item).root);
 }
 
 function entriesOf(folder: string): Dirent[] {

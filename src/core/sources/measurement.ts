@@ -1,6 +1,14 @@
 import path from 'node:path';
 import type { SourceHint, SourcePlace } from '../model/places';
-import { type Checkout, FileCache, lineRange, onlyBest, placeOf, readSource } from './checkout';
+import {
+  type Checkout,
+  FileCache,
+  lineRange,
+  onlyBest,
+  withoutCopies,
+  placeOf,
+  readSource,
+} from './checkout';
 import type { SourceFile } from './checkout';
 import { fillHoles, HOLE } from './go/templates';
 
@@ -47,7 +55,10 @@ export async function locateMeasurement(
     }
     if (best) candidates.push(best);
   }
-  const found = onlyBest(candidates, ({ score }) => score);
+  const found = onlyBest(
+    withoutCopies(candidates, ({ source }) => source),
+    ({ score }) => score,
+  );
   return found && placeOf(found.source, lineRange(readSource(found.source), found.line));
 }
 

@@ -1,5 +1,13 @@
 import type { SourcePlace } from '../model/places';
-import { type Checkout, lineRange, onlyBest, pathParts, placeOf, readSource } from './checkout';
+import {
+  type Checkout,
+  lineRange,
+  onlyBest,
+  withoutCopies,
+  pathParts,
+  placeOf,
+  readSource,
+} from './checkout';
 import type { SourceFile } from './checkout';
 
 const TEMPLATE_ENDINGS = ['', '.in', '.j2', '.tmpl', '.tpl', '.template', '.erb'];
@@ -19,7 +27,12 @@ export function locateUnit(
       .filter(([, installed]) => pathParts(installed).at(-1) === fileName)
       .flatMap(([file]) => checkout.rebase(file) ?? []);
     const named = TEMPLATE_ENDINGS.flatMap((ending) => checkout.named(fileName + ending));
-    const source = mapped[0] ?? onlyBest(named, likelihood);
+    const source =
+      mapped[0] ??
+      onlyBest(
+        withoutCopies(named, (file) => file),
+        likelihood,
+      );
     if (!source) {
       if (named.length > 0) return undefined;
       continue;

@@ -38,6 +38,7 @@ const osName = "Windows"`,
     ['Pods resize down', 'e2e/pods.go:12 "down"'],
     ['Pods keep their address', 'e2e/pods.go:13 "keep their address"'],
     ['Pods old upgrades', 'e2e/shared.go:2 "upgrades"'],
+    ['Pods when old upgrades', 'e2e/shared.go:2 "upgrades"'],
     ['[sig-storage] Disks attach', 'e2e/pods.go:18 "attach"'],
     ['Pods restart thrice', null],
     ['Static Pods restart', null],
@@ -55,6 +56,11 @@ const osName = "Windows"`,
     expect(await locate(twins, { name: 'Pods restart', citedSources })).toBe(
       'b/pods.go:2 "restart"',
     );
+  });
+
+  it('takes the first of two checkouts of one repository', async () => {
+    const roots = [twin, `\n${twin}`].flatMap((text) => workspaceOf({ 'a.go': text }).roots);
+    expect(await locateIn({ roots }, 'Pods restart')).toBe('a.go:2 "restart"');
   });
 
   it('looks in vendor last, and never in node_modules or through a link', async () => {

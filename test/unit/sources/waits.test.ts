@@ -91,6 +91,14 @@ func awaitPods() { wait.Poll(time.Second, 240*time.Second, ready) }`,
     expect(await inTest(code, wait(null))).toEqual([]);
   });
 
+  it('leaves another setting of the same length alone', async () => {
+    const code = 'Eventually(f, settle)\nEventually(g, kit.Slow)';
+    expect(await inTest(code, wait(240, null), citing('TestA', 'e2e/a_test.go', 2))).toEqual([
+      'e2e/a_test.go:2 settle',
+      'e2e/limits.go:2 4 * time.Minute',
+    ]);
+  });
+
   it('offers no fix where waiting would not have helped', async () => {
     expect(await inTest('Eventually(f, "4m")', wait(240.002, null))).toEqual([
       'e2e/a_test.go:2 4m',
@@ -121,6 +129,7 @@ def poll():
     ['go(timeout=SETTLE)', ['it/checks.py:3 SETTLE', 'it/helpers.py:1 4 * 60 -> 10 * 60']],
     ['settle(model)', ['it/checks.py:3 settle', 'it/helpers.py:2 240 -> 600']],
     ['settle(model, 240)', ['it/checks.py:3 240 -> 600']],
+    ['settle(model); go(timeout=240)', ['it/checks.py:3 240 -> 600']],
     ['poll()', ['it/helpers.py:4 48 -> 120']],
     ['settle(model, max_wait=600)', []],
     ['go(port=240)', []],

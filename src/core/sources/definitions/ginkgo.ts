@@ -1,6 +1,13 @@
 import { groupBy, sum } from '../../model/collections';
 import type { TextRange } from '../../model/places';
-import { type Checkout, onlyBest, placeOf, readSource, type SourceFile } from '../checkout';
+import {
+  type Checkout,
+  onlyBest,
+  withoutCopies,
+  placeOf,
+  readSource,
+  type SourceFile,
+} from '../checkout';
 import { goOutlines, stringConstantsIn } from '../go/outline';
 import { type Spec, type SpecFile, specFiles } from '../go/specs';
 import { fillHoles, HOLE, namesConstants, withConstants } from '../go/templates';
@@ -33,14 +40,13 @@ interface Match {
 
 /** Runners add tags and labels that the source lacks, so words decide and tags only break ties. */
 export const findSpecs: Finder = async (checkout, tests) => {
-  const names = new Map(tests.map((test) => [test, wordsOf(bareName(test))]));
-  const allNames = [...names.values()];
+  const names = tests.map((test) => untagged(bareName(test)));
   const patterns: Pattern[] = [];
   const containers: SpecFile['containers'] = [];
   for (const source of checkout.files) {
     if (!source.file.endsWith('.go')) continue;
     const { titles } = await goOutlines.get(source);
-    if (!titles.some((title) => allNames.some((name) => mayHold(name, title)))) continue;
+    if (!titles.some((title) => names.some((name) => mayHold(name, title)))) continue;
     const file = await specFiles.get(source);
     for (const pattern of patternsOf(checkout, source, file)) patterns.push(pattern);
     for (const container of file.containers) containers.push(container);
@@ -52,15 +58,18 @@ export const findSpecs: Finder = async (checkout, tests) => {
     );
 
   return findEach(tests, (test): Definition | undefined => {
-    const name = names.get(test) ?? '';
+    const name = wordsOf(bareName(test));
     const matches = patterns.flatMap((pattern) => match(pattern, name, isCalledFrom) ?? []);
-    const best = onlyBest(matches, ({ pattern, score }) => {
-      const lines = citedLines(checkout, test, pattern.source);
-      const cited = lines.some((line) => holdsLine(pattern.spec.body, line))
-        ? 2
-        : lines.length && 1;
-      return score * 1000 + tagAgreement(pattern.tags, test.name) * 10 + cited;
-    });
+    const best = onlyBest(
+      withoutCopies(matches, ({ pattern }) => pattern.source),
+      ({ pattern, score }) => {
+        const lines = citedLines(checkout, test, pattern.source);
+        const cited = lines.some((line) => holdsLine(pattern.spec.body, line))
+          ? 2
+          : lines.length && 1;
+        return score * 1000 + tagAgreement(pattern.tags, test.name) * 10 + cited;
+      },
+    );
     return (
       best && { place: placeOf(best.pattern.source, best.range), body: best.pattern.spec.body }
     );
@@ -81,7 +90,14 @@ function bareName({ name, suite, classname }: Sought): string {
   return name.slice(prefix?.length ?? 0, MAX_NAME).replace(/^[.:]/, '');
 }
 
+/** Ginkgo v1 puts "when" before the title of a `When`, and v2 does not. */
 function wordsOf(text: string): string {
+  return untagged(text)
+    .replace(/\bwhen(?: |$)/g, '')
+    .trim();
+}
+
+function untagged(text: string): string {
   return text.replace(TAG, ' ').replace(TAG, ' ').replace(/\s+/g, ' ').trim();
 }
 

@@ -1,12 +1,20 @@
 import path from 'node:path';
-import { type Checkout, commonEnding, onlyBest, pathParts, placeOf } from '../checkout';
+import { groupBy } from '../../model/collections';
+import {
+  type Checkout,
+  commonEnding,
+  onlyBest,
+  withoutCopies,
+  pathParts,
+  placeOf,
+} from '../checkout';
 import { readSource, type SourceFile } from '../checkout';
 import { goOutlines } from '../go/outline';
 import { argumentsOf, callAround, calleeOf, declaredIn, keyAndValue } from '../go/syntax';
 import { STRING_TYPES, stringValue } from '../go/syntax';
 import { fillHoles, HOLE, templateOf, withConstants } from '../go/templates';
 import { childrenOf, descendantsOf, rangeOf, readSyntax, type SyntaxNode } from '../parser';
-import { citedLines, type Definition, findEach, type Finder, type Sought } from './definition';
+import { citedLines, type Definition, type Finder, type Sought } from './definition';
 
 const GO_TEST = /^(?:(\S+)\.)??((?:Test|Fuzz|Example|Benchmark)\w*)(?:\/(\S*))?$/;
 const NAME_FIELD = /name|desc|title|case|scenario|label|about|summary/i;
@@ -24,24 +32,54 @@ export const findGoTests: Finder = async (checkout, tests) => {
       declaring.set(name, [...(declaring.get(name) ?? []), source]);
     }
   }
-  return findEach(tests, async (test) => {
-    const [, prefix, name = '', subtests = ''] = GO_TEST.exec(test.name) ?? [];
-    const importPath = prefix ?? test.classname ?? (test.suite?.includes('/') ? test.suite : '');
-    const source = onlyBest(declaring.get(name) ?? [], (candidate) => {
-      const agreement = packageAgreement(checkout, candidate, importPath);
-      return agreement && agreement * 2 + Math.min(1, citedLines(checkout, test, candidate).length);
+  const targets = tests.flatMap((test) => targetOf(checkout, declaring, test) ?? []);
+  const found = new Map<Sought, Definition>();
+  for (const [source, inFile] of groupBy(targets, (target) => target.source)) {
+    await readSyntax('go', readSource(source), (root) => {
+      for (const target of inFile) {
+        const definition = define(root, target);
+        if (definition) found.set(target.test, definition);
+      }
     });
-    if (!source) return undefined;
-    // A testify suite's subtests are its methods.
-    const [method = '', ...below] = subtests.split('/');
-    const inPackage = (declaring.get(method) ?? []).filter(
-      ({ file }) => path.dirname(file) === path.dirname(source.file),
-    );
-    const suiteFile = onlyBest(inPackage, ({ file }) => (file === source.file ? 2 : 1));
-    const inSuite = suiteFile && (await define(suiteFile, 'method', method, below.join('/')));
-    return inSuite ?? define(source, 'function', name, subtests);
-  });
+  }
+  return found;
 };
+
+interface Target {
+  test: Sought;
+  source: SourceFile;
+  kind: 'function' | 'method';
+  name: string;
+  subtests: string;
+}
+
+function targetOf(
+  checkout: Checkout,
+  declaring: Map<string, SourceFile[]>,
+  test: Sought,
+): Target | undefined {
+  const [, prefix, name = '', subtests = ''] = GO_TEST.exec(test.name) ?? [];
+  const importPath = prefix ?? test.classname ?? (test.suite?.includes('/') ? test.suite : '');
+  const scoreOf = (candidate: SourceFile): number => {
+    const agreement = packageAgreement(checkout, candidate, importPath);
+    return agreement && agreement * 2 + Math.min(1, citedLines(checkout, test, candidate).length);
+  };
+  const candidates = (declaring.get(name) ?? []).filter((candidate) => scoreOf(candidate) > 0);
+  const source = onlyBest(
+    withoutCopies(candidates, (candidate) => candidate),
+    scoreOf,
+  );
+  if (!source) return undefined;
+  // A testify suite's subtests are its methods.
+  const [method = '', ...below] = subtests.split('/');
+  const inPackage = (declaring.get(`.${method}`) ?? []).filter(
+    ({ root, file }) => root === source.root && path.dirname(file) === path.dirname(source.file),
+  );
+  const suiteFile = onlyBest(inPackage, ({ file }) => (file === source.file ? 2 : 1));
+  return suiteFile
+    ? { test, source: suiteFile, kind: 'method', name: method, subtests: below.join('/') }
+    : { test, source, kind: 'function', name, subtests };
+}
 
 /** 0 when the file cannot be in the package that the report names. */
 function packageAgreement(checkout: Checkout, source: SourceFile, importPath: string): number {
@@ -62,30 +100,25 @@ function packageAgreement(checkout: Checkout, source: SourceFile, importPath: st
 }
 
 function define(
-  source: SourceFile,
-  kind: 'function' | 'method',
-  name: string,
-  subtests: string,
-): Promise<Definition | undefined> {
-  return readSyntax('go', readSource(source), (root) => {
-    const declarations = childrenOf(root).filter(
-      (node) =>
-        node.type === `${kind}_declaration` && node.childForFieldName('name')?.text === name,
-    );
-    const [declaration] = declarations;
-    if (!declaration || declarations.length > 1) return undefined;
-    let title = declaration.childForFieldName('name') ?? declaration;
-    let body = declaration;
-    // Go numbers the repeats of a name.
-    for (let rest = subtests.replace(/#\d\d+(?=\/|$)/g, ''); rest !== '';) {
-      const step = findRun(body, rest, title) ?? findRow(root, body, rest);
-      if (!step) break;
-      title = step.title;
-      body = step.body;
-      rest = rest.slice(step.length + 1);
-    }
-    return { place: placeOf(source, rangeOf(title)), body: rangeOf(body) };
-  });
+  root: SyntaxNode,
+  { source, kind, name, subtests }: Target,
+): Definition | undefined {
+  const declarations = childrenOf(root).filter(
+    (node) => node.type === `${kind}_declaration` && node.childForFieldName('name')?.text === name,
+  );
+  const [declaration] = declarations;
+  if (!declaration || declarations.length > 1) return undefined;
+  let title = declaration.childForFieldName('name') ?? declaration;
+  let body = declaration;
+  // Go numbers the repeats of a name.
+  for (let rest = subtests.replace(/#\d\d+(?=\/|$)/g, ''); rest !== '';) {
+    const step = findRun(body, rest, title) ?? findRow(root, body, rest);
+    if (!step) break;
+    title = step.title;
+    body = step.body;
+    rest = rest.slice(step.length + 1);
+  }
+  return { place: placeOf(source, rangeOf(title)), body: rangeOf(body) };
 }
 
 interface Step {

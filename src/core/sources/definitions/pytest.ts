@@ -1,4 +1,4 @@
-import { commonEnding, FileCache, onlyBest, pathParts, placeOf } from '../checkout';
+import { commonEnding, FileCache, onlyBest, withoutCopies, pathParts, placeOf } from '../checkout';
 import { ancestorsOf, descendantsOf, rangeOf, readSyntax } from '../parser';
 import { citedLines, type Definition, findEach, type Finder, type Sought } from './definition';
 
@@ -53,7 +53,10 @@ export const findPytests: Finder = (checkout, tests) =>
       const score = 1 + commonEnding(own, module) * 2 + cited;
       candidates.push({ place: placeOf(source, found.range), body: found.body, score });
     }
-    return onlyBest(candidates, ({ score }) => score);
+    return onlyBest(
+      withoutCopies(candidates, ({ place }) => place),
+      ({ score }) => score,
+    );
   });
 
 /** From `a/b.py::Class::test[x]`, or from JUnit's `a.b.Class` and `test[x]`. */

@@ -3,7 +3,7 @@ import { stringValue } from './syntax';
 
 /** What a quick look at a Go file's text shows, to decide whether it is worth parsing. */
 export interface GoOutline {
-  /** Top-level functions and methods named like tests. */
+  /** Functions named like tests; a method's name opens with a dot. */
   testFunctions: string[];
   /** Strings that could be part of a spec's or a scenario's name. */
   titles: string[];
@@ -11,7 +11,7 @@ export interface GoOutline {
 
 const STRING = String.raw`"(?:[^"\\\n]|\\.){1,400}"|\x60[^\x60]{1,400}\x60`;
 const STRINGS = new RegExp(STRING, 'g');
-const TEST_FUNCTION = /^func (?:\([^)\n]{1,100}\) )?((?:Test|Fuzz|Example|Benchmark)\w*)\(/gm;
+const TEST_FUNCTION = /^func (\([^)\n]{1,100}\) )?((?:Test|Fuzz|Example|Benchmark)\w*)\(/gm;
 const CONSTANT = new RegExp(
   String.raw`^(?:const |var |\t)(\w+)(?: +string)? += (${STRING})\s*(?://.*)?$`,
   'gm',
@@ -23,7 +23,9 @@ const TITLE =
 export const goOutlines = new FileCache((text): GoOutline => {
   // A slice of a string keeps the whole file's text alive; a clone does not.
   return structuredClone({
-    testFunctions: Array.from(text.matchAll(TEST_FUNCTION), ([, name = '']) => name),
+    testFunctions: Array.from(text.matchAll(TEST_FUNCTION), ([, receiver, name = '']) =>
+      receiver ? `.${name}` : name,
+    ),
     titles: DECLARES_SPECS.test(text) ? titlesIn(text) : [],
   });
 });

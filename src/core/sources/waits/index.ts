@@ -20,6 +20,7 @@ interface Scope {
 const DIALECTS = [go, python, shell];
 const HELPER_DEPTH = 2;
 const MAX_HELPERS = 40;
+const MAX_USES = 3;
 
 /** Marks the timeout that ran out where it is used and, if that is elsewhere, where it is set. */
 export async function locateWait(
@@ -67,13 +68,13 @@ async function findWaits(
     const [failed] = (await waitsIn([scope])).sort((a, b) => heightOf(a) - heightOf(b));
     if (!failed) continue;
     const isInTest = body && isSameFile(body.source, failed.use) && touches(body.lines, failed.use);
-    const isTwin = (wait: Wait): boolean =>
-      wait.callee === failed.callee && wait.amount.sec === failed.amount.sec;
-    return isInTest ? [failed, ...inTest.filter(isTwin)] : [failed];
+    return isInTest ? [failed, ...twinsOf(failed, inTest)] : [failed];
   }
   // The source may have changed since the run, so the length decides when no cited line does.
   if (waitSec === null) return [];
-  if (inTest.length > 0) return inTest;
+  // A default that other tests share is a poorer guess than the test's own number.
+  const own = inTest.filter(({ use, amount }) => isSameFile(use, amount.place));
+  if (inTest.length > 0) return own.length > 0 ? own : inTest;
   for (let scopes of [cited, body ? [body] : []]) {
     for (let depth = 0; depth < HELPER_DEPTH; depth++) {
       scopes = await helpersOf(trees, dialect, scopes);
@@ -83,6 +84,20 @@ async function findWaits(
     }
   }
   return [];
+}
+
+/** The same number written again, or the same constant used a time or two more. */
+function twinsOf(failed: Wait, waits: Wait[]): Wait[] {
+  const alike = waits.filter(
+    ({ callee, amount }) => callee === failed.callee && amount.sec === failed.amount.sec,
+  );
+  if (isInline(failed)) return alike.filter(isInline);
+  const uses = alike.filter(({ amount }) => keyOf(amount.place) === keyOf(failed.amount.place));
+  return uses.length <= MAX_USES ? uses : [];
+}
+
+function isInline({ use, amount }: Pick<Wait, 'use' | 'amount'>): boolean {
+  return isSameFile(use, amount.place) && touches(use, amount.place);
 }
 
 async function helpersOf(trees: Trees, dialect: Dialect, scopes: Scope[]): Promise<Scope[]> {
@@ -115,8 +130,7 @@ function marksOf(waits: Wait[], { message, suggestedSec }: WaitHint): SourceMark
       const title = `Wait ${formatSeconds(suggestedSec)} instead of ${formatSeconds(amount.sec)}`;
       setting.fix = { title, newText: amount.rewrite(suggestedSec) };
     }
-    const isInline = isSameFile(use, amount.place) && touches(use, amount.place);
-    return isInline ? [setting] : [{ ...use, kind: 'wait', message }, setting];
+    return isInline({ use, amount }) ? [setting] : [{ ...use, kind: 'wait', message }, setting];
   });
   return uniqueBy(marks, keyOf);
 }
