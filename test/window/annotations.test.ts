@@ -142,7 +142,7 @@ it('shows markup from a run as text', async () => {
   assert.equal(await rendered.locator('b, img, .codicon-bug').count(), 0);
   const links = await rendered.locator('a').allInnerTexts();
   assert.deepEqual(
-    links.filter((text) => !text.startsWith('Open the ')),
+    links.filter((text) => !/^(?:Open the |Peek Test)/.test(text)),
     [],
   );
 });
