@@ -8,11 +8,17 @@ import { findingsOfRule } from './choose-finding';
 export function registerTour(shell: Shell): void {
   const { context, runs, workbench } = shell;
   registerCommands(shell, {
-    showWalkthrough: () =>
-      vscode.commands.executeCommand(
-        'workbench.action.openWalkthrough',
-        `${context.extension.id}#tour`,
-      ),
+    showWalkthrough: async () => {
+      const open = (): Thenable<unknown> =>
+        vscode.commands.executeCommand(
+          'workbench.action.openWalkthrough',
+          `${context.extension.id}#tour`,
+        );
+      // The first call in a window can come before VS Code has loaded the walkthroughs of
+      // extensions, and then shows its own.
+      await open();
+      await open();
+    },
     showSampleFinding: async (rule: string) => {
       const run = await runs.open(samplePath(context, 'run'));
       if (!run) return;
