@@ -123,7 +123,7 @@ it('offers a longer wait while the timeout reads as it did', async () => {
 
 it('shows markup from a run as text', async () => {
   const markup = '$(bug) [x](command:workbench.action.closeWindow) <b>bold</b> **y** ![i](a.png)';
-  const failure = markup.replaceAll('<', '&lt;');
+  const failure = `want 1\n\`\`\`\n${markup}`.replaceAll('<', '&lt;');
   const name = '[run](elsewhere)';
   const folder = tempFolder({
     [`${name}/junit.xml`]: `<testsuite><testcase name="TestMarkup"><failure>${failure}</failure></testcase></testsuite>`,
@@ -138,7 +138,7 @@ it('shows markup from a run as text', async () => {
 
   assert.equal(await page.locator('.codelens-decoration .codicon-bug').count(), 0);
   const rendered = hover().locator('.rendered-markdown');
-  assert.ok((await rendered.allInnerTexts()).join().includes(markup));
+  assert.ok((await rendered.allInnerTexts()).join().replace(/\s/g, ' ').includes(markup));
   assert.equal(await rendered.locator('b, img, .codicon-bug').count(), 0);
   const links = await rendered.locator('a').allInnerTexts();
   assert.deepEqual(

@@ -20,8 +20,7 @@ export async function followName(
 /** The function, closure or method that a call runs. */
 export async function followCall(
   trees: Trees,
-  file: ParsedFile,
-  call: SyntaxNode,
+  { file, node: call }: Located,
 ): Promise<Located | undefined> {
   const callee = call.childForFieldName('function');
   if (!callee) return undefined;

@@ -1,13 +1,20 @@
-import { uniqueBy } from '../../model/collections';
 import { argumentsOf, calleeOf, keyAndValue, STRING_TYPES, stringValue } from '../go/syntax';
 import { templateOf, withConstants } from '../go/templates';
-import { ancestorsOf, childrenOf, descendantsOf, rangeOf, type SyntaxNode } from '../parser';
+import { ancestorsOf, childrenOf, descendantsOf, type SyntaxNode } from '../parser';
+import { dialectOf, type Limit } from './calls';
 import { followCall, followName } from './go-names';
 import { intervalAmounts } from './intervals';
-import type { Located, ParsedFile, Trees } from './trees';
-import { type Amount, calculate, countedAmount, type Dialect, expressionAmount } from './wait';
-import { flagWaits, type Lines, MAX_HOPS, nodesIn, numberOf, placeAt, placeOfNode } from './wait';
-import { textAmount, touches, type Wait } from './wait';
+import type { Located, Trees } from './trees';
+import {
+  type Amount,
+  calculate,
+  countedAmount,
+  expressionAmount,
+  MAX_HOPS,
+  numberOf,
+  placeAt,
+  textAmount,
+} from './wait';
 
 const UNITS: Partial<Record<string, number>> = {
   Millisecond: 0.001,
@@ -22,40 +29,17 @@ const NAMES_A_LIMIT = /timeout|deadline|maxwait/i;
 const NAMES_A_PAUSE = /poll|interval|period|tick|delay/i;
 const NAME_TYPES = ['identifier', 'selector_expression'];
 
-export const go: Dialect = {
+export const go = dialectOf({
   language: 'go',
   files: /\.go$/,
-
-  async waitsIn(trees, file, lines) {
-    const waits = flagWaits(file, nodesIn(file, lines, ...STRING_TYPES), lines);
-    for (const node of nodesIn(file, lines, 'call_expression', 'keyed_element', 'for_statement')) {
-      const statement = rangeOf(statementOf(node));
-      if (!touches(statement, lines)) continue;
-      for (const { value, amount } of await limitsOf(trees, { file, node })) {
-        waits.push({
-          callee: calleeOf(node),
-          use: placeOfNode({ file, node: value }),
-          statement,
-          amount,
-        });
-      }
-    }
-    return waits;
-  },
-
-  async helpersOf(trees, file, lines) {
-    const helpers: Located[] = [];
-    for (const call of uniqueBy(callsIn(file, lines), (call) => call.firstChild?.text)) {
-      const helper = await followCall(trees, file, call);
-      if (helper) helpers.push(helper);
-    }
-    return helpers;
-  },
-};
-
-function callsIn(file: ParsedFile, lines: Lines): SyntaxNode[] {
-  return nodesIn(file, lines, 'call_expression').filter((call) => touches(rangeOf(call), lines));
-}
+  callType: 'call_expression',
+  otherTypes: ['keyed_element', 'for_statement'],
+  stringTypes: STRING_TYPES,
+  calleeOf,
+  statementOf,
+  limitsOf,
+  followCall,
+});
 
 /** The whole of `Eventually(f).WithTimeout(d).Should(...)`, any line of which a failure may cite. */
 function statementOf(node: SyntaxNode): SyntaxNode {
@@ -63,11 +47,6 @@ function statementOf(node: SyntaxNode): SyntaxNode {
   const above = ancestorsOf(node);
   const end = above.findIndex(({ type }) => /_statement$|_declaration$|^block$/.test(type));
   return above[end - 1] ?? node;
-}
-
-interface Limit {
-  value: SyntaxNode;
-  amount: Wait['amount'];
 }
 
 async function limitsOf(trees: Trees, at: Located): Promise<Limit[]> {
@@ -87,7 +66,7 @@ async function limitsOf(trees: Trees, at: Located): Promise<Limit[]> {
     return amounts.map((amount) => ({ value: values[1] ?? node, amount }));
   }
   if (NEVER_WAITS.test(callee)) return [];
-  const limits: Limit[] = [];
+  const limits: (Limit & { amount: Amount })[] = [];
   for (const value of values) {
     if (value.type === 'func_literal') continue;
     const name = NAME_TYPES.includes(value.type) ? value.text : '';

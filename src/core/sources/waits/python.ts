@@ -1,51 +1,30 @@
-import { uniqueBy } from '../../model/collections';
 import type { SourceFile } from '../checkout';
-import { ancestorsOf, childrenOf, descendantsOf, rangeOf, type SyntaxNode } from '../parser';
+import { ancestorsOf, childrenOf, descendantsOf, type SyntaxNode } from '../parser';
+import { dialectOf, type Limit } from './calls';
 import type { Located, ParsedFile, Trees } from './trees';
-import { type Amount, calculate, countedAmount, type Dialect, expressionAmount } from './wait';
-import { flagWaits, MAX_HOPS, nodesIn, numberOf, placeOfNode, touches } from './wait';
+import {
+  type Amount,
+  calculate,
+  countedAmount,
+  expressionAmount,
+  MAX_HOPS,
+  numberOf,
+} from './wait';
 
 const NAMES_A_LIMIT = /timeout|deadline|max_?wait|max_time|^wait(?:_(?:time|secs?|seconds))?$/i;
 const TAKES_A_LIMIT = /^(?:wait_for|timeout|settimeout|fail_after|stop_after_delay)$|^wait/;
 const UNITS: Partial<Record<string, number>> = { seconds: 1, minutes: 60, hours: 3600 };
 
-export const python: Dialect = {
+export const python = dialectOf({
   language: 'python',
   files: /\.py$/,
-
-  async waitsIn(trees, file, lines) {
-    const waits = flagWaits(file, nodesIn(file, lines, 'string'), lines);
-    for (const node of nodesIn(file, lines, 'call', 'for_statement', 'assignment')) {
-      const statement = rangeOf(node);
-      if (!touches(statement, lines)) continue;
-      for (const { value, amount } of await limitsOf(trees, { file, node })) {
-        if (!amount) continue;
-        waits.push({
-          callee: calleeOf(node),
-          use: placeOfNode({ file, node: value }),
-          statement,
-          amount,
-        });
-      }
-    }
-    return waits;
-  },
-
-  async helpersOf(trees, file, lines) {
-    const calls = nodesIn(file, lines, 'call').filter((call) => touches(rangeOf(call), lines));
-    const helpers: Located[] = [];
-    for (const call of uniqueBy(calls, calleeOf)) {
-      const helper = await followCall(trees, { file, node: call });
-      if (helper) helpers.push(helper);
-    }
-    return helpers;
-  },
-};
-
-interface Limit {
-  value: SyntaxNode;
-  amount: Amount | undefined;
-}
+  callType: 'call',
+  otherTypes: ['for_statement', 'assignment'],
+  stringTypes: ['string'],
+  calleeOf,
+  limitsOf,
+  followCall,
+});
 
 function field(node: SyntaxNode | null | undefined, name: string): SyntaxNode | null {
   return node?.childForFieldName(name) ?? null;

@@ -1,0 +1,53 @@
+import { uniqueBy } from '../../model/collections';
+import { rangeOf, type SyntaxNode } from '../parser';
+import type { Located, Trees } from './trees';
+import { type Amount, type Dialect, flagWaits, nodesIn, placeOfNode, touches } from './wait';
+
+/** An argument that limits a wait. Its amount is missing where the source does not tell it. */
+export interface Limit {
+  value: SyntaxNode;
+  amount: Amount | undefined;
+}
+
+/** A language in which a wait is a function call. */
+interface CallSyntax extends Pick<Dialect, 'language' | 'files'> {
+  callType: string;
+  /** Other nodes that can hold a limit, such as loops. */
+  otherTypes: string[];
+  stringTypes: string[];
+  calleeOf: (node: SyntaxNode) => string;
+  statementOf?: (node: SyntaxNode) => SyntaxNode;
+  limitsOf: (trees: Trees, at: Located) => Promise<Limit[]>;
+  followCall: (trees: Trees, call: Located) => Promise<Located | undefined>;
+}
+
+export function dialectOf(syntax: CallSyntax): Dialect {
+  const { language, files, callType, otherTypes, stringTypes } = syntax;
+  return {
+    language,
+    files,
+
+    async waitsIn(trees, file, lines) {
+      const waits = flagWaits(file, nodesIn(file, lines, ...stringTypes), lines);
+      for (const node of nodesIn(file, lines, callType, ...otherTypes)) {
+        const statement = rangeOf(syntax.statementOf?.(node) ?? node);
+        if (!touches(statement, lines)) continue;
+        for (const { value, amount } of await syntax.limitsOf(trees, { file, node })) {
+          const use = placeOfNode({ file, node: value });
+          if (amount) waits.push({ callee: syntax.calleeOf(node), use, statement, amount });
+        }
+      }
+      return waits;
+    },
+
+    async helpersOf(trees, file, lines) {
+      const calls = nodesIn(file, lines, callType).filter((call) => touches(rangeOf(call), lines));
+      const helpers: Located[] = [];
+      for (const node of uniqueBy(calls, (call) => call.firstChild?.text)) {
+        const helper = await syntax.followCall(trees, { file, node });
+        if (helper) helpers.push(helper);
+      }
+      return helpers;
+    },
+  };
+}
