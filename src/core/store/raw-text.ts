@@ -6,7 +6,7 @@ import type { StoredSegment } from './segment';
 /** Gives an artifact's bytes in a form that can be read at any offset: one with no codec. */
 export type MakeSeekable = (artifact: Artifact) => Promise<Artifact>;
 
-/** Records that lie close together, read at once. */
+/** Records that lie close together, read at once. `bytes` is valid until the next window. */
 export interface TextWindow {
   rows: number[];
   bytes: Buffer;
@@ -14,7 +14,8 @@ export interface TextWindow {
   ends: number[];
 }
 
-const WINDOW_BYTES = 4 << 20;
+/** Small enough to stay in the processor's cache between reading and searching. */
+const WINDOW_BYTES = 256 << 10;
 /** Reading through a gap this small is cheaper than another system call. */
 const GAP_BYTES = 16 << 10;
 
@@ -38,6 +39,7 @@ export async function* readText(
   const artifact = await makeSeekable(segment.home.layout.artifact);
   const [offsets, lengths] = [segment.offsets(), segment.lengths()];
   const descriptor = openSync(artifact.diskPath, 'r');
+  let bytes = Buffer.alloc(0);
   try {
     for (let next = 0; next < inFile.length;) {
       const first = next;
@@ -48,8 +50,8 @@ export async function* readText(
         if (offset < start || offset > end + GAP_BYTES || end > start + WINDOW_BYTES) break;
         end = Math.max(end, offset + lengths[inFile[next]!]!);
       }
-      const bytes = Buffer.allocUnsafe(end - start);
-      const size = readFully(descriptor, bytes, artifact.start + start);
+      if (bytes.length < end - start) bytes = Buffer.allocUnsafe(2 * (end - start));
+      const size = readFully(descriptor, bytes.subarray(0, end - start), artifact.start + start);
       const windowRows = inFile.slice(first, next);
       yield {
         rows: windowRows,

@@ -104,8 +104,9 @@ export function marksOf(assessment: Assessment, leaseLoss: FullRecord | undefine
   ];
 }
 
-export function chartOf({ cluster }: Assessment, marks: Span[]): StepChart | undefined {
-  const states = statesOf(cluster);
+export function chartOf(assessment: Assessment, marks: Span[]): StepChart | undefined {
+  const { cluster } = assessment;
+  const states = statesOf(assessment);
   if (states.length === 0) return undefined;
   const series = (
     label: string,
@@ -134,10 +135,9 @@ export function chartOf({ cluster }: Assessment, marks: Span[]): StepChart | und
 }
 
 /** Each change of membership: from etcd's own log until the controller first lists the members. */
-function statesOf({
-  passes,
-  events,
-}: Assessment['cluster']): { record: FullRecord; names: string[] }[] {
+function statesOf(assessment: Assessment): { record: FullRecord; names: string[] }[] {
+  const { cluster, member, lastListed, removal } = assessment;
+  const { passes, events } = cluster;
   const listed = passes.flatMap((pass) => pass.members ?? []);
   const firstListed = listed[0]?.record.time ?? Infinity;
   const ids = new Set<string>();
@@ -147,7 +147,10 @@ function statesOf({
     else if (kind !== 'removed' || !ids.delete(peerId)) return [];
     return [{ record, names: [...ids] }];
   });
-  return [...logged, ...listed]
+  const left = lastListed?.members?.names.filter((name) => name !== member);
+  const removed = removal && left ? [{ record: removal.record, names: left }] : [];
+  return [...logged, ...listed, ...removed]
+    .sort((a, b) => (a.record.time ?? 0) - (b.record.time ?? 0))
     .filter(({ record }) => record.time !== null)
     .filter(
       (state, i, all) => state.names.join() !== all[i - 1]?.names.join() || i === all.length - 1,
@@ -164,5 +167,6 @@ function healthySeries(cluster: Assessment['cluster']): StepChart['series'] {
     const value = members.filter(isHealthy).length;
     return [{ time, value, label: `${value} healthy`, at: { file, line } }];
   });
-  return points.length > 0 ? [{ label: 'Healthy', tone: 'good', points }] : [];
+  const changes = points.filter((point, index) => point.value !== points[index - 1]?.value);
+  return changes.length > 0 ? [{ label: 'Healthy', tone: 'good', points: changes }] : [];
 }

@@ -22,7 +22,7 @@ export function wordingOf(assessment: Assessment, leaseLoss: FullRecord | undefi
   switch (assessment.diagnosis) {
     case 'member-already-removed':
       return {
-        title: `Remediation of ${machine} is stuck: its etcd member was already removed`,
+        title: `etcd member already removed: remediation of ${machine} is stuck`,
         summary: `Member ${member} left etcd${leaseLoss ? ', but the controller lost its lease before it deleted the Machine' : ' but its Machine stayed'}, and the controller now refuses to go on with ${plural(voters.length, 'member')}, though the deletion would not change etcd.`,
         steps: leaseLoss
           ? [
@@ -33,21 +33,21 @@ export function wordingOf(assessment: Assessment, leaseLoss: FullRecord | undefi
       };
     case 'never-joined':
       return {
-        title: `Remediation of ${machine} is refused needlessly: it never joined etcd`,
+        title: `Never joined etcd: remediation of ${machine} is refused needlessly`,
         summary: `${machine} never got a Node, so it has no etcd member, yet the controller refuses a deletion that would leave etcd's ${plural(voters.length, 'member')} as they are.`,
         steps: [`Read ${machine}'s cloud-init and kubeadm output to see why it never joined.`],
         fixedIn: assessment.refusals.at(-1)?.minimum && 'v0.3.17',
       };
     case 'name-mismatch':
       return {
-        title: `Remediation of ${machine} is refused needlessly: its own member is counted`,
+        title: `etcd name mismatch: remediation of ${machine} is refused needlessly`,
         summary: `The controller compares member names with the Machine's name, so it counts ${machine}'s own member ${member} as an unhealthy survivor; without it, ${left} of ${survivors.length} are healthy and quorum is ${quorumOf(survivors.length)}.`,
         steps: [],
         fixedIn: 'v0.3.15',
       };
     case 'rightly-refused':
       return {
-        title: `Remediation of ${machine} is rightly refused: ${down ? `etcd on ${down} is down` : 'too few etcd members would be left'}`,
+        title: `${down ? `etcd on ${down} is down` : 'Too few etcd members'}: remediation of ${machine} is rightly refused`,
         summary: down
           ? `The refusal is correct: ${down} is unhealthy, so removing ${machine} would leave ${left} of ${plural(survivors.length, 'member')} healthy, where quorum is ${quorumOf(survivors.length)}.`
           : `The refusal is correct: etcd has only ${plural(voters.length, 'member')} and needs ${quorumOf(voters.length)}, and ${machine} is one of them.`,

@@ -4,6 +4,7 @@ import { InputError } from '../../model/errors';
 import type { Content } from '../../model/records';
 import { textAt, type TextWindow } from '../raw-text';
 import type { StoredSegment } from '../segment';
+import { byteFinder } from './byte-finder';
 import { keepMarked, type Rows } from './rows';
 
 export interface TextAccess {
@@ -13,7 +14,7 @@ export interface TextAccess {
 
 type Search = (segment: StoredSegment, rows: Rows) => Promise<Rows>;
 
-/** For one window of a few megabytes, which a sound pattern gets through in milliseconds. */
+/** For one window of text, which a sound pattern gets through in milliseconds. */
 export const PATTERN_TIME_LIMIT_MS = 3000;
 /** What an envelope may have escaped, and what only a decoder can fold to one case. */
 const NEEDS_DECODING = /["\\<>&]|[^ -~]/;
@@ -29,24 +30,22 @@ export function searchLiterals(
   { ignoreCase, signal }: { ignoreCase: boolean; signal?: AbortSignal },
 ): Search {
   const source = literals.map(escapeRegExp).join('|') || '[]';
-  const flags = ignoreCase ? 'i' : '';
-  const exact = new RegExp(source, flags);
-  const anywhere = new RegExp(source, `${flags}g`);
-  const plain = !literals.some((literal) => NEEDS_DECODING.test(literal));
+  const pattern = new RegExp(source, ignoreCase ? 'i' : '');
+  const plain = literals.every((literal) => literal !== '' && !NEEDS_DECODING.test(literal));
+  const finders = literals.map((text) => ({
+    find: byteFinder(text, ignoreCase),
+    size: text.length,
+  }));
   return searchWindows(access, signal, (segment, window, marks) => {
-    if (!plain || window.bytes.includes(ESCAPE)) {
-      markEach(access, exact, segment, window, marks);
-      return;
-    }
+    const { bytes, rows, starts, ends } = window;
+    if (!plain || bytes.includes(ESCAPE)) return markEach(access, pattern, segment, window, marks);
     // One pass over the window, since most records hold no match.
-    const text = window.bytes.toString('latin1');
-    let match: RegExpExecArray | null | undefined;
-    for (let i = 0; i < window.rows.length && match !== null; i++) {
-      if (!match || match.index < window.starts[i]!) {
-        anywhere.lastIndex = window.starts[i]!;
-        match = anywhere.exec(text);
+    for (const { find, size } of finders) {
+      for (let i = 0, at = -1; i < rows.length; i++) {
+        if (at < starts[i]!) at = find(bytes, starts[i]!);
+        if (at < 0) break;
+        if (at + size <= ends[i]!) marks[rows[i]!] = 1;
       }
-      if (match && match.index + match[0].length <= window.ends[i]!) marks[window.rows[i]!] = 1;
     }
   });
 }
@@ -98,9 +97,11 @@ function markEach(
   marks: Uint8Array,
 ): void {
   const anchored = /^\^|\$$/.test(pattern.source);
+  const seeksEscapable = /["<>&]|\\[\\nst]|[^ -~]/.test(pattern.source);
   window.rows.forEach((row, index) => {
     const text = textAt(window, index);
-    const mayDiffer = (): boolean => anchored || text.includes('\\') || text.includes(ESCAPE);
+    const mayDiffer = (): boolean =>
+      anchored || text.includes(ESCAPE) || (seeksEscapable && text.includes('\\'));
     if (pattern.test(text) || (mayDiffer() && pattern.test(access.decode(segment, text).message))) {
       marks[row] = 1;
     }
