@@ -45,8 +45,10 @@ export function formatPeriod(
   return `${write(start)} to ${write(end)} (${formatLength(to - from)})`;
 }
 
+/** The last part of a path, with its folder if it is only a number, as a container's `6.log` is. */
 export function fileName(path: string): string {
-  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('!')) + 1);
+  const parts = path.split(/[/!]/);
+  return parts.slice(/^\d+\.log\b/.test(parts.at(-1)!) ? -2 : -1).join('/');
 }
 
 /** `audit.log:12`. */

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { TimelineSpan } from '../../core/model/charts';
 import type { Position } from '../../core/model/records';
 import type { Selection, Triage } from '../../core/model/run';
 import type { OpenRun, Services } from '../api';
@@ -55,8 +56,16 @@ export function createHandlers(
   return {
     identify: () => ({ kind, runPath }),
     async overview(_, signal) {
-      const { range } = await triage();
-      return { range, spans: await run().engine.timeline(run().request, signal) };
+      const { range, findings } = await triage();
+      const titles = new Map(findings.map(({ id, title }) => [id, title]));
+      const spans = await run().engine.timeline(run().request, signal);
+      // A span that stands for a whole finding leads to its page, not to one of its lines.
+      const isWhole = (span: TimelineSpan): boolean =>
+        span.group === 'findings' && span.label === titles.get(span.findingId ?? '');
+      return {
+        range,
+        spans: spans.map((span) => (isWhole(span) ? { ...span, at: undefined } : span)),
+      };
     },
     rows: async (request, signal) => toTablePage(await run().engine.records(request, signal)),
     locate: (request, signal) => locate(run().engine, request, signal),

@@ -47,6 +47,7 @@ export async function palette(text: string): Promise<void> {
   const input = page.locator('.quick-input-widget .quick-input-box input');
   // The palette lists the commands that exist when it opens, so an early one is opened again.
   await eventually(async () => {
+    if (await input.isVisible()) await page.keyboard.press('Escape');
     await page.keyboard.press('F1');
     await input.fill(`>${text}`, { timeout: 5000 });
     await quickPickRow(text).click({ timeout: 5000 });

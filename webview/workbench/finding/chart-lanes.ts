@@ -7,7 +7,7 @@ export function lanesOf(chart: LaneChart | StepChart): { lanes: Lane[]; bands: S
     key,
     label,
     marks: inTimeOrder(spans),
-    maxTracks: 4,
+    maxTracks: 6,
   });
   // Bands get a lane too, which names them and lets the keyboard reach them.
   const laneFor = (label: string, spans: Span[]): Lane[] =>

@@ -19,6 +19,7 @@ export function Distribution({ chart }: { chart: DistributionChart }): VNode {
   const labelEvery = Math.ceil(LABEL_WIDTH / (bucketWidth || LABEL_WIDTH));
   const most = Math.max(1, ...buckets.map(({ count }) => count));
   const markers = chart.markers.toSorted((a, b) => a.sec - b.sec);
+  const limit = markers.find(({ tone }) => tone === 'warning' || tone === 'bad');
   const isOnLeft = ({ sec }: { sec: number }): boolean => positionOf(buckets, sec) > 0.6;
   // Each label sits above the lines that it would otherwise cross.
   const stacked = [
@@ -37,9 +38,10 @@ export function Distribution({ chart }: { chart: DistributionChart }): VNode {
         >
           {buckets.map(({ count, upToSec, at }, index) => {
             const name = `${plural(count, 'call')} took ${bucketName(buckets, index)}${at ? `; opens one of them, ${formatPlace(at)}` : ''}`;
+            const isBeyond = limit && (buckets[index - 1]?.upToSec ?? 0) >= limit.sec;
             return (
               <button
-                class={`bucket ${at ? 'opens' : ''}`}
+                class={`bucket tone-${isBeyond ? limit.tone : 'neutral'} ${at ? 'opens' : ''}`}
                 data-item={count > 0 || undefined}
                 disabled={count === 0}
                 title={name}

@@ -32,8 +32,10 @@ export function spanLanes(spans: TimelineSpan[], expanded: string[]): Lane[] {
   return Object.entries(GROUPS).flatMap(([key, label]): Lane | Lane[] => {
     const marks = byGroup.get(key as LaneGroup);
     if (!marks) return [];
-    const head = { key, label, note: formatCount(marks.length), maxTracks: 1 };
-    if (!expanded.includes(key)) return { ...head, marks, expanded: false };
+    // Folded, the findings row shows the findings alone, without the lines that they also mark.
+    const folded = key === 'findings' ? marks.filter(({ at }) => !at) : marks;
+    const head = { key, label, note: formatCount(folded.length), maxTracks: 1 };
+    if (!expanded.includes(key)) return { ...head, marks: folded, expanded: false };
     const lanes = [...groupBy(marks, ({ lane }) => lane)];
     const rest = lanes.length > MOST_LANES + 1 ? lanes.splice(MOST_LANES) : [];
     if (rest.length > 0)

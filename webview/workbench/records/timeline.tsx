@@ -71,10 +71,8 @@ export function Timeline(props: Props): VNode {
   }, [overview, expanded, matches, warnings, requests]);
 
   function open(mark: Mark): void {
-    const standsForFinding = 'group' in mark && mark.group === 'findings';
-    if (mark.findingId && (standsForFinding || !mark.at))
-      act('showFinding', { id: mark.findingId });
-    else if (mark.at) openLine(mark.at);
+    if (mark.at) openLine(mark.at);
+    else if (mark.findingId) act('showFinding', { id: mark.findingId });
     else onBrush(periodOf(mark));
   }
 
