@@ -8,6 +8,8 @@ const MAX_SEPARATE = 25;
 const CLOCK_SLACK_MS = 5000;
 const RUNNER_LINE =
   /^(?:=== (?:RUN|PAUSE|CONT|NAME) |--- (?:FAIL|PASS|SKIP): |(?:Failed|FAIL|PASS)$|FAIL\s|exit status \d+$|\$ |Traceback \(most|Process completed with exit code)/;
+const SAYS_NOTHING = /^(?:\S+\.\w+:\d+:?|[\W_]+)$/;
+const GO_TEST_LINE = /^\w+_test\.go:\d+: ./;
 const GINKGO_SUITE = /Ran \d+ of \d+ Specs|^FAIL! -- /m;
 const PHASE = /^Run multi-stage test (?:(?:pre|test|post) phase|\S+)$/;
 const ERROR_LINE =
@@ -51,16 +53,19 @@ function ranInside(child: TestResult, step: TestResult): boolean {
 }
 
 function ownLines({ failure }: TestResult): string[] {
-  const lines = (failure ?? '').split('\n').map((line) => line.trim());
+  const lines = (failure ?? '').split('\n').map((line) => line.slice(0, 1000).trim());
   return lines.filter((line) => line !== '' && !RUNNER_LINE.test(line));
 }
 
 /** The line of the failure text that says most. A step's text is the end of its output. */
 export function headlineOf(test: TestResult): string {
-  const lines = ownLines(test);
+  const lines = ownLines(test).filter((line) => !SAYS_NOTHING.test(line));
   const isTelling = (line: string): boolean => ERROR_LINE.test(line);
   if (test.kind === 'step') return lines.findLast(isTelling) ?? lines.at(-1) ?? '';
-  const index = Math.max(0, lines.findIndex(isTelling));
+  const telling = lines.findIndex(isTelling);
+  // `go test` prints what a test logged first, and its failure last.
+  const logged = lines.findLastIndex((line) => GO_TEST_LINE.test(line));
+  const index = telling >= 0 ? telling : Math.max(0, logged);
   const line = lines[index]?.replace(/^E {2,}/, '') ?? '';
   // Gomega and testify put the substance on the lines below.
   return /(?::|Expected)$/.test(line)

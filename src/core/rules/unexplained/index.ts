@@ -45,7 +45,9 @@ function draftOf(
   const isAlike = group.every((other) => templateOf(headlineOf(other)) === template);
   const unusual = errors?.unusual.slice(0, MAX_ERRORS) ?? [];
   const count = formatCount(group.length);
-  const many = isAlike ? `${count} tests failed alike: ${headline}` : `${count} more tests failed`;
+  const many = isAlike
+    ? `${count} tests failed ${headline ? `alike: ${headline}` : 'with no failure text'}`
+    : `${count} more tests failed`;
   const what =
     group.length > 1
       ? `these ${count} failures`

@@ -40,6 +40,20 @@ export function splitAtGaps<Item extends { time: Instant }>(
   return groups;
 }
 
+/** The columns of the lines that hold a phrase. One look-up serves many questions. */
+export async function rowsWith(
+  store: Store,
+  phrases: readonly string[],
+  files?: string[],
+): Promise<Row[]> {
+  const ids = await store.select({ source: TEXT_SOURCES, phrases, file: files });
+  return ids.map((id) => store.row(id));
+}
+
+export function readRows(store: Store, rows: readonly Row[]): Promise<FullRecord[]> {
+  return store.read(rows.map(({ id }) => id));
+}
+
 /** Who wrote a record, as a person would call it. */
 export function writerOf({ pod, unit, program, file }: Row): string {
   return pod ?? unit ?? program ?? file.replace(/^.*[/!]/, '');

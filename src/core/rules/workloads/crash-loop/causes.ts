@@ -133,6 +133,7 @@ function fromTerminationMessage({ termination, evidence }: Exit): Reason | undef
   return reasonFromLastWords(
     lines.map((message) => ({
       message,
+      time: null,
       mayBeError: !/^I\d{4} /.test(message),
       isFatal: /^F\d{4} /.test(message),
       cite: (label) => ({ ...evidence, label, excerpt: shorten(message, 300) }),

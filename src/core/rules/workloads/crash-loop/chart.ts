@@ -6,9 +6,10 @@ import { formatSeconds } from '../../../model/text';
 import { formatClock } from '../../../model/time';
 import type { Outage } from '../outages/find';
 import { outageSpan } from '../outages/spans';
+import { workloadOf } from '../pod-names';
 import { SECOND } from '../records';
 import { hasTimes, testsRunningAt, type TimedTest } from '../test-times';
-import { earliestRestart, type Exit, type Loop, workloadOf } from './loop';
+import { earliestRestart, type Exit, type Loop } from './loop';
 import type { Story } from './story';
 import { CAUSE_NAMES, clockOf } from './wording';
 
@@ -67,7 +68,7 @@ export function chartOf(
     { label: 'Tests', spans: shown.map(testSpan).sort((a, b) => a.from - b.from) },
     { label: 'API server', spans: outageSpans(false) },
     { label: 'API certificate', spans: outageSpans(true) },
-    { label: workloadOf(loop.pod), spans: backOffSpans(loop) },
+    { label: workloadOf(loop), spans: backOffSpans(loop) },
   ];
   const bands: Span[] = [];
   if (wait && victim?.end) {

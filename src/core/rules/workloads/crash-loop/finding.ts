@@ -6,10 +6,11 @@ import { shorten } from '../../../model/text';
 import { formatClock, toIso } from '../../../model/time';
 import { cite } from '../../rule';
 import { type ApiHistory, outageAt } from '../outages/find';
+import { workloadOf } from '../pod-names';
 import { rangeOf, strongest } from '../records';
 import { backOffSpans, chartOf, exitTable } from './chart';
 import { hintsOf } from './hints';
-import { earliestRestart, workloadOf } from './loop';
+import { earliestRestart } from './loop';
 import type { Story } from './story';
 import { clockOf, explainedExits, nextStepsOf, summaryOf, titleOf } from './wording';
 
@@ -22,15 +23,15 @@ export function draftOf(story: Story, tests: readonly TestResult[], api: ApiHist
   ]);
   const isSure = victims[0]?.confidence.level !== 'low';
   const failedTest = victims.some(({ test }) => test.status === 'failed' && !test.informing);
-  const workload = workloadOf(pod);
+  const workload = workloadOf(loop);
   const lane = container && container !== workload ? `${pod} ${container}` : pod;
   return {
     severity: (failedTest && isSure) || loop.outcome === 'looping' ? 'error' : 'warning',
     title: titleOf(story),
     summary: summaryOf(story),
-    // Tests make up namespaces, and a static pod's name ends in its node's.
+    // Tests make up namespaces.
     identity: [
-      templateOf(loop.node ? workloadOf(pod.replace(`-${loop.node}`, '')) : workload),
+      templateOf(workload),
       container ?? '',
       explainedExits(loop).at(-1)?.reason?.cause ?? '',
     ],
@@ -100,7 +101,9 @@ function factsOf({
     node: loop.node,
     restarts: loop.restarts,
     backoffSec: backOffs.at(-1)?.delaySec ?? null,
-    backoffsSec: backOffs.map(({ delaySec }) => delaySec),
+    printedBackoffsSec: backOffs
+      .filter(({ delayComputed }) => !delayComputed)
+      .map(({ delaySec }) => delaySec),
     cause: explained.at(-1)?.reason?.cause ?? null,
     firstCause: explained[0]?.reason?.cause ?? null,
     exitCode: exits.findLast(({ termination }) => termination)?.termination?.code ?? null,
@@ -137,14 +140,17 @@ function evidenceOf({ loop, victims, series, culprit }: Story): Evidence[] {
     (holdingExit ?? loop.exits.at(-1))?.evidence,
     test && citeTest(test, 'fails', shorten(failure ?? test.failure ?? '', 300)),
     clearest?.reason?.evidence[0],
+    culprit && {
+      ...citeTest(culprit, 'starts, and the loop begins while it runs'),
+      time: culprit.start,
+    },
     ...lastWords.slice(1),
     loop.status?.evidence,
     waiting,
     stop && cite(stop, 'The API server stops just before the last exit'),
     first?.reason?.evidence[0],
     series[0]?.evidence,
-    culprit && citeTest(culprit, 'was running when the loop began'),
-    loop.event?.evidence,
+    loop.status ? undefined : loop.event?.evidence,
   ]);
 }
 

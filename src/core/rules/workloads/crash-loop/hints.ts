@@ -1,6 +1,6 @@
 import type { SourceHint } from '../../../model/places';
 import { formatSeconds, shorten } from '../../../model/text';
-import { workloadOf } from './loop';
+import { workloadOf } from '../pod-names';
 import type { Story } from './story';
 import { backOffPhrase, explainedExits, whatHappened } from './wording';
 
@@ -10,7 +10,7 @@ export function hintsOf(story: Story): SourceHint[] {
   const { loop, victims, culprit, culpritDidIt, wait, suggestedSec } = story;
   const victim = victims[0]?.test;
   if (!victim) return [];
-  const workload = workloadOf(loop.pod);
+  const workload = workloadOf(loop);
   const last = explainedExits(loop).at(-1);
   const why = last ? `: it ${whatHappened(last, loop)}` : '';
   const origin = culprit ? `, in ${backOffPhrase(story)}` : ` in a crash loop${why}`;
@@ -41,7 +41,7 @@ export function hintsOf(story: Story): SourceHint[] {
 function obstacleOf(story: Story, why: string): string {
   const { loop, culprit, culpritDidIt, shortfallSec, suggestedSec } = story;
   if (shortfallSec === null && suggestedSec === null) {
-    return `${workloadOf(loop.pod)} kept crashing${why}. Cure the crash, not the wait.`;
+    return `${workloadOf(loop)} kept crashing${why}. Cure the crash, not the wait.`;
   }
   const cure =
     culprit && culpritDidIt

@@ -1,11 +1,11 @@
 import { podDocuments } from '../../../formats/documents';
 import type { RuleContext } from '../../rule';
+import { leaseLosses } from '../leases/find';
 import { apiHistory } from '../outages/find';
 import { endOfFile, rangeOf, SECOND } from '../records';
 import { explainExits } from './causes';
 import { containerLogs } from './container-logs';
 import { addStatus, exitsFromKubelet, ROUNDING } from './exits';
-import { leaseLosses } from '../leases/find';
 import { type Exit, FIRST_DELAY_SEC, type Loop, RESET_SEC } from './loop';
 import { addNodeEvidence } from './node-evidence';
 import { sightingsByContainer } from './sightings';
@@ -23,7 +23,7 @@ export async function findLoops(context: RuleContext): Promise<Loop[]> {
   for (const sightings of await sightingsByContainer(store)) {
     if (!sightings.some(showsLoop)) continue;
     const loop = assemble(sightings);
-    await addNodeEvidence(loop, sightings, store);
+    await addNodeEvidence(loop, sightings, context);
     explainExits(loop, {
       logs: await containerLogs(loop, sightings, store),
       probeKills: sightings.filter(({ kind }) => kind === 'probe-kill'),
@@ -107,7 +107,8 @@ function exitsAfter(exits: Exit[], { terminations, runningSince, time }: Status)
 }
 
 function countRestarts({ exits, status }: Loop): number | null {
-  if (status) {
+  // A status with no restart is that of a later pod of the same name.
+  if (status && (status.restarts > 0 || status.state !== 'running')) {
     const later = exitsAfter(exits, status).length;
     // A running container's next exit adds no restart.
     return status.restarts + Math.max(0, later - Number(status.state === 'running'));

@@ -1,12 +1,13 @@
 import type { Evidence } from '../../../model/findings';
-import type { FullRecord } from '../../../model/records';
+import type { FullRecord, Instant } from '../../../model/records';
 import { cite } from '../../rule';
 import { apiFaultOf } from '../api-faults';
-import { ASKED_TO_STOP, LOSS } from '../leases/find';
+import { ASKED_TO_STOP, leadingUpTo, LOSS } from '../leases/find';
 import type { Reason } from './loop';
 
 export interface Utterance {
   message: string;
+  time: Instant | null;
   /** Logged as an error or worse, or with no level at all. */
   mayBeError: boolean;
   isFatal: boolean;
@@ -20,9 +21,10 @@ const TROUBLE = /error|fail|unable|cannot|can't|exception|invalid|denied|not fou
 const RENEWAL = /lock|lease/;
 
 export function utteranceOf(record: FullRecord): Utterance {
-  const { message, level } = record;
+  const { message, level, time } = record;
   return {
     message,
+    time,
     mayBeError: level !== 'info' && level !== 'debug',
     isFatal: level === 'fatal' || PANIC.test(message),
     cite: (label) => cite(record, label),
@@ -37,10 +39,11 @@ export function endsFatally(lines: Utterance[]): boolean {
 /** Why a program exited, by the last lines that it wrote. */
 export function reasonFromLastWords(lines: Utterance[]): Reason | undefined {
   const lossAt = lines.findLastIndex(({ message }) => LOSS.test(message));
-  if (lossAt >= 0 && !lines.some(({ message }) => ASKED_TO_STOP.test(message))) {
+  const wonItBack = lines.slice(lossAt).some(({ message }) => /acquired lease/.test(message));
+  if (lossAt >= 0 && !wonItBack && !lines.some(({ message }) => ASKED_TO_STOP.test(message))) {
     const lost = lines[lossAt]!.cite('It loses its lease and exits');
     const renewals = lines.slice(0, lossAt + 1).filter(({ message }) => RENEWAL.test(message));
-    const reason = faultIn(renewals);
+    const reason = faultIn(leadingUpTo(lines[lossAt]!.time, renewals));
     if (!reason) return { cause: 'lease-lost', lostLease: true, evidence: [lost] };
     return { ...reason, lostLease: true, evidence: [...reason.evidence, lost] };
   }

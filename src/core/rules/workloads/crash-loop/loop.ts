@@ -66,8 +66,3 @@ export function earliestRestart({ time, delaySec }: Exit): Instant | null {
 export function isApiCause(reason: Reason | undefined): boolean {
   return reason?.cause === 'api-unreachable' || reason?.cause === 'certificate';
 }
-
-/** The pod's name without the suffixes that its controller adds. */
-export function workloadOf(pod: string): string {
-  return pod.replace(/(?:-[b-df-hj-np-tv-z2-9]{6,10})?-[b-df-hj-np-tv-z2-9]{5}$|-\d+$/, '');
-}

@@ -1,7 +1,8 @@
-import { uniqueBy } from '../../../model/collections';
+import { groupBy, uniqueBy } from '../../../model/collections';
+import type { Row } from '../../../model/records';
 import type { Store } from '../../../store/store';
-import { cite } from '../../rule';
-import { isTimed, isWithin, rangeOf, SECOND, TEXT_SOURCES, type Timed } from '../records';
+import { cite, type RuleContext } from '../../rule';
+import { isTimed, isWithin, rangeOf, readRows, rowsWith, SECOND, type Timed } from '../records';
 import { ROUNDING } from './exits';
 import { type Exit, FIRST_DELAY_SEC, type Loop, RESET_SEC } from './loop';
 import type { BackOffLine, Sighting } from './sightings/sighting';
@@ -22,7 +23,7 @@ const MAX_LINES = 400;
 export async function addNodeEvidence(
   loop: Loop,
   sightings: Sighting[],
-  store: Store,
+  context: RuleContext,
 ): Promise<void> {
   const { exits } = loop;
   const line = sightings.find((sighting) => sighting.kind === 'back-off');
@@ -32,8 +33,19 @@ export async function addNodeEvidence(
     const evidence = { ...first.evidence, label };
     exits.unshift({ time: null, estimated: true, delaySec: 0, delayComputed: true, evidence });
   }
-  await addOomKills(loop, store);
-  if (line) await addKubeletNotes(loop, line, store);
+  const { store } = context;
+  await addOomKills(loop, await context.shared(oomRows), store);
+  if (!line) return;
+  const deaths = await context.shared(deathRows);
+  await addKubeletNotes(loop, line, deaths.get(line.evidence.file) ?? [], store);
+}
+
+function oomRows({ store }: RuleContext): Promise<Row[]> {
+  return rowsWith(store, [OOM_PHRASE]);
+}
+
+async function deathRows({ store }: RuleContext): Promise<Map<string, Row[]>> {
+  return groupBy(await rowsWith(store, DEATH_PHRASES), ({ file }) => file);
 }
 
 function justBefore<Line extends Timed>(lines: Line[], { time }: Exit): Line | undefined {
@@ -47,18 +59,17 @@ function undatedFirst({ exits: [first, second] }: Loop): { first: Exit; before: 
     : null;
 }
 
-async function addOomKills(loop: Loop, store: Store): Promise<void> {
+async function addOomKills(loop: Loop, rows: Row[], store: Store): Promise<void> {
   const { exits, node, container } = loop;
   const range = rangeOf(exits.map(({ time }) => time));
   if (!range) return;
-  const lines = await store.find({
-    source: TEXT_SOURCES,
-    phrases: [OOM_PHRASE],
-    node: (name) => !name || !node || name.split('.')[0] === node.split('.')[0],
-    from: range.from - RESET_SEC * SECOND,
-    to: range.to + ROUNDING,
-    limit: MAX_LINES,
-  });
+  const hostOf = (name: string): string | undefined => name.split('.')[0];
+  const near = rows.filter(
+    (row) =>
+      (!row.node || !node || hostOf(row.node) === hostOf(node)) &&
+      isWithin(row.time ?? NaN, range.from - RESET_SEC * SECOND, range.to + ROUNDING),
+  );
+  const lines = await readRows(store, near.slice(-MAX_LINES));
   const processOf = (line?: Timed): string | undefined => OOM_KILL.exec(line?.message ?? '')?.[1];
   // The kernel names a process, not a container, and other pods are killed too.
   const confirmed = exits.find(({ termination }) => termination?.reason === 'OOMKilled');
@@ -81,24 +92,22 @@ async function addOomKills(loop: Loop, store: Store): Promise<void> {
   }
 }
 
-async function addKubeletNotes(loop: Loop, line: BackOffLine, store: Store): Promise<void> {
+async function addKubeletNotes(
+  loop: Loop,
+  line: BackOffLine,
+  rows: Row[],
+  store: Store,
+): Promise<void> {
   const undated = undatedFirst(loop);
   const times = loop.exits.flatMap(({ time, estimated }) => (estimated && time ? time : []));
-  const range = rangeOf([...times, undated?.before ?? null]);
-  if (!range) return;
-  const from = range.from - RESET_SEC * SECOND;
-  const ids = await store.select({
-    file: line.evidence.file,
-    phrases: DEATH_PHRASES,
-    from,
-    to: range.to + ROUNDING,
-  });
-  const wanted = ids.filter((id) => {
-    const time = store.row(id).time ?? NaN;
-    if (undated && time < undated.before) return true;
+  const wanted = rows.filter(({ node, time }) => {
+    if (time === null || node !== line.node) return false;
+    if (undated && isWithin(time, undated.before - RESET_SEC * SECOND, undated.before)) {
+      return true;
+    }
     return times.some((exit) => isWithin(time, exit - NOTICE, exit + ROUNDING));
   });
-  const notes = (await store.read(wanted.slice(-MAX_LINES))).filter(isTimed);
+  const notes = (await readRows(store, wanted.slice(-MAX_LINES))).filter(isTimed);
   const named = notes.filter(({ message }) => message.includes(line.uid || loop.pod));
   // `RemoveContainer` names no pod, so it counts only where it can be no other container's.
   const unnamed = notes.filter(({ message }) => !message.includes('ContainerDied'));

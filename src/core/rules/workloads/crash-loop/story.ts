@@ -2,7 +2,7 @@ import type { TestResult } from '../../../model/tests';
 import type { RuleContext } from '../../rule';
 import { SECOND } from '../records';
 import { testsRunningAt } from '../test-times';
-import { earliestRestart, type Exit, FIRST_DELAY_SEC, isApiCause, type Loop } from './loop';
+import { earliestRestart, type Exit, FIRST_DELAY_SEC, type Loop } from './loop';
 import type { Victim } from './victims';
 import { type Wait, waitOf, waitToCover } from './waits';
 
@@ -73,5 +73,5 @@ function wouldHaveStayedUp(loop: Loop, exit: Exit): boolean {
   const { reason, outage } = exit;
   if (outage?.kind === 'restart') return outage.to !== null;
   // To lose a lease it had to be working, so what stopped it came and may well have gone.
-  return !!reason?.lostLease && reason.cause !== 'certificate' && (isApiCause(reason) || !outage);
+  return !!reason?.lostLease && reason.cause !== 'certificate';
 }

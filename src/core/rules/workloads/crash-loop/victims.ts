@@ -2,9 +2,10 @@ import type { Evidence, FindingDraft } from '../../../model/findings';
 import type { Instant } from '../../../model/records';
 import type { TestResult } from '../../../model/tests';
 import { cite, type RuleContext } from '../../rule';
+import { workloadOf } from '../pod-names';
 import { isWithin, SECOND, TEXT_SOURCES } from '../records';
 import { hasTimes, isParentOf, testsRunningAt, type TimedTest } from '../test-times';
-import { earliestRestart, type Exit, isApiCause, type Loop, RESTART_LAG, workloadOf } from './loop';
+import { earliestRestart, type Exit, isApiCause, type Loop, RESTART_LAG } from './loop';
 import { timedOut } from './waits';
 
 /** A failed test, and why the loop is held responsible for it. */
@@ -76,7 +77,8 @@ function namedIn(test: TestResult, loops: Loop[]): [Loop, Victim][] {
   const aboutHealth =
     timedOut(test) || /crash|restart|back-?off|ready|running|available|refused|exit/i.test(text);
   return loops.flatMap((loop): [Loop, Victim][] => {
-    const workload = workloadOf(loop.pod);
+    // A static pod keeps its node: many failures mention `kube-apiserver` in passing.
+    const workload = workloadOf({ pod: loop.pod });
     // A plain word such as `web` may be no name at all.
     const isNamed = [loop.pod, workload].some(
       (name) => resources.includes(name) || (name.includes('-') && words.has(name)),

@@ -1,9 +1,11 @@
 import { formatSeconds, plural, shorten } from '../../../model/text';
 import { formatClock } from '../../../model/time';
-import { type Cause, type Exit, type Loop, workloadOf } from './loop';
+import { workloadOf } from '../pod-names';
+import { type Cause, type Exit, type Loop } from './loop';
 import type { Story } from './story';
 
 const TITLE_LENGTH = 96;
+const LONGEST_NAME = 42;
 
 export const CAUSE_NAMES: Record<Cause, string> = {
   'api-unreachable': 'API unreachable',
@@ -65,13 +67,14 @@ export function backOffPhrase({ victims, culprit, culpritDidIt }: Story): string
 
 export function titleOf(story: Story): string {
   const { loop, victims, shortfallSec, culprit, culpritDidIt } = story;
-  const workload = workloadOf(loop.pod);
+  const workload = workloadOf(loop);
   const cause = explainedExits(loop).at(-1)?.reason?.cause;
   const why = cause && cause !== 'exited' ? `: ${CAUSE_NAMES[cause]}` : '';
   const { test, confidence } = victims[0] ?? {};
   if (!test || confidence?.level === 'low') {
-    if (loop.outcome === 'looping') return `${workload} is crash-looping${why}`;
-    return `${workload} crash-looped${loop.outcome === 'recovered' ? ', then recovered' : ''}${why}`;
+    const name = loop.pod.length <= LONGEST_NAME ? loop.pod : workload;
+    if (loop.outcome === 'looping') return `${name} is crash-looping${why}`;
+    return `${name} crash-looped${loop.outcome === 'recovered' ? ', then recovered' : ''}${why}`;
   }
   const titles = (name: string): string[] => [
     ...(culprit && culpritDidIt
@@ -91,7 +94,7 @@ export function summaryOf(story: Story): string {
   const [first, last] = [explained[0], explained.at(-1)];
   const name = `${loop.namespace ? `${loop.namespace}/` : ''}${loop.pod}`;
   const who =
-    loop.container && loop.container !== workloadOf(loop.pod)
+    loop.container && loop.container !== workloadOf(loop)
       ? `Container ${loop.container} of ${name}`
       : name;
   const count = loop.restarts ? `restarted ${plural(loop.restarts, 'time')}` : 'kept exiting';
@@ -131,7 +134,7 @@ export function nextStepsOf({
   if (culprit) {
     steps.unshift(
       culpritDidIt
-        ? `The real cure is in ${culprit.name}: make it wait until ${workloadOf(loop.pod)} is ready again, then delete the pod, which clears its back-off.`
+        ? `The real cure is in ${culprit.name}: make it wait until ${workloadOf(loop)} is ready again, then delete the pod, which clears its back-off.`
         : `Check what ${culprit.name} changes: the loop began while it ran.`,
     );
   }

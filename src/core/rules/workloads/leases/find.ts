@@ -3,7 +3,17 @@ import type { Instant } from '../../../model/records';
 import type { RuleContext } from '../../rule';
 import { type ApiFault, apiFaultOf } from '../api-faults';
 import { apiHistory, type Outage, outageAt } from '../outages/find';
-import { byTime, isTimed, SECOND, splitAtGaps, TEXT_SOURCES, type Timed } from '../records';
+import {
+  byTime,
+  isTimed,
+  isWithin,
+  readRows,
+  rowsWith,
+  SECOND,
+  splitAtGaps,
+  TEXT_SOURCES,
+  type Timed,
+} from '../records';
 
 export interface LeaseLoss {
   /** Of the finding that reports it. */
@@ -29,7 +39,9 @@ export const LOCK_PHRASES = [
   'ailed to update lock',
   'ailed to update lease',
 ];
-export const LOSS = /failed to renew lease|leader ?election lost|\blost master\b/i;
+/** Near the start, because operators quote the logs of other programs. */
+export const LOSS = /^[^\n{]{0,80}(?:failed to renew lease|leader ?election lost|\blost master\b)/i;
+const LOCK_ERROR = /^[^\n{]{0,80}(?:error retrieving|failed to update) /i;
 /** Old client-go reports a failed renewal even when it was asked to stop. */
 export const ASKED_TO_STOP = /renew lease.{0,200}context canceled|received SIGTERM|SIGINT signal/i;
 /** OpenShift's 107 s is the longest in common use; the default is 10 s. */
@@ -38,6 +50,8 @@ export const RENEW_DEADLINE = 110 * SECOND;
 const LEASE_NAME = /(?:renew lease |resource lock |lock=")([\w.-]+\/[\w.:-]*\w)/;
 const MAX_LOSSES = 300;
 const ERRORS_READ = 8;
+/** Renewals are retried more often than this, so a longer silence means that one worked. */
+const RETRY_PERIOD = 40 * SECOND;
 const ONE_LOSS = 3 * SECOND;
 const ONE_INCIDENT = 60 * SECOND;
 
@@ -53,15 +67,25 @@ export async function leaseLosses(context: RuleContext): Promise<LeaseLoss[]> {
     lines.filter(isTimed).filter(({ message }) => LOSS.test(message)),
     ({ node, pod, container, unit, file }) => `${node} ${pod ?? unit ?? file} ${container}`,
   );
+  const files = lines.map(({ file }) => file);
+  const attempts = groupBy(await rowsWith(store, LOCK_PHRASES, files), ({ file }) => file);
   const losses: Omit<LeaseLoss, 'key'>[] = [];
   for (const said of [...byWriter.values()].flatMap((own) => splitAtGaps(own, ONE_LOSS))) {
     const lost = said.at(-1)!;
-    const { time, file, unit = '', pod = '' } = lost;
-    const window = { file, unit, pod, from: time - RENEW_DEADLINE, to: time };
-    const ids = await store.select({ ...window, phrases: LOCK_PHRASES });
-    const errors = (await store.read(ids.slice(-ERRORS_READ))).filter(isTimed);
+    const { time, file, unit, pod } = lost;
+    const before = (attempts.get(file) ?? []).filter(
+      (row) =>
+        row.unit === unit &&
+        row.pod === pod &&
+        isWithin(row.time ?? NaN, time - RENEW_DEADLINE, time),
+    );
+    const read = await readRows(store, before.slice(-ERRORS_READ));
+    const errors = leadingUpTo(
+      time,
+      read.filter(isTimed).filter(({ message }) => LOCK_ERROR.test(message)),
+    );
     // Without a failed renewal, it gave the lease up while shutting down.
-    if (errors.length === 0 && lost.level !== 'fatal') continue;
+    if (read.length === 0 && lost.level !== 'fatal') continue;
     if (said.some(({ message }) => ASKED_TO_STOP.test(message))) continue;
     // The very last error is often the client's own rate limiter.
     const error = errors.findLast(({ message }) => apiFaultOf(message)) ?? errors.at(-1);
@@ -74,6 +98,17 @@ export async function leaseLosses(context: RuleContext): Promise<LeaseLoss[]> {
   return splitAtGaps(withoutCopies(losses.sort(byTime)), ONE_INCIDENT).flatMap((group, index) =>
     group.map((loss) => ({ ...loss, key: `lease-lost:${index}` })),
   );
+}
+
+/** The errors that follow one another without a break until a loss at `time`. */
+export function leadingUpTo<Line extends { time: Instant | null }>(
+  time: Instant | null,
+  errors: Line[],
+): Line[] {
+  const breakAt = errors.findLastIndex(
+    (error, index) => (errors[index + 1]?.time ?? time ?? NaN) - (error.time ?? NaN) > RETRY_PERIOD,
+  );
+  return errors.slice(breakAt + 1);
 }
 
 /** A lease has one holder, so two losses of it at once are one loss in two files. */

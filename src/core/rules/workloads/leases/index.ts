@@ -5,6 +5,7 @@ import { templateOf } from '../../../model/template';
 import { joinWords, shorten } from '../../../model/text';
 import { formatClock, toIso } from '../../../model/time';
 import { cite, type Rule } from '../../rule';
+import { workloadOf } from '../pod-names';
 import { strongest, writerOf } from '../records';
 import { type LeaseLoss, leaseLosses, LOCK_PHRASES, LOSS_PHRASES, RENEW_DEADLINE } from './find';
 
@@ -19,7 +20,12 @@ export const leaseRule: Rule = {
 };
 
 function holderOf({ lease, lost }: LeaseLoss): string {
-  const name = lost.unit ?? lost.pod ?? lease?.replace(/^.*\//, '') ?? writerOf(lost);
+  const { pod, node } = lost;
+  const name =
+    lost.unit ??
+    (pod ? workloadOf({ pod, node }) : undefined) ??
+    lease?.replace(/^.*\//, '') ??
+    writerOf(lost);
   return name.replace(/^snap\.|(?:\.daemon)?\.service$/g, '');
 }
 
@@ -29,18 +35,20 @@ function draftOf(losses: LeaseLoss[]): FindingDraft {
   const named = joinWords(holders);
   const who = holders.length > 1 && named.length > 45 ? `${holders.length} controllers` : named;
   const lost = `${who} lost ${holders.length > 1 ? 'their leases' : 'its lease'}`;
-  const { fault, outage } = losses.find((loss) => loss.fault) ?? losses[0]!;
+  const cutOff = losses.filter((loss) => loss.fault);
+  const { fault = null, outage } = cutOff.length === losses.length ? losses[0]! : {};
+  const some = cutOff.length > 0 ? `; ${cutOff.length} could not use the API at all` : '';
   const because =
     fault?.cause === 'certificate'
       ? `the API server’s certificate ${fault.problem}`
       : `the API server was ${outage?.server ? 'down' : 'unreachable'}`;
-  const range = { from: losses[0]!.error?.time ?? time, to: losses.at(-1)!.time };
+  const range = { from: time, to: losses.at(-1)!.time };
   return {
     key,
     causedByKeys: losses.flatMap((loss) => loss.outage?.key ?? []),
     severity: 'warning',
     title: fault ? `${lost} while ${because}` : lost,
-    summary: `${lost} at ${formatClock(time)}${fault ? `, because ${because} until the time to renew ran out` : ' after failing to renew in time'}.`,
+    summary: `${lost} at ${formatClock(time)}${fault ? `, because ${because} until the time to renew ran out` : ` after failing to renew in time${some}`}.`,
     identity: [fault?.cause ?? 'lease-lost', ...new Set(holders.map(templateOf).sort())],
     facts: {
       cause: fault?.cause ?? 'lease-lost',

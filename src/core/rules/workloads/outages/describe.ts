@@ -64,7 +64,7 @@ function describeRestarts(outages: Outage[]): Words {
   const clients = citeClients(outages, 'is refused');
   const crashed = downtimes.some(({ how }) => how === 'crashed' || how === 'unknown');
   return {
-    title: `${subject} ${outages.length === 1 ? once : `stopped ${outages.length} times, for ${length} in all`}`,
+    title: `${subject} ${outages.length === 1 ? once : `stopped ${outages.length === 2 ? 'twice' : `${outages.length} times`}, for ${length} in all`}`,
     summary: `The ${subject} did not listen ${listTimes(outages)}${clients.length > 0 ? ', and clients were refused' : ''}.`,
     identity: ['restart', crashed ? 'crashed' : 'stopped'],
     evidence: [

@@ -41,7 +41,7 @@ export const OUTAGE_PHRASES = [
 ];
 
 /** One outage fills every client's log, so a spread of the lines tells as much as all of them. */
-const MAX_LINES_READ = 1000;
+const MAX_LINES_READ = 600;
 const CLOCK_SLACK = 2 * SECOND;
 /** Clients retry at least this often. */
 const RETRY_GAP = 60 * SECOND;
@@ -49,7 +49,6 @@ const RETRY_GAP = 60 * SECOND;
 const CERTIFICATE_GAP = 330 * SECOND;
 /** How long after an outage a client may still give up because of it. */
 const AFTERMATH = 20 * SECOND;
-const OPEN_ENDED = 600 * SECOND;
 
 export async function apiHistory({ store }: RuleContext): Promise<ApiHistory> {
   const servers = await findServers(store);
@@ -94,8 +93,10 @@ export function outageAt(
   return fitting.findLast(({ server }) => server) ?? fitting.at(-1);
 }
 
-function covers({ from, to }: Outage, time: Instant, after: number): boolean {
-  return isWithin(time, from - CLOCK_SLACK, (to ?? from + OPEN_ENDED) + after);
+/** One with no known end lasts as long as clients keep failing. */
+function covers({ from, to, complaints }: Outage, time: Instant, after: number): boolean {
+  const end = to ?? (complaints.at(-1)?.time ?? from) + RETRY_GAP;
+  return isWithin(time, from - CLOCK_SLACK, end + after);
 }
 
 async function readSome(store: Store, phrases: string[]): Promise<Timed[]> {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../model/collections';
 import type { FullRecord, Instant } from '../../../model/records';
 import type { Store } from '../../../store/store';
-import { endOfFile, isTimed, SECOND, TEXT_SOURCES, type Timed } from '../records';
+import { endOfFile, isTimed, readRows, rowsWith, SECOND, type Timed } from '../records';
 
 /** A time in which one API server did not listen, by its own log or systemd's. */
 export interface Downtime {
@@ -42,10 +42,15 @@ const LONGEST_GAP_BETWEEN_FILES = 600 * SECOND;
 const SAME_START = 5 * SECOND;
 
 export async function findServers(store: Store): Promise<ApiServer[]> {
-  const records = [
-    ...(await store.find({ source: TEXT_SOURCES, phrases: OWN_PHRASES, pod: isServerPod })),
-    ...(await store.find({ source: TEXT_SOURCES, phrases: SYSTEMD_PHRASES, program: 'systemd' })),
-  ];
+  const own = (await rowsWith(store, OWN_PHRASES)).filter(
+    ({ pod }) => !pod || pod.startsWith('kube-apiserver'),
+  );
+  const systemd = await store.select({
+    source: 'journal',
+    phrases: SYSTEMD_PHRASES,
+    program: 'systemd',
+  });
+  const records = [...(await readRows(store, own)), ...(await store.read(systemd))];
   const steps = records
     .filter(isTimed)
     .flatMap((record) => stepOf(record).map((step) => ({ step, record })))
@@ -54,11 +59,7 @@ export async function findServers(store: Store): Promise<ApiServer[]> {
     steps,
     ({ record }) => record.node ?? record.pod ?? record.file.replace(/[^/!]*$/, ''),
   );
-  return Array.from(servers.values(), (own) => follow(own, store));
-}
-
-function isServerPod(pod: string): boolean {
-  return pod === '' || pod.startsWith('kube-apiserver');
+  return Array.from(servers.values(), (each) => follow(each, store));
 }
 
 function stepOf({ message, program, container, unit, file }: FullRecord): Step[] {

@@ -2,6 +2,7 @@ import { parseObjects } from '../../../../formats/documents';
 import { groupBy } from '../../../../model/collections';
 import type { FullRecord } from '../../../../model/records';
 import type { Store } from '../../../../store/store';
+import { readRows, rowsWith } from '../../records';
 import { describedPod } from './describe';
 import { eventSightings, podStatuses } from './objects';
 import { printedAt } from './printed';
@@ -17,13 +18,14 @@ export const PRINTED_PHRASES = [TABLE_PHRASE, DESCRIBE_PHRASE, OBJECT_PHRASE];
 const MAX_PRINTOUTS = 200;
 const MAX_TABLE_LINES = 500;
 const DESCRIBE_LINES = 500;
-const OBJECT_LINES = 1500;
+/** Reaches the start of a printed list from any pod in it. */
+const OBJECT_LINES = 30_000;
 const OBJECT_START = /^(?:\{|apiVersion: \S+)\s*$/;
 
 /** What kubectl printed into any log. */
 export async function printedSightings(store: Store): Promise<Sighting[]> {
-  const ids = await store.select({ source: 'log', phrases: PRINTED_PHRASES, pod: '' });
-  const hits = await store.read(ids.slice(-MAX_PRINTOUTS * 50));
+  const rows = (await rowsWith(store, PRINTED_PHRASES)).filter(({ source }) => source === 'log');
+  const hits = await readRows(store, rows.slice(-MAX_PRINTOUTS * 50));
   const matching = (pattern: RegExp): FullRecord[] =>
     hits.filter(({ message }) => pattern.test(message)).slice(-MAX_PRINTOUTS);
   const found: Sighting[][] = [];
@@ -72,13 +74,13 @@ async function readObjects(store: Store, file: string, counts: FullRecord[]): Pr
   let readTo = 0;
   for (const number of numbers) {
     if (number <= readTo) continue;
-    const reach = OBJECT_LINES * 20;
+
     const records = await store.readLines(
       file,
-      Math.max(readTo + 1, number - reach),
-      number + reach,
+      Math.max(readTo + 1, number - OBJECT_LINES),
+      number + OBJECT_LINES,
     );
-    readTo = number + reach;
+    readTo = number + OBJECT_LINES;
     const starts = records.flatMap((record, index) =>
       OBJECT_START.test(record.message) ? index : [],
     );
