@@ -28,8 +28,7 @@ export function activate(context: vscode.ExtensionContext): Services {
   registerStatusBar(services);
   registerTesting(services);
   registerAnnotations(services);
-  registerUnits(services);
-  registerScripts(services);
+  registerScripts(services, registerUnits(services));
   registerSharing(services);
   registerPanel(services, cursor);
   openAtStart(services);

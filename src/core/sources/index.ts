@@ -5,6 +5,7 @@ import { Checkout } from './checkout';
 import { findDefinitions } from './definitions';
 import type { Definition, Sought } from './definitions/definition';
 import { locateMeasurement } from './measurement';
+import { locateScriptHint } from './scripts/locate';
 import { locateUnit } from './unit';
 import { locateWait } from './waits';
 
@@ -70,7 +71,14 @@ export async function locateHints(
       case 'measurement':
         return at(await locateMeasurement(checkout, hint));
       case 'script':
-        return [];
+        return definition
+          ? locateScriptHint(
+              checkout,
+              hint,
+              { name: test.name, definition },
+              workspace.installPaths,
+            )
+          : [];
     }
   };
   const marks: Record<string, SourceMark[]> = {};

@@ -19,6 +19,7 @@ export {
 export { layeredTree, rootTree, textTree, type UnitTree } from './tree';
 export { budgetOfDump, joinDumps, readDumps, type UnitDump } from './dumps';
 export { compareDropInNames, fullUnitName, isService, isUnitName, nameSortingAfter } from './names';
+export { profileOfLane } from './lanes';
 export { findProfile, PROFILES, profilesNamed, UPSTREAM, type Profile } from './profiles';
 
 // Its settings, each with its origin, and the verdict on each failure mode.

@@ -11,7 +11,7 @@ import { lensProvider } from './lenses';
 import { registerManual } from './manual';
 import { UnitWorkspaces } from './workspace';
 
-export function registerUnits(services: Services): void {
+export function registerUnits(services: Services): UnitWorkspaces {
   const { context } = services;
   const workspaces = new UnitWorkspaces();
   const analyses = new Analyses(workspaces);
@@ -39,6 +39,7 @@ export function registerUnits(services: Services): void {
   registerCommands(services, {
     showRestartBudget: (uri: unknown) => view.show(uri instanceof vscode.Uri ? uri : undefined),
   });
+  return workspaces;
 }
 
 function registerProviders(analyses: Analyses): vscode.Disposable {

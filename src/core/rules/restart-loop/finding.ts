@@ -3,14 +3,14 @@ import type { SourceHint } from '../../model/places';
 import { term } from '../../model/query-text';
 import type { TestResult } from '../../model/tests';
 import { formatSeconds, plural } from '../../model/text';
-import { describeLimit, describeSum, describeVerdict } from '../../systemd';
+import { describeLimit, describeSum, describeVerdict, profileOfLane } from '../../systemd';
 import type { RuleContext } from '../rule';
 import { severityOf } from './blame';
 import { chartOf, rangeOf, spansOf } from './drawing';
 import { evidenceOf } from './evidence';
 import type { Loop, LoopOutcome } from './loop';
 import { MODES } from './modes';
-import { budgetInRun, profileOfLane } from './prediction';
+import { budgetInRun } from './prediction';
 
 type Settings = NonNullable<ReturnType<typeof budgetInRun>>;
 

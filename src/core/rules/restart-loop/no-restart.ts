@@ -6,12 +6,12 @@ import type { TestResult } from '../../model/tests';
 import { formatSeconds, plural, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
 import type { Store } from '../../store/store';
+import { profileOfLane } from '../../systemd';
 import { cite, type Rule, type RuleContext } from '../rule';
 import { expectationOf, type Expectation } from './expectation';
 import { hasFailed, liesUnder, mentions, testOwning } from './lanes';
 import { downAt, endedByItself, historyOf, type Life } from './lives';
 import { loopOf, upMs } from './loop';
-import { profileOfLane } from './prediction';
 import { MANAGER, readTracks, type Track } from './tracks';
 
 /** A test that waited for a unit to fail, while the journal shows the unit running undisturbed. */
@@ -194,7 +194,7 @@ function draftOf({ test, expectation, track, life, reload }: Standstill): Findin
         testId: test.id,
         unit,
         codes: ['start-after-fault'],
-        message: `In this run ${shows}: this start did nothing.`,
+        message: `In this run ${shows}.`,
       },
       {
         kind: 'test',

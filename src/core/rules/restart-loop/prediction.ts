@@ -1,35 +1,9 @@
-import {
-  joinDumps,
-  budgetOfDump,
-  findProfile,
-  UPSTREAM,
-  type Budget,
-  type Profile,
-} from '../../systemd';
+import { joinDumps, budgetOfDump, profileOfLane, UPSTREAM, type Budget } from '../../systemd';
 import { UNIT_DUMP } from '../../formats/units';
 import type { Position } from '../../model/records';
 import type { Store } from '../../store/store';
 
-const LANES: [RegExp, string][] = [
-  [/ubuntu[-_]?22\.?04/i, 'ubuntu-22.04'],
-  [/ubuntu[-_]?24\.?04/i, 'ubuntu-24.04'],
-  [/(?:azurelinux|azl)[-_]?v?3/i, 'azurelinux-3'],
-  [/debian[-_]?12/i, 'debian-12'],
-  [/debian[-_]?13/i, 'debian-13'],
-  [/flatcar/i, 'flatcar'],
-  [/fedora/i, 'fedora'],
-  [/rh(?:el|cos)[-_]?9/i, 'rhel-9'],
-];
 const BEST_FIRST = ['show', 'cat', 'file'];
-
-/** The distribution that a file's folders name, the innermost first. */
-export function profileOfLane(file: string): Profile | null {
-  for (const folder of file.split(/[/!]/).reverse()) {
-    const name = LANES.find(([pattern]) => pattern.test(folder))?.[1];
-    if (name) return findProfile(name) ?? null;
-  }
-  return null;
-}
 
 /** The unit's settings, from the dump that lies nearest to its journal. Another lane's will not do. */
 export function budgetInRun(

@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import { fullUnitName } from '../../systemd';
+import { failsOn } from './shell/assertions';
+import type { Command } from './shell/flow';
+import type { Traced } from './traced';
+
+/** A `systemctl` command, once for each unit that it names. */
+export interface Control {
+  verb: Traced;
+  units: string[];
+  options: string[];
+}
+
+const TAKES_VALUE = /^(?:-[pPstnoHM]|--(?:property|signal|type|kill-whom?|lines|output))$/;
+const DROP_IN = /\/systemd\/system\/([^/]+\.service)\.d\/[^/]+\.conf$/;
+const JOURNAL_UNIT = /^(?:-\w*u|--unit)$/;
+
+export function programOf({ words }: Command): string {
+  return posix.basename(words[0]?.value ?? '');
+}
+
+/** The command with its variables filled in. */
+export function lineOf({ words }: Command): string {
+  return words.map(({ value }) => value).join(' ');
+}
+
+export function controlOf(command: Command): Control | null {
+  if (programOf(command) !== 'systemctl') return null;
+  const words = command.words.slice(1);
+  const [verb, ...units] = words.filter(
+    ({ value }, index) =>
+      !value.startsWith('-') && !TAKES_VALUE.test(words[index - 1]?.value ?? ''),
+  );
+  if (!verb) return null;
+  const options = words.map(({ value }) => value).filter((value) => value.startsWith('-'));
+  return { verb, units: units.map(({ value }) => fullUnitName(value)), options };
+}
+
+/** Whether it is one of `verbs` for `unit`, or for all units. */
+export function does(command: Command, unit: string, ...verbs: string[]): boolean {
+  const control = controlOf(command);
+  if (!control || !verbs.includes(control.verb.value)) return false;
+  return control.units.length === 0 || control.units.includes(unit);
+}
+
+export function dropInUnitOf({ write }: Command): string | undefined {
+  return DROP_IN.exec(write?.path.value ?? '')?.[1];
+}
+
+export function journalUnitsOf(command: Command): string[] {
+  if (programOf(command) !== 'journalctl') return [];
+  return command.words.flatMap(({ value }, index) => {
+    const isUnit = JOURNAL_UNIT.test(command.words[index - 1]?.value ?? '');
+    const name = isUnit ? value : /^(?:--unit|_SYSTEMD_UNIT|UNIT)=(.+)/.exec(value)?.[1];
+    return name ? [fullUnitName(name)] : [];
+  });
+}
+
+export function unitsOf(command: Command): string[] {
+  const written = dropInUnitOf(command);
+  return written ? [written] : (controlOf(command)?.units ?? journalUnitsOf(command));
+}
+
+/** Whether a `[ ... ]`, `test`, `case` or `grep` looks for `word`, rather than making sure of its absence. */
+export function wants(command: Command, word: RegExp): boolean {
+  const line = lineOf(command);
+  const isComparison = /^(?:\[|case\s|(?:test|e?grep)\s)/.test(line);
+  if (!isComparison || !word.test(line)) return false;
+  const isInverted = /\s!=\s|^e?grep -\w*v/.test(line);
+  return failsOn(command.node) !== (isInverted ? 'failure' : 'success');
+}

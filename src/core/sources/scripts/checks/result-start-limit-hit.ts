@@ -1,0 +1,68 @@
+import { predict } from '../../../systemd';
+import { does, lineOf, programOf, wants } from '../actions';
+import type { Command } from '../shell/flow';
+import type { Story } from '../story';
+import { capture, concat } from '../traced';
+import { replacing, type ScriptCheck } from './check';
+
+const RESULT = /(start-limit-hit)/d;
+const OTHER_RESULT = /exit-code|timeout|watchdog|signal|protocol|core-dump|repeated too quickly/;
+
+export const resultStartLimitHit: ScriptCheck = {
+  code: 'result-start-limit-hit',
+  check: (story) =>
+    story.commands.flatMap((command) => {
+      if (!wants(command, RESULT) || !isAboutUnit(story, command) || acceptsOthers(story, command))
+        return [];
+      if (!followsCrashes(story, command)) return [];
+      const behaviour = story.faultAt(command)?.behaviour;
+      const results = new Set(
+        story
+          .budgetsAt(command)
+          .map(({ settings }) => behaviour && predict(settings, behaviour).result),
+      );
+      const result = results.size === 1 ? [...results][0] : null;
+      if (result === 'success') return [];
+      const edits = result && [replacing(capture(concat(command.words), RESULT), result)];
+      return {
+        command,
+        message: `After a crash loop ${story.unit.name} keeps the result of its last run (${result ?? 'such as exit-code'}), never start-limit-hit. Assert ActiveState=failed and the journal line "Start request repeated too quickly".`,
+        fix: edits ? { title: `Expect Result=${result}`, edits } : undefined,
+      };
+    }),
+};
+
+function isAboutUnit(story: Story, command: Command): boolean {
+  const asked = story
+    .before(command)
+    .findLast((each) => programOf(each) === 'systemctl' && /Result|status/.test(lineOf(each)));
+  return !!asked && does(asked, story.unit.name, 'show', 'status');
+}
+
+function acceptsOthers({ commands }: Story, command: Command): boolean {
+  const { parent } = command.node;
+  const alternatives = commands.filter(
+    (each) => each === command || (parent?.type === 'list' && each.node.parent === parent),
+  );
+  return alternatives.some((each) => wants(each, OTHER_RESULT));
+}
+
+/** Restarts by hand of a healthy unit, and clean exits, do end in `start-limit-hit`. */
+function followsCrashes(story: Story, command: Command): boolean {
+  const { name } = story.unit;
+  const earlier = story.before(command);
+  const kills = (each: Command): boolean =>
+    (does(each, name, 'kill') || /^p?kill$/.test(programOf(each))) &&
+    /KILL|ABRT|SEGV|-9\b/.test(lineOf(each));
+  if (earlier.some(kills)) return true;
+  const restartsOnSuccess = /^(?:always|on-success)$/.test(
+    story.budgetsAt(command)[0]!.settings.Restart,
+  );
+  const fault = story.faultAt(command);
+  if (fault) return fault.behaviour !== null || !restartsOnSuccess;
+  const starts = earlier.filter((each) => does(each, name, 'start', 'restart'));
+  const isByHand = starts.length > 1 || starts.some(({ loops }) => loops.length > 0);
+  return (
+    !restartsOnSuccess && !isByHand && story.failedChecks().some(({ loops }) => loops.length > 0)
+  );
+}

@@ -1,0 +1,158 @@
+import { argumentsOf, calleeOf, declarationOf, STRING_TYPES, stringValue } from '../go/syntax';
+import { ancestorsOf, childrenOf, descendantsOf, readSyntax, type SyntaxNode } from '../parser';
+import { SHELL_SIGN } from './gate';
+import { concat, replace, UNKNOWN, untraced, verbatim, type Extent, type Traced } from './traced';
+
+/** Shell text, and where the declaration that holds it begins. */
+export interface EmbeddedScript {
+  text: Traced;
+  holder: number | null;
+  /** The literals that pass through `Sprintf`, where a percent sign must be doubled. */
+  formats: Extent[];
+}
+
+const ESCAPE = /\\(?:u[\da-f]{4}|.)/gi;
+const VERB = /%(?:\[(\d+)\])?[-+# \d.]*([a-zA-Z%])/g;
+const MOST_DEPTH = 12;
+/** Constants that each repeat the one before could otherwise grow without bound. */
+const MOST_STEPS = 2000;
+
+/** Puts each script together from its literals, constants, `+`, `Sprintf` and `strings.Join`. */
+export function goScripts(
+  source: string,
+  constants: ReadonlyMap<string, string>,
+): Promise<EmbeddedScript[]> {
+  return readSyntax('go', source, (root) => {
+    const literals = descendantsOf(root, ...STRING_TYPES).filter(({ text }) =>
+      SHELL_SIGN.test(text),
+    );
+    const names = new Set<string>();
+    const wholes = new Map<number, SyntaxNode>();
+    const grow = (part: SyntaxNode): void => {
+      const whole = wholeAround(part);
+      if (wholes.has(whole.id)) return;
+      wholes.set(whole.id, whole);
+      const name = nameGivenTo(whole);
+      if (name && !names.has(name)) {
+        names.add(name);
+        descendantsOf(root, 'identifier')
+          .filter((use) => use.text === name && wholeAround(use).id !== use.id)
+          .forEach(grow);
+      }
+    };
+    literals.forEach(grow);
+
+    const built = [...wholes.values()].map((node) => {
+      const builder = new StringBuilder(root, constants);
+      return { node, builder, text: builder.valueOf(node, 0) };
+    });
+    const isPart = ({ id }: SyntaxNode): boolean =>
+      built.some(({ node, builder }) => node.id !== id && builder.used.has(id));
+    return built
+      .filter(({ node }) => !isPart(node))
+      .map(({ node, builder, text }) => ({
+        text,
+        holder: ancestorsOf(node).at(-2)?.startIndex ?? null,
+        formats: builder.formats,
+      }));
+  });
+}
+
+/** The largest expression that builds one string, or one list of commands, around a part. */
+function wholeAround(part: SyntaxNode): SyntaxNode {
+  const { parent } = part;
+  const outer = parent?.parent;
+  if (!parent || !outer) return part;
+  if (parent.type === 'parenthesized_expression' || isSum(parent)) return wholeAround(parent);
+  if (parent.type === 'argument_list' && /^(?:Sprintf|Join|TrimSpace)$/.test(calleeOf(outer)))
+    return wholeAround(outer);
+  const list = parent.type === 'literal_element' ? outer.parent : null;
+  return list && isStringList(list) ? wholeAround(list) : part;
+}
+
+function nameGivenTo({ parent }: SyntaxNode): string | undefined {
+  const holder = parent?.type === 'expression_list' ? parent.parent : null;
+  return (holder?.childForFieldName('name') ?? holder?.childForFieldName('left'))?.text;
+}
+
+function isSum(node: SyntaxNode): boolean {
+  return node.type === 'binary_expression' && node.childForFieldName('operator')?.text === '+';
+}
+
+function isStringList(node: SyntaxNode): boolean {
+  return node.type === 'composite_literal' && node.childForFieldName('type')?.text === '[]string';
+}
+
+class StringBuilder {
+  readonly used = new Set<number>();
+  readonly formats: Extent[] = [];
+  private steps = 0;
+
+  constructor(
+    private readonly root: SyntaxNode,
+    private readonly constants: ReadonlyMap<string, string>,
+  ) {}
+
+  valueOf(node: SyntaxNode | null | undefined, depth: number, separator = '\n'): Traced {
+    if (!node || depth > MOST_DEPTH || ++this.steps > MOST_STEPS) return untraced(UNKNOWN);
+    this.used.add(node.id);
+    const inner = (child: SyntaxNode | undefined): Traced => this.valueOf(child, depth);
+    if (STRING_TYPES.includes(node.type)) return literalValue(node);
+    if (node.type === 'int_literal') return verbatim(node.text, node.startIndex);
+    if (isSum(node) || /^(?:parenthesized_expression|literal_element)$/.test(node.type))
+      return concat(childrenOf(node).map(inner));
+    if (isStringList(node))
+      return concat(childrenOf(node.childForFieldName('body')).map(inner), separator);
+    if (node.type === 'call_expression') return this.resultOf(node, depth);
+    if (node.type !== 'identifier') return untraced(UNKNOWN);
+    const declared = declarationOf(node);
+    if (declared === undefined) return untraced(this.constants.get(node.text) ?? UNKNOWN);
+    return this.valueOf(declared ?? this.argumentFor(node), depth + 1, separator);
+  }
+
+  private resultOf(call: SyntaxNode, depth: number): Traced {
+    const [first, ...rest] = argumentsOf(call);
+    const callee = calleeOf(call);
+    if (callee === 'Join') return this.valueOf(first, depth, this.valueOf(rest[0], depth).value);
+    if (callee === 'TrimSpace' || callee === 'Itoa') return this.valueOf(first, depth);
+    if (callee !== 'Sprintf') return untraced(UNKNOWN);
+    const format = this.valueOf(first, depth);
+    for (const origin of format.origins) if (origin) this.formats.push(origin);
+    let next = 0;
+    return replace(format, VERB, ([, index, verb], { origins }) => {
+      if (verb === '%') return { value: '%', origins: [spanning(origins)] };
+      if (index) next = Number(index) - 1;
+      const value = this.valueOf(rest[next++], depth);
+      return verb === 'q' ? concat([untraced('"'), value, untraced('"')]) : value;
+    });
+  }
+
+  /** What a parameter stands for, if every call in the file passes the same. */
+  private argumentFor(use: SyntaxNode): SyntaxNode | undefined {
+    const owner = ancestorsOf(use).find(({ type }) => type === 'function_declaration');
+    const names = childrenOf(owner?.childForFieldName('parameters')).flatMap((parameter) =>
+      childrenOf(parameter).filter(({ type }) => type === 'identifier'),
+    );
+    const index = names.findIndex(({ text }) => text === use.text);
+    if (index < 0) return undefined;
+    const name = owner?.childForFieldName('name')?.text;
+    const passed = descendantsOf(this.root, 'call_expression')
+      .filter((call) => calleeOf(call) === name)
+      .map((call) => argumentsOf(call)[index]);
+    return passed.every((each) => each?.text === passed[0]?.text) ? passed[0] : undefined;
+  }
+}
+
+function literalValue({ text, startIndex }: SyntaxNode): Traced {
+  const body = verbatim(text.slice(1, -1), startIndex + 1);
+  if (text.startsWith('`')) return body;
+  return replace(body, ESCAPE, ([escape], { origins }) => ({
+    value: stringValue(`"${escape}"`),
+    origins: [spanning(origins)],
+  }));
+}
+
+function spanning(origins: Traced['origins']): Extent | null {
+  const [first, last] = [origins[0], origins.at(-1)];
+  return first && last ? { from: first.from, to: last.to } : null;
+}

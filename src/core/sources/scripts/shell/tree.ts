@@ -1,0 +1,67 @@
+import { readSyntax, type SyntaxNode } from '../../parser';
+import { slice, type Traced } from '../traced';
+
+/** A node of a shell script, as plain data that outlives the parser's tree. */
+export interface ShellNode {
+  type: string;
+  /** Its role in the parent, such as `condition`. */
+  field: string | null;
+  from: number;
+  to: number;
+  script: Traced;
+  parent: ShellNode | null;
+  children: ShellNode[];
+}
+
+/** Nothing that the checks look at lies deeper, and the stack is finite. */
+const MOST_DEPTH = 200;
+
+export function parseShell(script: Traced): Promise<ShellNode> {
+  return readSyntax('bash', script.value, (root: SyntaxNode) => {
+    const cursor = root.walk();
+    const copy = (parent: ShellNode | null, depth: number): ShellNode => {
+      const { nodeType: type, currentFieldName: field, startIndex: from, endIndex: to } = cursor;
+      const node: ShellNode = { type, field, from, to, script, parent, children: [] };
+      if (depth > MOST_DEPTH || !cursor.gotoFirstChild()) return node;
+      do {
+        if (cursor.nodeIsNamed && cursor.nodeType !== 'comment')
+          node.children.push(copy(node, depth + 1));
+      } while (cursor.gotoNextSibling());
+      cursor.gotoParent();
+      return node;
+    };
+    try {
+      return copy(null, 0);
+    } finally {
+      cursor.delete();
+    }
+  });
+}
+
+export function textOf({ script, from, to }: ShellNode): string {
+  return script.value.slice(from, to);
+}
+
+export function tracedOf({ script, from, to }: ShellNode): Traced {
+  return slice(script, from, to);
+}
+
+export function fieldOf(node: ShellNode, field: string): ShellNode | undefined {
+  return node.children.find((child) => child.field === field);
+}
+
+export function descendants(node: ShellNode, type: string): ShellNode[] {
+  return node.children.flatMap((child) =>
+    child.type === type ? [child] : descendants(child, type),
+  );
+}
+
+/** By name. */
+export function functionsIn(root: ShellNode): Map<string, ShellNode> {
+  return new Map(
+    descendants(root, 'function_definition').flatMap((node) => {
+      const [name, body] = [fieldOf(node, 'name'), fieldOf(node, 'body')];
+      return name && body ? [[textOf(name), body] as const] : [];
+    }),
+  );
+}

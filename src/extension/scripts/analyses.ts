@@ -1,0 +1,69 @@
+import * as vscode from 'vscode';
+import type { ScriptAnalysis } from '../../core/sources/scripts';
+import { namesUnit, SHELL_SIGN } from '../../core/sources/scripts/gate';
+import type { UnitWorkspaces } from '../units/workspace';
+
+export const LANGUAGES = ['shellscript', 'go'];
+const NOTHING: ScriptAnalysis = { diagnostics: [], lenses: [] };
+const LONGEST_TEXT = 1_000_000;
+
+/** The script checks on each document's current text, worked out once per version. */
+export class ScriptAnalyses {
+  private known = new WeakMap<
+    vscode.TextDocument,
+    { version: number; analysis: Promise<ScriptAnalysis> }
+  >();
+  private shellFiles: Promise<string[]> | undefined;
+
+  constructor(
+    private readonly workspaces: UnitWorkspaces,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  of(document: vscode.TextDocument): Promise<ScriptAnalysis> {
+    const known = this.known.get(document);
+    if (known?.version === document.version) return known.analysis;
+    const analysis = this.analyse(document).catch((error: unknown) => {
+      this.log.error(`Could not check the scripts in ${document.uri.fsPath}`, error);
+      return NOTHING;
+    });
+    this.known.set(document, { version: document.version, analysis });
+    return analysis;
+  }
+
+  forget(): void {
+    this.known = new WeakMap();
+    this.shellFiles = undefined;
+  }
+
+  private async analyse(document: vscode.TextDocument): Promise<ScriptAnalysis> {
+    const { uri, languageId } = document;
+    if (!isScript(document)) return NOTHING;
+    const text = document.getText();
+    const language = languageId === 'go' ? 'go' : 'shell';
+    if (text.length > LONGEST_TEXT || (language === 'go' && !SHELL_SIGN.test(text))) return NOTHING;
+    await this.workspaces.services();
+    const workspace = this.workspaces.of(uri);
+    const units = [
+      ...(workspace.paths ?? []),
+      ...Object.values(workspace.installPaths ?? {}).map(String),
+    ];
+    if (!namesUnit(text, units)) return NOTHING;
+    const { analyseScripts } = await import('../../core/sources/scripts');
+    const options = {
+      ...this.workspaces.options(uri),
+      workspace,
+      shellFiles: () => (this.shellFiles ??= findShellFiles()),
+    };
+    return analyseScripts({ file: uri.fsPath, language, text }, options);
+  }
+}
+
+export function isScript({ uri, languageId }: vscode.TextDocument): boolean {
+  return uri.scheme === 'file' && LANGUAGES.includes(languageId);
+}
+
+async function findShellFiles(): Promise<string[]> {
+  const uris = await vscode.workspace.findFiles('**/*.sh', '**/{node_modules,vendor}/**');
+  return uris.map(({ fsPath }) => fsPath).sort();
+}
