@@ -7,6 +7,7 @@ import type { Definition, Sought } from './definitions/definition';
 import { locateMeasurement } from './measurement';
 import { locateScriptHint } from './scripts/locate';
 import { locateUnit } from './unit';
+import { withPrediction } from './unit-prediction';
 import { locateWait } from './waits';
 
 export interface Workspace {
@@ -67,7 +68,10 @@ export async function locateHints(
       case 'wait':
         return test ? locateWait(checkout, hint, test, definition) : [];
       case 'unit':
-        return at(locateUnit(checkout, hint.unit, workspace.installPaths));
+        return at(locateUnit(checkout, hint.unit, workspace.installPaths)).map((mark) => ({
+          ...mark,
+          message: withPrediction(hint, mark, workspace.installPaths),
+        }));
       case 'measurement':
         return at(await locateMeasurement(checkout, hint));
       case 'script':

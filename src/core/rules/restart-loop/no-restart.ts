@@ -1,26 +1,25 @@
 import { uniqueBy } from '../../model/collections';
-import type { FindingDraft } from '../../model/findings';
-import { term } from '../../model/query-text';
 import type { FullRecord } from '../../model/records';
 import type { TestResult } from '../../model/tests';
-import { formatSeconds, plural, shorten } from '../../model/text';
-import { formatClock } from '../../model/time';
 import type { Store } from '../../store/store';
-import { profileOfLane } from '../../systemd';
-import { cite, type Rule, type RuleContext } from '../rule';
+import { fullUnitName } from '../../systemd';
+import type { Rule, RuleContext } from '../rule';
 import { expectationOf, type Expectation } from './expectation';
 import { hasFailed, liesUnder, mentions, testOwning } from './lanes';
 import { downAt, endedByItself, historyOf, type Life } from './lives';
 import { loopOf, upMs } from './loop';
+import { standstillDraft } from './no-restart-finding';
 import { MANAGER, readTracks, type Track } from './tracks';
 
 /** A test that waited for a unit to fail, while the journal shows the unit running undisturbed. */
-interface Standstill {
+export interface Standstill {
   test: TestResult;
   expectation: Expectation;
   track: Track;
   life: Life;
   reload: FullRecord | null;
+  /** `sudo`'s line for a `systemctl start` that came while the unit was up. */
+  request: FullRecord | null;
 }
 
 /** A script's own clock and the journal's differ by its polling interval. */
@@ -30,7 +29,7 @@ export const noRestartRule: Rule = {
   name: 'no-restart',
   description: 'A test waited for a systemd unit to fail, but the journal shows no new start.',
   phrases: ['Reloading'],
-  run: async (context) => (await context.shared(findStandstills)).map(draftOf),
+  run: async (context) => (await context.shared(findStandstills)).map(standstillDraft),
 };
 
 export async function findStandstills({ store, tests }: RuleContext): Promise<Standstill[]> {
@@ -40,14 +39,12 @@ export async function findStandstills({ store, tests }: RuleContext): Promise<St
     if (!expectation || (expectation.state ?? 'active') !== 'active') continue;
     const track = await trackOfTest(store, test, tests, expectation.units);
     const life = track && undisturbedLife(track, expectation, test);
-    if (life)
-      found.push({
-        test,
-        expectation,
-        track,
-        life,
-        reload: await reloadDuring(store, life, track),
-      });
+    if (!life) continue;
+    const [reload, request] = [
+      await reloadDuring(store, life, track),
+      await requestDuring(store, life, track),
+    ];
+    found.push({ test, expectation, track, life, reload, request });
   }
   return found;
 }
@@ -118,121 +115,14 @@ async function reloadDuring(store: Store, life: Life, track: Track): Promise<Ful
   return reloads[waits.indexOf(waits.reduce((a, b) => Math.max(a, b), 0))] ?? null;
 }
 
-function draftOf({ test, expectation, track, life, reload }: Standstill): FindingDraft {
-  const { unit, host, seenUntil, events } = track;
-  const { waitSec } = expectation;
-  const upSec = Math.round(upMs(life, seenUntil) / 1000);
-  const ready = life.ready!.record;
-  const range = ready.time === null ? null : { from: ready.time, to: downAt(life) ?? seenUntil };
-  const since = range ? ` from ${formatClock(range.from)}` : '';
-  const shows = `${unit} stayed up for ${formatSeconds(upSec)}${since} with no new start`;
-  const earlier = events.filter(({ kind }) => kind === 'scheduled').length;
-  const up = range && {
-    ...range,
-    label: 'up, with no restart',
-    tone: 'good' as const,
-    at: { file: ready.file, line: ready.line },
+async function requestDuring(store: Store, life: Life, track: Track): Promise<FullRecord | null> {
+  const { file, node } = life.start.record;
+  // In a journal of whole seconds, the request that began this start may share its second.
+  const [from, to] = [life.ready!.clock + 1, downAt(life) ?? track.seenUntil];
+  const commands = await store.find({ file, node, program: 'sudo', from, to });
+  const startsUnit = ({ message }: FullRecord): boolean => {
+    const words = /COMMAND=\S*systemctl (.*)/.exec(message)?.[1]?.split(/\s+/) ?? [];
+    return words.includes('start') && words.map(fullUnitName).includes(track.unit);
   };
-  const reloaded = reload && {
-    label: 'daemon-reload',
-    from: reload.time!,
-    to: null,
-    tone: 'warning' as const,
-    at: { file: reload.file, line: reload.line },
-  };
-  return {
-    severity: test.status === 'failed' ? 'error' : 'warning',
-    title: `${unit} never restarted while the test waited for it to fail`,
-    summary: `The journal shows no restart loop during the wait: ${shows}, so a fault that acts at start never ran.`,
-    identity: [unit],
-    facts: {
-      unit,
-      node: host,
-      test: test.name,
-      upSec,
-      waitSec,
-      earlierRestarts: earlier,
-      profile: profileOfLane(ready.file)?.name ?? null,
-    },
-    evidence: [
-      cite(ready, 'The last start before the wait'),
-      ...(reload ? [cite(reload, 'Unit files are reloaded, which restarts nothing')] : []),
-      ...(life.stopRequest
-        ? [
-            cite(
-              life.stopRequest.record,
-              `Still up ${formatSeconds(upSec)} after its start, when it is asked to stop`,
-            ),
-          ]
-        : []),
-      {
-        file: test.file,
-        line: test.line,
-        label: 'What the test expected',
-        excerpt: shorten(expectation.line, 300),
-      },
-    ],
-    confidence: {
-      level: 'medium',
-      reason:
-        'The journal shows that the unit was not started again. Only the script can show why.',
-    },
-    range,
-    nextSteps: [
-      `If the script injects a fault and then runs systemctl start, use systemctl restart ${unit}: start does nothing to an active unit.`,
-      'After injecting the fault, assert that InvocationID has changed before waiting for failed.',
-    ],
-    unknowns: [
-      'The journal does not record a start request that did nothing. The test script would show it.',
-    ],
-    alternative: `The script never reached its start command, or its fault did not apply to ${unit}.`,
-    explains: [test.id],
-    key: `no-restart:${host}:${unit}`,
-    hints: [
-      {
-        kind: 'script',
-        testId: test.id,
-        unit,
-        codes: ['start-after-fault'],
-        message: `In this run ${shows}.`,
-      },
-      {
-        kind: 'test',
-        testId: test.id,
-        role: 'failing',
-        message: `Waited for ${unit} to fail, but it was never restarted.`,
-      },
-    ],
-    sections:
-      earlier > 0
-        ? [
-            {
-              title: 'Earlier in the same boot',
-              columns: ['Event'],
-              rows: [
-                {
-                  cells: [
-                    `${plural(earlier, 'automatic restart')}, all before the unit's last start`,
-                  ],
-                },
-              ],
-            },
-          ]
-        : [],
-    chart: up
-      ? {
-          kind: 'lanes',
-          title: `${unit} during the wait`,
-          lanes: [
-            { label: unit, spans: [up] },
-            ...(reloaded ? [{ label: 'systemd', spans: [reloaded] }] : []),
-          ],
-          bands: [],
-        }
-      : undefined,
-    spans: up ? [{ ...up, group: 'restarts', lane: host ? `${unit} on ${host}` : unit }] : [],
-    queries: [
-      { label: `Journal of ${unit}`, query: `${term('file', ready.file)} ${term('unit', unit)}` },
-    ],
-  };
+  return commands.findLast(startsUnit) ?? null;
 }

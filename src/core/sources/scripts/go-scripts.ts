@@ -26,24 +26,21 @@ export function goScripts(
     const literals = descendantsOf(root, ...STRING_TYPES).filter(({ text }) =>
       SHELL_SIGN.test(text),
     );
-    const names = new Set<string>();
     const wholes = new Map<number, SyntaxNode>();
     const grow = (part: SyntaxNode): void => {
       const whole = wholeAround(part);
       if (wholes.has(whole.id)) return;
       wholes.set(whole.id, whole);
       const name = nameGivenTo(whole);
-      if (name && !names.has(name)) {
-        names.add(name);
-        descendantsOf(root, 'identifier')
-          .filter((use) => use.text === name && wholeAround(use).id !== use.id)
+      if (name)
+        usesOf(name, whole, root, source)
+          .filter((use) => wholeAround(use).id !== use.id)
           .forEach(grow);
-      }
     };
     literals.forEach(grow);
 
     const built = [...wholes.values()].map((node) => {
-      const builder = new StringBuilder(root, constants);
+      const builder = new StringBuilder(root, source, constants);
       return { node, builder, text: builder.valueOf(node, 0) };
     });
     const isPart = ({ id }: SyntaxNode): boolean =>
@@ -70,6 +67,17 @@ function wholeAround(part: SyntaxNode): SyntaxNode {
   return list && isStringList(list) ? wholeAround(list) : part;
 }
 
+/** Found in the text, since listing a large file's identifiers takes far longer. */
+function usesOf(name: string, value: SyntaxNode, root: SyntaxNode, source: string): SyntaxNode[] {
+  if (!/^\w+$/.test(name)) return [];
+  const { startIndex, endIndex } = ancestorsOf(value).find(({ type }) => type === 'block') ?? root;
+  return [...source.slice(startIndex, endIndex).matchAll(new RegExp(`\\b${name}\\b`, 'g'))]
+    .map(({ index }) =>
+      root.descendantForIndex(startIndex + index, startIndex + index + name.length),
+    )
+    .filter((node): node is SyntaxNode => node?.type === 'identifier');
+}
+
 function nameGivenTo({ parent }: SyntaxNode): string | undefined {
   const holder = parent?.type === 'expression_list' ? parent.parent : null;
   return (holder?.childForFieldName('name') ?? holder?.childForFieldName('left'))?.text;
@@ -90,6 +98,7 @@ class StringBuilder {
 
   constructor(
     private readonly root: SyntaxNode,
+    private readonly source: string,
     private readonly constants: ReadonlyMap<string, string>,
   ) {}
 
@@ -135,9 +144,13 @@ class StringBuilder {
     );
     const index = names.findIndex(({ text }) => text === use.text);
     if (index < 0) return undefined;
-    const name = owner?.childForFieldName('name')?.text;
-    const passed = descendantsOf(this.root, 'call_expression')
-      .filter((call) => calleeOf(call) === name)
+    const passed = usesOf(
+      owner?.childForFieldName('name')?.text ?? '',
+      this.root,
+      this.root,
+      this.source,
+    )
+      .flatMap(({ parent }) => (parent?.type === 'call_expression' ? [parent] : []))
       .map((call) => argumentsOf(call)[index]);
     return passed.every((each) => each?.text === passed[0]?.text) ? passed[0] : undefined;
   }

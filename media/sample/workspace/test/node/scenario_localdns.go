@@ -56,7 +56,7 @@ EOF
 sudo systemctl daemon-reload
 sudo systemctl restart --no-block localdns
 
-timeout 600 sh -c 'until systemctl is-failed --quiet localdns; do sleep 5; done'
+timeout 700 sh -c 'until systemctl is-failed --quiet localdns; do sleep 5; done'
 result=$(systemctl show localdns -p Result --value)
 if [ "$result" != start-limit-hit ]; then
   echo "localdns.service: expected Result=start-limit-hit, got $result" >&2

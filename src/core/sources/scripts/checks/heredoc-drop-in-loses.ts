@@ -1,6 +1,12 @@
 import { posix } from 'node:path';
 import { joinWords } from '../../../model/text';
-import { compareDropInNames, nameSortingAfter, profileLabels, type Budget } from '../../../systemd';
+import {
+  compareDropInNames,
+  nameSortingAfter,
+  profileLabels,
+  type Budget,
+  type SettingName,
+} from '../../../systemd';
 import { dropInUnitOf } from '../actions';
 import type { Story } from '../story';
 import { slice } from '../traced';
@@ -35,17 +41,22 @@ export const heredocDropInLoses: ScriptCheck = {
 
 function lossesOf(budget: Budget, path: string): { budget: Budget; key: string; rival: string }[] {
   const own = budget.dropIns.find((file) => file.path === path);
-  return Object.entries(budget.origins).flatMap(([setting, { file, directive }]) => {
-    const lost = own?.directives.findLast(
-      ({ key, section }) => key === directive.key && section === directive.section,
-    );
-    const isList = Array.isArray(budget.settings[setting as keyof Budget['settings']]);
-    const isLater = budget.dropIns.indexOf(file) > budget.dropIns.findIndex((each) => each === own);
-    const isCleared =
-      !isList || file.directives.some(({ key, value }) => key === directive.key && value === '');
-    if (!lost || !isLater || !isCleared || lost.value === directive.value) return [];
-    return { budget, key: lost.key, rival: posix.basename(file.path) };
-  });
+  return Object.entries(budget.origins).flatMap(
+    ([setting, origin]: [string, Budget['origins'][SettingName]]) => {
+      if (!origin) return [];
+      const { file, directive } = origin;
+      const lost = own?.directives.findLast(
+        ({ key, section }) => key === directive.key && section === directive.section,
+      );
+      const isList = Array.isArray(budget.settings[setting as SettingName]);
+      const isLater =
+        budget.dropIns.indexOf(file) > budget.dropIns.findIndex((each) => each === own);
+      const isCleared =
+        !isList || file.directives.some(({ key, value }) => key === directive.key && value === '');
+      if (!lost || !isLater || !isCleared || lost.value === directive.value) return [];
+      return { budget, key: lost.key, rival: posix.basename(file.path) };
+    },
+  );
 }
 
 /** Every mention in the script, so that it still cleans up after itself. */

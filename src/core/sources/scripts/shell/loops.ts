@@ -1,4 +1,4 @@
-import { capture, type Traced } from '../traced';
+import { capture, replace, type Traced } from '../traced';
 import { fieldOf, textOf, tracedOf, type ShellNode } from './tree';
 import { expand, type Variables } from './words';
 
@@ -13,6 +13,7 @@ export interface ShellLoop {
 
 const NOW = String.raw`(?:SECONDS\}?|date \+%s\))`;
 const NOW_PLUS = new RegExp(String.raw`${NOW}"?\s*\+\s*(\d+)`, 'd');
+const ADDED_NAME = /(?<=\+ ?)[a-z_]\w*/gi;
 const CLOCK = new RegExp(NOW);
 const BOUND = /(?:-l[te]|-g[te]|<=?|>=?)\s*"?(\d+)/d;
 const RANGE = /seq\s+(?:"?[01]"?\s+)?"?(\d+)"?\s*[)`]/d;
@@ -33,7 +34,12 @@ export function loopOf(node: ShellNode, variables: Variables): ShellLoop {
       ? { ...unbounded, passes: items.length }
       : unbounded;
   }
-  const whole = expand(tracedOf(node), variables);
+  // Arithmetic names a variable without a dollar sign.
+  const whole = replace(
+    expand(tracedOf(node), variables),
+    ADDED_NAME,
+    ([name], written) => variables.get(name) ?? written,
+  );
   const deadline = capture(whole, NOW_PLUS);
   if (deadline) return { ...unbounded, deadlineSec: Number(deadline.value), bound: deadline };
   const bound = capture(head, BOUND);

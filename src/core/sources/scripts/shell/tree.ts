@@ -17,7 +17,7 @@ export interface ShellNode {
 const MOST_DEPTH = 200;
 
 export function parseShell(script: Traced): Promise<ShellNode> {
-  return readSyntax('bash', script.value, (root: SyntaxNode) => {
+  return readSyntax('bash', separateAssignments(script.value), (root: SyntaxNode) => {
     const cursor = root.walk();
     const copy = (parent: ShellNode | null, depth: number): ShellNode => {
       const { nodeType: type, currentFieldName: field, startIndex: from, endIndex: to } = cursor;
@@ -35,6 +35,19 @@ export function parseShell(script: Traced): Promise<ShellNode> {
     } finally {
       cursor.delete();
     }
+  });
+}
+
+/** The grammar takes a line of `a=1 b=2` as the environment of the next line's command. */
+function separateAssignments(text: string): string {
+  const isAssignment = (word: string): boolean => /^\w+=[^('`\\]*$/.test(word);
+  return text.replace(/^.*=.*$/gm, (line) => {
+    const words = line.match(/(?:"[^"]*"|[^\s"])+/g) ?? [];
+    if (words.length < 2 || !words.every(isAssignment)) return line;
+    return line.replace(
+      /("[^"]*")|(?<=[^\s;]) (?=\s*\w+=)/g,
+      (_, quoted?: string) => quoted ?? ';',
+    );
   });
 }
 

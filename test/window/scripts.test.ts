@@ -1,0 +1,70 @@
+import assert from 'node:assert/strict';
+import { it } from 'mocha';
+import * as vscode from 'vscode';
+import {
+  eventually,
+  found,
+  openFile,
+  page,
+  screenshot,
+  setSetting,
+  workspace,
+  writeFiles,
+} from './support';
+
+const SCENARIO = 'test/node/scenario_localdns.go';
+
+function problems() {
+  return vscode.languages.getDiagnostics(vscode.window.activeTextEditor.document.uri);
+}
+
+function codesBecome(expected) {
+  return eventually(() =>
+    assert.deepEqual(
+      problems().map(({ code }) => code.value),
+      expected,
+    ),
+  );
+}
+
+it('marks shell inside Go strings, and puts the budget in a lens', async () => {
+  await openFile(SCENARIO);
+  await codesBecome(['start-after-fault', 'result-start-limit-hit']);
+  const editor = vscode.window.activeTextEditor;
+  const { range } = problems()[0];
+  assert.equal(editor.document.getText(range), 'sudo systemctl start "$unit"');
+  editor.selection = new vscode.Selection(range.start, range.start);
+  editor.revealRange(range, vscode.TextEditorRevealType.InCenter);
+  await page.locator('.codelens-decoration', { hasText: /fails\safter\s10\ss/ }).waitFor();
+  await vscode.commands.executeCommand('editor.action.showHover');
+  await page.locator('.monaco-hover', { hasText: 'does nothing' }).waitFor();
+  await screenshot('scripts-go');
+});
+
+it('a quick fix clears its problem in the unsaved text', async () => {
+  const { document } = vscode.window.activeTextEditor;
+  const fix = await found(async () => {
+    const actions = await vscode.commands.executeCommand(
+      'vscode.executeCodeActionProvider',
+      document.uri,
+      problems()[0].range,
+    );
+    return actions.find(({ title }) => title === 'Use systemctl restart');
+  });
+  await vscode.workspace.applyEdit(fix.edit);
+  await codesBecome(['result-start-limit-hit']);
+  assert.ok(document.isDirty);
+});
+
+it('the setting silences a code', async () => {
+  await setSetting('inquest.systemd.ignoredCodes', ['result-start-limit-hit']);
+  await codesBecome([]);
+});
+
+it('checks a shell file, but only for units of the workspace', async () => {
+  const retry = (unit) => `until systemctl restart ${unit}; do\n  sleep 5\ndone\n`;
+  writeFiles(workspace, { 'provision.sh': retry('chrony') + retry('localdns') });
+  await openFile('provision.sh');
+  await codesBecome(['retry-spends-burst']);
+  assert.equal(problems()[0].range.start.line, 3);
+});
