@@ -123,7 +123,7 @@ it('offers a longer wait while the timeout reads as it did', async () => {
 
 it('shows markup from a run as text', async () => {
   const markup = '$(bug) [x](command:workbench.action.closeWindow) <b>bold</b> **y** ![i](a.png)';
-  const failure = `want 1\n\`\`\`\n${markup}`.replaceAll('<', '&lt;');
+  const failure = markup.replaceAll('<', '&lt;');
   const name = '[run](elsewhere)';
   const folder = tempFolder({
     [`${name}/junit.xml`]: `<testsuite><testcase name="TestMarkup"><failure>${failure}</failure></testcase></testsuite>`,

@@ -7,10 +7,8 @@ import { OPEN_COMMAND, openCommand } from './open';
 
 const MAX_FINDINGS = 3;
 const MAX_STEPS = 2;
-const FAILURE_LINES = 12;
-const LINE_LIMIT = 200;
 
-/** The editor shows the diagnostic above this, so the hover adds the conclusion and what to do. */
+/** The mark's message, with the finding's conclusion and what to do about it. */
 export function hoverProvider(marks: Marks): vscode.HoverProvider {
   return {
     provideHover({ uri }, position) {
@@ -27,17 +25,11 @@ export function hoverProvider(marks: Marks): vscode.HoverProvider {
   };
 }
 
-function describe({ finding, test, mark, run }: Annotation): vscode.MarkdownString {
-  const paragraphs: string[] = [];
+function describe({ finding, mark, run }: Annotation): vscode.MarkdownString {
+  const paragraphs = [`**${literal(mark.message)}**`];
   if (finding) {
-    if (!mark.message.includes(finding.title)) paragraphs.push(`**${literal(finding.title)}**`);
     const steps = finding.nextSteps.slice(0, MAX_STEPS).map((step) => `- ${literal(step)}`);
     paragraphs.push(literal(finding.summary), steps.join('\n'));
-  } else if (test?.failure && !mark.message.endsWith(test.failure.trim())) {
-    const lines = test.failure.split('\n', FAILURE_LINES).map((line) => line.slice(0, LINE_LIMIT));
-    // No line is long enough to close this fence.
-    const fence = '`'.repeat(LINE_LIMIT + 1);
-    paragraphs.push([`${fence}text`, ...lines, fence].join('\n'));
   }
   const confidence = finding ? `, ${finding.confidence.level} confidence` : '';
   paragraphs.push(`From ${literal(run.name)}${confidence}`);

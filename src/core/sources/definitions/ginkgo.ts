@@ -18,6 +18,7 @@ const TAG = /\[[^[\]]*\]/g;
 /** Two values of one of these are two tests, however alike their words. */
 const IDENTIFYING_TAG = /^\[(sig-|test_id:)/;
 const MAX_NAME = 2000;
+const OPENING = 4;
 /** With part of a name unexplained, this many characters of the spec's own title must match. */
 const MIN_TITLE = 10;
 /** The same for the whole name, when nothing ties a helper's spec to the name's first words. */
@@ -57,9 +58,17 @@ export const findSpecs: Finder = async (checkout, tests) => {
         mentions.has(helper) && fillsMostly(piecesOf(withConstants(template)), words),
     );
 
+  // The Testing view asks for thousands of names at once, so each meets only likely patterns.
+  const byOpening = groupBy(patterns, ({ pieces: [first = ''] }) =>
+    first.length < OPENING ? '' : first.slice(0, OPENING),
+  );
+
   return findEach(tests, (test): Definition | undefined => {
     const name = wordsOf(bareName(test));
-    const matches = patterns.flatMap((pattern) => match(pattern, name, isCalledFrom) ?? []);
+    const likely = [...new Set(['', name.slice(0, OPENING)])].flatMap(
+      (key) => byOpening.get(key) ?? [],
+    );
+    const matches = likely.flatMap((pattern) => match(pattern, name, isCalledFrom) ?? []);
     const best = onlyBest(
       withoutCopies(matches, ({ pattern }) => pattern.source),
       ({ pattern, score }) => {
