@@ -171,3 +171,18 @@ describe('network', () => {
     expect((await analyse(files)).causes.network).toBe(verdict);
   });
 });
+
+test('a slow write with nothing else wrong leaves the server’s handling open', async () => {
+  const { causes } = await analyse({
+    'audit.log': call('create', 'configmaps', 0, 8) + bystanders,
+  });
+  expect(causes).toMatchObject({ handling: 'unknown', etcd: 'unknown', volume: 'ruled-out' });
+});
+
+test('rejections by flow control during the slow calls support contention', async () => {
+  const rejected = call('get', 'pods', 4, 0.001, { status: { code: 429 } });
+  const { causes } = await analyse({
+    'audit.log': call('create', 'configmaps', 0, 8) + rejected + bystanders,
+  });
+  expect(causes.contention).toBe('supported');
+});

@@ -111,6 +111,16 @@ describe('summaries', () => {
     expect(triage.files[0].problems[0].message).toContain('cut');
   });
 
+  test('a row whose figures cannot be read is counted as skipped', async () => {
+    const text = summary([getPods, 1400], [{ ...getPods, Resource: 'nodes' }, 1500]).replace(
+      '1500',
+      'null',
+    );
+    expect((await analyse({ [SUMMARY_NAME]: text })).triage.files).toMatchObject([
+      { records: 1, skippedLines: 1 },
+    ]);
+  });
+
   test('slow pod start-up is shown with its longest phase', async () => {
     const failure =
       '[measurement call PodStartupLatency - Startup error: pod startup: too high latency 99th percentile: got 7.5s expected: 5s]';

@@ -140,7 +140,7 @@ test('a scrape alone gives the rows, with API groups summed', async () => {
     ]
       .map(
         ([le, count]) =>
-          `apiserver_request_sli_duration_seconds_bucket{group="${group}",resource="events",scope="resource",verb="POST",le="${le}"} ${count}\n`,
+          `apiserver_request_sli_duration_seconds_bucket{group="${group}",resource="events",scope="resource",verb="POST",le="${le}"} ${count} \r\n`,
       )
       .join('');
   const { rows, basis, findings } = await tableOf({

@@ -15,7 +15,10 @@ export const scrapeFormat: Format = {
   name: 'metrics',
   recognises({ text }) {
     if (!text.includes('# TYPE ') && !/^(?:apiserver|etcd)_\w+\{/m.test(text)) return false;
-    const lines = text.split(/\r?\n/).filter((line) => line.trim() !== '');
+    const lines = text
+      .split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean);
     const fits = (line: string): boolean => COMMENT.test(line) || sampleIn(line) !== null;
     const first = lines.findIndex(fits);
     if (first < 0 || first > MAX_BANNER_LINES) return false;

@@ -54,11 +54,16 @@ function readDataItems(text: string, path: string, sink: Sink): void {
   for (const match of text.matchAll(DATA_ITEM)) {
     const item = parse(match[0]);
     const percentiles = percentilesOf(item);
-    if (!percentiles) continue;
+    const line = lineAt(match.index);
+    if (!percentiles) {
+      // Other measurements use the same shape for throughput and the like.
+      if (match[0].includes('"Verb"'))
+        sink.skipLine(line, 'a row without three percentiles in ms or s');
+      continue;
+    }
     const label = (name: string): string => stringAt(item, 'labels', name) ?? '';
     const count = (name: string): number | null =>
       /^\d+$/.test(label(name)) ? +label(name) : null;
-    const line = lineAt(match.index);
     sink.countItems(1);
     if (label('Verb')) {
       sink.document(apiSummaryDocuments, line, {

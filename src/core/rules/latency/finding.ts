@@ -10,7 +10,7 @@ import { VERB_LABELS } from './calls/labels';
 import type { Case } from './case';
 import { CAUSES, withVerdict, type Cause, type Diagnosis } from './causes';
 import { configOf } from './failures';
-import { isCollectionDelete, isSaturated, nameOf } from './rows';
+import { isCollectionDelete, isSaturated, nameOf, slowCountLimitSec } from './rows';
 import { chartOf, sectionsOf } from './sections';
 import { rowFacts } from './table';
 
@@ -72,11 +72,10 @@ function isTolerated({ status, informing }: TestResult): boolean {
   return status === 'flaky' || informing;
 }
 
-function summaryOf({ row, slow, cleanUp }: Case, supported: Cause[]): string {
-  const slowCount = row.slowCount || slow.length;
+function summaryOf({ row, cleanUp }: Case, supported: Cause[]): string {
   const known =
-    slowCount > 0 && row.count
-      ? `${formatCount(slowCount)} of ${plural(row.count, 'call')} ${slowCount === 1 ? 'was' : 'were'} slow`
+    row.slowCount && row.count
+      ? `${formatCount(row.slowCount)} of ${plural(row.count, 'call')} took over ${formatSeconds(slowCountLimitSec(row))}`
       : 'Some calls were slow';
   const whose = cleanUp?.earlier ? `the ${cleanUp.test ?? 'previous'} test’s` : 'deleted';
   switch (supported[0]) {

@@ -13,7 +13,7 @@ export interface Gatherer extends ConfiguredMeasurement, Position {
   namespacePrefix: string | null;
 }
 
-const SINGLE_OBJECT_SEC = 1;
+export const SINGLE_OBJECT_SEC = 1;
 const COLLECTION_SEC = 30;
 
 /** Those that can fail their test come first. */

@@ -1,9 +1,10 @@
 import type { TimeRange } from '../../model/records';
 import type { RuleContext } from '../rule';
 import { fromAuditLogs, fromServerLogs, type Recomputed } from './calls';
-import { gatherersOf, isOver, thresholdOf } from './limits';
+import { AuditCallLog } from './calls/audit';
+import { gatherersOf, isOver, SINGLE_OBJECT_SEC, thresholdOf } from './limits';
 import { reportedViolations, type Violation } from './reported';
-import { keyOf, labelsOf, type LatencyRow } from './rows';
+import { keyOf, TRACED_SEC, type LatencyRow } from './rows';
 import { scrapedRows } from './scrapes';
 
 /** Each HTTP line or Trace has to be parsed, which triage cannot afford for millions. */
@@ -28,6 +29,9 @@ export async function findViolations(
     found.set(keyOf(row), { row, thresholdSec, origin, stated, gatherer, ...blank });
   };
 
+  if (found.size === 0 && !gatherer && new AuditCallLog(store).isAllWithin(SINGLE_OBJECT_SEC)) {
+    return { violations: [], calls: null };
+  }
   const complete =
     (await fromAuditLogs(store, (row) => isSlow(row) || isReported(row))) ??
     (await fromServerLogs(store, 'http-log', MAX_PARSED_LINES));
@@ -46,7 +50,7 @@ export async function findViolations(
   if (violations.length === 0) return { violations, calls: null };
   // An audit policy may leave out the very calls that failed: GCE's drops core Events.
   const hasSlowCalls = ({ row }: Violation): boolean =>
-    (complete?.rows[complete.log.rows.find(labelsOf(row)) ?? -1]?.perc99Sec ?? 0) > 0.5;
+    (complete?.rows[complete.log.rows.find(row) ?? -1]?.perc99Sec ?? 0) > TRACED_SEC;
   if (violations.some(hasSlowCalls)) return { violations, calls: complete };
   const traces = await fromServerLogs(store, 'traces', MAX_PARSED_LINES);
   return { violations, calls: traces ?? complete };

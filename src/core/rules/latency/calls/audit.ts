@@ -1,16 +1,12 @@
 import { stringsAt } from '../../../formats/documents/data';
-import { Flag, type FullRecord, type RecordId } from '../../../model/records';
+import type { FullRecord, RecordId } from '../../../model/records';
 import { parseGoDuration } from '../../../model/time';
 import type { Segment, Store } from '../../../store/store';
 import { RowIndex, type CallBlock, type CallDetail, type CallLog } from './call-log';
-import { callerOfAgent, pathLabels, resourceLabels, VERB_LABELS } from './labels';
+import { classify, leaveOutUntimed, type NotFound } from './classify';
+import { callerOfAgent, VERB_LABELS } from './labels';
 
-const VERBS = Object.keys(VERB_LABELS);
-/** Room for each verb, with and without a namespace. */
-const SLOTS = 2 * VERBS.length;
-const LIST = VERBS.indexOf('list');
 const SEGMENT_ROOM = 1 << 16;
-const UNSEEN = -2;
 const ANNOTATION_PREFIX = 'apiserver.latency.k8s.io/';
 
 export class AuditCallLog implements CallLog {
@@ -20,7 +16,7 @@ export class AuditCallLog implements CallLog {
   private readonly corrections = new Map<RecordId, Map<number, number>>();
   private readonly segments: Segment[];
   /** For each row, how many calls were answered 404, and one of them. Set by a pass over `blocks`. */
-  readonly notFound = new Map<number, { count: number; id: RecordId }>();
+  readonly notFound = new Map<number, NotFound>();
 
   constructor(store: Store) {
     const all = store.segments({ source: 'audit' });
@@ -34,13 +30,30 @@ export class AuditCallLog implements CallLog {
     const rows = new Int32Array(SEGMENT_ROOM);
     this.notFound.clear();
     for (const segment of this.segments) {
-      classify(segment, this, rows);
+      classify(segment, this.rows, rows);
+      leaveOutUntimed(segment, this.rows, rows, this.notFound);
       const corrections = this.corrections.get(segment.firstId);
       const seconds = corrections ? segment.durations().slice() : segment.durations();
       corrections?.forEach((corrected, index) => (seconds[index] = corrected));
       const { count, firstId } = segment;
       yield { count, rows, seconds, times: () => segment.times(), idAt: (i) => firstId + i };
     }
+  }
+
+  /** Whether calls are logged, and none took over `limitSec`. It needs two columns of the nine. */
+  isAllWithin(limitSec: number): boolean {
+    return (
+      this.segments.length > 0 &&
+      this.segments.every((segment) => {
+        const { values, codes } = segment.text('verb');
+        const timed = values.map((verb) => Object.hasOwn(VERB_LABELS, verb));
+        const seconds = segment.durations();
+        for (let i = 0; i < seconds.length; i++) {
+          if (!(seconds[i]! <= limitSec) && timed[codes[i]!]) return false;
+        }
+        return true;
+      })
+    );
   }
 
   correct(id: RecordId, seconds: number): void {
@@ -58,62 +71,4 @@ export class AuditCallLog implements CallLog {
     const caller = record.user ?? callerOfAgent(record.agent ?? '');
     return { caller, namespace: record.namespace ?? '', code: record.code ?? null, parts };
   }
-}
-
-/** Runs over every audit record of a run, so it makes no object and compares no string. */
-function classify(
-  segment: Segment,
-  { rows: index, notFound }: AuditCallLog,
-  rows: Int32Array,
-): void {
-  const [verb, stage] = [segment.text('verb'), segment.text('stage')];
-  const [resource, subresource] = [segment.text('resource'), segment.text('subresource')];
-  const path = segment.text('path');
-  const namespaces = segment.text('namespace').codes;
-  const [codes, flags, seconds] = [segment.codes(), segment.flags(), segment.durations()];
-  const [verbs, stages, paths] = [verb.codes, stage.codes, path.codes];
-  const [resources, subresources] = [resource.codes, subresource.codes];
-
-  const complete = stage.values.indexOf('ResponseComplete');
-  const verbSlots = Int8Array.from(verb.values, (value) => VERBS.indexOf(value));
-  const pathRows = Int32Array.from(path.values, (value) => {
-    const labels = pathLabels(value);
-    return labels ? index.add(labels) : -1;
-  });
-  const rowsBySubresource = subresource.values.map((): Int32Array | null => null);
-
-  for (let i = 0, { count } = segment; i < count; i++) {
-    rows[i] = -1;
-    const verbSlot = verbSlots[verbs[i]!]!;
-    if (stages[i] !== complete || verbSlot < 0 || !(seconds[i]! >= 0)) continue;
-    if (codes[i]! > 400 && neverReachedHandler(codes[i]!, flags[i]!)) continue;
-    const resourceCode = resources[i]!;
-    if (resourceCode === 0) {
-      rows[i] = pathRows[paths[i]!]!;
-      continue;
-    }
-    const subresourceCode = subresources[i]!;
-    const known = (rowsBySubresource[subresourceCode] ??= new Int32Array(
-      resource.values.length * SLOTS,
-    ).fill(UNSEEN));
-    const namespaced = namespaces[i] !== 0;
-    const slot = resourceCode * SLOTS + verbSlot * 2 + (namespaced ? 1 : 0);
-    if (known[slot] === UNSEEN) {
-      const [name, part] = [resource.values[resourceCode]!, subresource.values[subresourceCode]!];
-      known[slot] = index.add(resourceLabels(VERBS[verbSlot]!, name, part, namespaced));
-    }
-    const row = (rows[i] = known[slot]!);
-    if (codes[i] !== 404) continue;
-    const earlier = notFound.get(row);
-    // A collection that exists is never missing.
-    if (verbSlot === LIST) rows[i] = -1;
-    else if (earlier) earlier.count++;
-    else notFound.set(row, { count: 1, id: segment.firstId + i });
-  }
-}
-
-/** A handler's own 404 or 429 carries a reason; that of the router or of flow control does not. */
-function neverReachedHandler(code: number, flags: number): boolean {
-  if (code === 401 || (flags & Flag.forbidden) !== 0) return true;
-  return (code === 404 || code === 429) && (flags & Flag.statusHasReason) === 0;
 }

@@ -46,7 +46,7 @@ export async function judgeContention(
   if (rejected) {
     const reason = 'Flow control rejected calls while these ran';
     return supported(`${reason}, so a priority level was full.`, NEXT_STEP, [
-      cite(rejected, reason),
+      cite(context.store.row(rejected.id), reason),
       ...usage,
     ]);
   }

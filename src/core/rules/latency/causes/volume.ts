@@ -54,7 +54,7 @@ export function judgeVolume(store: Store, subject: Case, etcd: Judgement): Judge
 }
 
 export function judgeHandling(subject: Case, plane: ControlPlane, volume: Judgement): Judgement {
-  if (volume.verdict === 'ruled-out') {
+  if (volume.verdict === 'ruled-out' && isBulk(subject.row)) {
     return ruledOut('How the server goes through objects matters only when there are many.');
   }
   if (!isCollectionDelete(subject.row)) {

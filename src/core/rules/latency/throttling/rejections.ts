@@ -2,10 +2,10 @@ import {
   Flag,
   type Instant,
   type RecordId,
-  type Row,
+  type TextField,
   type TimeRange,
 } from '../../../model/records';
-import type { Store } from '../../../store/store';
+import type { Segment, Store } from '../../../store/store';
 import type { RuleContext } from '../../rule';
 import { parseHttpLine } from '../calls/log-lines';
 import { LOG_SOURCES, readInBatches, repeatDetector } from '../calls/server-log';
@@ -27,18 +27,17 @@ export interface Rejections {
   firsts: Partial<Record<RejectionKind, RecordId>>;
   /** Of flow control's rejections only, as are the examples: one for each second that had any. */
   clients: Map<string, ThrottledClient>;
-  examples: Row[];
+  examples: { id: RecordId; time: Instant }[];
 }
 
 export const REJECTION_PHRASE = 'resp=429';
 
-const FIELDS = ['stage', 'user', 'agent', 'verb', 'subresource', 'node'] as const;
 const MAX_EXAMPLES = 2000;
 const MAX_HTTP_LINES = 100_000;
 
 export async function rejectionsOf(context: RuleContext): Promise<Rejections> {
   const audited = context.store.segments({ source: 'audit' }).length > 0;
-  const tally = new Tally(context.store, audited ? 'audit' : 'http-log');
+  const tally = new Tally(audited ? 'audit' : 'http-log');
   if (audited) countAudited(context, tally);
   else await countLogged(context.store, tally);
   return tally;
@@ -48,18 +47,18 @@ class Tally implements Rejections {
   readonly counts = { 'flow-control': 0, eviction: 0, cache: 0, shutdown: 0, other: 0 };
   readonly firsts: Rejections['firsts'] = {};
   readonly clients = new Map<string, ThrottledClient>();
-  readonly examples: Row[] = [];
+  readonly examples: Rejections['examples'] = [];
   private readonly seconds = new Set<number>();
 
-  constructor(
-    private readonly store: Store,
-    readonly basis: Rejections['basis'],
-  ) {}
+  constructor(readonly basis: Rejections['basis']) {}
 
-  add(kind: RejectionKind, id: RecordId, time: Instant, name: string, agent: string | null): void {
+  count(kind: RejectionKind, id: RecordId): void {
     this.counts[kind]++;
     this.firsts[kind] ??= id;
-    if (kind !== 'flow-control') return;
+  }
+
+  addThrottled(id: RecordId, time: Instant, name: string, agent: string | null): void {
+    this.count('flow-control', id);
     let client = this.clients.get(name);
     if (!client)
       this.clients.set(name, (client = { name, agent, count: 0, first: id, range: null }));
@@ -71,7 +70,7 @@ class Tally implements Rejections {
     const second = Math.floor(time / 1000);
     if (this.seconds.size >= MAX_EXAMPLES || this.seconds.has(second)) return;
     this.seconds.add(second);
-    this.examples.push(this.store.row(id));
+    this.examples.push({ id, time });
   }
 }
 
@@ -85,24 +84,24 @@ function countAudited({ store, findings }: RuleContext, tally: Tally): void {
   for (const segment of store.segments({ source: 'audit' })) {
     const codes = segment.codes();
     if (!codes.includes(429)) continue;
-    const columns = new Map(FIELDS.map((field) => [field, segment.text(field)]));
-    const [allFlags, times] = [segment.flags(), segment.times()];
+    // Columns are loaded as they are needed: most 429s are not flow control's, and are only counted.
+    const columns: Partial<Record<TextField, ReturnType<Segment['text']>>> = {};
     for (let i = codes.indexOf(429); i >= 0; i = codes.indexOf(429, i + 1)) {
-      const text = (field: (typeof FIELDS)[number]): string => {
-        const column = columns.get(field)!;
+      const text = (field: TextField): string => {
+        const column = (columns[field] ??= segment.text(field));
         return column.values[column.codes[i]!]!;
       };
       // A refused watch is logged as it starts and again as it ends.
       if (text('stage') === 'ResponseStarted') continue;
-      const [flags, time] = [allFlags[i]!, times[i]!];
-      const handled = (flags & (Flag.allowed | Flag.statusHasReason)) !== 0;
-      const stopping = (flags & Flag.shutdownAnnotated) !== 0 || isStopping(text('node'), time);
-      const kind = handled
-        ? handlerKind(text('subresource'), text('verb'))
-        : stopping
-          ? 'shutdown'
-          : 'flow-control';
-      tally.add(kind, segment.firstId + i, time, text('user') || 'unknown', text('agent') || null);
+      const [id, flags] = [segment.firstId + i, segment.flags()[i]!];
+      if ((flags & (Flag.allowed | Flag.statusHasReason)) !== 0) {
+        tally.count(handlerKind(text('subresource'), text('verb')), id);
+        continue;
+      }
+      const time = segment.times()[i]!;
+      if ((flags & Flag.shutdownAnnotated) !== 0 || isStopping(text('node'), time))
+        tally.count('shutdown', id);
+      else tally.addThrottled(id, time, text('user') || 'unknown', text('agent') || null);
     }
   }
 }
@@ -124,7 +123,8 @@ async function countLogged(store: Store, tally: Tally): Promise<void> {
         : message.includes('apf_pl=')
           ? 'flow-control'
           : 'shutdown';
-      tally.add(kind, record.id, record.time ?? NaN, call?.caller ?? 'unknown', null);
+      if (kind !== 'flow-control') tally.count(kind, record.id);
+      else tally.addThrottled(record.id, record.time ?? NaN, call?.caller ?? 'unknown', null);
     }
   }
 }
