@@ -26,6 +26,7 @@ describe('failure text', () => {
     ['quoted like JSON', `{ "Failure" :0 ${failureText()} :0}`],
     ['wrapped', failureText().replace(/(.{60,}?) /g, '$1\r\n')],
     ['still escaped', failureText().replace('&', '&amp;').replace('<', '&lt;')],
+    ['with a web page’s spaces', failureText().replaceAll(' ', '\u00a0')],
     ['the row alone', EVENTS_ROW],
     ['in a build log', klog(5, 'clusterloader.go:253', `Errors: ${failureText()}`)],
   ])('%s gives the figures and no cause', async (_, text) => {

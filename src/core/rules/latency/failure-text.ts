@@ -13,7 +13,7 @@ export interface MeasurementError {
   rows: ReportedRow[];
 }
 
-const CALL = /measurement call (\w+) - ([^\n]{1,200}?) error: /g;
+const CALL = /measurement\scall\s(\w+)\s-\s([^\n]{1,200}?)\serror:\s/g;
 const ROW = new RegExp(
   String.raw`\{Resource:(\S{0,300})\s+Subresource:(\S{0,300})\s+Verb:(\w*)\s+(?:Scope:(\w*)\s+)?` +
     String.raw`Latency:\{?perc50:\s*([\w.µμ]+),?\s+perc90:\s*([\w.µμ]+),?\s+perc99:\s*([\w.µμ]+)` +

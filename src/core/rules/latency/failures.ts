@@ -12,7 +12,7 @@ export interface Failure extends MeasurementError {
   test: TestResult | null;
 }
 
-export const FAILURE_PHRASES = ['measurement call ', 'high-latency requests', 'expected perc99'];
+export const FAILURE_PHRASES = ['measurement call ', 'high-latency', 'expected perc99'];
 
 const MAX_LINES = 500;
 const WRAPPED_LINES = 12;
