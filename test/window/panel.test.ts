@@ -72,19 +72,21 @@ describe('the side panel', () => {
     );
     const run = await openByCommand(await archive('job.tar.gz', files));
     const { title, causedBy, sources, evidence } = run.triage!.findings[0]!;
+    const nameOf = (file: string) => names.find((name) => file === `job.tar.gz!${name}`);
+    const chosen = evidence.findIndex(({ file }) => nameOf(file) && !file.endsWith('.gz'));
     await treeRow(title).waitFor();
     await executeCommand('inquest.findings.focus');
     await page.keyboard.press('Home');
     await page.keyboard.press('ArrowLeft');
     await page.keyboard.press('ArrowRight');
     await treeRow(evidence[0]!.label).waitFor();
-    for (let row = 0; row <= causedBy.length + sources.length; row++) {
+    for (let row = 0; row <= causedBy.length + sources.length + chosen; row++) {
       await page.keyboard.press('ArrowDown');
     }
     await page.keyboard.press('Enter');
 
-    const { file, line } = evidence[0]!;
-    const original = files[names.find((name) => file.endsWith(name))!]!.toString().split('\n');
+    const { file, line } = evidence[chosen]!;
+    const original = files[nameOf(file)!]!.toString().split('\n');
     await eventually(() => assert.equal(cursorLine(), original[line - 1]));
     const { document, selection } = vscode.window.activeTextEditor!;
     assert.equal(selection.active.line, line - 1);

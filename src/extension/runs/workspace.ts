@@ -54,7 +54,8 @@ export function watchWorkspace(onChange: (onlySources: boolean) => void): vscode
     onlySources = false;
     edited();
   };
-  const signatures = vscode.workspace.createFileSystemWatcher(`**/${SIGNATURES}`);
+  // A folder that comes or goes with its files, as in a checkout, is reported without them.
+  const signatures = vscode.workspace.createFileSystemWatcher(`{**/.inquest,**/${SIGNATURES}}`);
   return vscode.Disposable.from(
     signatures,
     signatures.onDidCreate(changed),
