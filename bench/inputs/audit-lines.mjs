@@ -35,7 +35,8 @@ export function auditLines(seed, start = START) {
     const isOpen = isWatch && random.chance(0.5);
     const isSlow = !isWatch && random.chance(0.001);
     const took = isWatch && !isOpen ? 300_000 * random.next() : 40 * random.next() ** 4;
-    const total = took + (isSlow ? 500 + 400 * random.next() : 0.3);
+    // Some calls take seconds, as in any real log, so triage has to compute the latency table.
+    const total = took + (isSlow ? 500 + 8000 * random.next() ** 8 : 0.3);
     const latency = isSlow
       ? `"apiserver.latency.k8s.io/etcd":"${(total * 0.9).toFixed(6)}ms","apiserver.latency.k8s.io/total":"${total.toFixed(6)}ms",`
       : '';

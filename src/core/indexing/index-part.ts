@@ -4,7 +4,7 @@ import type { Artifact, Block, ByteRange } from '../artifacts/artifact';
 import { formats } from '../formats';
 import type { Format, Head } from '../formats/format';
 import { messageOf } from '../model/errors';
-import type { PartLayout } from '../store/layout';
+import { UNREADABLE, type PartLayout } from '../store/layout';
 import { PackWriter } from '../store/pack';
 import { PartWriter, type WriterTools } from '../store/part-writer';
 import { PhraseScanner } from '../store/phrase-scanner';
@@ -94,7 +94,7 @@ export class Indexer {
       sink.problem(`Reading stopped early: ${messageOf(error)}`);
     }
     const part = sink.finish(bytes);
-    return { formatId: format?.id ?? format?.name ?? 'unreadable', lead: leadOf(head, part), part };
+    return { formatId: format?.id ?? format?.name ?? UNREADABLE, lead: leadOf(head, part), part };
   }
 }
 

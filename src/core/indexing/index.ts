@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { listInputs } from '../artifacts';
 import type { Problem } from '../model/files';
 import { ColumnStore } from '../store/column-store';
+import { UNREADABLE } from '../store/layout';
 import { seal } from './cache/checked-files';
 import {
   manifestKey,
@@ -48,7 +49,7 @@ export async function indexRun(
   const kept: IndexedInput[] = [];
   const changed = inputs.filter((input) => {
     const old = known.get(input.path);
-    return !(old && isUnchanged(input, old.stamp) && kept.push(old));
+    return !(old && isUnchanged(input, old.stamp) && !wasLost(old) && kept.push(old));
   });
   const open = (fresh: IndexedInput[], duplicates: Manifest['duplicates']): ColumnStore =>
     openStore(folder.path, { kept, fresh, duplicates, phrases, problems: listing.problems });
@@ -79,6 +80,11 @@ export async function indexRun(
     generation: manifest.generation,
     reused: false,
   };
+}
+
+/** A worker may have died for a passing reason, such as a lack of memory. */
+function wasLost({ files }: IndexedInput): boolean {
+  return files.some((file) => file.formatId === UNREADABLE);
 }
 
 function openStore(

@@ -1,5 +1,6 @@
 import { messageOf } from '../model/errors';
 import { CacheWriteError } from '../artifacts';
+import { UNREADABLE } from '../store/layout';
 import { emptyPart } from '../store/part-writer';
 import type { Task, TaskResult } from './index-part';
 import type { Lane } from './lanes';
@@ -92,5 +93,5 @@ function takeGroup(queue: Job[]): Job[] {
 
 function lostResult(error: unknown): TaskResult {
   const problems = [{ line: null, message: `Could not be read: ${messageOf(error)}` }];
-  return { formatId: 'unreadable', lead: '', part: { ...emptyPart(''), problems } };
+  return { formatId: UNREADABLE, lead: '', part: { ...emptyPart(''), problems } };
 }

@@ -87,7 +87,10 @@ export class Session {
         if (!analysis) {
           options.onProgress?.({ phase: 'analysing', bytesDone: 0, bytesTotal: 0, file: null });
         }
-        return (analysis ??= loadOrAnalyse(this.folder.path, index));
+        return (analysis ??= loadOrAnalyse(this.folder.path, index).catch((error: unknown) => {
+          analysis = undefined;
+          throw error;
+        }));
       },
     };
   }

@@ -2,7 +2,7 @@ import { groupBy, sum } from '../model/collections';
 import type { FileInfo, Problem } from '../model/files';
 import { plural } from '../model/text';
 import { clockSpans, type Clock } from './clock';
-import type { FileLayout, PartLayout, SkippedLines } from './layout';
+import { UNREADABLE, type FileLayout, type PartLayout, type SkippedLines } from './layout';
 import { spanning, type StoredSegment } from './segment';
 
 const NAMED_LINES = 5;
@@ -35,7 +35,7 @@ export function describeFile(
 export function describeUnread(path: string, problems: Problem[], isArchive: boolean): FileInfo {
   return {
     path,
-    format: isArchive ? 'archive' : 'unreadable',
+    format: isArchive ? 'archive' : UNREADABLE,
     source: null,
     bytes: 0,
     records: 0,

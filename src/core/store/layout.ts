@@ -4,6 +4,9 @@ import type { Source, TextField } from '../model/records';
 /** Raise it when anything in this file, or the meaning of a stored value, changes. */
 export const CACHE_FORMAT = 1;
 
+/** The format of a file that could not be read at all. */
+export const UNREADABLE = 'unreadable';
+
 export const SEGMENT_ID_SPAN = 65_536;
 
 /** Where bytes lie in a pack file, and their checksum. */

@@ -119,6 +119,12 @@ test('finds the record on a line, its place in a selection, and its request', as
   expect((await run.records({ query, offset: 0, limit: 9 })).records).toMatchObject([{ line: 2 }]);
 });
 
+test('a text search finds every match in a large file', async () => {
+  const fields = (i) => ({ atSec: i, name: i % 7 ? 'web' : 'Needle' });
+  const { run } = await openFiles({ 'audit.log': auditLog(7000, fields) });
+  expect((await run.records({ query: 'needle', offset: 0, limit: 1 })).total).toBe(1000);
+});
+
 test('a text search can be cancelled', async () => {
   const { run } = await openFiles({ 'audit.log': auditLog(20_000) });
   const stop = new AbortController();

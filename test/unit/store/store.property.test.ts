@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { QueryError } from '../../../src/core/model/errors';
 import { Dictionary } from '../../../src/core/store/dictionary';
 import { PhraseScanner, indexablePhrases } from '../../../src/core/store/phrase-scanner';
-import { byteFinder } from '../../../src/core/store/query/byte-finder';
 import { pageOf } from '../../../src/core/store/query/order';
 import { parseQuery } from '../../../src/core/store/query/parse';
 
@@ -75,17 +74,6 @@ test('any query parses, or is refused with a place inside it', () => {
         expect(error.end).toBeGreaterThanOrEqual(error.start);
         expect(error.end).toBeLessThanOrEqual(query.length);
       }
-    }),
-  );
-});
-
-test('a search of bytes in any case equals one of lowered text', () => {
-  const needles = textOf('aAbB[{', { minLength: 1, maxLength: 4 });
-  fc.assert(
-    fc.property(textOf('aAbB[{', { size: 'medium' }), needles, fc.nat(5), (text, needle, from) => {
-      expect(byteFinder(needle, true)(Buffer.from(text), from)).toBe(
-        text.toLowerCase().indexOf(needle.toLowerCase(), from),
-      );
     }),
   );
 });

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { groupBy } from '../../model/collections';
+import { CacheWriteError } from '../../artifacts';
 import { messageOf } from '../../model/errors';
 import type { Job, Problem } from '../../model/files';
 import type { Finding, FindingDraft } from '../../model/findings';
@@ -66,7 +67,7 @@ export async function guarded<Result>(
   try {
     return await work();
   } catch (error) {
-    if (error instanceof CacheDamage) throw error;
+    if (error instanceof CacheDamage || error instanceof CacheWriteError) throw error;
     problems.push({ file: '', line: null, message: `${what} failed: ${messageOf(error)}` });
     return fallback;
   }

@@ -4,7 +4,6 @@ import { InputError } from '../../model/errors';
 import type { Content } from '../../model/records';
 import { textAt, type TextWindow } from '../raw-text';
 import type { StoredSegment } from '../segment';
-import { byteFinder } from './byte-finder';
 import { keepMarked, type Rows } from './rows';
 
 export interface TextAccess {
@@ -18,6 +17,8 @@ type Search = (segment: StoredSegment, rows: Rows) => Promise<Rows>;
 export const PATTERN_TIME_LIMIT_MS = 3000;
 /** What an envelope may have escaped, and what only a decoder can fold to one case. */
 const NEEDS_DECODING = /["\\<>&]|[^ -~]/;
+/** V8 makes longer strings in a slower space. */
+const BULK_BYTES = 60_000;
 const ESCAPE = '\x1b';
 
 export function escapeRegExp(text: string): string {
@@ -32,21 +33,10 @@ export function searchLiterals(
   const source = literals.map(escapeRegExp).join('|') || '[]';
   const pattern = new RegExp(source, ignoreCase ? 'i' : '');
   const plain = literals.every((literal) => literal !== '' && !NEEDS_DECODING.test(literal));
-  const finders = literals.map((text) => ({
-    find: byteFinder(text, ignoreCase),
-    size: text.length,
-  }));
+  const anywhere = new RegExp(pattern, `${pattern.flags}g`);
   return searchWindows(access, signal, (segment, window, marks) => {
-    const { bytes, rows, starts, ends } = window;
-    if (!plain || bytes.includes(ESCAPE)) return markEach(access, pattern, segment, window, marks);
-    // One pass over the window, since most records hold no match.
-    for (const { find, size } of finders) {
-      for (let i = 0, at = -1; i < rows.length; i++) {
-        if (at < starts[i]!) at = find(bytes, starts[i]!);
-        if (at < 0) break;
-        if (at + size <= ends[i]!) marks[rows[i]!] = 1;
-      }
-    }
+    if (plain && !window.bytes.includes(ESCAPE)) markInBulk(anywhere, window, marks);
+    else markEach(access, pattern, segment, window, marks);
   });
 }
 
@@ -86,6 +76,27 @@ function searchWindows(
     }
     return keepMarked(rows, marks);
   };
+}
+
+/** Searches many records at once, since most hold no match. For ASCII text only. */
+function markInBulk(
+  pattern: RegExp,
+  { bytes, rows, starts, ends }: TextWindow,
+  marks: Uint8Array,
+): void {
+  for (let first = 0, last = 0; first < rows.length; first = ++last) {
+    const base = starts[first]!;
+    while (last + 1 < rows.length && ends[last + 1]! - base < BULK_BYTES) last++;
+    const text = bytes.toString('latin1', base, ends[last]);
+    let match: RegExpExecArray | null | undefined;
+    for (let i = first; i <= last && match !== null; i++) {
+      if (!match || base + match.index < starts[i]!) {
+        pattern.lastIndex = starts[i]! - base;
+        match = pattern.exec(text);
+      }
+      if (match && base + match.index + match[0].length <= ends[i]!) marks[rows[i]!] = 1;
+    }
+  }
 }
 
 /** Tests each record as written and, where that could differ, as its message reads. */
