@@ -87,7 +87,9 @@ test('a start request that sudo logged is cited', async () => {
 
 test('a unit that did loop through the wait is a restart loop instead', async () => {
   const looping = [...crashes(30, { cycle: 4 }), started(120), tick(400)];
-  expect(await findings(looping)).toMatchObject([{ rule: 'restart-loop' }]);
+  expect(await findings(looping)).toMatchObject([
+    { rule: 'restart-loop', nextSteps: [expect.stringContaining('the limit never tripped')] },
+  ]);
 });
 
 test('a journal that ends before the wait could have, or another failure, proves nothing', async () => {

@@ -69,13 +69,13 @@ export function spansOf(loop: Loop): TimelineSpan[] {
   }));
 }
 
-function lifeSpans({ looped, seenUntil }: Loop): Span[] {
+function lifeSpans({ looped, seenUntil, mode }: Loop): Span[] {
   const skipped = Math.max(0, looped.length - MOST_DRAWN);
   return looped.slice(skipped).map((life: Life, index) => {
     const hasFailed = endedByItself(life);
     return {
       ...momentOf(life.start),
-      label: `start ${skipped + index + 1}${hasFailed ? `: ${MODES[modeOf(life)]}` : ''}`,
+      label: `start ${skipped + index + 1}${hasFailed && modeOf(life) !== mode ? `: ${MODES[modeOf(life)]}` : ''}`,
       to: life.end?.clock ?? downAt(life) ?? seenUntil,
       tone: hasFailed ? 'bad' : 'neutral',
     };

@@ -8,6 +8,7 @@ import type { RuleContext } from '../rule';
 import { severityOf } from './blame';
 import { chartOf, rangeOf, spansOf } from './drawing';
 import { evidenceOf } from './evidence';
+import { expectationOf } from './expectation';
 import type { Loop, LoopOutcome } from './loop';
 import { MODES } from './modes';
 import { budgetInRun } from './prediction';
@@ -60,7 +61,7 @@ export async function draftOf(
     evidence: await evidenceOf(context.store, loop),
     confidence: { level: 'high', reason: 'systemd logged each restart and refusal.' },
     range: rangeOf(loop),
-    nextSteps: nextStepsOf(loop),
+    nextSteps: explained.some(expectationOf) ? stepsForTest(loop) : nextStepsOf(loop),
     unknowns: unknownsOf(loop, settings),
     explains: explained.map(({ id }) => id),
     key: `restart-loop:${host}:${unit}`,
@@ -139,6 +140,23 @@ function nextStepsOf({ unit, mode, outcome, cycleSec, refusals }: Loop): string[
       `For this loop to end in failed, StartLimitIntervalSec must be over StartLimitBurst × ${formatSeconds(cycleSec)}.`,
     );
   return steps;
+}
+
+/** The test made the unit fail on purpose, so it is the test's expectation that needs a look. */
+function stepsForTest({ unit, refusals, example }: Loop): string[] {
+  const result = example?.end?.detail;
+  if (refusals.length === 0)
+    return [
+      `The test wanted ${unit} to fail, but the limit never tripped. Compare its deadline with StartLimitBurst cycles, and that with StartLimitIntervalSec.`,
+    ];
+  return [
+    `The test wanted ${unit} to fail, and it did. Check the test's deadline and what it asserts.`,
+    ...(result
+      ? [
+          `Result= stays ${result} after this loop: assert ActiveState=failed and the refusal in the journal instead of start-limit-hit.`,
+        ]
+      : []),
+  ];
 }
 
 function unknownsOf({ unit, outcome, lives }: Loop, settings: Settings | null): string[] {
