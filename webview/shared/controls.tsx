@@ -23,9 +23,11 @@ export function Button(props: {
   disabled?: boolean;
 }): VNode {
   const { children, icon, appearance = 'secondary', ...rest } = props;
+  // Without a label, the toolkit names a flat button "Icon Button", whatever text it holds.
+  const label = appearance === 'icon' ? props.title : undefined;
   return element(
     'button',
-    { appearance, ...rest },
+    { appearance, 'aria-label': label, ...rest },
     icon && <Icon name={icon} slot="start" />,
     children,
   );
