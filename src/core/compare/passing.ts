@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections';
 import type { Digest } from '../model/digest';
 import type { Finding, Json } from '../model/findings';
+import { term } from '../model/query-text';
 import type { Run, Triage } from '../model/run';
 import type { TestResult, TestStatus } from '../model/tests';
 import { plural } from '../model/text';
@@ -24,6 +25,8 @@ export interface LatencyMove {
   perc99Sec: number;
   beforeSec: number;
   thresholdSec: number | null;
+  /** Lists the audit records of the resource that were slower than the lower percentile. */
+  query: string;
 }
 
 /** What a run has that a passing run lacks. Each list is most telling first. */
@@ -101,7 +104,8 @@ function movedRows(rows: Digest['latency'], passing: Digest['latency']): Latency
       const [low, high] = [Math.min(perc99Sec, beforeSec), Math.max(perc99Sec, beforeSec)];
       const crossed = thresholdSec !== null && low <= thresholdSec && thresholdSec < high;
       const moved = high >= low * MOVED_FACTOR && high - low >= MOVED_SEC;
-      return crossed || moved ? { call, perc99Sec, beforeSec, thresholdSec } : [];
+      const query = `source:audit -verb:watch ${term('resource', String(row.resource ?? ''))} duration:>${low.toFixed(3)}s`;
+      return crossed || moved ? { call, perc99Sec, beforeSec, thresholdSec, query } : [];
     })
     .sort((a, b) => distance(b) - distance(a));
 }

@@ -19,6 +19,8 @@ export interface DifferenceRow {
   severity: Severity;
   at?: Position;
   findingId?: string;
+  /** The records behind a row that has no one line. */
+  query?: string;
 }
 
 export const NO_DIFFERENCE = 'Nothing is new: the passing run has all that this run complains of.';
@@ -55,8 +57,9 @@ export function sectionsOf({
     {
       kind: 'latency',
       title: 'API calls that moved',
-      rows: latency.map(({ call, beforeSec, perc99Sec, thresholdSec }) => ({
+      rows: latency.map(({ call, beforeSec, perc99Sec, thresholdSec, query }) => ({
         text: call,
+        query,
         note: `p99 ${formatSeconds(beforeSec)} → ${formatSeconds(perc99Sec)}`,
         severity:
           perc99Sec > (thresholdSec ?? Infinity)

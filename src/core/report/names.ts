@@ -32,7 +32,9 @@ export async function namesIn(run: Run, triage: Triage, ...quoted: unknown[]): P
   }
   for (const { facts, sections } of triage.findings) {
     for (const { columns, rows } of sections) {
-      const cells = rows.flatMap((row) => row.cells.filter((_, at) => HOST_COLUMN.test(columns[at] ?? '')));
+      const cells = rows.flatMap((row) =>
+        row.cells.filter((_, at) => HOST_COLUMN.test(columns[at] ?? '')),
+      );
       for (const cell of cells) if (/^\w\S*[\d.-]/.test(cell)) hosts.add(cell);
     }
     for (const value of HOST_FACTS.flatMap((name) => facts[name])) {

@@ -1,0 +1,53 @@
+import * as vscode from 'vscode';
+import type { Selection } from '../../core/model/run';
+import { faultOfQuery } from '../../core/signatures/file';
+import type { OpenRun, Services } from '../api';
+import { plainText } from '../plain-text';
+
+/** The path that a command was given. A menu passes other things. */
+export function pathOf(target: unknown): string | undefined {
+  if (target instanceof vscode.Uri) return target.fsPath;
+  return typeof target === 'string' ? target : undefined;
+}
+
+/** What the records view shows, or else a query that the user types. */
+export async function selectionOf(
+  { workbench }: Services,
+  run: OpenRun,
+  { title, allowAll }: { title: string; allowAll: boolean },
+): Promise<Selection | undefined> {
+  const current = workbench.currentSelection(run);
+  if (current && (allowAll || current.query.trim() !== '')) return current;
+  const query = await vscode.window.showInputBox({
+    title,
+    prompt: allowAll
+      ? 'A query, or nothing for every record.'
+      : 'The query that finds the failure.',
+    placeHolder: 'source:log "connection refused"',
+    ignoreFocusOut: true,
+    validateInput: (text) => {
+      const fault = !allowAll && text.trim() === '' ? 'Type a query.' : faultOfQuery(text);
+      return fault && plainText(fault);
+    },
+  });
+  return query === undefined ? undefined : { query };
+}
+
+/** Shows progress with a Cancel button, which aborts the signal. */
+export function cancellably<Result>(
+  title: string,
+  work: (
+    signal: AbortSignal,
+    progress: vscode.Progress<{ message?: string; increment?: number }>,
+  ) => Promise<Result>,
+): Thenable<Result> {
+  const location = vscode.ProgressLocation.Notification;
+  return vscode.window.withProgress(
+    { location, title: plainText(title), cancellable: true },
+    (progress, token) => {
+      const controller = new AbortController();
+      token.onCancellationRequested(() => controller.abort());
+      return work(controller.signal, progress);
+    },
+  );
+}

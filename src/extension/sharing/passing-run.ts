@@ -1,0 +1,142 @@
+import * as vscode from 'vscode';
+import { compareWithPassing, comparedRun, type Difference } from '../../core/compare/passing';
+import { NO_DIFFERENCE, sectionsOf, type DifferenceSection } from '../../core/compare/wording';
+import { formatCount } from '../../core/model/text';
+import type { OpenRun } from '../api';
+import { inform } from '../notify';
+import { icon, listOf, severityIcon, type Children, type PanelNode } from '../panel/node';
+import { PanelTree } from '../panel/tree';
+import { plainText } from '../plain-text';
+import { setContext, type Shell } from '../shell';
+import { cancellably, pathOf } from './asking';
+
+const VIEW = 'inquest.comparison';
+const ICONS: Record<DifferenceSection['kind'], string> = {
+  messages: 'output',
+  findings: 'search',
+  tests: 'beaker',
+  events: 'bell',
+  latency: 'watch',
+};
+/** A longer section would push the others out of sight. */
+const UNFOLDED_ROWS = 5;
+
+/** The view of what a run has that a passing run lacks. */
+export class PassingComparison implements vscode.Disposable {
+  private readonly tree = new PanelTree(VIEW, () => this.roots());
+  private readonly listener: vscode.Disposable;
+  private shown: { run: OpenRun; difference: Difference } | undefined;
+
+  constructor(private readonly shell: Shell) {
+    this.listener = shell.runs.onDidChange(() => {
+      const run = this.shown?.run;
+      if (run && (run.state !== 'ready' || !shell.runs.all.some((each) => each === run)))
+        this.clear();
+    });
+  }
+
+  async start(target: unknown): Promise<void> {
+    const { runs } = this.shell;
+    const run = await runs.pick();
+    const passingPath = run && (pathOf(target) ?? (await this.askForPassing(run)));
+    if (!run || passingPath === undefined) return;
+    const wasOpen = new Set<OpenRun>(runs.all);
+    const passing = await runs.open(passingPath);
+    runs.select(run);
+    if (passing === run) return inform('That is the run itself. Choose a run that passed.');
+    const [triage, passingTriage] = [run.triage, passing?.triage];
+    if (!passing || !triage || !passingTriage) return;
+    try {
+      const sides = await cancellably(`Comparing ${run.name} with ${passing.name}`, (signal) =>
+        Promise.all([
+          comparedRun(run.engine, triage, signal),
+          comparedRun(passing.engine, passingTriage, signal),
+        ]),
+      );
+      await this.show(run, passing.name, compareWithPassing(...sides));
+    } finally {
+      if (!wasOpen.has(passing)) await runs.close(passing);
+    }
+  }
+
+  clear(): void {
+    this.shown = undefined;
+    setContext('hasComparison', false);
+    this.tree.refresh();
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    this.tree.dispose();
+  }
+
+  private async show(run: OpenRun, passingName: string, difference: Difference): Promise<void> {
+    this.shown = { run, difference };
+    const notes = [...difference.caveats, ...(this.roots().total === 0 ? [NO_DIFFERENCE] : [])];
+    this.tree.view.description = `${run.name} against ${passingName}`;
+    this.tree.view.message = notes.join(' ');
+    this.tree.refresh();
+    setContext('hasComparison', true);
+    await vscode.commands.executeCommand(`${VIEW}.focus`);
+  }
+
+  private roots(): Children {
+    if (!this.shown) return { nodes: [], total: 0 };
+    const { run, difference } = this.shown;
+    return listOf(sectionsOf(difference), (section, at) =>
+      sectionNode(section, run, this.shell, at === 0),
+    )(Infinity);
+  }
+
+  private async askForPassing(run: OpenRun): Promise<string | undefined> {
+    const { runs } = this.shell;
+    const placeHolder = plainText(`A passing run to compare ${run.name} with`);
+    const failures = ({ triage }: OpenRun): number =>
+      triage?.tests.filter(({ status }) => status === 'failed').length ?? Infinity;
+    const others = runs.all
+      .filter((other) => other !== run && other.state === 'ready')
+      .sort((a, b) => failures(a) - failures(b))
+      .map((other) => ({
+        label: plainText(other.name),
+        description:
+          failures(other) === 0 ? 'no test failed' : `${formatCount(failures(other))} failed`,
+        detail: plainText(other.path),
+        path: other.path as string | undefined,
+      }));
+    const another = { label: '$(folder-opened) Open Another Run…', path: undefined };
+    const choice =
+      others.length > 0
+        ? await vscode.window.showQuickPick([...others, another], { placeHolder })
+        : another;
+    return choice && (choice.path ?? runs.choose(placeHolder));
+  }
+}
+
+function sectionNode(
+  { kind, title, rows }: DifferenceSection,
+  run: OpenRun,
+  { workbench }: Shell,
+  leads: boolean,
+): PanelNode {
+  return {
+    key: kind,
+    run,
+    label: title,
+    description: formatCount(rows.length),
+    icon: icon(ICONS[kind]),
+    expanded: leads || rows.length <= UNFOLDED_ROWS,
+    children: listOf(rows, ({ text, note, severity, at, findingId, query }, index) => ({
+      key: String(index),
+      run,
+      label: text,
+      description: note,
+      icon: severityIcon(severity),
+      status: severity,
+      details: [text, note, at && `${at.file}:${at.line}`],
+      position: at && { file: at.file, line: at.line },
+      finding: run.triage?.findings.find(({ id }) => id === findingId),
+      query,
+      open: query === undefined ? undefined : () => workbench.showRecords(run, { query }),
+    })),
+  };
+}

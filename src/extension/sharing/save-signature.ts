@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { InputError } from '../../core/model/errors';
+import { plural } from '../../core/model/text';
+import { appendSignature } from '../../core/signatures/append';
+import { SIGNATURES_PATH, parseSignatures } from '../../core/signatures/file';
+import type { Services } from '../api';
+import { inform } from '../notify';
+import { selectionOf } from './asking';
+
+const TITLE = 'Save Query as Signature';
+
+export async function saveQueryAsSignature(services: Services): Promise<void> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (folders.length === 0)
+    return inform(`Open your repository first: signatures are kept in its ${SIGNATURES_PATH}.`);
+  const run = await services.runs.pick();
+  const selection = run && (await selectionOf(services, run, { title: TITLE, allowAll: false }));
+  if (!run || !selection) return;
+  const folder = folders.length === 1 ? folders[0] : await vscode.window.showWorkspaceFolderPick();
+  if (!folder) return;
+
+  const uri = vscode.Uri.joinPath(folder.uri, SIGNATURES_PATH);
+  const query = selection.query.trim();
+  const { total } = await run.engine.records({ query, offset: 0, limit: 0 });
+  const taken = parseSignatures(await textOf(uri)).signatures.map(({ name }) => name);
+  const dated = /\b(?:after|before):/.test(query)
+    ? ' It names a time, so no other run will match.'
+    : '';
+  const name = await vscode.window.showInputBox({
+    title: TITLE,
+    prompt: `Name the failure. The query matches ${plural(total, 'record')} in this run.${dated}`,
+    ignoreFocusOut: true,
+    validateInput: (text) => {
+      if (text.trim() === '') return 'Type a name.';
+      return taken.includes(text.trim()) ? 'A signature has this name already.' : undefined;
+    },
+  });
+  if (name === undefined) return;
+  const advice = await vscode.window.showInputBox({
+    title: TITLE,
+    prompt: 'What should the next person who meets it do? You may leave this empty.',
+    ignoreFocusOut: true,
+  });
+  if (advice === undefined) return;
+
+  const signature = { name: name.trim(), query, ...(advice.trim() && { advice: advice.trim() }) };
+  const text = appendSignature(await textOf(uri), signature);
+  const document = await write(uri, text);
+  const line = (parseSignatures(text).signatures.at(-1)?.line ?? 1) - 1;
+  await vscode.window.showTextDocument(document, { selection: new vscode.Range(line, 0, line, 0) });
+}
+
+/** With the edits that are not saved yet. */
+async function textOf(uri: vscode.Uri): Promise<string> {
+  return existsSync(uri.fsPath) ? (await vscode.workspace.openTextDocument(uri)).getText() : '';
+}
+
+/** Through the editor, so that Undo takes it back. */
+async function write(uri: vscode.Uri, text: string): Promise<vscode.TextDocument> {
+  if (!existsSync(uri.fsPath)) await vscode.workspace.fs.writeFile(uri, new Uint8Array());
+  const document = await vscode.workspace.openTextDocument(uri);
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(uri, new vscode.Range(0, 0, document.lineCount, 0), text);
+  if ((await vscode.workspace.applyEdit(edit)) && (await document.save())) return document;
+  throw new InputError(`Could not save ${uri.fsPath}.`);
+}

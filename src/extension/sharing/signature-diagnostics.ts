@@ -1,0 +1,30 @@
+import * as vscode from 'vscode';
+import { SIGNATURES_PATH, parseSignatures } from '../../core/signatures/file';
+import type { Services } from '../api';
+
+/** Checks a signature file as it is typed. The JSON schema needs a YAML extension, and knows no queries. */
+export function registerSignatureDiagnostics({ context }: Services): void {
+  const collection = vscode.languages.createDiagnosticCollection('inquest-signatures');
+  const check = (document: vscode.TextDocument): void => {
+    const { uri } = document;
+    if (uri.scheme !== 'file' || !uri.path.endsWith(`/${SIGNATURES_PATH}`)) return;
+    const diagnostics = parseSignatures(document.getText()).problems.map((problem) => {
+      const { line, column, endLine, endColumn, message, severity } = problem;
+      const diagnostic = new vscode.Diagnostic(
+        new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1),
+        message,
+        vscode.DiagnosticSeverity[severity === 'error' ? 'Error' : 'Warning'],
+      );
+      diagnostic.source = 'Inquest';
+      return diagnostic;
+    });
+    collection.set(uri, diagnostics);
+  };
+  context.subscriptions.push(
+    collection,
+    vscode.workspace.onDidOpenTextDocument(check),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => check(document)),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => collection.delete(uri)),
+  );
+  vscode.workspace.textDocuments.forEach(check);
+}
