@@ -25,7 +25,12 @@ function prow(day: number, job: string, state = 'failure') {
   const { date } = identity(day);
   const status = { startTime: `${date}T09:00:00Z`, state, build_id: `70${day}` };
   return {
-    'prowjob.json': JSON.stringify({ kind: 'ProwJob', apiVersion: 'prow.k8s.io/v1', spec: { job }, status }),
+    'prowjob.json': JSON.stringify({
+      kind: 'ProwJob',
+      apiVersion: 'prow.k8s.io/v1',
+      spec: { job },
+      status,
+    }),
   };
 }
 
@@ -35,12 +40,23 @@ const klog = (date: string, clock: string, level: string, text: string) =>
 function stuckRemediation(day: number) {
   const { date, short } = identity(day);
   const say = (message: string, pairs: string) =>
-    klog(date, '10:02:00', 'I', `"${message}" Cluster="fleet/oak-${short}" reconcileID="1" ${pairs}`);
+    klog(
+      date,
+      '10:02:00',
+      'I',
+      `"${message}" Cluster="fleet/oak-${short}" reconcileID="1" ${pairs}`,
+    );
   const members = ['a', 'b', 'c'].map((id) => `"n${day}-${id} (cp-${short}${id})"`);
   return {
     'artifacts/manager.log': [
-      say('etcd cluster before remediation', `currentMembers=["n${day}-a","n${day}-b","n${day}-c"]`),
-      say(`etcd cluster projected after remediation of cp-${short}a`, `healthyMembers=[${members[1]}] unhealthyMembers=[${members[2]}]`),
+      say(
+        'etcd cluster before remediation',
+        `currentMembers=["n${day}-a","n${day}-b","n${day}-c"]`,
+      ),
+      say(
+        `etcd cluster projected after remediation of cp-${short}a`,
+        `healthyMembers=[${members[1]}] unhealthyMembers=[${members[2]}]`,
+      ),
       say(
         'A control plane machine needs remediation, but removing this machine could result in etcd quorum loss. Skipping remediation',
         `Machine="fleet/cp-${short}a"`,
@@ -51,8 +67,16 @@ function stuckRemediation(day: number) {
 
 function outOfMemory(day: number) {
   const { date, hash, node, address } = identity(day);
-  const terminated = { reason: 'OOMKilled', exitCode: 137, startedAt: `${date}T10:01:00Z`, finishedAt: `${date}T10:02:00Z` };
-  const waiting = { reason: 'CrashLoopBackOff', message: 'back-off 2m40s restarting failed container' };
+  const terminated = {
+    reason: 'OOMKilled',
+    exitCode: 137,
+    startedAt: `${date}T10:01:00Z`,
+    finishedAt: `${date}T10:02:00Z`,
+  };
+  const waiting = {
+    reason: 'CrashLoopBackOff',
+    message: 'back-off 2m40s restarting failed container',
+  };
   return {
     'artifacts/pods.json': JSON.stringify({
       apiVersion: 'v1',
@@ -62,7 +86,13 @@ function outOfMemory(day: number) {
       status: {
         podIP: address,
         containerStatuses: [
-          { name: 'indexer', ready: false, restartCount: 4 + day, state: { waiting }, lastState: { terminated } },
+          {
+            name: 'indexer',
+            ready: false,
+            restartCount: 4 + day,
+            state: { waiting },
+            lastState: { terminated },
+          },
         ],
       },
     }),
@@ -81,7 +111,10 @@ export function twelveRuns() {
   const failures = [stuckRemediation, outOfMemory, unknownFailure];
   return Object.fromEntries(
     days.flatMap((day, index) => {
-      const files = { ...prow(day, index % 2 ? 'pull-e2e-azure' : 'pull-e2e-aws'), ...failures[index % 3](day) };
+      const files = {
+        ...prow(day, index % 2 ? 'pull-e2e-azure' : 'pull-e2e-aws'),
+        ...failures[index % 3](day),
+      };
       return Object.entries(files).map(([name, text]) => [`run-${index + 1}/${name}`, text]);
     }),
   );
@@ -91,8 +124,18 @@ export function twelveRuns() {
 export function twin(day: number, fails: boolean) {
   const { date, hash, node, address, short } = identity(day);
   const noise = Array.from({ length: 40 }, (_, n) => [
-    klog(date, `10:01:${10 + n}`, 'E', `Failed to watch *v1.Pod: Get "https://${address}:6443/api/v1/pods?resourceVersion=${day * n}": connection refused`),
-    klog(date, `10:01:${10 + n}`, 'E', `"Error syncing pod" pod="e2e-${short}/web-${hash}" node="${node}" err="context canceled"`),
+    klog(
+      date,
+      `10:01:${10 + n}`,
+      'E',
+      `Failed to watch *v1.Pod: Get "https://${address}:6443/api/v1/pods?resourceVersion=${day * n}": connection refused`,
+    ),
+    klog(
+      date,
+      `10:01:${10 + n}`,
+      'E',
+      `"Error syncing pod" pod="e2e-${short}/web-${hash}" node="${node}" err="context canceled"`,
+    ),
   ]).flat();
   const event = (reason: string, message: string) => ({
     ...{ kind: 'Event', apiVersion: 'v1', type: 'Warning', reason, message },
@@ -110,12 +153,30 @@ export function twin(day: number, fails: boolean) {
     'build-log.txt': only('make: *** [Makefile:31: e2e] Error 1\n') + 'collecting artifacts\n',
     'artifacts/controller.log': [
       ...noise,
-      only(klog(date, '10:01:55', 'E', `"Error syncing pod" pod="tools/debug-shell" node="${node}" err="context canceled"`)),
+      only(
+        klog(
+          date,
+          '10:01:55',
+          'E',
+          `"Error syncing pod" pod="tools/debug-shell" node="${node}" err="context canceled"`,
+        ),
+      ),
       only(klog(date, '10:01:56', 'W', 'Slow response from the metrics sink')),
     ].join(''),
     'artifacts/ledger.log': [
       klog(date, '10:00:05', 'I', 'Serving'),
-      only([1, 2, 3].map((n) => klog(date, `10:02:0${n}`, 'E', `write-ahead segment ${n} has a bad checksum; refusing writes`)).join('')),
+      only(
+        [1, 2, 3]
+          .map((n) =>
+            klog(
+              date,
+              `10:02:0${n}`,
+              'E',
+              `write-ahead segment ${n} has a bad checksum; refusing writes`,
+            ),
+          )
+          .join(''),
+      ),
       only(klog(date, '10:30:00', 'E', 'shutdown interrupted a compaction')),
     ].join(''),
     'artifacts/events.json': JSON.stringify({

@@ -1,6 +1,7 @@
 import type { Job } from '../model/files';
 import type { Evidence, Finding, FindingDraft } from '../model/findings';
 import type { FullRecord, Row } from '../model/records';
+import { maskSecrets } from '../model/secrets';
 import type { TestResult } from '../model/tests';
 import { shorten } from '../model/text';
 import type { Store } from '../store/store';
@@ -33,5 +34,7 @@ const EXCERPT_LENGTH = 300;
 export function cite(record: Row | FullRecord, label: string): Evidence {
   const { file, line, time } = record;
   if (!('message' in record)) return { file, line, time, label };
-  return { file, line, time, label, excerpt: shorten(record.message, EXCERPT_LENGTH) };
+  // Masked first: what shows a value to be secret may lie beyond the cut.
+  const excerpt = shorten(maskSecrets(record.message), EXCERPT_LENGTH);
+  return { file, line, time, label, excerpt };
 }

@@ -8,12 +8,15 @@ const names = {
 
 test.each([
   ['from 10.1.2.3:443 to 10.1.2.4, then 10.1.2.3.', 'from ip-1:443 to ip-2, then ip-1.'],
-  ['10.1.2.3 is ip-10-1-2-3 and 10-1-2-3', 'ip-1 is ip-1 and ip-1'],
+  ['10.1.2.3 is ec2-10-1-2-3 and 10-1-2-3', 'ip-1 is ip-1 and ip-1'],
   ['[fd00:10:244::5]:6443 and fe80::1: down', '[ip-1]:6443 and ip-2: down'],
   ['2001:db8:0:1:2:3:4:5 ::ffff:10.1.2.3', 'ip-2 ::ffff:ip-1'],
   ['127.0.0.1:2379 [::1]:80', 'localhost:2379 [localhost]:80'],
   ['kube-apiserver-ip-10-0-1-2.ec2.internal on ip-10-0-1-2', 'kube-apiserver-host-1 on host-1'],
-  ['a.tar!ip-10-0-1-2.ec2.internal-audit-2026-03-10T09-34-01.204.log.gz', 'a.tar!host-1-audit-2026-03-10T09-34-01.204.log.gz'],
+  [
+    'a.tar!ip-10-0-1-2.ec2.internal-audit-2026-03-10T09-34-01.204.log.gz',
+    'a.tar!host-1-audit-2026-03-10T09-34-01.204.log.gz',
+  ],
   ['nodes/AKS-pool1-vmss000003/journal aks-pool1-vmss000004', 'nodes/host-1/journal host-2'],
   ['host-2 and api.ci-x7.example.com', 'host-1 and host-2'],
   ['logs/build7.corp.acme.net.log', 'logs/host-1.log'],

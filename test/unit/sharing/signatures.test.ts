@@ -14,7 +14,14 @@ const LOST = 'ssh: websocket closed: status = StatusMessageTooBig, read limited 
 const fileWith = (...lines: string[]) => ['version: 1', 'signatures:', ...lines, ''].join('\n');
 
 function triage(signatures: string, files) {
-  const result = commandLine({ '.inquest/signatures.yaml': signatures, ...files })('triage', 'run', '--source', '.', '--format', 'json');
+  const result = commandLine({ '.inquest/signatures.yaml': signatures, ...files })(
+    'triage',
+    'run',
+    '--source',
+    '.',
+    '--format',
+    'json',
+  );
   return { ...result.json(), stderr: result.stderr };
 }
 
@@ -24,7 +31,10 @@ test('the documented example explains a lost tunnel', () => {
     'run/junit.xml': junit('2026-03-10', { TestLocalDNS: LOST, TestOther: 'boom' }),
   });
   expect(findings.map(({ rule }) => rule)).toEqual(['signature', 'unexplained-failure']);
-  expect(findings[0]).toMatchObject({ severity: 'error', facts: { name: parse(example).signatures[0].name, matches: 1 } });
+  expect(findings[0]).toMatchObject({
+    severity: 'error',
+    facts: { name: parse(example).signatures[0].name, matches: 1 },
+  });
   expect(findings[0].evidence[0]).toMatchObject({ file: 'e2e.log', line: 2 });
   expect(tests.find(({ name }) => name === 'TestLocalDNS').findings).toEqual(['signature-1']);
 });
@@ -38,7 +48,10 @@ test('counts, severities, and a report as the only witness', () => {
       '- {name: report, query: StatusMessageTooBig}',
       '- {name: elsewhere, query: "unit:ssh StatusMessageTooBig"}',
     ),
-    { 'run/a.log': 'retry 1\nretry 2\n', 'run/junit.xml': junit('2026-03-10', { TestLocalDNS: LOST }) },
+    {
+      'run/a.log': 'retry 1\nretry 2\n',
+      'run/junit.xml': junit('2026-03-10', { TestLocalDNS: LOST }),
+    },
   );
   expect(findings.map(({ facts, severity }) => [facts.name, facts.matches, severity])).toEqual([
     ['report', 1, 'error'],
@@ -63,7 +76,9 @@ test.each([
     expect(problems).toMatchObject([{ line, message: expect.stringContaining(message) }]);
     expect(signatures).toHaveLength(kept);
   }
-  const validate = new Ajv({ allowUnionTypes: true }).compile(JSON.parse(read('media/schemas/signatures.schema.json')));
+  const validate = new Ajv({ allowUnionTypes: true }).compile(
+    JSON.parse(read('media/schemas/signatures.schema.json')),
+  );
   expect([validate(parse(example)), validate(parse(text))]).toEqual([true, false]);
 });
 
@@ -72,16 +87,26 @@ test.each([
   [fileWith('- {name: a, query: b}', '- {name: a, query: c}'), 4, 'already named'],
   [fileWith('- name: a', '  query: /(/'), 4, 'Bad query'],
 ])('objects to %j', (text, line, message) => {
-  expect(parseSignatures(text).problems).toMatchObject([{ line, message: expect.stringContaining(message) }]);
+  expect(parseSignatures(text).problems).toMatchObject([
+    { line, message: expect.stringContaining(message) },
+  ]);
 });
 
 test('appending keeps comments, and refuses a file that it cannot read', () => {
   const added = { name: 'b: c', query: '"no space" -level:info' };
   const before = '# ours\nversion: 1\nsignatures:\n  # old\n  - name: a # why\n    query: a\n';
   expect(appendSignature(before, added).startsWith(before)).toBe(true);
-  for (const text of [before, '', '# only a comment\n', 'version: 1\nsignatures:\n', 'version: 1\nsignatures: []\n']) {
+  for (const text of [
+    before,
+    '',
+    '# only a comment\n',
+    'version: 1\nsignatures:\n',
+    'version: 1\nsignatures: []\n',
+  ]) {
     const { signatures, problems } = parseSignatures(appendSignature(text, added));
     expect([signatures.at(-1), problems]).toMatchObject([added, []]);
   }
-  expect(() => appendSignature('version: 2\n', added)).toThrow('signatures.yaml:1: This Inquest reads only version 1');
+  expect(() => appendSignature('version: 2\n', added)).toThrow(
+    'signatures.yaml:1: This Inquest reads only version 1',
+  );
 });

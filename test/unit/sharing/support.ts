@@ -18,14 +18,16 @@ export function commandLine(files = {}) {
 }
 
 export function inFolder(folder: string, files) {
-  return Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
+  return Object.fromEntries(
+    Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]),
+  );
 }
 
 /** How a log departs from the SARIF 2.1.0 schema. That is draft 4, which needs the package's own Ajv. */
 export function sarifErrors(log) {
   const require = createRequire(createRequire(import.meta.url).resolve('@microsoft/jest-sarif'));
   const Ajv = require('ajv');
-  const ajv = new Ajv({ schemaId: 'id', allErrors: true, format: 'full' });
+  const ajv = new Ajv({ schemaId: 'id', meta: false, allErrors: true, format: 'full' });
   ajv.addMetaSchema(require('ajv/lib/refs/json-schema-draft-04.json'));
   ajv.validate(require('./schemas/sarif-2.1.0-rtm.5.json'), log);
   return ajv.errors ?? [];

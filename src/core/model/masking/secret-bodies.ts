@@ -7,7 +7,7 @@ const STATUS = /\{\s*\\*"kind\\*": ?\\*"Status\b/y;
 const YAML_BODY =
   /^( {0,40})(- )?(data|stringData):[ \t]*\r?\n(?:\1 +(?!kind: |metadata:|type: )\S.*(?:\r?\n|$))+/gm;
 /** The same after `shorten` has joined its lines. */
-const JOINED_YAML_BODY = /(?<= (?:data|stringData): )(?:(?!kind: )[\w.-]{1,253}: \S+ )+/g;
+const JOINED_YAML_BODY = /(?<= (?:data|stringData): )(?:(?!kind: )[\w.-]{1,253}: \S+(?: |$))+/g;
 const GO_BODY = /\b((?:String)?Data: ?map\[).*/g;
 
 /** Masks the data of a Secret that was printed as JSON, as YAML or by Go, whole or cut. */
