@@ -40,6 +40,7 @@ test.each([
   [`${BEGIN}§${END}`, `\n${base64('a')}\nQUJD\n`],
   [`"${BEGIN}§" err=1`, `\\n${base64('a')}\\n${base64('b', 20)}`],
   ['10:00:01 §', base64('c')],
+  ['"one\\n§\\ntwo"', base64('c')],
 ])('masks %j', (shape, secret) => {
   const masked = maskSecrets(shape.replace('§', secret));
   expect(masked).toBe(shape.replace('§', '[redacted]'));
@@ -51,6 +52,10 @@ test.each([
   'invalid bearer token, token lookup failed',
   'failed to read password: permission denied',
   'Basic authentication is disabled',
+  `${'S'.repeat(70)}ok`,
+  '[sig-apps] StatefulSet Basic StatefulSet functionality should support basic nodePort: udp',
+  'TestAlertDataStore/TestMarkAlertsResolvedBatchWhenGetByIdsIsNotAllowedToRun',
+  '{"requestObject":{"mountPath":"/var/run/secrets/a"}}',
   'secret "serving-cert" not found',
   '"Syncing" secret="openshift-etcd/etcd-all-certs-3" token=""',
   'MountVolume.SetUp failed for volume "default-token-x7k2p"',

@@ -1,7 +1,7 @@
 import { MASK } from './mask';
 
 const ABOUT_SECRET =
-  /\b(?:kind\\{0,7}"?: ?\\{0,7}"?Secret(?:List)?\b|resource\\{0,7}": ?\\{0,7}"secrets\b|\/secrets\b)|Secret\{/;
+  /\b(?:kind\\{0,7}"?: ?\\{0,7}"?Secret(?:List)?\b|resource\\{0,7}": ?\\{0,7}"secrets\b|namespaces\/[\w-]{1,63}\/secrets\b)|Secret\{/;
 const JSON_BODY = /(\\{0,7}")(data|stringData|requestObject|responseObject)\1: ?(?=[{[])/g;
 const STATUS = /\{\s*\\*"kind\\*": ?\\*"Status\b/y;
 const YAML_BODY =

@@ -1,3 +1,4 @@
+import { sum } from '../collections';
 import { MASK } from './mask';
 
 /** A token that was shortened ends in an ellipsis, and is masked however little of it is left. */
@@ -17,8 +18,7 @@ const KNOWN_TOKEN = new RegExp(
 /** Kubernetes names an event `OBJECT.TIME`, with 16 hex digits of time: that is no token. */
 const BOOTSTRAP_TOKEN =
   /(?<![\w./-])[a-z\d]{6}\.(?!1[\da-f]{15})(?=[a-z]{0,15}\d)[a-z\d]{16}(?![\w-]|\.\w)/g;
-const AUTHORIZATION = /\b(bearer|basic|authorization: token)( +|%20)([\w.~+/=-]+)/gi;
-const PROSE = /^(?:[A-Z]?[a-z]+(?:[-/][a-z]+)*[.=]?|[A-Z]+)$/;
+const AUTHORIZATION = /\b((?:bearer|basic|authorization: token)(?: +|%20))([\w.~+/=-]+)/gi;
 const URL_PASSWORD =
   /(:\/\/[^\s:/@"'[]{0,200}:)(?:[^\s/"']{1,300}(?=@)|(?!\d+…)[^\s/"'…]{1,300}(?=…))/g;
 const URL_SIGNATURE = /((?:[?&;]|\\u0026)(?:sig|(?:x-(?:amz|goog)-)?signature)=)[\w%+/=.-]+/gi;
@@ -28,31 +28,46 @@ const CUT_KEY_BODY = /(?:(?:\s|\\{1,4}[nr]){0,40}(?:[A-Za-z\d+/=]{16,}|[A-Za-z\d
 const BASE64_RUN = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{20,}={0,2}/g;
 /** A line of a PEM body has 64 characters or more; a SHA-256 digest has 44. */
 const KEY_LINE_LENGTH = 60;
-/** Random base64 changes between capitals, small letters and digits at 64% of places; names at about 35%. */
-const RANDOM_CHANGE_RATE = 0.45;
+/** Random base64 has about 15% of its characters in runs of three small letters; a name has most. */
+const MOST_IN_WORDS = 0.45;
+
+/** Most text holds none of these, and one search for them is far cheaper than the patterns above. */
+const CLUE =
+  /eyJ|A[KS]IA|AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|xox|hvs\.|~|[Bb](?:earer|asic)|BEARER|: [Tt]oken |[Ss]ig(?:nature)?=|:\/\/|\.[a-z\d]{16}|PRIVATE KEY/;
 
 /** Masks the credentials that their own shape gives away. */
 export function maskTokens(original: string): string {
-  let text = original.includes('PRIVATE KEY') ? maskPrivateKeys(original) : original;
-  text = text
-    .replace(KNOWN_TOKEN, MASK)
-    .replace(
-      AUTHORIZATION,
-      (whole, scheme: string, gap: string, value: string, at: number, all: string) => {
-        const inHeader = /authorization\W{0,6}$/i.test(all.slice(Math.max(0, at - 20), at));
-        const isToken = inHeader || (value.length >= 8 && !PROSE.test(value));
-        return isToken ? scheme + gap + MASK : whole;
-      },
-    );
-  if (text.length < 20) return text;
-  if (text.includes('://')) text = text.replace(URL_PASSWORD, `$1${MASK}`);
-  return text
-    .replace(URL_SIGNATURE, `$1${MASK}`)
-    .replace(BOOTSTRAP_TOKEN, MASK)
-    .replace(BASE64_RUN, (run, at: number, all: string) => {
-      const isLong = run.length >= KEY_LINE_LENGTH || all[at + run.length] === '…';
-      return isLong && looksRandom(run) ? MASK : run;
-    });
+  const text = CLUE.test(original)
+    ? maskPrivateKeys(original)
+        .replace(KNOWN_TOKEN, MASK)
+        .replace(AUTHORIZATION, maskAuthorization)
+        .replace(URL_PASSWORD, `$1${MASK}`)
+        .replace(URL_SIGNATURE, `$1${MASK}`)
+        .replace(BOOTSTRAP_TOKEN, MASK)
+    : original;
+  const mayHoldKey = text.length >= KEY_LINE_LENGTH || text.includes('…');
+  return mayHoldKey ? text.replace(BASE64_RUN, maskRandomRun) : text;
+}
+
+function maskAuthorization(
+  whole: string,
+  lead: string,
+  value: string,
+  at: number,
+  text: string,
+): string {
+  const inHeader = /authorization\W{0,6}$/i.test(text.slice(Math.max(0, at - 20), at));
+  const isOpaque =
+    value.length >= 8 && (/[\d+_]/.test(value) || /\w=+$/.test(value) || value.length >= 20);
+  return inHeader || isOpaque ? lead + MASK : whole;
+}
+
+function maskRandomRun(run: string, at: number, text: string): string {
+  const isLong = run.length >= KEY_LINE_LENGTH || text[at + run.length] === '…';
+  if (!isLong || !looksRandom(run)) return run;
+  // The `n` of an escaped line break belongs to its backslash.
+  const escape = text[at - 1] === '\\' ? /^(?:u[\da-f]{4}|[nrt/])?/.exec(run)![0] : '';
+  return escape + MASK;
 }
 
 function maskPrivateKeys(text: string): string {
@@ -73,12 +88,8 @@ function maskPrivateKeys(text: string): string {
 }
 
 function looksRandom(run: string): boolean {
-  const classAt = (index: number): number => run.charCodeAt(index) >> 5;
-  let changes = 0;
-  for (let index = 1; index < run.length; index++) {
-    if (classAt(index) !== classAt(index - 1)) changes++;
-  }
-  // Hex changes often too, but in one case only.
-  const mixedCase = /[g-z]/.test(run) && /[G-Z]/.test(run);
-  return mixedCase && changes / run.length >= RANDOM_CHANGE_RATE;
+  // Hex is in one case only, and a row of progress marks has few different characters.
+  if (!/[g-z]/.test(run) || !/[G-Z]/.test(run) || new Set(run).size < 12) return false;
+  const inWords = sum((run.match(/[a-z]{3,}/g) ?? []).map((word) => word.length));
+  return inWords / run.length < (/\d/.test(run) ? MOST_IN_WORDS : MOST_IN_WORDS / 2);
 }
