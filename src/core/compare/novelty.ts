@@ -58,13 +58,9 @@ function scorer(failed: readonly TestResult[]): (novelty: Novelty) => number {
   };
   return ({ template, level, familiar, first }) => {
     const shared = new Set(wordsOf(template).filter((word) => failureWords.has(word))).size;
-    const isEcho =
-      RUNNER_TALK.test(template) ||
-      failed.some(
-        ({ failure, name }) => first.message === name || failure?.includes(first.message),
-      );
+    const isEcho = failed.some(({ failure }) => failure?.includes(first.message));
     const weight = (level && LEVEL_WEIGHTS[level]) || UNLEVELLED_WEIGHT;
-    const relevance = isEcho ? -3 : Math.min(shared, 3) * 0.5;
+    const relevance = RUNNER_TALK.test(template) ? -5 : isEcho ? -1 : Math.min(shared, 3) * 0.5;
     return weight + timing(first.time) + relevance - (familiar ? 6 : 0);
   };
 }

@@ -19,7 +19,7 @@ export interface Story {
 
 /** What a summary of a run says, whatever its form. */
 export interface Outline {
-  /** Those that fail the job. */
+  /** Those that fail the job, in the order of their causes. */
   failed: TestResult[];
   /** Flakes, and failures that do not fail the job. */
   tolerated: TestResult[];
@@ -50,8 +50,9 @@ export function outlineOf({ tests, findings }: Triage): Outline {
   const bySeverity = groupBy(stories, ({ finding, tests }) =>
     tests.some((test) => failing.has(test)) ? 'error' : finding.severity,
   );
+  const explained = stories.flatMap((story) => story.tests).filter((test) => failing.has(test));
   return {
-    failed,
+    failed: [...new Set([...explained, ...failed])],
     tolerated,
     main: bySeverity.get('error') ?? [],
     warnings: bySeverity.get('warning') ?? [],

@@ -125,9 +125,11 @@ function addStory(
   page.add('    ', finding.summary);
   page.gap();
   if (causes.length > 0) {
-    field('Story', [...causes, finding], Infinity, (lead, { title, range }) => {
+    field('Story', [...causes, finding], Infinity, (lead, step) => {
       const arrow = lead === UNDER_LABEL ? '→' : ' ';
-      page.add(`${lead}${clockOf(range?.from)}${arrow} `, title);
+      // An effect's range may reach back to its first cause, and would look out of order.
+      const clock = clockOf(step === finding ? null : step.range?.from);
+      page.add(`${lead}${clock}${arrow} `, step.title);
     });
   }
   sentences(
@@ -145,7 +147,7 @@ function addStory(
   field('Source', finding.sources, limit('items'), (lead, mark) => {
     page.add(lead, `${mark.file}:${mark.line}`, 'cyan');
     page.add(`${UNDER_LABEL}│ `, shorten(sourceLine?.(mark) ?? '', page.room(LABEL_WIDTH + 2)));
-    if (mark.message !== finding.title) page.add(UNDER_LABEL, mark.message, 'dim');
+    if (!mark.message.startsWith(finding.title)) page.add(UNDER_LABEL, mark.message, 'dim');
     if (mark.fix) page.add(UNDER_LABEL, `Fix: ${mark.fix.title}`, 'green');
   });
   sentences('Next', finding.nextSteps);
