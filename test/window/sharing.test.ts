@@ -46,6 +46,7 @@ it('groups a folder of runs, and opens a finding from a group', async () => {
     .getByText(/indexer/)
     .first()
     .waitFor();
+  await page.mouse.move(900, 10);
   await screenshot('across-runs');
 }).timeout(240_000);
 
@@ -54,7 +55,9 @@ it('puts an unknown failure first against a passing run, and opens its line', as
   const red = await openRun(tempFolder(twin(4, true), 'red'));
   await palette('Inquest: Compare with Passing Run');
   await quickPickRow(/green.*no test failed/).click();
-  const rows = page.locator('.pane', { hasText: 'red against green' }).locator('.monaco-list-row');
+  const rows = page
+    .locator('.pane', { hasText: 'What red has that green lacks' })
+    .locator('.monaco-list-row');
   await rows.nth(1).click();
   await eventually(() => {
     const { document, selection } = vscode.window.activeTextEditor!;
@@ -65,7 +68,7 @@ it('puts an unknown failure first against a passing run, and opens its line', as
   });
   await screenshot('what-is-new');
   await (await services()).runs.close(red);
-  await page.locator('.pane-header', { hasText: 'What Is New' }).waitFor({ state: 'hidden' });
+  await page.getByText('What red has that green lacks').waitFor({ state: 'hidden' });
 });
 
 it("saves the records view's query as a signature, which becomes a finding", async () => {

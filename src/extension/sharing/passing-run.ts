@@ -73,8 +73,9 @@ export class PassingComparison implements vscode.Disposable {
   private async show(run: OpenRun, passingName: string, difference: Difference): Promise<void> {
     this.shown = { run, difference };
     const notes = [...difference.caveats, ...(this.roots().total === 0 ? [NO_DIFFERENCE] : [])];
-    this.tree.view.description = `${run.name} against ${passingName}`;
-    this.tree.view.message = notes.join(' ');
+    this.tree.view.message = [`What ${run.name} has that ${passingName} lacks.`, ...notes].join(
+      ' ',
+    );
     this.tree.refresh();
     setContext('hasComparison', true);
     await vscode.commands.executeCommand(`${VIEW}.focus`);
