@@ -58,7 +58,8 @@ test('a failure that no rule knows tops the comparison with its passing twin', (
     ...{ count: 3, file: 'artifacts/ledger.log', line: 2, firstSeen: '2026-03-04T10:02:01.000Z' },
   });
   expect(found.messages).toHaveLength(5);
-  expect(found.messages.at(-1)).toMatchObject({
+  expect(found.messages[4].message).toMatch(/^make: /);
+  expect(found.messages[3]).toMatchObject({
     familiar: true,
     message: expect.stringContaining('debug-shell'),
   });

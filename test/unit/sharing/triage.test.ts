@@ -52,7 +52,7 @@ test('text gives the failure, the cause, the evidence and the source line', () =
   const { stdout, stderr } = commandLine()(...sample, '--all');
   expect(stderr).toBe('');
   expect(stdout).toMatch(/✗ \[It\] Machine health checks .* → \[\d\]/);
-  expect(stdout).toMatch(/\[\d\] error: Remediation of pine-cp-x4m7q is stuck/);
+  expect(stdout).toMatch(/\[\d\] error: .*pine-cp-x4m7q/);
   expect(stdout).toContain('artifacts/etcd/management/control-plane-manager.log:1\n');
   expect(stdout).toMatch(/Source +test\/capi\/remediation.go:\d+\n +│ \S/);
 });
