@@ -33,6 +33,20 @@ function Workbench({ kind }: { kind: ViewKind }): VNode {
   );
 }
 
+/** A frame forgets its focused element when the user leaves it, as they do to read a line. */
+function keepFocusAcrossVisits(): void {
+  let last: HTMLElement | undefined;
+  document.addEventListener('focusin', ({ target }) => (last = target as HTMLElement));
+  window.addEventListener('focus', () =>
+    // A click that brings the focus back chooses its own element first.
+    setTimeout(() => {
+      const isLost = document.hasFocus() && document.activeElement === document.body;
+      if (isLost) last?.focus({ preventScroll: true });
+    }),
+  );
+}
+
+keepFocusAcrossVisits();
 void host.request('identify', null).then(({ kind, runPath }) => {
   saveState('runPath', runPath);
   render(<Workbench kind={kind} />, document.getElementById('root')!);
