@@ -180,6 +180,8 @@ function addFolded(page: Page, severity: Severity, stories: readonly Story[]): v
     const more = repeats.length > 0 ? ` (and ${repeats.length} like it)` : '';
     const [first] = finding.evidence;
     page.add('  ! ', finding.title + more, undefined, SEVERITY_INKS[severity]);
-    if (first) page.add('    ', `${first.file}:${first.line}`, 'cyan');
+    // A must-gather's paths would bury the list.
+    if (first && first.file.length < page.room(10))
+      page.add('    ', `${first.file}:${first.line}`, 'cyan');
   });
 }
