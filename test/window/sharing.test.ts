@@ -135,6 +135,8 @@ it('exports findings and records, and says when it cannot', async () => {
     [2, 3, 4],
   );
   await exportTo('no-folder/b.ndjson');
+  // A notification that closely follows others may get no toast.
+  await executeCommand('notifications.showList');
   await notification('Could not write').waitFor();
   assert.deepEqual(readdirSync(out).sort(), ['a.ndjson', 'a.sarif']);
 });
