@@ -8,6 +8,8 @@ export interface Format {
   name: string;
   /** Unique among formats, and kept in the cache. Defaults to `name`. */
   id?: string;
+  /** What such a file says depends on where it lies, so one with the same bytes is no copy. */
+  dependsOnPath?: boolean;
   recognises(head: Head): boolean;
   /** Bad lines go to the sink. A throw costs the rest of this file only. */
   read(input: FormatInput, sink: Sink): Promise<void>;

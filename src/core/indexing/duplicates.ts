@@ -1,7 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readChunks } from '../artifacts';
 import { groupBy } from '../model/collections';
+import type { TextField } from '../model/records';
 import type { FileLayout } from '../store/layout';
+
+/** Two writers may log the same few lines in the same second, but not this much. */
+const COINCIDENCE_BYTES = 16 << 10;
+const WRITER_FIELDS: readonly TextField[] = ['node', 'namespace', 'pod', 'container', 'unit'];
 
 /**
  * Finds files whose whole content is in another: an archive beside its unpacked copy, or one log
@@ -16,12 +21,18 @@ export async function findDuplicates(
   for (const group of groupBy(candidates, (file) => file.lead).values()) {
     if (group.length < 2) continue;
     const sizes = [...new Set(group.map(sizeOf))].sort((a, b) => a - b);
-    const originals = new Map<string, string>();
+    const originals = new Map<string, FileLayout[]>();
     for (const file of group.sort(bestFirst)) {
       const digests = await digestsAt(file, sizes, signal);
-      const original = originals.get(digests.at(-1) ?? '');
-      if (original !== undefined) duplicates.set(file.artifact.path, original);
-      else for (const d of digests) if (!originals.has(d)) originals.set(d, file.artifact.path);
+      const original = originals.get(digests.at(-1)!)?.find((other) => mayBeCopy(file, other));
+      if (original) {
+        duplicates.set(file.artifact.path, original.artifact.path);
+        continue;
+      }
+      for (const digest of new Set(digests)) {
+        if (originals.has(digest)) originals.get(digest)!.push(file);
+        else originals.set(digest, [file]);
+      }
     }
   }
   return duplicates;
@@ -31,12 +42,30 @@ function sizeOf(file: FileLayout): number {
   return file.parts.at(-1)?.bytes ?? 0;
 }
 
-/** The longest; then one whose path tells its node; then the least packed. */
+/** Their lines are the same, so a field that differs came from their paths. */
+function mayBeCopy(file: FileLayout, original: FileLayout): boolean {
+  if (sizeOf(file) > COINCIDENCE_BYTES) return true;
+  return WRITER_FIELDS.every((field) => {
+    const [own, other] = [writerOf(file, field), writerOf(original, field)];
+    // A host goes by its short name or its full one.
+    return !own || !other || `${own}.`.startsWith(`${other}.`) || other.startsWith(`${own}.`);
+  });
+}
+
+function writerOf(file: FileLayout, field: TextField): string | undefined {
+  const segment = file.parts[0]?.segments[0];
+  // Audit lines have ids of their own, so they are never alike by chance.
+  const value = segment?.source === 'audit' ? undefined : segment?.text[field];
+  return typeof value === 'string' ? value : undefined;
+}
+
+/** The longest; then the one whose path tells most of who wrote it; then the least packed. */
 function bestFirst(a: FileLayout, b: FileLayout): number {
-  const hasNode = (file: FileLayout): number => Number(file.parts[0]?.node != null);
+  const told = (file: FileLayout): number =>
+    Object.keys(file.parts[0]?.segments[0]?.text ?? {}).length;
   const depth = ({ artifact }: FileLayout): number =>
     artifact.path.split('!').length + artifact.codecs.length;
-  return sizeOf(b) - sizeOf(a) || hasNode(b) - hasNode(a) || depth(a) - depth(b);
+  return sizeOf(b) - sizeOf(a) || told(b) - told(a) || depth(a) - depth(b);
 }
 
 /** A digest of the file's first so many bytes, for each of `sizes` that it reaches. */

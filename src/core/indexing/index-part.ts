@@ -75,6 +75,7 @@ export class Indexer {
     let bytes = artifact.codecs.length > 0 ? 0 : artifact.end - artifact.start;
     let head: Head | undefined;
     let format: Format | undefined;
+    let interrupted = false;
     async function* watch(blocks: AsyncIterable<Block>, scan: boolean): AsyncGenerator<Block> {
       for await (const block of blocks) {
         bytes = Math.max(bytes, block.offset + block.bytes.length);
@@ -91,10 +92,13 @@ export class Indexer {
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof CacheWriteError) throw error;
+      interrupted = error instanceof Error && 'syscall' in error;
       sink.problem(`Reading stopped early: ${messageOf(error)}`);
     }
     const part = sink.finish(bytes);
-    return { formatId: format?.id ?? format?.name ?? UNREADABLE, lead: leadOf(head, part), part };
+    const lead = format?.dependsOnPath ? '' : leadOf(head, part);
+    const formatId = format?.id ?? format?.name ?? UNREADABLE;
+    return { formatId, lead, part: { ...part, interrupted } };
   }
 }
 

@@ -82,9 +82,11 @@ export async function indexRun(
   };
 }
 
-/** A worker may have died for a passing reason, such as a lack of memory. */
+/** A worker may have died, or a read failed, for a passing reason such as a lack of memory. */
 function wasLost({ files }: IndexedInput): boolean {
-  return files.some((file) => file.formatId === UNREADABLE);
+  return files.some(
+    (file) => file.formatId === UNREADABLE || file.parts.some((part) => part.interrupted),
+  );
 }
 
 function openStore(

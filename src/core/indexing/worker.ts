@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { messageOf } from '../model/errors';
+import { CacheWriteError } from '../artifacts';
 import { Indexer, type IndexerSetup, type OnRead, type Task, type TaskResult } from './index-part';
 
 export type WorkerReply =
@@ -13,6 +13,10 @@ parentPort?.on('message', (tasks: Task[]) => {
     .index(tasks, (...read) => reply({ read }))
     .then(
       (results) => reply({ results }),
-      (error: unknown) => reply({ failure: messageOf(error) }),
+      (error: unknown) => {
+        // Anything else ends the worker, and the pool then loses only the file that did it.
+        if (!(error instanceof CacheWriteError)) throw error;
+        reply({ failure: error.message });
+      },
     );
 });

@@ -22,7 +22,7 @@ export async function readMasked(
   const suspects = records.flatMap((record) => {
     const body = record.source !== 'audit' && BODY_LINE.exec(record.message.slice(-TAIL))?.[1];
     const fits = body && (body.length % 4 === 0 || body.length === 70);
-    return fits && record.id > 0 && store.has(record.id - 1) ? { record, body } : [];
+    return fits && store.has(record.id - 1) ? { record, body } : [];
   });
   const previous = await store.read(suspects.map(({ record }) => record.id - 1));
   suspects.forEach(({ record, body }, index) => {

@@ -128,7 +128,8 @@ export class ColumnStore implements Store, Searchable {
   }
 
   has(id: RecordId): boolean {
-    return id % SEGMENT_ID_SPAN < (this.allSegments[Math.floor(id / SEGMENT_ID_SPAN)]?.count ?? 0);
+    const segment = this.allSegments[Math.floor(id / SEGMENT_ID_SPAN)];
+    return segment !== undefined && id - segment.firstId < segment.count;
   }
 
   segments({ source, file, from, to }: SegmentFilter = {}): StoredSegment[] {

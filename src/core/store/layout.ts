@@ -2,7 +2,7 @@ import type { Artifact } from '../artifacts/artifact';
 import type { Source, TextField } from '../model/records';
 
 /** Raise it when anything in this file, or the meaning of a stored value, changes. */
-export const CACHE_FORMAT = 1;
+export const CACHE_FORMAT = 2;
 
 /** The format of a file that could not be read at all. */
 export const UNREADABLE = 'unreadable';
@@ -62,6 +62,8 @@ export interface PartLayout {
   notedZone: number | null;
   /** The node of its first record. */
   node: string | null;
+  /** The system failed a read, which is no fault of the file. */
+  interrupted?: boolean;
 }
 
 export interface FileLayout {

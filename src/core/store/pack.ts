@@ -63,11 +63,14 @@ export class PackWriter {
 
 export class PackReader {
   private readonly descriptors = new Map<string, number>();
+  private closed = false;
 
   constructor(private readonly folder: string) {}
 
   /** The bytes start their own buffer, so any typed array can view them. */
   read(pack: string, [position, length, crc]: BlobRef): Buffer<ArrayBuffer> {
+    // Work still under way would open the pack again, and nothing would close it.
+    if (this.closed) throw new CacheDamage(`The index in ${this.folder} was closed`);
     const bytes = Buffer.allocUnsafeSlow(length);
     try {
       let descriptor = this.descriptors.get(pack);
@@ -83,6 +86,7 @@ export class PackReader {
   }
 
   close(): void {
+    this.closed = true;
     for (const descriptor of this.descriptors.values()) closeSync(descriptor);
     this.descriptors.clear();
   }

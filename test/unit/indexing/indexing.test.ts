@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { formats } from '../../../src/core/formats';
 import { auditLine, auditLog } from '../../support/audit-lines';
 import { openFiles, openPath, tempFolder } from '../../support/run';
 
@@ -57,6 +58,56 @@ test('a log collected twice counts once; one that only starts alike counts', asy
     [5, null],
   ]);
   expect(triage.records.audit).toBe(14);
+});
+
+test('two pods or nodes that logged the same lines both count', async () => {
+  const line = '2026-03-10T09:00:00Z FATAL cannot reach the database\n';
+  const { run } = await openFiles({
+    'pods/shop_cart-0_app.log': line,
+    'pods/shop_cart-1_app.log': `${line}2026-03-10T09:00:01Z exiting\n`,
+    'namespaces/shop/pods/cart-0/app/app/logs/current.log': line,
+    'copy.log': line,
+    'nodes/worker-1/agent.log': line.replace('database', 'gateway'),
+    'nodes/worker-2/agent.log': line.replace('database', 'gateway'),
+    'nodes/worker-2.internal/agent.log': line.replace('database', 'gateway'),
+  });
+  const counts = async (field, query) =>
+    (await run.countBy({ query, field })).groups.map(({ count }) => count);
+  expect(await counts('pod', 'database')).toEqual([1, 1]);
+  expect(await counts('node', 'gateway')).toEqual([1, 1]);
+});
+
+test('the same drop-in or result in two places is read in both', async () => {
+  const dropIn = '[Service]\nRestartSec=5\n';
+  const finished = '{"timestamp":1773133200,"passed":false,"result":"FAILURE"}';
+  const { triage } = await openFiles({
+    'a.service.d/10-retry.conf': dropIn,
+    'b.service.d/10-retry.conf': dropIn,
+    'artifacts/step/finished.json': finished,
+    'finished.json': finished,
+    'started.json': '{"timestamp":1773129600}',
+  });
+  expect(triage.files.filter((file) => file.duplicateOf)).toEqual([]);
+  expect(triage.job.result).toBe('FAILURE');
+});
+
+test('a read that the system failed is tried again at the next opening', async () => {
+  const [folder, cacheDir] = [
+    tempFolder({ journal: journal(3), 'audit.log': auditLog(2) }),
+    tempFolder(),
+  ];
+  const failure = Object.assign(new Error('EIO: i/o error, read'), { syscall: 'read' });
+  const audit = formats.find(({ name }) => name === 'audit');
+  vi.spyOn(audit, 'read').mockRejectedValueOnce(failure);
+  onTestFinished(() => void vi.restoreAllMocks());
+  expect((await openPath(folder, { cacheDir })).triage.records.audit).toBe(0);
+  expect((await openPath(folder, { cacheDir })).triage.records.audit).toBe(2);
+});
+
+test('a closed run does not open its index again', async () => {
+  const { run, store } = await openFiles({ journal: journal(3) });
+  await run.close();
+  await expect(store.find({})).rejects.toThrow(/was closed/);
 });
 
 test('small files are reported before a large one is done', async () => {

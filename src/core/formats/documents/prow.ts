@@ -65,6 +65,7 @@ function fromProwJob(data: unknown): JobMetadata {
 
 export const jobFormat: Format = {
   name: 'job',
+  dependsOnPath: true,
   recognises(head) {
     const opening = openingOf(head);
     if (opening?.syntax !== 'json') return false;

@@ -22,6 +22,7 @@ const STRAY_LINES = 6;
 
 const unitFormat: Format = {
   name: 'unit',
+  dependsOnPath: true,
   recognises: (head) =>
     UNIT_HINT.test(head.text) && isMostlyUnitText(head.text) && dumpsIn(head.text, head).length > 0,
 
