@@ -11,7 +11,11 @@ import { warn } from './output';
 
 const BAD_USAGE = 2;
 
-const program = new Command('inquest').description(description).version(version).exitOverride();
+// Positional, so that a query such as `-Verb:get` is not taken for `-V`.
+const program = new Command('inquest')
+  .description(description)
+  .version(version)
+  .enablePositionalOptions();
 for (const command of [
   triageCommand(),
   queryCommand(),
@@ -19,7 +23,12 @@ for (const command of [
   unitCommand(),
   compareCommand(),
 ]) {
-  program.addCommand(command.exitOverride());
+  program.addCommand(command);
+}
+for (const command of [program, ...program.commands]) {
+  command
+    .exitOverride()
+    .configureOutput({ outputError: (text) => warn(text.replace(/^error: /, '')) });
 }
 
 // A reader such as `head` may close the pipe early.

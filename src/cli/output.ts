@@ -1,7 +1,5 @@
 import { Option } from 'commander';
-import type { Severity } from '../core/model/findings';
-
-const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
+import { SEVERITIES, type Severity } from '../core/model/findings';
 
 export function formatOption(...formats: string[]): Option {
   return new Option('--format <format>', 'how to print the result')
@@ -34,6 +32,7 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
+/** Always one line, so that a script can pass it on and a file's name cannot forge another. */
 export function warn(message: string): void {
-  process.stderr.write(inert(`inquest: ${message}\n`));
+  process.stderr.write(inert(`inquest: ${message.trim().replace(/\r?\n/g, ' ')}\n`));
 }

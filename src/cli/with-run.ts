@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { openRun } from '../core';
+import type { Problem } from '../core/model/files';
 import type { Progress, Run } from '../core/model/run';
 import { formatBytes } from '../core/model/text';
 import { inert } from './output';
@@ -19,14 +20,16 @@ export function runCommand(name: string): Command {
 export async function withRun<Result>(
   runPath: string,
   { cacheDir }: RunOptions,
-  work: (run: Run) => Promise<Result>,
+  work: (run: Run, unread: readonly Problem[]) => Promise<Result>,
 ): Promise<Result> {
   const onProgress = process.stderr.isTTY ? progressLine() : undefined;
-  const run = await openRun(runPath, { cacheDir, onProgress }).finally(() => {
+  let unread: Problem[] = [];
+  const onFileProblems = (problems: Problem[]): void => void (unread = problems);
+  const run = await openRun(runPath, { cacheDir, onProgress, onFileProblems }).finally(() => {
     if (onProgress) process.stderr.write(CLEAR_LINE);
   });
   try {
-    return await work(run);
+    return await work(run, unread);
   } finally {
     await run.close();
   }

@@ -3,6 +3,7 @@ import type { Json } from '../../core/model/findings';
 import type { LatencyTable } from '../../core/model/run';
 import { formatCount, formatSeconds } from '../../core/model/text';
 import { formatOption, printJson, printText } from '../output';
+import { warnOfUnread } from '../problems';
 import { formatTable } from '../table';
 import { runCommand, withRun, type RunOptions } from '../with-run';
 
@@ -19,7 +20,10 @@ export function latencyCommand(): Command {
     .argument('<run>', 'a folder, an archive or one file')
     .addOption(formatOption('text', 'json'))
     .action(async (runPath: string, options: RunOptions & { format: string }) => {
-      const table = await withRun(runPath, options, (run) => run.latency({}));
+      const table = await withRun(runPath, options, (run, unread) => {
+        warnOfUnread(unread);
+        return run.latency({});
+      });
       if (options.format === 'json') printJson(table);
       else printText(latencyText(table));
     });

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { closest } from 'fastest-levenshtein';
 import { InputError, QueryError } from '../../core/model/errors';
 import { exportedRecord } from '../../core/model/exported-record';
 import type { FullRecord } from '../../core/model/records';
@@ -8,6 +9,7 @@ import { toIso } from '../../core/model/time';
 import { writeNdjson } from '../../core/report/ndjson';
 import { parseQuery } from '../../core/store/query/parse';
 import { formatOption, printJson, printText, warn } from '../output';
+import { warnOfUnread } from '../problems';
 import { formatTable } from '../table';
 import { runCommand, withRun, type RunOptions } from '../with-run';
 
@@ -36,13 +38,15 @@ export function queryCommand(): Command {
       .addOption(formatOption('text', 'json', 'ndjson'))
       // A query may start with "-", and is then no option.
       .allowUnknownOption()
-      .action(async (runPath: string, query: string, options: QueryOptions) => {
+      .allowExcessArguments()
+      .action(async (runPath: string, query: string, options: QueryOptions, command: Command) => {
+        checkArguments(command);
         checkQuery(query);
-        await withRun(runPath, options, (run) =>
-          options.countBy === undefined
-            ? printRecords(run, query, options)
-            : printGroups(run, query, options.countBy, options),
-        );
+        await withRun(runPath, options, async (run, unread) => {
+          if (options.countBy === undefined) await printRecords(run, query, options);
+          else await printGroups(run, query, options.countBy, options);
+          warnOfUnread(unread);
+        });
       })
   );
 }
@@ -50,6 +54,20 @@ export function queryCommand(): Command {
 function count(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(text);
+}
+
+function checkArguments({ args, options }: Command): void {
+  const mistyped = args.find((arg) => /^--[a-z]/.test(arg));
+  if (mistyped !== undefined) {
+    const meant = closest(
+      mistyped,
+      options.map((option) => option.long ?? ''),
+    );
+    throw new InputError(
+      `unknown option '${mistyped}' (Did you mean ${meant}? To search for it, write '"${mistyped}"'.)`,
+    );
+  }
+  if (args.length > 2) throw new InputError('too many arguments; put the whole query in quotes');
 }
 
 /** Fails before the run is indexed, which can take a while. */

@@ -6,7 +6,10 @@ import type { Instant, Position, TimeRange } from './records';
  * `error` explains a failed test or was still broken at the end; `warning` is a real fault that
  * recovered or was tolerated; `info` is context.
  */
-export type Severity = 'error' | 'warning' | 'info';
+export type Severity = (typeof SEVERITIES)[number];
+
+/** The worst first. */
+export const SEVERITIES = ['error', 'warning', 'info'] as const;
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 

@@ -125,6 +125,8 @@ export interface OpenOptions {
   threads?: number;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** What could not be read, for a caller that asks for no triage. */
+  onFileProblems?: (problems: Problem[]) => void;
   /** What the small files say, while large ones are still being read. */
   onEarlyTriage?: (triage: Triage) => void;
 }

@@ -7,6 +7,7 @@ import {
 } from '../indexing/cache/run-folder';
 import { InputError } from '../model/errors';
 import type { OpenOptions } from '../model/run';
+import { maskSecretsIn } from '../model/secrets';
 import { plural } from '../model/text';
 import type { ColumnStore } from '../store/column-store';
 import { CacheDamage } from '../store/pack';
@@ -40,13 +41,14 @@ export class Session {
   }
 
   async use<Result>(work: (loaded: Loaded) => Result | Promise<Result>): Promise<Result> {
-    if (this.closed) throw new InputError(`${this.path} is closed`);
+    this.assertOpen();
     const loading = (this.loading ??= this.load(this.options));
     const loaded = await loading;
     try {
       return await work(loaded);
     } catch (error) {
-      if (!(error instanceof CacheDamage) || this.closed) throw error;
+      if (!(error instanceof CacheDamage)) throw error;
+      this.assertOpen();
       if (this.loading === loading) {
         loaded.store.close();
         const { threads, rangeBytes, cacheLimitBytes } = this.options;
@@ -63,6 +65,10 @@ export class Session {
     await this.folder.release();
   }
 
+  private assertOpen(): void {
+    if (this.closed) throw new InputError(`${this.path} is closed`);
+  }
+
   private async load(options: SessionOptions): Promise<Loaded> {
     const { onEarlyTriage, cacheLimitBytes = DEFAULT_CACHE_LIMIT_BYTES } = options;
     let early = Promise.resolve();
@@ -75,6 +81,7 @@ export class Session {
     }).finally(() => early);
     const { store } = index;
     assertReadable(this.path, store);
+    options.onFileProblems?.(maskSecretsIn(store.files.flatMap((file) => file.problems)));
     await enforceLimit(this.cacheDir, cacheLimitBytes);
 
     let analysis: Promise<Analysis> | undefined;
@@ -117,7 +124,7 @@ function assertReadable(runPath: string, { files, contents }: ColumnStore): void
   const problem = files.flatMap((file) => file.problems)[0];
   const kinds = [...new Set(files.map((file) => file.format))].join(', ');
   const cause = problem
-    ? `${problem.file}: ${problem.message}`
+    ? `${problem.file}: ${maskSecretsIn(problem.message)}`
     : files.length === 0
       ? 'it holds no files'
       : `no logs, events or test reports among its ${plural(files.length, 'file')} (${kinds})`;

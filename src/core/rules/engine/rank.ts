@@ -1,7 +1,6 @@
-import type { Finding } from '../../model/findings';
+import { SEVERITIES, type Finding } from '../../model/findings';
 import type { TestResult } from '../../model/tests';
 
-const SEVERITIES = ['error', 'warning', 'info'];
 const CONFIDENCES = ['high', 'medium', 'low'];
 
 /**
