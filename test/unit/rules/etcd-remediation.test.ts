@@ -23,6 +23,11 @@ const SPELLINGS = {
       clock,
       `"${msg}" ${pairs({ Cluster: 'fleet/oak', reconcileID: clock, ...(machine && { Machine: `fleet/${machine}` }), ...keys })}`,
     ),
+  brackets: (clock, msg, keys) =>
+    SPELLINGS.text(clock, msg, keys).replace(
+      /\[".*?"\]/g,
+      (list) => `[${JSON.parse(list).join(' ')}]`,
+    ),
   json: (clock, msg, { machine, ...keys }) =>
     `${JSON.stringify({ ts: Date.parse(at(clock)), msg, v: 0, reconcileID: clock, Cluster: { name: 'oak', namespace: 'fleet' }, Machine: machine && { name: machine, namespace: 'fleet' }, ...keys })}\n`,
 };
@@ -181,6 +186,7 @@ describe('quorum', () => {
     ...machine('b', { member: 'Unknown' }),
     ...machine('c'),
   };
+  const mismatch = { 'manager.log': pass('09:59:00', 'abc', { up: 'bc', down: 'a' }) };
   const lost = [
     ['10:00:00', 'raft.node: 9ab72b8aca2acf8b lost leader 4e2c8f2e0263c0e at term 2'],
     ['10:02:00', '9ab72b8aca2acf8b is starting a new election at term 2'],
@@ -199,7 +205,56 @@ describe('quorum', () => {
     expect(await verdict({ ...machines, 'machines/m-c/etcd.log': etcdLog(...lost, won) })).toEqual(
       [],
     );
-    expect(await verdict({ ...machines, 'machines/m-z/etcd.log': etcdLog(...lost) })).toEqual([]);
+    const elsewhere = { ...mismatch, 'machines/m-z/etcd.log': etcdLog(...lost) };
+    expect(await verdict(elsewhere)).toEqual([['name-mismatch', true]]);
+  });
+
+  test("is probably lost when only the Machines' conditions say so", async () => {
+    expect(await findings(machines)).toMatchObject([
+      {
+        title: expect.stringContaining('probably lost quorum'),
+        confidence: { level: 'medium' },
+        facts: { diagnosis: 'quorum-lost', safeToDelete: false },
+      },
+    ]);
+  });
+
+  test('of five is lost with three others down, and held with two', async () => {
+    const log = (up, down) => ({ 'manager.log': pass('10:00:00', 'abcde', { up, down }) });
+    expect(await verdict(log('b', 'cde'))).toEqual([['quorum-lost', false]]);
+    const [held] = await findings(log('bc', 'de'));
+    expect(held.summary).toContain('The refusal is correct: node-d and node-e are unhealthy');
+  });
+
+  test("is lost when a survivor has no leader, but not when only the Machine's own member has none", async () => {
+    const withLog = (path) => verdict({ ...mismatch, [path]: etcdLog(...lost) });
+    expect(await withLog('machines/m-b/etcd.log')).toEqual([['quorum-lost', false]]);
+    expect(await withLog('machines/m-a/etcd.log')).toEqual([['name-mismatch', null]]);
+    expect(await withLog('etcd.log')).toEqual([['name-mismatch', null]]);
+  });
+
+  test.each(Object.entries(SPELLINGS))(
+    "is lost by the controller's errors, in the %s spelling",
+    async (_, say) => {
+      const errors = (err, hour = '12') =>
+        ['00', '02']
+          .map((minute) => say(`${hour}:${minute}:00`, 'Reconciler error', { err }))
+          .join('');
+      const after = (err) => verdict({ 'manager.log': removed(say) + errors(err) });
+      expect(await after('etcdserver: no leader')).toEqual([['quorum-lost', false]]);
+      expect(await after('etcdserver: request timed out')).toEqual([
+        ['member-already-removed', null],
+      ]);
+      const before = errors('etcdserver: no leader', '09');
+      expect(await verdict({ 'manager.log': before + removed(say) })).toEqual([
+        ['member-already-removed', true],
+      ]);
+    },
+  );
+
+  test("an unhealthy survivor's Machine outweighs a later good report", async () => {
+    const files = { ...mismatch, ...machine('c', { member: 'False' }) };
+    expect(await verdict(files)).toEqual([['rightly-refused', false]]);
   });
 });
 

@@ -1,8 +1,17 @@
 import type { FullRecord } from '../../model/records';
 import type { Pass } from './controller-log';
 import type { MachineState } from './machines';
-import { isAbout, leaderlessSince, type MemberEvent } from './member-log';
-import { memberNameOf, membersAfter, quorumOf, type Cluster, type Member } from './membership';
+import { isAbout, troubleSinceElection, type MemberEvent } from './member-log';
+import {
+  isDown,
+  isHealthy,
+  memberNameOf,
+  membersAfter,
+  quorumOf,
+  type Cluster,
+  type Member,
+} from './membership';
+import { quorumLossOf, type QuorumLoss } from './quorum-loss';
 
 export type Diagnosis =
   | 'member-already-removed'
@@ -35,21 +44,16 @@ interface Facts {
   /** The last reconcile that still listed a member that is now gone. */
   lastListed: Pass | undefined;
   removal: MemberEvent | undefined;
-  /** Lines in which etcd has no leader, with no sign of one since. */
-  leaderless: MemberEvent[];
+  /** Lines in which etcd has no leader or does not answer, with no sign of a leader since. */
+  trouble: MemberEvent[];
+  quorumLoss: QuorumLoss;
 }
-
-/** An election takes a second or two. */
-const LONG_WITHOUT_LEADER_MS = 30_000;
 
 export function assess(cluster: Cluster, machine: string): Assessment {
   const facts = gather(cluster, machine);
   const diagnosis = diagnose(facts);
   return { ...facts, diagnosis, safeToDelete: safety(facts, diagnosis) };
 }
-
-export const isDown = (member: Member): boolean => member.health?.healthy === false;
-export const isHealthy = (member: Member): boolean => member.health?.healthy === true;
 
 function gather(cluster: Cluster, machine: string): Facts {
   const own = cluster.passes.filter((pass) => pass.machine === machine);
@@ -67,7 +71,10 @@ function gather(cluster: Cluster, machine: string): Facts {
   const listedNow = !!members?.some(({ name }) => name === member);
   const voters = members?.filter(({ learner }) => !learner) ?? [];
   const listedAt = passes.findLast((pass) => pass.members)?.members?.record.time ?? -Infinity;
-  const leaderless = leaderlessSince(then.events);
+  // The controller asks the leader for the member list, so a later list shows that there was one.
+  const trouble = troubleSinceElection(then.events).filter(
+    ({ record }) => (record.time ?? Infinity) > listedAt,
+  );
   return {
     ...{ cluster, machine, state, member, refusals, members, listedNow, voters },
     deletion: deleting?.deletion,
@@ -80,14 +87,14 @@ function gather(cluster: Cluster, machine: string): Facts {
       ? undefined
       : passes.findLast((p) => p.members?.names.includes(member ?? '')),
     removal: cluster.events.find((e) => e.kind.endsWith('removed') && isAbout(e, state)),
-    // The controller asks the leader for the member list, so a later list shows that there was one.
-    leaderless: (leaderless.at(-1)?.record.time ?? 0) > listedAt ? leaderless : [],
+    trouble,
+    quorumLoss: quorumLossOf({ cluster: then, member, voters, trouble, listedAt }),
   };
 }
 
 function diagnose(facts: Facts): Diagnosis | null {
   const { members, member, state, listedNow, survivors, refusals } = facts;
-  if (hasLostQuorum(facts)) return 'quorum-lost';
+  if (facts.quorumLoss) return 'quorum-lost';
   if (!members) return null;
   if (facts.learners > 0) return 'learner-pending';
   if (survivors.some(isDown) && !couldKeepQuorum(facts)) return 'rightly-refused';
@@ -97,22 +104,6 @@ function diagnose(facts: Facts): Diagnosis | null {
   if (projected.some((one) => one.machine === facts.machine && !one.healthy))
     return 'name-mismatch';
   return listedNow && !couldKeepQuorum(facts) ? 'rightly-refused' : null;
-}
-
-function hasLostQuorum({ voters, leaderless, cluster }: Facts): boolean {
-  const times = leaderless.map(({ record }) => record.time ?? NaN);
-  const down = voters.filter(isDown);
-  if (voters.length === 0 || voters.length - down.length >= quorumOf(voters.length)) {
-    // One cut-off member also has no leader, so it takes a majority of logs, or the only one.
-    const writers = new Set(leaderless.map(({ writer }) => writer));
-    const majority = writers.size >= quorumOf(voters.length) || !voters.some(isHealthy);
-    return majority && times.at(-1)! - times[0]! >= LONG_WITHOUT_LEADER_MS;
-  }
-  // A member also counts as unhealthy when the controller merely could not reach it.
-  const said = cluster.machines.some(({ member }) =>
-    /no leader|etcd leader/.test(member?.message ?? ''),
-  );
-  return leaderless.length > 0 || said;
 }
 
 /** A Machine deleted by hand can stop before its member is removed, so today's quorum must hold. */
@@ -128,7 +119,7 @@ function safety(facts: Facts, diagnosis: Diagnosis | null): boolean | null {
   if (!couldKeepQuorum(facts)) return false;
   // Machines alone may be only some of the members, and a refusal that we cannot explain may be right.
   const listed = facts.cluster.passes.some((pass) => pass.members);
-  if (!listed || diagnosis === null || facts.leaderless.length > 0) return null;
+  if (!listed || diagnosis === null || facts.trouble.length > 0) return null;
   // An old report will do only where deleting the Machine takes nothing from etcd.
   const shown = (member: Member): boolean =>
     isHealthy(member) && !(listedNow && member.health?.stale);

@@ -24,7 +24,14 @@ export interface ProjectedMember {
 export interface ClusterLog {
   namespace: string | undefined;
   name: string;
+  /** The KubeadmControlPlane's name. */
+  controlPlane: string | undefined;
   passes: Pass[];
+}
+
+interface Reference {
+  name: string;
+  namespace?: string;
 }
 
 const MEMBERS = ['etcd cluster before remediation', 'etcd cluster current state'];
@@ -38,7 +45,8 @@ const REFUSALS = [
   'etcd cluster health before remediation',
 ];
 const DELETIONS = ['Remediating unhealthy machine', '(remediating unhealthy Machine)'];
-const PASS_PHRASES = [...MEMBERS, ...PROJECTIONS, MINIMUM, ...REFUSALS, ...DELETIONS];
+const FAILURES = ['Failed to remove etcd member', 'leadership to candidate machine'];
+const PASS_PHRASES = [...MEMBERS, ...PROJECTIONS, MINIMUM, ...REFUSALS, ...DELETIONS, ...FAILURES];
 export const LEASE_PHRASES = ['ailed to renew lease', 'leader election lost'];
 export const CONTROLLER_PHRASES = [...PASS_PHRASES, ...LEASE_PHRASES];
 
@@ -59,6 +67,7 @@ export async function readClusterLogs(store: Store): Promise<ClusterLog[]> {
   return [...groupBy(named, (line) => `${line.namespace}/${line.name}`).values()].map((lines) => ({
     namespace: lines[0]!.namespace,
     name: lines[0]!.name,
+    controlPlane: controlPlaneOf(lines[0]!.record)?.name,
     passes: toPasses(lines.map((line) => line.record)),
   }));
 }
@@ -74,14 +83,31 @@ function withoutCopies(records: FullRecord[]): FullRecord[] {
   });
 }
 
-function clusterOf({ fields }: FullRecord): Omit<ClusterLog, 'passes'> | undefined {
+/** The error that ends a reconcile names the KubeadmControlPlane, but not always the cluster. */
+export function concerns(
+  record: FullRecord,
+  { name, namespace, controlPlane }: ClusterLog,
+): boolean {
+  const cluster = clusterOf(record);
+  const subject = cluster ?? controlPlaneOf(record);
+  if (!subject || subject.name !== (cluster ? name : controlPlane)) return false;
+  return !namespace || !subject.namespace || subject.namespace === namespace;
+}
+
+function controlPlaneOf({ fields }: FullRecord): Reference | undefined {
+  const reconciled = fields.controller === 'kubeadmcontrolplane' ? fields.name : undefined;
+  const found = reference(fields.KubeadmControlPlane ?? fields.kubeadmControlPlane ?? reconciled);
+  return found && { ...found, namespace: found.namespace ?? stringAt(fields, 'namespace') };
+}
+
+function clusterOf({ fields }: FullRecord): Reference | undefined {
   const cluster = reference(fields.Cluster ?? fields.cluster);
   if (!cluster) return undefined;
   return { name: cluster.name, namespace: cluster.namespace ?? stringAt(fields, 'namespace') };
 }
 
 /** An object is spelled `name`, `namespace/name` or `{name, namespace}`. */
-function reference(value: unknown): { name: string; namespace?: string } | undefined {
+function reference(value: unknown): Reference | undefined {
   if (typeof value !== 'string') {
     const name = stringAt(value, 'name');
     return name ? { name, namespace: stringAt(value, 'namespace') } : undefined;
@@ -125,10 +151,11 @@ function continues({ first, refusal, deletion }: Pass, record: FullRecord): bool
   return (record.time ?? 0) - (first.time ?? 0) < SAME_PASS_MS;
 }
 
-/** Some releases print a list as `[a b]`. */
+/** Some releases print a list as `[a (m) b (n)]`, which the reader splits at every space. */
 function listOf(value: unknown): string[] {
-  if (Array.isArray(value)) return value.map(String);
-  return typeof value === 'string' ? (value.match(ITEM_IN_BRACKETS) ?? []) : [];
+  const items = Array.isArray(value) ? value.map(String) : [];
+  if (!items.some((item) => item.startsWith('('))) return items;
+  return items.join(' ').match(ITEM_IN_BRACKETS) ?? [];
 }
 
 /** Items such as "1 new member (worst case)" are not members. */

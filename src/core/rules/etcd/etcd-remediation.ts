@@ -1,4 +1,3 @@
-import { uniqueBy } from '../../model/collections';
 import type { FindingDraft } from '../../model/findings';
 import type { SourceHint } from '../../model/places';
 import { quote } from '../../model/query-text';
@@ -8,11 +7,11 @@ import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Store } from '../../store/store';
 import type { Rule, RuleContext } from '../rule';
-import { assess, isDown, type Assessment } from './assess';
-import { CONTROLLER_PHRASES, LEASE_PHRASES, readClusterLogs } from './controller-log';
-import { readMachines } from './machines';
-import { MEMBER_PHRASES, readMemberEvents } from './member-log';
-import { quorumOf, type Cluster } from './membership';
+import { assess, type Assessment } from './assess';
+import { readClusters } from './clusters';
+import { CONTROLLER_PHRASES, LEASE_PHRASES } from './controller-log';
+import { MEMBER_PHRASES } from './member-log';
+import { isDown, quorumOf } from './membership';
 import { chartOf, evidenceOf, marksOf, sectionsOf } from './picture';
 import { deletionAdvice, unknownsOf, wordingOf } from './wording';
 
@@ -27,12 +26,16 @@ export const etcdRemediation: Rule = {
 
   async run(context) {
     const drafts: FindingDraft[] = [];
-    for (const cluster of await clustersOf(context.store)) {
+    for (const cluster of await readClusters(context.store)) {
       const refused = [
         ...cluster.passes.flatMap((pass) => (pass.refusal && pass.machine) || []),
         ...cluster.machines.filter((m) => m.refusedForQuorum && !m.deleting).map((m) => m.name),
       ];
-      const waiting = cluster.machines.filter((m) => m.candidate).map((m) => m.name);
+      const last = cluster.passes.at(-1);
+      const waiting = [
+        ...cluster.machines.filter((m) => m.candidate).map((m) => m.name),
+        ...(last?.machine && !last.deletion ? [last.machine] : []),
+      ];
       for (const machine of new Set([...refused, ...waiting])) {
         const assessment = assess(cluster, machine);
         // With quorum lost, the controller fails before it gets as far as refusing.
@@ -43,27 +46,6 @@ export const etcdRemediation: Rule = {
     return drafts;
   },
 };
-
-async function clustersOf(store: Store): Promise<Cluster[]> {
-  const logs = await readClusterLogs(store);
-  const allMachines = readMachines(store);
-  const waiting = allMachines
-    .filter((machine) => machine.candidate)
-    .map(({ namespace, cluster }) => ({ namespace, name: cluster, passes: [] }));
-  const clusters: Cluster[] = [];
-  for (const log of uniqueBy([...logs, ...waiting], (one) => `${one.namespace}/${one.name}`)) {
-    const machines = allMachines.filter(
-      ({ cluster, namespace }) =>
-        cluster === log.name && namespace === (log.namespace ?? namespace),
-    );
-    const names = new Set([
-      ...machines.flatMap(({ name, node }) => [name, node ?? name]),
-      ...log.passes.flatMap((pass) => pass.members?.names ?? []),
-    ]);
-    clusters.push({ ...log, machines, events: await readMemberEvents(store, [...names]) });
-  }
-  return clusters;
-}
 
 async function draftOf(assessment: Assessment, context: RuleContext): Promise<FindingDraft> {
   const { cluster, machine, members, voters, refusals, diagnosis, deletion } = assessment;
@@ -157,7 +139,7 @@ function confidenceOf(
   if (unknowns.length > 0) {
     return {
       level: 'medium',
-      reason: 'The membership is on record, but not all of it as it stood at the end.',
+      reason: 'The run does not show every member as it stood at the end.',
     };
   }
   const basis = refusals.length > 0 ? `at ${plural(refusals.length, 'refusal')}` : 'at the end';

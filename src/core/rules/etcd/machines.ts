@@ -10,6 +10,7 @@ export interface MachineState extends Position {
   name: string;
   namespace: string | undefined;
   cluster: string;
+  controlPlane: string | undefined;
   /** Its etcd member has this name. */
   node: string | undefined;
   addresses: string[];
@@ -57,6 +58,7 @@ function stateOf({ file, line, data }: RunDocument<Machine>): MachineState {
     name: metadata.name,
     namespace: metadata.namespace,
     cluster: spec.clusterName ?? metadata.labels['cluster.x-k8s.io/cluster-name'] ?? '',
+    controlPlane: metadata.ownerReferences.find(({ kind }) => kind === 'KubeadmControlPlane')?.name,
     node: status.nodeRef?.name,
     addresses: (status.addresses ?? []).flatMap(({ address }) => address ?? []),
     member: member && {

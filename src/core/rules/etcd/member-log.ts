@@ -1,17 +1,20 @@
 import { stringAt } from '../../model/collections';
 import type { FullRecord } from '../../model/records';
 import type { Store } from '../../store/store';
+import { concerns, type ClusterLog } from './controller-log';
 import type { MachineState } from './machines';
 
-/** What etcd's own log says. It names peers by id and URL, never by name. */
+/** What etcd says, in its own log or to the controller. It names peers by id and URL, never by name. */
 export interface MemberEvent {
-  kind: 'added' | 'removed' | 'unreachable' | 'self-removed' | 'leaderless' | 'leader';
+  kind: 'added' | 'removed' | 'unreachable' | 'self-removed' | 'leaderless' | 'stalled' | 'leader';
   record: FullRecord;
-  /** The Machine or member whose log this is. */
+  /** The Machine or member whose log this is, `CONTROLLER`, or else the file. */
   writer: string;
   peerId: string | undefined;
   peerAddress: string | undefined;
 }
+
+export const CONTROLLER = 'the controller';
 
 const KINDS: [MemberEvent['kind'], string[]][] = [
   ['self-removed', ['permanently removed from the cluster']],
@@ -23,6 +26,15 @@ const KINDS: [MemberEvent['kind'], string[]][] = [
     'leaderless',
     ['lost leader', 'is starting a new election', 'quorum is not active', 'etcdserver: no leader'],
   ],
+  [
+    'stalled',
+    [
+      'etcdserver: request timed out',
+      'etcdserver: unhealthy cluster',
+      'not enough started members',
+      'connection to the etcd leader',
+    ],
+  ],
 ];
 export const MEMBER_PHRASES = KINDS.flatMap(([, phrases]) => phrases);
 
@@ -31,15 +43,36 @@ const REPLAY = /from store|skipped removing/;
 const PEER_ID = /\b(?:member|peer) ([0-9a-f]{8,16})\b/;
 const PEER_ADDRESS = /(?:\/\/|tcp )\[?([\w.:-]{1,255}?)\]?:2380\b/;
 
-/** The events in the logs of these Machines or members. */
-export async function readMemberEvents(store: Store, names: string[]): Promise<MemberEvent[]> {
-  const records = await store.find({ source: ['log', 'journal'], phrases: MEMBER_PHRASES });
+/** A path that says whose log it is. */
+const OWNED_PATH = /(?:^|[/!])(?:machines|nodes|clusters)\/[^/]+\//;
+
+export function readMemberLines(store: Store): Promise<FullRecord[]> {
+  return store.find({ source: ['log', 'journal'], phrases: MEMBER_PHRASES });
+}
+
+/** The events of one cluster, whose Machines and members have these `names`. */
+export function memberEventsOf(
+  records: FullRecord[],
+  log: ClusterLog,
+  names: string[],
+  isOnlyCluster: boolean,
+): MemberEvent[] {
+  const writerOf = (record: FullRecord): string | undefined => {
+    if (concerns(record, log)) return CONTROLLER;
+    const { node, pod, file } = record;
+    const parts = file.split(/[/!]/);
+    const stem = parts.at(-1)!.replace(/^etcd[-_]|\.(?:log|txt|json)$/g, '');
+    const places = [node, pod?.replace(/^etcd-/, ''), stem, ...parts];
+    const isUnowned = !node && !pod && /\betcd\b/.test(file) && !OWNED_PATH.test(file);
+    const mayBeOurs =
+      isOnlyCluster && isUnowned && !record.fields.controller && !record.fields.cluster;
+    return names.find((name) => places.includes(name)) ?? (mayBeOurs ? file : undefined);
+  };
   const addresses = new Map<string, string>();
   return records.flatMap((record) => {
     const { message, fields } = record;
     const kind = KINDS.find(([, phrases]) => phrases.some((p) => message.includes(p)))?.[0];
-    const places = [record.node, record.pod?.replace(/^etcd-/, ''), ...record.file.split(/[/!]/)];
-    const writer = names.find((name) => places.includes(name));
+    const writer = writerOf(record);
     if (!kind || !writer || REPLAY.test(message)) return [];
     const peerId =
       ['added-peer-id', 'removed-remote-peer-id', 'remote-peer-id']
@@ -57,8 +90,10 @@ export function isAbout(event: MemberEvent, machine: MachineState | undefined): 
   return machine.addresses.includes(event.peerAddress ?? '');
 }
 
-/** The lines since the last election that was won. */
-export function leaderlessSince(events: MemberEvent[]): MemberEvent[] {
+/** Signs of a missing quorum since the last election that was won. */
+export function troubleSinceElection(events: MemberEvent[]): MemberEvent[] {
   const lastWon = events.findLastIndex((event) => event.kind === 'leader');
-  return events.slice(lastWon + 1).filter((event) => event.kind === 'leaderless');
+  return events
+    .slice(lastWon + 1)
+    .filter(({ kind }) => kind === 'leaderless' || kind === 'stalled');
 }

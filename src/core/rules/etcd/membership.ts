@@ -33,6 +33,9 @@ export function quorumOf(members: number): number {
   return Math.floor(members / 2) + 1;
 }
 
+export const isDown = (member: Member): boolean => member.health?.healthy === false;
+export const isHealthy = (member: Member): boolean => member.health?.healthy === true;
+
 /** A member has its Node's name, which only the Machine or a projection links to the Machine's. */
 export function memberNameOf({ machines, passes }: Cluster, machine: string): string | undefined {
   const projected = passes.flatMap((pass) => pass.projection?.members ?? []);
@@ -82,7 +85,9 @@ export function membersAfter(cluster: Cluster, passes: Pass[]): Member[] | undef
     let health = reports.at(-1);
     // A Machine is dumped at the end, so its condition held from its last change until then.
     const condition = state?.member;
-    if (condition && (!health || health.stale || (condition.since ?? 0) > (health.time ?? 0))) {
+    // Bad news stands whatever the clocks say: a log with no year may be misdated.
+    const isNewer = !health || health.stale || (condition?.since ?? 0) > (health.time ?? 0);
+    if (condition && (isNewer || (health?.healthy && !condition.healthy))) {
       const { file, line } = state;
       health = { file, line, time: condition.since, healthy: condition.healthy, stale: false };
     }

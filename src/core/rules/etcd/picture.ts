@@ -4,19 +4,21 @@ import type { Evidence, Section } from '../../model/findings';
 import type { FullRecord } from '../../model/records';
 import { joinWords, plural } from '../../model/text';
 import { cite } from '../rule';
-import { isDown, isHealthy, type Assessment } from './assess';
-import { membersAfter, quorumOf, type Member } from './membership';
+import type { Assessment } from './assess';
+import { isDown, isHealthy, membersAfter, quorumOf, type Member } from './membership';
 
 const MAX_MARKS = 60;
 
 export function evidenceOf(assessment: Assessment, leaseLoss: FullRecord | undefined): Evidence[] {
-  const { refusals, lastListed, removal, leaderless, survivors, state, deletion, cluster } =
+  const { refusals, lastListed, removal, trouble, survivors, state, deletion, cluster } =
     assessment;
   const last = refusals.at(-1);
   const count = (pass: typeof last): string => plural(pass?.members?.names.length ?? 0, 'member');
   const lines: [FullRecord | undefined, string][] = [
-    [leaderless[0]?.record, 'etcd loses its leader'],
-    [leaderless.at(-1)?.record, 'etcd still has no leader'],
+    ...[trouble[0], trouble.at(-1)].map((event, index): [FullRecord | undefined, string] => [
+      event?.record,
+      `etcd ${index > 0 ? 'still ' : ''}${event?.kind === 'stalled' ? 'fails requests' : 'has no leader'}`,
+    ]),
     [lastListed?.members?.record, `etcd has ${count(lastListed)}, ${assessment.member} among them`],
     [
       lastListed?.projection?.record,
@@ -80,7 +82,7 @@ export function sectionsOf({ members, member, voters, survivors, machine }: Asse
 }
 
 export function marksOf(assessment: Assessment, leaseLoss: FullRecord | undefined): Span[] {
-  const { refusals, removal, leaderless, deletion } = assessment;
+  const { refusals, removal, trouble, deletion } = assessment;
   const step = Math.ceil(refusals.length / MAX_MARKS);
   const shown = refusals.filter((_, index) => (refusals.length - 1 - index) % step === 0);
   const mark = (record: FullRecord | undefined, label: string, tone: Tone): Span[] =>
@@ -98,7 +100,7 @@ export function marksOf(assessment: Assessment, leaseLoss: FullRecord | undefine
   return [
     ...mark(removal?.record, 'Member removed', 'warning'),
     ...mark(leaseLoss, 'Lease lost', 'bad'),
-    ...mark(leaderless[0]?.record, 'Leader lost', 'bad'),
+    ...mark(trouble.find(({ kind }) => kind === 'leaderless')?.record, 'Leader lost', 'bad'),
     ...shown.flatMap((pass) => mark(pass.refusal, 'Refused', 'warning')),
     ...mark(deletion, 'Machine deleted', 'good'),
   ];

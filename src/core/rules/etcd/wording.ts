@@ -1,8 +1,8 @@
 import type { FullRecord } from '../../model/records';
 import { joinWords, plural } from '../../model/text';
 import { formatClock } from '../../model/time';
-import { isDown, isHealthy, type Assessment } from './assess';
-import { quorumOf } from './membership';
+import type { Assessment } from './assess';
+import { isDown, isHealthy, quorumOf } from './membership';
 
 export interface Wording {
   title: string;
@@ -16,8 +16,9 @@ export interface Wording {
 const MEMBER_LIST = 'etcdctl member list and etcdctl endpoint health --cluster';
 
 export function wordingOf(assessment: Assessment, leaseLoss: FullRecord | undefined): Wording {
-  const { machine, member, voters, survivors, cluster, learners } = assessment;
+  const { machine, member, voters, survivors, learners } = assessment;
   const down = joinWords(survivors.filter(isDown).map(({ name }) => name));
+  const are = survivors.filter(isDown).length > 1 ? 'are' : 'is';
   const left = survivors.filter(isHealthy).length;
   switch (assessment.diagnosis) {
     case 'member-already-removed':
@@ -42,14 +43,14 @@ export function wordingOf(assessment: Assessment, leaseLoss: FullRecord | undefi
       return {
         title: `etcd name mismatch: remediation of ${machine} is refused needlessly`,
         summary: `The controller compares member names with the Machine's name, so it counts ${machine}'s own member ${member} as an unhealthy survivor; without it, ${left} of ${survivors.length} are healthy and quorum is ${quorumOf(survivors.length)}.`,
-        steps: [],
+        steps: down ? [`Repair etcd on ${down} first.`] : [],
         fixedIn: 'v0.3.15',
       };
     case 'rightly-refused':
       return {
         title: `${down ? `etcd on ${down} is down` : 'Too few etcd members'}: remediation of ${machine} is rightly refused`,
         summary: down
-          ? `The refusal is correct: ${down} is unhealthy, so removing ${machine} would leave ${left} of ${plural(survivors.length, 'member')} healthy, where quorum is ${quorumOf(survivors.length)}.`
+          ? `The refusal is correct: ${down} ${are} unhealthy, so removing ${machine} would leave ${left} of ${plural(survivors.length, 'member')} healthy, where quorum is ${quorumOf(survivors.length)}.`
           : `The refusal is correct: etcd has only ${plural(voters.length, 'member')} and needs ${quorumOf(voters.length)}, and ${machine} is one of them.`,
         steps: [
           down
@@ -69,13 +70,7 @@ export function wordingOf(assessment: Assessment, leaseLoss: FullRecord | undefi
         ],
       };
     case 'quorum-lost':
-      return {
-        title: `etcd of ${cluster.name} has lost quorum, so ${machine} cannot be remediated`,
-        summary: `etcd has no leader${voters.length > 0 ? `, and ${voters.filter(isHealthy).length} of ${plural(voters.length, 'member')} known to be healthy where it needs ${quorumOf(voters.length)}` : ''}; no member can be removed or added until a majority is back.`,
-        steps: [
-          'Bring the stopped members back with their data. If they are gone for good, restore etcd from a snapshot.',
-        ],
-      };
+      return quorumLost(assessment);
     case null:
       return {
         title: `Remediation of ${machine} is refused, and the run does not show why`,
@@ -83,6 +78,32 @@ export function wordingOf(assessment: Assessment, leaseLoss: FullRecord | undefi
         steps: [],
       };
   }
+}
+
+function quorumLost({ cluster, machine, voters, quorumLoss, trouble }: Assessment): Wording {
+  const isShown = quorumLoss === 'shown';
+  const down = voters.filter(isDown).length;
+  const signs = [
+    ...(isShown
+      ? [trouble.some(({ kind }) => kind === 'leaderless') ? 'has no leader' : 'fails requests']
+      : []),
+    ...(down > 0
+      ? [
+          `has ${down} of ${plural(voters.length, 'member')} reported unhealthy, where quorum is ${quorumOf(voters.length)}`,
+        ]
+      : []),
+  ];
+  return {
+    title: `etcd of ${cluster.name} has ${isShown ? '' : 'probably '}lost quorum, so ${machine} cannot be remediated`,
+    summary: `etcd ${signs.join(' and ')}; no member can be removed or added until a majority is back.`,
+    steps: [
+      ...(isShown ? [] : [`Confirm it with ${MEMBER_LIST}.`]),
+      'Bring the stopped members back with their data. If they are gone for good, restore etcd from a snapshot.',
+    ],
+    alternative: isShown
+      ? undefined
+      : "The members are running, and only out of the controller's reach.",
+  };
 }
 
 /** Someone may act on this against a real cluster. */
@@ -120,7 +141,12 @@ export function unknownsOf(assessment: Assessment): string[] {
   if (reported)
     unknowns.push(`The health of ${names(stale)} since ${formatClock(reported)}. ${machinesFile}`);
   const up = voters.filter((voter) => !isDown(voter)).length;
-  if (diagnosis === 'rightly-refused' && up < quorumOf(voters.length)) {
+  const { quorumLoss, trouble } = assessment;
+  if (trouble.length > 0 && !quorumLoss) {
+    unknowns.push(
+      "Whether etcd still has quorum: it reported trouble after the last member list. Every member's log would tell.",
+    );
+  } else if (quorumLoss !== 'shown' && voters.length > 0 && up < quorumOf(voters.length)) {
     unknowns.push(
       "Whether quorum is lost already, or the members are only out of reach. etcd's own log would tell.",
     );

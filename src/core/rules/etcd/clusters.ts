@@ -1,0 +1,38 @@
+import { uniqueBy } from '../../model/collections';
+import type { Store } from '../../store/store';
+import { readClusterLogs, type ClusterLog } from './controller-log';
+import { readMachines } from './machines';
+import { memberEventsOf, readMemberLines } from './member-log';
+import type { Cluster } from './membership';
+
+/** The clusters in which a Machine needed remediation. */
+export async function readClusters(store: Store): Promise<Cluster[]> {
+  const allMachines = readMachines(store);
+  const waiting = allMachines
+    .filter((machine) => machine.candidate)
+    .map(({ namespace, cluster, controlPlane }): ClusterLog => ({
+      namespace,
+      name: cluster,
+      controlPlane,
+      passes: [],
+    }));
+  const logs = uniqueBy(
+    [...(await readClusterLogs(store)), ...waiting],
+    ({ namespace, name }) => `${namespace}/${name}`,
+  );
+  if (logs.length === 0) return [];
+  const lines = await readMemberLines(store);
+  return logs.map((log) => {
+    const machines = allMachines.filter(
+      ({ cluster, namespace }) =>
+        cluster === log.name && namespace === (log.namespace ?? namespace),
+    );
+    const projected = log.passes.flatMap((pass) => pass.projection?.members ?? []);
+    const names = new Set([
+      ...machines.flatMap(({ name, node }) => [name, node ?? name]),
+      ...log.passes.flatMap((pass) => pass.members?.names ?? []),
+      ...projected.flatMap(({ machine }) => machine ?? []),
+    ]);
+    return { ...log, machines, events: memberEventsOf(lines, log, [...names], logs.length === 1) };
+  });
+}
