@@ -130,6 +130,18 @@ describe('real', () => {
       ['19:15:08', '19:15:24', 'stopped'],
       ['19:15:27', '19:16:02', 'killed'],
     ]);
+    const unconfigured = ofRule(result, 'restart-loop').find(({ facts }) =>
+      facts.unit.includes('apiserver'),
+    );
+    expect(unconfigured.facts).toMatchObject({
+      loopStarts: 5,
+      refusedStarts: 1,
+      outcome: 'recovered',
+    });
+    expect([clock(unconfigured.range.from), clock(unconfigured.range.to)]).toEqual([
+      '19:02:47',
+      '19:02:54',
+    ]);
     const [lost] = ofRule(result, 'lease-lost');
     expect(lost.causedBy).toEqual([outage.id]);
     expect(lost.facts.losses.map(({ unit, time }) => `${unit} ${clock(time)}`).sort()).toEqual([

@@ -66,3 +66,15 @@ test('a finding says when damage touches its span, and only then', async () => {
   expect(touched.unknowns).toEqual([expect.stringMatching(/audit\.log: Skipped line 11/)]);
   expect(clear.unknowns).toEqual([]);
 });
+
+test('among equals, what led to a failed test comes first, and then the surer finding', async () => {
+  const findings = await run([
+    rule('doubtful', { confidence: { level: 'low' } }),
+    rule('sure', {}),
+    rule('outage', { key: 'down', confidence: { level: 'medium' } }),
+    rule('lease', { key: 'lost', causedByKeys: ['down'] }),
+    rule('loop', { severity: 'error', explains: ['red'], causedByKeys: ['lost'] }),
+  ]);
+  const ranked = rank(findings, [{ id: 'red', status: 'failed' }]);
+  expect(ranked.map((f) => f.rule)).toEqual(['loop', 'lease', 'outage', 'sure', 'doubtful']);
+});

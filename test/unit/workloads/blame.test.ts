@@ -165,6 +165,37 @@ test.each([
   ['timed out after 30 attempts', null],
   ['Get https://api/?timeout=32s: context deadline exceeded', null],
 ])('the wait in "%s" is %s', async (failure, waitSec) => {
-  const loop = await loopOf({ ...cluster, 'report.xml': report(failure) });
+  const loop = await loopOf({
+    ...cluster,
+    'report.xml': pytestReport(['test_damage', 400], ['test_victim', 247, failure]),
+  });
   expect(loop.facts).toMatchObject({ failingTest: 'test_victim', waitSec });
+});
+
+test.each([
+  'pod billing/invoicer-0 is not ready',
+  'pod invoicer-6d5f7c8b9-zzq2w is not ready',
+  'PersistentVolumeClaim storage/data-0 is not Bound',
+])('a test that timed out because %s is not blamed on the loop', async (what) => {
+  const loop = await loopOf({ ...cluster, 'report.xml': report(`${TIMEOUT} ${what}`) });
+  expect(loop).toMatchObject({ explains: [], facts: { failingTest: null } });
+});
+
+test('a source path that holds the names of the workload and namespace is no grounds', async () => {
+  const failure = `${TIMEOUT} at /src/web-ui/e2e/shop_test.go:9`;
+  const loop = await loopOf({
+    'kubelet.log': cluster['kubelet.log'],
+    'report.xml': report(failure),
+  });
+  expect(loop).toMatchObject({ explains: [], confidence: { level: 'low' } });
+});
+
+test('a wait of unknown length is still marked, and a longer one offered', async () => {
+  const tests = pytestReport(
+    ['test_damage', 400],
+    ['test_victim', 247, 'context deadline exceeded'],
+  );
+  const loop = await loopOf({ ...cluster, 'report.xml': tests });
+  expect(loop.facts).toMatchObject({ waitSec: null, shortfallSec: 73 });
+  expect(loop.hints.at(-1)).toMatchObject({ kind: 'wait', waitSec: null, suggestedSec: 600 });
 });

@@ -257,3 +257,48 @@ status:
     ]);
   });
 });
+
+describe('what kubectl printed', () => {
+  test('a row of pods takes its namespace from the command, and its exit from the age', async () => {
+    const table = `+ kubectl get pods -n shop
+NAME   READY   STATUS   RESTARTS   AGE
+${POD}   0/1   CrashLoopBackOff   6 (80s ago)   12m`;
+    expect(await factsOf({ 'build-log.txt': stamped(table) })).toMatchObject([
+      {
+        namespace: 'shop',
+        lastExit: at(420),
+        earliestRestart: at(720),
+        estimated: expect.arrayContaining(['lastExit']),
+      },
+    ]);
+  });
+
+  test('a row of events shows a loop, but not if it is about an image', async () => {
+    const table = `NAMESPACE   LAST SEEN   TYPE      REASON    OBJECT   MESSAGE
+shop   45s (x39 over 7m)   Warning   BackOff   pod/${POD}   Back-off restarting failed container app in pod ${POD}_shop(0a1b2c3d)
+shop   45s   Warning   BackOff   pod/db-0   Back-off pulling image "db"`;
+    expect(await factsOf({ 'build-log.txt': stamped(table) })).toMatchObject([
+      { namespace: 'shop', pod: POD, container: 'app', restarts: null, firstExit: at(80) },
+    ]);
+  });
+});
+
+describe('last words', () => {
+  const dyingOf = async (message) => {
+    const pod = podJson(backingOff(3, died(1, 'Error', 410, 420)));
+    return (await loops({ 'pod.json': pod, [podLog(3)]: cri('F', 420, message) }))[0];
+  };
+
+  test('another server’s certificate is not called the API server’s', async () => {
+    const loop = await dyingOf(
+      'Get "https://vault:8200/v1": x509: certificate signed by unknown authority',
+    );
+    expect(loop.facts.cause).toBe('certificate');
+    expect(loop.summary).toContain('rejected a server’s certificate');
+  });
+
+  test('an error of no known kind is quoted', async () => {
+    const loop = await dyingOf('the key dsn is missing');
+    expect(loop.nextSteps).toEqual(['Start from its last error: the key dsn is missing']);
+  });
+});

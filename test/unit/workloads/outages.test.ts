@@ -130,3 +130,76 @@ describe('lease-lost', () => {
     expect(await findingsOf('lease-lost', { 'journal.log': log })).toEqual([]);
   });
 });
+
+describe('links', () => {
+  const crash = (unit, time, count) =>
+    journal(
+      time,
+      'systemd',
+      `${unit}.service: Main process exited, code=exited, status=1/FAILURE`,
+    ) +
+    journal(time, 'systemd', `${unit}.service: Failed with result 'exit-code'.`) +
+    journal(
+      time + 1,
+      'systemd',
+      `${unit}.service: Scheduled restart job, restart counter is at ${count}.`,
+    ) +
+    journal(time + 1, 'systemd', `Started ${unit}.service - Daemon.`);
+  const loses = (time) =>
+    journal(
+      time - 2,
+      'kube-scheduler',
+      klog('E', time - 2, `error retrieving resource lock a/b: ${REFUSED}`),
+    ) + journal(time, 'kube-scheduler', klog('F', time, 'leaderelection lost'));
+  const scheduler = (lossAt) =>
+    journal(0, 'systemd', 'Started kube-scheduler.service - Daemon.') +
+    [20, 40, 60, 80]
+      .map(
+        (time, index) =>
+          (time === lossAt ? loses(time) : '') + crash('kube-scheduler', time, index + 1),
+      )
+      .join('');
+
+  test.each([
+    [20, ['lease-lost-1']],
+    [60, []],
+  ])(
+    'a unit’s loop is the effect of a lease lost at %i s only if that began it',
+    async (time, causedBy) => {
+      const files = { 'kube-scheduler.service.log': scheduler(time) };
+      expect(await findingsOf('lease-lost', files)).toHaveLength(1);
+      expect(await findingsOf('restart-loop', files)).toMatchObject([{ causedBy }]);
+    },
+  );
+
+  test('an outage is the effect of the API server’s loop, and of no other unit’s', async () => {
+    const serving = (time) => journal(time, 'kube-apiserver', klog('I', time, SERVING));
+    const looping = (unit) =>
+      [20, 25, 30].map((time, index) => crash(unit, time, index + 1)).join('');
+    const own = { 'api.log': serving(0) + looping('kube-apiserver') + serving(35) };
+    expect(await outages(own)).toMatchObject([{ causedBy: ['restart-loop-1'] }]);
+    const other = { 'api.log': apiRestart(20, 32), 'dns.log': looping('dns') };
+    expect(await outages(other)).toMatchObject([{ causedBy: [] }]);
+  });
+
+  test('a rejected certificate cites its reload, but not the load at start-up', async () => {
+    const load = (time) =>
+      cri('I', time, '"Loaded a new cert/key pair" name="serving-cert::/a.crt::/a.key"');
+    const rejected =
+      'Get "https://10.96.0.1:443/api": x509: certificate is valid for 10.0.0.1, not 10.96.0.1';
+    const [outage] = await outages({
+      [serverLog(0)]: cri('I', 0, SERVING) + load(1) + load(50),
+      [podLog(0)]: cri('E', 55, rejected),
+    });
+    const reloads = outage.evidence.filter(({ label }) =>
+      label.includes('loads a new certificate'),
+    );
+    expect(reloads.map(({ line }) => line)).toEqual([3]);
+  });
+
+  test('losses spread over time are dated by the first and the last', async () => {
+    const files = { [podLog(0)]: losesLease(30), 'kube-scheduler.service.log': loses(55) };
+    const [lost] = await findingsOf('lease-lost', files);
+    expect(lost.summary).toContain('between 10:00:30 and 10:00:55');
+  });
+});

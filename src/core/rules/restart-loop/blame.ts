@@ -1,9 +1,11 @@
 import type { Severity } from '../../model/findings';
 import type { TestResult } from '../../model/tests';
 import type { RuleContext } from '../rule';
+import type { LeaseLoss } from '../workloads/leases/find';
 import { rangeOf } from './drawing';
 import { expectationOf } from './expectation';
 import { hasFailed, liesUnder, mentions, mentionsUnit, testOwning } from './lanes';
+import { downAt, type Life } from './lives';
 import type { Loop } from './loop';
 
 /** Without these a node cannot become ready, whatever the test that waited for it says. */
@@ -12,6 +14,8 @@ const NODE_TROUBLE = /\bnodes?\b.{0,80}\b(?:ready|notready|join|regist)/i;
 const ABOUT_RESTARTS = /\b(?:restart|start[- ]limit|failed state|activating|NRestarts)/i;
 /** Crashes further apart than this are separate faults, between which the unit did its job. */
 const LONGEST_HARMFUL_CYCLE_SEC = 600;
+/** A program exits this soon after it loses its lease. */
+const EXIT_TAKES_MS = 5000;
 
 /** The failed tests that a loop explains. Being in the same run is not enough. */
 export function testsExplained(loop: Loop, { tests, store }: RuleContext): TestResult[] {
@@ -28,6 +32,23 @@ export function testsExplained(loop: Loop, { tests, store }: RuleContext): TestR
       isAboutIt && fitsFailure(loop, test) && !store.files.some(({ path }) => liesUnder(path, test))
     );
   });
+}
+
+/** The lost leases that began a loop or ended most of its starts. One among many exits is no cause. */
+export function lossesBehind(
+  { unit, host, lives, looped }: Loop,
+  losses: LeaseLoss[],
+): LeaseLoss[] {
+  const own = losses.filter(({ lost }) => lost.unit === unit && (lost.node ?? host) === host);
+  const lossOf = (life?: Life): LeaseLoss | undefined => {
+    const down = life && downAt(life);
+    return down ? own.find(({ time }) => Math.abs(down - time) <= EXIT_TAKES_MS) : undefined;
+  };
+  const found = looped.flatMap((life) => lossOf(life) ?? []);
+  // The steady run that ended as the loop began is no part of it.
+  const first = lossOf(lives[lives.indexOf(looped[0]!) - 1]) ?? lossOf(looped[0]);
+  if (first) return [first, ...found];
+  return found.length * 2 >= looped.length ? found : [];
 }
 
 export function severityOf(loop: Loop, explained: TestResult[], context: RuleContext): Severity {

@@ -5,7 +5,8 @@ import type { TestResult } from '../../model/tests';
 import { formatSeconds, plural } from '../../model/text';
 import { describeLimit, describeSum, describeVerdict, profileOfLane } from '../../systemd';
 import type { RuleContext } from '../rule';
-import { severityOf } from './blame';
+import { leaseLosses } from '../workloads/leases/find';
+import { lossesBehind, severityOf } from './blame';
 import { chartOf, rangeOf, spansOf } from './drawing';
 import { evidenceOf } from './evidence';
 import { expectationOf } from './expectation';
@@ -65,6 +66,7 @@ export async function draftOf(
     unknowns: unknownsOf(loop, settings),
     explains: explained.map(({ id }) => id),
     key: `restart-loop:${host}:${unit}`,
+    causedByKeys: lossesBehind(loop, await context.shared(leaseLosses)).map(({ key }) => key),
     hints: [
       { kind: 'unit', unit, profile, mode, message: `in this run: ${observed}` },
       ...explained.flatMap(({ id: testId }): SourceHint[] => [

@@ -51,7 +51,9 @@ export function addStatus(exits: Exit[], status: Status): void {
     const time = termination.finished;
     const known = time === null ? exits.at(-1) : exitAt(exits, time);
     const exit = known ?? insertExit(exits, { ...blank, time });
-    if (time !== null) Object.assign(exit, { time, estimated: false, termination });
+    // A row of `kubectl get pods` gives only an age.
+    if (status.container === null) exit.estimated ||= !known && time !== null;
+    else if (time !== null) Object.assign(exit, { time, estimated: false, termination });
     exit.termination ??= termination;
     if (index < terminations.length - 1) return;
     if (status.delaySec !== undefined && (exit.delaySec === null || exit.delayComputed)) {

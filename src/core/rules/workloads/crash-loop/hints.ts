@@ -2,6 +2,7 @@ import type { SourceHint } from '../../../model/places';
 import { formatSeconds, shorten } from '../../../model/text';
 import { workloadOf } from '../pod-names';
 import type { Story } from './story';
+import { timedOut } from './waits';
 import { backOffPhrase, explainedExits, whatHappened } from './wording';
 
 const MAX_MARKED_TESTS = 20;
@@ -31,9 +32,11 @@ export function hintsOf(story: Story): SourceHint[] {
         : `${workload} began to crash-loop while this test ran, and ${failed} failed later`,
     });
   }
-  if (wait) {
-    const message = `waits ${formatSeconds(wait.seconds)}, but ${obstacleOf(story, why)}`;
-    hints.push({ kind: 'wait', testId: victim.id, waitSec: wait.seconds, suggestedSec, message });
+  if (timedOut(victim)) {
+    const waitSec = wait?.seconds ?? null;
+    const waits = waitSec === null ? 'gives up' : `waits ${formatSeconds(waitSec)}`;
+    const message = `${waits}, but ${obstacleOf(story, why)}`;
+    hints.push({ kind: 'wait', testId: victim.id, waitSec, suggestedSec, message });
   }
   return hints;
 }

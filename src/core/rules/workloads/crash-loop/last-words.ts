@@ -1,7 +1,7 @@
 import type { Evidence } from '../../../model/findings';
 import type { FullRecord, Instant } from '../../../model/records';
 import { cite } from '../../rule';
-import { apiFaultOf } from '../api-faults';
+import { apiFaultOf, CERTIFICATE_PHRASES } from '../api-faults';
 import { ASKED_TO_STOP, leadingUpTo, LOSS } from '../leases/find';
 import type { Reason } from './loop';
 
@@ -51,7 +51,14 @@ export function reasonFromLastWords(lines: Utterance[]): Reason | undefined {
   const fatal = last.find(({ isFatal }) => isFatal);
   const trouble = fatal ?? last.findLast(({ message }) => TROUBLE.test(message));
   if (!trouble) return faultIn(last);
-  return faultIn([trouble]) ?? { cause: 'exited', evidence: [trouble.cite('Its last error')] };
+  const evidence = [trouble.cite('Its last error')];
+  const isCertificate = CERTIFICATE_PHRASES.some((phrase) => trouble.message.includes(phrase));
+  return (
+    faultIn([trouble]) ??
+    (isCertificate
+      ? { cause: 'certificate', otherServer: true, evidence }
+      : { cause: 'exited', lastError: trouble.message.split('\n', 1)[0], evidence })
+  );
 }
 
 function faultIn(lines: Utterance[]): Reason | undefined {

@@ -15,6 +15,10 @@ export interface Reason {
   evidence: Evidence[];
   fault?: ApiFault;
   lostLease?: boolean;
+  /** The certificate is not shown to be the API server's. */
+  otherServer?: boolean;
+  /** Its last error, where that is all that is known. */
+  lastError?: string;
   /** Another program tells of it. */
   indirect?: boolean;
 }
@@ -64,5 +68,7 @@ export function earliestRestart({ time, delaySec }: Exit): Instant | null {
 }
 
 export function isApiCause(reason: Reason | undefined): boolean {
-  return reason?.cause === 'api-unreachable' || reason?.cause === 'certificate';
+  return (
+    reason?.cause === 'api-unreachable' || (reason?.cause === 'certificate' && !reason.otherServer)
+  );
 }

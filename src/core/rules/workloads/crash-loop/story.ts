@@ -1,10 +1,10 @@
 import type { TestResult } from '../../../model/tests';
 import type { RuleContext } from '../../rule';
 import { SECOND } from '../records';
-import { testsRunningAt } from '../test-times';
+import { hasTimes, testsRunningAt } from '../test-times';
 import { earliestRestart, type Exit, FIRST_DELAY_SEC, type Loop } from './loop';
 import type { Victim } from './victims';
-import { type Wait, waitOf, waitToCover } from './waits';
+import { timedOut, type Wait, waitOf, waitToCover } from './waits';
 
 /** A loop, and what it did to the tests. */
 export interface Story {
@@ -43,9 +43,12 @@ export async function tellStory(
   const gapSec = restart && test?.end ? Math.round((restart - test.end) / SECOND) : 0;
   const delaySec = holdingExit?.delaySec ?? 0;
   const wouldHelp = !!holdingExit && wouldHaveStayedUp(loop, holdingExit);
+  // It cannot have waited for longer than it ran.
+  const waitedSec =
+    wait?.seconds ?? (test && hasTimes(test) ? (test.end - test.start) / SECOND : NaN);
   // A container that dies at every start is in some back-off whenever a wait ends.
-  const fellShort = gapSec > 0 && (wouldHelp || delaySec > (wait?.seconds ?? Infinity));
-  const canSuggest = wait && wouldHelp && confidence?.level !== 'low';
+  const fellShort = gapSec > 0 && (wouldHelp || delaySec > waitedSec);
+  const canSuggest = test && timedOut(test) && wouldHelp && confidence?.level !== 'low';
   return {
     loop,
     victims,
@@ -54,7 +57,7 @@ export async function tellStory(
     culpritDidIt,
     wait,
     shortfallSec: fellShort ? gapSec : null,
-    suggestedSec: canSuggest ? waitToCover(delaySec, wait.seconds, Math.max(0, gapSec)) : null,
+    suggestedSec: canSuggest ? waitToCover(delaySec, waitedSec || 0, Math.max(0, gapSec)) : null,
   };
 }
 

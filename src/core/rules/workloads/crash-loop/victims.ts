@@ -22,8 +22,14 @@ export const WAITING_PHRASES = [' pod to start', ' pods to start', ' pods to be'
 /** Failures beyond this many have a wider cause than one pod. */
 const MAX_FAILURES = 500;
 const NAME = /[a-z0-9](?:[a-z0-9-]*[a-z0-9])?/g;
-const NAMED_RESOURCE =
-  /\b(?:deployment|daemonset|statefulset|replicaset|pod|job)s?(?:\.\w+)?(?:\/| \\?["'])(?:[a-z0-9-]{1,63}\/)?([a-z0-9][a-z0-9-]*)/gi;
+const KIND = String.raw`\b(?:deployment|daemonset|statefulset|replicaset|pod|job|pvc|persistentvolumeclaim)s?(?:\.\w+)?`;
+const NAMESPACE = '[a-z0-9-]{1,63}/';
+/** After a bare space, only a namespace or a generated suffix tells a name from a word. */
+const NAMED_RESOURCE = new RegExp(
+  String.raw`${KIND}(?:(?:/| \\?["'])(?:${NAMESPACE})?| ${NAMESPACE}| (?=[a-z0-9-]{1,253}-[b-df-hj-np-tv-z2-9]{5}\b))([a-z0-9][a-z0-9-]*)`,
+  'gi',
+);
+const SOURCE_PATH = /\.(?:go|py|sh)\b/;
 const LEVELS = ['high', 'medium', 'low'];
 
 /** For each loop, the tests that it failed, surest first. */
@@ -65,15 +71,21 @@ function mayOverlap(loop: Loop, { start, end }: TestResult): boolean {
   return (loop.recoveredAt ?? (lastRestart ? lastRestart + RESTART_LAG : Infinity)) >= start;
 }
 
-function resourcesIn({ failure }: TestResult): string[] {
-  return Array.from((failure ?? '').matchAll(NAMED_RESOURCE), ([, name]) => name!);
+/** A repository is often named after its workload, so the paths of a traceback do not count. */
+function namesIn(text: string): Set<string> {
+  const words = text.split(/\s/).filter((word) => !SOURCE_PATH.test(word));
+  return new Set(words.join(' ').match(NAME));
+}
+
+function resourcesIn(text: string): string[] {
+  return Array.from(text.matchAll(NAMED_RESOURCE), ([, name]) => name!);
 }
 
 function namedIn(test: TestResult, loops: Loop[]): [Loop, Victim][] {
   // A step's failure text is the end of its output, which may list any pod.
   const text = test.kind === 'step' ? errorLinesOf(test) : (test.failure ?? '');
-  const words = new Set(text.match(NAME));
-  const resources = resourcesIn({ ...test, failure: text });
+  const words = namesIn(text);
+  const resources = resourcesIn(text);
   const aboutHealth =
     timedOut(test) || /crash|restart|back-?off|ready|running|available|refused|exit/i.test(text);
   return loops.flatMap((loop): [Loop, Victim][] => {
@@ -126,7 +138,7 @@ async function byCircumstance(
   const { start, end } = test;
   const others = testsRunningAt(tests, (start + end) / 2).filter(({ id }) => id !== test.id);
   const ranAlone = others.length === 0;
-  const waitsForAnother = resourcesIn(test).length > 0;
+  const waitsForAnother = resourcesIn(test.failure ?? '').length > 0;
   const waiting = await store.find({
     source: TEXT_SOURCES,
     phrases: WAITING_PHRASES,
@@ -134,7 +146,7 @@ async function byCircumstance(
     to: end,
     limit: 200,
   });
-  const words = new Set(test.failure?.match(NAME));
+  const words = namesIn(test.failure ?? '');
   const firstStart = tests.reduce((first, t) => Math.min(first, t.start ?? first), start);
 
   return down.flatMap((loop): [Loop, Victim][] => {

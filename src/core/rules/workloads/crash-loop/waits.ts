@@ -1,3 +1,4 @@
+import type { Instant } from '../../../model/records';
 import type { TestResult } from '../../../model/tests';
 import { parseGoDuration } from '../../../model/time';
 import type { Store } from '../../../store/store';
@@ -5,7 +6,7 @@ import { SECOND } from '../records';
 
 export interface Wait {
   seconds: number;
-  /** Taken from the silence before the failure, since no text gives the number. */
+  /** Taken from how long nothing happened, since no text gives the number. */
   estimated: boolean;
 }
 
@@ -33,7 +34,7 @@ export async function waitOf(test: TestResult, store: Store): Promise<Wait | nul
     const seconds = secondsOf(pattern.exec(test.failure ?? '')?.[1] ?? '');
     if (seconds) return { seconds, estimated: false };
   }
-  return test.kind === 'step' ? silenceBefore(test, store) : null;
+  return test.kind === 'step' ? silenceBefore(test, store) : roundWait(test.start, test.end);
 }
 
 function secondsOf(amount: string): number {
@@ -42,15 +43,20 @@ function secondsOf(amount: string): number {
   return seconds > 5 ? Math.round(seconds) : seconds;
 }
 
-/** `kubectl wait` prints nothing until it gives up, and people choose round timeouts. */
+/** `kubectl wait` prints nothing until it gives up. */
 async function silenceBefore({ file, line }: TestResult, store: Store): Promise<Wait | null> {
   const lines = await store.readLines(file, line - LINES_BACK, line);
   const index = lines.findLastIndex(({ message }) => TIMED_OUT.test(message));
-  const [from, to] = [lines[index - 1]?.time, lines[index]?.time];
+  return roundWait(lines[index - 1]?.time, lines[index]?.time);
+}
+
+/** People choose round timeouts. */
+function roundWait(from?: Instant | null, to?: Instant | null): Wait | null {
   if (!from || !to) return null;
   const silenceSec = (to - from) / SECOND;
   const seconds = Math.round(silenceSec / 30) * 30;
-  return seconds > 0 && Math.abs(silenceSec - seconds) < 3 ? { seconds, estimated: true } : null;
+  const over = silenceSec - seconds;
+  return seconds > 0 && over > -1 && over < 3 ? { seconds, estimated: true } : null;
 }
 
 /** A round wait that covers a whole back-off begun at any time in it, and the start after it. */

@@ -20,7 +20,7 @@ export const CAUSE_NAMES: Record<Cause, string> = {
 
 const CURES: Record<Cause, string> = {
   'api-unreachable': 'Avoid the API outage, or let the container retry instead of exiting.',
-  certificate: 'Make the API server’s certificate valid for this client before it connects.',
+  certificate: 'Make the server’s certificate valid for this client before it connects.',
   'lease-lost':
     'Find why the lease could not be renewed: a slow API server or a starved container.',
   oom: 'Raise the container’s memory limit, or find what uses the memory.',
@@ -39,7 +39,9 @@ export function whatHappened({ reason, termination }: Exit, { status }: Loop): s
   const code = termination?.code ?? null;
   const phrases: Record<Cause, string> = {
     'api-unreachable': `could not reach the API server${reason?.lostLease ? ' and lost its lease' : ''}`,
-    certificate: `rejected the API server’s certificate${reason?.fault ? `, which ${reason.fault.problem}` : ''}`,
+    certificate: reason?.otherServer
+      ? 'rejected a server’s certificate'
+      : `rejected the API server’s certificate${reason?.fault ? `, which ${reason.fault.problem}` : ''}`,
     'lease-lost': 'lost its lease',
     oom: `ran out of memory${status?.memoryLimit ? ` (limit ${status.memoryLimit})` : ''}`,
     probe: 'was killed for failing a probe',
@@ -129,8 +131,13 @@ export function nextStepsOf({
   wait,
   suggestedSec,
 }: Story): string[] {
-  const cause = explainedExits(loop).at(-1)?.reason?.cause ?? 'exited';
-  const steps = [CURES[cause]];
+  const reason = explainedExits(loop).at(-1)?.reason;
+  const cause = reason?.cause ?? 'exited';
+  const steps = [
+    reason?.lastError
+      ? `Start from its last error: ${shorten(reason.lastError, 160)}`
+      : CURES[cause],
+  ];
   if (culprit) {
     steps.unshift(
       culpritDidIt
@@ -138,9 +145,10 @@ export function nextStepsOf({
         : `Check what ${culprit.name} changes: the loop began while it ran.`,
     );
   }
-  if (wait && suggestedSec !== null) {
+  if (suggestedSec !== null) {
+    const from = wait ? ` from ${formatSeconds(wait.seconds)}` : '';
     steps.push(
-      `As a stopgap, raise the wait in ${victims[0]?.test.name} from ${formatSeconds(wait.seconds)} to ${formatSeconds(suggestedSec)}.`,
+      `As a stopgap, raise the wait in ${victims[0]?.test.name}${from} to ${formatSeconds(suggestedSec)}.`,
     );
   } else if (wait && (cause === 'oom' || cause === 'cannot-start')) {
     steps.push('A longer wait would not help.');

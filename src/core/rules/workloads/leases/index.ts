@@ -43,12 +43,14 @@ function draftOf(losses: LeaseLoss[]): FindingDraft {
       ? `the API server’s certificate ${fault.problem}`
       : `the API server was ${outage?.server ? 'down' : 'unreachable'}`;
   const range = { from: time, to: losses.at(-1)!.time };
+  const [first, last] = [formatClock(range.from), formatClock(range.to)];
+  const when = first === last ? `at ${first}` : `between ${first} and ${last}`;
   return {
     key,
     causedByKeys: losses.flatMap((loss) => loss.outage?.key ?? []),
     severity: 'warning',
     title: fault ? `${lost} while ${because}` : lost,
-    summary: `${lost} at ${formatClock(time)}${fault ? `, because ${because} until the time to renew ran out` : ` after failing to renew in time${some}`}.`,
+    summary: `${lost} ${when}${fault ? `, because ${because} until the time to renew ran out` : ` after failing to renew in time${some}`}.`,
     identity: [fault?.cause ?? 'lease-lost', ...new Set(holders.map(templateOf).sort())],
     facts: {
       cause: fault?.cause ?? 'lease-lost',

@@ -20,6 +20,7 @@ const MAX_TABLE_LINES = 500;
 const DESCRIBE_LINES = 500;
 /** Reaches the start of a printed list from any pod in it. */
 const OBJECT_LINES = 30_000;
+const NAMESPACE_FLAG = /\b(?:kubectl|oc)\b.{0,200}? (?:-n|--namespace)[ =]([a-z0-9-]+)(?: |$)/;
 const OBJECT_START = /^(?:\{|apiVersion: \S+)\s*$/;
 
 /** What kubectl printed into any log. */
@@ -54,13 +55,15 @@ export async function printedSightings(store: Store): Promise<Sighting[]> {
 
 async function readTable(store: Store, { file, line }: FullRecord): Promise<Sighting[]> {
   const rows: Sighting[] = [];
+  const [command] = await store.readLines(file, line - 1, line - 1);
+  const namespace = NAMESPACE_FLAG.exec(command?.message ?? '')?.[1] ?? null;
   const page = 25;
   for (let from = line + 1; from < line + MAX_TABLE_LINES; from += page) {
     const records = await store.readLines(file, from, from + page - 1);
     for (const record of records) {
       const row = podRow(record);
       if (!row) return rows;
-      rows.push(row);
+      rows.push({ ...row, namespace: row.namespace ?? namespace });
     }
     if (records.length === 0) break;
   }

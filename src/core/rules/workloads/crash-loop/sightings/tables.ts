@@ -16,8 +16,11 @@ const EVENT_ROW = new RegExp(
 export function podRow(record: FullRecord): Status | null {
   const match = POD_ROW.exec(record.message);
   if (!match) return null;
-  const [, namespace = null, pod = '', ready, total, status = '', restarts, , age] = match;
+  const [, namespace = null, pod = '', ready, total, status = '', restarts, ago, age] = match;
   const hasExited = /^(?:Error|OOMKilled|ContainerCannotRun)$/.test(status);
+  // In a back-off, kubectl's `(4m7s ago)` dates the last exit.
+  const finished = status === 'CrashLoopBackOff' ? timeAgo(record, ago) : null;
+  const exit = { started: null, finished, code: null, reason: hasExited ? status : null };
   return {
     kind: 'status',
     namespace,
@@ -28,7 +31,7 @@ export function podRow(record: FullRecord): Status | null {
     restarts: Number(restarts),
     state: status === 'Running' ? 'running' : hasExited ? 'down' : stateOfWaiting(status),
     ready: ready === total,
-    terminations: hasExited ? [{ started: null, finished: null, code: null, reason: status }] : [],
+    terminations: hasExited || finished !== null ? [exit] : [],
     waitingReason: status,
     podAgeSec: ageSeconds(age) ?? undefined,
   };
