@@ -7,7 +7,7 @@ export interface Input {
   modified: number;
 }
 
-export type Codec = 'gzip' | 'deflate' | 'xz' | 'zstd' | 'utf-16le' | 'utf-16be';
+export type Codec = 'gzip' | 'deflate' | 'xz' | 'zstd' | 'utf-16le' | 'utf-16be' | 'cr';
 
 /**
  * A file that is not an archive: a stretch of a file on disk, and how to decode it. It is plain

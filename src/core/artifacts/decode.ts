@@ -1,7 +1,9 @@
 import { closeSync, openSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { formatBytes } from '../model/text';
+import { spend, type Allowance } from './allowance';
 import type { Artifact, Codec } from './artifact';
+import { decodeCarriageReturns } from './codecs/carriage-returns';
 import { failedChecksum, type ByteSource, type DecodeContext, type Decoder } from './codecs/codec';
 import { decodeGzip } from './codecs/gzip';
 import { decodeDeflate } from './codecs/inflate';
@@ -19,6 +21,7 @@ const DECODERS: Record<Codec, Decoder> = {
   zstd: decodeZstd,
   'utf-16le': utf16Decoder('le'),
   'utf-16be': utf16Decoder('be'),
+  cr: decodeCarriageReturns,
 };
 
 /** Reads start small, since sniffing wants only the first bytes. */
@@ -28,6 +31,8 @@ export const SHRUNK = 'The file became shorter while it was being read.';
 
 export interface DecodeOptions extends LimitOptions {
   signal?: AbortSignal | undefined;
+  /** For a member of an archive. */
+  allowance?: Allowance | undefined;
   onProblem?(message: string): void;
   /** How far the file on disk has been read. */
   onRead?(position: number): void;
@@ -44,7 +49,7 @@ export async function* decode(artifact: Artifact, options: DecodeOptions): Async
     report: (message) => (damage ??= message),
   };
   const storedBytes = artifact.end - artifact.start;
-  const layers = artifact.codecs.map((codec) => bounded(DECODERS[codec], options.signal));
+  const layers = artifact.codecs.map((codec) => bounded(DECODERS[codec], options));
   if (artifact.crc32 !== undefined) {
     layers.splice(artifact.codecs[0] === 'deflate' ? 1 : 0, 0, verifying(artifact.crc32));
   }
@@ -85,7 +90,7 @@ async function* readStretch(
 }
 
 /** Every layer is bounded, since a bomb may be padding that the next layer swallows. */
-function bounded(decoder: Decoder, signal: AbortSignal | undefined): Decoder {
+function bounded(decoder: Decoder, { signal, allowance }: DecodeOptions): Decoder {
   return async function* (source, context) {
     const limit = expansionLimit(source.storedBytes, context.limits);
     let room = limit;
@@ -93,6 +98,9 @@ function bounded(decoder: Decoder, signal: AbortSignal | undefined): Decoder {
       if (chunk.length > room) {
         yield chunk.subarray(0, room);
         return context.report(expandsTooFar(limit));
+      }
+      if (allowance && !spend(allowance, chunk.length)) {
+        return context.report(expandTooFarTogether(allowance.limit));
       }
       room -= chunk.length;
       if (chunk.length > 0) yield chunk;
@@ -103,6 +111,10 @@ function bounded(decoder: Decoder, signal: AbortSignal | undefined): Decoder {
 
 export function expandsTooFar(limit: number): string {
   return `It expands to more than ${formatBytes(limit)}, the limit for a file of its size. The rest was not read.`;
+}
+
+function expandTooFarTogether(limit: number): string {
+  return `The files in its archive expand to more than ${formatBytes(limit)}, the limit for an archive of that size. The rest was not read.`;
 }
 
 function verifying(expected: number): Decoder {

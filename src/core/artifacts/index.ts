@@ -1,3 +1,4 @@
+export { allowanceFor, type Allowance } from './allowance';
 export { CacheWriteError } from './disk';
 export { expandTo } from './expand';
 export { listInputs } from './inputs';

@@ -1,6 +1,7 @@
 import { formatBytes, formatCount } from '../model/text';
 import type { Artifact, Block, ByteRange } from './artifact';
-import { limitsOf, type LimitOptions } from './limits';
+import type { DecodeOptions } from './decode';
+import { limitsOf } from './limits';
 import { fill, fillFirst, openReader, type Reader } from './reader';
 
 const HEAD_BYTES = 64 * 1024;
@@ -12,17 +13,14 @@ const BLOCK_BYTES = 1 << 20;
 const ENOUGH_BYTES = BLOCK_BYTES / 4;
 const NEWLINE = 10;
 
-export interface ReadOptions extends LimitOptions {
-  signal?: AbortSignal | undefined;
+export interface ReadOptions extends DecodeOptions {
   onProblem(message: string): void;
-  /** How far a compressed artifact's file on disk has been read. */
-  onRead?(position: number): void;
 }
 
 /** The first 64 KiB after any BOM and leading NULs. Damage is left for the full read to report. */
 export async function readHead(
   artifact: Artifact,
-  options: LimitOptions = {},
+  options: Omit<DecodeOptions, 'onProblem'> = {},
 ): Promise<{ bytes: Buffer; complete: boolean }> {
   const reader = openReader(artifact, options);
   const buffer = takeBuffer();

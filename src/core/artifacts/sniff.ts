@@ -1,6 +1,7 @@
 import { isTar } from './archives/tar';
 import type { Artifact, Codec } from './artifact';
 import { startsWith } from './bytes';
+import { endsLinesInCr, lacksLineFeed, LINE_END_SNIFF_BYTES } from './codecs/carriage-returns';
 import { Cursor } from './codecs/cursor';
 import { XZ_MAGIC } from './codecs/xz';
 import { isZstd } from './codecs/zstd';
@@ -32,10 +33,16 @@ export async function readStart(artifact: Artifact, options: DecodeOptions): Pro
   try {
     await cursor.skipNuls();
     const padding = cursor.position;
-    return { padding, bytes: await cursor.take(SNIFF_BYTES) };
+    const first = (await cursor.peek(SNIFF_BYTES)).subarray(0, SNIFF_BYTES);
+    return { padding, bytes: await cursor.take(bytesToSniff(first)) };
   } finally {
     await cursor.close();
   }
+}
+
+/** How much of a file `sniff` needs, given its first `SNIFF_BYTES`. */
+export function bytesToSniff(first: Buffer): number {
+  return lacksLineFeed(first) ? LINE_END_SNIFF_BYTES : SNIFF_BYTES;
 }
 
 export function sniff(start: Start): Content {
@@ -48,7 +55,7 @@ export function sniff(start: Start): Content {
   if (/^504b(0304|0506|0708504b)/.test(hex)) return { kind: 'zip' };
   const unsupported = UNSUPPORTED.find(({ magic }) => magic.test(hex));
   if (unsupported) return { kind: 'unsupported', ...unsupported };
-  const codec = utf16Codec(start);
+  const codec = utf16Codec(start) ?? (endsLinesInCr(bytes) && 'cr');
   return codec ? { kind: 'encoded', codec } : { kind: 'file' };
 }
 

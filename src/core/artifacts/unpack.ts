@@ -1,5 +1,6 @@
 import type { Problem } from '../model/files';
 import { formatCount } from '../model/text';
+import { allowanceFor, spend, type Allowance } from './allowance';
 import type { ArchiveReader, Member } from './archives/archive';
 import { ArchiveInPlace, SpooledArchive, type OpenArchive } from './archives/bytes-on-disk';
 import { readTar } from './archives/tar';
@@ -7,10 +8,10 @@ import { readZip } from './archives/zip';
 import type { Artifact, Input } from './artifact';
 import { expandsTooFar, type DecodeOptions } from './decode';
 import { CacheWriteError, causeOf } from './disk';
-import { expansionLimit, limitsOf, type LimitOptions, type Limits } from './limits';
+import { limitsOf, type LimitOptions, type Limits } from './limits';
 import { cleanMemberName, MemberPaths } from './names';
 import { pace } from './pace';
-import { readStart, sniff, SNIFF_BYTES, type Start } from './sniff';
+import { bytesToSniff, readStart, sniff, SNIFF_BYTES, type Start } from './sniff';
 
 const ARCHIVE_READERS: Record<'tar' | 'zip', ArchiveReader> = { tar: readTar, zip: readZip };
 
@@ -41,9 +42,9 @@ export async function* unpack(input: Input, options: UnpackOptions): AsyncIterab
 /** Holds what the limits count across all the archives inside one input. */
 class Unpacker {
   private readonly limits: Limits;
+  private readonly allowance: Allowance;
   private readonly paths = new MemberPaths();
   private members = 0;
-  private expandedBytes = 0;
   private bytesRead = 0;
   private refused = false;
 
@@ -52,12 +53,16 @@ class Unpacker {
     private readonly options: UnpackOptions,
   ) {
     this.limits = limitsOf(options);
+    this.allowance = allowanceFor(input.size, options);
   }
 
   /** `depth` counts the layers around the stretch, less its own codecs. */
   async *open(artifact: Artifact, depth: number, known?: Start): AsyncGenerator<Artifact> {
     const { signal } = this.options;
-    const start = known ?? (await readStart(artifact, { signal, limits: this.limits }));
+    // A member may hold gigabytes of padding before its first byte.
+    const allowance = depth > 0 ? this.allowance : undefined;
+    const start = known ?? (await readStart(artifact, { signal, limits: this.limits, allowance }));
+    if (!this.spend(0)) return;
     const content = sniff(start);
     const layers = depth + artifact.codecs.length;
     if (content.kind === 'file') yield artifact;
@@ -149,9 +154,7 @@ class Unpacker {
   }
 
   private spend(bytes: number): boolean {
-    const limit = expansionLimit(this.input.size, this.limits);
-    this.expandedBytes += bytes;
-    if (this.expandedBytes > limit) this.refuse(expandsTooFar(limit));
+    if (!spend(this.allowance, bytes)) this.refuse(expandsTooFar(this.allowance.limit));
     return !this.refused;
   }
 
@@ -174,6 +177,9 @@ class Unpacker {
 
 /** Undefined if the member begins with NULs, which may be many. */
 function startOf(member: Member, archive: OpenArchive): Start | undefined {
-  const bytes = archive.read(member.start, Math.min(SNIFF_BYTES, member.end - member.start));
-  return bytes[0] === 0 ? undefined : { bytes, padding: 0 };
+  const size = member.end - member.start;
+  const first = archive.read(member.start, Math.min(SNIFF_BYTES, size));
+  if (first[0] === 0) return undefined;
+  const wanted = Math.min(bytesToSniff(first), size);
+  return { bytes: wanted > SNIFF_BYTES ? archive.read(member.start, wanted) : first, padding: 0 };
 }

@@ -41,7 +41,7 @@ export interface FormatInput {
 }
 
 export interface Sink {
-  /** A file holds records of one source; every call returns the same writer. */
+  /** Each source has one writer, and only the one last asked for may be used. */
   records(source: Source): RecordWriter;
   /** Writes whole columns at once. Do not mix it with `records` in one file. */
   batch(batch: RecordBatch): void;

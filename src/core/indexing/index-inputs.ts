@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { unpack } from '../artifacts';
+import { allowanceFor, unpack, type Allowance } from '../artifacts';
 import type { Artifact, Input } from '../artifacts/artifact';
 import { sum } from '../model/collections';
 import type { Progress } from '../model/run';
@@ -107,15 +107,17 @@ class Indexing {
         unpacked = bytes;
       },
     });
+    let allowance: Allowance | undefined;
     for await (const artifact of artifacts) {
       this.throwIfFailed();
       // An archive counts as it is unpacked, and its members are further work.
       if (artifact.path !== input.path) this.progress.bytesTotal += artifact.end - artifact.start;
       else unpacked = input.size;
+      if (artifact.path !== input.path) allowance ??= allowanceFor(input.size);
       const isSmall = expectedBytes({ artifact }) < LARGE_BYTES;
       this.largeLeft += Number(!isSmall);
       (isSmall ? this.small : this.large).push(
-        this.indexFile(artifact, isSmall).then(
+        this.indexFile(artifact, isSmall, allowance).then(
           (file) => {
             indexed.files.push(file);
             this.largeLeft -= Number(!isSmall);
@@ -127,7 +129,7 @@ class Indexing {
     this.advance(input.path, input.size - unpacked);
   }
 
-  private async indexFile(artifact: Artifact, isSmall: boolean): Promise<FileLayout> {
+  private async indexFile(artifact: Artifact, isSmall: boolean, allowance?: Allowance): Promise<FileLayout> {
     const tasks = await splitIntoTasks(artifact, this.options.rangeBytes ?? RANGE_BYTES);
     const results = await Promise.all(
       tasks.map(async (task) => {
@@ -136,7 +138,7 @@ class Indexing {
           this.advance(artifact.path, bytes - done);
           done = Math.max(done, bytes);
         };
-        const result = await this.pool.run(task, isSmall, reach);
+        const result = await this.pool.run({ ...task, allowance }, isSmall, reach);
         const { start, end } = task.range ?? artifact;
         reach(end - start);
         return result;

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { CacheWriteError, readChunks, readHead, readLineBlocks } from '../artifacts';
+import { CacheWriteError, readChunks, readHead, readLineBlocks, type Allowance } from '../artifacts';
 import type { Artifact, Block, ByteRange } from '../artifacts/artifact';
 import { formats } from '../formats';
 import type { Format, Head } from '../formats/format';
@@ -14,6 +14,7 @@ import { ColumnArrays } from '../store/record-buffer';
 export interface Task {
   artifact: Artifact;
   range?: ByteRange;
+  allowance?: Allowance;
 }
 
 export interface TaskResult {
@@ -61,13 +62,14 @@ export class Indexer {
   }
 
   private async indexOne(
-    { artifact, range }: Task,
+    { artifact, range, allowance }: Task,
     onRead: (position: number) => void,
     signal?: AbortSignal,
   ): Promise<TaskResult> {
     const sink = new PartWriter(this.tools);
     const options = {
       range,
+      allowance,
       signal,
       onRead,
       onProblem: (message: string) => sink.problem(message),
@@ -84,7 +86,7 @@ export class Indexer {
       }
     }
     try {
-      ({ head, format } = await identify(artifact));
+      ({ head, format } = await identify(artifact, allowance));
       const scan = PHRASE_FORMATS.includes(format?.name ?? '');
       const lines = (): AsyncIterable<Block> => watch(readLineBlocks(artifact, options), scan);
       const chunks = (): AsyncIterable<Block> => watch(readChunks(artifact, options), false);
@@ -102,8 +104,8 @@ export class Indexer {
   }
 }
 
-export async function identify(artifact: Artifact): Promise<{ head: Head; format?: Format }> {
-  const { bytes, complete } = await readHead(artifact);
+export async function identify(artifact: Artifact, allowance?: Allowance): Promise<{ head: Head; format?: Format }> {
+  const { bytes, complete } = await readHead(artifact, { allowance });
   const head = { path: artifact.path, bytes, complete, text: bytes.toString() };
   return { head, format: formats.find((format) => format.recognises(head)) };
 }

@@ -25,6 +25,8 @@ export interface WriterTools {
 export class PartWriter implements Sink {
   private readonly part: PartLayout;
   private readonly documents = new Map<string, string[]>();
+  private readonly buffers: Partial<Record<Source, RecordBuffer>> = {};
+  /** The one that holds unwritten records. They all share the thread's arrays. */
   private buffer: RecordBuffer | undefined;
   /** Offsets and phrase numbers, in turn, that no segment has taken yet. Null until a scan. */
   private phraseHits: number[] | null = null;
@@ -34,7 +36,9 @@ export class PartWriter implements Sink {
   }
 
   records(source: Source): RecordWriter {
-    return (this.buffer ??= new RecordBuffer(source, this.tools.arrays, (b) => this.batch(b)));
+    if (this.buffer !== this.buffers[source]) this.buffer?.flush();
+    this.buffers[source] ??= new RecordBuffer(source, this.tools.arrays, (b) => this.batch(b));
+    return (this.buffer = this.buffers[source]);
   }
 
   batch(batch: RecordBatch): void {

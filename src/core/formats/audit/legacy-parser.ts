@@ -1,12 +1,14 @@
+import { stripAnsi } from '../log/scan/ansi';
 import type { AuditEvent } from './event';
 import { parseJson } from './json-bytes';
 import { NOT_AN_EVENT, type EventListener, type EventParser } from './line-parser';
 import type { Line } from './split-lines';
 
 const HEADER = /(\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:\d\d)) AUDIT: (?=id=")/;
-const PAIR = /([\w-]+)=("(?:[^"\\]|\\.)*")(?: |\s*$)/gy;
+const PAIR = /([\w-]+)=("[^"\\]*(?:\\.[^"\\]*)*")(?: |\s*$)/gy;
 const RESOURCE_PATH = /^\/(?:api|apis\/([^/]+))\/([^/]+)\/(?:watch\/)?(.+)/;
-const MAX_LINE_BYTES = 1 << 20;
+const MARK = ' AUDIT: id="';
+const LONGEST_STAMP = '2026-03-10T09:00:00.000000000+00:00'.length;
 const MAX_OPEN_REQUESTS = 10_000;
 
 /** Reads `TIME AUDIT: id="…" method="…" …` as the event that the JSON format would have given. */
@@ -17,8 +19,12 @@ export class LegacyParser implements EventParser {
   constructor(private readonly listener: EventListener) {}
 
   push({ bytes, offset, number: line }: Line): void {
-    const text = bytes.toString('utf8', 0, MAX_LINE_BYTES);
-    const event = this.eventOf(text);
+    const text = stripAnsi(bytes.toString());
+    // A whole event may be glued to a cut one. Quotes are escaped in values, so none holds this.
+    const last = text.lastIndexOf(MARK);
+    const isGlued = last > text.indexOf(MARK);
+    const event = this.eventOf(isGlued ? text.slice(Math.max(0, last - LONGEST_STAMP)) : text);
+    if (event && isGlued) this.listener.skipLine(line, NOT_AN_EVENT);
     if (event) {
       this.listener.found({
         event,

@@ -67,6 +67,11 @@ export function toEvent(data: unknown): KubeEvent | null {
   };
 }
 
+export function isMisnamedEvent(data: unknown): boolean {
+  if ((stringAt(data, 'kind') ?? 'Event') === 'Event') return false;
+  return !!(valueAt(data, 'involvedObject') ?? valueAt(data, 'regarding'));
+}
+
 function toReference(data: unknown): ObjectReference {
   return compact(data, ['kind', 'namespace', 'name', 'uid', 'fieldPath']);
 }

@@ -24,8 +24,8 @@ export const documentFormats: Format[] = [
   ignoringColour(jobFormat),
   ignoringColour(intervalsFormat),
   goTestFormat,
-  pytestFormat,
+  ignoringColour(pytestFormat),
   clusterDumpFormat,
   ...resourceFormats.map(ignoringColour),
-  junitFormat,
+  ignoringColour(junitFormat),
 ];

@@ -1,6 +1,6 @@
 import { stringAt, valueAt } from '../../model/collections';
 import type { Format, FormatInput, Head, Sink } from '../format';
-import { decodeEvent, type KubeEvent, toEvent, writeEvent } from './events';
+import { decodeEvent, isMisnamedEvent, type KubeEvent, toEvent, writeEvent } from './events';
 import type { ClusterObject } from './object-types';
 import { OBJECT_KINDS, toObject } from './objects';
 import { type Item, parseItem, readItems, splitterFor, tryParseItem } from './syntax';
@@ -14,6 +14,7 @@ const YAML_ITEM_KIND = new RegExp(
   `\\n( {0,2})- (?:kind: |apiVersion: .*\\r?\\n\\1  kind: )["']?(?:${KINDS})\\b`,
 );
 const YAML_SUBJECT = /\n[- ]{0,6}(?:involvedObject|regarding):/;
+const JSON_SUBJECT = /"(?:involvedObject|regarding)":/;
 const JSON_LIST_KIND = /^\s*\{[^[]{0,400}?"kind": ?"(\w+)List"/;
 const MAY_MATTER = new RegExp(
   `involvedObject|regarding|containers|nodeInfo|bootstrap|kind"?: *["']?(?:${KINDS})\\b`,
@@ -55,7 +56,11 @@ function jsonHolds(head: Head, text: string): Holds {
   const listKind = JSON_LIST_KIND.exec(text)?.[1] ?? '';
   const items = jsonItemsIn(head);
   const first = unwrap(tryParseItem({ syntax: 'json', text: items[0] ?? '' }));
-  if (toEvent(first)) return 'events';
+  if (toEvent(first) || isMisnamedEvent(first)) return 'events';
+  // One bad item must not hide the rest of a list.
+  if (first === undefined && items.length > 0 && MAY_MATTER.test(items[0]!)) {
+    return JSON_SUBJECT.test(text) ? 'events' : 'objects';
+  }
   if (items.length > 0 && !valueAt(first, 'metadata', 'name') && !listKind) return null;
   if (listKind === 'Event') return isAudit(text) ? null : 'events';
   if (OBJECT_KINDS.includes(listKind)) return 'objects';
@@ -74,13 +79,14 @@ function mayMatter({ syntax, text }: Item): boolean {
     const indent = /^ *- +/.exec(text)?.[0].length ?? 0;
     const key = `\n${' '.repeat(indent)}kind: `;
     const at = text.indexOf(key);
-    if (at >= 0) return MAY_MATTER.test(text.slice(at, text.indexOf('\n', at + 1) >>> 0));
+    const kind = text.slice(at, text.indexOf('\n', at + 1) >>> 0);
+    if (at >= 0) return MAY_MATTER.test(kind) || /event/i.test(kind);
   }
   return MAY_MATTER.test(text);
 }
 
 /** Null for an item that no rule reads. */
-export function parseItemObject(item: Item, parse = tryParseItem): ParsedObject | null {
+export function parseItemObject(item: Item, parse: (item: Item) => unknown = tryParseItem): ParsedObject | null {
   if (!mayMatter(item)) return null;
   const data = unwrap(parse(item));
   const event = toEvent(data);
@@ -90,8 +96,13 @@ export function parseItemObject(item: Item, parse = tryParseItem): ParsedObject 
 }
 
 async function read(input: FormatInput, sink: Sink): Promise<void> {
+  const parse = (item: Item): unknown => {
+    const data = parseItem(item);
+    if (isMisnamedEvent(data)) sink.skipLine(item.line, 'it has the fields of an Event but another kind');
+    return data;
+  };
   await readItems(input, openingOf(input.head)?.syntax ?? 'json', sink, (item) => {
-    const { event, object } = parseItemObject(item, parseItem) ?? {};
+    const { event, object } = parseItemObject(item, parse) ?? {};
     if (event) writeEvent(sink.records('event'), event, item);
     if (object) sink.document({ name: object.kind }, item.line, object);
   });

@@ -1,7 +1,8 @@
 import type { Content } from '../../model/records';
 import type { Format, FormatInput, Head, Sink } from '../format';
 import { contentOf } from '../log/decode';
-import { textOf, visitLines } from '../log/lines';
+import { separatingGlued } from '../log/glued';
+import { textOf, visitLines, type PhysicalLine } from '../log/lines';
 import { Output } from '../log/output';
 import { Line, scanLine, scanText } from '../log/scan';
 import { stripAnsi } from '../log/scan/ansi';
@@ -49,8 +50,7 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
   const output = new Output('journal', input.head, sink);
   const line = new Line(true);
   let isInEntry = false;
-  try {
-    await visitLines(input, sink, (physical) => {
+  const visit = (physical: PhysicalLine): void => {
       const { bytes, start, end } = physical;
       scanLine(line, bytes, start, end);
       if (line.isJournalEntry) {
@@ -65,7 +65,9 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
         readOtherLine(textOf(physical), physical.number, sink);
         isInEntry = false;
       }
-    });
+    };
+  try {
+    await visitLines(input, sink, separatingGlued(sink, visit));
   } finally {
     output.finish();
   }

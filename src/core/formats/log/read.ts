@@ -1,6 +1,7 @@
 import type { FormatInput, Sink } from '../format';
 import { Continuations } from './continuations';
 import { Fragments } from './fragments';
+import { separatingGlued } from './glued';
 import { keepLine, visitLines, type PhysicalLine } from './lines';
 import { nodeOfStaticPod, type Origin } from './origin';
 import { Output } from './output';
@@ -9,10 +10,11 @@ import { hasText, isBlank } from './scan/bytes';
 
 const SECTION = /^==== (START|END) logs for container (\S+) of pod ([^\s/]+)\/(\S+) ====/;
 
-export async function readLog(input: FormatInput, sink: Sink): Promise<void> {
+/** `isTaken` lets another reader have some of the lines. */
+export async function readLog(input: FormatInput, sink: Sink, isTaken?: (line: PhysicalLine) => boolean): Promise<void> {
   const reader = new LogReader(new Output('log', input.head, sink));
   try {
-    await visitLines(input, sink, (line) => reader.read(line));
+    await visitLines(input, sink, separatingGlued(sink, (line) => { if (!isTaken?.(line)) reader.read(line); }));
   } finally {
     reader.finish();
   }

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import type { DocumentKind } from '../../model/files';
 import {
   isUnitName,
@@ -8,6 +7,7 @@ import {
   readDumps,
   type UnitDump,
 } from '../../systemd';
+import { ignoringColour } from '../documents/syntax/colour';
 import type { Format, Head } from '../format';
 
 /** A unit's files or properties. `budgetOfDump` gives its effective values. */
@@ -46,11 +46,11 @@ const unitFormat: Format = {
   },
 };
 
-export const unitFormats: Format[] = [unitFormat];
+export const unitFormats: Format[] = [ignoringColour(unitFormat)];
 
 /** A log that only quotes a unit must stay a log. */
 function isMostlyUnitText(text: string): boolean {
-  const lines = stripVTControlCharacters(text)
+  const lines = text
     .split(/\r?\n/)
     .filter((line, index, all) => line.trim() && !all[index - 1]?.endsWith('\\'));
   const strays = lines.filter((line) => !UNIT_LINE.test(line)).length;

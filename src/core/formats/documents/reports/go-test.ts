@@ -1,8 +1,10 @@
 import { stringAt } from '../../../model/collections';
 import { Flag } from '../../../model/records';
 import type { Format, FormatInput, Head, Sink } from '../../format';
+import { parseObject } from '../../log/json';
+import { textOf, visitLines, type PhysicalLine } from '../../log/lines';
+import { stripAnsi } from '../../log/scan/ansi';
 import { numberAt } from '../data';
-import { parseItem, readItems } from '../syntax';
 import {
   MAX_FAILURE_LENGTH,
   type Outcome,
@@ -13,7 +15,7 @@ import {
   tidyFailure,
 } from './suite';
 
-const EVENT = /^\{(?:"(?:Time|ImportPath)": ?"[^"]*", ?)?"Action": ?"[a-z-]+"/;
+const EVENT = /^ *\{ ?(?:"(?:Time|ImportPath)" ?: ?"[^"]*", ?)?"Action" ?: ?"[a-z-]+"/;
 const OUTCOMES: Partial<Record<string, Outcome>> = {
   pass: 'passed',
   fail: 'failed',
@@ -70,18 +72,28 @@ class PackageRun {
 
 async function read(input: FormatInput, sink: Sink): Promise<void> {
   const packages = new Map<string, PackageRun>();
+  const readLine = (line: PhysicalLine): void => {
+    const text = textOf(line);
+    // An event may be glued to a cut one. Quotes are escaped in strings, so `{"` starts it.
+    const start = text.lastIndexOf('{"');
+    if (start < 0) return;
+    const json = text.slice(start);
+    const event = parseObject(json);
+    if (!event || text.indexOf('{"') < start) sink.skipLine(line.number, 'an event is cut short or is not JSON');
+    if (!event) return;
+    const name = stringAt(event, 'Package') ?? '';
+    const time = parseStamp(stringAt(event, 'Time'));
+    const run = packages.get(name) ?? new PackageRun(name);
+    packages.set(name, run);
+    run.add(event, line.number, time);
+    if (!stringAt(event, 'Output')) return;
+    const flags = (time?.flags ?? 0) & Flag.noZone;
+    const records = sink.records('log');
+    records.add(line.number, line.offset, line.endOffset - line.offset, time?.time ?? NaN, flags);
+    if (start > 0 || line.end - line.start < line.endOffset - line.offset) records.setText(json);
+  };
   try {
-    await readItems(input, 'json', sink, (item) => {
-      const event = parseItem(item);
-      const name = stringAt(event, 'Package') ?? '';
-      const time = parseStamp(stringAt(event, 'Time'));
-      const run = packages.get(name) ?? new PackageRun(name);
-      packages.set(name, run);
-      run.add(event, item.line, time);
-      if (!stringAt(event, 'Output')) return;
-      const flags = (time?.flags ?? 0) & Flag.noZone;
-      sink.records('log').add(item.line, item.offset, item.length, time?.time ?? NaN, flags);
-    });
+    await visitLines(input, sink, readLine);
   } finally {
     for (const { name, cases } of packages.values()) {
       if (cases[0]) sink.document(suiteDocuments, cases[0].line, { name: name || null, cases });
@@ -92,7 +104,7 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
 /** The go command's own messages, such as its downloads, come first and are not JSON. */
 function isMostlyEvents({ text }: Head): boolean {
   if (!text.includes('"Action"')) return false;
-  const lines = text.split('\n').filter((line) => line.trim() !== '' && !line.startsWith('go: '));
+  const lines = stripAnsi(text).split('\n').filter((line) => line.trim() !== '' && !line.startsWith('go: '));
   return lines.filter((line) => EVENT.test(line)).length * 2 > lines.length;
 }
 

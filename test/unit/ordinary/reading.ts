@@ -1,0 +1,20 @@
+import type { ColumnStore } from '../../../src/core/store/column-store';
+
+const PLACES = new Set(['id', 'file', 'line', 'path', 'text', 'prefixLine']);
+
+/** What was made of a file, less where in it each thing lies. */
+export async function readingOf(store: ColumnStore, file: string) {
+  const { layout, info } = store.file(file)!;
+  const kinds = layout.parts.flatMap((part) => Object.keys(part.documents));
+  const documents = kinds.flatMap((name) => store.documents({ name }));
+  const reading = {
+    format: info.format,
+    reader: layout.formatId,
+    problems: info.problems.map(({ message }) => message),
+    records: await store.readLines(file, 1, Infinity),
+    documents: documents.filter((document) => document.file === file),
+  };
+  return JSON.parse(
+    JSON.stringify(reading, (key, value) => (PLACES.has(key) ? undefined : value)),
+  ) as typeof reading;
+}
