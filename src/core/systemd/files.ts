@@ -1,4 +1,5 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { decodeText } from '../model/text';
 
 /** How the model reaches files, by absolute path. An editor puts its unsaved text here. */
 export interface FileAccess {
@@ -18,8 +19,7 @@ export const diskFiles: FileAccess = {
       const stats = statSync(file);
       if (stats.isCharacterDevice()) return '';
       if (!stats.isFile() || stats.size > MAX_UNIT_FILE_BYTES) return undefined;
-      const bytes = readFileSync(file);
-      return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8');
+      return decodeText(readFileSync(file));
     }),
   list: (folder) => unlessUnreadable(() => (existsSync(folder) ? readdirSync(folder) : [])) ?? [],
   readLink: (file) =>

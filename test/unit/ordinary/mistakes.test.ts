@@ -15,7 +15,7 @@ test.each([
   ['events.json', '"kind": "Event"', '"kind": "event"', /fields of an Event but another kind/],
   ['events.yaml', 'kind: Event\n', 'kind: EVENT\n', /fields of an Event but another kind/],
   ['machines.json', /\s*}/, ',}', /not valid JSON/],
-  ['APIResponsiveness', '"unit": "ms"', '"unit": "MS"', /no percentiles/],
+  ['APIResponsiveness', '"unit": "ms"', '"unit": "MS"', /three percentiles/],
 ])('a mistake in %s costs one item, and is listed', async (name, from, to, problem) => {
   const count = ({ records, documents }: typeof clean) => records.length + documents.length;
   const clean = await read(name, sample(name));

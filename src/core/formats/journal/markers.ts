@@ -16,7 +16,7 @@ const BOOT = /^-- (?:Reboot|Boot ([\da-f]{32})) --/;
 const DATE = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?: ([A-Z]+|[+-]\d+))?/g;
 const OWN_MARKER = /^-- (?:(?:Logs begin|Journal begins) at |No entries --|Reboot --|Boot \w+ --)/;
 const WRAPPING =
-  /^(?:\s*$|-- |[-=]{3}|[[\],]\s*$|exit code: \d|Hint: |lines \d+-\d+|[$#>+] |PS \S|[^\s@]{1,100}@\S{1,200}(?: \S{1,200})?[$#](?: |$))/;
+  /^(?:\s*$|-- |[-=]{3}|[[\],]\s*$|exit code: \d|Hint: |lines \d+-\d+|[$#>+](?: |$)|PS \S|[^\s@]{1,100}@\S{1,200}(?: \S{1,200})?[$#](?: |$))/;
 
 /** A marker that only journalctl writes. */
 export function isJournalMarker(text: string): boolean {

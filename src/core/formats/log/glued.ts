@@ -1,7 +1,7 @@
 import type { Sink } from '../format';
 import type { PhysicalLine } from './lines';
 import { Line, scanLine } from './scan';
-import { BACKSLASH, COLON, hasText, isDigit, isUpperCase } from './scan/bytes';
+import { BACKSLASH, COLON, hasText, isDigit, isUpperCase, SPACE } from './scan/bytes';
 
 const CLOCK_BYTES = '00:00:00'.length;
 /** How far into a line its own time of day may lie. */
@@ -24,7 +24,9 @@ export function separatingGlued(sink: Sink, visit: Visit): Visit {
     scanLine(scanned, bytes, at, end);
     if (Number.isNaN(scanned.time.value)) return false;
     if (scanned.isJournalEntry || scanned.stream !== '' || scanned.syntax === 'klog') return true;
-    return scanned.message < end && scanned.syntax !== 'plain' && hasSameLead(bytes, start, at);
+    // A bare stamp may also be part of a name.
+    const isHeader = !isDigit(bytes[at]) || bytes[scanned.message - 1]! <= SPACE;
+    return isHeader && hasSameLead(bytes, start, at);
   }
 
   function gluedAt(line: PhysicalLine): number {

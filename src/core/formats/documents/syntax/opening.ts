@@ -11,7 +11,7 @@ export interface Opening {
   isDated: boolean;
 }
 
-const JSON_START = /\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{"\]]|$))/y;
+const JSON_START = /[ \t]*(?:\{\s*(?:["}]|$)|\[\s*(?:[{"\]]|$))/y;
 const YAML_START = /---|(?:- +)?[a-z][A-Za-z0-9]*:(?:\s|$)/y;
 const NOT_YAML_LINE = /\n(?![\s#]|-[\s-]|\.\.\.|[a-z][A-Za-z0-9]*:\s)[^\n]+(?=\n)/g;
 
