@@ -14,7 +14,7 @@ export type Codec = 'gzip' | 'deflate' | 'xz' | 'zstd' | 'utf-16le' | 'utf-16be'
  * data, so it can go to a worker and into the cache. With no codec, it can be read at any offset.
  */
 export interface Artifact {
-  /** `a.tar!b.log` is a member of an archive. */
+  /** A `!` leads into an archive, as in `a.tar!b.log`. */
   path: string;
   /** The input itself, or a spool file that holds an expanded archive. */
   diskPath: string;

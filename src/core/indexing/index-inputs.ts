@@ -129,7 +129,11 @@ class Indexing {
     this.advance(input.path, input.size - unpacked);
   }
 
-  private async indexFile(artifact: Artifact, isSmall: boolean, allowance?: Allowance): Promise<FileLayout> {
+  private async indexFile(
+    artifact: Artifact,
+    isSmall: boolean,
+    allowance?: Allowance,
+  ): Promise<FileLayout> {
     const tasks = await splitIntoTasks(artifact, this.options.rangeBytes ?? RANGE_BYTES);
     const results = await Promise.all(
       tasks.map(async (task) => {

@@ -1,5 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { CacheWriteError, readChunks, readHead, readLineBlocks, type Allowance } from '../artifacts';
+import {
+  CacheWriteError,
+  readChunks,
+  readHead,
+  readLineBlocks,
+  type Allowance,
+} from '../artifacts';
 import type { Artifact, Block, ByteRange } from '../artifacts/artifact';
 import { formats } from '../formats';
 import type { Format, Head } from '../formats/format';
@@ -104,7 +110,10 @@ export class Indexer {
   }
 }
 
-export async function identify(artifact: Artifact, allowance?: Allowance): Promise<{ head: Head; format?: Format }> {
+export async function identify(
+  artifact: Artifact,
+  allowance?: Allowance,
+): Promise<{ head: Head; format?: Format }> {
   const { bytes, complete } = await readHead(artifact, { allowance });
   const head = { path: artifact.path, bytes, complete, text: bytes.toString() };
   return { head, format: formats.find((format) => format.recognises(head)) };

@@ -48,7 +48,10 @@ const CHECKS: Record<keyof Signature, (value: unknown) => string | false> = {
 /** Never throws. A signature that is wrong costs only itself. */
 export function parseSignatures(text: string): SignatureFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    lineCounter,
+    prettyErrors: false,
+  });
   const file: SignatureFile = { signatures: [], problems: [] };
   const rangeOf = ([from = 0, to = 0]: readonly number[]): TextRange => {
     const start = lineCounter.linePos(from);

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { InputError, messageOf } from '../model/errors';
 import type { Problem } from '../model/files';
 import type { FindingDraft } from '../model/findings';
+import { decodeText } from '../model/text';
 import type { Rule } from '../rules/rule';
 import type { ColumnStore } from '../store/column-store';
 import { parseSignatures, type SignatureFile } from './file';
@@ -35,7 +36,7 @@ export function signatureRule(
 }
 
 async function load(file: string, problems: Problem[]): Promise<SignatureFile['signatures']> {
-  const text = await readFile(file, 'utf8').catch((error: unknown) => {
+  const text = await readFile(file).then(decodeText, (error: unknown) => {
     problems.push({ file, line: null, message: `Cannot be read: ${messageOf(error)}` });
     return '';
   });

@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
+import { allowanceFor, readChunks } from '../../../src/core/artifacts';
 import { gzip, tar, zip, zstd } from '../../support/archives';
-import { flipped, inputOf, logText, newFolder, opened } from './support';
+import { flipped, inputOf, logText, newFolder, opened, unpacked } from './support';
 
 const MEGABYTE = 1_000_000;
 const small = { freelyExpandedBytes: MEGABYTE, expansionRatio: 10 };
@@ -88,4 +89,30 @@ test.each([
   expect(last.offset + last.text.length).toBe(1e9 + 5);
   expect(problems).toHaveLength(problemCount);
   expect(peak).toBeLessThan(400 * MEGABYTE);
+});
+
+test('compressed members that are each within the limit are refused in sum', async () => {
+  const member = gzip(filler.subarray(0, 400_000));
+  const { artifacts } = await unpacked(tar({ a: member, b: member, c: member, d: member }));
+  const problems: string[] = [];
+  const allowance = allowanceFor(4 * member.length, { limits: small });
+  let read = 0;
+  for (const artifact of artifacts) {
+    const onProblem = (message: string) => problems.push(`${artifact.path}: ${message}`);
+    for await (const { bytes } of readChunks(artifact, { allowance, onProblem }))
+      read += bytes.length;
+  }
+  expect(read).toBeGreaterThanOrEqual(800_000);
+  expect(read).toBeLessThanOrEqual(MEGABYTE);
+  expect(problems).toEqual(
+    ['c', 'd'].map((name) =>
+      expect.stringContaining(`run!${name}: The files in its archive expand to more than 1 MB`),
+    ),
+  );
+});
+
+test('padding at the start of members is refused in sum while unpacking', async () => {
+  const member = gzip(Buffer.alloc(400_000));
+  const { artifacts, problems } = await unpacked(tar({ a: member, b: member, c: member }), small);
+  expect([artifacts.length, problems]).toEqual([2, [expect.stringMatching(tooFar)]]);
 });

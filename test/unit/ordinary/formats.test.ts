@@ -21,12 +21,18 @@ async function read(samples: Sample[], form: (text: string) => string | Buffer, 
   return readings;
 }
 
-async function expectClean(samples: Sample[], form: (text: string) => string | Buffer, folder = '') {
+async function expectClean(
+  samples: Sample[],
+  form: (text: string) => string | Buffer,
+  folder = '',
+) {
   const [clean, changed] = [await read(samples, String), await read(samples, form, folder)];
   for (const { name } of samples) {
     // Audit logs and journals list a line that is none of theirs, and lose nothing by it.
     const problems = changed[name]!.problems.filter((problem) => !STRAY_FIRST_LINE.test(problem));
-    expect.soft({ ...changed[name], problems, reader: '' }, name).toEqual({ ...clean[name], reader: '' });
+    expect
+      .soft({ ...changed[name], problems, reader: '' }, name)
+      .toEqual({ ...clean[name], reader: '' });
   }
 }
 
@@ -45,16 +51,22 @@ test('every format has a sample, which it reads with no problem', async () => {
 describe('every format gives the clean result with', () => {
   // Nothing colours the lists of a dump, whose logs must stay readable in place.
   const colourable = SAMPLES.filter(({ format }) => format !== 'cluster-dump');
-  test.each(Object.entries(FORMS))('%s', (name, form) => expectClean(name === 'colour' ? colourable : SAMPLES, form));
+  test.each(Object.entries(FORMS))('%s', (name, form) =>
+    expectClean(name === 'colour' ? colourable : SAMPLES, form),
+  );
 
   test('colons and spaces in its path', () => expectClean(SAMPLES, String, 'Run 7 (09:00:00)/'));
 
-  const json = SAMPLES.filter(({ name, format }) => name.endsWith('.json') && !/audit/.test(format));
+  const json = SAMPLES.filter(
+    ({ name, format }) => name.endsWith('.json') && !/audit/.test(format),
+  );
   test.each([0, 4, '\t'])('JSON indented by %j', (indent) =>
     expectClean(json, (text) => JSON.stringify(JSON.parse(text), null, indent)),
   );
 
-  const spaced = SAMPLES.filter(({ name, byLine }) => byLine || /\.(?:json|service)$|metrics/.test(name));
+  const spaced = SAMPLES.filter(
+    ({ name, byLine }) => byLine || /\.(?:json|service)$|metrics/.test(name),
+  );
   test('a blank line after each line', () =>
     expectClean(spaced, (text) => text.replaceAll('\n', '\n\n')));
 });
@@ -62,7 +74,10 @@ describe('every format gives the clean result with', () => {
 describe('a format of lines keeps every other record', () => {
   const byLine = SAMPLES.filter((sample) => sample.byLine);
   const inThirdLine = (change: (line: string) => string) => (text: string) =>
-    text.split(/(?<=\n)/).map((line, index) => (index === 2 ? change(line) : line)).join('');
+    text
+      .split(/(?<=\n)/)
+      .map((line, index) => (index === 2 ? change(line) : line))
+      .join('');
   const cut = (line: string) => line.slice(0, line.search(/volumes|pods/) + 3);
 
   test.each([
@@ -83,13 +98,19 @@ describe('a format of lines keeps every other record', () => {
   test('with a line of 8 MB', async () => {
     const long = inThirdLine((line) => line.replace(/trouble|tester/, 'x'.repeat(8e6)));
     const [clean, changed] = [await read(byLine, String), await read(byLine, long)];
-    const outline = ({ records, problems }: (typeof clean)[string]) => [problems, records.map(({ time }) => time)];
-    for (const { name } of byLine) expect.soft(outline(changed[name]!), name).toEqual(outline(clean[name]!));
+    const outline = ({ records, problems }: (typeof clean)[string]) => [
+      problems,
+      records.map(({ time }) => time),
+    ];
+    for (const { name } of byLine)
+      expect.soft(outline(changed[name]!), name).toEqual(outline(clean[name]!));
   });
 });
 
 test('a file that was collected twice counts once', async () => {
-  const files = SAMPLES.filter(({ format }) => format !== 'other').map(({ name, text }) => [name, text] as [string, string]);
+  const files = SAMPLES.filter(({ format }) => format !== 'other').map(
+    ({ name, text }) => [name, text] as [string, string],
+  );
   const once = await openFiles(Object.fromEntries(files));
   const twice = await openFiles({ ...Object.fromEntries(files), 'all.tgz': gzip(tar(files)) });
   const dated = { from: 0 };

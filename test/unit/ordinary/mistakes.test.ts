@@ -1,13 +1,15 @@
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { gzip, tar } from '../../support/archives';
-import { openFiles } from '../../support/run';
+import { openFiles, tempFolder } from '../../support/run';
+import { FORMS } from './forms';
 import { readingOf } from './reading';
 import { SAMPLES } from './samples';
 
 const sample = (name: string) => SAMPLES.find((each) => each.name.startsWith(name))!.text;
 
 async function read(name: string, text: string) {
-  return readingOf((await openFiles({ [name]: text })).store, name);
+  return readingOf((await openFiles({ [name]: text, 'readable.log': 'a' })).store, name);
 }
 
 test.each([
@@ -47,10 +49,19 @@ test.each([
 
 test('a carriage return ends lines only where no line feed does', async () => {
   const long = 'a'.repeat(2000);
-  const { store } = await openFiles({ 'a.tar': tar({ old: `${long}\rb\r`, zipped: gzip('c\rd\r\re'), bar: `${long}\rdone\n` }) });
+  const { store } = await openFiles({
+    'a.tar': tar({ old: `${long}\rb\r`, zipped: gzip('c\rd\r\re'), bar: `${long}\rdone\n` }),
+  });
   const records = await store.find({});
-  expect(records.map(({ file, line, message }) => `${file}:${line} ${message.slice(0, 4)}`).sort()).toEqual([
-    'a.tar!bar:1 done', 'a.tar!old:1 aaaa', 'a.tar!old:2 b', 'a.tar!zipped:1 c', 'a.tar!zipped:2 d', 'a.tar!zipped:4 e',
+  expect(
+    records.map(({ file, line, message }) => `${file}:${line} ${message.slice(0, 4)}`).sort(),
+  ).toEqual([
+    'a.tar!bar:1 done',
+    'a.tar!old:1 aaaa',
+    'a.tar!old:2 b',
+    'a.tar!zipped:1 c',
+    'a.tar!zipped:2 d',
+    'a.tar!zipped:4 e',
   ]);
 });
 
@@ -61,3 +72,14 @@ test('a cluster-info dump gives its Events as events, between its log lines', as
   expect(records.filter(({ message }) => message.includes('involvedObject'))).toEqual([]);
   expect(records.at(-2)).toMatchObject({ source: 'log', pod: 'web', level: 'info' });
 });
+
+test.each(['a BOM', 'CRLF', 'CR alone', 'UTF-16', 'big-endian UTF-16'])(
+  'a signature file is read with %s',
+  async (form) => {
+    const yaml = 'version: 1\nsignatures:\n  - name: Synced\n    query: volumes\n';
+    const file = path.join(tempFolder({ 'known.yaml': FORMS[form]!(yaml) }), 'known.yaml');
+    const { run } = await openFiles({ 'a.log': sample('klog') });
+    const { findings, problems } = await run.triage({ signatureFiles: [file] });
+    expect([findings[0]?.facts, problems]).toMatchObject([{ name: 'Synced', matches: 6 }, []]);
+  },
+);

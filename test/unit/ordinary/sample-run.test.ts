@@ -80,19 +80,29 @@ const moved = (stamp: string, hours: number) =>
 test('with its ISO times written in another zone', () => {
   const zoned = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(\.\d+)?Z/g;
   return expectClean(
-    each((text) => text.replace(zoned, (_, stamp, fraction = '') => `${moved(stamp, 5.5)}${fraction}+05:30`)),
+    each((text) =>
+      text.replace(zoned, (_, stamp, fraction = '') => `${moved(stamp, 5.5)}${fraction}+05:30`),
+    ),
   );
 });
 
 /** Moves every spelling of a time that the run uses, so that `midnight` becomes New Year's. */
 function atNewYear(text: string, midnight: string) {
   const shift = Date.parse('2027-01-01T00:00:00Z') - Date.parse(`2026-03-10T${midnight}Z`);
-  const spellings = /(2026[-/]03[-/]10[T ]|(?<=[IWEF])0310 |Mar 10 |10 Mar 2026 |03\/10\/26 )(\d\d)([:_])(\d\d)[:_](\d\d)/g;
+  const spellings =
+    /(2026[-/]03[-/]10[T ]|(?<=[IWEF])0310 |Mar 10 |10 Mar 2026 |03\/10\/26 )(\d\d)([:_])(\d\d)[:_](\d\d)/g;
   return text
     .replace(spellings, (_, date: string, hour, colon, minute, second) => {
       const time = new Date(Date.parse(`2026-03-10T${hour}:${minute}:${second}Z`) + shift);
-      const [year, name, month, day] = time.getUTCMonth() === 0 ? ['27', 'Jan', '01', '01'] : ['26', 'Dec', '12', '31'];
-      const parts: Record<string, string> = { 2026: `20${year}`, 26: year, Mar: name, '03': month, 10: day };
+      const [year, name, month, day] =
+        time.getUTCMonth() === 0 ? ['27', 'Jan', '01', '01'] : ['26', 'Dec', '12', '31'];
+      const parts: Record<string, string> = {
+        2026: `20${year}`,
+        26: year,
+        Mar: name,
+        '03': month,
+        10: day,
+      };
       const clock = time.toISOString().slice(11, 19).replaceAll(':', colon);
       return date.replace(/2026|26|Mar|03|10/g, (part) => parts[part]!) + clock;
     })
@@ -104,7 +114,11 @@ test.each(['09:15:00', '09:36:00', '10:02:00', '10:25:00', '10:45:00'])(
   async (midnight) => {
     const outline = ({ findings, tests }: NonNullable<typeof clean>) =>
       JSON.parse(JSON.stringify({ findings, tests }).replace(/\d{4}-[\d-]+T[\d:.]+Z/g, 'time'));
-    const files = texts.map(([name, text]) => [atNewYear(name, midnight), atNewYear(text, midnight)] as const);
-    expect(outline(await conclusions(files))).toEqual(outline((clean ??= await conclusions(texts))));
+    const files = texts.map(
+      ([name, text]) => [atNewYear(name, midnight), atNewYear(text, midnight)] as const,
+    );
+    expect(outline(await conclusions(files))).toEqual(
+      outline((clean ??= await conclusions(texts))),
+    );
   },
 );

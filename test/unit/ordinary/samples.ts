@@ -39,43 +39,141 @@ export interface Sample {
   byLine?: boolean;
 }
 
-const byLine = (format: string, name: string, text: string) => ({ format, name, text, byLine: true });
+const byLine = (format: string, name: string, text: string) => ({
+  format,
+  name,
+  text,
+  byLine: true,
+});
 const whole = (format: string, name: string, text: string) => ({ format, name, text });
 const ofRun = (format: string, name: string) => whole(format, path.basename(name), fromRun(name));
 
 /** Made up. */
 export const SAMPLES: Sample[] = [
   byLine('audit', 'audit.jsonl', audit),
-  whole('audit-indented', 'audit.json', audit.replace(/.+\n/g, (line) => indented(JSON.parse(line)))),
-  whole('audit-yaml', 'audit.yaml', audit.replace(/.+\n/g, (line) => `---\n${dump(JSON.parse(line))}`)),
-  byLine('audit-legacy', 'legacy-audit.log', lines((n) => `${iso(n)} AUDIT: id="r${n}" stage="ResponseComplete" ip="10.0.0.1" method="get" user="tester" namespace="shop" uri="/api/v1/namespaces/shop/pods" response="200"`)),
-  byLine('journal-text', 'journal.log', lines((n) => `Mar 10 09:00:0${n} worker-1 kubelet[17]: ${message(n)}`)),
-  byLine('journal-text', 'journal-iso.log', lines((n) => `2026-03-10T09:00:0${n}+0000 worker-1 kubelet[17]: ${klog(n)}`)),
+  whole(
+    'audit-indented',
+    'audit.json',
+    audit.replace(/.+\n/g, (line) => indented(JSON.parse(line))),
+  ),
+  whole(
+    'audit-yaml',
+    'audit.yaml',
+    audit.replace(/.+\n/g, (line) => `---\n${dump(JSON.parse(line))}`),
+  ),
+  byLine(
+    'audit-legacy',
+    'legacy-audit.log',
+    lines(
+      (n) =>
+        `${iso(n)} AUDIT: id="r${n}" stage="ResponseComplete" ip="10.0.0.1" method="get" user="tester" namespace="shop" uri="/api/v1/namespaces/shop/pods" response="200"`,
+    ),
+  ),
+  byLine(
+    'journal-text',
+    'journal.log',
+    lines((n) => `Mar 10 09:00:0${n} worker-1 kubelet[17]: ${message(n)}`),
+  ),
+  byLine(
+    'journal-text',
+    'journal-iso.log',
+    lines((n) => `2026-03-10T09:00:0${n}+0000 worker-1 kubelet[17]: ${klog(n)}`),
+  ),
   byLine('journal-json', 'journal.jsonl', jsonLines(entry)),
-  whole('journal-export', 'journal.export', lines((n) => Object.entries(entry(n)).map(([key, value]) => `${key}=${value}\n`).join(''))),
+  whole(
+    'journal-export',
+    'journal.export',
+    lines((n) =>
+      Object.entries(entry(n))
+        .map(([key, value]) => `${key}=${value}\n`)
+        .join(''),
+    ),
+  ),
   byLine('log', 'klog.log', lines(klog)),
-  byLine('log', 'cri.log', lines((n) => `${iso(n)} stderr F ${klog(n)}`)),
-  byLine('log', 'stamped.log', lines((n) => `${iso(n)} INFO ${message(n)}`)),
-  byLine('log', 'docker.jsonl', jsonLines((n) => ({ log: `${klog(n)}\n`, stream: 'stderr', time: iso(n) }))),
-  byLine('log', 'zap.jsonl', jsonLines((n) => ({ level: 'info', ts: iso(n), msg: message(n) }))),
+  byLine(
+    'log',
+    'cri.log',
+    lines((n) => `${iso(n)} stderr F ${klog(n)}`),
+  ),
+  byLine(
+    'log',
+    'stamped.log',
+    lines((n) => `${iso(n)} INFO ${message(n)}`),
+  ),
+  byLine(
+    'log',
+    'docker.jsonl',
+    jsonLines((n) => ({ log: `${klog(n)}\n`, stream: 'stderr', time: iso(n) })),
+  ),
+  byLine(
+    'log',
+    'zap.jsonl',
+    jsonLines((n) => ({ level: 'info', ts: iso(n), msg: message(n) })),
+  ),
   ofRun('log', 'artifacts/workloads/pytest.log'),
-  whole('pasted-failure', 'failure.txt', '{ "Failure" :0\n[measurement call APIResponsiveness error: too slow]\n:0}\n'),
+  whole(
+    'pasted-failure',
+    'failure.txt',
+    '{ "Failure" :0\n[measurement call APIResponsiveness error: too slow]\n:0}\n',
+  ),
   whole('events', 'events.json', events),
   whole('events', 'events.yaml', asYaml(events)),
   whole('objects', 'machines.json', machines),
   whole('objects', 'machines.yaml', asYaml(machines)),
-  whole('cluster-dump', 'dump.txt', `${indented({ kind: 'NodeList', items: [] })}${indented({ kind: 'EventList', items: JSON.parse(events).items })}==== START logs for container web of pod shop/web ====\n${lines(klog)}==== END logs for container web of pod shop/web ====\n`),
+  whole(
+    'cluster-dump',
+    'dump.txt',
+    `${indented({ kind: 'NodeList', items: [] })}${indented({ kind: 'EventList', items: JSON.parse(events).items })}==== START logs for container web of pod shop/web ====\n${lines(klog)}==== END logs for container web of pod shop/web ====\n`,
+  ),
   ofRun('junit', 'artifacts/latency/junit.xml'),
-  byLine('go-test', 'go-test.jsonl', jsonLines((n) => ({ Time: iso(n), ...goEvents[n - 1], Package: 'shop', Test: 'TestSync' }))),
-  whole('pytest', 'report.json', indented({ created: 1773133200, duration: 2, exitcode: 1, tests: [{ nodeid: 'test_shop.py::test_sync', outcome: 'failed', call: { longrepr: 'no pod' } }] })),
+  byLine(
+    'go-test',
+    'go-test.jsonl',
+    jsonLines((n) => ({ Time: iso(n), ...goEvents[n - 1], Package: 'shop', Test: 'TestSync' })),
+  ),
+  whole(
+    'pytest',
+    'report.json',
+    indented({
+      created: 1773133200,
+      duration: 2,
+      exitcode: 1,
+      tests: [
+        { nodeid: 'test_shop.py::test_sync', outcome: 'failed', call: { longrepr: 'no pod' } },
+      ],
+    }),
+  ),
   ofRun('job', 'prowjob.json'),
   ofRun('job', 'finished.json'),
-  whole('intervals', 'e2e-events.json', indented({ items: [1, 2].map((n) => ({ level: 'Info', locator: 'ns/shop pod/web', message: message(n), from: iso(n), to: iso(n + 1) })) })),
-  ofRun('summary', 'artifacts/latency/APIResponsivenessPrometheus_simple_huge-service_2026-03-10T09_22_00Z.json'),
+  whole(
+    'intervals',
+    'e2e-events.json',
+    indented({
+      items: [1, 2].map((n) => ({
+        level: 'Info',
+        locator: 'ns/shop pod/web',
+        message: message(n),
+        from: iso(n),
+        to: iso(n + 1),
+      })),
+    }),
+  ),
+  ofRun(
+    'summary',
+    'artifacts/latency/APIResponsivenessPrometheus_simple_huge-service_2026-03-10T09_22_00Z.json',
+  ),
   ofRun('load-test', 'artifacts/latency/generatedConfig_load.yaml'),
-  whole('metrics', 'metrics.txt', `# TYPE etcd_disk_wal_fsync_duration_seconds histogram\n${lines((n) => `etcd_disk_wal_fsync_duration_seconds_bucket{le="0.${n}"} ${n}0`)}`),
+  whole(
+    'metrics',
+    'metrics.txt',
+    `# TYPE etcd_disk_wal_fsync_duration_seconds histogram\n${lines((n) => `etcd_disk_wal_fsync_duration_seconds_bucket{le="0.${n}"} ${n}0`)}`,
+  ),
   ofRun('unit', 'artifacts/restarts/LocalDNSHungStart/AzureLinuxV3/localdns.service.txt'),
-  whole('unit', 'dns.service', '[Unit]\nDescription=DNS\n\n[Service]\nExecStart=/bin/dns\nRestart=always\n'),
+  whole(
+    'unit',
+    'dns.service',
+    '[Unit]\nDescription=DNS\n\n[Service]\nExecStart=/bin/dns\nRestart=always\n',
+  ),
   whole('other', 'values.yaml', 'apiVersion: v1\nkind: ConfigMap\ndata:\n  colour: green\n'),
   whole('other', 'settings.json', indented({ colour: 'green', sizes: [1, 2] })),
 ];

@@ -142,4 +142,3 @@ export const controlPlaneDocuments: DocumentKind<KubeadmControlPlane> = {
 };
 export const nodeDocuments: DocumentKind<KubeNode> = { name: 'Node' };
 export const infrastructureDocuments: DocumentKind<Infrastructure> = { name: 'Infrastructure' };
-export const clusterVersionDocuments: DocumentKind<ClusterVersion> = { name: 'ClusterVersion' };

@@ -86,7 +86,10 @@ function mayMatter({ syntax, text }: Item): boolean {
 }
 
 /** Null for an item that no rule reads. */
-export function parseItemObject(item: Item, parse: (item: Item) => unknown = tryParseItem): ParsedObject | null {
+export function parseItemObject(
+  item: Item,
+  parse: (item: Item) => unknown = tryParseItem,
+): ParsedObject | null {
   if (!mayMatter(item)) return null;
   const data = unwrap(parse(item));
   const event = toEvent(data);
@@ -98,7 +101,8 @@ export function parseItemObject(item: Item, parse: (item: Item) => unknown = try
 async function read(input: FormatInput, sink: Sink): Promise<void> {
   const parse = (item: Item): unknown => {
     const data = parseItem(item);
-    if (isMisnamedEvent(data)) sink.skipLine(item.line, 'it has the fields of an Event but another kind');
+    if (isMisnamedEvent(data))
+      sink.skipLine(item.line, 'it has the fields of an Event but another kind');
     return data;
   };
   await readItems(input, openingOf(input.head)?.syntax ?? 'json', sink, (item) => {

@@ -51,21 +51,21 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
   const line = new Line(true);
   let isInEntry = false;
   const visit = (physical: PhysicalLine): void => {
-      const { bytes, start, end } = physical;
-      scanLine(line, bytes, start, end);
-      if (line.isJournalEntry) {
-        output.add(physical, line);
-        isInEntry = true;
-      } else if (isBlank(bytes, start, end)) {
-        return;
-      } else if (bytes[start]! <= SPACE) {
-        // journalctl indents the further lines of a message, and of its own hints.
-        if (isInEntry) output.records.extend(physical.endOffset);
-      } else {
-        readOtherLine(textOf(physical), physical.number, sink);
-        isInEntry = false;
-      }
-    };
+    const { bytes, start, end } = physical;
+    scanLine(line, bytes, start, end);
+    if (line.isJournalEntry) {
+      output.add(physical, line);
+      isInEntry = true;
+    } else if (isBlank(bytes, start, end)) {
+      return;
+    } else if (bytes[start]! <= SPACE) {
+      // journalctl indents the further lines of a message, and of its own hints.
+      if (isInEntry) output.records.extend(physical.endOffset);
+    } else {
+      readOtherLine(textOf(physical), physical.number, sink);
+      isInEntry = false;
+    }
+  };
   try {
     await visitLines(input, sink, separatingGlued(sink, visit));
   } finally {

@@ -50,7 +50,10 @@ export function separatingGlued(sink: Sink, visit: Visit): Visit {
     if (line.end - line.start !== line.endOffset - line.offset) return visit(line);
     for (let at = gluedAt(line); at >= 0; at = gluedAt(line)) {
       const offset = line.offset + at - line.start;
-      sink.problem('A line is cut short and the next is joined to it. Both were read.', line.number);
+      sink.problem(
+        'A line is cut short and the next is joined to it. Both were read.',
+        line.number,
+      );
       visit({ ...line, bytes: line.bytes.subarray(0, at), end: at, endOffset: offset });
       line.start = at;
       line.offset = offset;

@@ -11,10 +11,20 @@ import { hasText, isBlank } from './scan/bytes';
 const SECTION = /^==== (START|END) logs for container (\S+) of pod ([^\s/]+)\/(\S+) ====/;
 
 /** `isTaken` lets another reader have some of the lines. */
-export async function readLog(input: FormatInput, sink: Sink, isTaken?: (line: PhysicalLine) => boolean): Promise<void> {
+export async function readLog(
+  input: FormatInput,
+  sink: Sink,
+  isTaken?: (line: PhysicalLine) => boolean,
+): Promise<void> {
   const reader = new LogReader(new Output('log', input.head, sink));
   try {
-    await visitLines(input, sink, separatingGlued(sink, (line) => { if (!isTaken?.(line)) reader.read(line); }));
+    await visitLines(
+      input,
+      sink,
+      separatingGlued(sink, (line) => {
+        if (!isTaken?.(line)) reader.read(line);
+      }),
+    );
   } finally {
     reader.finish();
   }

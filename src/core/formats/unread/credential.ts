@@ -20,6 +20,9 @@ const SECRET_KEYS = [
   'refresh_token',
   'SecretAccessKey',
 ];
+/** Such files are a bare word or a few settings, so only the name tells. */
+const SECRET_NAME =
+  /(?:^|[/!])(?:(?:[\w.-]*[-_.])?password|\.?htpasswd|[._]netrc|\.env(?:\.\w+)?|\.git-credentials)$/;
 /** A shell prompt or a title above the content. */
 const BANNER_LINES = 3;
 
@@ -29,9 +32,18 @@ const BANNER_LINES = 3;
  */
 export const credential: Format = {
   name: 'credential',
-  recognises: (head) => isPrivateKey(head) || isSettingsWithSecret(head) || isJsonWithSecret(head),
+  recognises: (head) =>
+    isNamedAsSecret(head) ||
+    isPrivateKey(head) ||
+    isSettingsWithSecret(head) ||
+    isJsonWithSecret(head),
   read: () => Promise.resolve(),
 };
+
+/** A container may be named `reset-password`, and so may its log. */
+function isNamedAsSecret({ path, text, complete }: Head): boolean {
+  return complete && SECRET_NAME.test(path) && !/\d\d:\d\d:\d\d/.test(text);
+}
 
 function isPrivateKey({ text, complete }: Head): boolean {
   if (complete && TOKEN_FILE.test(text.trim())) return true;

@@ -79,7 +79,8 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
     if (start < 0) return;
     const json = text.slice(start);
     const event = parseObject(json);
-    if (!event || text.indexOf('{"') < start) sink.skipLine(line.number, 'an event is cut short or is not JSON');
+    if (!event || text.indexOf('{"') < start)
+      sink.skipLine(line.number, 'an event is cut short or is not JSON');
     if (!event) return;
     const name = stringAt(event, 'Package') ?? '';
     const time = parseStamp(stringAt(event, 'Time'));
@@ -104,7 +105,9 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
 /** The go command's own messages, such as its downloads, come first and are not JSON. */
 function isMostlyEvents({ text }: Head): boolean {
   if (!text.includes('"Action"')) return false;
-  const lines = stripAnsi(text).split('\n').filter((line) => line.trim() !== '' && !line.startsWith('go: '));
+  const lines = stripAnsi(text)
+    .split('\n')
+    .filter((line) => line.trim() !== '' && !line.startsWith('go: '));
   return lines.filter((line) => EVENT.test(line)).length * 2 > lines.length;
 }
 
