@@ -29,9 +29,10 @@ describe('recorded shutdowns', () => {
   });
 
   it.each([
-    ['shutdown-retry-after', 111],
-    ['shutdown-plain', 0],
-  ])('%s has %d rejected, and no /readyz 500 as harm', (name, rejected) => {
+    ['shutdown-retry-after', 111, 'none'],
+    // Its clients were refused, which no log of the server shows.
+    ['shutdown-plain', 0, 'unknown'],
+  ])('%s has %d rejected, and no /readyz 500 as harm', (name, rejected, impact) => {
     const [found, ...others] = ofRule(triage(sample('apiserver', name)).findings, 'late-requests');
     const log = gunzipSync(readFileSync(sample('apiserver', name, 'client.jsonl.gz'))).toString();
     const calls = log
@@ -52,7 +53,7 @@ describe('recorded shutdowns', () => {
     // A request sent just before the mark can arrive after it.
     const served = late.filter((call) => call.status >= 200 && call.status < 300).length;
     expect(found.facts.outcomes.served - served).toBeOneOf([0, 1]);
-    expect(found.facts.clientImpact).toBe('none');
+    expect(found.facts.clientImpact).toBe(impact);
     expect(found.summary).toContain('later ones may have been refused');
   });
 });

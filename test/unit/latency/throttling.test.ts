@@ -4,11 +4,7 @@ import { analyse, call, klog, repeat } from './support';
 const refused = { status: { code: 429, reason: 'TooManyRequests' } };
 const lookAlikes =
   call('create', 'pods', 1, 0.01, { ...refused, subresource: 'eviction' }) +
-  call('list', 'pods', 2, 0.01, refused) +
-  call('get', 'pods', 3, 0.01, {
-    status: { code: 429 },
-    annotations: { 'apiserver.k8s.io/shutdown': 'late=true' },
-  });
+  call('list', 'pods', 2, 0.01, refused);
 
 test('counts flow control’s rejections by client, apart from other 429s', async () => {
   const audit = repeat(3, (i) =>
@@ -19,7 +15,7 @@ test('counts flow control’s rejections by client, apart from other 429s', asyn
     throttled: 3,
     evictionsRefused: 1,
     cacheNotReady: 1,
-    duringShutdown: 1,
+    duringShutdown: 0,
   });
   expect(facts.clients).toMatchObject([
     { name: 'noisy', count: 2 },
@@ -30,6 +26,15 @@ test('counts flow control’s rejections by client, apart from other 429s', asyn
 
 test('other 429s alone are not throttling', async () => {
   expect((await analyse({ 'audit.log': lookAlikes }, 'api-throttling')).findings).toEqual([]);
+});
+
+test('an audited 429 is flow control’s even during a shutdown', async () => {
+  const audit = call('get', 'pods', 3, 0.01, {
+    status: { code: 429 },
+    annotations: { 'openshift.io/during-graceful': 'loopback=false,,readyz=false' },
+  });
+  const { facts } = await analyse({ 'audit.log': audit }, 'api-throttling');
+  expect(facts).toMatchObject({ throttled: 1, duringShutdown: 0 });
 });
 
 test('HTTP lines tell the kinds apart too', async () => {

@@ -3,17 +3,20 @@ import { describe, expect, it } from 'vitest';
 import { openPath } from '../../support/run';
 import {
   audit,
+  event,
   GRACEFUL,
   heartbeat,
   http,
   interval,
   iso,
   klog,
+  LATE_TEST,
   lateEvent,
   lateWarning,
   openJob,
   outcomes,
   shutdown,
+  signal,
 } from './prow-run';
 
 async function lateOf(lines, termination = [], more = {}) {
@@ -146,10 +149,84 @@ describe('what happened to late requests', () => {
     ['ends before', [audit(10), audit(20)]],
     ['begins after', [audit(5, 200, { verb: 'watch' }), audit(120)]],
     ['is cut inside', [audit(50), audit(62), audit(63).slice(0, 90)]],
+    ['is busy and stops inside', Array.from({ length: 140 }, (_, n) => audit(50 + n / 10))],
+    ['is busy and begins inside', Array.from({ length: 70 }, (_, n) => audit(63 + n / 10))],
   ])('does not know the impact when the audit log %s the span', async (_, lines) => {
     const { late } = await openJob({ events: shutdown(), logs: { 'master-0-audit.log': lines } });
     expect(late.facts).toMatchObject({ clientImpact: 'unknown', logsCoverSpan: false });
     expect(late.unknowns[0]).toContain('master-0-audit*.log');
+  });
+
+  it('goes by the clock for a request with no audit line, even where others are annotated', async () => {
+    const lines = [audit(60, 200, { annotations: GRACEFUL })];
+    const late = await lateOf(lines, [http(60, 200), http(65, 500, { uri: '/apis' })]);
+    expect(late.facts).toMatchObject({
+      outcomes: outcomes({ served: 1, serverError: 1 }),
+      clientImpact: 'harmed',
+    });
+  });
+
+  it.each([
+    (code) => `GET /api/v1/pods: (1ms) ${code} [web/1 (linux/amd64) 10.0.0.9:4100]`,
+    (code) => `GET /api/v1/pods: (1ms) ${code} [[web/1] 10.0.0.9:4100]`,
+    (code) =>
+      `verb="GET" URI="/api/v1/pods" latency=1ms resp=${code} UserAgent="web/1" srcIP="10.0.0.9:4100":`,
+    (code) =>
+      `"HTTP" verb="GET" URI="/api/v1/pods" latency="1ms" userAgent="web/1" srcIP="10.0.0.9:4100" resp=${code}`,
+  ])('joins old HTTP lines, which have no audit ID (%#)', async (text) => {
+    const line = (sec, code) => klog(sec, text(code)).replace('server.go', 'httplog.go');
+    const { facts } = await lateOf(
+      [audit(60)],
+      [line(60.001, 200), line(60.5, 200), line(71, 429)],
+    );
+    expect(facts.clients).toEqual([
+      { client: 'web', address: '10.0.0.9', outcomes: outcomes({ served: 2, rejected: 1 }) },
+    ]);
+  });
+
+  it.each([
+    [69.8, 'unknown'],
+    [60, 'none'],
+  ])('with no retry phase, a last request at %d s leaves the impact %s', async (sec, impact) => {
+    const log = [
+      signal(0, 'ShutdownInitiated'),
+      http(50, 200),
+      http(sec, 200),
+      signal(70, 'AfterShutdownDelayDuration'),
+      signal(70.001, 'HTTPServerStoppedListening'),
+      signal(74, 'InFlightRequestsDrained'),
+    ];
+    const { late } = await openJob({ files: { 'kube-apiserver.log': `${log.join('\n')}\n` } });
+    expect(late.facts).toMatchObject({ outcomes: outcomes({ served: 1 }), clientImpact: impact });
+  });
+
+  it('says that a flake hides harm that came after the window', async () => {
+    const events = [...shutdown(), lateEvent()];
+    const late = await lateOf([audit(60, 429), audit(69, 500)], [], { events });
+    expect(late.facts).toMatchObject({ testVerdict: 'flake', clientImpact: 'harmed' });
+    expect(late.summary).toContain('misses the real harm');
+  });
+
+  it('says so when the report has a pass and the rule a failure', async () => {
+    const more = { events: [...shutdown(), lateEvent()], tests: { [LATE_TEST]: 'passed' } };
+    const late = await lateOf([audit(60)], [], more);
+    expect(late.severity).toBe('warning');
+    expect(late.alternative).toContain('the test passed');
+  });
+
+  it("lists an aggregated server's uneventful shutdowns in one finding", async () => {
+    const namespace = 'openshift-apiserver';
+    const events = ['apiserver-a', 'apiserver-b'].map((name, n) =>
+      event(100 * n, 'TerminationStart', {
+        metadata: { name: `${name}.1`, namespace },
+        involvedObject: { kind: 'Pod', name, namespace },
+      }),
+    );
+    const { all, of } = await openJob({ events });
+    expect(all).toEqual([]);
+    expect(of('aggregated-shutdowns')).toMatchObject([
+      { severity: 'info', title: 'openshift-apiserver shut down 2 times', spans: { length: 2 } },
+    ]);
   });
 
   it("does not read another node's logs", async () => {

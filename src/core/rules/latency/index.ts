@@ -1,6 +1,7 @@
 import type { FindingDraft } from '../../model/findings';
+import { HTTP_PHRASES } from '../http-line';
 import type { Rule } from '../rule';
-import { HTTP_PHRASES, TRACE_PHRASES, WEBHOOK_PHRASES } from './calls/log-lines';
+import { TRACE_PHRASES, WEBHOOK_PHRASES } from './calls/log-lines';
 import { buildCases, CLEAN_UP_PHRASE } from './case';
 import { diagnose } from './causes';
 import { CONTROL_PLANE_PHRASES } from './causes/control-plane';

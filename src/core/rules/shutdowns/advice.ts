@@ -18,8 +18,14 @@ export function nextStepsOf(story: Story): string[] {
       "Treat the failure as the test's, and have it count late requests in termination.log: the audit log cannot show a shutdown's 429s.",
     );
   }
-  if (outcomes.serverError > 0)
+  if (outcomes.serverError > 0) {
     steps.push('Open the late 5xx lines: their status says what failed.');
+  }
+  if (story.closedOnClients) {
+    steps.push(
+      'Set --shutdown-send-retry-after on the server, so that it tells late clients to retry while it drains.',
+    );
+  }
   if (brokenConnections.length > 0) {
     steps.push(
       "Check that the load balancer's health checks drop a server within its shutdown delay.",
@@ -80,6 +86,12 @@ export function unknownsOf(story: Story): string[] {
 
 export function confidenceOf(story: Story): FindingDraft['confidence'] {
   const { impact, shutdown, annotated, outcomes, hasHttpLog } = story;
+  if (impact === 'unknown' && story.closedOnClients) {
+    return {
+      level: 'medium',
+      reason: 'No server records what clients met after its listener closed.',
+    };
+  }
   if (impact === 'unknown') {
     return { level: 'low', reason: 'The logs do not show what every late request got.' };
   }
@@ -109,7 +121,7 @@ export function queriesOf(story: Story): { label: string; query: string }[] {
   const rejected = requests.filter((request) => request.outcome === 'rejected');
   if (rejected[0]) {
     const span = during({ from: rejected[0].received - 1, to: shutdown.end + 60_000 });
-    const query = `${term('file', rejected[0].record.file)} ${span} /resp"?[=:](429|503)/ -apf_pl`;
+    const query = `${term('file', rejected[0].record.file)} ${span} /(resp"?[=:]|s[)] )(429|503)/ -apf_pl`;
     queries.push({ label: 'Requests told to retry', query });
   }
   if (audit && test.window) {

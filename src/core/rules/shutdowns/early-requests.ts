@@ -7,7 +7,7 @@ import type { Store } from '../../store/store';
 import type { Rule, RuleContext } from '../rule';
 import { requestLanes } from './chart';
 import { citeRequest } from './evidence';
-import { joinWarnings } from './late';
+import { joinWarnings } from './joins';
 import { citeNotice, type Notice, readNotices } from './notices';
 import {
   annotation,

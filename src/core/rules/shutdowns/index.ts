@@ -1,4 +1,5 @@
 import type { Rule } from '../rule';
+import { aggregatedShutdownsRule } from './aggregated-shutdowns';
 import { auditedLateRequestsRule } from './audited-late-requests';
 import { earlyRequestsRule } from './early-requests';
 import { lateRequestsRule } from './late-requests';
@@ -11,4 +12,5 @@ export const shutdownRules: Rule[] = [
   ungracefulTerminationRule,
   terminationTimeoutRule,
   earlyRequestsRule,
+  aggregatedShutdownsRule,
 ];

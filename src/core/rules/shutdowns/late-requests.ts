@@ -7,26 +7,23 @@ import { confidenceOf, countWatchFailures, nextStepsOf, queriesOf, unknownsOf } 
 import { chartOf, timelineSpanOf } from './chart';
 import { DELAY_FLAG } from './delay';
 import { evidenceOf } from './evidence';
-import { HTTP_PHRASE, LATE_PHRASE } from './late';
+import { TRAFFIC_PHRASES } from './late';
 import { MARK_PHRASES } from './marks';
 import { countOutcomes } from './request';
 import { groupByClient, MAX_ROWS, sectionsOf } from './sections';
 import { KUBE_APISERVER } from './servers';
-import { findShutdowns, rangeOf } from './shutdowns';
-import { type Story, storyOf } from './story';
+import { rangeOf } from './shutdowns';
+import { findStories, isRoutine, type Story } from './story';
 import { WATCH_PHRASES } from './surroundings';
-import { linkTo, redTestsAfter, severityFor, TITLES } from './tests';
+import { linkTo, redTestsAfter, severityFor, testsTitled, TITLES } from './tests';
 import { clientOf, lensOf, summaryOf, titleOf } from './wording';
 
 export const lateRequestsRule: Rule = {
   name: 'late-requests',
   description: 'Finds each API server shutdown and what became of the requests that came late.',
-  phrases: [...MARK_PHRASES, ...WATCH_PHRASES, DELAY_FLAG, HTTP_PHRASE, LATE_PHRASE],
+  phrases: [...MARK_PHRASES, ...WATCH_PHRASES, ...TRAFFIC_PHRASES, DELAY_FLAG],
   async run(context) {
-    const shutdowns = await context.shared(findShutdowns);
-    const stories: Story[] = [];
-    for (const shutdown of shutdowns)
-      stories.push(await storyOf(context.store, shutdown, shutdowns));
+    const stories = (await context.shared(findStories)).filter((story) => !isRoutine(story));
     return stories.map((story) => describe(story, stories, context.tests));
   },
 };
@@ -43,8 +40,6 @@ function describe(story: Story, all: readonly Story[], tests: readonly TestResul
         (other) => other.test.verdict === 'fail' && judgedBy(other, tests).includes(result),
       ),
   );
-  const byOlderRule =
-    test.verdict === 'flake' && explained.some(({ status }) => status === 'failed');
   const marksTest = shutdown.instance.server === KUBE_APISERVER && requests.length > 0;
   return {
     severity: severityFor(
@@ -61,9 +56,7 @@ function describe(story: Story, all: readonly Story[], tests: readonly TestResul
     range: rangeOf(shutdown),
     nextSteps: nextStepsOf(story),
     unknowns: unknownsOf(story),
-    alternative: byOlderRule
-      ? 'The report says that the test failed, so the job may have run its older form, which fails on any LateConnections event.'
-      : undefined,
+    alternative: disagreementWithReport(story, explained, tests),
     ...(marksTest && linkTo(tests, TITLES.late, explained, (result) => lensOf(story, result))),
     involves: judged.filter((result) => !explained.includes(result)).map(({ id }) => id),
     sections: sectionsOf(story),
@@ -71,6 +64,25 @@ function describe(story: Story, all: readonly Story[], tests: readonly TestResul
     spans: [timelineSpanOf(story)],
     queries: queriesOf(story),
   };
+}
+
+function disagreementWithReport(
+  { test }: Story,
+  explained: readonly TestResult[],
+  tests: readonly TestResult[],
+): string | undefined {
+  if (test.verdict === 'flake' && explained.some(({ status }) => status === 'failed')) {
+    return 'The report says that the test failed, so the job may have run its older form, which fails on any LateConnections event.';
+  }
+  const reported = testsTitled(tests, TITLES.late);
+  if (
+    test.verdict !== 'pass' &&
+    reported.length > 0 &&
+    reported.every(({ status }) => status === 'passed')
+  ) {
+    return 'The report says that the test passed, so it did not see this event: it ran earlier, or skipped events from before its suite began.';
+  }
+  return undefined;
 }
 
 function judgedBy({ shutdown, test }: Story, tests: readonly TestResult[]): TestResult[] {

@@ -1,7 +1,9 @@
-import { groupBy } from '../../model/collections';
 import { Flag, type TimeRange } from '../../model/records';
 import type { Filter, Store } from '../../store/store';
+import { HTTP_PHRASES } from '../http-line';
+import { annotatesLateRequests, auditOf } from './audit-logs';
 import { coversAudit, coversTimes, QUIET_MS } from './coverage';
+import { joinHttpLines, joinWarnings } from './joins';
 import { SAME_MOMENT_MS } from './marks';
 import {
   annotation,
@@ -13,7 +15,7 @@ import {
   isProbe,
   type Request,
 } from './request';
-import { auditOf, serverLines } from './server-logs';
+import { serverLines } from './server-logs';
 import { LONGEST_DRAIN_MS, type Shutdown } from './shutdowns';
 
 export interface LateTraffic {
@@ -29,19 +31,19 @@ export interface LateTraffic {
   audit: Filter | null;
 }
 
-export const HTTP_PHRASE = 'userAgent';
-export const LATE_PHRASE = 'through a connection created very late';
+const LATE_PHRASE = 'through a connection created very late';
+export const TRAFFIC_PHRASES = [...HTTP_PHRASES, 'userAgent', LATE_PHRASE];
 
 export async function findLateTraffic(store: Store, shutdown: Shutdown): Promise<LateTraffic> {
   const { start, lateFrom, delayOver, closed, phases, lateEvent } = shutdown;
   // Rejections go on while requests drain, on open connections even after the listener closes.
   const last = (phases.closed ? closed : closed + LONGEST_DRAIN_MS) + SAME_MOMENT_MS;
   const audit = auditOf(store, shutdown);
-  const annotated = audit !== null && (await annotates(store, shutdown));
+  const annotated = audit !== null && annotatesLateRequests(store, shutdown.instance.server);
   const audited = audit ? await readAudited(store, audit, shutdown, last) : [];
 
   const from = Math.max(start, lateFrom - QUIET_MS);
-  const lines = await serverLines(store, shutdown, { from, to: last }, [HTTP_PHRASE, LATE_PHRASE]);
+  const lines = await serverLines(store, shutdown, { from, to: last }, TRAFFIC_PHRASES);
   const rejectingFrom = phases.delayOver ? delayOver - 1000 : lateFrom;
   const logged = lines.flatMap((line) => fromHttpLine(line, rejectingFrom));
   const warned = lines.filter((line) => line.message.includes(LATE_PHRASE)).flatMap(fromWarning);
@@ -51,9 +53,7 @@ export async function findLateTraffic(store: Store, shutdown: Shutdown): Promise
   const { confirmed, onlyWarned } = joinWarnings([...audited, ...onlyLogged], warned);
   const requests = [
     ...audited.filter((r) => (annotated ? isAnnotatedLate(r) : inSpan(r) || confirmed.has(r))),
-    ...onlyLogged.filter(
-      (r) => r.outcome === 'rejected' || confirmed.has(r) || (!annotated && inSpan(r)),
-    ),
+    ...onlyLogged.filter((r) => r.outcome === 'rejected' || confirmed.has(r) || inSpan(r)),
     ...onlyWarned,
   ].filter((request) => !isProbe(request.path) && !isOwnClient(request));
   // The event is proof of one late request, whatever else was lost.
@@ -80,11 +80,6 @@ export function isAnnotatedLate(request: Request): boolean {
   return shutdown.includes('late=true') && !shutdown.includes('self=true');
 }
 
-async function annotates(store: Store, { instance }: Shutdown): Promise<boolean> {
-  const filter = { source: 'audit', server: instance.server, limit: 1 } as const;
-  return (await store.select({ ...filter, anyFlag: Flag.shutdownAnnotated })).length > 0;
-}
-
 /** Annotated requests of the whole shutdown, since its times may be estimates, and all of the late span. */
 async function readAudited(
   store: Store,
@@ -101,45 +96,4 @@ async function readAudited(
     })),
   ]);
   return fromAuditLines(await store.read([...ids]));
-}
-
-/** Gives audited requests their connection, and returns the lines that have no audit line. */
-function joinHttpLines(audited: readonly Request[], logged: readonly Request[]): Request[] {
-  const byId = groupBy(audited, (request) => request.auditId);
-  return logged.filter((line) => {
-    const twin = (line.auditId ? byId.get(line.auditId) : undefined)?.find(
-      (request) =>
-        near(request, line) && (line.outcome !== 'rejected' || request.code === line.code),
-    );
-    if (!twin) return true;
-    twin.connection = line.connection;
-    if (!twin.code) Object.assign(twin, { code: line.code, outcome: line.outcome });
-    return false;
-  });
-}
-
-/** A warning has no audit ID: it goes to one request from its peer for its path. */
-export function joinWarnings(
-  requests: readonly Request[],
-  warnings: readonly Request[],
-): { confirmed: Set<Request>; onlyWarned: Request[] } {
-  const keyOf = ({ address, path }: Request): string => `${address} ${path}`;
-  // A rejection is sent before the filter that warns.
-  const answered = requests.filter((request) => request.outcome !== 'rejected');
-  const candidates = groupBy(answered, keyOf);
-  const confirmed = new Set<Request>();
-  const onlyWarned = warnings.filter((warning) => {
-    const gap = (request: Request): number => Math.abs(request.received - warning.received);
-    const [twin] = (candidates.get(keyOf(warning)) ?? [])
-      .filter((request) => !confirmed.has(request) && near(request, warning))
-      .filter(({ connection }) => !connection || connection === warning.connection)
-      .sort((a, b) => gap(a) - gap(b));
-    if (twin) confirmed.add(twin);
-    return !twin;
-  });
-  return { confirmed, onlyWarned };
-}
-
-function near(a: Request, b: Request): boolean {
-  return Math.abs(a.received - b.received) <= SAME_MOMENT_MS;
 }

@@ -1,6 +1,7 @@
 import { groupBy, stringAt, valueAt } from '../../model/collections';
 import { Flag, type FullRecord, type Instant } from '../../model/records';
 import { parseGoDuration } from '../../model/time';
+import { httpFields } from '../http-line';
 
 export const OUTCOMES = ['served', 'throttled', 'serverError', 'rejected', 'unknown'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -74,12 +75,14 @@ export function fromAuditLines(records: readonly FullRecord[]): Request[] {
   });
 }
 
-/** Reads an `"HTTP" verb=… resp=…` line, which is written when the request ends. */
+/** Reads the server's HTTP line, which is written when the request ends. */
 export function fromHttpLine(record: FullRecord, rejectingFrom: Instant): Request[] {
-  const text = (key: string): string | undefined => stringAt(record.fields, key);
+  const older = 'userAgent' in record.fields ? null : httpFields(record.message);
+  const text = (key: string): string | undefined => older?.get(key) ?? stringAt(record.fields, key);
   if (record.time === null || !text('URI') || !text('verb')) return [];
   const received = record.time - (parseGoDuration(text('latency') ?? '') ?? 0) * 1000;
-  const code = Number(record.fields.resp) || (record.fields.hijacked ? 101 : undefined);
+  const code =
+    Number(text('resp') ?? record.fields.resp) || (record.fields.hijacked ? 101 : undefined);
   // The shutdown filters answer before priority and fairness adds its keys.
   const rejected = (code === 429 || code === 503) && !text('apf_pl') && received >= rejectingFrom;
   const throttledBy = text('apf_execution_time') ? 'the handler' : FAIRNESS;

@@ -1,7 +1,7 @@
 import type { FullRecord, TimeRange } from '../../model/records';
 import type { Filter, Store } from '../../store/store';
+import { auditSources } from './audit-logs';
 import type { Notice } from './notices';
-import { auditSources } from './server-logs';
 import { KUBE_APISERVER, KUBE_NAMESPACE, POD_PREFIX } from './servers';
 
 export type TestReason =
@@ -50,8 +50,7 @@ export async function judgeAsTest(store: Store, event: Notice | null): Promise<V
 /** The test asks for the node by name, so a host name that is only its first label finds nothing. */
 function auditOfNode(store: Store, node: string): Filter | null {
   const base = { source: 'audit', server: KUBE_APISERVER } as const;
-  const sources = auditSources(store).filter((source) => source.server === KUBE_APISERVER);
-  const names = sources.map((source) => source.node);
+  const names = [...new Set(auditSources(store, KUBE_APISERVER).map((source) => source.node))];
   const own = names.filter((name) => name === node || node.startsWith(`${name}.`));
   if (own.length > 0) return { ...base, node: own };
   return names.length > 0 && names.every((name) => !name) ? base : null;

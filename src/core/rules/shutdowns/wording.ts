@@ -1,6 +1,7 @@
 import type { Tone } from '../../model/charts';
 import type { TestResult } from '../../model/tests';
 import { formatCount, formatSeconds, joinWords, plural, shorten } from '../../model/text';
+import { formatClock } from '../../model/time';
 import {
   fromAuditLines,
   isOwnClient,
@@ -54,8 +55,10 @@ export function titleOf(story: Story): string {
     return `Late requests to ${name}: ${IMPACT_WORDS[impact]}`;
   }
   if (requests.length > 0) return `${name} shut down: ${describeOutcomes(outcomes)}`;
-  if (!shutdown.phases.closed && !shutdown.phases.finished) return `${name} began to shut down`;
-  return `${name} shut down${impact === 'none' ? ' with no late requests' : ''}`;
+  const at = `at ${formatClock(shutdown.start)}`;
+  if (!shutdown.phases.closed && !shutdown.phases.finished)
+    return `${name} began to shut down ${at}`;
+  return `${name} shut down ${at}${impact === 'none' ? ' with no late requests' : ''}`;
 }
 
 /** The line above the test in the editor. */
@@ -95,6 +98,9 @@ export function summaryOf(story: Story): string {
         : `The test fails on any 5xx in its window, but ${innocentError(story)}: the logs show ${happened}.`;
     case 'rejected-gracefully': {
       const kinds = new Set(fromAuditLines(test.tooMany).flatMap((line) => line.refusal ?? []));
+      if (impact === 'harmed') {
+        return `The test only flakes, on 429s from ${joinWords([...kinds])}, and misses the real harm: ${happened}.`;
+      }
       return `The test flakes because it takes audited 429s for the shutdown's, which are never audited; these came from ${joinWords([...kinds])}, and the logs show ${happened}.`;
     }
     case 'no-event':
@@ -102,7 +108,12 @@ export function summaryOf(story: Story): string {
         return `The test passes because it sees no LateConnections event, but the run shows ${happened}.`;
       }
       if (story.requests.length > 0) {
-        return `Requests still arrived in the last fifth of the ${formatSeconds(shutdown.delay.sec)} delay or after it: ${happened}${mayBeRefused(story)}.`;
+        const { sec } = shutdown.delay;
+        const when =
+          sec > 0
+            ? `in the last fifth of the ${formatSeconds(sec)} delay or after it`
+            : 'after the shutdown began';
+        return `Requests still arrived ${when}: ${happened}${mayBeRefused(story)}.`;
       }
       return impact === 'none'
         ? 'The logs cover the end of this shutdown and show no late request.'
@@ -116,11 +127,10 @@ function whatHappened({ outcomes, brokenConnections }: Story): string {
   return `${plural(brokenConnections.length, 'outage')} with refused or reset connections, ${told}`;
 }
 
-function mayBeRefused({ requests, shutdown }: Story): string {
-  const untilClose = shutdown.closed - (requests.at(-1)?.received ?? 0) < 1000;
-  return untilClose && shutdown.phases.closed
-    ? '; they came until the listener closed, so later ones may have been refused'
-    : '';
+function mayBeRefused({ busyAtClose, closedOnClients }: Story): string {
+  if (!busyAtClose) return '';
+  const how = closedOnClients ? ', with no retry phase' : '';
+  return `; they came until the listener closed${how}, so later ones may have been refused`;
 }
 
 function innocentError({ test, shutdown }: Story): string {

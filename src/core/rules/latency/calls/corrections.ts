@@ -1,9 +1,10 @@
 import { stringAt } from '../../../model/collections';
 import { Flag, type FullRecord, type RecordId } from '../../../model/records';
 import type { Store } from '../../../store/store';
+import { HTTP_PHRASES } from '../../http-line';
 import { bucketOf, BUCKETS, countFrom, TRACED_SEC } from '../rows';
 import type { AuditCallLog } from './audit';
-import { excusedSec, HTTP_PHRASES, parseHttpLine } from './log-lines';
+import { excusedSec, parseHttpLine } from './log-lines';
 import { LOG_SOURCES, readInBatches, webhookTimes } from './server-log';
 
 const MAX_READS = 20_000;

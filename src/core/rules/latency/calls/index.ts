@@ -1,9 +1,10 @@
 import type { Store } from '../../../store/store';
+import { HTTP_PHRASES } from '../../http-line';
 import { rowFromBuckets, type LatencyRow } from '../rows';
 import { AuditCallLog } from './audit';
 import { tally, type CallLog } from './call-log';
 import { correctSlowCalls } from './corrections';
-import { HTTP_PHRASES, TRACE_PHRASES } from './log-lines';
+import { TRACE_PHRASES } from './log-lines';
 import { LOG_SOURCES, readServerLog } from './server-log';
 
 /** The table as the run's calls give it. Rows are numbered as in the log. */

@@ -1,6 +1,7 @@
 import type { RowLabels } from '../../../formats/measurements';
 import { sum } from '../../../model/collections';
 import { parseGoDuration } from '../../../model/time';
+import { httpFields } from '../../http-line';
 import type { CallDetail } from './call-log';
 import { callerOfAgent, parseRequest } from './labels';
 
@@ -15,12 +16,9 @@ export interface LoggedCall extends CallDetail {
   executed: boolean | null;
 }
 
-export const HTTP_PHRASES = ['httplog.go:', ' wrap.go:'];
 export const TRACE_PHRASES = ['(total time: '];
 export const WEBHOOK_PHRASES = ['Call validating webhook', 'Call mutating webhook'];
 
-const PAIR = /\b([\w-]{1,30})=(?:"([^"]*)"|(\S*))/g;
-const OLD_HTTP_LINE = /^([A-Z]+) (\/\S*): \((\S+)\) (\d{3})(?: \[+([^\]]*))?/;
 const TRACE_HEAD = /^Trace\[\d+\]: "(Get|List|Create|Update|Patch|Delete)(?: (\/[^"]*))?" /;
 const TRACE_STEP = /^Trace\[\d+\]: +(---|\[)"([^"]+)".* (\d+)ms \([\d:.]+\)\]*$/;
 const TRACE_METHODS: Record<string, string> = { Create: 'POST', Update: 'PUT' };
@@ -41,15 +39,6 @@ export function parseHttpLine(message: string): LoggedCall | null {
     priorityLevel: fields.get('apf_pl') ?? null,
     executed: fields.has('apf_pl') ? executionSec !== null : null,
   };
-}
-
-function httpFields(message: string): Map<string, string> {
-  const old = OLD_HTTP_LINE.exec(message);
-  if (old) {
-    const names = ['verb', 'URI', 'latency', 'resp', 'userAgent'];
-    return new Map(names.map((name, at) => [name, old[at + 1]?.replace(/ \S+:\d+$/, '') ?? '']));
-  }
-  return new Map(Array.from(message.matchAll(PAIR), (pair) => [pair[1]!, pair[2] ?? pair[3]!]));
 }
 
 /** Only a handler's Trace is a call. Storage and serializers write Traces of their own. */

@@ -38,7 +38,7 @@ const MAX_HTTP_LINES = 100_000;
 export async function rejectionsOf(context: RuleContext): Promise<Rejections> {
   const audited = context.store.segments({ source: 'audit' }).length > 0;
   const tally = new Tally(audited ? 'audit' : 'http-log');
-  if (audited) countAudited(context, tally);
+  if (audited) countAudited(context.store, tally);
   else await countLogged(context.store, tally);
   return tally;
 }
@@ -74,13 +74,8 @@ class Tally implements Rejections {
   }
 }
 
-function countAudited({ store, findings }: RuleContext, tally: Tally): void {
-  const shutdowns = findings.filter(({ rule, range }) => rule === 'late-requests' && range);
-  const isStopping = (node: string, time: Instant): boolean =>
-    shutdowns.some(
-      ({ facts, range }) =>
-        (!node || facts.node === node) && time >= range!.from && time <= range!.to,
-    );
+/** A shutdown's own 429 is never audited, so a bare one is flow control's even while a server stops. */
+function countAudited(store: Store, tally: Tally): void {
   for (const segment of store.segments({ source: 'audit' })) {
     const codes = segment.codes();
     if (!codes.includes(429)) continue;
@@ -96,12 +91,14 @@ function countAudited({ store, findings }: RuleContext, tally: Tally): void {
       const [id, flags] = [segment.firstId + i, segment.flags()[i]!];
       if ((flags & (Flag.allowed | Flag.statusHasReason)) !== 0) {
         tally.count(handlerKind(text('subresource'), text('verb')), id);
-        continue;
+      } else {
+        tally.addThrottled(
+          id,
+          segment.times()[i]!,
+          text('user') || 'unknown',
+          text('agent') || null,
+        );
       }
-      const time = segment.times()[i]!;
-      if ((flags & Flag.shutdownAnnotated) !== 0 || isStopping(text('node'), time))
-        tally.count('shutdown', id);
-      else tally.addThrottled(id, time, text('user') || 'unknown', text('agent') || null);
     }
   }
 }
