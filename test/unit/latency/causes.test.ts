@@ -4,6 +4,7 @@ import {
   call,
   config,
   deleteTrace,
+  EVENTS_ROW,
   failureText,
   flag,
   junit,
@@ -50,6 +51,40 @@ describe('volume and handling', () => {
       contention: 'ruled-out',
       network: 'ruled-out',
     });
+  });
+
+  test.each([
+    [200, 'ruled-out'],
+    [504, 'supported'],
+  ])('a slow repeat of a delete that got %d leaves volume %s', async (code, volume) => {
+    const user = NAMESPACE_CONTROLLER;
+    const audit =
+      call('deletecollection', 'events', 0, 50, { user, status: { code } }) +
+      call('deletecollection', 'events', 51, 45, { user });
+    expect((await analyse({ 'audit.log': audit + bystanders })).causes.volume).toBe(volume);
+  });
+
+  test('rows that were slow an hour later say nothing of a clean-up', async () => {
+    const later = call('get', 'nodes', 3600, 2) + call('get', 'secrets', 3610, 2);
+    const { findings } = await analyse({ 'audit.log': cleanUp + bystanders + later });
+    const events = findings.find(({ facts }) => facts.resource === 'events');
+    expect(events.facts.causes).toMatchObject({ volume: 'supported', contention: 'ruled-out' });
+  });
+
+  test('a slow health check does not make two slow rows many', async () => {
+    const rows = [
+      EVENTS_ROW,
+      EVENTS_ROW.replace('events', 'pods').replace('namespace', 'resource'),
+      EVENTS_ROW.replace(/events.*namespace/, ' Subresource:/readyz Verb:GET Scope:'),
+    ];
+    const { findings } = await analyse({ 'junit.xml': junit(failureText(rows.join(' '))) });
+    expect(findings.map(({ facts }) => facts.causes.contention)).toEqual(Array(3).fill('unknown'));
+  });
+
+  test('the summary counts slow calls and those over the limit apart', async () => {
+    const quicker = call('deletecollection', 'events', 0, 5, { namespace: 'small' });
+    const { findings } = await analyse({ 'audit.log': cleanUp + quicker });
+    expect(findings[0].summary).toContain('2 of 2 calls took over 1 s (1 over the 30 s limit)');
   });
 
   test('a slow delete by anyone else proves no volume', async () => {

@@ -141,3 +141,11 @@ describe('summaries', () => {
     ]);
   });
 });
+
+test('a summary’s figures may be in quotes or not', async () => {
+  const data = { Perc50: '450', Perc90: '57750', Perc99: '60000' };
+  const labels = { Resource: 'events', Verb: 'DELETE', Scope: 'namespace', Count: 9, SlowCount: 4 };
+  const summary = JSON.stringify({ version: 'v1', dataItems: [{ data, unit: 'ms', labels }] });
+  const { facts } = await analyse({ 'APIResponsiveness_shop.json': summary });
+  expect(facts).toMatchObject({ perc50Sec: 0.45, perc99Sec: 60, count: 9, slowCount: 4 });
+});

@@ -62,14 +62,21 @@ function readDataItems(text: string, path: string, sink: Sink): void {
       continue;
     }
     const label = (name: string): string => stringAt(item, 'labels', name) ?? '';
-    const count = (name: string): number | null =>
-      /^\d+$/.test(label(name)) ? +label(name) : null;
+    const count = (name: string): number | null => {
+      const figure = figureAt(item, 'labels', name);
+      return Number.isInteger(figure) ? figure : null;
+    };
     sink.countItems(1);
     if (label('Verb')) {
       sink.document(apiSummaryDocuments, line, {
-        ...{ resource: label('Resource'), subresource: label('Subresource') },
-        ...{ verb: label('Verb'), scope: label('Scope'), ...percentiles },
-        ...{ count: count('Count'), slowCount: count('SlowCount'), gatheredAt },
+        resource: label('Resource'),
+        subresource: label('Subresource'),
+        verb: label('Verb'),
+        scope: label('Scope'),
+        ...percentiles,
+        count: count('Count'),
+        slowCount: count('SlowCount'),
+        gatheredAt,
       });
     } else if (label('Metric')) {
       sink.document(startupDocuments, line, { phase: label('Metric'), ...percentiles });
@@ -80,7 +87,7 @@ function readDataItems(text: string, path: string, sink: Sink): void {
 function percentilesOf(item: unknown): Percentiles | null {
   const scale = SECONDS_PER_UNIT[stringAt(item, 'unit') ?? 'ms'] ?? NaN;
   const seconds = (name: string): number =>
-    Number(((numberAt(item, 'data', name) ?? NaN) * scale).toFixed(9));
+    Number((figureAt(item, 'data', name) * scale).toFixed(9));
   const [perc50Sec, perc90Sec, perc99Sec] = [
     seconds('Perc50'),
     seconds('Perc90'),
@@ -89,6 +96,11 @@ function percentilesOf(item: unknown): Percentiles | null {
   return Number.isNaN(perc50Sec + perc90Sec + perc99Sec)
     ? null
     : { perc50Sec, perc90Sec, perc99Sec };
+}
+
+/** A number, in quotes or not; else NaN. */
+function figureAt(item: unknown, ...keys: string[]): number {
+  return numberAt(item, ...keys) ?? Number(stringAt(item, ...keys)?.trim() || NaN);
 }
 
 function readWalSync(text: string, sink: Sink): void {

@@ -1,32 +1,14 @@
-import { apiSummaryDocuments, loadTestDocuments } from '../../formats/measurements';
 import { groupBy } from '../../model/collections';
-import type { Evidence } from '../../model/findings';
-import type { FullRecord, Position, TimeRange } from '../../model/records';
-import { plural } from '../../model/text';
-import type { Store } from '../../store/store';
-import { cite, type RuleContext } from '../rule';
+import type { TimeRange } from '../../model/records';
+import type { RuleContext } from '../rule';
 import type { Recomputed } from './calls';
-import type { Basis, CallDetail } from './calls/call-log';
-import { survey, type SlowCall, type Survey } from './calls/survey';
-import { loadTestOf } from './failures';
-import { isOver, thresholdOf } from './limits';
+import type { Basis } from './calls/call-log';
+import { survey, type DetailedCall, type SlowCall, type Survey } from './calls/survey';
+import { cleanUpOf, type CleanUp } from './clean-up';
+import { otherRows, type OtherRows } from './other-rows';
 import type { Violation } from './reported';
-import { isCollectionDelete, keyOf, slowCountLimitSec, type LatencyRow } from './rows';
-import { scrapedRows } from './scrapes';
+import { slowCountLimitSec } from './rows';
 import { measuredWindow } from './violations';
-
-export interface DetailedCall extends SlowCall, CallDetail {
-  record: FullRecord;
-}
-
-/** The slow calls empty namespaces that are being deleted. */
-export interface CleanUp {
-  /** The namespaces are not the measuring test's. */
-  earlier: boolean;
-  /** The test that made them, where its config is in the run. */
-  test: string | null;
-  evidence: Evidence[];
-}
 
 /** Everything that the run holds on one violating row. */
 export interface Case extends Violation {
@@ -40,12 +22,9 @@ export interface Case extends Violation {
   detailed: DetailedCall[];
   range: TimeRange | null;
   survey: Survey | null;
-  /** The other rows of the same table, or null if the run has no whole table. */
-  others: { rows: LatencyRow[]; over: LatencyRow[]; at: Position | null } | null;
+  others: OtherRows | null;
   cleanUp: CleanUp | null;
 }
-
-export const CLEAN_UP_PHRASE = 'Resource cleanup error';
 
 const MAX_DETAILED_CALLS = 500;
 /** Rows that failed no test can be many, and reading a compressed audit log is not free. */
@@ -81,16 +60,22 @@ export async function buildCases(
     const room = violation.failures.length > 0 ? MAX_DETAILED_CALLS : MAX_DETAILED_CALLS_OF_WARNING;
     const records = await store.read(slow.slice(0, room).map(({ id }) => id));
     const detailed = records.map((record, at) => ({
-      ...{ ...slow[at]!, record },
+      ...slow[at]!,
+      record,
       ...calls!.log.detailOf(record),
     }));
     const window = windows.get(violation)!;
+    const range = rangeOf(slow);
     cases.push({
       ...violation,
-      ...{ window, slow, detailed, range: rangeOf(slow), survey: surveyed },
+      window,
+      slow,
+      detailed,
+      range,
+      survey: surveyed,
       basis: calls?.log.basis ?? null,
       durations: surveyed?.durations.get(rowOf(violation)),
-      others: otherRows(store, violation, violations, calls),
+      others: otherRows(store, violation, violations, calls, surveyed, range),
       cleanUp: await cleanUpOf(store, violation, detailed, window),
     });
   }
@@ -104,69 +89,4 @@ function rangeOf(calls: readonly SlowCall[]): TimeRange | null {
     from: dated.reduce((earliest, { from }) => Math.min(earliest, from), Infinity),
     to: dated.reduce((latest, { to }) => Math.max(latest, to), -Infinity),
   };
-}
-
-function otherRows(
-  store: Store,
-  { row, summary, gatherer, failures }: Violation,
-  violations: Violation[],
-  calls: Recomputed | null,
-): Case['others'] {
-  const scraped = scrapedRows(store);
-  const summarised = store.documents(apiSummaryDocuments).filter(({ file }) => file === summary);
-  const logged = calls && calls.log.basis !== 'traces' ? calls.rows : [];
-  const tables = [
-    { rows: summarised.map(({ data }) => data), at: summarised[0] },
-    { rows: logged, at: undefined },
-    { rows: scraped.map((each) => each.row), at: scraped[0] },
-  ];
-  const table = tables.find(({ rows }) => rows.length > 0);
-  const isOther = (other: LatencyRow): boolean => other.count !== 0 && keyOf(other) !== keyOf(row);
-  if (!table) {
-    const named = violations.map((each) => each.row).filter(isOther);
-    return named.length > 0 ? { rows: named, over: named, at: failures[0]?.at ?? null } : null;
-  }
-  const rows = table.rows.filter(isOther);
-  const over = rows.filter((other) => isOver(other, thresholdOf(other, gatherer), gatherer));
-  return { rows, over, at: table.at ? { file: table.at.file, line: table.at.line } : null };
-}
-
-async function cleanUpOf(
-  store: Store,
-  { row, gatherer, failures }: Violation,
-  calls: DetailedCall[],
-  window: TimeRange | null,
-): Promise<CleanUp | null> {
-  const most = (test: (call: DetailedCall) => boolean): boolean =>
-    calls.filter(test).length > calls.length / 2;
-  if (!isCollectionDelete(row) || !most(({ caller }) => caller.endsWith(':namespace-controller'))) {
-    return null;
-  }
-  const madeWith = (prefix: string | null | undefined): boolean =>
-    !!prefix && most(({ namespace }) => namespace.startsWith(`${prefix}-`));
-  const failed = failures.find(({ test }) => test)?.test;
-  const ownTest = failed ? loadTestOf(failed) : null;
-  const maker = store
-    .documents(loadTestDocuments)
-    .find((each) => madeWith(each.data.namespacePrefix));
-  const ownPrefix = failures.length > 0 ? gatherer?.namespacePrefix : null;
-  const beganBefore = window !== null && calls.some(({ from }) => from < window.from);
-  const earlier = ownPrefix
-    ? !madeWith(ownPrefix) && (maker !== undefined || beganBefore)
-    : maker && ownTest
-      ? maker.data.name !== ownTest
-      : beganBefore;
-  if (!earlier) return { earlier, test: null, evidence: [] };
-
-  const evidence: Evidence[] = [];
-  if (maker) {
-    const count = plural(new Set(calls.map(({ namespace }) => namespace)).size, 'namespace');
-    const label = `The ${count} have the prefix ${maker.data.namespacePrefix} of the ${maker.data.name} test`;
-    evidence.push({ file: maker.file, line: maker.data.prefixLine, label });
-  }
-  const gaveUp = await store.find({ source: 'log', phrases: [CLEAN_UP_PHRASE], to: window?.from });
-  const last = gaveUp.at(-1);
-  if (last)
-    evidence.push(cite(last, 'ClusterLoaderV2 stopped waiting for the clean-up and went on'));
-  return { earlier, test: maker?.data.name ?? null, evidence };
 }

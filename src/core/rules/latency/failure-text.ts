@@ -41,8 +41,13 @@ export function parseRows(text: string): ReportedRow[] {
     const seconds = (group: number): number =>
       Number((parseGoDuration(match[group]!) ?? NaN).toFixed(9));
     const row = {
-      ...{ resource, subresource, verb, scope },
-      ...{ perc50Sec: seconds(5), perc90Sec: seconds(6), perc99Sec: seconds(7) },
+      resource,
+      subresource,
+      verb,
+      scope,
+      perc50Sec: seconds(5),
+      perc90Sec: seconds(6),
+      perc99Sec: seconds(7),
       count: Number(match[8]),
       slowCount: match[9] === undefined ? null : Number(match[9]),
       thresholdSec: seconds(10),

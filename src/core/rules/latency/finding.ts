@@ -1,21 +1,20 @@
-import type { TimelineSpan } from '../../model/charts';
 import { groupBy, uniqueBy } from '../../model/collections';
 import type { Evidence, FindingDraft, Json } from '../../model/findings';
-import { during, quote, term } from '../../model/query-text';
 import type { TestResult } from '../../model/tests';
-import { formatCount, formatSeconds, plural } from '../../model/text';
+import { formatSeconds, plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import { cite } from '../rule';
-import { VERB_LABELS } from './calls/labels';
 import type { Case } from './case';
 import { CAUSES, withVerdict, type Cause, type Diagnosis } from './causes';
+import { chartOf, spansOf } from './chart';
 import { configOf } from './failures';
-import { isCollectionDelete, isSaturated, nameOf, slowCountLimitSec } from './rows';
-import { chartOf, sectionsOf } from './sections';
+import { queriesOf } from './queries';
+import { isSaturated, nameOf } from './rows';
+import { sectionsOf } from './sections';
+import { summaryOf } from './summary';
 import { rowFacts } from './table';
 
 const MAX_EVIDENCE = 12;
-const MAX_SPANS = 40;
 const MAX_LISTED = 20;
 
 export function findingOf(
@@ -72,32 +71,6 @@ function isTolerated({ status, informing }: TestResult): boolean {
   return status === 'flaky' || informing;
 }
 
-function summaryOf({ row, cleanUp }: Case, supported: Cause[]): string {
-  const known =
-    row.slowCount && row.count
-      ? `${formatCount(row.slowCount)} of ${plural(row.count, 'call')} took over ${formatSeconds(slowCountLimitSec(row))}`
-      : 'Some calls were slow';
-  const whose = cleanUp?.earlier ? `the ${cleanUp.test ?? 'previous'} test’s` : 'deleted';
-  switch (supported[0]) {
-    case 'etcd':
-      return `${known} because etcd stalled.`;
-    case 'network':
-      return `${known} because every round trip to etcd was delayed on its way.`;
-    case 'volume': {
-      const serial = supported.includes('handling')
-        ? ', and the server had too few workers for so many'
-        : '';
-      if (!cleanUp)
-        return `${known} because of the number of ${row.resource} to go through${serial}.`;
-      return `${known} because the namespace controller was clearing ${row.resource} out of ${whose} namespaces${serial}.`;
-    }
-    case 'contention':
-      return `${known} while other calls suffered too, which points to an overloaded control plane or etcd.`;
-    default:
-      return `${known}, and the run does not show why.`;
-  }
-}
-
 function factsOf(subject: Case, { causes }: Diagnosis): Record<string, Json> {
   const { row, thresholdSec, durations, basis, detailed, cleanUp, window } = subject;
   const counted = (key: 'caller' | 'namespace'): Json =>
@@ -129,8 +102,13 @@ function evidenceOf({ stated, detailed, cleanUp }: Case, diagnosis: Diagnosis): 
     return cite(record, `The slowest call: ${formatSeconds(seconds)}${where}, by ${caller}`);
   });
   const all = [
-    ...[...stated.slice(0, 1), ...slowest, ...of('supported'), ...(cleanUp?.evidence ?? [])],
-    ...[...stated.slice(1), ...of('ruled-out'), ...of('unknown')],
+    ...stated.slice(0, 1),
+    ...slowest,
+    ...of('supported'),
+    ...(cleanUp?.evidence ?? []),
+    ...stated.slice(1),
+    ...of('ruled-out'),
+    ...of('unknown'),
   ];
   return uniqueBy(all, ({ file, line }) => `${line}:${file}`).slice(0, MAX_EVIDENCE);
 }
@@ -157,61 +135,4 @@ function confidenceOf(
     level: 'medium',
     reason: `The slow calls are in the run, but ${open} cannot be judged.`,
   };
-}
-
-function spansOf(
-  { row, detailed, thresholdSec }: Case,
-  { stalls, causes }: Diagnosis,
-): TimelineSpan[] {
-  const calls = detailed.filter(({ from }) => !Number.isNaN(from)).slice(0, MAX_SPANS);
-  const stalled = causes.etcd.verdict === 'supported' ? stalls.slice(0, MAX_SPANS) : [];
-  return [
-    ...calls.map(({ from, to, seconds, namespace, record: { file, line } }): TimelineSpan => ({
-      ...{ group: 'findings', lane: `Slow ${nameOf(row)}`, from, to, at: { file, line } },
-      label: `${formatSeconds(seconds)} ${namespace}`.trim(),
-      tone: seconds > thresholdSec ? 'bad' : 'warning',
-    })),
-    ...stalled.map(({ from, to }): TimelineSpan => ({
-      ...{
-        group: 'etcd',
-        lane: `Stalls under ${nameOf(row)}`,
-        label: 'Unrelated calls waited together',
-      },
-      ...{ from, to, tone: 'bad', estimated: true },
-    })),
-  ];
-}
-
-function queriesOf({ row, basis, range, detailed }: Case): FindingDraft['queries'] {
-  if (detailed.length === 0 || !range) return [];
-  if (basis !== 'audit') {
-    const target = `/${row.subresource || row.resource}`.replace('//', '/');
-    const line = basis === 'traces' ? '"total time:"' : 'latency=';
-    return [
-      {
-        label: 'The server’s lines for these calls',
-        query: `source:log ${line} ${quote(target)} ${during(range)}`,
-      },
-    ];
-  }
-  const verb = isCollectionDelete(row)
-    ? 'deletecollection'
-    : Object.keys(VERB_LABELS).find(
-        (each) => VERB_LABELS[each] === row.verb.replace('APPLY', 'PATCH'),
-      );
-  const scope = { namespace: 'namespace:*', cluster: '-namespace:*' }[row.scope] ?? '';
-  const target = row.resource
-    ? `${term('resource', row.resource)} ${term('subresource', row.subresource)} ${scope}`
-    : `path:${row.subresource}*`;
-  const complete = 'source:audit stage:ResponseComplete';
-  return [
-    {
-      label: 'Every call of this row',
-      query: `${complete} ${term('verb', verb ?? row.verb)} ${target}`.trim(),
-    },
-    {
-      label: 'All slow calls at the time',
-      query: `${complete} -verb:watch duration:>1s ${during(range)}`,
-    },
-  ];
 }

@@ -2,9 +2,10 @@ import type { FindingDraft } from '../../model/findings';
 import { HTTP_PHRASES } from '../http-line';
 import type { Rule } from '../rule';
 import { TRACE_PHRASES, WEBHOOK_PHRASES } from './calls/log-lines';
-import { buildCases, CLEAN_UP_PHRASE } from './case';
+import { buildCases } from './case';
 import { diagnose } from './causes';
 import { CONTROL_PLANE_PHRASES } from './causes/control-plane';
+import { CLEAN_UP_PHRASE } from './clean-up';
 import { failedMeasurementRule } from './failed-measurement';
 import { FAILURE_PHRASES } from './failures';
 import { findingOf } from './finding';
@@ -16,8 +17,14 @@ const latencyRule: Rule = {
   name: 'api-latency',
   description: 'A kind of API call that was slower than its threshold, and the cause.',
   phrases: [
-    ...[...FAILURE_PHRASES, WARNING_PHRASE, STEP_PHRASE, CLEAN_UP_PHRASE],
-    ...[...HTTP_PHRASES, ...TRACE_PHRASES, ...WEBHOOK_PHRASES, ...CONTROL_PLANE_PHRASES],
+    ...FAILURE_PHRASES,
+    WARNING_PHRASE,
+    STEP_PHRASE,
+    CLEAN_UP_PHRASE,
+    ...HTTP_PHRASES,
+    ...TRACE_PHRASES,
+    ...WEBHOOK_PHRASES,
+    ...CONTROL_PLANE_PHRASES,
   ],
   async run(context) {
     const { violations, calls } = await findViolations(context);

@@ -1,14 +1,14 @@
-import type { DistributionChart, Tone } from '../../model/charts';
-import { groupBy, sum } from '../../model/collections';
+import type { Tone } from '../../model/charts';
+import { groupBy } from '../../model/collections';
 import type { Section } from '../../model/findings';
 import type { Position } from '../../model/records';
 import { formatCount, formatSeconds, plural } from '../../model/text';
 import { formatClock } from '../../model/time';
-import { exactPercentiles } from './calls/survey';
-import type { Case, DetailedCall } from './case';
+import { exactPercentiles, type DetailedCall } from './calls/survey';
+import type { Case } from './case';
 import { CAUSES, withVerdict, type Diagnosis } from './causes';
 import type { Verdict } from './causes/judgement';
-import { BOUNDS, bucketOf, BUCKETS, isSaturated, nameOf, slowCountLimitSec } from './rows';
+import { isSaturated, slowCountLimitSec } from './rows';
 
 const VERDICTS: Record<Verdict, [string, Tone]> = {
   supported: ['Supported', 'bad'],
@@ -156,35 +156,6 @@ function breakdownOf({ parts, seconds }: DetailedCall): string {
   return words.join(', ') || 'not recorded';
 }
 
-export function chartOf({
-  row,
-  durations,
-  detailed,
-  thresholdSec,
-  basis,
-}: Case): DistributionChart | undefined {
-  const markers: DistributionChart['markers'] = [
-    { label: 'threshold', sec: thresholdSec, tone: 'warning' },
-    { label: 'perc99', sec: row.perc99Sec, tone: 'bad' },
-  ];
-  if (!durations?.length) return undefined;
-  const counts = new Array<number>(BUCKETS).fill(0);
-  for (const seconds of durations) counts[bucketOf(seconds)]!++;
-  const buckets = counts.map((count, bucket) => ({
-    upToSec: BOUNDS[bucket] ?? null,
-    count,
-    at: positionOf(detailed.find(({ seconds }) => bucketOf(seconds) === bucket)?.record),
-  }));
-  const calls = plural(sum(counts), basis === 'traces' ? 'traced call' : 'call');
-  const cut = basis === 'traces' ? '; those under 500 ms are not logged' : '';
-  return {
-    kind: 'distribution',
-    title: `${nameOf(row)}: ${calls} by duration${cut}`,
-    buckets,
-    markers,
-  };
-}
-
-function positionOf(place: Position | undefined): Position | undefined {
+export function positionOf(place: Position | undefined): Position | undefined {
   return place && { file: place.file, line: place.line };
 }

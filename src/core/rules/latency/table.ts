@@ -78,7 +78,12 @@ export function rowFacts(
   const exact = durations?.length ? exactPercentiles(durations) : null;
   return {
     ...labelsOf(row),
-    ...{ perc50Sec, perc90Sec, perc99Sec, count, slowCount, thresholdSec },
+    perc50Sec,
+    perc90Sec,
+    perc99Sec,
+    count,
+    slowCount,
+    thresholdSec,
     saturated: isSaturated(row),
     exact50Sec: exact?.perc50Sec ?? null,
     exact90Sec: exact?.perc90Sec ?? null,

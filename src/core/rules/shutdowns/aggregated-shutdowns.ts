@@ -38,18 +38,14 @@ function describe(server: string, stories: Story[]): FindingDraft {
         startedAt: toIso(start),
       })),
     },
-    evidence: shutdowns
-      .slice(0, MAX_EVIDENCE)
-      .flatMap(({ marks, instance }) =>
-        marks
-          .slice(0, 1)
-          .map((mark) => ({
-            ...at(mark),
-            time: mark.time,
-            label: `${nameOf(instance)} shut down`,
-            excerpt: mark.text,
-          })),
-      ),
+    evidence: shutdowns.slice(0, MAX_EVIDENCE).flatMap(({ marks, instance }) =>
+      marks.slice(0, 1).map((mark) => ({
+        ...at(mark),
+        time: mark.time,
+        label: `${nameOf(instance)} shut down`,
+        excerpt: mark.text,
+      })),
+    ),
     confidence: { level: 'high', reason: "Each shutdown is in the server's own events or log." },
     range: {
       from: shutdowns.reduce((first, { start }) => Math.min(first, start), Infinity),

@@ -77,8 +77,11 @@ async function queueWaitInLog(store: Store, event: FullRecord): Promise<number> 
   if (event.time === null) return 0;
   const end = event.time + event.duration! * 1000;
   const lines = await store.find({
-    ...{ source: LOG_SOURCES, phrases: HTTP_PHRASES, limit: HTTP_LINE.limit },
-    ...{ from: end - HTTP_LINE.earlyMs, to: end + HTTP_LINE.lateMs },
+    source: LOG_SOURCES,
+    phrases: HTTP_PHRASES,
+    limit: HTTP_LINE.limit,
+    from: end - HTTP_LINE.earlyMs,
+    to: end + HTTP_LINE.lateMs,
   });
   const id = `audit-ID="${stringAt(event.fields, 'auditID')}"`;
   const line = lines.find(({ message }) => message.includes(id));

@@ -1,6 +1,7 @@
 import type { Percentiles, RowLabels } from '../../../formats/measurements';
-import type { Instant, RecordId, TimeRange } from '../../../model/records';
+import type { FullRecord, Instant, RecordId, TimeRange } from '../../../model/records';
 import { isSingleWrite, TRACED_SEC } from '../rows';
+import type { CallDetail } from './call-log';
 import type { Recomputed } from './index';
 
 export interface SlowCall {
@@ -9,6 +10,10 @@ export interface SlowCall {
   from: Instant;
   to: Instant;
   seconds: number;
+}
+
+export interface DetailedCall extends SlowCall, CallDetail {
+  record: FullRecord;
 }
 
 /** What one more pass over the calls gives, once it is known which rows are of interest. */
@@ -21,7 +26,7 @@ export interface Survey {
   fastWrites: { events: Set<number>; others: Set<number> };
 }
 
-const MAX_SLOW_CALLS_PER_ROW = 5000;
+export const MAX_SLOW_CALLS_PER_ROW = 5000;
 
 /** `windows` holds the rows to keep durations for, each within a time range or over the whole run. */
 export function survey(

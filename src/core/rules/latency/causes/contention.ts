@@ -35,7 +35,9 @@ export async function judgeContention(
   const unrelated = (others?.over ?? []).filter(
     (other) => other.resource !== row.resource && !isBulk(other),
   );
-  const many = new Set(unrelated.map(({ resource }) => resource)).size + 1 >= MANY_RESOURCES;
+  // A health check has no resource, and is slow whenever anything that it checks is.
+  const resources = new Set([row, ...unrelated].map(({ resource }) => resource).filter(Boolean));
+  const many = resources.size >= MANY_RESOURCES;
   if (etcd.verdict === 'supported' && (many || rejected)) {
     return unknown(
       'Other calls suffered too, but the stalls of etcd account for that.',

@@ -29,8 +29,10 @@ const SYNC_PHRASES = ['slow fdatasync', 'wal: sync duration of'];
 const REQUEST_PHRASES = ['request took too long', 'took too long (', 'ReadIndex response took too'];
 const LISTEN_PHRASES = ['serving client traffic', 'client requests on'];
 export const CONTROL_PLANE_PHRASES = [
-  ...[...FLAG_PHRASES, ...SYNC_PHRASES],
-  ...[...REQUEST_PHRASES, ...LISTEN_PHRASES],
+  ...FLAG_PHRASES,
+  ...SYNC_PHRASES,
+  ...REQUEST_PHRASES,
+  ...LISTEN_PHRASES,
 ];
 
 const MAX_LINES = 20_000;

@@ -1,9 +1,12 @@
 import { Families } from '../../../formats/measurements';
+import { groupBy } from '../../../model/collections';
 import type { Evidence } from '../../../model/findings';
 import { formatCount, formatSeconds } from '../../../model/text';
 import type { Store } from '../../../store/store';
 import { cite } from '../../rule';
+import type { DetailedCall } from '../calls/survey';
 import type { Case } from '../case';
+import { isNamespaceController } from '../clean-up';
 import { isBulk, isCollectionDelete } from '../rows';
 import { isAboutResource, seriesOf } from '../scrapes';
 import { flagInForce, type ControlPlane } from './control-plane';
@@ -21,6 +24,13 @@ export function judgeVolume(store: Store, subject: Case, etcd: Judgement): Judge
   const objects = objectCount(store, subject);
   if (objects && objects.complete && objects.count < FEW_OBJECTS) {
     return ruledOut(`${objects.at.label}, too few to take this long.`, [objects.at]);
+  }
+  const [empty] = deleting ? slowEmptyDeletes(detailed) : [];
+  if (empty) {
+    const reason = `Deleting ${row.resource} again from a namespace that had just been emptied took ${formatSeconds(empty.seconds)}`;
+    return ruledOut(`${reason}, so the time does not follow their number.`, [
+      cite(empty.record, reason),
+    ]);
   }
   const many = (objects?.count ?? 0) >= MANY_OBJECTS[deleting ? 'deleted' : 'listed'];
   const alone =
@@ -88,6 +98,22 @@ export function judgeHandling(subject: Case, plane: ControlPlane, volume: Judgem
     `Raise --delete-collection-workers on kube-apiserver from ${workers} to ${ENOUGH_WORKERS}.`,
     evidence,
   );
+}
+
+/** The namespace controller's repeats of a delete that succeeded, if in most namespaces they were about as slow. */
+function slowEmptyDeletes(calls: readonly DetailedCall[]): DetailedCall[] {
+  const byNamespace = groupBy(calls, ({ namespace }) => namespace);
+  const repeats = [...byNamespace.values()].flatMap((all) => {
+    // Other callers may select by label, and leave the rest.
+    const own = all.filter(({ caller }) => isNamespaceController(caller));
+    const first = own.filter(({ code }) => code === 200).sort((a, b) => a.to - b.to)[0];
+    return (
+      (first &&
+        own.find(({ from, seconds }) => from >= first.to && seconds >= first.seconds / 2)) ??
+      []
+    );
+  });
+  return repeats.length > byNamespace.size / 2 ? repeats : [];
 }
 
 function onlyBulkWasTraced({ survey, range, slow }: Case): boolean {
