@@ -37,7 +37,6 @@ export function findingOf(
     ({ name }) => cleanUp?.test && name.startsWith(`${cleanUp.test} overall (`),
   );
   const rival = supported.length > 0 ? unknown[0] : undefined;
-  const message = `${title}. ${summary}`;
   return {
     severity:
       failures.length > 0 && !(failed.length > 0 && failed.every(isTolerated))
@@ -58,7 +57,15 @@ export function findingOf(
     explains: [...new Set(failed.map(({ id }) => id))],
     involves: earlierCase.map(({ id }) => id),
     hints: identifier
-      ? [{ kind: 'measurement', identifier, action: 'gather', config: configOf(failures), message }]
+      ? [
+          {
+            kind: 'measurement',
+            identifier,
+            action: 'gather',
+            config: configOf(failures),
+            message: title,
+          },
+        ]
       : [],
     sections: sectionsOf(subject, diagnosis),
     chart: chartOf(subject),

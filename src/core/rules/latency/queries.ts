@@ -28,7 +28,7 @@ export function queriesOf({ row, basis, range, detailed }: Case): FindingDraft['
   const complete = 'source:audit stage:ResponseComplete';
   return [
     {
-      label: 'Every call of this row',
+      label: 'Every call of this kind',
       query: `${complete} ${term('verb', verb ?? row.verb)} ${target}`.trim(),
     },
     {

@@ -49,7 +49,7 @@ export async function reportedViolations(context: RuleContext): Promise<Map<stri
     for (const { thresholdSec, ...row } of failure.rows) {
       const violation = violationOf({ row, thresholdSec, origin: 'failure', gatherer });
       if (violation.failures.length === 0) {
-        violation.stated.push({ ...failure.at, label: 'The measurement failed on this row' });
+        violation.stated.push({ ...failure.at, label: 'The measurement failed on these calls' });
       }
       violation.failures.push(failure);
       violation.identifier ??= failure.identifier;
@@ -67,7 +67,7 @@ export async function reportedViolations(context: RuleContext): Promise<Map<stri
     for (const { thresholdSec, ...row } of parseRows(record.message)) {
       const violation = violationOf({ row, thresholdSec, origin: 'summary', gatherer });
       if (!isSameMeasurement(violation.row, row) || violation.gatheredAt !== null) continue;
-      violation.stated.push(cite(record, 'ClusterLoaderV2 logged the row as it gathered'));
+      violation.stated.push(cite(record, 'ClusterLoaderV2 logged the figures as it gathered'));
       violation.identifier ??= identifier;
       violation.gatheredAt = record.time;
     }
@@ -88,7 +88,7 @@ export async function reportedViolations(context: RuleContext): Promise<Map<stri
       gatherer,
     });
     if (!isSameMeasurement(violation.row, row) || violation.summary !== null) continue;
-    violation.stated.push({ file, line, label: 'The row in the measurement’s summary' });
+    violation.stated.push({ file, line, label: 'The figures in the measurement’s summary' });
     violation.summary = file;
     violation.gatherer ??= gatherer;
     violation.gatheredAt = gatheredAt ?? violation.gatheredAt;

@@ -43,7 +43,7 @@ export async function findViolations(
   } else {
     for (const { row, file, line } of scrapedRows(store)) {
       if (found.has(keyOf(row)) || !isSlow(row)) continue;
-      add(row, 'metrics', [{ file, line, label: 'The server’s own histogram for the row' }]);
+      add(row, 'metrics', [{ file, line, label: 'The server’s own histogram for these calls' }]);
     }
   }
   const violations = [...found.values()];

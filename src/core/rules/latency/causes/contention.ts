@@ -1,6 +1,6 @@
 import { usageDocuments } from '../../../formats/measurements';
 import type { Evidence } from '../../../model/findings';
-import { formatBytes, formatSeconds, joinWords, plural } from '../../../model/text';
+import { formatBytes, formatSeconds, joinWords } from '../../../model/text';
 import { cite, type RuleContext } from '../../rule';
 import type { Case } from '../case';
 import { isBulk, nameOf, TRACED_SEC } from '../rows';
@@ -74,7 +74,7 @@ export async function judgeContention(
     others.rows.length - others.over.length >= MIN_HEALTHY_ROWS &&
     unrelated.length === 0
   ) {
-    const healthy = plural(others.rows.length - others.over.length, 'other row');
+    const healthy = `${others.rows.length - others.over.length} other kinds of API call`;
     return ruledOut(
       `${healthy} stayed within their thresholds.`,
       table(`${healthy} stayed within their thresholds`),
@@ -82,11 +82,11 @@ export async function judgeContention(
   }
   return unknown(
     others
-      ? 'Too few other rows were slow, or healthy, to tell.'
+      ? 'Too few other kinds of API call were slow, or healthy, to tell.'
       : 'The run does not show how other calls did.',
     others
       ? 'ResourceUsageSummary, with the size of the control-plane machine, would show whether it ran short.'
-      : 'The measurement’s summary, APIResponsivenessPrometheus_*.json, would show whether other rows were slow.',
+      : 'The measurement’s summary, APIResponsivenessPrometheus_*.json, would show whether other calls were slow.',
     usage,
   );
 }
