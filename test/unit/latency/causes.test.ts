@@ -214,10 +214,13 @@ test('a slow write with nothing else wrong leaves the server’s handling open',
   expect(causes).toMatchObject({ handling: 'unknown', etcd: 'unknown', volume: 'ruled-out' });
 });
 
-test('rejections by flow control during the slow calls support contention', async () => {
-  const rejected = call('get', 'pods', 4, 0.001, { status: { code: 429 } });
+test.each([
+  ['another client', 'supported'],
+  ['tester', 'unknown'],
+])('rejections of %s during the tester’s slow call leave contention %s', async (user, verdict) => {
+  const rejected = call('get', 'pods', 4, 0.001, { status: { code: 429 }, user });
   const { causes } = await analyse({
     'audit.log': call('create', 'configmaps', 0, 8) + rejected + bystanders,
   });
-  expect(causes.contention).toBe('supported');
+  expect(causes.contention).toBe(verdict);
 });

@@ -27,7 +27,7 @@ function describe(server: string, stories: Story[]): FindingDraft {
   return {
     severity: 'info',
     title: `${server} shut down ${stories.length === 1 ? 'once' : plural(stories.length, 'time')}`,
-    summary: `Its pods stop at every rollout, and the run shows no harm to clients: ${describeOutcomes(outcomes)}.`,
+    summary: `Its pods stop at every rollout; the run has ${describeOutcomes(outcomes)}.`,
     identity: [server],
     facts: {
       server,

@@ -19,7 +19,7 @@ export async function judgeContention(
   plane: ControlPlane,
   etcd: Judgement,
 ): Promise<Judgement> {
-  const { row, others, detailed, slow, range } = subject;
+  const { row, others, detailed, slow } = subject;
   const usage = peakUsage(context);
   const queued = detailed.filter(({ parts }) => (parts['apf-queue-wait'] ?? 0) > TRACED_SEC);
   if (queued[0] && queued.length >= detailed.length / 2) {
@@ -30,8 +30,8 @@ export async function judgeContention(
   const during = (time: number | null): boolean =>
     time !== null && slow.some(({ from, to }) => from <= time && time <= to);
   const restart = plane.flags('etcd-servers').find(({ record }) => during(record.time));
-  const rejected =
-    range && (await context.shared(rejectionsOf)).examples.find(({ time }) => during(time));
+  const { examples, clients } = await context.shared(rejectionsOf);
+  const rejected = examples.find(({ time }) => during(time));
   const unrelated = (others?.over ?? []).filter(
     (other) => other.resource !== row.resource && !isBulk(other),
   );
@@ -43,6 +43,19 @@ export async function judgeContention(
       'Other calls suffered too, but the stalls of etcd account for that.',
       'ResourceUsageSummary, with the size of the control-plane machine, would show whether it also ran short.',
       usage,
+    );
+  }
+  const onlyOwnCallers = [...clients.keys()].every((name) =>
+    detailed.some(({ caller }) => caller === name),
+  );
+  const onlyMeanwhile = examples.every(({ time }) => during(time));
+  if (rejected && onlyOwnCallers && onlyMeanwhile && unrelated.length === 0) {
+    const reason =
+      'Flow control rejected only the callers of the slow calls, and only while those ran';
+    return unknown(
+      `${reason}: the slow calls may have filled the priority level themselves.`,
+      'ResourceUsageSummary would show whether the control plane also ran short.',
+      [cite(context.store.row(rejected.id), reason)],
     );
   }
   if (rejected) {

@@ -52,7 +52,7 @@ async function findingOf(store: Store, rejections: Rejections): Promise<FindingD
   const lookAlikes = kinds.filter((kind) => kind !== 'flow-control');
   const levels = levelsSection(store);
   const named = joinWords(
-    clients.slice(0, 3).map(({ name, count }) => `${shorten(name, 80)} (${formatCount(count)})`),
+    clients.slice(0, 3).map(({ name, count }) => `“${shorten(name, 80)}” (${formatCount(count)})`),
   );
   const lines = basis === 'audit' ? 'source:audit code:429' : 'source:log resp=429';
   return {
