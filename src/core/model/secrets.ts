@@ -23,7 +23,11 @@ function maskValue(value: unknown, depth: number): unknown {
   if (typeof value === 'string') return maskSecrets(value);
   if (typeof value !== 'object' || value === null) return value;
   if (depth > MAX_DEPTH) return MASK;
-  if (Array.isArray(value)) return value.map((item) => maskValue(item, depth + 1));
+  if (Array.isArray(value)) {
+    return value.map((item, index) =>
+      followsSecretFlag(value[index - 1], item) ? MASK : maskValue(item, depth + 1),
+    );
+  }
   const object: Record<string, unknown> = { ...value };
   for (const [key, item] of Object.entries(value)) {
     // A position must still lead to its file.
@@ -31,6 +35,12 @@ function maskValue(value: unknown, depth: number): unknown {
     object[key] = holdsSecret(object, key, item) ? MASK : maskValue(item, depth + 1);
   }
   return object;
+}
+
+/** In a container's `args`, a flag and its value are two items. */
+function followsSecretFlag(flag: unknown, item: unknown): boolean {
+  if (typeof flag !== 'string' || typeof item !== 'string' || item.startsWith('-')) return false;
+  return /^--[\w-]+$/.test(flag) && isCredential(flag, item);
 }
 
 function holdsSecret(object: Record<string, unknown>, key: string, item: unknown): boolean {

@@ -27,6 +27,14 @@ test.each([
   ['run --client-secret=§ --verbose', 'swordfish'],
   ['az login -u app -p § --tenant t', 'swordfish'],
   ['curl -s -u admin:§ https://a', 'swordfish'],
+  ['+ mysql -uroot -p§ -h db', 'swordfish'],
+  ['docker login -u app --password-stdin <<< §', 'swordfish'],
+  ['{"args":["--password","§","--verbose"]}', 'swordfish'],
+  ['Server=db;User Id=app;Pwd=§;', 'swordfish'],
+  ['+ export DB_PWD=§', 'swordfish'],
+  ['> Cookie: §', 'session=swordfish; theme=dark'],
+  ['POST https://hooks.slack.com/services/§ failed', 'T0/B0/swordfish'],
+  ['charge with §', 'sk_live_' + 'a1'.repeat(12)],
   ['+ export DB_PASSWORD=§', 'swordfish'],
   ['+ export WEBHOOK_SECRET=§', 'swordfish'],
   ['  password: §', 'Swordfish'],
@@ -52,6 +60,10 @@ test.each([
   'invalid bearer token, token lookup failed',
   'failed to read password: permission denied',
   'Basic authentication is disabled',
+  'PWD=/workspace OLDPWD=/root',
+  'mysql -u app -p shop --port 3306',
+  'bad cookie: value is too long',
+  '{"required":["password","username"],"args":["--no-password","--verbose"]}',
   `${'S'.repeat(70)}ok`,
   '[sig-apps] StatefulSet Basic StatefulSet functionality should support basic nodePort: udp',
   'TestAlertDataStore/TestMarkAlertsResolvedBatchWhenGetByIdsIsNotAllowedToRun',
@@ -132,4 +144,15 @@ test('keeps the shape of any data', () => {
       (data) => void expect(keysOf(maskSecretsIn(data))).toEqual(keysOf(data)),
     ),
   );
+});
+
+test('masks the argument that follows a flag for a password', () => {
+  expect(maskSecretsIn(['--password', 'swordfish', '--user', 'app', 'password', 'name'])).toEqual([
+    '--password',
+    '[redacted]',
+    '--user',
+    'app',
+    'password',
+    'name',
+  ]);
 });

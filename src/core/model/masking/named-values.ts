@@ -1,7 +1,7 @@
 import { MASK } from './mask';
 
 /** Names whose value is a credential whatever it looks like. */
-const SURE = String.raw`pass(?:word|wd|phrase)|client[-_]?secret|token[-_]secret|(?:secret|api|access|account|private|certificate|subscription)[-_]?key|key-data|_pass|\.dockerconfigjson`;
+const SURE = String.raw`pass(?:word|wd|phrase)|client[-_]?secret|token[-_]secret|(?:secret|api|access|account|private|certificate|subscription)[-_]?key|key-data|_pass|[_;]pwd|\.dockerconfigjson`;
 /** Names that as often hold the name of an object, or a word of prose. */
 const LIKELY = String.raw`token|secret|credentials?|\bauth`;
 const NAME = `(?:${SURE}|${LIKELY})`;
@@ -12,11 +12,12 @@ const SURE_NAME = new RegExp(`(?:${SURE})$`, 'i');
 const LIKELY_NAME = new RegExp(`(?:${LIKELY})$`, 'i');
 const ANY_NAME = new RegExp(NAME, 'i');
 const PAIR = new RegExp(
-  String.raw`(?<name>${NAME})(?<link>\\{0,7}["']?[ \t]{0,3}(?:=>|[=:])[ \t]{0,20}|\\{0,7}"?,?\s{0,40}\\{0,7}"?value\\{0,7}"?: ?| +)${VALUE}`,
+  String.raw`(?<name>${NAME})(?<link>\\{0,7}["']?[ \t]{0,3}(?:=>|[=:])[ \t]{0,20}|\\{0,7}"?,?\s{0,40}\\{0,7}"?value\\{0,7}"?: ?|\\{0,7}", ?(?=\\{0,7}")| +)${VALUE}`,
   'gi',
 );
 const LOGIN_FLAG =
-  /(\b(?:login|sshpass)\b[^\n|;&]{0,200}? -p[ =]?|\bcurl\b[^\n|;&]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)("[^"\n]*"|'[^'\n]*'|[^\s"'\\]+)/g;
+  /(\b(?:login|sshpass)\b[^\n|;&]{0,200}? -p[ =]?|\bmysql(?:dump|admin)? [^\n|;&]{0,200}?(?<= )-p|--password-stdin[^\n|;&<]{0,200}<<< ?|\bcurl\b[^\n|;&]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)("[^"\n]*"|'[^'\n]*'|[^\s"'\\]+)/g;
+const COOKIES = /(\bcookie\\{0,7}"?: ?\[?\\{0,7}"?)[\w.-]{1,100}=[^\n"'\\\]]*/gi;
 
 const NO_SECRET =
   /^(?:true|false|null|nil|none|\*+|\$[{(]?[A-Z_]+[})]?|<[\w -]+>|\[redacted.*|\/[a-z]+\/[\w./-]+)$/i;
@@ -32,8 +33,8 @@ export function isCredential(name: string, value: string): boolean {
 
 /** Masks `password=…`, `"token": "…"`, `--client-secret …` and the like. */
 export function maskNamedValues(original: string): string {
-  const text = /login|sshpass|curl/.test(original)
-    ? original.replace(LOGIN_FLAG, `$1${MASK}`)
+  const text = /login|sshpass|curl|mysql|-stdin|ookie/.test(original)
+    ? original.replace(LOGIN_FLAG, `$1${MASK}`).replace(COOKIES, `$1${MASK}`)
     : original;
   let masked = '';
   let done = 0;
@@ -67,7 +68,9 @@ function isAssigned(
   isQuoted: boolean,
   endsLine: boolean,
 ): boolean {
-  if (link.trim() === '') return /(?:^|\s)--[\w-]*$/.test(before) && !value.startsWith('-');
+  // The next word of a command, or the next item of its list of arguments.
+  if (/^(?: +|\\*", ?)$/.test(link))
+    return /(?:^|[\s"])--[\w-]*$/.test(before) && !value.startsWith('-');
   if (isQuoted || !link.startsWith(':')) return true;
   const opensLine = /(?:^|\n)[\s-]*[\w.-]*$/.test(before);
   if (endsLine && opensLine) return true;

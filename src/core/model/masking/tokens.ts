@@ -8,7 +8,7 @@ const KNOWN_TOKEN = new RegExp(
       String.raw`eyJ(?:hbGc|0eXA|raWQ)[\w.-]*`,
       String.raw`eyJ[\w-]{8,400}\.eyJ[\w.-]*`,
       String.raw`A[KS]IA(?:[A-Z\d]{16}\b|[A-Z\d]+(?=…))`,
-      String.raw`(?:AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hvs\.|sha256~)(?:[\w-]{16}[\w.-]*|[\w-]+(?=…))`,
+      String.raw`(?:AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|hvs\.|sha256~)(?:[\w-]{16}[\w.-]*|[\w-]+(?=…))`,
       // A client secret of Microsoft Entra.
       String.raw`[\w~.-]{3}\dQ~(?:[\w~.-]{30,}|[\w~.-]+(?=…))`,
     ].join('|') +
@@ -22,6 +22,7 @@ const AUTHORIZATION = /\b((?:bearer|basic|authorization: token)(?: +|%20))([\w.~
 const URL_PASSWORD =
   /(:\/\/[^\s:/@"'[]{0,200}:)(?:[^\s/"']{1,300}(?=@)|(?!\d+…)[^\s/"'…]{1,300}(?=…))/g;
 const URL_SIGNATURE = /((?:[?&;]|\\u0026)(?:sig|(?:x-(?:amz|goog)-)?signature)=)[\w%+/=.-]+/gi;
+const WEBHOOK = /(:\/\/hooks\.slack\.com\/[a-z]{1,20}\/)[\w/]+/g;
 
 const KEY_BEGIN = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const CUT_KEY_BODY = /(?:(?:\s|\\{1,4}[nr]){0,40}(?:[A-Za-z\d+/=]{16,}|[A-Za-z\d+/=]+(?=…|$)))*/y;
@@ -33,7 +34,7 @@ const MOST_IN_WORDS = 0.45;
 
 /** Most text holds none of these, and one search for them is far cheaper than the patterns above. */
 const CLUE =
-  /eyJ|A[KS]IA|AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|xox|hvs\.|~|[Bb](?:earer|asic)|BEARER|: [Tt]oken |[Ss]ig(?:nature)?=|:\/\/|\.[a-z\d]{16}|PRIVATE KEY/;
+  /eyJ|A[KS]IA|AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|xox|k_live_|hvs\.|~|[Bb](?:earer|asic)|BEARER|: [Tt]oken |[Ss]ig(?:nature)?=|:\/\/|\.[a-z\d]{16}|PRIVATE KEY/;
 
 /** Masks the credentials that their own shape gives away. */
 export function maskTokens(original: string): string {
@@ -43,6 +44,7 @@ export function maskTokens(original: string): string {
         .replace(AUTHORIZATION, maskAuthorization)
         .replace(URL_PASSWORD, `$1${MASK}`)
         .replace(URL_SIGNATURE, `$1${MASK}`)
+        .replace(WEBHOOK, `$1${MASK}`)
         .replace(BOOTSTRAP_TOKEN, MASK)
     : original;
   const mayHoldKey = text.length >= KEY_LINE_LENGTH || text.includes('…');
