@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { Option } from 'commander';
 import { SEVERITIES, type Severity } from '../core/model/findings';
 
@@ -22,6 +23,11 @@ export function applyFailOn(threshold: Severity | undefined, found: readonly Sev
 /** Control characters from a run could drive the terminal, so only tabs and line ends pass. */
 export function inert(text: string): string {
   return text.replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+}
+
+/** Paths are printed alike on every system. */
+export function toSlashes(file: string): string {
+  return file.replaceAll(path.sep, '/');
 }
 
 export function printText(text: string): void {

@@ -12,7 +12,15 @@ import { triageMarkdown } from '../../core/report/markdown';
 import { triageSarif } from '../../core/report/sarif';
 import { anonymizerFor } from '../../core/report/share';
 import { triageText } from '../../core/report/text';
-import { applyFailOn, failOnOption, formatOption, inert, printJson, printText } from '../output';
+import {
+  applyFailOn,
+  failOnOption,
+  formatOption,
+  inert,
+  printJson,
+  printText,
+  toSlashes,
+} from '../output';
 import { warnOfProblems } from '../problems';
 import { terminalStyle } from '../terminal';
 import { withRun } from '../with-run';
@@ -54,7 +62,7 @@ async function print(run: Run, triage: Triage, options: TriageOptions): Promise<
   } else if (format === 'json') {
     const problems = triage.problems.map((problem) => ({
       ...problem,
-      file: problem.file && path.relative(source, problem.file).replaceAll(path.sep, '/'),
+      file: problem.file && toSlashes(path.relative(source, problem.file)),
     }));
     printJson(triageJson({ ...triage, problems }));
   } else {

@@ -22,7 +22,15 @@ import {
   type Analysis,
   type AnalysisOptions,
 } from '../../core/systemd';
-import { applyFailOn, failOnOption, formatOption, printJson, printText, warn } from '../output';
+import {
+  applyFailOn,
+  failOnOption,
+  formatOption,
+  printJson,
+  printText,
+  toSlashes,
+  warn,
+} from '../output';
 import { unitJson } from './unit-output/json';
 import { unitSarif } from './unit-output/sarif';
 import { unitText } from './unit-output/text';
@@ -137,10 +145,6 @@ function whyUnreadable(file: string): string {
 function fromHere(file: string): string {
   const relative = toSlashes(path.relative('.', file));
   return relative.startsWith('../') ? file : relative;
-}
-
-function toSlashes(file: string): string {
-  return file.replaceAll(path.sep, '/');
 }
 
 function parseVersion(text: string): number {

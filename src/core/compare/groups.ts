@@ -1,5 +1,5 @@
 import { groupBy } from '../model/collections';
-import type { Finding, Severity } from '../model/findings';
+import { SEVERITIES, type Finding, type Severity } from '../model/findings';
 import type { Instant } from '../model/records';
 import type { Triage } from '../model/run';
 
@@ -52,7 +52,7 @@ export function isFailure({ severity, explains }: Finding): boolean {
 }
 
 function rankOf({ severity }: { severity: Severity }): number {
-  return ['error', 'warning', 'info'].indexOf(severity);
+  return SEVERITIES.indexOf(severity);
 }
 
 function describeGroup(all: Sighting[], triages: readonly (Triage | null)[]): FailureGroup {

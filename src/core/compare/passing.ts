@@ -1,6 +1,6 @@
 import { groupBy } from '../model/collections';
 import type { Digest } from '../model/digest';
-import type { Finding, Json } from '../model/findings';
+import { UNEXPLAINED_RULE, type Finding, type Json } from '../model/findings';
 import { term } from '../model/query-text';
 import type { Run, Triage } from '../model/run';
 import type { TestResult, TestStatus } from '../model/tests';
@@ -66,7 +66,7 @@ export function compareWithPassing(run: ComparedRun, passing: ComparedRun): Diff
     tests,
     // That no rule knows a failure is why the user is here, and no news.
     findings: run.triage.findings.filter(
-      (finding) => isFailure(finding) && finding.rule !== 'unexplained-failure' && isNew(finding),
+      (finding) => isFailure(finding) && finding.rule !== UNEXPLAINED_RULE && isNew(finding),
     ),
     messages: novelClusters(run.digest.messages, passing.digest.messages, failed),
     events: novelClusters(run.digest.events, passing.digest.events, failed),

@@ -3,13 +3,16 @@ import type { SourceHint, SourceMark } from './places';
 import type { Instant, Position, TimeRange } from './records';
 
 /**
- * `error` explains a failed test or was still broken at the end; `warning` is a real fault that
- * recovered or was tolerated; `info` is context.
+ * `error`: the cause of a failed test, or a fault that outlasted the run. `warning`: a fault that
+ * ended, or that the run put up with. `info`: background.
  */
 export type Severity = (typeof SEVERITIES)[number];
 
 /** The worst first. */
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
+
+/** The rule that speaks for a failure whose cause no other rule found. */
+export const UNEXPLAINED_RULE = 'unexplained-failure';
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
@@ -70,7 +73,7 @@ export interface Finding extends Required<
 > {
   id: string;
   rule: string;
-  /** The same for the same failure in another run. */
+  /** Recognises the failure from run to run. */
   signature: string;
   alternative: string | null;
   chart: Chart | null;

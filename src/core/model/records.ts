@@ -6,7 +6,7 @@ export interface TimeRange {
   to: Instant;
 }
 
-/** A line of a file in the run. `a.tar!b.log` is a member of an archive; lines count from 1. */
+/** A line of a file in the run. `!` in a path steps into an archive. The first line is 1. */
 export interface Position {
   file: string;
   line: number;

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../model/text';
 import { replaceAddresses } from './addresses';
 import { hostAtStart, replaceHosts } from './hosts';
 import type { Names } from './names';
@@ -92,7 +93,7 @@ function wholeWords(words: string[]): RegExp | null {
   if (words.length === 0) return null;
   const choices = words
     .sort((a, b) => b.length - a.length)
-    .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+    .map(escapeRegExp)
     .map((word) => (/[a-z]{2}/.test(word) ? word.replace(/\d+/g, '\\d{1,12}') : word));
   return new RegExp(
     String.raw`(?:(?<![a-z\d])|(?<=\\[nt]|%[\da-f]{2}))(?:${[...new Set(choices)].join('|')})(?![a-z\d])`,

@@ -1,4 +1,4 @@
-import type { Finding } from '../model/findings';
+import { UNEXPLAINED_RULE, type Finding } from '../model/findings';
 import type { Triage } from '../model/run';
 import type { TestResult } from '../model/tests';
 import { plural } from '../model/text';
@@ -81,7 +81,7 @@ export function triageMarkdown(triage: Triage, anonymize: Anonymize): string {
 
 /** Only what explains a test is called its cause. */
 function headingOf({ finding, tests }: Story): string {
-  if (finding.rule === 'unexplained-failure') return 'Cause unknown';
+  if (finding.rule === UNEXPLAINED_RULE) return 'Cause unknown';
   return tests.length > 0 ? 'Likely cause' : 'Found';
 }
 

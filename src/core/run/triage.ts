@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { FileInfo } from '../model/files';
-import type { Finding } from '../model/findings';
+import { UNEXPLAINED_RULE, type Finding } from '../model/findings';
 import type { Source } from '../model/records';
 import type { Triage, TriageRequest } from '../model/run';
 import { maskSecrets, maskSecretsIn } from '../model/secrets';
@@ -26,7 +26,7 @@ export async function buildTriage(
   const known = maskSecretsIn(noteDamage(await runRules(rules, context, problems, signal), store));
   const recognised = new Set(known.flatMap((finding) => finding.explains));
   const stillHolds = ({ rule, explains }: Finding): boolean =>
-    rule !== 'unexplained-failure' ||
+    rule !== UNEXPLAINED_RULE ||
     explains.length === 0 ||
     !explains.every((id) => recognised.has(id));
   let findings = rank([...analysis.findings.filter(stillHolds), ...known], analysis.tests);

@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { LineCounter, isMap, isNode, isScalar, isSeq, parseDocument, type YAMLMap } from 'yaml';
 import { QueryError } from '../model/errors';
-import type { Severity } from '../model/findings';
+import { SEVERITIES, type Severity } from '../model/findings';
 import type { TextRange } from '../model/places';
 import { parseQuery } from '../store/query/parse';
 
@@ -38,8 +38,7 @@ const CHECKS: Record<keyof Signature, (value: unknown) => string | false> = {
   name: (value) => !isText(value) && 'text',
   query: (value) => !isText(value) && 'text; quote a number, or a query that holds ": "',
   minCount: (value) => !(Number.isInteger(value) && Number(value) > 0) && 'a whole number above 0',
-  severity: (value) =>
-    !['error', 'warning', 'info'].some((each) => each === value) && 'error, warning or info',
+  severity: (value) => !SEVERITIES.some((each) => each === value) && 'error, warning or info',
   owner: (value) => !isText(value) && 'text',
   link: (value) => !isText(value) && 'text',
   advice: (value) => !isText(value) && 'text',

@@ -1,4 +1,4 @@
-import { SEVERITIES, type Finding } from '../../model/findings';
+import { SEVERITIES, UNEXPLAINED_RULE, type Finding } from '../../model/findings';
 import type { TestResult } from '../../model/tests';
 
 const CONFIDENCES = ['high', 'medium', 'low'];
@@ -16,7 +16,7 @@ export function rank(findings: readonly Finding[], tests: readonly TestResult[])
     findings,
   );
   const keyOf = (finding: Finding): number[] => {
-    const unexplained = finding.rule === 'unexplained-failure';
+    const unexplained = finding.rule === UNEXPLAINED_RULE;
     const explainsFailure = !unexplained && finding.explains.some((id) => failed.has(id));
     return [
       Number(!explainsFailure),

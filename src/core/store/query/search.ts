@@ -2,6 +2,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { Script, createContext } from 'node:vm';
 import { InputError } from '../../model/errors';
 import type { Content } from '../../model/records';
+import { escapeRegExp } from '../../model/text';
 import { textAt, type TextWindow } from '../raw-text';
 import type { StoredSegment } from '../segment';
 import { keepMarked, type Rows } from './rows';
@@ -14,16 +15,12 @@ export interface TextAccess {
 type Search = (segment: StoredSegment, rows: Rows) => Promise<Rows>;
 
 /** For one window of text, which a sound pattern gets through in milliseconds. */
-export const PATTERN_TIME_LIMIT_MS = 3000;
+const PATTERN_TIME_LIMIT_MS = 3000;
 /** What an envelope may have escaped, and what only a decoder can fold to one case. */
 const NEEDS_DECODING = /["\\<>&]|[^ -~]/;
 /** V8 makes longer strings in a slower space. */
 const BULK_BYTES = 60_000;
 const ESCAPE = '\x1b';
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
 
 export function searchLiterals(
   access: TextAccess,
