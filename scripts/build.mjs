@@ -1,5 +1,4 @@
 // Writes dist/. Usage: node scripts/build.mjs [--dev] [PART...]
-import { existsSync } from 'node:fs';
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { fail, root } from './lib/commands.mjs';
@@ -71,9 +70,7 @@ const parts = {
   webview: () =>
     bundle(
       {
-        ...(existsSync('webview/workbench/main.tsx') && {
-          workbench: 'webview/workbench/main.tsx',
-        }),
+        workbench: 'webview/workbench/main.tsx',
         budget: 'webview/budget/main.tsx',
       },
       forBrowser,
