@@ -66,7 +66,14 @@ const parts = {
   cli: () =>
     bundle({ cli: 'src/cli/main.ts', 'index-worker': 'src/core/indexing/worker.ts' }, forNode),
   extension: () =>
-    bundle({ extension: 'src/extension/main.ts', engine: 'src/extension/engine/main.ts' }, forNode),
+    bundle(
+      {
+        extension: 'src/extension/main.ts',
+        engine: 'src/extension/engine/main.ts',
+        'script-worker': 'src/extension/scripts/worker.ts',
+      },
+      forNode,
+    ),
   webview: () =>
     bundle(
       {

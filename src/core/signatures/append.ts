@@ -1,6 +1,7 @@
 import { isMap, isSeq, parseDocument } from 'yaml';
 import { InputError } from '../model/errors';
-import { SIGNATURES_PATH, parseSignatures, type Signature } from './file';
+import { parseSignatures, type Signature } from './file';
+import { SIGNATURES_PATH } from './path';
 
 const NEW_FILE = `# Failures that this project has met before. Inquest reports each one that a run matches.
 # A signature may also have: minCount, severity, owner, link, advice.

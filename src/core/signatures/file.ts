@@ -5,8 +5,6 @@ import { SEVERITIES, type Severity } from '../model/findings';
 import type { TextRange } from '../model/places';
 import { parseQuery } from '../store/query/parse';
 
-export const SIGNATURES_PATH = '.inquest/signatures.yaml';
-
 /** A failure that a team has met before. */
 export interface Signature {
   name: string;

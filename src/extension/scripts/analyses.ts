@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { ScriptAnalysis } from '../../core/sources/scripts';
 import { namesUnit, SHELL_SIGN } from '../../core/sources/scripts/gate';
 import type { UnitWorkspaces } from '../units/workspace';
+import type { ScriptChecker } from './checker';
 
 export const LANGUAGES = ['shellscript', 'go'];
 const NOTHING: ScriptAnalysis = { diagnostics: [], lenses: [] };
@@ -17,6 +18,7 @@ export class ScriptAnalyses {
 
   constructor(
     private readonly workspaces: UnitWorkspaces,
+    private readonly checker: ScriptChecker,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
@@ -37,7 +39,8 @@ export class ScriptAnalyses {
   }
 
   private async analyse(document: vscode.TextDocument): Promise<ScriptAnalysis> {
-    const { uri, languageId } = document;
+    const { uri, languageId, version } = document;
+    const { known } = this;
     if (!isScript(document)) return NOTHING;
     const text = document.getText();
     const language = languageId === 'go' ? 'go' : 'shell';
@@ -49,13 +52,20 @@ export class ScriptAnalyses {
       ...Object.values(workspace.installPaths ?? {}).map(String),
     ];
     if (!namesUnit(text, units)) return NOTHING;
-    const { analyseScripts } = await import('../../core/sources/scripts');
-    const options = {
-      ...this.workspaces.options(uri),
-      workspace,
-      shellFiles: () => (this.shellFiles ??= findShellFiles()),
-    };
-    return analyseScripts({ file: uri.fsPath, language, text }, options);
+    const shellFiles = await (this.shellFiles ??= findShellFiles());
+    const { root, installPaths, paths } = workspace;
+    const { profiles, ignoredCodes = [] } = this.workspaces.options(uri);
+    const analysis = await this.checker.check(() => {
+      if (document.version !== version || known !== this.known) return null;
+      return {
+        source: { file: uri.fsPath, language, text },
+        options: { profiles, ignoredCodes: [...ignoredCodes] },
+        workspace: { root, paths, installPaths: { ...installPaths } },
+        shellFiles,
+        unsaved: unsavedTexts(),
+      };
+    });
+    return analysis ?? this.of(document);
   }
 }
 
@@ -66,4 +76,12 @@ export function isScript({ uri, languageId }: vscode.TextDocument): boolean {
 async function findShellFiles(): Promise<string[]> {
   const uris = await vscode.workspace.findFiles('**/*.sh', '**/{node_modules,vendor}/**');
   return uris.map(({ fsPath }) => fsPath).sort();
+}
+
+function unsavedTexts(): Map<string, string> {
+  return new Map(
+    vscode.workspace.textDocuments
+      .filter((document) => document.isDirty && !isScript(document))
+      .map((document) => [document.uri.fsPath, document.getText()]),
+  );
 }

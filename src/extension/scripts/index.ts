@@ -3,11 +3,13 @@ import type { Services } from '../api';
 import { plainText } from '../plain-text';
 import type { UnitWorkspaces } from '../units/workspace';
 import { LANGUAGES, ScriptAnalyses } from './analyses';
+import { ScriptChecker } from './checker';
 import { publishDiagnostics } from './diagnostics';
 import { quickFixProvider } from './fixes';
 
 export function registerScripts({ context, log }: Services, workspaces: UnitWorkspaces): void {
-  const analyses = new ScriptAnalyses(workspaces, log);
+  const checker = new ScriptChecker(context.asAbsolutePath('dist/script-worker.js'));
+  const analyses = new ScriptAnalyses(workspaces, checker, log);
   const stale = new vscode.EventEmitter<void>();
   const refresh = (): void => {
     analyses.forget();
@@ -16,6 +18,7 @@ export function registerScripts({ context, log }: Services, workspaces: UnitWork
   const selector = LANGUAGES.map((language) => ({ language, scheme: 'file' }));
   context.subscriptions.push(
     stale,
+    checker,
     workspaces.onDidChange(refresh),
     vscode.workspace.onDidChangeTextDocument(
       ({ document }) => document.languageId === 'systemd-unit' && refresh(),

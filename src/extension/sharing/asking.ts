@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { Selection } from '../../core/model/run';
-import { faultOfQuery } from '../../core/signatures/file';
 import type { OpenRun, Services } from '../api';
 import { plainText } from '../plain-text';
 
@@ -18,6 +17,7 @@ export async function selectionOf(
 ): Promise<Selection | undefined> {
   const current = workbench.currentSelection(run);
   if (current && (allowAll || current.query.trim() !== '')) return current;
+  const { faultOfQuery } = await import('../../core/signatures/file');
   const query = await vscode.window.showInputBox({
     title,
     prompt: allowAll

@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
-import { SIGNATURES_PATH, parseSignatures } from '../../core/signatures/file';
+import { SIGNATURES_PATH } from '../../core/signatures/path';
 import type { Services } from '../api';
 
 /** Checks a signature file as it is typed. The JSON schema needs a YAML extension, and knows no queries. */
 export function registerSignatureDiagnostics({ context }: Services): void {
   const collection = vscode.languages.createDiagnosticCollection('inquest-signatures');
-  const check = (document: vscode.TextDocument): void => {
+  const check = async (document: vscode.TextDocument): Promise<void> => {
     const { uri } = document;
     if (uri.scheme !== 'file' || !uri.path.endsWith(`/${SIGNATURES_PATH}`)) return;
+    const { parseSignatures } = await import('../../core/signatures/file');
     const diagnostics = parseSignatures(document.getText()).problems.map((problem) => {
       const { line, column, endLine, endColumn, message, severity } = problem;
       const diagnostic = new vscode.Diagnostic(
@@ -26,5 +27,5 @@ export function registerSignatureDiagnostics({ context }: Services): void {
     vscode.workspace.onDidChangeTextDocument(({ document }) => check(document)),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => collection.delete(uri)),
   );
-  vscode.workspace.textDocuments.forEach(check);
+  for (const document of vscode.workspace.textDocuments) void check(document);
 }
