@@ -5,3 +5,8 @@
 export function plainText(text: string): string {
   return text.replace(/([\]$])\(/g, '$1\u200b(');
 }
+
+/** For Markdown. `appendText` would leave addresses as links, and its spaces do not wrap. */
+export function escapeMarkdown(text: string): string {
+  return text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
+}

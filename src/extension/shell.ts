@@ -44,5 +44,15 @@ export async function openSource(place: SourcePlace): Promise<void> {
   const { uri, range } = sourceLocation(place);
   await vscode.window.showTextDocument(uri, {
     selection: new vscode.Range(range.start, range.start),
+    viewColumn: columnForText(),
   });
+}
+
+/** Text opens beside a finding's page, so that the claim and its line can be read together. */
+export function columnForText(): vscode.ViewColumn {
+  const { all, activeTabGroup } = vscode.window.tabGroups;
+  const input = activeTabGroup.activeTab?.input;
+  if (!(input instanceof vscode.TabInputWebview && input.viewType.endsWith('inquest.finding')))
+    return vscode.ViewColumn.Active;
+  return all.find((group) => group !== activeTabGroup)?.viewColumn ?? vscode.ViewColumn.Beside;
 }

@@ -67,6 +67,7 @@ it('goes from the sample run to a cause, its evidence and the test to change, by
   await tabTo(frame.locator('vscode-button', { hasText: 'Open Evidence' }));
   await page.keyboard.press('Enter');
   await editorIsAt(finding.evidence[0]);
+  assert.equal(vscode.window.activeTextEditor.viewColumn, vscode.ViewColumn.Two);
 
   await typeCommand('View: Open Previous Editor');
   await webviewFrame('vscode-button:focus-within');
@@ -133,6 +134,16 @@ it('opens a finding from its mark in the timeline', async () => {
     .getByRole('button', { name: finding.title })
     .click();
   await pageOf(finding);
+});
+
+it('copies the summary from its button', async () => {
+  const run = await openRun(sampleRun);
+  const [finding] = run.triage.findings;
+  await vscode.env.clipboard.writeText('');
+  await (await show(run, finding)).locator('vscode-button', { hasText: 'Copy Summary' }).click();
+  await eventually(async () =>
+    assert.match(await vscode.env.clipboard.readText(), /late requests/i),
+  );
 });
 
 it('opens an example call from a bar of the latency chart', async () => {

@@ -44,14 +44,3 @@ export function formatPeriod(
     `${start.date === end.date ? '' : `${date} `}${to - from < 5000 ? clock : clock.slice(0, 8)}`;
   return `${write(start)} to ${write(end)} (${formatLength(to - from)})`;
 }
-
-/** The last part of a path, with its folder if it is only a number, as a container's `6.log` is. */
-export function fileName(path: string): string {
-  const parts = path.split(/[/!]/);
-  return parts.slice(/^\d+\.log\b/.test(parts.at(-1)!) ? -2 : -1).join('/');
-}
-
-/** `audit.log:12`. */
-export function formatPlace({ file, line }: Position): string {
-  return `${fileName(file)}:${line}`;
-}

@@ -14,7 +14,7 @@ const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
   warning: vscode.DiagnosticSeverity.Warning,
   info: vscode.DiagnosticSeverity.Information,
 };
-const MAX_EVIDENCE = 4;
+const MAX_EVIDENCE = 3;
 const MAX_RELATIVES = 4;
 
 export function publishDiagnostics(marks: Marks): vscode.Disposable {

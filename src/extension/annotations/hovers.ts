@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { uniqueBy } from '../../core/model/collections';
 import { shorten } from '../../core/model/text';
+import { escapeMarkdown } from '../plain-text';
 import type { Annotation } from './annotation';
 import type { Marks } from './marks';
 import { OPEN_COMMAND, openCommand } from './open';
@@ -8,7 +9,7 @@ import { OPEN_COMMAND, openCommand } from './open';
 const MAX_FINDINGS = 3;
 const MAX_STEPS = 2;
 
-/** The mark's message, with the finding's conclusion and what to do about it. */
+/** The finding's conclusion and what to do about it, then the mark's message. */
 export function hoverProvider(marks: Marks): vscode.HoverProvider {
   return {
     provideHover({ uri }, position) {
@@ -26,13 +27,14 @@ export function hoverProvider(marks: Marks): vscode.HoverProvider {
 }
 
 function describe({ finding, mark, run }: Annotation): vscode.MarkdownString {
-  const paragraphs = [`**${literal(mark.message)}**`];
+  // The diagnostic above it has just said the mark's message, and a hover shows few lines.
+  const paragraphs: string[] = [];
   if (finding) {
     const steps = finding.nextSteps.slice(0, MAX_STEPS).map((step) => `- ${literal(step)}`);
     paragraphs.push(literal(finding.summary), steps.join('\n'));
   }
   const confidence = finding ? `, ${finding.confidence.level} confidence` : '';
-  paragraphs.push(`From ${literal(run.name)}${confidence}`);
+  paragraphs.push(`**${literal(mark.message)}**`, `From ${literal(run.name)}${confidence}`);
   return new vscode.MarkdownString(paragraphs.join('\n\n'));
 }
 
@@ -47,7 +49,6 @@ function linkTo(annotation: Annotation): vscode.MarkdownString {
   return link;
 }
 
-/** `appendText` would leave addresses as links, and its spaces do not wrap. */
 function literal(text: string): string {
-  return shorten(text, 600).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return escapeMarkdown(shorten(text, 600));
 }

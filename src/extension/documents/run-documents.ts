@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Position } from '../../core/model/records';
 import type { OpenRun, Runs } from '../api';
+import { columnForText } from '../shell';
 import { addressOf, fileLine, SCHEME, toUri, type Address } from './address';
 import { RunFileSystem } from './file-system';
 import { gutterWidth, pageAround } from './pages';
@@ -100,10 +101,10 @@ export class RunDocuments implements vscode.Disposable {
   }
 }
 
-/** Where earlier evidence is showing, else the active group. */
+/** Where earlier evidence is showing, if any is. */
 function evidenceColumn(): vscode.ViewColumn {
   const showing = vscode.window.visibleTextEditors.find(
     (editor) => editor.document.uri.scheme === SCHEME,
   );
-  return showing?.viewColumn ?? vscode.ViewColumn.Active;
+  return showing?.viewColumn ?? columnForText();
 }

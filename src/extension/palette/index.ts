@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
+import { shortPosition } from '../../core/model/short-place';
 import type { Finding } from '../../core/model/findings';
 import type { Triage } from '../../core/model/run';
 import { shorten } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { inform } from '../notify';
-import { describeNoFindings, isFailure, shortPosition, splitTags } from '../panel/wording';
+import { describeNoFindings, isFailure, splitTags } from '../panel/wording';
 import { plainText } from '../plain-text';
 import { openSource, registerCommands, type Shell } from '../shell';
 import { registerAroundLine } from './around-line';

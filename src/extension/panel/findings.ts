@@ -1,10 +1,11 @@
+import { shortPosition } from '../../core/model/short-place';
 import type { Evidence, Finding } from '../../core/model/findings';
 import type { SourceMark } from '../../core/model/places';
 import type { Triage } from '../../core/model/run';
 import { formatClock } from '../../core/model/time';
 import type { OpenRun } from '../api';
 import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
-import { fullRange, fullTime, shortPosition } from './wording';
+import { fullRange, fullTime } from './wording';
 
 /** With more, the first one's evidence would push the others out of sight. */
 const FEW_FINDINGS = 2;

@@ -82,7 +82,7 @@ function findingsMessage({ name, state, triage, failure }: RunSession): string |
   // A row is cut at the panel's edge, but a message wraps: the answer can be read in full.
   const [top] = triage.findings;
   if (!top) return describeNoFindings(triage);
-  return top.severity === 'info' ? undefined : top.title;
+  return top.severity === 'info' ? undefined : `Top finding: ${top.title}`;
 }
 
 function waysOut({ runs }: Shell, run: OpenRun): Children {

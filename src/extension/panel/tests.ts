@@ -1,3 +1,4 @@
+import { shortPosition } from '../../core/model/short-place';
 import type { Finding } from '../../core/model/findings';
 import type { Triage } from '../../core/model/run';
 import type { TestResult, TestStatus } from '../../core/model/tests';
@@ -5,7 +6,7 @@ import { formatCount, formatSeconds } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { findingNode } from './findings';
 import { icon, listOf, type Children, type PanelNode } from './node';
-import { isFailure, shortPosition, splitTags } from './wording';
+import { isFailure, splitTags } from './wording';
 
 const STATUS_ICONS: Record<TestStatus, [name: string, colour: string]> = {
   failed: ['error', 'testing.iconFailed'],

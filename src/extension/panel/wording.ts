@@ -1,5 +1,5 @@
 import type { Severity } from '../../core/model/findings';
-import type { Position, TimeRange } from '../../core/model/records';
+import type { TimeRange } from '../../core/model/records';
 import type { Triage } from '../../core/model/run';
 import type { TestResult } from '../../core/model/tests';
 import { formatCount, joinWords, plural } from '../../core/model/text';
@@ -8,10 +8,6 @@ import { toIso } from '../../core/model/time';
 /** The last part of a path in a run, which may be a member of an archive. */
 export function baseName(file: string): string {
   return file.slice(Math.max(file.lastIndexOf('/'), file.lastIndexOf('!')) + 1);
-}
-
-export function shortPosition({ file, line }: Position): string {
-  return `${baseName(file)}:${line}`;
 }
 
 /** `09:00–11:00` within one day, else `03-10 – 03-12`. */

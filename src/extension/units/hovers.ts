@@ -11,6 +11,7 @@ import {
   type ModeOutcome,
   type SettingName,
 } from '../../core/systemd';
+import { escapeMarkdown } from '../plain-text';
 import type { Analyses } from './analyses';
 import { toRange } from './range';
 
@@ -42,7 +43,7 @@ function describeValue(name: SettingName, budgets: Budget[]): string {
     (budget) =>
       `${formatSetting(name, budget.settings[name]) || 'empty'} (${describeOrigin(budget, name)})`,
   );
-  return `**${name}** is ${escape(values.map(({ text, on }) => (on ? `${text} on ${on}` : text)).join(', '))}`;
+  return `**${name}** is ${escapeMarkdown(values.map(({ text, on }) => (on ? `${text} on ${on}` : text)).join(', '))}`;
 }
 
 function arithmetic(budgets: Budget[], names: SettingName[]): vscode.MarkdownString {
@@ -64,8 +65,4 @@ function modesToShow({ modes }: Budget, names: SettingName[]): ModeOutcome[] {
     phases.some(({ setting }) => setting && names.includes(setting));
   const primary = modes.filter((mode) => mode.primary);
   return primary.some(uses) ? primary : modes.filter((mode) => mode.primary || uses(mode));
-}
-
-function escape(text: string): string {
-  return text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
 }

@@ -32,6 +32,7 @@ export function connectPanel<P extends Protocol>(
     host.suspend();
   });
 
+  panel.iconPath = vscode.Uri.joinPath(view.extensionUri, 'media', 'icons', 'inquest.png');
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
   webview.html = pageHtml({
     script: urlOf('js'),

@@ -38,7 +38,7 @@ export class RunPanels implements vscode.WebviewPanelSerializer {
 
   show(run: OpenRun, title: string, preserveFocus = false): RunPanel {
     const open = this.get(run);
-    open?.panel.reveal(undefined, preserveFocus);
+    open?.panel.reveal(open.panel.viewColumn, preserveFocus);
     if (open) return open;
     const panel = vscode.window.createWebviewPanel(
       `inquest.${this.kind}`,
@@ -59,7 +59,6 @@ export class RunPanels implements vscode.WebviewPanelSerializer {
 
   private adopt(panel: vscode.WebviewPanel, run: OpenRun): RunPanel {
     const { extensionUri } = this.services.context;
-    panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icons', 'inquest.png');
     const handlers = createHandlers(this.services, {
       kind: this.kind,
       runPath: run.path,

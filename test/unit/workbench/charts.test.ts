@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { positionOf } from '../../../webview/workbench/finding/distribution-layout';
 import { columnKinds, pairUp } from '../../../webview/workbench/finding/section-layout';
-import { formatPeriod, formatPlace } from '../../../webview/workbench/labels';
+import { formatPeriod } from '../../../webview/workbench/labels';
 import { move, resolve } from '../../../webview/workbench/lanes/cursor';
 import { layOut } from '../../../webview/workbench/lanes/layout';
 import { confine, extentOf, ticksOf, zoom } from '../../../webview/workbench/lanes/scale';
@@ -106,11 +106,4 @@ test('narrow tables stand side by side, and an address is not a number', () => {
   const [narrow, wide] = [table('a', '1,204', '10.128.0.14'), table('x'.repeat(90))];
   expect(columnKinds(narrow)).toEqual(['short', 'number', 'short']);
   expect(pairUp([narrow, narrow, narrow, wide]).map((row) => row.length)).toEqual([2, 1, 1]);
-});
-
-test.each([
-  ['a.tar!b/audit.log', 'audit.log:7'],
-  ['pods/x/controller/6.log', 'controller/6.log:7'],
-])('line 7 of %s is %s', (file, expected) => {
-  expect(formatPlace({ file, line: 7 })).toBe(expected);
 });

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
+import { shortPosition } from '../../../src/core/model/short-place';
 import type { DistributionChart } from '../../../src/core/model/charts';
 import { formatCount, formatSeconds, plural } from '../../../src/core/model/text';
 import { ToneIcon } from '../../shared/icon';
 import { useArrowKeys, useSize } from '../hooks';
 import { openLine } from '../host';
-import { formatPlace } from '../labels';
 import { Block } from './block';
 import { bucketName, heightOf, positionOf } from './distribution-layout';
 import './distribution.css';
@@ -37,7 +37,7 @@ export function Distribution({ chart }: { chart: DistributionChart }): VNode {
           {...arrowKeys}
         >
           {buckets.map(({ count, upToSec, at }, index) => {
-            const name = `${plural(count, 'call')} took ${bucketName(buckets, index)}${at ? `; opens one of them, ${formatPlace(at)}` : ''}`;
+            const name = `${plural(count, 'call')} took ${bucketName(buckets, index)}${at ? `; opens one of them, ${shortPosition(at)}` : ''}`;
             const isBeyond = limit && (buckets[index - 1]?.upToSec ?? 0) >= limit.sec;
             return (
               <button

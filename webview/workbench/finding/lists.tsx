@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { shortPosition } from '../../../src/core/model/short-place';
 import type { Tone } from '../../../src/core/model/charts';
 import type { Evidence, Finding } from '../../../src/core/model/findings';
+import type { SourceMark } from '../../../src/core/model/places';
 import type { TestStatus } from '../../../src/core/model/tests';
 import type {
   FindingLink,
@@ -10,7 +12,7 @@ import type {
 import { Icon, ToneIcon } from '../../shared/icon';
 import { useArrowKeys } from '../hooks';
 import { act, openLine } from '../host';
-import { dateAndClock, formatPlace } from '../labels';
+import { dateAndClock } from '../labels';
 import { Block, useFirstFew } from './block';
 import './lists.css';
 import { SeverityIcon } from './severity';
@@ -66,7 +68,7 @@ function Entries({ entries, few }: { entries: Entry[]; few: number }): VNode {
 }
 
 function placeOf(place: { file: string; line: number }): Entry['place'] {
-  return { short: formatPlace(place), full: `${place.file}:${place.line}` };
+  return { short: shortPosition(place), full: `${place.file}:${place.line}` };
 }
 
 export function EvidenceList({ evidence }: { evidence: Evidence[] }): VNode {
@@ -92,7 +94,7 @@ export function EvidenceList({ evidence }: { evidence: Evidence[] }): VNode {
 export function SourceList({ finding }: { finding: Finding }): VNode {
   const entries = finding.sources.map((mark, index) => ({
     lead: <Icon name={mark.fix ? 'lightbulb-autofix' : 'file-code'} />,
-    title: mark.message,
+    title: titleOf(mark, index, finding),
     place: placeOf(mark),
     open: () => act('openSource', { findingId: finding.id, index }),
   }));
@@ -101,6 +103,12 @@ export function SourceList({ finding }: { finding: Finding }): VNode {
       <Entries entries={entries} few={3} />
     </Block>
   );
+}
+
+/** A wait is marked where it is used and where its timeout is set, in the same words. */
+function titleOf({ message, fix }: SourceMark, index: number, { sources }: Finding): string {
+  if (sources[index - 1]?.message !== message) return message;
+  return fix ? `Quick fix here: ${fix.title}` : 'Also here';
 }
 
 export function TestList({ tests }: { tests: FindingTest[] }): VNode {

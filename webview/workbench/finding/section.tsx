@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
+import { shortPosition } from '../../../src/core/model/short-place';
 import type { Section } from '../../../src/core/model/findings';
 import { Icon, ToneIcon } from '../../shared/icon';
 import { useArrowKeys } from '../hooks';
 import { openLine } from '../host';
-import { formatPlace } from '../labels';
 import { Block, useFirstFew } from './block';
 import { columnKinds } from './section-layout';
 import './section.css';
@@ -49,8 +49,8 @@ export function SectionTable({ section }: { section: Section }): VNode {
                         <button
                           class="link"
                           data-item
-                          title={`Open ${formatPlace(at)}`}
-                          aria-label={`${cells[0]}: open ${formatPlace(at)}`}
+                          title={`Open ${shortPosition(at)}`}
+                          aria-label={`${cells[0]}: open ${shortPosition(at)}`}
                           onClick={(event) => {
                             event.stopPropagation();
                             openLine(at);

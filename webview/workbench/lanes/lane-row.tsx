@@ -1,6 +1,7 @@
 import type { CSSProperties, VNode } from 'preact';
+import { shortPosition } from '../../../src/core/model/short-place';
 import { Icon, TONES } from '../../shared/icon';
-import { formatPeriod, formatPlace, type Zone } from '../labels';
+import { formatPeriod, type Zone } from '../labels';
 import {
   CHARACTER_WIDTH,
   layOut,
@@ -125,7 +126,10 @@ function MarkContent({ mark, place }: { mark: Mark; place: Placed }): VNode {
 function styleOf(mark: Mark, { shape, left, right }: Placed, middle: number): CSSProperties {
   const box = { left: `${left}px`, width: `${right - left}px` };
   if (shape === 'column') return { ...box, '--level': String(mark.level) };
-  return { ...box, top: `${middle}px`, zIndex: shape === 'point' ? 2 + WEIGHT[mark.tone] : 1 };
+  // A long, harmless bar must not cover a graver one.
+  const layer =
+    shape === 'point' ? 3 + WEIGHT[mark.tone] : WEIGHT[mark.tone] >= WEIGHT.warning ? 2 : 1;
+  return { ...box, top: `${middle}px`, zIndex: layer };
 }
 
 function describe(mark: Mark, zone: Zone): string {
@@ -134,7 +138,7 @@ function describe(mark: Mark, zone: Zone): string {
     mark.tone !== 'neutral' && TONES[mark.tone].word,
     formatPeriod(mark, zone),
     mark.estimated && 'estimated',
-    mark.at && `opens ${formatPlace(mark.at)}`,
+    mark.at && `opens ${shortPosition(mark.at)}`,
   ]
     .filter(Boolean)
     .join(', ');

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { shortPosition } from '../../../src/core/model/short-place';
 import { formatCount, shorten } from '../../../src/core/model/text';
 import { ToneIcon } from '../../shared/icon';
-import { formatPeriod, formatPlace, type Zone } from '../labels';
+import { formatPeriod, type Zone } from '../labels';
 import type { Mark } from './layout';
 import { clamp } from './scale';
 
@@ -41,7 +42,7 @@ export function Tooltip(props: {
         {formatPeriod(mark, props.zone)}
         {mark.estimated && ', estimated'}
       </div>
-      {mark.at && <div class="muted place">{formatPlace(mark.at)}</div>}
+      {mark.at && <div class="muted place">{shortPosition(mark.at)}</div>}
       {covers > 0 && (
         <div class="muted">{formatCount(covers)} more here. Zoom in or use the arrow keys.</div>
       )}

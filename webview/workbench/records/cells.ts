@@ -1,6 +1,6 @@
+import { shortFileName } from '../../../src/core/model/short-place';
 import type { Tone } from '../../../src/core/model/charts';
 import { Flag, type Row, type Source } from '../../../src/core/model/records';
-import { fileName } from '../labels';
 
 export const SOURCE_ICONS: Record<Source, string> = {
   audit: 'arrow-swap',
@@ -24,9 +24,10 @@ export function statusOf(row: Row): { text: string; tone: Tone } {
 /** Who spoke, in a few characters. */
 export function originOf(row: Row): string {
   const { source, user, kind, name, unit, program, container, pod, file } = row;
-  if (source === 'audit') return user?.replace(/^system:(serviceaccount:)?/, '') ?? fileName(file);
+  if (source === 'audit')
+    return user?.replace(/^system:(serviceaccount:)?/, '') ?? shortFileName(file);
   if (source === 'event' && name) return kind ? `${kind.toLowerCase()}/${name}` : name;
-  return unit ?? pod ?? container ?? program ?? fileName(file);
+  return unit ?? pod ?? container ?? program ?? shortFileName(file);
 }
 
 /** What the line does not say of its time. */

@@ -135,7 +135,7 @@ function FacetValue(props: {
       {...item(include, exclude)}
     >
       {props.filter === 'include' && <Icon name="check" />}
-      <span class={`ellipsis ${field === 'file' ? 'path' : ''}`}>
+      <span class={`ellipsis ${field === 'file' || field === 'node' ? 'keep-end' : ''}`}>
         <bdi>{value}</bdi>
       </span>
       <span
