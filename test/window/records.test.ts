@@ -79,7 +79,8 @@ describe('a million records', () => {
     await frame.getByRole('option', { name: /^503/ }).waitFor();
     await press('ArrowDown', 'ArrowDown', 'Enter', 'Enter');
     await totalIs('1,000 records');
-    assert.equal((await services()).workbench.currentSelection(run).query.trim(), 'code:503');
+    const { workbench } = await services();
+    await eventually(() => assert.equal(workbench.currentSelection(run).query.trim(), 'code:503'));
   });
 
   it('underlines the part of a query that is wrong, and offers only good queries again', async () => {
@@ -90,10 +91,9 @@ describe('a million records', () => {
     await query('');
     await totalIs('1,000,000 records');
     await press('ArrowDown');
-    assert.deepEqual(
-      await frame.locator('[role=option]:has(.codicon-history) .mono').allInnerTexts(),
-      ['code:503'],
-    );
+    // The newest comes first. Older ones are those of other test files.
+    const newest = frame.locator('[role=option]:has(.codicon-history) .mono').first();
+    assert.equal(await newest.innerText(), 'code:503');
     await press('Escape');
   });
 
