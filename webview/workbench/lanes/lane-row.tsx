@@ -109,12 +109,23 @@ function MarkContent({ mark, place }: { mark: Mark; place: Placed }): VNode {
   const needed = mark.label.length * CHARACTER_WIDTH;
   // A label that its bar would cut short goes beside it, if there is more room there.
   const isOutside = inside < needed && outside > inside && inside < ROOMY_BAR;
-  const room = isOutside ? outside : inside;
+  // At the chart's right edge, the only room may be in front of the bar.
+  const isBefore =
+    !isPoint &&
+    place.isFirst &&
+    Math.max(inside, outside) < needed &&
+    inside < ROOMY_BAR &&
+    place.left - 10 >= needed;
+  const [side, room] = isBefore
+    ? ['before', place.left - 10]
+    : isOutside
+      ? ['outside', outside]
+      : ['', inside];
   return (
     <>
       {hasIcon && <Icon name={mark.tone === 'neutral' ? 'circle-filled' : TONES[mark.tone].icon} />}
       {room >= Math.min(NARROWEST_LABEL, needed) && (
-        <span class={`mark-label ${isOutside ? 'outside' : ''}`} style={{ maxWidth: `${room}px` }}>
+        <span class={`mark-label ${side}`} style={{ maxWidth: `${room}px` }}>
           {place.covers > 0 && <b>+{place.covers} </b>}
           {mark.label}
         </span>

@@ -33,6 +33,8 @@ export interface Placed {
   track: number;
   /** Free pixels from `left` to the next mark of the track. */
   room: number;
+  /** Whether nothing lies before it on its track. */
+  isFirst?: boolean;
   /** How many more marks lie under this one and are not drawn. */
   covers: number;
 }
@@ -73,6 +75,7 @@ export function layOut(lane: Lane, scale: Scale, keep = -1): { placed: Placed[];
       if (isHidden && index !== keep) return void last.covers++;
     }
     const track = tracks[next.track];
+    next.isFirst = !track;
     if (track) {
       track.last.room = Math.min(track.last.room, next.left - Math.max(0, track.last.left));
       // A label after a row of moments would seem to name them all.
