@@ -63,6 +63,9 @@ class Unpacker {
     const allowance = depth > 0 ? this.allowance : undefined;
     const start = known ?? (await readStart(artifact, { signal, limits: this.limits, allowance }));
     if (!this.spend(0)) return;
+    // Nothing came before the limit, so a reader would only decode the padding again.
+    const { limit } = this.allowance;
+    if (start.padding >= limit) return this.refuse(expandsTooFar(limit));
     const content = sniff(start);
     const layers = depth + artifact.codecs.length;
     if (content.kind === 'file') yield artifact;

@@ -116,3 +116,8 @@ test('padding at the start of members is refused in sum while unpacking', async 
   const { artifacts, problems } = await unpacked(tar({ a: member, b: member, c: member }), small);
   expect([artifacts.length, problems]).toEqual([2, [expect.stringMatching(tooFar)]]);
 });
+
+test('a file that is padding up to the limit is refused while unpacking', async () => {
+  const { artifacts, problems } = await unpacked(gzip(Buffer.alloc(5 * MEGABYTE)), small);
+  expect([artifacts, problems]).toEqual([[], [expect.stringMatching(tooFar)]]);
+});

@@ -83,3 +83,20 @@ test.each(['a BOM', 'CRLF', 'CR alone', 'UTF-16', 'big-endian UTF-16'])(
     expect([findings[0]?.facts, problems]).toMatchObject([{ name: 'Synced', matches: 6 }, []]);
   },
 );
+
+test('a line glued to a cut header is read', async () => {
+  const { records } = await read('a.log', sample('klog').replace(/(I0310 09):00:03.*\n/, '$1'));
+  expect(records.map(({ message }) => message.match(/web\d|^I0310 09$/)?.[0])).toEqual([
+    'web1',
+    'web2',
+    'I0310 09',
+    'web4',
+    'web5',
+    'web6',
+  ]);
+});
+
+test('a JSON log may be cut just before its level', async () => {
+  const { records, problems } = await read('a.log', `${sample('zap')}{"level":"`);
+  expect([records.length, problems]).toEqual([7, []]);
+});

@@ -1,7 +1,7 @@
 import type { Sink } from '../format';
 import type { PhysicalLine } from './lines';
 import { Line, scanLine } from './scan';
-import { BACKSLASH, COLON, hasText, isDigit, isUpperCase, SPACE } from './scan/bytes';
+import { BACKSLASH, COLON, CR, hasText, isDigit, isUpperCase, SPACE } from './scan/bytes';
 
 const CLOCK_BYTES = '00:00:00'.length;
 /** How far into a line its own time of day may lie. */
@@ -32,15 +32,22 @@ export function separatingGlued(sink: Sink, visit: Visit): Visit {
   function gluedAt(line: PhysicalLine): number {
     const { bytes, start, end } = line;
     if (column < 0 || !isClock(bytes, start + column)) {
-      const own = findClock(bytes, start, Math.min(end, start + LAST_CLOCK_COLUMN));
-      if (own >= 0) column = own - start;
-      if (column < 0) return -1;
+      const first = findClock(bytes, start, Math.min(end, start + LAST_CLOCK_COLUMN));
+      if (first < 0) return -1;
+      // The cut fell inside the header.
+      if (column >= 0 && startsLine(line, first - column)) return first - column;
+      column = first - start;
     }
+    const own = start + column;
+    // A restart takes time, which spares a busy log nearly all of the search.
+    const nextLine = end + (bytes[end] === CR ? 2 : 1);
+    if (isSameSecond(bytes, own, nextLine + column)) return -1;
     // Every time of day covers one of these bytes, so the rest need no look.
-    for (let at = start + column + CLOCK_BYTES; at < end; at += CLOCK_BYTES) {
+    for (let at = own + CLOCK_BYTES; at < end; at += CLOCK_BYTES) {
       if ((bytes[at]! - 0x30) >>> 0 > COLON - 0x30) continue;
       const clock = findClock(bytes, at - 5, at + 3);
-      if (clock >= 0 && startsLine(line, clock - column)) return clock - column;
+      if (clock < 0 || isSameSecond(bytes, own, clock)) continue;
+      if (startsLine(line, clock - column)) return clock - column;
     }
     return -1;
   }
@@ -64,6 +71,12 @@ export function separatingGlued(sink: Sink, visit: Visit): Visit {
 
 function isClock(bytes: Buffer, at: number): boolean {
   return bytes[at] === COLON && bytes[at + 3] === COLON;
+}
+
+function isSameSecond(bytes: Buffer, first: number, second: number): boolean {
+  if (second + 5 >= bytes.length) return false;
+  for (let at = 5; at > 0; at--) if (bytes[first + at] !== bytes[second + at]) return false;
+  return true;
 }
 
 function findClock(bytes: Buffer, from: number, to: number): number {

@@ -80,8 +80,8 @@ export class Names {
   get(bytes: Buffer, start: number, end: number): string {
     const length = end - start;
     const slot =
-      (length * 61 + bytes[start]! * 31 + bytes[start + (length >> 1)]! * 7 + bytes[end - 1]!) %
-      NAME_SLOTS;
+      (length * 61 + bytes[start]! * 31 + bytes[start + (length >> 1)]! * 7 + bytes[end - 1]!) &
+      (NAME_SLOTS - 1);
     const known = this.recent[slot]!;
     if (known.length === length && hasText(bytes, start, known)) return known;
     return (this.recent[slot] = bytes.toString('utf8', start, end));
