@@ -72,7 +72,9 @@ function causesOf(effect: Finding, findings: Map<string, Finding>): Finding[] {
     }
   };
   visit(effect);
-  return causes;
+  return causes.every(({ range }) => range)
+    ? causes.sort((a, b) => a.range!.from - b.range!.from)
+    : causes;
 }
 
 export function countFindings(stories: readonly Story[]): number {

@@ -127,8 +127,8 @@ function addStory(
   if (causes.length > 0) {
     field('Story', [...causes, finding], Infinity, (lead, step) => {
       const arrow = lead === UNDER_LABEL ? '→' : ' ';
-      // An effect's range may reach back to its first cause, and would look out of order.
-      const clock = clockOf(step === finding ? null : step.range?.from);
+      // An effect's range may reach back to its first cause, so the failure dates it.
+      const clock = clockOf(step === finding ? tests[0]?.end : step.range?.from);
       page.add(`${lead}${clock}${arrow} `, step.title);
     });
   }

@@ -11,7 +11,7 @@ export interface Stop {
   abandoned: boolean;
 }
 
-/** Walks the stop states. Each takes its full timeout only if a process outlives it. */
+/** Walks the stop states, adding a timeout for each whose signal leaves a process alive. */
 export function stopService(
   settings: Settings,
   behaviour: Behaviour,

@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { PLAIN } from '../../../src/core/report/page';
+import { triageText } from '../../../src/core/report/text';
 import { openFiles } from '../../support/run';
 import {
   apiRestart,
@@ -198,4 +200,11 @@ test('a wait of unknown length is still marked, and a longer one offered', async
   const loop = await loopOf({ ...cluster, 'report.xml': tests });
   expect(loop.facts).toMatchObject({ waitSec: null, shortfallSec: 73 });
   expect(loop.hints.at(-1)).toMatchObject({ kind: 'wait', waitSec: null, suggestedSec: 600 });
+});
+
+test('the story runs in time order, and ends when the test fails', async () => {
+  const { triage } = await openFiles({ ...cluster, 'report.xml': report() });
+  const text = triageText(triage, PLAIN);
+  const story = text.slice(text.indexOf('Story'), text.indexOf('Explains'));
+  expect(story.match(/\d\d:\d\d:\d\d/g)).toEqual(['10:00:20', '10:00:30', '10:07:00', '10:10:40']);
 });

@@ -203,3 +203,12 @@ describe('links', () => {
     expect(lost.summary).toContain('between 10:00:30 and 10:00:55');
   });
 });
+
+test('a static pod’s sidecar loses its lease under its own name', async () => {
+  const titleIn = async (container) => {
+    const file = `pods/kube-system_kube-scheduler-node-1_0a1b2c3d/${container}/0.log`;
+    return (await findingsOf('lease-lost', { [file]: losesLease(30) }))[0].title;
+  };
+  expect(await titleIn('cert-recovery')).toMatch(/^cert-recovery lost its lease/);
+  expect(await titleIn('kube-scheduler')).toMatch(/^kube-scheduler\S* lost its lease/);
+});

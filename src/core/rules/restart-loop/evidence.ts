@@ -10,9 +10,8 @@ import { upMs, type Loop } from './loop';
 import { MANAGER } from './tracks';
 
 const FAULT_LABELS: Partial<Record<EventKind, string>> = {
-  exited: 'How the process ended',
+  exited: 'The process ends',
   'timed-out': 'A timeout runs out',
-  'stop-timed-out': 'It outlives the signal, which lengthens the cycle',
   watchdog: 'It misses the watchdog',
   'out-of-memory': 'It runs out of memory',
 };
@@ -27,11 +26,12 @@ export async function evidenceOf(store: Store, loop: Loop): Promise<Evidence[]> 
   const upSec = recovery && Math.round(upMs(recovery, loop.seenUntil) / 1000);
   const evidence = [
     ...of(refusals[0], 'The start limit refuses a start'),
-    ...(example?.faults ?? [])
-      .slice(0, MOST_FAULTS)
-      .flatMap((fault) => of(fault, FAULT_LABELS[fault.kind]!)),
+    ...(example?.faults ?? []).slice(0, MOST_FAULTS).flatMap((fault) => of(fault, labelOf(fault))),
     ...(words ? [cite(words, 'What the service said before it ended')] : []),
-    ...of(example?.end, 'The result of that start'),
+    ...of(
+      example?.end,
+      example?.end?.detail ? `That start ends as ${example.end.detail}` : 'That start ends',
+    ),
     ...of(looped[0]?.start, 'The first start of the loop'),
     ...of(
       automaticRestarts.at(-1),
@@ -44,6 +44,15 @@ export async function evidenceOf(store: Store, loop: Loop): Promise<Evidence[]> 
     ),
   ];
   return uniqueBy(evidence, ({ file, line }) => `${file}:${line}`);
+}
+
+function labelOf({ kind, record: { message } }: UnitEvent): string {
+  const state = /State '([\w-]+)' timed out/.exec(message)?.[1];
+  const status = /\bstatus=(\S+)/.exec(message)?.[1];
+  if (kind === 'exited' && status) return `The process ends with status ${status}`;
+  return (
+    FAULT_LABELS[kind] ?? `It sits out the ${state ?? 'stop'} timeout, which lengthens the cycle`
+  );
 }
 
 /** A text journal names programs, not units, so in a shared one only a namesake is the service. */

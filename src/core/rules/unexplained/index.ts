@@ -95,7 +95,7 @@ function draftOf(
       kind: 'test',
       testId: each.id,
       role: 'failing',
-      message: `failed, unexplained: ${shorten(headlineOf(each), 200) || 'no failure text'}`,
+      message: `Failed, unexplained: ${shorten(headlineOf(each), 200) || 'no failure text'}`,
     })),
     sections: group.length > 1 ? [testTable(group)] : [],
     queries: range

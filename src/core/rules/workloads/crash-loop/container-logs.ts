@@ -32,7 +32,11 @@ export async function containerLogs(
   return [...own, ...(await quotedLogs(loop, [...new Set(printedIn)], store))];
 }
 
-async function ownLogs({ namespace, pod, container }: Loop, store: Store): Promise<LogTail[]> {
+async function ownLogs(loop: Loop, store: Store): Promise<LogTail[]> {
+  const { namespace, pod, container, status, lastSeen } = loop;
+  // The log of a start that lasted tells of no exit.
+  const since = status?.state === 'running' && status.ready ? status.runningSince : null;
+  const upSince = since && (lastSeen ?? 0) < since ? since : Infinity;
   const fits = (value: string | undefined, wanted: string | null): boolean =>
     !value || wanted === null || value === wanted;
   const segments = store.segments({ source: 'log', file: (path) => path.includes(pod) });
@@ -44,6 +48,7 @@ async function ownLogs({ namespace, pod, container }: Loop, store: Store): Promi
       ? row.pod === pod
       : !/describe|event|status/.test(file.slice(file.lastIndexOf('/')));
     if (!isOurs || !fits(row.namespace, namespace) || !fits(row.container, container)) continue;
+    if ((parts[0]!.range?.from ?? 0) >= upSince) continue;
     const length = Math.min(count, TAIL_RECORDS);
     const records = await store.read(
       Array.from({ length }, (_, i) => firstId + count - length + i),

@@ -19,7 +19,7 @@ export function hintsOf(story: Story): SourceHint[] {
     kind: 'test',
     testId: test.id,
     role: 'failing',
-    message: `failed while ${workload} was down${test === victim ? origin : ' in a crash loop'}`,
+    message: `This test failed while ${workload} was down${test === victim ? origin : ' in a crash loop'}`,
   }));
   if (culprit) {
     const failed = shorten(victim.name, 80);
@@ -28,7 +28,7 @@ export function hintsOf(story: Story): SourceHint[] {
       testId: culprit.id,
       role: 'culprit',
       message: culpritDidIt
-        ? `started the crash loop of ${workload} that later failed ${failed}. The real cure is here: leave the pod healthy before this test ends.`
+        ? `This test started the crash loop of ${workload} that later failed ${failed}. The real cure is here: leave the pod healthy before this test ends.`
         : `${workload} began to crash-loop while this test ran, and ${failed} failed later`,
     });
   }

@@ -1,5 +1,5 @@
 import { groupBy, uniqueBy } from '../../../model/collections';
-import type { Row } from '../../../model/records';
+import type { FullRecord, RecordId, Row } from '../../../model/records';
 import type { Store } from '../../../store/store';
 import { cite, type RuleContext } from '../../rule';
 import { isTimed, isWithin, rangeOf, readRows, rowsWith, SECOND, type Timed } from '../records';
@@ -37,7 +37,20 @@ export async function addNodeEvidence(
   await addOomKills(loop, await context.shared(oomRows), store);
   if (!line) return;
   const deaths = await context.shared(deathRows);
-  await addKubeletNotes(loop, line, deaths.get(line.evidence.file) ?? [], store);
+  const read = await context.shared(cachingReader);
+  await addKubeletNotes(loop, line, deaths.get(line.evidence.file) ?? [], read);
+}
+
+type Reader = (rows: Row[]) => Promise<FullRecord[]>;
+
+/** Loops on one node ask for much the same lines. */
+function cachingReader({ store }: RuleContext): Promise<Reader> {
+  const known = new Map<RecordId, FullRecord>();
+  return Promise.resolve(async (rows) => {
+    const missing = rows.filter(({ id }) => !known.has(id));
+    for (const record of await readRows(store, missing)) known.set(record.id, record);
+    return rows.map(({ id }) => known.get(id)!);
+  });
 }
 
 function oomRows({ store }: RuleContext): Promise<Row[]> {
@@ -96,7 +109,7 @@ async function addKubeletNotes(
   loop: Loop,
   line: BackOffLine,
   rows: Row[],
-  store: Store,
+  read: Reader,
 ): Promise<void> {
   const undated = undatedFirst(loop);
   const times = loop.exits.flatMap(({ time, estimated }) => (estimated && time ? time : []));
@@ -107,7 +120,7 @@ async function addKubeletNotes(
     }
     return times.some((exit) => isWithin(time, exit - NOTICE, exit + ROUNDING));
   });
-  const notes = (await readRows(store, wanted.slice(-MAX_LINES))).filter(isTimed);
+  const notes = (await read(wanted.slice(-MAX_LINES))).filter(isTimed);
   const named = notes.filter(({ message }) => message.includes(line.uid || loop.pod));
   // `RemoveContainer` names no pod, so it counts only where it can be no other container's.
   const unnamed = notes.filter(({ message }) => !message.includes('ContainerDied'));

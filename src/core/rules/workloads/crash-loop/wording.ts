@@ -5,7 +5,6 @@ import { type Cause, type Exit, type Loop } from './loop';
 import type { Story } from './story';
 
 const TITLE_LENGTH = 96;
-const LONGEST_NAME = 42;
 
 export const CAUSE_NAMES: Record<Cause, string> = {
   'api-unreachable': 'API unreachable',
@@ -74,9 +73,8 @@ export function titleOf(story: Story): string {
   const why = cause && cause !== 'exited' ? `: ${CAUSE_NAMES[cause]}` : '';
   const { test, confidence } = victims[0] ?? {};
   if (!test || confidence?.level === 'low') {
-    const name = loop.pod.length <= LONGEST_NAME ? loop.pod : workload;
-    if (loop.outcome === 'looping') return `${name} is crash-looping${why}`;
-    return `${name} crash-looped${loop.outcome === 'recovered' ? ', then recovered' : ''}${why}`;
+    if (loop.outcome === 'looping') return `${workload} is crash-looping${why}`;
+    return `${workload} crash-looped${loop.outcome === 'recovered' ? ', then recovered' : ''}${why}`;
   }
   const titles = (name: string): string[] => [
     ...(culprit && culpritDidIt
@@ -94,11 +92,10 @@ export function summaryOf(story: Story): string {
   const { loop, victims, wait, shortfallSec } = story;
   const explained = explainedExits(loop);
   const [first, last] = [explained[0], explained.at(-1)];
-  const name = `${loop.namespace ? `${loop.namespace}/` : ''}${loop.pod}`;
+  const workload = workloadOf(loop);
+  const name = `${workload}${loop.namespace ? ` in ${loop.namespace}` : ''}`;
   const who =
-    loop.container && loop.container !== workloadOf(loop)
-      ? `Container ${loop.container} of ${name}`
-      : name;
+    loop.container && loop.container !== workload ? `Container ${loop.container} of ${name}` : name;
   const count = loop.restarts ? `restarted ${plural(loop.restarts, 'time')}` : 'kept exiting';
   const causes =
     !first || !last
@@ -115,12 +112,12 @@ export function summaryOf(story: Story): string {
     : '';
   const testName = shorten(test.name, 80);
   if (shortfallSec === null)
-    return `${history}; meanwhile ${testName} ${wait ? 'gave up' : 'failed'}${waited}.`;
+    return `${history}. Meanwhile ${testName} ${wait ? 'gave up' : 'failed'}${waited}.`;
   const isRough =
     test.timesEstimated ||
     victims[0]?.holdingExit?.estimated ||
     victims[0]?.holdingExit?.delayComputed;
-  return `${history}; ${testName} gave up${waited}, ${isRough ? 'about ' : ''}${formatSeconds(shortfallSec)} before the end of ${backOffPhrase(story)}.`;
+  return `${testName} gave up${waited}, ${isRough ? 'about ' : ''}${formatSeconds(shortfallSec)} before the end of ${backOffPhrase(story)}. ${history}.`;
 }
 
 export function nextStepsOf({

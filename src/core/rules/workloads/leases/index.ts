@@ -2,7 +2,7 @@ import { groupBy } from '../../../model/collections';
 import type { FindingDraft } from '../../../model/findings';
 import { during } from '../../../model/query-text';
 import { templateOf } from '../../../model/template';
-import { joinWords, shorten } from '../../../model/text';
+import { joinWords, plural, shorten } from '../../../model/text';
 import { formatClock, toIso } from '../../../model/time';
 import { cite, type Rule } from '../../rule';
 import { workloadOf } from '../pod-names';
@@ -20,12 +20,14 @@ export const leaseRule: Rule = {
 };
 
 function holderOf({ lease, lost }: LeaseLoss): string {
-  const { pod, node } = lost;
-  const name =
-    lost.unit ??
-    (pod ? workloadOf({ pod, node }) : undefined) ??
-    lease?.replace(/^.*\//, '') ??
-    writerOf(lost);
+  const { pod, node, container } = lost;
+  const workload = pod ? workloadOf({ pod, node }) : undefined;
+  // A static pod's sidecars hold leases of their own.
+  const isStatic =
+    !!pod &&
+    /^(?:openshift-)?kube-(?:apiserver|scheduler|controller-manager)-(?!operator)/.test(pod);
+  const sidecar = isStatic && container && !pod.includes(container) ? container : undefined;
+  const name = lost.unit ?? sidecar ?? workload ?? lease?.replace(/^.*\//, '') ?? writerOf(lost);
   return name.replace(/^snap\.|(?:\.daemon)?\.service$/g, '');
 }
 
@@ -33,7 +35,10 @@ function draftOf(losses: LeaseLoss[]): FindingDraft {
   const { key, time } = losses[0]!;
   const holders = [...new Set(losses.map(holderOf))];
   const named = joinWords(holders);
-  const who = holders.length > 1 && named.length > 45 ? `${holders.length} controllers` : named;
+  const who =
+    holders.length > 1 && named.length > 45
+      ? `${holders[0]} and ${plural(holders.length - 1, 'other')}`
+      : named;
   const lost = `${who} lost ${holders.length > 1 ? 'their leases' : 'its lease'}`;
   const cutOff = losses.filter((loss) => loss.fault);
   const { fault = null, outage } = cutOff.length === losses.length ? losses[0]! : {};

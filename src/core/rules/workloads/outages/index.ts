@@ -99,7 +99,7 @@ function draftOf(
       kind: 'test',
       testId: id,
       role: 'failing',
-      message: `could not use the API. ${words.title}`,
+      message: `This test could not use the API. ${words.title}`,
     })),
     sections: [tableOf(outages, context)],
     spans: outages.map(outageSpan),
