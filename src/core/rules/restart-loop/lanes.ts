@@ -1,4 +1,5 @@
 import type { TestResult } from '../../model/tests';
+import { escapeRegExp } from '../../model/text';
 import { stemOf } from './events';
 
 /** The test in whose folder a file lies: AgentBaker keeps a node's logs under its scenario's name. */
@@ -17,8 +18,7 @@ export function hasFailed({ status }: TestResult): boolean {
 
 /** Whether `text` has `name` as a word of its own, in any case. */
 export function mentions(text: string, name: string): boolean {
-  const escaped = name.replace(/[^\w]/g, '\\$&');
-  return new RegExp(`(?<![\\w-])${escaped}(?![\\w-])`, 'i').test(text);
+  return new RegExp(`(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`, 'i').test(text);
 }
 
 export function mentionsUnit({ failure }: TestResult, unit: string): boolean {

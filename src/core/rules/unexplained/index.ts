@@ -1,4 +1,4 @@
-import type { FindingDraft, Section } from '../../model/findings';
+import { UNEXPLAINED_RULE, type FindingDraft, type Section } from '../../model/findings';
 import { during } from '../../model/query-text';
 import type { TimeRange } from '../../model/records';
 import { templateOf } from '../../model/template';
@@ -14,7 +14,7 @@ const MAX_LISTED_TESTS = 100;
 const MAX_FAILURE_LENGTH = 4000;
 
 const unexplainedFailure: Rule = {
-  name: 'unexplained-failure',
+  name: UNEXPLAINED_RULE,
   description: 'Failed tests that no other rule explains, with the unusual errors of their time.',
   async run({ store, tests, findings }) {
     let baseline: ErrorBaseline | undefined;
