@@ -1,4 +1,5 @@
-// Retakes the README's pictures from the packaged extension in a real window.
+// Retakes the README's pictures from the packaged extension in a real window. Needs pngquant.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { node, root } from './lib/commands.mjs';
@@ -85,5 +86,6 @@ async function save(name) {
     path: file,
     style: '.notifications-toasts { display: none !important }',
   });
+  execFileSync('pngquant', ['--force', '--nofs', '--output', file, file]);
   console.log(file);
 }

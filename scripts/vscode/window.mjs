@@ -41,8 +41,6 @@ export async function serveInBrowser(vscode, { profile, workspace, port, args })
       args: [
         '--remote-debugging-port=0',
         '--disable-gpu',
-        // Coloured fringes on text make screenshots much larger.
-        '--disable-lcd-text',
         '--disable-quic',
         '--disable-background-networking',
         '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
