@@ -55,6 +55,8 @@ test('the YAML fast path gives what the library gives for any lines that the lib
   fc.assert(
     fc.property(fc.array(line, { minLength: 1, maxLength: 5 }), (lines) => {
       const yaml = `z:\n${lines.join('\n')}\n`;
+      // The library puts what follows an empty element into that element's list; see the last test.
+      if (/^ +- +\n/m.test(yaml)) return;
       let expected;
       try {
         expected = parseYamlInFull(yaml);
@@ -121,4 +123,9 @@ test('a cut list gives only whole items, and loses at most the one that was cut'
 test('the fast path leaves a sequence in a sequence to the library', () => {
   const yaml = 'z:\n- -\n- c: pod\n';
   expect(parseYaml(yaml)).toEqual(parseYamlInFull(yaml));
+});
+
+test('an empty element does not take in the outer list', () => {
+  const yaml = 'z:\n  - c: \n    - \n  - c: \n';
+  expect(parseYaml(yaml)).toEqual({ z: [{ c: [null] }, { c: null }] });
 });
