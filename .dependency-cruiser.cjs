@@ -52,6 +52,11 @@ module.exports = {
         dependencyTypesNot: ['type-only'],
       },
     ),
+    forbid(
+      'script-checks-stay-off-the-main-thread',
+      { path: '^src/extension/', pathNot: '^src/extension/scripts/worker' },
+      { path: '^src/core/sources/scripts/index', dependencyTypesNot: ['type-only'] },
+    ),
     forbid('webview-needs-no-node', { path: '^webview/' }, { dependencyTypes: ['core'] }),
     forbid(
       'webview-imports-only-the-model',

@@ -1,4 +1,4 @@
-import type { Instant, Position } from '../../src/core/model/records';
+import type { Instant } from '../../src/core/model/records';
 import { formatSeconds } from '../../src/core/model/text';
 import { toIso } from '../../src/core/model/time';
 
