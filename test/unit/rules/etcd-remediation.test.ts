@@ -229,6 +229,8 @@ describe('quorum', () => {
   test("is lost when a survivor has no leader, but not when only the Machine's own member has none", async () => {
     const withLog = (path) => verdict({ ...mismatch, [path]: etcdLog(...lost) });
     expect(await withLog('machines/m-b/etcd.log')).toEqual([['quorum-lost', false]]);
+    const [shown] = await findings({ ...mismatch, 'machines/m-b/etcd.log': etcdLog(...lost) });
+    expect(shown.summary).toMatch(/^etcd has no leader; /);
     expect(await withLog('machines/m-a/etcd.log')).toEqual([['name-mismatch', null]]);
     expect(await withLog('etcd.log')).toEqual([['name-mismatch', null]]);
   });

@@ -87,7 +87,7 @@ function quorumLost({ cluster, machine, voters, quorumLoss, trouble }: Assessmen
     ...(isShown
       ? [trouble.some(({ kind }) => kind === 'leaderless') ? 'has no leader' : 'fails requests']
       : []),
-    ...(down > 0
+    ...(down > 0 && voters.length - down < quorumOf(voters.length)
       ? [
           `has ${down} of ${plural(voters.length, 'member')} reported unhealthy, where quorum is ${quorumOf(voters.length)}`,
         ]
