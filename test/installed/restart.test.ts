@@ -37,7 +37,8 @@ it('remembers a run in Restricted Mode, and opens it only when it is looked at',
   await palette('Inquest: Close Run');
   await reload();
   await page.getByRole('button', { name: 'Open Sample Run' }).waitFor();
-});
+  // The window loads four times.
+}).timeout(280_000);
 
 it('opens the sample unasked in a workspace that wants it', async () => {
   await launch({ files: { '.inquest/open-sample': '' } });
