@@ -46,6 +46,11 @@ export async function launch({ restricted = false, settings, files = {} }: Launc
     await closeWindow();
     current = await openWindow(vscode, { profile, workspace, restricted, port });
     await usePage(current.page);
+    // A menu that opens before the extension's manifest is read lacks its entries.
+    await page
+      .locator('.activitybar')
+      .getByRole('tab', { name: /^Inquest/ })
+      .waitFor();
   }
   async function restart(): Promise<void> {
     if (vscode.kind === 'server') {

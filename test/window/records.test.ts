@@ -79,6 +79,8 @@ describe('a million records', () => {
     await frame.getByRole('option', { name: /^503/ }).waitFor();
     await press('ArrowDown', 'ArrowDown', 'Enter', 'Enter');
     await totalIs('1,000 records');
+    // A query joins the history once it is painted.
+    await frame.locator('[data-painted^="code:503"]').waitFor();
     const { workbench } = await services();
     await eventually(() => assert.equal(workbench.currentSelection(run).query.trim(), 'code:503'));
   });
@@ -93,7 +95,7 @@ describe('a million records', () => {
     await press('ArrowDown');
     // The newest comes first. Older ones are those of other test files.
     const newest = frame.locator('[role=option]:has(.codicon-history) .mono').first();
-    assert.equal(await newest.innerText(), 'code:503');
+    await eventually(async () => assert.equal(await newest.innerText(), 'code:503'));
     await press('Escape');
   });
 

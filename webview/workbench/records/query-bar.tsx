@@ -37,7 +37,7 @@ export function QueryBar({ input, text, onText, onSubmit, error, history, moment
             moment,
             valuesOf: (field, part) => host.request('values', { field, part }, signal),
           }),
-    [text, caret],
+    [text, caret, history[0]],
   );
   const suggestions = caret === null ? [] : (loaded.value ?? []);
   const followScroll = (): void => underline.current?.scrollTo(input.current!.scrollLeft, 0);
