@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { expandTo } from '../../artifacts';
 import type { Artifact } from '../../artifacts/artifact';
@@ -43,8 +43,8 @@ export function seekableArtifacts(
     await seal(file);
   }
 
-  async function sizeInCache(file: string): Promise<number> {
-    const stats = await stat(file).catch(() => null);
+  function sizeInCache(file: string): number {
+    const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) throw new CacheDamage(`${file} is gone`);
     return stats.size;
   }
@@ -53,7 +53,7 @@ export function seekableArtifacts(
     const owner = owners.get(artifact)!;
     if (artifact.codecs.length === 0) {
       await checkSource(artifact, owner);
-      if (artifact.diskPath !== owner.input.diskPath) await sizeInCache(artifact.diskPath);
+      if (artifact.diskPath !== owner.input.diskPath) sizeInCache(artifact.diskPath);
       return artifact;
     }
     const name = createHash('sha1').update(artifact.path).digest('hex');
@@ -64,7 +64,7 @@ export function seekableArtifacts(
       expansion.catch(() => expansions.delete(diskPath));
     }
     await expansions.get(diskPath);
-    const end = await sizeInCache(diskPath);
+    const end = sizeInCache(diskPath);
     return { path: artifact.path, diskPath, start: 0, end, codecs: [], modified: null };
   };
 }
