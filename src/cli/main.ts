@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
+import { tuneCompiler } from '../core';
 import { messageOf } from '../core/model/errors';
 import { compareCommand } from './commands/compare';
 import { latencyCommand } from './commands/latency';
@@ -12,6 +13,8 @@ import { warn } from './output';
 const BAD_USAGE = 2;
 
 // Positional, so that a query such as `-Verb:get` is not taken for `-V`.
+tuneCompiler();
+
 const program = new Command('inquest')
   .description(description)
   .version(version)

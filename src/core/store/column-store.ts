@@ -16,7 +16,7 @@ import { StoredSegment, spanning, type ColumnCache } from './segment';
 import type { Filter, SegmentFilter, Store } from './store';
 
 /** Holds the times and several fields of ten million records. */
-const COLUMN_CACHE_BYTES = 256 << 20;
+const COLUMN_CACHE_BYTES = 448 << 20;
 
 export interface StoreContents {
   /** The folder of the packs. */

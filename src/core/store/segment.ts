@@ -17,8 +17,8 @@ const ZEROS = new Uint16Array(SEGMENT_ID_SPAN);
 const ONES = new Uint16Array(SEGMENT_ID_SPAN).fill(1);
 const NOT_NUMBERS = new Float64Array(SEGMENT_ID_SPAN).fill(NaN);
 const NO_VALUES = new Dictionary('');
-/** Roughly what a dictionary takes in memory, once split, for each byte on disk. */
-const DICTIONARY_WEIGHT = 2;
+/** Roughly what a dictionary takes in memory for each byte on disk. Large ones are seldom split. */
+const DICTIONARY_WEIGHT = 1.25;
 
 export type ColumnCache = LRUCache<BlobRef, object>;
 
@@ -182,7 +182,7 @@ export class StoredSegment implements Segment {
     let value = this.home.cache.get(blob) as Value | undefined;
     if (!value) {
       value = parse(this.home.readBlob(blob));
-      this.home.cache.set(blob, value, { size: blob[1] * weight + 1 });
+      this.home.cache.set(blob, value, { size: Math.ceil(blob[1] * weight) + 1 });
     }
     return value;
   }

@@ -1,4 +1,5 @@
-import { clearCache, openRun } from '../../core';
+import { clearCache, openRun, tuneCompiler } from '../../core';
 import { serve } from './serve';
 
+tuneCompiler();
 serve({ openRun, clearCache });

@@ -1,11 +1,10 @@
-import { SEGMENT_ID_SPAN } from '../layout';
 import type { StoredSegment } from '../segment';
+import { narrowByCodes, testOneColumn } from './coded-columns';
 import type { Condition } from './condition';
 import {
   NO_ROWS,
   allRows,
   keepBetween,
-  keepCodes,
   keepMarked,
   without,
   type Matches,
@@ -20,9 +19,6 @@ export interface Searchable extends TextAccess {
 }
 
 type Narrow = (segment: StoredSegment, rows: Rows) => Rows | Promise<Rows>;
-
-/** Codes and flags are small; a table this size answers for them without a call per record. */
-const NUMBER_TABLE_SIZE = 1024;
 
 const CHEAPEST_FIRST = 'segment time field code flags duration phrases literal pattern'.split(' ');
 
@@ -48,31 +44,29 @@ function compile(condition: Condition, store: Searchable, signal?: AbortSignal):
     case 'all':
       return chain(compileEach(condition.of));
     case 'any':
+      if (testOneColumn(condition.of)) return narrowByCodes(condition.of, false);
       return negate(chain(compileEach(condition.of).map(negate)));
-    case 'not':
-      return negate(compile(condition.of, store, signal));
+    case 'not': {
+      const of = [condition.of];
+      return testOneColumn(of)
+        ? narrowByCodes(of, true)
+        : negate(compile(condition.of, store, signal));
+    }
     case 'segment':
       return (segment, rows) => (condition.test(segment[condition.property]) ? rows : NO_ROWS);
-    case 'field':
-      return narrowByField(condition);
     case 'time':
       return narrowByTime(condition);
     case 'duration':
       return (segment, rows) =>
         keepBetween(rows, segment.durations(), condition.min, condition.max);
-    case 'code':
-    case 'flags': {
-      const wanted = new Uint8Array(SEGMENT_ID_SPAN);
-      for (let n = 0; n < NUMBER_TABLE_SIZE; n++) wanted[n] = Number(condition.test(n));
-      const column = condition.kind === 'code' ? 'codes' : 'flags';
-      return (segment, rows) => keepCodes(rows, segment[column](), wanted);
-    }
     case 'phrases':
       return narrowByPhrases(condition.phrases, store, signal);
     case 'literal':
       return searchLiterals(store, [condition.text], { ignoreCase: true, signal });
     case 'pattern':
       return searchPattern(store, condition.pattern, signal);
+    default:
+      return narrowByCodes([condition], false);
   }
 }
 
@@ -102,24 +96,6 @@ function chain(steps: Narrow[]): Narrow {
 
 function negate(narrow: Narrow): Narrow {
   return async (segment, rows) => without(rows, await narrow(segment, rows));
-}
-
-function narrowByField({ field, test }: Extract<Condition, { kind: 'field' }>): Narrow {
-  return (segment, rows) => {
-    const shared = segment.sharedValue(field);
-    if (shared !== null && typeof test === 'function') return test(shared) ? rows : NO_ROWS;
-    const dictionary = segment.dictionary(field);
-    const wanted = new Uint8Array(SEGMENT_ID_SPAN);
-    let any = false;
-    const want = (code: number): void => {
-      wanted[code] = 1;
-      any = true;
-    };
-    if (typeof test !== 'function')
-      dictionary.codesStartingWith(test.prefix, test.whole).forEach(want);
-    else dictionary.values.forEach((value, code) => test(value) && want(code));
-    return any ? keepCodes(rows, segment.textCodes(field), wanted) : NO_ROWS;
-  };
 }
 
 function narrowByTime({ min, max }: { min: number; max: number }): Narrow {

@@ -42,7 +42,7 @@ class Parser {
       this.take(AND);
       of.push(this.term(depth));
     }
-    return { kind: 'all', of };
+    return of.length === 1 ? of[0]! : { kind: 'all', of };
   }
 
   private atEndOfTerms(): boolean {

@@ -11,7 +11,7 @@ export interface Matches {
 }
 
 const EVERY_ROW = Uint16Array.from({ length: SEGMENT_ID_SPAN }, (_, row) => row);
-const kept = new Uint16Array(SEGMENT_ID_SPAN);
+const SCRATCH = new Uint16Array(SEGMENT_ID_SPAN);
 
 export const NO_ROWS: Rows = new Uint16Array(0);
 
@@ -19,26 +19,45 @@ export function allRows(segment: StoredSegment): Rows {
   return EVERY_ROW.subarray(0, segment.count);
 }
 
-/** Keeps the rows whose code is marked 1 in `wanted`. It has no branch to mispredict. */
+/** Keeps the rows whose code is marked 1 in `wanted`. */
 export function keepCodes(rows: Rows, codes: Uint16Array, wanted: Uint8Array): Rows {
-  let count = 0;
-  for (let i = 0; i < rows.length; i++) {
-    const row = rows[i]!;
-    kept[count] = row;
-    count += wanted[codes[row]!]!;
-  }
-  return count === rows.length ? rows : kept.slice(0, count);
+  return kept(rows, copyWanted(rows, codes, wanted, SCRATCH));
 }
 
 export function keepBetween(rows: Rows, values: Float64Array, min: number, max: number): Rows {
+  return kept(rows, copyBetween(rows, values, min, max, SCRATCH));
+}
+
+function kept(rows: Rows, count: number): Rows {
+  return count === rows.length ? rows : SCRATCH.slice(0, count);
+}
+
+// The two loops have no branch to mispredict, and nothing after them that could undo their compiling.
+function copyWanted(rows: Rows, codes: Uint16Array, wanted: Uint8Array, into: Rows): number {
   let count = 0;
-  for (let i = 0; i < rows.length; i++) {
+  for (let i = 0, end = rows.length; i < end; i++) {
+    const row = rows[i]!;
+    into[count] = row;
+    count = (count + wanted[codes[row]!]!) | 0;
+  }
+  return count;
+}
+
+function copyBetween(
+  rows: Rows,
+  values: Float64Array,
+  min: number,
+  max: number,
+  into: Rows,
+): number {
+  let count = 0;
+  for (let i = 0, end = rows.length; i < end; i++) {
     const row = rows[i]!;
     const value = values[row]!;
-    kept[count] = row;
-    count += Number(value >= min) & Number(value <= max);
+    into[count] = row;
+    count = (count + (+(value >= min) & +(value <= max))) | 0;
   }
-  return count === rows.length ? rows : kept.slice(0, count);
+  return count;
 }
 
 export function keepMarked(rows: Rows, marks: Uint8Array): Rows {
