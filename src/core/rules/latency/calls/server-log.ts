@@ -12,6 +12,7 @@ import {
 export const LOG_SOURCES = ['log', 'journal'] as const;
 
 const BATCH = 4096;
+const SAMPLED_ABOVE = 20_000;
 const MAX_WEBHOOK_TRACES = 20_000;
 const NO_DETAIL = { caller: 'unknown', namespace: '', code: null, parts: {} };
 
@@ -45,6 +46,7 @@ export async function readServerLog(
 ): Promise<CallLog | null> {
   if (lineIds.length === 0) return null;
   const parse = basis === 'traces' ? parseTrace : parseHttpLine;
+  if (await seemsToHoldNoCalls(store, lineIds, parse)) return null;
   const webhooks = basis === 'traces' ? null : await webhookTimes(store);
   const index = new RowIndex();
   const rows = new Int32Array(lineIds.length).fill(-1);
@@ -74,6 +76,18 @@ export async function readServerLog(
     blocks: () => [{ ...block, idAt: (i) => lineIds[i]! }],
     detailOf: (record) => parse(record.message) ?? NO_DETAIL,
   };
+}
+
+/** A kubelet logs its probes and scrapes in the same words, by the hundred thousand. */
+async function seemsToHoldNoCalls(
+  store: Store,
+  ids: readonly RecordId[],
+  parse: (message: string) => LoggedCall | null,
+): Promise<boolean> {
+  if (ids.length <= SAMPLED_ABOVE) return false;
+  const step = ids.length / BATCH;
+  const sample = Array.from({ length: BATCH }, (_, index) => ids[Math.floor(index * step)]!);
+  return !(await store.read(sample)).some(({ message }) => parse(message)?.labels.resource);
 }
 
 function reachedHandler({ code, executed, labels }: LoggedCall): boolean {
