@@ -58,7 +58,10 @@ it('puts an unknown failure first against a passing run, and opens its line', as
   const rows = page
     .locator('.pane', { hasText: 'What red has that green lacks' })
     .locator('.monaco-list-row');
-  await rows.nth(1).click();
+  // A tree reuses its elements, so their order in the page is not the order that is shown.
+  const unknown = rows.filter({ hasText: 'write-ahead segment 1' });
+  await eventually(async () => assert.equal(await unknown.getAttribute('data-index'), '1'));
+  await unknown.click();
   await eventually(() => {
     const { document, selection } = vscode.window.activeTextEditor!;
     assert.match(
