@@ -56,8 +56,8 @@ async function copyGrammars() {
   }
 }
 
-async function compileScanner() {
-  await import('./build-scanner.mjs');
+async function compileAssembly() {
+  await import('./build-assembly.mjs');
   // The compiler links parts of its standard library into what it writes.
   bundled.add('node_modules/assemblyscript/std');
 }
@@ -82,7 +82,7 @@ const parts = {
       },
       forBrowser,
     ),
-  scanner: compileScanner,
+  assembly: compileAssembly,
   grammars: copyGrammars,
 };
 

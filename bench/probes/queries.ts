@@ -17,6 +17,8 @@ async function main(path: string, cacheDir: string): Promise<void> {
     'Field filter and first page': (query: string) => run.records({ query, offset: 0, limit: 100 }),
     'Count by field': (query: string, turn: number) =>
       run.countBy({ query, field: FIELDS[turn % FIELDS.length]!, limit: 50 }),
+    'Count by field with time ranges': (query: string, turn: number) =>
+      run.countBy({ query, field: FIELDS[turn % FIELDS.length]!, limit: 50, withRanges: true }),
     Histogram: (query: string) => run.histogram({ query, range, buckets: 300, splitBy: 'status' }),
   };
   const timings: Record<string, number[]> = {};

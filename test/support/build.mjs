@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 
-/** Tests load the scanner, the grammars, the index worker and the command line from dist/. */
+/** Tests load the WebAssembly modules, the grammars, the index worker and the command line from dist/. */
 export function setup() {
   const script = path.join(import.meta.dirname, '..', '..', 'scripts', 'build.mjs');
-  execFileSync(process.execPath, [script, '--dev', 'scanner', 'grammars', 'cli'], {
+  execFileSync(process.execPath, [script, '--dev', 'assembly', 'grammars', 'cli'], {
     stdio: 'inherit',
   });
 }

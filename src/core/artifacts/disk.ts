@@ -6,13 +6,19 @@ import { countLeadingNuls } from './bytes';
 /** Returns fewer bytes than asked for only at the end of the file. */
 export function readAt(descriptor: number, position: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(Math.max(0, length));
-  let filled = 0;
-  while (filled < length) {
-    const count = readSync(descriptor, bytes, filled, length - filled, position + filled);
-    if (count === 0) return bytes.subarray(0, filled);
-    filled += count;
+  const filled = readFully(descriptor, bytes, position);
+  return filled < length ? bytes.subarray(0, filled) : bytes;
+}
+
+/** Fills `bytes` unless the file ends first. */
+export function readFully(descriptor: number, bytes: Uint8Array, position: number): number {
+  let done = 0;
+  while (done < bytes.length) {
+    const count = readSync(descriptor, bytes, done, bytes.length - done, position + done);
+    if (count === 0) break;
+    done += count;
   }
-  return bytes;
+  return done;
 }
 
 function errorCode(error: unknown): string | undefined {

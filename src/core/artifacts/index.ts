@@ -1,5 +1,5 @@
 export { allowanceFor, type Allowance } from './allowance';
-export { CacheWriteError } from './disk';
+export { CacheWriteError, readFully } from './disk';
 export { expandTo } from './expand';
 export { listInputs } from './inputs';
 export { LIMITS } from './limits';

@@ -8,7 +8,7 @@ import type { ColumnStore } from '../store/column-store';
 import { countBy } from '../store/query/aggregate';
 import { evaluate } from '../store/query/evaluate';
 import { parseQuery } from '../store/query/parse';
-import { allRows, type Matches } from '../store/query/rows';
+import { allRows, listRows, type Matches } from '../store/query/rows';
 
 const LEVELS = [null, 'info', 'warning', 'error', 'fatal'];
 /** Many programs log with no level, and many errors are logged as information. */
@@ -38,7 +38,7 @@ export async function clusterComplaints(
     const clusters = new Map<string, Cluster>();
     const matches = await evaluate(store, parseQuery(query), signal);
     const ids = fairSample(matches);
-    sampled ||= ids.length < sum(matches.map(({ rows }) => rows.length));
+    sampled ||= ids.length < sum(matches.map(({ rows }) => rows.count));
     for (let at = 0; at < ids.length; at += BATCH) {
       signal?.throwIfAborted();
       for (const record of await store.read(ids.slice(at, at + BATCH))) {
@@ -79,12 +79,13 @@ function tally(
 /** Quiet files are read whole and come first; only the noisiest are thinned, evenly. */
 function fairSample(matches: readonly Matches[]): RecordId[] {
   const ids: RecordId[] = [];
-  const quietFirst = matches.toSorted((a, b) => a.rows.length - b.rows.length);
+  const quietFirst = matches.toSorted((a, b) => a.rows.count - b.rows.count);
   quietFirst.forEach(({ segment, rows }, index) => {
     const share = Math.ceil((MAX_RECORDS - ids.length) / (quietFirst.length - index));
-    const count = Math.min(rows.length, share);
+    const count = Math.min(rows.count, share);
+    const list = listRows(rows);
     for (let i = 0; i < count; i++) {
-      ids.push(segment.firstId + rows[Math.floor((i * rows.length) / count)]!);
+      ids.push(segment.firstId + list[Math.floor((i * rows.count) / count)]!);
     }
   });
   return ids;

@@ -67,8 +67,6 @@ export interface RecordWriter {
   extend(endOffset: number): void;
   /** Get a column once, then set it for each record. */
   column(field: TextField): { set(value: string | undefined): void };
-  setCode(code: number): void;
-  setDuration(seconds: number): void;
   /** Stores the record's text in the index, for records whose bytes cannot be decoded alone. */
   setText(text: string): void;
   /** The value for every record that sets none, such as a node taken from the path. */
@@ -90,7 +88,8 @@ export interface RecordBatch {
   code?: Uint16Array;
   /** Seconds; NaN when there is none. */
   duration?: Float64Array;
-  text: Partial<Record<TextField, TextColumn>>;
+  /** A string is the value of every record. */
+  text: Partial<Record<TextField, TextColumn | string>>;
   /**
    * Text to store in the index, by row: where the bytes cannot be decoded alone, and where rules
    * are likely to ask, which spares them expanding a compressed file.
@@ -98,8 +97,14 @@ export interface RecordBatch {
   storedText?: Map<number, string>;
 }
 
-/** A code indexes `values`, whose first item is '' for "none". With no codes, all have `values[1]`. */
 export interface TextColumn {
-  values: string[];
-  codes: Uint16Array | null;
+  /** Each value after a line feed, in UTF-8. A record's code counts them from 1, and 0 is "none". */
+  values: Buffer;
+  size: number;
+  codes: Uint16Array;
+}
+
+/** Line feeds separate a column's values, so a value may hold none. */
+export function oneLine(value: string): string {
+  return value.includes('\n') ? value.replaceAll('\n', ' ') : value;
 }

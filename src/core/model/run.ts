@@ -43,7 +43,7 @@ export interface RecordPage {
 
 export interface Groups {
   total: number;
-  /** Largest first. A null value counts the records that lack the field. */
+  /** Largest first. A null value counts the records that lack the field. Ranges come on request. */
   groups: { value: string | null; count: number; range: TimeRange | null }[];
 }
 
@@ -92,7 +92,7 @@ export interface Run {
   /** The offset in the selection of the first record at or after `time`. */
   offsetOf(request: Selection & { time: Instant }, signal?: AbortSignal): Promise<number>;
   countBy(
-    request: Selection & { field: string; limit?: number },
+    request: Selection & { field: string; limit?: number; withRanges?: boolean },
     signal?: AbortSignal,
   ): Promise<Groups>;
   /** `splitBy` is a field, or `status` for 2xx, 3xx, 4xx, 429 and 5xx. */

@@ -75,7 +75,7 @@ export function runOf(session: Session): Run {
     countBy: (request, signal) =>
       session.use(async ({ selections }) => {
         const matches = await selections.matches(request, signal);
-        return maskSecretsIn(countBy(matches, request.field, request.limit));
+        return maskSecretsIn(countBy(matches, request.field, request));
       }),
 
     histogram: ({ query, range, buckets, splitBy }, signal) =>

@@ -3,19 +3,12 @@ import type { Selection } from '../model/run';
 import type { ColumnStore } from '../store/column-store';
 import type { Condition } from '../store/query/condition';
 import { evaluate } from '../store/query/evaluate';
-import { countOf } from '../store/query/order';
 import { parseQuery } from '../store/query/parse';
 import type { Matches } from '../store/query/rows';
 
-const KEPT_ROWS = 24_000_000;
-
 /** A view asks for pages, facets and histograms of one selection; it is evaluated once. */
 export class Selections {
-  private readonly recent = new LRUCache<string, Matches[]>({
-    max: 16,
-    maxSize: KEPT_ROWS,
-    sizeCalculation: (matches) => countOf(matches) + 1,
-  });
+  private readonly recent = new LRUCache<string, Matches[]>({ max: 16 });
 
   constructor(private readonly store: ColumnStore) {}
 

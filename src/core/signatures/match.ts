@@ -23,7 +23,7 @@ export async function matchSignature(
   const { name, query, minCount = 1, owner = null, link = null, advice } = signature;
   const condition = parseQuery(query);
   const matches = await evaluate(store, condition);
-  const { total, groups } = countBy(matches, 'file');
+  const { total, groups } = countBy(matches, 'file', { withRanges: true });
   const quoting = tests.filter(({ failure }) => failure && inText(condition, failure) === true);
   // A report's failure text is no record, but it may be the only place that holds the words.
   const count = total || (isTextOnly(condition) ? quoting.length : 0);

@@ -14,6 +14,12 @@ export function yearlessMonth(time: Instant): number {
   return month;
 }
 
+/** The times from the first up to the second are in that month; with none, all times are. */
+export function boundsOfMonth(month: number | null): [start: number, end: number] {
+  if (month === null) return [-Infinity, Infinity];
+  return [month === 0 ? -Infinity : MONTH_STARTS[month]!, MONTH_STARTS[month + 1] ?? Infinity];
+}
+
 interface YearAnchor {
   time: Instant;
   basis: 'file' | 'run' | 'modified';
@@ -29,8 +35,13 @@ export class Clock {
   ) {}
 
   resolve(time: Instant, flags: number): Instant {
-    const yearShift = flags & Flag.noYear ? this.shiftOf(yearlessMonth(time)) : 0;
-    return time + yearShift - (flags & Flag.noZone ? this.zone.minutes * 60_000 : 0);
+    return time + this.shiftOf(time, flags);
+  }
+
+  /** It is the same for every time of a `ClockSpan`. */
+  shiftOf(time: Instant, flags: number): number {
+    const yearShift = flags & Flag.noYear ? this.yearShiftOf(yearlessMonth(time)) : 0;
+    return yearShift - (flags & Flag.noZone ? this.zone.minutes * 60_000 : 0);
   }
 
   /** What was guessed to resolve these spans. What the file itself says is no guess. */
@@ -51,7 +62,7 @@ export class Clock {
     return notes;
   }
 
-  private shiftOf(month: number): number {
+  private yearShiftOf(month: number): number {
     return (this.monthShifts[month] ??=
       Date.UTC(yearFor(month, this.anchor), month) - MONTH_STARTS[month]!);
   }

@@ -10,13 +10,13 @@ import { SEGMENT_ID_SPAN, type FileLayout } from './layout';
 import { PackReader } from './pack';
 import { conditionOf, testOf } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';
-import { pageOf } from './query/order';
+import { inFileOrder, pageOf } from './query/order';
 import { readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
 import { StoredSegment, spanning, type ColumnCache } from './segment';
 import type { Filter, SegmentFilter, Store } from './store';
 
-/** Holds the times and several fields of ten million records. */
-const COLUMN_CACHE_BYTES = 448 << 20;
+/** For rules and pages. Filters and counts read their columns anew each time. */
+const COLUMN_CACHE_BYTES = 192 << 20;
 
 export interface StoreContents {
   /** The folder of the packs. */
@@ -78,6 +78,10 @@ export class ColumnStore implements Store, Searchable {
 
   async select(filter: Filter): Promise<RecordId[]> {
     return pageOf(await evaluate(this, conditionOf(filter)), 0, filter.limit ?? Infinity);
+  }
+
+  async selectInFileOrder(filter: Filter): Promise<RecordId[]> {
+    return inFileOrder(await evaluate(this, conditionOf(filter)), filter.limit ?? Infinity);
   }
 
   row(id: RecordId): Row {
@@ -179,7 +183,8 @@ export class ColumnStore implements Store, Searchable {
     const segments: StoredSegment[] = [];
     for (const { part, lineBase } of partsWithBase(layout)) {
       const readBlob = this.packs.read.bind(this.packs, part.pack);
-      const home = { layout, lineBase, clock, cache: this.cache, readBlob };
+      const copyBlob = this.packs.copy.bind(this.packs, part.pack);
+      const home = { layout, lineBase, clock, cache: this.cache, readBlob, copyBlob };
       for (const segment of part.segments) {
         const firstId = (this.allSegments.length + segments.length) * SEGMENT_ID_SPAN;
         segments.push(new StoredSegment(firstId, segment, home));

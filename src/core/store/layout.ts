@@ -2,7 +2,7 @@ import type { Artifact } from '../artifacts/artifact';
 import type { Source, TextField } from '../model/records';
 
 /** Raise it when anything in this file, or the meaning of a stored value, changes. */
-export const CACHE_FORMAT = 2;
+export const CACHE_FORMAT = 3;
 
 /** The format of a file that could not be read at all. */
 export const UNREADABLE = 'unreadable';
@@ -33,7 +33,7 @@ export interface SegmentLayout {
   firstLine: number;
   clocks: ClockSpan[];
   numbers: Partial<Record<NumberColumn, BlobRef>>;
-  /** One value for all records, or a dictionary and its codes. */
+  /** One value for all records, or a dictionary and its codes, which take one byte each if they fit. */
   text: Partial<Record<TextField, string | { values: BlobRef; codes: BlobRef }>>;
   /** `index` holds a row, a start and an end for each text. */
   stored?: { index: BlobRef; bytes: BlobRef };

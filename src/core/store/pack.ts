@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync, writeSync } from 'node:fs';
+import { closeSync, openSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
-import { CacheWriteError } from '../artifacts';
+import { CacheWriteError, readFully } from '../artifacts';
 import { messageOf } from '../model/errors';
 import type { BlobRef } from './layout';
 
@@ -63,22 +63,33 @@ export class PackWriter {
 
 export class PackReader {
   private readonly descriptors = new Map<string, number>();
+  private readonly checked = new WeakSet<BlobRef>();
   private closed = false;
 
   constructor(private readonly folder: string) {}
 
   /** The bytes start their own buffer, so any typed array can view them. */
-  read(pack: string, [position, length, crc]: BlobRef): Buffer<ArrayBuffer> {
+  read(pack: string, blob: BlobRef): Buffer<ArrayBuffer> {
+    const bytes = Buffer.allocUnsafeSlow(blob[1]);
+    this.copy(pack, blob, bytes);
+    return bytes;
+  }
+
+  /** A pack is never written again, so each blob is checked once, however often it is read. */
+  copy(pack: string, blob: BlobRef, target: Uint8Array): void {
     // Work still under way would open the pack again, and nothing would close it.
     if (this.closed) throw new CacheDamage(`The index in ${this.folder} was closed`);
-    const bytes = Buffer.allocUnsafeSlow(length);
+    const [position, length, crc] = blob;
+    const bytes = target.subarray(0, length);
     try {
       let descriptor = this.descriptors.get(pack);
       if (descriptor === undefined) {
         descriptor = openSync(path.join(this.folder, pack), 'r');
         this.descriptors.set(pack, descriptor);
       }
-      if (readFully(descriptor, bytes, position) === length && crc32(bytes) === crc) return bytes;
+      const isWhole = readFully(descriptor, bytes, position) === length;
+      if (isWhole && (this.checked.has(blob) || crc32(bytes) === crc))
+        return void this.checked.add(blob);
     } catch (error) {
       throw new CacheDamage(`The cache in ${this.folder} is unreadable: ${messageOf(error)}`);
     }
@@ -90,15 +101,4 @@ export class PackReader {
     for (const descriptor of this.descriptors.values()) closeSync(descriptor);
     this.descriptors.clear();
   }
-}
-
-/** Fills `bytes` unless the file ends first. */
-export function readFully(descriptor: number, bytes: Uint8Array, position: number): number {
-  let done = 0;
-  while (done < bytes.length) {
-    const count = readSync(descriptor, bytes, done, bytes.length - done, position + done);
-    if (count === 0) break;
-    done += count;
-  }
-  return done;
 }

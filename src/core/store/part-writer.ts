@@ -1,5 +1,5 @@
 import type { Block } from '../artifacts/artifact';
-import type { RecordBatch, RecordWriter, Sink } from '../formats/format';
+import type { RecordBatch, RecordWriter, Sink, TextColumn } from '../formats/format';
 import { stripAnsi } from '../formats/log/scan/ansi';
 import type { DocumentKind } from '../model/files';
 import type { Instant, Source } from '../model/records';
@@ -45,7 +45,7 @@ export class PartWriter implements Sink {
     if (batch.count === 0) return;
     const segment = writeSegment(this.tools.pack, batch);
     if (this.phraseHits) segment.phrases = this.writePhraseHits(batch, this.phraseHits);
-    this.part.node ??= batch.text.node?.values[1] ?? null;
+    this.part.node ??= firstValue(batch.text.node) ?? null;
     this.part.segments.push(segment);
   }
 
@@ -129,6 +129,10 @@ export class PartWriter implements Sink {
     const blob = pairs.length > 0 ? this.tools.pack.append(Uint16Array.from(pairs)) : null;
     return { present: [...present], hits: blob };
   }
+}
+
+function firstValue(column: TextColumn | string | undefined): string | undefined {
+  return typeof column === 'object' ? column.values.toString().split('\n', 2)[1] : column;
 }
 
 export function emptyPart(pack: string): PartLayout {

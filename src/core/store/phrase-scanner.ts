@@ -1,68 +1,68 @@
+import { growTo, instantiate, type Assembly } from '../model/assets';
+
+/** The exports of assembly/phrases/index.ts. */
+type PhraseAssembly = Assembly & {
+  addCandidate(address: number, phrase: number, length: number, shift: number): void;
+  scan(from: number, to: number, length: number, matches: number): number;
+};
+
 const GRAM = 4;
 /** A phrase this long holds a whole aligned gram wherever it starts. */
 const MIN_PHRASE_BYTES = 2 * GRAM - 1;
-const COMMON_BYTES = Buffer.from(' etaoinsrlcd');
-
-interface Candidate {
-  phrase: number;
-  bytes: Buffer;
-  /** Where the gram lies in the phrase. */
-  shift: number;
-}
+const MAX_PHRASE_BYTES = 256;
+const COMMON_BYTES = new Set(Buffer.from(' etaoinsrlcd'));
 
 /** The phrases that can be indexed, in the order that numbers them. */
 export function indexablePhrases(phrases: Iterable<string>): string[] {
-  return [...new Set(phrases)].filter((p) => Buffer.byteLength(p) >= MIN_PHRASE_BYTES).sort();
+  const fits = (bytes: number): boolean => bytes >= MIN_PHRASE_BYTES && bytes <= MAX_PHRASE_BYTES;
+  return [...new Set(phrases)].filter((phrase) => fits(Buffer.byteLength(phrase))).sort();
 }
 
-/** Finds any of hundreds of phrases in one pass that looks at one gram in every four bytes. */
+/** Finds any of hundreds of phrases in one pass. */
 export class PhraseScanner {
-  private readonly sieve = new Uint8Array(1 << 16);
-  private readonly candidates = new Map<number, Candidate[]>();
+  private readonly assembly = instantiate('phrase-scanner') as PhraseAssembly;
+  private readonly pieceBytes = this.assembly.PIECE_BYTES!.value;
+  private readonly piece: Buffer;
+  /** Offsets and phrase numbers, in turn. */
+  private readonly matches: Uint16Array;
 
   constructor(phrases: readonly string[]) {
+    const { assembly } = this;
+    const candidateBytes = assembly.CANDIDATE_BYTES!.value;
+    let free = assembly.FREE!.value;
+    const matchesAt = free + phrases.length * GRAM * candidateBytes;
+    // Room for every candidate to match at every gram. Memory that is not touched costs nothing.
+    growTo(assembly, matchesAt + phrases.length * this.pieceBytes * 4);
+    this.piece = Buffer.from(assembly.memory.buffer, assembly.TEXT!.value);
+    this.matches = new Uint16Array(assembly.memory.buffer, matchesAt);
     phrases.forEach((text, phrase) => {
-      const bytes = Buffer.from(text);
-      const start = rarestWindow(bytes);
-      for (let shift = start; shift < start + GRAM; shift++) {
-        const gram = bytes.readInt32LE(shift);
-        this.sieve[hash(gram)] = 1;
-        this.candidates.set(gram, [...(this.candidates.get(gram) ?? []), { phrase, bytes, shift }]);
+      const length = this.piece.write(text, 0, MAX_PHRASE_BYTES);
+      const start = rarestWindow(this.piece.subarray(0, length));
+      for (let shift = start; shift < start + GRAM; shift++, free += candidateBytes) {
+        assembly.addCandidate(free, phrase, length, shift);
       }
     });
   }
 
   /** Reports, in rising order, an offset inside each match. */
   scan(text: Buffer, onMatch: (offset: number, phrase: number) => void): void {
-    const { sieve } = this;
-    const view = new DataView(text.buffer, text.byteOffset, text.length);
-    for (let at = 0, last = text.length - GRAM; at <= last; at += GRAM) {
-      const gram = view.getInt32(at, true);
-      if (sieve[hash(gram)] === 0) continue;
-      const candidates = this.candidates.get(gram);
-      if (candidates === undefined) continue;
-      for (const { phrase, bytes, shift } of candidates) {
-        if (occursAt(text, at - shift, bytes)) onMatch(at, phrase);
-      }
+    const { assembly, matches, pieceBytes } = this;
+    for (let from = 0; from < text.length; from += pieceBytes) {
+      const to = Math.min(text.length, from + pieceBytes);
+      const base = Math.max(0, from - MAX_PHRASE_BYTES);
+      const length = text.copy(this.piece, 0, base, to + MAX_PHRASE_BYTES);
+      const count = assembly.scan(from - base, to - base, length, matches.byteOffset);
+      for (let i = 0; i < count; i++) onMatch(base + matches[2 * i]!, matches[2 * i + 1]!);
     }
   }
 }
 
-function hash(gram: number): number {
-  return Math.imul(gram, 0x9e3779b1) >>> 16;
-}
-
-function occursAt(text: Buffer, start: number, phrase: Buffer): boolean {
-  if (start < 0 || start + phrase.length > text.length) return false;
-  for (let i = 0; i < phrase.length; i++) if (text[start + i] !== phrase[i]) return false;
-  return true;
-}
-
 function rarestWindow(bytes: Buffer): number {
-  const scores = Array.from(
-    { length: bytes.length - MIN_PHRASE_BYTES + 1 },
-    (_, at) =>
-      bytes.subarray(at, at + MIN_PHRASE_BYTES).filter((b) => COMMON_BYTES.includes(b)).length,
-  );
-  return scores.indexOf(Math.min(...scores));
+  let best = { start: 0, common: Infinity };
+  for (let end = 0, common = 0; end < bytes.length; end++) {
+    const start = end + 1 - MIN_PHRASE_BYTES;
+    common += Number(COMMON_BYTES.has(bytes[end]!)) - Number(COMMON_BYTES.has(bytes[start - 1]!));
+    if (start >= 0 && common < best.common) best = { start, common };
+  }
+  return best.start;
 }

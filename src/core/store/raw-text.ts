@@ -1,6 +1,6 @@
 import { closeSync, openSync } from 'node:fs';
+import { readFully } from '../artifacts';
 import type { Artifact } from '../artifacts/artifact';
-import { readFully } from './pack';
 import type { StoredSegment } from './segment';
 
 /** Gives an artifact's bytes in a form that can be read at any offset: one with no codec. */

@@ -1,5 +1,6 @@
 import {
   MAX_BATCH_RECORDS,
+  oneLine,
   type RecordBatch,
   type RecordWriter,
   type TextColumn,
@@ -15,8 +16,6 @@ export class ColumnArrays {
   readonly length = new Uint32Array(MAX_BATCH_RECORDS);
   readonly time = new Float64Array(MAX_BATCH_RECORDS);
   readonly flags = new Uint16Array(MAX_BATCH_RECORDS);
-  readonly code = new Uint16Array(MAX_BATCH_RECORDS);
-  readonly duration = new Float64Array(MAX_BATCH_RECORDS).fill(NaN);
   readonly text: Partial<Record<TextField, Uint16Array>> = {};
 }
 
@@ -27,8 +26,6 @@ export class RecordBuffer implements RecordWriter {
   private readonly columns = new Map<TextField, TextColumnBuffer>();
   private storedText = new Map<number, string>();
   private storedCharacters = 0;
-  private hasCodes = false;
-  private hasDurations = false;
 
   constructor(
     private readonly source: Source,
@@ -62,16 +59,6 @@ export class RecordBuffer implements RecordWriter {
     return column;
   }
 
-  setCode(code: number): void {
-    this.arrays.code[this.row] = code;
-    this.hasCodes = true;
-  }
-
-  setDuration(seconds: number): void {
-    this.arrays.duration[this.row] = seconds;
-    this.hasDurations = true;
-  }
-
   setText(text: string): void {
     this.storedText.set(this.row, text);
     this.storedCharacters += text.length;
@@ -84,20 +71,14 @@ export class RecordBuffer implements RecordWriter {
   flush(): void {
     const count = this.row + 1;
     if (count === 0) return;
-    const { line, offset, length, time, flags, code, duration } = this.arrays;
+    const { source, storedText } = this;
+    const { line, offset, length, time, flags } = this.arrays;
     const text: RecordBatch['text'] = {};
     for (const [field, column] of this.columns) text[field] = column.finish(count);
     try {
-      this.onBatch({
-        ...{ source: this.source, count, line, offset, length, time, flags, text },
-        code: this.hasCodes ? code : undefined,
-        duration: this.hasDurations ? duration : undefined,
-        storedText: this.storedText,
-      });
+      this.onBatch({ source, count, line, offset, length, time, flags, text, storedText });
     } finally {
       for (const column of this.columns.values()) column.clear(count);
-      code.fill(0, 0, count);
-      duration.fill(NaN, 0, count);
       this.storedText = new Map();
       this.storedCharacters = 0;
       this.row = -1;
@@ -126,14 +107,15 @@ class TextColumnBuffer {
     this.codes[this.records.row] = this.lastCode;
   }
 
-  finish(count: number): TextColumn {
+  finish(count: number): TextColumn | string | undefined {
     const { codes, fallback } = this;
-    if (this.values.length === 1) return { values: fallback ? ['', fallback] : [''], codes: null };
+    if (this.values.length === 1) return fallback;
     if (fallback && codes.subarray(0, count).includes(0)) {
       const code = this.codeOf(fallback);
       for (let row = 0; row < count; row++) if (codes[row] === 0) codes[row] = code;
     }
-    return { values: this.values, codes };
+    const values = Buffer.from(this.values.map(oneLine).join('\n'));
+    return { values, size: this.values.length - 1, codes };
   }
 
   clear(count: number): void {

@@ -8,7 +8,6 @@ import {
   type TimeRange,
 } from '../model/records';
 import { CLOCK_FLAGS, type Clock } from './clock';
-import { Dictionary } from './dictionary';
 import { SEGMENT_ID_SPAN, type BlobRef, type FileLayout, type SegmentLayout } from './layout';
 import type { Segment } from './store';
 
@@ -16,11 +15,16 @@ import type { Segment } from './store';
 const ZEROS = new Uint16Array(SEGMENT_ID_SPAN);
 const ONES = new Uint16Array(SEGMENT_ID_SPAN).fill(1);
 const NOT_NUMBERS = new Float64Array(SEGMENT_ID_SPAN).fill(NaN);
-const NO_VALUES = new Dictionary('');
-/** Roughly what a dictionary takes in memory for each byte on disk. Large ones are seldom split. */
-const DICTIONARY_WEIGHT = 1.25;
+/** Roughly what a dictionary's values take in memory for each byte on disk. */
+const DICTIONARY_WEIGHT = 2.5;
 
 export type ColumnCache = LRUCache<BlobRef, object>;
+
+/** A column's bytes, for a pass that keeps none of them. */
+export interface Column {
+  byteLength: number;
+  copyTo(target: Uint8Array): void;
+}
 
 /** Where a segment sits in its run. */
 export interface SegmentHome {
@@ -30,6 +34,7 @@ export interface SegmentHome {
   clock: Clock;
   cache: ColumnCache;
   readBlob(blob: BlobRef): Buffer<ArrayBuffer>;
+  copyBlob(blob: BlobRef, target: Uint8Array): void;
 }
 
 /** Loads columns as they are asked for, into a cache of bounded size. */
@@ -60,10 +65,13 @@ export class StoredSegment implements Segment {
   times(): Float64Array {
     return this.load(this.layout.numbers.time!, ({ buffer }) => {
       const times = new Float64Array(buffer);
-      if (this.layout.clocks.every(([flags]) => flags === 0)) return times;
+      const { clock } = this.home;
+      const [only, ...others] = this.layout.clocks;
+      if (this.isInUtc || !only) return times;
+      if (others.length === 0) return shifted(times, clock.shiftOf(only[1], only[0]));
       const flags = this.flags();
       for (let row = 0; row < times.length; row++) {
-        times[row] = this.home.clock.resolve(times[row]!, flags[row]! & CLOCK_FLAGS);
+        times[row] = clock.resolve(times[row]!, flags[row]! & CLOCK_FLAGS);
       }
       return times;
     });
@@ -100,20 +108,38 @@ export class StoredSegment implements Segment {
   }
 
   text(field: TextField): { values: readonly string[]; codes: Uint16Array } {
-    return { values: this.dictionary(field).values, codes: this.textCodes(field) };
+    return { values: this.values(field), codes: this.textCodes(field) };
   }
 
-  dictionary(field: TextField): Dictionary {
+  values(field: TextField): readonly string[] {
     const column = this.layout.text[field];
-    if (column === undefined) return NO_VALUES;
-    if (typeof column === 'string') return new Dictionary(`\n${column}`);
-    return this.load(column.values, (b) => new Dictionary(b.toString()), DICTIONARY_WEIGHT);
+    if (typeof column !== 'object') return column === undefined ? [''] : ['', column];
+    return this.load(column.values, (bytes) => bytes.toString().split('\n'), DICTIONARY_WEIGHT);
   }
 
-  textCodes(field: TextField): Uint16Array {
+  /** Each value after a line feed. Only for a field whose values differ. */
+  valueColumn(field: TextField): Column {
+    return this.stored((this.layout.text[field] as { values: BlobRef }).values);
+  }
+
+  codeColumn(field: TextField): Column {
     const column = this.layout.text[field];
-    if (typeof column === 'string') return ONES.subarray(0, this.count);
-    return this.smallNumbers(column?.codes);
+    if (typeof column === 'object') return this.stored(column.codes);
+    return this.constantColumn(column === undefined ? 0 : 1);
+  }
+
+  numberColumn(name: 'code' | 'flags' | 'duration'): Column {
+    const blob = this.layout.numbers[name];
+    if (blob) return this.stored(blob);
+    return name === 'duration' ? columnOf(this.durations()) : this.constantColumn(0);
+  }
+
+  timeColumn(): Column {
+    return this.isInUtc ? this.stored(this.layout.numbers.time!) : columnOf(this.times());
+  }
+
+  constantColumn(code: number): Column {
+    return { byteLength: this.count, copyTo: (target) => target.fill(code, 0, this.count) };
   }
 
   /** The value that all records share, '' if none has one, or null if they differ. */
@@ -169,6 +195,21 @@ export class StoredSegment implements Segment {
     };
   }
 
+  private get isInUtc(): boolean {
+    return this.layout.clocks.every(([flags]) => flags === 0);
+  }
+
+  private stored(blob: BlobRef): Column {
+    return { byteLength: blob[1], copyTo: (target) => this.home.copyBlob(blob, target) };
+  }
+
+  private textCodes(field: TextField): Uint16Array {
+    const column = this.layout.text[field];
+    if (typeof column === 'string') return ONES.subarray(0, this.count);
+    if (column?.codes[1] !== this.count) return this.smallNumbers(column?.codes);
+    return this.load(column.codes, (bytes) => new Uint16Array(bytes), 2);
+  }
+
   private smallNumbers(blob: BlobRef | undefined): Uint16Array {
     if (!blob) return ZEROS.subarray(0, this.count);
     return this.load(blob, ({ buffer }) => new Uint16Array(buffer));
@@ -186,6 +227,18 @@ export class StoredSegment implements Segment {
     }
     return value;
   }
+}
+
+export function columnOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Column {
+  return {
+    byteLength,
+    copyTo: (target) => target.set(new Uint8Array(buffer, byteOffset, byteLength)),
+  };
+}
+
+function shifted(times: Float64Array, shift: number): Float64Array {
+  for (let row = 0; row < times.length; row++) times[row]! += shift;
+  return times;
 }
 
 export function spanning(ranges: Iterable<TimeRange | null>): TimeRange | null {

@@ -16,6 +16,8 @@ export interface Store {
   documents<Data>(kind: DocumentKind<Data>): RunDocument<Data>[];
   /** Ids in time order, then file order. Records with no time come last. */
   select(filter: Filter): Promise<RecordId[]>;
+  /** The same ids file by file, which spares loading and sorting their times. */
+  selectInFileOrder(filter: Filter): Promise<RecordId[]>;
   /** Columns only: no file is touched. */
   row(id: RecordId): Row;
   /** Fetches and decodes text, in the order given. It costs microseconds a record. */

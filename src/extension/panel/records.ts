@@ -55,7 +55,7 @@ export async function recordRoots(run: OpenRun, triage: Triage): Promise<Childre
   const nodes: PanelNode[] = [];
   for (const shelf of SHELVES.filter(({ source }) => triage.records[source] > 0)) {
     const query = `source:${shelf.source} ${shelf.filter ?? ''}`.trim();
-    const [all] = (await run.engine.countBy({ query, field: 'source' })).groups;
+    const [all] = (await run.engine.countBy({ query, field: 'source', withRanges: true })).groups;
     if (!all) continue;
     nodes.push({
       ...groupNode(run, query, shelf.levels, { ...all, title: shelf.label }),
@@ -92,7 +92,12 @@ async function childrenOf(
     const { records, total } = await run.engine.records({ query, offset: 0, limit });
     return { nodes: records.map((record) => recordNode(run, record)), total };
   }
-  const { groups } = await run.engine.countBy({ query, field, limit: GROUP_LIMIT });
+  const { groups } = await run.engine.countBy({
+    query,
+    field,
+    limit: GROUP_LIMIT,
+    withRanges: true,
+  });
   // Entries that name no unit, such as the kernel's, still name a program.
   const withoutValue: Level[] = field === 'unit' ? ['program', ...deeper] : deeper;
   if (groups.every((group) => group.value === null)) {

@@ -19,7 +19,8 @@ export function readWithNdjson(bytes) {
     for (const event of events) {
       const { text: fields, ...numbers } = columnsOf(event);
       const row = { line: index + 1, ...numbers, server: 'kube-apiserver' };
-      for (const [field, value] of Object.entries(fields)) row[field] = value?.toWellFormed();
+      for (const [field, value] of Object.entries(fields))
+        row[field] = value?.toWellFormed().replaceAll('\n', ' ');
       result.rows.push(row);
       result.events.push(event);
     }

@@ -20,6 +20,23 @@ test('gives the records and the skipped lines that ndjson gives', async () => {
   await fc.assert(fc.asyncProperty(anyLog, fc.integer({ min: 1, max: 8000 }), expectSameAsNdjson));
 });
 
+test('an object that comes again gives what it gave, and only under the same key', async () => {
+  const same = { username: 'alice', code: 503, reason: 'x', 'openshift.io/unready': '' };
+  const objects = [
+    ...[same, { ...same, username: 'alicf' }, { ...same, code: 504 }, {}, null],
+    // These two are alike up to their first closing brace.
+    ...['bob', 'eve'].map((username) => ({ extra: { a: 1 }, username, code: username.length })),
+    { ...same, pad: 'x'.repeat(700) },
+  ];
+  const object = fc.constantFrom(...objects);
+  const changes = fc.record({ user: object, responseStatus: object, annotations: object });
+  await fc.assert(
+    fc.asyncProperty(fc.array(changes, { size: 'medium' }), (all) =>
+      expectSameAsNdjson(Buffer.from(all.map((one) => `${line(one)}\n`).join(''))),
+    ),
+  );
+});
+
 test('agrees with ndjson on every one-byte change to a line', async () => {
   const requestObject = { a: [-1.5e-7, 0, true, false, null, {}, []], b: 'x\n\u0001"é' };
   const bytes = Buffer.from(line({ objectRef: {}, requestObject }));

@@ -66,12 +66,14 @@ export async function read(content, { path = 'audit.log', blockBytes = 1 << 20, 
   return result;
 }
 
+const valuesOf = (column) => (column.split ??= column.values.toString().split('\n'));
+
 function rowOf(batch, at) {
   const row = {};
   for (const key of ['line', 'time', 'duration', 'code', 'flags']) row[key] = batch[key][at];
-  for (const [field, { values, codes }] of Object.entries(batch.text)) {
-    const value = values[codes ? codes[at] : 1];
-    if (value !== '') row[field] = value;
+  for (const [field, column] of Object.entries(batch.text)) {
+    const value = column?.codes ? valuesOf(column)[column.codes[at]] : column;
+    if (value) row[field] = value;
   }
   return row;
 }

@@ -94,7 +94,7 @@ describe('a bad query says where it is wrong', () => {
 
 test('counts by a field, with null for records that lack it', async () => {
   const { run } = await openFiles(files);
-  expect(await run.countBy({ query: '', field: 'verb' })).toEqual({
+  expect(await run.countBy({ query: '', field: 'verb', withRanges: true })).toEqual({
     total: 6,
     groups: [
       { value: null, count: 3, range: { from: START + 2000, to: START + 6000 } },

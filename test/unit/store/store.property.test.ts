@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { QueryError } from '../../../src/core/model/errors';
-import { Dictionary } from '../../../src/core/store/dictionary';
 import { PhraseScanner, indexablePhrases } from '../../../src/core/store/phrase-scanner';
 import { pageOf } from '../../../src/core/store/query/order';
 import { parseQuery } from '../../../src/core/store/query/parse';
+import { allRows, keepListed, listRows } from '../../../src/core/store/query/rows';
 
 const textOf = (letters: string, limits = {}) =>
   fc.string({ unit: fc.constantFrom(...letters), ...limits });
@@ -19,17 +19,26 @@ test('any page equals that slice of a full sort', () => {
         const timed = times.filter((at) => !Number.isNaN(at));
         const segment = {
           firstId: index * 100,
+          count: column.length,
           times: () => times,
           range: timed.length ? { from: Math.min(...timed), to: Math.max(...timed) } : null,
           layout: { untimed: times.length - timed.length },
         };
-        return { segment, rows: Uint16Array.from(column.keys()).filter((row) => column[row][1]) };
+        return {
+          segment,
+          rows: keepListed(
+            allRows(segment),
+            [...column.keys()].filter((row) => column[row][1]),
+          ),
+        };
       });
       const key = (id) => {
         const at = columns[Math.floor(id / 100)][id % 100][0];
         return Number.isNaN(at) ? Number.MAX_VALUE : at;
       };
-      const ids = matches.flatMap(({ segment, rows }) => [...rows].map((r) => segment.firstId + r));
+      const ids = matches.flatMap(({ segment, rows }) =>
+        [...listRows(rows)].map((r) => segment.firstId + r),
+      );
       const sorted = ids.sort((a, b) => key(a) - key(b) || a - b);
       expect(pageOf(matches, offset, limit)).toEqual(sorted.slice(offset, offset + limit));
     }),
@@ -50,17 +59,18 @@ test('the phrase scanner finds exactly the phrases that occur', () => {
   );
 });
 
-test('a dictionary search equals a test of each value', () => {
-  const word = textOf('ab', { minLength: 1, maxLength: 3 });
-  fc.assert(
-    fc.property(fc.uniqueArray(word), word, fc.boolean(), (words, prefix, whole) => {
-      const values = ['', ...words];
-      const matches = (code) => (whole ? values[code] === prefix : values[code].startsWith(prefix));
-      expect(new Dictionary(values.join('\n')).codesStartingWith(prefix, whole)).toEqual(
-        [...values.keys()].filter(matches),
-      );
-    }),
-  );
+test('the phrase scanner finds a phrase once, wherever it lies around the end of a piece', () => {
+  const phrase = 'Back-off restarting failed container';
+  const scanner = new PhraseScanner([phrase]);
+  const pieceEnd = 32 << 10;
+  for (let at = pieceEnd - phrase.length - 20; at < pieceEnd + 20; at++) {
+    const inside = [];
+    const note = (offset) => inside.push(offset >= at && offset < at + phrase.length);
+    scanner.scan(Buffer.from(' '.repeat(at) + phrase), note);
+    // What the scan before left in the scanner's memory must not complete it.
+    scanner.scan(Buffer.from(' '.repeat(at) + phrase.slice(0, -1)), note);
+    expect(inside).toEqual([true]);
+  }
 });
 
 test('any query parses, or is refused with a place inside it', () => {

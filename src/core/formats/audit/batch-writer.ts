@@ -1,5 +1,5 @@
 import { Flag } from '../../model/records';
-import type { Sink, TextColumn } from '../format';
+import type { Sink } from '../format';
 import type { EventListener, FoundEvent } from './line-parser';
 import type { Origin } from './origin';
 import { Scanner } from './scanner';
@@ -86,24 +86,11 @@ export class BatchWriter implements EventListener {
     const { scanner, origin, storedText } = this;
     const count = scanner.rowCount;
     if (count === 0) return;
-    const text = scanner.textColumns();
-    text.server = withDefault(undefined, origin.server, count);
-    if (origin.node !== undefined) text.node = withDefault(text.node, origin.node, count);
+    if (origin.node !== undefined) scanner.fillNode(origin.node);
+    const text = { node: origin.node, server: origin.server, ...scanner.textColumns() };
     this.sink.batch({ source: 'audit', count, ...scanner.columns, text, storedText });
     scanner.clear();
     this.storedText = new Map();
     this.storedBytes = 0;
   }
-}
-
-function withDefault(column: TextColumn | undefined, value: string, count: number): TextColumn {
-  if (!column?.codes) return { values: ['', value], codes: null };
-  const { values, codes } = column;
-  let code = values.indexOf(value);
-  for (let row = 0; row < count; row++) {
-    if (codes[row] !== 0) continue;
-    if (code < 0) code = values.push(value) - 1;
-    codes[row] = code;
-  }
-  return column;
 }

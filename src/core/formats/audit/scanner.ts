@@ -1,18 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { assetPath } from '../../model/assets';
-import type { RecordBatch, TextColumn } from '../format';
+import { instantiate, type Assembly } from '../../model/assets';
+import { oneLine, type RecordBatch } from '../format';
 import { columnsOf, EVENT_FIELDS } from './event';
 import type { FoundEvent } from './line-parser';
 
-/** Node has it, but its types come only with the DOM's. */
-declare const WebAssembly: {
-  Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object) => { exports: unknown };
-};
-
-/** The exports of assembly/index.ts. Those in capitals are constants. */
-type Assembly = Record<Uppercase<string>, { value: number }> & {
-  memory: { buffer: ArrayBuffer };
+/** The exports of assembly/index.ts. */
+type ScannerAssembly = Assembly & {
   clear(seed: number): void;
   scan(from: number, to: number, line: number, offset: number): number;
   rowCount(): number;
@@ -20,25 +12,23 @@ type Assembly = Record<Uppercase<string>, { value: number }> & {
   isFull(): number;
   intern(field: number, start: number, length: number): number;
   valueCount(field: number): number;
+  joinValues(field: number, at: number): number;
 };
 
 const SCANNED_FIELDS = [...EVENT_FIELDS, 'node'] as const;
-
-let compiled: object | undefined;
 
 /** One batch of columns in WebAssembly memory, and the two ways to add rows to it. */
 export class Scanner {
   /** Whole lines are copied here for `scan`. */
   readonly input: Buffer;
   readonly columns: Required<Omit<RecordBatch, 'source' | 'count' | 'text' | 'storedText'>>;
-  private readonly assembly: Assembly;
+  private readonly assembly: ScannerAssembly;
   private readonly memory: Buffer;
   private readonly scratch: Buffer;
-  private readonly fields: { codes: Uint16Array; spans: Uint32Array }[];
+  private readonly textCodes: Uint16Array[];
 
   constructor() {
-    compiled ??= new WebAssembly.Module(readFileSync(assetPath('audit-scanner.wasm')));
-    const assembly = new WebAssembly.Instance(compiled).exports as Assembly;
+    const assembly = instantiate('audit-scanner') as ScannerAssembly;
     const { buffer } = assembly.memory;
     const constant = (name: Uppercase<string>): number => assembly[name]!.value;
     const items = constant('COLUMN_ITEMS');
@@ -55,10 +45,9 @@ export class Scanner {
       code: new Uint16Array(buffer, constant('CODES'), items),
       duration: new Float64Array(buffer, constant('DURATIONS'), items),
     };
-    this.fields = SCANNED_FIELDS.map((_, field) => ({
-      codes: new Uint16Array(buffer, constant('TEXT_CODES') + field * items * 2, items),
-      spans: new Uint32Array(buffer, constant('VALUES') + field * items * 8, items * 2),
-    }));
+    this.textCodes = SCANNED_FIELDS.map(
+      (_, field) => new Uint16Array(buffer, constant('TEXT_CODES') + field * items * 2, items),
+    );
   }
 
   get rowCount(): number {
@@ -90,33 +79,35 @@ export class Scanner {
     this.columns.code[row] = code;
     this.columns.duration[row] = duration;
     SCANNED_FIELDS.forEach((name, field) => {
-      this.fields[field]!.codes[row] = this.intern(field, name === 'node' ? node : text[name]);
+      this.textCodes[field]![row] = this.intern(field, name === 'node' ? node : text[name]);
     });
     return row;
+  }
+
+  /** Gives this node to the rows that name none, if some do. */
+  fillNode(node: string): void {
+    const field = SCANNED_FIELDS.indexOf('node');
+    const codes = this.textCodes[field]!.subarray(0, this.rowCount);
+    if (this.assembly.valueCount(field) === 0 || !codes.includes(0)) return;
+    const code = this.intern(field, node);
+    for (let row = 0; row < codes.length; row++) codes[row] ||= code;
   }
 
   /** The columns in which any row has a value. They are valid until `clear`. */
   textColumns(): RecordBatch['text'] {
     const columns: RecordBatch['text'] = {};
+    let at = this.assembly.JOINED!.value;
     SCANNED_FIELDS.forEach((name, field) => {
-      if (this.assembly.valueCount(field) > 0) columns[name] = this.textColumn(field);
+      const size = this.assembly.valueCount(field);
+      const values = this.memory.subarray(at, (at = this.assembly.joinValues(field, at)));
+      if (size > 0) columns[name] = { values, size, codes: this.textCodes[field]! };
     });
     return columns;
-  }
-
-  private textColumn(field: number): TextColumn {
-    const { codes, spans } = this.fields[field]!;
-    const values = [''];
-    for (let code = 1, last = this.assembly.valueCount(field); code <= last; code++) {
-      const start = spans[code * 2]!;
-      values.push(this.memory.toString('utf8', start, start + spans[code * 2 + 1]!));
-    }
-    return { values, codes };
   }
 
   /** A value is cut to the size of the scratch space; the record's text keeps all of it. */
   private intern(field: number, value: string | undefined): number {
     if (value === undefined) return 0;
-    return this.assembly.intern(field, this.scratch.byteOffset, this.scratch.write(value));
+    return this.assembly.intern(field, this.scratch.byteOffset, this.scratch.write(oneLine(value)));
   }
 }

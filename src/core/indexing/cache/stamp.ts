@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import type { Input } from '../../artifacts/artifact';
-import { readFully } from '../../store/pack';
+import { readFully } from '../../artifacts';
 
 /** Tells whether a file on disk is still the one that was indexed. */
 export interface Stamp {

@@ -2,30 +2,34 @@ import { InputError } from '../../model/errors';
 import { QUERY_FIELDS } from '../../model/query-text';
 import type { TextField, TimeRange } from '../../model/records';
 import type { Groups, Histogram } from '../../model/run';
-import { SEGMENT_ID_SPAN } from '../layout';
-import type { StoredSegment } from '../segment';
+import { columnOf, type Column, type StoredSegment } from '../segment';
 import { unknownFieldMessage } from './fields';
+import { kernel } from './kernel';
 import { countOf } from './order';
 import type { Matches } from './rows';
 
-type Keys = (segment: StoredSegment) => { values: readonly string[]; codes: Uint16Array };
+type Keys = (segment: StoredSegment) => { values: readonly string[]; codes: Column };
 
-const FIRST_KEY = new Uint16Array(SEGMENT_ID_SPAN);
 const CODES = Array.from({ length: 1000 }, (_, code) => (code ? String(code) : ''));
 const STATUSES = CODES.map((code) => (code === '429' || !code ? code : `${code[0]}xx`));
 const DURATION_BOUNDS_SEC = [0.01, 0.1, 1, 10, 60];
 const DURATIONS = ['', '<=10ms', '<=100ms', '<=1s', '<=10s', '<=60s', '>60s'];
 
-export function countBy(matches: readonly Matches[], field: string, limit = Infinity): Groups {
+export function countBy(
+  matches: readonly Matches[],
+  field: string,
+  { limit = Infinity, withRanges = false }: { limit?: number; withRanges?: boolean } = {},
+): Groups {
   const keysOf = keysFor(field);
   const groups = new Map<string, { count: number; from: number; to: number }>();
   for (const { segment, rows } of matches) {
     const { values, codes } = keysOf(segment);
-    const times = segment.times();
-    const counts = new Uint32Array(values.length);
-    const from = new Float64Array(values.length).fill(Infinity);
-    const to = new Float64Array(values.length).fill(-Infinity);
-    tally(rows, codes, times, counts, from, to);
+    const times = withRanges ? segment.timeColumn() : undefined;
+    const {
+      counts,
+      earliest: from,
+      latest: to,
+    } = kernel().tally(rows, codes, values.length, times);
     for (let code = 0; code < values.length; code++) {
       const count = counts[code]!;
       if (count === 0) continue;
@@ -55,24 +59,31 @@ export function histogram(
   buckets: number,
   splitBy?: string,
 ): Histogram {
-  const keysOf: Keys = splitBy ? keysFor(splitBy) : () => ({ values: [''], codes: FIRST_KEY });
+  const keysOf: Keys = splitBy ? keysFor(splitBy) : (segment) => oneKey(segment, '');
   const series = new Map<string, Uint32Array>();
   const seriesFor = (value: string): Uint32Array =>
     series.get(value) ?? series.set(value, new Uint32Array(buckets)).get(value)!;
-  const scale = to > from ? buckets / (to - from) : 0;
+  const perMillisecond = to > from ? buckets / (to - from) : 0;
+  const scale = { from, to, perMillisecond, last: buckets - 1 };
+  const bucketAt = (time: number): number =>
+    Math.max(0, Math.min(scale.last, Math.floor((time - from) * perMillisecond)));
   for (const { segment, rows } of matches) {
-    if (!segment.range || segment.range.to < from || segment.range.from > to) continue;
+    const { range } = segment;
+    if (!range || range.to < from || range.from > to) continue;
     const { values, codes } = keysOf(segment);
-    const times = segment.times();
-    const byCode = new Array<Uint32Array | undefined>(values.length);
-    for (let i = 0; i < rows.length; i++) {
-      const row = rows[i]!;
-      const time = times[row]!;
-      if (!(time >= from && time <= to)) continue;
-      const code = codes[row]!;
-      const counts = (byCode[code] ??= seriesFor(values[code] ?? ''));
-      const bucket = ((time - from) * scale) | 0;
-      counts[bucket < buckets ? bucket : buckets - 1]!++;
+    const columns = { codes, size: values.length, times: segment.timeColumn() };
+    const step = Math.floor(kernel().cells / values.length);
+    for (
+      let first = bucketAt(range.from), last = bucketAt(range.to);
+      first <= last;
+      first += step
+    ) {
+      const span = Math.min(step, last + 1 - first);
+      const counts = kernel().countInBuckets(rows, columns, scale, [first, span]);
+      for (let cell = 0; cell < counts.length; cell++) {
+        if (counts[cell] === 0) continue;
+        seriesFor(values[Math.floor(cell / span)]!)[first + (cell % span)]! += counts[cell]!;
+      }
     }
   }
   const sorted = [...series].sort(([a], [b]) => (a < b ? -1 : 1));
@@ -83,40 +94,32 @@ export function histogram(
   };
 }
 
-function tally(
-  rows: Uint16Array,
-  codes: Uint16Array,
-  times: Float64Array,
-  counts: Uint32Array,
-  from: Float64Array,
-  to: Float64Array,
-): void {
-  for (let i = 0; i < rows.length; i++) {
-    const row = rows[i]!;
-    const code = codes[row]!;
-    const time = times[row]!;
-    counts[code]!++;
-    if (time < from[code]!) from[code] = time;
-    if (time > to[code]!) to[code] = time;
-  }
+function oneKey(segment: StoredSegment, value: string): ReturnType<Keys> {
+  return { values: [value], codes: segment.constantColumn(0) };
 }
 
 function keysFor(field: string): Keys {
   switch (field) {
     case 'source':
     case 'file':
-      return (segment) => ({ values: [segment[field]], codes: FIRST_KEY });
+      return (segment) => oneKey(segment, segment[field]);
     case 'code':
-      return (segment) => ({ values: CODES, codes: segment.codes() });
+      return (segment) => ({ values: CODES, codes: segment.numberColumn('code') });
     case 'status':
-      return (segment) => ({ values: STATUSES, codes: segment.codes() });
+      return (segment) => ({ values: STATUSES, codes: segment.numberColumn('code') });
     case 'duration':
-      return (segment) => ({ values: DURATIONS, codes: durationClasses(segment.durations()) });
+      return (segment) => ({
+        values: DURATIONS,
+        codes: columnOf(durationClasses(segment.durations())),
+      });
     default:
       if (!QUERY_FIELDS.some((known) => known === field)) {
         throw new InputError(unknownFieldMessage(field, QUERY_FIELDS));
       }
-      return (segment) => segment.text(field as TextField);
+      return (segment) => ({
+        values: segment.values(field as TextField),
+        codes: segment.codeColumn(field as TextField),
+      });
   }
 }
 

@@ -1,12 +1,12 @@
-import { SEGMENT_ID_SPAN } from '../layout';
+import type { TextField } from '../../model/records';
 import type { StoredSegment } from '../segment';
-import type { Condition } from './condition';
-import { NO_ROWS, keepCodes, type Rows } from './rows';
+import type { Condition, ValueTest } from './condition';
+import { kernel } from './kernel';
+import { NO_ROWS, type Narrow } from './rows';
 
 type FieldCondition = Extract<Condition, { kind: 'field' }>;
 type NumberCondition = Extract<Condition, { kind: 'code' | 'flags' }>;
 type CodedCondition = FieldCondition | NumberCondition;
-type Narrow = (segment: StoredSegment, rows: Rows) => Rows;
 
 /** Status codes and flags are below this. */
 const NUMBERS = 1024;
@@ -27,30 +27,48 @@ export function narrowByCodes(conditions: CodedCondition[], negated: boolean): N
 }
 
 function narrowByNumber(conditions: NumberCondition[], negated: boolean): Narrow {
-  const wanted = new Uint8Array(SEGMENT_ID_SPAN).fill(Number(negated));
+  const wanted = new Uint8Array(NUMBERS);
   for (let value = 0; value < NUMBERS; value++) {
     wanted[value] = Number(conditions.some(({ test }) => test(value)) !== negated);
   }
-  const column = conditions[0]!.kind === 'code' ? 'codes' : 'flags';
-  return (segment, rows) => keepCodes(rows, segment[column](), wanted);
+  const { kind } = conditions[0]!;
+  return (segment, rows) => {
+    kernel().wanted.fill(Number(negated)).set(wanted);
+    return kernel().keepWanted(rows, segment.numberColumn(kind));
+  };
 }
 
 function narrowByField(conditions: FieldCondition[], negated: boolean): Narrow {
   const { field } = conditions[0]!;
-  const wanted = new Uint8Array(SEGMENT_ID_SPAN);
   return (segment, rows) => {
-    const dictionary = segment.dictionary(field);
-    const matching = conditions.flatMap(({ test }) =>
-      typeof test === 'function'
-        ? dictionary.codesPassing(test)
-        : dictionary.codesStartingWith(test.prefix, test.whole),
-    );
-    const answer = (matches: boolean): Rows => (matches === negated ? NO_ROWS : rows);
-    if (matching.length === 0) return answer(false);
     const shared = segment.sharedValue(field);
-    if (shared !== null) return answer(matching.includes(shared === '' ? 0 : 1));
-    wanted.fill(Number(negated));
-    for (const code of matching) wanted[code] = Number(!negated);
-    return keepCodes(rows, segment.textCodes(field), wanted);
+    if (shared !== null) {
+      return conditions.some(({ test }) => passes(test, shared)) === negated ? NO_ROWS : rows;
+    }
+    kernel().wanted.fill(Number(negated));
+    const marked = conditions.map(({ test }) => mark(segment, field, test, !negated));
+    if (!marked.includes(true)) return negated ? rows : NO_ROWS;
+    return kernel().keepWanted(rows, segment.codeColumn(field));
   };
+}
+
+function passes(test: ValueTest, value: string): boolean {
+  if (typeof test === 'function') return test(value);
+  return test.whole ? value === test.prefix : value.startsWith(test.prefix);
+}
+
+/** Tells the kernel whether the values that pass are wanted. False if none passes. */
+function mark(segment: StoredSegment, field: TextField, test: ValueTest, wanted: boolean): boolean {
+  // Names can be nearly all distinct, and one search of their text beats a test of each.
+  if (typeof test !== 'function' && !test.prefix.includes('\n')) {
+    return kernel().markValues(segment.valueColumn(field), test.prefix, test.whole, wanted) > 0;
+  }
+  const table = kernel().wanted;
+  let anyPassed = false;
+  segment.values(field).forEach((value, code) => {
+    if (!passes(test, value)) return;
+    table[code] = Number(wanted);
+    anyPassed = true;
+  });
+  return anyPassed;
 }

@@ -1,15 +1,8 @@
 import type { StoredSegment } from '../segment';
 import { narrowByCodes, testOneColumn } from './coded-columns';
 import type { Condition } from './condition';
-import {
-  NO_ROWS,
-  allRows,
-  keepBetween,
-  keepMarked,
-  without,
-  type Matches,
-  type Rows,
-} from './rows';
+import { kernel } from './kernel';
+import { NO_ROWS, allRows, keepListed, without, type Matches, type Narrow } from './rows';
 import { searchLiterals, searchPattern, type TextAccess } from './search';
 
 export interface Searchable extends TextAccess {
@@ -18,9 +11,17 @@ export interface Searchable extends TextAccess {
   readonly phrases: readonly string[];
 }
 
-type Narrow = (segment: StoredSegment, rows: Rows) => Rows | Promise<Rows>;
-
-const CHEAPEST_FIRST = 'segment time field code flags duration phrases literal pattern'.split(' ');
+const COSTS: Record<Exclude<Condition['kind'], 'all' | 'any' | 'not'>, number> = {
+  segment: 0,
+  time: 1,
+  field: 2,
+  code: 3,
+  flags: 3,
+  duration: 4,
+  phrases: 5,
+  literal: 6,
+  pattern: 7,
+};
 
 export async function evaluate(
   store: Searchable,
@@ -32,7 +33,7 @@ export async function evaluate(
   for (const segment of store.allSegments) {
     signal?.throwIfAborted();
     const rows = await narrow(segment, allRows(segment));
-    if (rows.length > 0) matches.push({ segment, rows });
+    if (rows.count > 0) matches.push({ segment, rows });
   }
   return matches;
 }
@@ -58,7 +59,7 @@ function compile(condition: Condition, store: Searchable, signal?: AbortSignal):
       return narrowByTime(condition);
     case 'duration':
       return (segment, rows) =>
-        keepBetween(rows, segment.durations(), condition.min, condition.max);
+        kernel().keepBetween(rows, segment.numberColumn('duration'), condition.min, condition.max);
     case 'phrases':
       return narrowByPhrases(condition.phrases, store, signal);
     case 'literal':
@@ -78,7 +79,7 @@ function costOf(condition: Condition): number {
     case 'any':
       return Math.max(0, ...condition.of.map(costOf));
     default:
-      return CHEAPEST_FIRST.indexOf(condition.kind);
+      return COSTS[condition.kind];
   }
 }
 
@@ -86,7 +87,7 @@ function chain(steps: Narrow[]): Narrow {
   return async (segment, rows) => {
     let left = rows;
     for (const step of steps) {
-      if (left.length === 0) break;
+      if (left.count === 0) break;
       const result = step(segment, left);
       left = result instanceof Promise ? await result : result;
     }
@@ -103,7 +104,7 @@ function narrowByTime({ min, max }: { min: number; max: number }): Narrow {
     const { range } = segment;
     if (!range || range.to < min || range.from > max) return NO_ROWS;
     if (range.from >= min && range.to <= max && segment.layout.untimed === 0) return rows;
-    return keepBetween(rows, segment.times(), min, max);
+    return kernel().keepBetween(rows, segment.timeColumn(), min, max);
   };
 }
 
@@ -119,8 +120,8 @@ function narrowByPhrases(
     if (!indexed || numbers.has(-1)) return scan(segment, rows);
     if (!indexed.present.some((number) => numbers.has(number))) return NO_ROWS;
     const hits = segment.phraseHits();
-    const marks = new Uint8Array(segment.count);
-    for (let i = 0; i < hits.length; i += 2) if (numbers.has(hits[i]!)) marks[hits[i + 1]!] = 1;
-    return keepMarked(rows, marks);
+    const listed: number[] = [];
+    for (let i = 0; i < hits.length; i += 2) if (numbers.has(hits[i]!)) listed.push(hits[i + 1]!);
+    return keepListed(rows, listed);
   };
 }

@@ -1,6 +1,7 @@
 import { sum } from '../../model/collections';
 import type { Instant, RecordId } from '../../model/records';
-import { keepBetween, type Matches } from './rows';
+import { kernel } from './kernel';
+import { listRows, type Matches } from './rows';
 
 /** Sorts after every real time. */
 const UNTIMED = 1e16;
@@ -9,10 +10,23 @@ const BUCKETS = 2048;
 interface Bounded extends Matches {
   first: number;
   last: number;
+  /** Made for the few segments that a page touches. */
+  list?: Uint16Array;
 }
 
 export function countOf(matches: readonly Matches[]): number {
-  return sum(matches.map(({ rows }) => rows.length));
+  return sum(matches.map(({ rows }) => rows.count));
+}
+
+/** The first so many matches, file by file and line by line. It loads no column. */
+export function inFileOrder(matches: readonly Matches[], limit: number): RecordId[] {
+  const ids: RecordId[] = [];
+  for (const { segment, rows } of matches) {
+    if (ids.length >= limit) break;
+    for (const row of listRows(rows).subarray(0, limit - ids.length))
+      ids.push(segment.firstId + row);
+  }
+  return ids;
 }
 
 /**
@@ -32,8 +46,10 @@ export function pageOf(matches: readonly Matches[], offset: number, limit: numbe
   const times: number[] = [];
   let tiesToSkip = offset - start.before;
   let tiesAtEnd = 0;
-  for (const { segment, rows, first, last } of bounded) {
+  for (const one of bounded) {
+    const { segment, first, last } = one;
     if (last < start.time || first > end) continue;
+    const rows = (one.list ??= listRows(one.rows));
     const column = segment.times();
     for (let i = 0; i < rows.length; i++) {
       const time = sortKey(column[rows[i]!]!);
@@ -52,8 +68,8 @@ export function countBefore(matches: readonly Matches[], time: Instant): number 
   return sum(
     matches.map(bound).map(({ segment, rows, first, last }) => {
       if (first >= time) return 0;
-      if (last < time) return rows.length;
-      return keepBetween(rows, segment.times(), -Infinity, justBefore(time)).length;
+      if (last < time) return rows.count;
+      return kernel().keepBetween(rows, segment.timeColumn(), -Infinity, justBefore(time)).count;
     }),
   );
 }
@@ -83,10 +99,11 @@ function timeAtRank(all: readonly Bounded[], rank: number): { time: number; befo
     const latest = new Float64Array(BUCKETS + 1).fill(-Infinity);
     const width = high - low || 1;
     let before = 0;
-    for (const { segment, rows, first, last } of all) {
-      if (last < low) before += rows.length;
-      if (last < low || first > high) continue;
-      const column = segment.times();
+    for (const one of all) {
+      if (one.last < low) before += one.rows.count;
+      if (one.last < low || one.first > high) continue;
+      const rows = (one.list ??= listRows(one.rows));
+      const column = one.segment.times();
       for (let i = 0; i < rows.length; i++) {
         const time = sortKey(column[rows[i]!]!);
         if (time < low) before++;
@@ -109,5 +126,5 @@ function timeAtRank(all: readonly Bounded[], rank: number): { time: number; befo
 function boundAtRank(all: readonly Bounded[], rank: number, end: 'first' | 'last'): number {
   let seen = 0;
   const sorted = all.toSorted((a, b) => a[end] - b[end]);
-  return sorted.find(({ rows }) => (seen += rows.length) > rank)![end];
+  return sorted.find(({ rows }) => (seen += rows.count) > rank)![end];
 }

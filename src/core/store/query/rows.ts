@@ -1,8 +1,12 @@
-import { SEGMENT_ID_SPAN } from '../layout';
 import type { StoredSegment } from '../segment';
 
-/** Rows of one segment, in rising order. Never written to once made. */
-export type Rows = Uint16Array;
+/** Some of a segment's rows, as a bit for each. Never written to once made. */
+export interface Rows {
+  count: number;
+  /** How many rows the segment has. */
+  outOf: number;
+  bits: Uint32Array;
+}
 
 /** The rows of one segment that a condition matched. */
 export interface Matches {
@@ -10,63 +14,50 @@ export interface Matches {
   rows: Rows;
 }
 
-const EVERY_ROW = Uint16Array.from({ length: SEGMENT_ID_SPAN }, (_, row) => row);
-const SCRATCH = new Uint16Array(SEGMENT_ID_SPAN);
+export type Narrow = (segment: StoredSegment, rows: Rows) => Rows | Promise<Rows>;
 
-export const NO_ROWS: Rows = new Uint16Array(0);
+export const NO_ROWS: Rows = { count: 0, outOf: 0, bits: new Uint32Array(0) };
 
-export function allRows(segment: StoredSegment): Rows {
-  return EVERY_ROW.subarray(0, segment.count);
-}
+const everyRow = new WeakMap<object, Rows>();
 
-/** Keeps the rows whose code is marked 1 in `wanted`. */
-export function keepCodes(rows: Rows, codes: Uint16Array, wanted: Uint8Array): Rows {
-  return kept(rows, copyWanted(rows, codes, wanted, SCRATCH));
-}
-
-export function keepBetween(rows: Rows, values: Float64Array, min: number, max: number): Rows {
-  return kept(rows, copyBetween(rows, values, min, max, SCRATCH));
-}
-
-function kept(rows: Rows, count: number): Rows {
-  return count === rows.length ? rows : SCRATCH.slice(0, count);
-}
-
-// The two loops have no branch to mispredict, and nothing after them that could undo their compiling.
-function copyWanted(rows: Rows, codes: Uint16Array, wanted: Uint8Array, into: Rows): number {
-  let count = 0;
-  for (let i = 0, end = rows.length; i < end; i++) {
-    const row = rows[i]!;
-    into[count] = row;
-    count = (count + wanted[codes[row]!]!) | 0;
+export function allRows(segment: { count: number }): Rows {
+  let rows = everyRow.get(segment);
+  if (!rows) {
+    const { count } = segment;
+    const bits = new Uint32Array(Math.ceil(count / 32)).fill(~0);
+    if (count % 32 > 0) bits[bits.length - 1] = 2 ** (count % 32) - 1;
+    everyRow.set(segment, (rows = { count, outOf: count, bits }));
   }
-  return count;
+  return rows;
 }
 
-function copyBetween(
-  rows: Rows,
-  values: Float64Array,
-  min: number,
-  max: number,
-  into: Rows,
-): number {
-  let count = 0;
-  for (let i = 0, end = rows.length; i < end; i++) {
-    const row = rows[i]!;
-    const value = values[row]!;
-    into[count] = row;
-    count = (count + (+(value >= min) & +(value <= max))) | 0;
+/** In rising order. */
+export function listRows({ count, bits }: Rows): Uint16Array {
+  const list = new Uint16Array(count);
+  for (let word = 0, at = 0; at < count; word++) {
+    for (let left = bits[word]! | 0; left !== 0; left &= left - 1) {
+      list[at++] = word * 32 + 31 - Math.clz32(left & -left);
+    }
   }
-  return count;
+  return list;
 }
 
-export function keepMarked(rows: Rows, marks: Uint8Array): Rows {
-  return keepCodes(rows, EVERY_ROW, marks);
+/** Keeps the rows that are listed, in any order and any number of times. */
+export function keepListed(rows: Rows, listed: readonly number[]): Rows {
+  const bits = new Uint32Array(rows.bits.length);
+  let count = 0;
+  for (const row of listed) {
+    const bit = rows.bits[row >> 5]! & ~bits[row >> 5]! & (1 << row);
+    bits[row >> 5]! |= bit;
+    if (bit !== 0) count++;
+  }
+  return { ...rows, count, bits };
 }
 
+/** `unwanted` are among `rows`. */
 export function without(rows: Rows, unwanted: Rows): Rows {
-  if (unwanted.length === 0) return rows;
-  const marks = new Uint8Array(rows.at(-1)! + 1).fill(1);
-  for (let i = 0; i < unwanted.length; i++) marks[unwanted[i]!] = 0;
-  return keepMarked(rows, marks);
+  if (unwanted.count === 0) return rows;
+  const bits = rows.bits.slice();
+  for (let word = 0; word < bits.length; word++) bits[word]! &= ~unwanted.bits[word]!;
+  return { ...rows, count: rows.count - unwanted.count, bits };
 }

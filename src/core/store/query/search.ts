@@ -5,14 +5,12 @@ import type { Content } from '../../model/records';
 import { escapeRegExp } from '../../model/text';
 import { textAt, type TextWindow } from '../raw-text';
 import type { StoredSegment } from '../segment';
-import { keepMarked, type Rows } from './rows';
+import { keepListed, listRows, type Narrow } from './rows';
 
 export interface TextAccess {
   textOf(segment: StoredSegment, rows: Iterable<number>): AsyncIterable<TextWindow>;
   decode(segment: StoredSegment, text: string): Content;
 }
-
-type Search = (segment: StoredSegment, rows: Rows) => Promise<Rows>;
 
 /** For one window of text, which a sound pattern gets through in milliseconds. */
 const PATTERN_TIME_LIMIT_MS = 3000;
@@ -26,23 +24,23 @@ export function searchLiterals(
   access: TextAccess,
   literals: readonly string[],
   { ignoreCase, signal }: { ignoreCase: boolean; signal?: AbortSignal },
-): Search {
+): Narrow {
   const source = literals.map(escapeRegExp).join('|') || '[]';
   const pattern = new RegExp(source, ignoreCase ? 'i' : '');
   const plain = literals.every((literal) => literal !== '' && !NEEDS_DECODING.test(literal));
   const anywhere = new RegExp(pattern, `${pattern.flags}g`);
-  return searchWindows(access, signal, (segment, window, marks) => {
-    if (plain && !window.bytes.includes(ESCAPE)) markInBulk(anywhere, window, marks);
-    else markEach(access, pattern, segment, window, marks);
+  return searchWindows(access, signal, (segment, window, found) => {
+    if (plain && !window.bytes.includes(ESCAPE)) markInBulk(anywhere, window, found);
+    else markEach(access, pattern, segment, window, found);
   });
 }
 
-export function searchPattern(access: TextAccess, pattern: RegExp, signal?: AbortSignal): Search {
+export function searchPattern(access: TextAccess, pattern: RegExp, signal?: AbortSignal): Narrow {
   // Only a script's time limit can interrupt a regular expression.
   const script = new Script('work()');
   const context = createContext();
-  return searchWindows(access, signal, (segment, window, marks) => {
-    context.work = (): void => markEach(access, pattern, segment, window, marks);
+  return searchWindows(access, signal, (segment, window, found) => {
+    context.work = (): void => markEach(access, pattern, segment, window, found);
     try {
       script.runInContext(context, { timeout: PATTERN_TIME_LIMIT_MS });
     } catch (error) {
@@ -57,13 +55,13 @@ export function searchPattern(access: TextAccess, pattern: RegExp, signal?: Abor
 function searchWindows(
   access: TextAccess,
   signal: AbortSignal | undefined,
-  mark: (segment: StoredSegment, window: TextWindow, marks: Uint8Array) => void,
-): Search {
+  mark: (segment: StoredSegment, window: TextWindow, found: number[]) => void,
+): Narrow {
   let lastYield = performance.now();
   return async (segment, rows) => {
-    const marks = new Uint8Array(segment.count);
-    for await (const window of access.textOf(segment, rows)) {
-      mark(segment, window, marks);
+    const found: number[] = [];
+    for await (const window of access.textOf(segment, listRows(rows))) {
+      mark(segment, window, found);
       // A cancellation arrives as an event, so events must get their turn.
       if (performance.now() - lastYield > 10) {
         await yieldToEvents();
@@ -71,7 +69,7 @@ function searchWindows(
       }
       signal?.throwIfAborted();
     }
-    return keepMarked(rows, marks);
+    return keepListed(rows, found);
   };
 }
 
@@ -79,7 +77,7 @@ function searchWindows(
 function markInBulk(
   pattern: RegExp,
   { bytes, rows, starts, ends }: TextWindow,
-  marks: Uint8Array,
+  found: number[],
 ): void {
   for (let first = 0, last = 0; first < rows.length; first = ++last) {
     const base = starts[first]!;
@@ -91,7 +89,7 @@ function markInBulk(
         pattern.lastIndex = starts[i]! - base;
         match = pattern.exec(text);
       }
-      if (match && base + match.index + match[0].length <= ends[i]!) marks[rows[i]!] = 1;
+      if (match && base + match.index + match[0].length <= ends[i]!) found.push(rows[i]!);
     }
   }
 }
@@ -102,7 +100,7 @@ function markEach(
   pattern: RegExp,
   segment: StoredSegment,
   window: TextWindow,
-  marks: Uint8Array,
+  found: number[],
 ): void {
   const anchored = /^\^|\$$/.test(pattern.source);
   const seeksEscapable = /["<>&]|\\[\\nst]|[^ -~]/.test(pattern.source);
@@ -111,7 +109,7 @@ function markEach(
     const mayDiffer = (): boolean =>
       anchored || text.includes(ESCAPE) || (seeksEscapable && text.includes('\\'));
     if (pattern.test(text) || (mayDiffer() && pattern.test(access.decode(segment, text).message))) {
-      marks[row] = 1;
+      found.push(row);
     }
   });
 }

@@ -1,3 +1,5 @@
+import { copy, equals } from '../../../model/assembly/bytes';
+import { Byte } from './json';
 import {
   ARENA,
   ARENA_BYTES,
@@ -10,7 +12,7 @@ import {
   VALUES,
 } from './layout';
 
-const MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
+export const MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 
 let arenaEnd = ARENA;
 let hashSeed: u64 = 0;
@@ -46,13 +48,25 @@ export function intern(field: u32, start: u32, length: u32): u32 {
       store<u16>(slot, code);
       store<u32>(values + code * 8, arenaEnd);
       store<u32>(values + code * 8, length, 4);
-      memory.copy(arenaEnd, start, length);
+      copy(arenaEnd, start, length);
       arenaEnd += length;
       return code;
     }
     const value = values + code * 8;
     if (load<u32>(value, 4) === length && equals(load<u32>(value), start, length)) return code;
   }
+}
+
+/** Writes a field's values from `at` on, each after a line feed, and gives where they end. */
+export function joinValues(field: u32, at: u32): u32 {
+  const values = VALUES + field * COLUMN_ITEMS * 8;
+  for (let code: u32 = 1, last = valueCount(field); code <= last; code++) {
+    const length = load<u32>(values + code * 8, 4);
+    store<u8>(at++, Byte.LineFeed);
+    copy(at, load<u32>(values + code * 8), length);
+    at += length;
+  }
+  return at;
 }
 
 function slotsOf(field: u32): u32 {
@@ -64,15 +78,4 @@ function hash(at: u32, length: u32): u32 {
   for (; length > 8; length -= 8, at += 8) state = rotl((state ^ load<u64>(at)) * MULTIPLIER, 29);
   state = (state ^ (load<u64>(at) << (64 - <u64>length * 8))) * MULTIPLIER;
   return <u32>(((state ^ (state >> 32)) * MULTIPLIER) >> 47);
-}
-
-function equals(a: u32, b: u32, length: u32): bool {
-  while (true) {
-    const same: u32 = ctz(~i8x16.bitmask(i8x16.eq(v128.load(a), v128.load(b))));
-    if (same >= length) return true;
-    if (same < 16) return false;
-    a += 16;
-    b += 16;
-    length -= 16;
-  }
 }

@@ -13,6 +13,7 @@ import {
 } from './json';
 import { entryOf, findKey, FIRST_GUESS, isAt, Key, lengthOf, NEXT_GUESS } from './keys';
 import { Field, MAX_VALUE_BYTES, SPANS } from './layout';
+import * as repeats from './repeats';
 import { readTime, timeRead } from './time';
 
 /** `Flag` of model/records.ts. */
@@ -84,6 +85,32 @@ function readObject(at: u32, parent: u32): u32 {
   }
 }
 
+function readOrRecall(at: u32, key: u32): u32 {
+  const slot = repeats.slotFor(at);
+  if (!repeats.isRepeat(slot, key, at)) return readAndRemember(at, key, slot);
+  flags |= load<u16>(slot, repeats.FLAGS);
+  if (key === Key.ResponseStatus) code = load<u16>(slot, repeats.CODE);
+  if (key === Key.User) {
+    const start = at + load<u16>(slot, repeats.USER_START);
+    setSpan(Field.User, start, load<u16>(slot, repeats.USER_LENGTH));
+  }
+  return at + load<u16>(slot, repeats.LENGTH);
+}
+
+function readAndRemember(at: u32, key: u32, slot: u32): u32 {
+  const earlierFlags = flags;
+  flags = 0;
+  const end = readObject(at, key);
+  if (end !== UNSURE && repeats.remember(slot, key, at, end - at)) {
+    store<u16>(slot, flags, repeats.FLAGS);
+    store<u16>(slot, code, repeats.CODE);
+    store<u16>(slot, load<u32>(SPANS + Field.User * 8) - at, repeats.USER_START);
+    store<u16>(slot, load<u32>(SPANS + Field.User * 8, 4), repeats.USER_LENGTH);
+  }
+  flags |= earlierFlags;
+  return end;
+}
+
 /** An escape could spell a key that matters. */
 function readUnknownKey(at: u32, parent: u32): u32 {
   if (byteAt(at) !== Byte.Quote) return UNSURE;
@@ -122,11 +149,12 @@ function readValue(at: u32, key: u32): u32 {
     case Key.Name:
       field = Field.Name;
       break;
-    case Key.User:
     case Key.ObjectRef:
+      return readObject(at, key);
+    case Key.User:
     case Key.ResponseStatus:
     case Key.Annotations:
-      return readObject(at, key);
+      return readOrRecall(at, key);
     case Key.Received:
     case Key.Timestamp:
     case Key.StageTimestamp:

@@ -21,7 +21,7 @@ import {
 } from './layout';
 import { readPrefix } from './prefix';
 
-export { intern, valueCount } from './dictionary';
+export { intern, joinValues, valueCount } from './dictionary';
 export {
   CODES,
   COLUMN_ITEMS,
@@ -29,6 +29,7 @@ export {
   FLAGS,
   INPUT,
   INPUT_BYTES,
+  JOINED,
   LENGTHS,
   LINES,
   MAX_VALUE_BYTES,
@@ -36,7 +37,6 @@ export {
   SCRATCH,
   TEXT_CODES,
   TIMES,
-  VALUES,
 } from './layout';
 
 memory.grow((MEMORY_BYTES >> 16) + 1 - memory.size());

@@ -23,6 +23,8 @@ export const ARENA_BYTES: u32 = 8 << 20;
 /** Twice `MAX_ROWS`, so that a hash table is never more than half full. */
 export const SLOTS_PER_FIELD: u32 = 1 << 17;
 export const COLUMN_ITEMS: u32 = 1 << 16;
+export const REPEAT_SLOT_BITS: u32 = 12;
+export const REPEAT_BYTES: u32 = 704;
 /** Vector loads read past the end of what they look at. */
 const PADDING: u32 = 64;
 
@@ -48,4 +50,7 @@ export const SLOTS: u32 = TEXT_CODES + Field.Count * COLUMN_ITEMS * 2;
 /** For each field and code, where its value is in the arena: a start and a length. */
 export const VALUES: u32 = SLOTS + Field.Count * SLOTS_PER_FIELD * 2;
 export const ARENA: u32 = VALUES + Field.Count * COLUMN_ITEMS * 8;
-export const MEMORY_BYTES: u32 = ARENA + ARENA_BYTES + PADDING;
+export const REPEATS: u32 = ARENA + ARENA_BYTES + PADDING;
+/** The dictionaries as they are stored. */
+export const JOINED: u32 = REPEATS + (REPEAT_BYTES << REPEAT_SLOT_BITS);
+export const MEMORY_BYTES: u32 = JOINED + ARENA_BYTES + Field.Count * COLUMN_ITEMS + PADDING;

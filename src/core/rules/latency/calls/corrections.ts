@@ -25,7 +25,11 @@ export async function correctSlowCalls(
   const { slow, truncated } = slowestCalls(log, counts, wanted);
   if (slow.size === 0) return truncated;
   const webhooks = await webhookTimes(store);
-  const httpLine = await store.select({ source: LOG_SOURCES, phrases: HTTP_PHRASES, limit: 1 });
+  const httpLine = await store.selectInFileOrder({
+    source: LOG_SOURCES,
+    phrases: HTTP_PHRASES,
+    limit: 1,
+  });
   let lookupsLeft = httpLine.length > 0 ? MAX_HTTP_LOOKUPS : 0;
   const isAnnotated = (flags: number): boolean => (flags & Flag.latencyAnnotated) !== 0;
   const logsCanTell = webhooks.size > 0 || lookupsLeft > 0;

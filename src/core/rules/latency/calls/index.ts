@@ -1,11 +1,9 @@
 import type { Store } from '../../../store/store';
-import { HTTP_PHRASES } from '../../http-line';
 import { rowFromBuckets, type LatencyRow } from '../rows';
 import { AuditCallLog } from './audit';
 import { tally, type CallLog } from './call-log';
 import { correctSlowCalls } from './corrections';
-import { TRACE_PHRASES } from './log-lines';
-import { LOG_SOURCES, readServerLog } from './server-log';
+import { readServerLog } from './server-log';
 
 /** The table as the run's calls give it. Rows are numbered as in the log. */
 export interface Recomputed {
@@ -39,9 +37,7 @@ export async function fromServerLogs(
   basis: 'http-log' | 'traces',
   maxLines = Infinity,
 ): Promise<Recomputed | null> {
-  const phrases = basis === 'traces' ? TRACE_PHRASES : HTTP_PHRASES;
-  const ids = await store.select({ source: LOG_SOURCES, phrases, limit: maxLines + 1 });
-  const log = ids.length > maxLines ? null : await readServerLog(store, basis, ids);
+  const log = await readServerLog(store, basis, maxLines);
   return log && { log, rows: rowsOf(log, tally(log)), uncorrected: false };
 }
 

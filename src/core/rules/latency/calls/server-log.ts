@@ -1,10 +1,13 @@
+import { groupBy } from '../../../model/collections';
 import type { FullRecord, RecordId } from '../../../model/records';
 import type { Store } from '../../../store/store';
+import { HTTP_PHRASES } from '../../http-line';
 import { RowIndex, type CallLog } from './call-log';
 import {
   excusedSec,
   parseHttpLine,
   parseTrace,
+  TRACE_PHRASES,
   WEBHOOK_PHRASES,
   type LoggedCall,
 } from './log-lines';
@@ -13,6 +16,7 @@ export const LOG_SOURCES = ['log', 'journal'] as const;
 
 const BATCH = 4096;
 const SAMPLED_ABOVE = 20_000;
+const SAMPLE = { stretches: 16, lines: 64 };
 const MAX_WEBHOOK_TRACES = 20_000;
 const NO_DETAIL = { caller: 'unknown', namespace: '', code: null, parts: {} };
 
@@ -38,15 +42,21 @@ export async function webhookTimes(store: Store): Promise<Map<string, number>> {
   return times;
 }
 
-/** Reads HTTP lines or Traces, given in time order. Null if none is a call for a resource. */
+/** Reads HTTP lines or Traces. Null if none is a call for a resource, or there are too many. */
 export async function readServerLog(
   store: Store,
   basis: 'http-log' | 'traces',
-  lineIds: readonly RecordId[],
+  maxLines: number,
 ): Promise<CallLog | null> {
-  if (lineIds.length === 0) return null;
+  const filter = {
+    source: LOG_SOURCES,
+    phrases: basis === 'traces' ? TRACE_PHRASES : HTTP_PHRASES,
+  };
+  const found = await store.selectInFileOrder({ ...filter, limit: maxLines + 1 });
+  if (found.length === 0 || found.length > maxLines) return null;
   const parse = basis === 'traces' ? parseTrace : parseHttpLine;
-  if (await seemsToHoldNoCalls(store, lineIds, parse)) return null;
+  if (await seemsToHoldNoCalls(store, found, parse)) return null;
+  const lineIds = await store.select(filter);
   const webhooks = basis === 'traces' ? null : await webhookTimes(store);
   const index = new RowIndex();
   const rows = new Int32Array(lineIds.length).fill(-1);
@@ -85,9 +95,27 @@ async function seemsToHoldNoCalls(
   parse: (message: string) => LoggedCall | null,
 ): Promise<boolean> {
   if (ids.length <= SAMPLED_ABOVE) return false;
-  const step = ids.length / BATCH;
-  const sample = Array.from({ length: BATCH }, (_, index) => ids[Math.floor(index * step)]!);
-  return !(await store.read(sample)).some(({ message }) => parse(message)?.labels.resource);
+  for (const ofFile of byFile(store, ids)) {
+    const sample = await store.read(stretchesOf(ofFile));
+    if (sample.some(({ message }) => parse(message)?.labels.resource)) return false;
+  }
+  return true;
+}
+
+/** `ids` are in file order. */
+function byFile(store: Store, ids: readonly RecordId[]): Iterable<RecordId[]> {
+  const segments = store.segments();
+  let at = 0;
+  return groupBy(ids, (id) => {
+    while (id >= segments[at]!.firstId + segments[at]!.count) at++;
+    return segments[at]!.file;
+  }).values();
+}
+
+/** Neighbours share a read and their columns, so a sample comes in stretches. */
+function stretchesOf(ids: RecordId[]): RecordId[] {
+  const step = Math.max(SAMPLE.lines, Math.ceil(ids.length / SAMPLE.stretches));
+  return ids.filter((_, index) => index % step < SAMPLE.lines);
 }
 
 function reachedHandler({ code, executed, labels }: LoggedCall): boolean {
