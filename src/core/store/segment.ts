@@ -8,6 +8,7 @@ import {
   type TimeRange,
 } from '../model/records';
 import { CLOCK_FLAGS, type Clock } from './clock';
+import { Dictionary } from './dictionary';
 import { SEGMENT_ID_SPAN, type BlobRef, type FileLayout, type SegmentLayout } from './layout';
 import type { Segment } from './store';
 
@@ -15,8 +16,8 @@ import type { Segment } from './store';
 const ZEROS = new Uint16Array(SEGMENT_ID_SPAN);
 const ONES = new Uint16Array(SEGMENT_ID_SPAN).fill(1);
 const NOT_NUMBERS = new Float64Array(SEGMENT_ID_SPAN).fill(NaN);
-/** Roughly what a dictionary's values take in memory for each byte on disk. */
-const DICTIONARY_WEIGHT = 2.5;
+/** Roughly what a dictionary takes in memory for each byte on disk. */
+const DICTIONARY_WEIGHT = 2;
 
 export type ColumnCache = LRUCache<BlobRef, object>;
 
@@ -112,9 +113,7 @@ export class StoredSegment implements Segment {
   }
 
   values(field: TextField): readonly string[] {
-    const column = this.layout.text[field];
-    if (typeof column !== 'object') return column === undefined ? [''] : ['', column];
-    return this.load(column.values, (bytes) => bytes.toString().split('\n'), DICTIONARY_WEIGHT);
+    return this.dictionary(field).values;
   }
 
   /** Each value after a line feed. Only for a field whose values differ. */
@@ -179,7 +178,8 @@ export class StoredSegment implements Segment {
     const [codes, durations] = [this.codes(), this.durations()];
     const columns = TEXT_FIELDS.filter((field) => field in this.layout.text).map((field) => ({
       field,
-      ...this.text(field),
+      dictionary: this.dictionary(field),
+      codes: this.textCodes(field),
     }));
     return (index) => {
       const time = Number.isNaN(times[index]) ? null : times[index]!;
@@ -188,7 +188,7 @@ export class StoredSegment implements Segment {
       if (codes[index]) row.code = codes[index];
       if (!Number.isNaN(durations[index])) row.duration = durations[index];
       for (const column of columns) {
-        const value = column.values[column.codes[index]!];
+        const value = column.dictionary.at(column.codes[index]!);
         if (value) row[column.field] = value;
       }
       return row;
@@ -201,6 +201,12 @@ export class StoredSegment implements Segment {
 
   private stored(blob: BlobRef): Column {
     return { byteLength: blob[1], copyTo: (target) => this.home.copyBlob(blob, target) };
+  }
+
+  private dictionary(field: TextField): Dictionary {
+    const column = this.layout.text[field];
+    if (typeof column !== 'object') return new Dictionary(column === undefined ? '' : `\n${column}`);
+    return this.load(column.values, (b) => new Dictionary(b.toString()), DICTIONARY_WEIGHT);
   }
 
   private textCodes(field: TextField): Uint16Array {

@@ -1,7 +1,7 @@
 import { growTo, instantiate, type Assembly } from '../../model/assets';
 import { SEGMENT_ID_SPAN } from '../layout';
 import type { Column } from '../segment';
-import type { Rows } from './rows';
+import { newBits, NO_ROWS, type Rows } from './rows';
 
 /** The exports of ../assembly/columns/index.ts. */
 type ColumnAssembly = Assembly & {
@@ -126,7 +126,10 @@ class Kernel {
 
   private rowsLeft(rows: Rows, count: number): Rows {
     if (count === rows.count) return rows;
-    return { ...rows, count, bits: this.words(rows.bits.length).slice() };
+    if (count === 0) return NO_ROWS;
+    const bits = newBits(rows.bits.length);
+    bits.set(this.words(bits.length));
+    return { ...rows, count, bits };
   }
 
   private words(length: number): Uint32Array {

@@ -31,6 +31,17 @@ export function allRows(segment: { count: number }): Rows {
   return rows;
 }
 
+const SLAB_WORDS = 1 << 16;
+let slab = new Uint32Array(0);
+
+/** All clear. They are cut from a slab, since an allocation for each would take a tenth of a query. */
+export function newBits(words: number): Uint32Array {
+  if (slab.length < words) slab = new Uint32Array(SLAB_WORDS);
+  const bits = slab.subarray(0, words);
+  slab = slab.subarray(words);
+  return bits;
+}
+
 /** In rising order. */
 export function listRows({ count, bits }: Rows): Uint16Array {
   const list = new Uint16Array(count);
@@ -44,7 +55,7 @@ export function listRows({ count, bits }: Rows): Uint16Array {
 
 /** Keeps the rows that are listed, in any order and any number of times. */
 export function keepListed(rows: Rows, listed: readonly number[]): Rows {
-  const bits = new Uint32Array(rows.bits.length);
+  const bits = newBits(rows.bits.length);
   let count = 0;
   for (const row of listed) {
     const bit = rows.bits[row >> 5]! & ~bits[row >> 5]! & (1 << row);
@@ -57,7 +68,7 @@ export function keepListed(rows: Rows, listed: readonly number[]): Rows {
 /** `unwanted` are among `rows`. */
 export function without(rows: Rows, unwanted: Rows): Rows {
   if (unwanted.count === 0) return rows;
-  const bits = rows.bits.slice();
-  for (let word = 0; word < bits.length; word++) bits[word]! &= ~unwanted.bits[word]!;
+  const bits = newBits(rows.bits.length);
+  for (let word = 0; word < bits.length; word++) bits[word] = rows.bits[word]! & ~unwanted.bits[word]!;
   return { ...rows, count: rows.count - unwanted.count, bits };
 }
