@@ -6,6 +6,7 @@ const MODULES = {
   'audit-scanner': 'src/core/formats/audit/assembly',
   'phrase-scanner': 'src/core/store/assembly/phrases',
   'column-kernel': 'src/core/store/assembly/columns',
+  xz: 'src/core/artifacts/codecs/xz/assembly',
 };
 const SHARED = 'src/core/model/assembly';
 

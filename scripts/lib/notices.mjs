@@ -8,9 +8,6 @@ const embedded = {
     'Contains Tree-sitter and its Go, Python and Bash grammars, copyright Max Brunsfeld, under ' +
     'the MIT licence: https://github.com/tree-sitter',
   saxes: 'A fork of sax, copyright Isaac Z. Schlueter and Contributors, under the ISC licence.',
-  'xz-decompress':
-    'Contains xzwasm, copyright Steve Sanderson, and walloc, copyright 2020 Igalia, S.L., both ' +
-    'under the MIT licence, and xz-embedded, which is in the public domain.',
 };
 
 const read = (...parts) => readFileSync(path.join(...parts), 'utf8').trim();

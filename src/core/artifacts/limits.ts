@@ -14,6 +14,8 @@ export const LIMITS = {
   /** Members of one file on disk, at all depths. */
   members: 1_000_000,
   lineBytes: 64 * MiB,
+  /** What `xz -9` uses. */
+  xzDictionaryBytes: 64 * MiB,
   /** What `zstd --long` and `--ultra` use. */
   zstdWindowBytes: 128 * MiB,
 };

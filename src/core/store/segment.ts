@@ -205,7 +205,8 @@ export class StoredSegment implements Segment {
 
   private dictionary(field: TextField): Dictionary {
     const column = this.layout.text[field];
-    if (typeof column !== 'object') return new Dictionary(column === undefined ? '' : `\n${column}`);
+    if (typeof column !== 'object')
+      return new Dictionary(column === undefined ? '' : `\n${column}`);
     return this.load(column.values, (b) => new Dictionary(b.toString()), DICTIONARY_WEIGHT);
   }
 

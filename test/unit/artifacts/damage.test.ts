@@ -57,8 +57,9 @@ test('gzip that breaks off gives what came before, and the stream that follows',
   expect(problems).toEqual(saying('The gzip data is damaged'));
 });
 
-test('xz with a checksum that the decoder lacks names the way out', async () => {
-  expect((await opened(SHA256_XZ)).problems).toEqual(saying('xz -d'));
+test('xz with a SHA-256 check is read and checked', async () => {
+  expect((await opened(SHA256_XZ)).problems).toEqual([]);
+  expect((await opened(flipped(SHA256_XZ, -26))).problems).toEqual(saying('checksum'));
 });
 
 const FILES = { 'a.log': logText(50), 'b.log': LOG, 'c.log': 'last\n' };

@@ -69,6 +69,7 @@ export function keepListed(rows: Rows, listed: readonly number[]): Rows {
 export function without(rows: Rows, unwanted: Rows): Rows {
   if (unwanted.count === 0) return rows;
   const bits = newBits(rows.bits.length);
-  for (let word = 0; word < bits.length; word++) bits[word] = rows.bits[word]! & ~unwanted.bits[word]!;
+  for (let word = 0; word < bits.length; word++)
+    bits[word] = rows.bits[word]! & ~unwanted.bits[word]!;
   return { ...rows, count: rows.count - unwanted.count, bits };
 }

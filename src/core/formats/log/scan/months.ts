@@ -4,6 +4,7 @@ const LOCALES = 'de fr es it pt nl sv da nb fi pl cs hu ro tr ru uk el id'.split
 const ENGLISH_BY_BYTES = new Map(
   ENGLISH.map((name, index) => [Buffer.from(name).readUIntBE(0, 3), index + 1]),
 );
+let last: { bytes: number; month?: number } = { bytes: 0 };
 const localMonths = new Map<string, number>();
 let localNames: [name: string, month: number][] | undefined;
 
@@ -12,8 +13,9 @@ export function monthNamed(bytes: Buffer, start: number, end: number): number {
   if (end - start === 3) {
     const lowerCase =
       (bytes[start]! << 16) | (bytes[start + 1]! << 8) | bytes[start + 2]! | 0x202020;
-    const month = ENGLISH_BY_BYTES.get(lowerCase);
-    if (month) return month;
+    if (lowerCase !== last.bytes)
+      last = { bytes: lowerCase, month: ENGLISH_BY_BYTES.get(lowerCase) };
+    if (last.month) return last.month;
   }
   const word = bytes.toString('utf8', start, end);
   let month = localMonths.get(word);

@@ -19,8 +19,6 @@ export class Stamp {
   fractionDigits = 0;
   /** Minutes east of UTC, if the stamp says. */
   zone = NaN;
-  private day = 0;
-  private midnight: Instant = NaN;
 
   /** `2024-02-07T15:10:36.334+01:00`, also with a space, slashes, a comma or no zone. */
   iso(bytes: Buffer, at: number): number {
@@ -91,8 +89,8 @@ export class Stamp {
     let microseconds = 0;
     let digits = 0;
     if ((bytes[end] === DOT || bytes[end] === COMMA) && isDigit(bytes[end + 1])) {
-      for (end++; isDigit(bytes[end]); end++) {
-        if (digits++ < 6) microseconds = microseconds * 10 + bytes[end]! - 0x30;
+      for (let digit; (digit = bytes[++end]! - 0x30) >= 0 && digit <= 9;) {
+        if (digits++ < 6) microseconds = microseconds * 10 + digit;
       }
       for (let missing = 6 - digits; missing > 0; missing--) microseconds *= 10;
     }
@@ -125,12 +123,7 @@ export class Stamp {
 
   private addDate(year: number, month: number, day: number): boolean {
     if (month < 1 || month > 12 || day < 1 || day > 31) return false;
-    const key = (year * 16 + month) * 32 + day;
-    if (key !== this.day) {
-      this.day = key;
-      this.midnight = Date.UTC(year, month - 1, day);
-    }
-    this.time += this.midnight;
+    this.time += daysSinceEpoch(year, month, day) * DAY;
     return true;
   }
 
@@ -150,6 +143,17 @@ export class Stamp {
     this.setZone(bytes[sign] === DASH ? 0 - size : size);
     return minutesAt + 2;
   }
+}
+
+const DAYS_BEFORE_MONTH = Int32Array.of(0, 0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334);
+const LEAP_DAYS_BEFORE_1970 = 477;
+
+/** As `Date.UTC` counts, which is too slow to call for each stamp. */
+function daysSinceEpoch(year: number, month: number, day: number): number {
+  const whole = month > 2 ? year : year - 1;
+  const centuries = (whole / 100) | 0;
+  const leapDays = (whole >> 2) - centuries + (centuries >> 2) - LEAP_DAYS_BEFORE_1970;
+  return (year - 1970) * 365 + leapDays + DAYS_BEFORE_MONTH[month]! + day - 1;
 }
 
 let lastMove = { day: NaN, nearDay: NaN, shift: 0 };
