@@ -1,8 +1,8 @@
 import { closeSync, openSync } from 'node:fs';
-import { crc32 } from 'node:zlib';
 import { formatBytes } from '../model/text';
 import { spend, type Allowance } from './allowance';
 import type { Artifact, Codec } from './artifact';
+import { crc32 } from './checksum';
 import { decodeCarriageReturns } from './codecs/carriage-returns';
 import { failedChecksum, type ByteSource, type DecodeContext, type Decoder } from './codecs/codec';
 import { decodeGzip } from './codecs/gzip';
@@ -121,7 +121,7 @@ function verifying(expected: number): Decoder {
   return async function* (source, { report }) {
     let checksum = 0;
     for await (const chunk of source.open()) {
-      if (chunk.length > 0) checksum = crc32(chunk, checksum);
+      checksum = crc32(chunk, checksum);
       yield chunk;
     }
     if (checksum !== expected) report(failedChecksum('zip'));

@@ -5,3 +5,4 @@ export { listInputs } from './inputs';
 export { LIMITS } from './limits';
 export { readChunks, readHead, readLineBlocks } from './read';
 export { unpack } from './unpack';
+export { crc32 } from './checksum';

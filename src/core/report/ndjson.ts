@@ -1,6 +1,5 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import ndjson from 'ndjson';
 import { exportedRecord } from '../model/exported-record';
 import type { Run, Selection } from '../model/run';
 
@@ -26,6 +25,8 @@ export async function writeNdjson(
       full = page.records.length === size;
     }
   }
+  // Loaded only now, since every other command would pay for its start-up.
+  const { default: ndjson } = await import('ndjson');
   await pipeline(records(), ndjson.stringify(), output, { end: false, signal });
   return written;
 }

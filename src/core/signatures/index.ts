@@ -5,7 +5,7 @@ import type { FindingDraft } from '../model/findings';
 import { decodeText } from '../model/text';
 import type { Rule } from '../rules/rule';
 import type { ColumnStore } from '../store/column-store';
-import { parseSignatures, type SignatureFile } from './file';
+import type { SignatureFile } from './file';
 import { matchSignature } from './match';
 
 /** The `signature` rule over these files. What is wrong with a file goes to `problems`. */
@@ -40,6 +40,8 @@ async function load(file: string, problems: Problem[]): Promise<SignatureFile['s
     problems.push({ file, line: null, message: `Cannot be read: ${messageOf(error)}` });
     return '';
   });
+  // Most runs are opened with no such file, and need not wait for the YAML library to start.
+  const { parseSignatures } = await import('./file');
   const parsed = parseSignatures(text);
   for (const { line, message } of parsed.problems) problems.push({ file, line, message });
   return parsed.signatures;

@@ -1,4 +1,4 @@
-import { crc32 } from 'node:zlib';
+import { crc32 } from '../checksum';
 import {
   corrupt,
   cutShort,
@@ -55,7 +55,7 @@ async function* decodeStream(
   try {
     let next = await chunks.next();
     for (; !next.done; next = await chunks.next()) {
-      if (next.value.length > 0) checksum = crc32(next.value, checksum);
+      checksum = crc32(next.value, checksum);
       yield next.value;
     }
     if (next.value !== 'whole') return next.value;

@@ -13,9 +13,8 @@ const LINES_TO_JUDGE = 60;
 const LONGEST_BANNER = 12;
 /** A line with a time is more likely another program's than a banner, and a journal would skip it. */
 const WEIGHT_OF_DATED_LINE = 6;
-/** Spares a scan of most lines of a dump's thousands of YAML files. */
 const MAY_HOLD_TIME = /\d:\d\d|\d\.\d{3}|\d{10}/;
-const SYSTEMCTL_STATUS = /^ +Loaded: /;
+const SYSTEMCTL_STATUS = /^ {2,}Loaded: /;
 
 const doubtful = new Line(false);
 const trusting = new Line(true);
@@ -34,12 +33,16 @@ function recognises({ text }: Head): boolean {
   let [entries, likelyEntries, markers, banner, others] = [0, 0, 0, 0, 0];
   for (const physical of text.split('\n', LINES_TO_JUDGE)) {
     const line = stripAnsi(physical);
+    // Most lines of a dump's thousands of YAML files end here.
+    if (line.startsWith('  ')) {
+      if (SYSTEMCTL_STATUS.test(line)) return false;
+      continue;
+    }
     const scanned = MAY_HOLD_TIME.test(line) ? scanText(trusting, line) : undefined;
     if (scanned?.isJournalEntry && !scanned.isPrefixed) {
       likelyEntries++;
       if (scanText(doubtful, line).isJournalEntry) entries++;
     } else if (isJournalMarker(line)) markers++;
-    else if (SYSTEMCTL_STATUS.test(line)) return false;
     else if (isWrapping(line) || line.startsWith(' ')) continue;
     else if (likelyEntries > 0) others++;
     else banner += Number.isNaN(scanned?.time.value ?? NaN) ? 1 : WEIGHT_OF_DATED_LINE;

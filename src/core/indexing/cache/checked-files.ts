@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { crc32 } from 'node:zlib';
-import { CacheWriteError } from '../../artifacts';
+import { CacheWriteError, crc32 } from '../../artifacts';
 
 /** Writes a checksum and the JSON, so that a reader finds the old file, the new one or none. */
 export async function writeChecked(file: string, data: unknown): Promise<void> {
-  const json = JSON.stringify(data);
+  const json = Buffer.from(JSON.stringify(data));
   const temporary = `${file}.${randomUUID()}.tmp`;
   try {
-    await writeFile(temporary, `${crc32(json)}\n${json}`, { mode: 0o600 });
+    await writeFile(temporary, [`${crc32(json)}\n`, json], { mode: 0o600 });
     await rename(temporary, file);
   } catch (error) {
     await rm(temporary, { force: true });

@@ -6,6 +6,7 @@ import {
   COLUMN_ITEMS,
   Field,
   MAX_VALUE_BYTES,
+  SLOT_MASKS,
   SLOTS,
   SLOTS_PER_FIELD,
   VALUE_COUNTS,
@@ -14,21 +15,28 @@ import {
 
 export const MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 
-let arenaEnd = ARENA;
+// In the arena a value has its code, its length and then its bytes.
+const LENGTH: u32 = 2;
+const TEXT: u32 = 4;
+/** A place in the arena takes this many bits, and is never 0. */
+const PLACE_BITS: u32 = 23;
+const FEWEST_SLOTS: u32 = 512;
+
+let arenaUsed: u32 = 1;
 let hashSeed: u64 = 0;
 
 /** A seed that the input cannot know keeps it from being made to collide. */
 export function clearDictionaries(seed: u32): void {
   for (let field: u32 = 0; field < <u32>Field.Count; field++) {
-    if (valueCount(field) > 0) memory.fill(slotsOf(field), 0, SLOTS_PER_FIELD * 2);
+    if (valueCount(field) > 0) clearSlots(field);
     store<u32>(VALUE_COUNTS + field * 4, 0);
   }
-  arenaEnd = ARENA;
+  arenaUsed = 1;
   hashSeed = <u64>seed * MULTIPLIER;
 }
 
 export function hasRoomForValues(): bool {
-  return arenaEnd + Field.Count * MAX_VALUE_BYTES <= ARENA + ARENA_BYTES;
+  return arenaUsed + Field.Count * (TEXT + MAX_VALUE_BYTES) <= ARENA_BYTES;
 }
 
 export function valueCount(field: u32): u32 {
@@ -37,45 +45,81 @@ export function valueCount(field: u32): u32 {
 
 /** The code of a value that is not empty. Codes count from 1 in each field. */
 export function intern(field: u32, start: u32, length: u32): u32 {
-  const values = VALUES + field * COLUMN_ITEMS * 8;
-  let index = hash(start, length);
+  const hashed = hash(start, length);
+  let index = hashed;
   while (true) {
-    const slot = slotsOf(field) + (index++ & (SLOTS_PER_FIELD - 1)) * 2;
-    let code: u32 = load<u16>(slot);
-    if (code === 0) {
-      code = valueCount(field) + 1;
-      store<u32>(VALUE_COUNTS + field * 4, code);
-      store<u16>(slot, code);
-      store<u32>(values + code * 8, arenaEnd);
-      store<u32>(values + code * 8, length, 4);
-      copy(arenaEnd, start, length);
-      arenaEnd += length;
-      return code;
-    }
-    const value = values + code * 8;
-    if (load<u32>(value, 4) === length && equals(load<u32>(value), start, length)) return code;
+    const slot = slotOf(field, index++);
+    const entry = load<u32>(slot);
+    if (entry === 0) return add(field, slot, hashed, start, length);
+    if ((entry ^ hashed) >> PLACE_BITS !== 0) continue;
+    const value = entry & ((1 << PLACE_BITS) - 1);
+    const isSameLength = <u32>load<u16>(value, ARENA + LENGTH) === length;
+    if (isSameLength && equals(ARENA + value + TEXT, start, length)) return load<u16>(value, ARENA);
   }
 }
 
 /** Writes a field's values from `at` on, each after a line feed, and gives where they end. */
 export function joinValues(field: u32, at: u32): u32 {
-  const values = VALUES + field * COLUMN_ITEMS * 8;
   for (let code: u32 = 1, last = valueCount(field); code <= last; code++) {
-    const length = load<u32>(values + code * 8, 4);
+    const value = ARENA + load<u32>(placeOf(field, code));
+    const length: u32 = load<u16>(value, LENGTH);
     store<u8>(at++, Byte.LineFeed);
-    copy(at, load<u32>(values + code * 8), length);
+    copy(at, value + TEXT, length);
     at += length;
   }
   return at;
 }
 
-function slotsOf(field: u32): u32 {
-  return SLOTS + field * SLOTS_PER_FIELD * 2;
+function add(field: u32, slot: u32, hashed: u32, start: u32, length: u32): u32 {
+  const code = valueCount(field) + 1;
+  store<u32>(VALUE_COUNTS + field * 4, code);
+  store<u32>(slot, entryFor(hashed, arenaUsed));
+  store<u32>(placeOf(field, code), arenaUsed);
+  store<u16>(arenaUsed, code, ARENA);
+  store<u16>(arenaUsed, length, ARENA + LENGTH);
+  copy(ARENA + arenaUsed + TEXT, start, length);
+  arenaUsed += TEXT + length;
+  if (code * 4 > slotMask(field) && slotMask(field) < SLOTS_PER_FIELD - 1) enlarge(field);
+  return code;
+}
+
+/** Tables start small, so that those of fields with few values stay in the processor's cache. */
+function enlarge(field: u32): void {
+  store<u32>(SLOT_MASKS + field * 4, slotMask(field) * 4 + 3);
+  clearSlots(field);
+  for (let code: u32 = 1, last = valueCount(field); code <= last; code++) {
+    const value = load<u32>(placeOf(field, code));
+    const hashed = hash(ARENA + value + TEXT, load<u16>(value, ARENA + LENGTH));
+    let index = hashed;
+    while (load<u32>(slotOf(field, index)) !== 0) index++;
+    store<u32>(slotOf(field, index), entryFor(hashed, value));
+  }
+}
+
+function clearSlots(field: u32): void {
+  memory.fill(slotOf(field, 0), 0, (slotMask(field) + 1) * 4);
+}
+
+/** The top of the hash beside the value's place: it spares a look at most other values. */
+function entryFor(hashed: u32, value: u32): u32 {
+  return ((hashed >> PLACE_BITS) << PLACE_BITS) | value;
+}
+
+function slotMask(field: u32): u32 {
+  return load<u32>(SLOT_MASKS + field * 4) | (FEWEST_SLOTS - 1);
+}
+
+function slotOf(field: u32, index: u32): u32 {
+  return SLOTS + (field * SLOTS_PER_FIELD + (index & slotMask(field))) * 4;
+}
+
+function placeOf(field: u32, code: u32): u32 {
+  return VALUES + (field * COLUMN_ITEMS + code) * 4;
 }
 
 function hash(at: u32, length: u32): u32 {
   let state = hashSeed + length;
   for (; length > 8; length -= 8, at += 8) state = rotl((state ^ load<u64>(at)) * MULTIPLIER, 29);
   state = (state ^ (load<u64>(at) << (64 - <u64>length * 8))) * MULTIPLIER;
-  return <u32>(((state ^ (state >> 32)) * MULTIPLIER) >> 47);
+  return <u32>(((state ^ (state >> 32)) * MULTIPLIER) >> 32);
 }

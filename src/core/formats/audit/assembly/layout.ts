@@ -33,8 +33,9 @@ export const KEYS: u32 = 32 << 10;
 /** Where the line in hand has each field's value: a start and a length. */
 export const SPANS: u32 = KEYS + 4096;
 export const VALUE_COUNTS: u32 = SPANS + 128;
+export const SLOT_MASKS: u32 = VALUE_COUNTS + 64;
 /** Holds a value that `JSON.parse` found, while it is interned. */
-export const SCRATCH: u32 = VALUE_COUNTS + 64;
+export const SCRATCH: u32 = SLOT_MASKS + 64;
 export const INPUT: u32 = 64 << 10;
 
 export const TIMES: u32 = INPUT + INPUT_BYTES + PADDING;
@@ -47,9 +48,9 @@ export const CODES: u32 = FLAGS + COLUMN_ITEMS * 2;
 export const TEXT_CODES: u32 = CODES + COLUMN_ITEMS * 2;
 
 export const SLOTS: u32 = TEXT_CODES + Field.Count * COLUMN_ITEMS * 2;
-/** For each field and code, where its value is in the arena: a start and a length. */
-export const VALUES: u32 = SLOTS + Field.Count * SLOTS_PER_FIELD * 2;
-export const ARENA: u32 = VALUES + Field.Count * COLUMN_ITEMS * 8;
+/** For each field and code, where its value is in the arena. */
+export const VALUES: u32 = SLOTS + Field.Count * SLOTS_PER_FIELD * 4;
+export const ARENA: u32 = VALUES + Field.Count * COLUMN_ITEMS * 4;
 export const REPEATS: u32 = ARENA + ARENA_BYTES + PADDING;
 /** The dictionaries as they are stored. */
 export const JOINED: u32 = REPEATS + (REPEAT_BYTES << REPEAT_SLOT_BITS);
