@@ -11,7 +11,7 @@ import {
   skipValue,
   UNSURE,
 } from './json';
-import { entryOf, findKey, FIRST_GUESS, isAt, Key, lengthOf, NEXT_GUESS } from './keys';
+import { entryOf, findKey, FIRST_GUESS, isAt, Key, lengthOf, NEXT_GUESS, Use, useOf } from './keys';
 import { Field, MAX_VALUE_BYTES, SPANS } from './layout';
 import * as repeats from './repeats';
 import { readTime, timeRead } from './time';
@@ -32,7 +32,6 @@ export let stageTime: f64 = NaN;
 export let code: u32 = 0;
 export let flags: u32 = 0;
 
-let seenKeys: u64 = 0;
 let hasId = false;
 let uri: u32 = 0;
 
@@ -42,7 +41,6 @@ export function readEvent(brace: u32): u32 {
   }
   time = stageTime = NaN;
   code = flags = uri = 0;
-  seenKeys = 0;
   hasId = false;
   const end = readObject(brace, Key.Root);
   if (!(hasId || has(Field.Verb)) || !(uri || has(Field.Stage))) return UNSURE;
@@ -64,9 +62,13 @@ function readObject(at: u32, parent: u32): u32 {
   at = skipSpace(at + 1);
   if (byteAt(at) === Byte.CloseBrace) return at + 1;
   let guess = entryOf(parent) + FIRST_GUESS;
+  let seenKeys: u64 = 0;
   while (true) {
     let key: u32 = load<u8>(guess);
-    if (key === Key.Unknown || !isAt(at, key)) key = findKey(at, parent);
+    if (!isAt(at, key)) {
+      at = skipSpace(at);
+      key = findKey(at, parent);
+    }
     if (key === Key.Unknown) {
       at = readUnknownKey(at, parent);
     } else {
@@ -77,11 +79,17 @@ function readObject(at: u32, parent: u32): u32 {
       guess = entryOf(key) + NEXT_GUESS;
       at = skipColon(at + lengthOf(key));
     }
-    if (at !== UNSURE) at = readValue(at, key);
     if (at === UNSURE) return UNSURE;
-    at = skipSpace(at);
-    if (byteAt(at) !== Byte.Comma) return byteAt(at) === Byte.CloseBrace ? at + 1 : UNSURE;
-    at = skipSpace(at + 1);
+    const use = useOf(key);
+    if (use >= <u32>Use.Text) at = keepText(at, use - Use.Text);
+    else if (use === Use.None && byteAt(at) === Byte.Quote) at = skipString(at);
+    else at = readValue(at, key);
+    if (at === UNSURE) return UNSURE;
+    if (byteAt(at) !== Byte.Comma) {
+      at = skipSpace(at);
+      if (byteAt(at) !== Byte.Comma) return byteAt(at) === Byte.CloseBrace ? at + 1 : UNSURE;
+    }
+    at++;
   }
 }
 
@@ -120,35 +128,7 @@ function readUnknownKey(at: u32, parent: u32): u32 {
 }
 
 function readValue(at: u32, key: u32): u32 {
-  let field: u32;
   switch (key) {
-    case Key.Level:
-      field = Field.Level;
-      break;
-    case Key.Verb:
-      field = Field.Verb;
-      break;
-    case Key.Stage:
-      field = Field.Stage;
-      break;
-    case Key.Username:
-      field = Field.User;
-      break;
-    case Key.UserAgent:
-      field = Field.Agent;
-      break;
-    case Key.Resource:
-      field = Field.Resource;
-      break;
-    case Key.Subresource:
-      field = Field.Subresource;
-      break;
-    case Key.Namespace:
-      field = Field.Namespace;
-      break;
-    case Key.Name:
-      field = Field.Name;
-      break;
     case Key.ObjectRef:
       return readObject(at, key);
     case Key.User:
@@ -167,7 +147,6 @@ function readValue(at: u32, key: u32): u32 {
       noteValue(at, key);
       return byteAt(at) === Byte.Quote ? skipString(at) : skipValue(at);
   }
-  return keepText(at, field);
 }
 
 /** For keys whose values are skipped: it is enough that they are there, or are not empty. */

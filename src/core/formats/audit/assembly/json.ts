@@ -45,11 +45,9 @@ export function isDigit(byte: u32): bool {
 }
 
 export function skipSpace(at: u32): u32 {
-  let byte = byteAt(at);
-  while (byte <= <u32>Byte.Space) {
-    if (byte !== Byte.Space && byte !== Byte.Tab && byte !== Byte.Return) break;
-    byte = byteAt(++at);
-  }
+  // Entering a loop costs a check of the stack, and there is seldom any space.
+  if (byteAt(at) > <u32>Byte.Space) return at;
+  while (byteAt(at) === Byte.Space || byteAt(at) === Byte.Tab || byteAt(at) === Byte.Return) at++;
   return at;
 }
 
@@ -106,8 +104,11 @@ export function skipValue(at: u32): u32 {
 }
 
 export function skipColon(at: u32): u32 {
-  at = skipSpace(at);
-  return byteAt(at) === Byte.Colon ? skipSpace(at + 1) : UNSURE;
+  if (byteAt(at) !== Byte.Colon) {
+    at = skipSpace(at);
+    if (byteAt(at) !== Byte.Colon) return UNSURE;
+  }
+  return skipSpace(at + 1);
 }
 
 function skipKey(at: u32): u32 {

@@ -1,4 +1,4 @@
-import { KEYS } from './layout';
+import { Field, KEYS } from './layout';
 
 /**
  * The keys of an event, grouped by the object that holds them. Each group follows the key of that
@@ -59,12 +59,20 @@ export const enum Key {
 }
 
 // An entry holds up to 32 bytes of text, its length, the key of the object that it belongs to,
-// and guesses at the key that comes next and, for an object, at its first key.
+// guesses at the key that comes next and, for an object, at its first key, and what its value is for.
 const ENTRY_BYTES: u32 = 64;
 const LENGTH: u32 = 32;
 const PARENT: u32 = 33;
 export const NEXT_GUESS: u32 = 34;
 export const FIRST_GUESS: u32 = 35;
+const USE: u32 = 36;
+
+/** What a key's value is for: one of these, or `Text` plus the field that it fills. */
+export const enum Use {
+  Special,
+  None,
+  Text,
+}
 
 define(Key.Root, Key.Kind, 'kind apiVersion level auditID stage requestURI verb sourceIPs');
 define(Key.Root, Key.UserAgent, 'userAgent requestObject responseObject');
@@ -84,6 +92,25 @@ append(Key.LatencyPrefix, '"apiserver.latency.k8s.io/');
 append(Key.Allow, '"allow"');
 append(Key.Forbid, '"forbid"');
 append(Key.StdoutPrefix, 'stdout F ');
+// Nothing is this long, so a guess that was never made matches nowhere.
+store<u8>(entryOf(Key.Unknown), 33, LENGTH);
+
+setUse(Key.Level, Use.Text + Field.Level);
+setUse(Key.Verb, Use.Text + Field.Verb);
+setUse(Key.Stage, Use.Text + Field.Stage);
+setUse(Key.Username, Use.Text + Field.User);
+setUse(Key.UserAgent, Use.Text + Field.Agent);
+setUse(Key.Resource, Use.Text + Field.Resource);
+setUse(Key.Subresource, Use.Text + Field.Subresource);
+setUse(Key.Namespace, Use.Text + Field.Namespace);
+setUse(Key.Name, Use.Text + Field.Name);
+setUse(Key.Kind, Use.None);
+setUse(Key.ApiVersion, Use.None);
+for (let key = Key.ObjectUid; key <= Key.ResourceVersion; key++) setUse(key, Use.None);
+
+export function useOf(key: u32): u32 {
+  return load<u8>(entryOf(key), USE);
+}
 
 export function entryOf(key: u32): u32 {
   return KEYS + key * ENTRY_BYTES;
@@ -110,6 +137,10 @@ export function findKey(at: u32, parent: u32): u32 {
     }
   }
   return Key.Unknown;
+}
+
+function setUse(key: u32, use: u32): void {
+  store<u8>(entryOf(key), use, USE);
 }
 
 /** `names` are those of the keys from `key` on, with spaces between. */
