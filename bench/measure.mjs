@@ -6,6 +6,9 @@ import { buildSync } from 'esbuild';
 
 export const DIST = path.join(import.meta.dirname, '..', 'dist');
 
+// Node parses extra certificates as it starts, and no contender uses the network.
+const PLAIN_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 /** A row cannot be measured here, for a reason that the user can mend. */
 export class Unavailable extends Error {}
 
@@ -17,7 +20,7 @@ export function timed(command, args, env = {}) {
     const preload = `--require ${JSON.stringify(path.join(import.meta.dirname, 'peak-memory.cjs'))}`;
     const started = performance.now();
     const { status, stdout, stderr, error } = spawnSync(command, args, {
-      env: { ...process.env, NODE_OPTIONS: preload, BENCH_MEMORY_FILE: memoryFile, ...env },
+      env: { ...PLAIN_ENV, NODE_OPTIONS: preload, BENCH_MEMORY_FILE: memoryFile, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       encoding: 'utf8',
       maxBuffer: 1 << 28,

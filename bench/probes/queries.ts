@@ -14,6 +14,8 @@ async function main(path: string, cacheDir: string): Promise<void> {
   const { range } = await run.triage({});
   if (!range) throw new Error(`${path} has no records`);
   const kinds = {
+    'Field filter, counting its matches': (query: string) =>
+      run.records({ query, offset: 0, limit: 0 }),
     'Field filter and first page': (query: string) => run.records({ query, offset: 0, limit: 100 }),
     'Count by field': (query: string, turn: number) =>
       run.countBy({ query, field: FIELDS[turn % FIELDS.length]!, limit: 50 }),

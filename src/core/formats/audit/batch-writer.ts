@@ -10,7 +10,7 @@ const MAX_NOTABLE_BYTES_PER_BATCH = 4_000_000;
 /** Text that has to be stored ends a batch early instead. */
 const MAX_STORED_BYTES_PER_BATCH = 8_000_000;
 
-/** A thread keeps one scanner between files, which spares it setting up 20 MB for each. */
+/** A thread keeps one scanner between files, which spares it setting up its memory for each. */
 let spareScanner: Scanner | undefined;
 
 /** Gathers one file's rows and hands them to the sink a batch at a time. */
