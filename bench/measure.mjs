@@ -57,15 +57,16 @@ export function runProbe(name, args) {
 
 /**
  * Lets the contenders take turns, so that a busy moment costs them alike, and gives each one's
- * median time and highest peak. All must find every record, or their times would not compare.
+ * median time and highest peak. All must find every record, or their times would not compare:
+ * `records` is their number, or one number for each contender.
  */
 export function race({ runs, records }, ...contenders) {
   const rounds = Array.from({ length: runs }, () => contenders.map((run) => run()));
   return contenders.map((_, index) => {
     const results = rounds.map((round) => round[index]);
-    const wrong = results.find((result) => records !== undefined && result.records !== records);
-    if (wrong)
-      throw new Error(`Contender ${index + 1} read ${wrong.records} of ${records} records`);
+    const due = Array.isArray(records) ? records[index] : records;
+    const wrong = results.find((result) => due !== undefined && result.records !== due);
+    if (wrong) throw new Error(`Contender ${index + 1} read ${wrong.records} of ${due} records`);
     return {
       seconds: percentile(
         results.map((result) => result.seconds),

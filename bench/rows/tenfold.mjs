@@ -3,8 +3,10 @@ import { memory, ratio, size } from '../results.mjs';
 
 export async function measure({ inputs, runs }) {
   const [small, large] = [await inputs.audit(), await inputs.tenfoldAudit()];
-  const [[once], [tenfold]] = [small, large].map(({ dir, records }) =>
-    race({ runs, records }, () => coldTriage(dir)),
+  const [once, tenfold] = race(
+    { runs, records: [small.records, large.records] },
+    () => coldTriage(small.dir),
+    () => coldTriage(large.dir),
   );
   return [
     ratio(`Time at ${size(large.bytes)}, against ${size(small.bytes)}`, tenfold, once, 11),
