@@ -5,6 +5,7 @@ import { fail, root } from './lib/commands.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
 import { repairGlobalGitInstall } from './lib/git-install.mjs';
 import { thirdPartyNotices } from './lib/notices.mjs';
+import { lateLibraries, quickActivation } from './lib/quick-activation.mjs';
 
 const { values: options, positionals: named } = parseArgs({
   allowPositionals: true,
@@ -66,14 +67,17 @@ const parts = {
   cli: () =>
     bundle({ cli: 'src/cli/main.ts', 'index-worker': 'src/core/indexing/worker.ts' }, forNode),
   extension: () =>
-    bundle(
-      {
-        extension: 'src/extension/main.ts',
-        engine: 'src/extension/engine/main.ts',
-        'script-worker': 'src/extension/scripts/worker.ts',
-      },
-      forNode,
-    ),
+    Promise.all([
+      bundle({ extension: 'src/extension/main.ts' }, { ...forNode, plugins: [quickActivation] }),
+      bundle(
+        {
+          engine: 'src/extension/engine/main.ts',
+          'script-worker': 'src/extension/scripts/worker.ts',
+          ...lateLibraries,
+        },
+        forNode,
+      ),
+    ]),
   webview: () =>
     bundle(
       {
