@@ -47,10 +47,12 @@ export async function indexRun(
   const cached = found?.key === key ? found : null;
   const known = new Map(cached?.inputs.map((one) => [one.input.path, one]));
   const kept: IndexedInput[] = [];
-  const changed = inputs.filter((input) => {
+  const changed: typeof inputs = [];
+  for (const input of inputs) {
     const old = known.get(input.path);
-    return !(old && isUnchanged(input, old.stamp) && !wasLost(old) && kept.push(old));
-  });
+    if (old && isUnchanged(input, old.stamp) && !wasLost(old)) kept.push(old);
+    else changed.push(input);
+  }
   const open = (fresh: IndexedInput[], duplicates: Manifest['duplicates']): ColumnStore =>
     openStore(folder.path, { kept, fresh, duplicates, phrases, problems: listing.problems });
 
