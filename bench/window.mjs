@@ -39,12 +39,12 @@ export async function inNewWindow(vscode, name, input) {
       ...(vscode.kind === 'desktop' && profileEnvironment(vscode, profile)),
       INQUEST_VSCODE: JSON.stringify(vscode),
       INQUEST_DEVTOOLS_PORT_FILE: devToolsPortFile(vscode, profile),
-      BENCH_RUN: input.dir,
+      BENCH_RUN: input?.dir,
       BENCH_RESULT: resultFile,
     },
   }).finally(() => (console.log = log));
   const result = JSON.parse(readFileSync(resultFile, 'utf8'));
-  if (result.records !== input.records) {
+  if (input && result.records !== input.records) {
     throw new Error(`The editor read ${result.records} of ${input.records} records`);
   }
   return result;
