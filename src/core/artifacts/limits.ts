@@ -11,8 +11,8 @@ export const LIMITS = {
   expansionRatio: 250,
   /** Archives and compressions around one file. */
   nesting: 16,
-  /** Members of one file on disk, at all depths. */
-  members: 1_000_000,
+  /** Members of one file on disk, at all depths. Each takes some 7 kB of memory to index. */
+  members: 200_000,
   lineBytes: 64 * MiB,
   /** What `xz -9` uses. */
   xzDictionaryBytes: 64 * MiB,

@@ -45,6 +45,16 @@ test('counts members at all depths', async () => {
   expect(problems).toEqual(['run: It holds more than 3 files, the limit. The rest were not read.']);
 });
 
+test('stops at as many members as can be indexed in memory', async () => {
+  const thousand = tar(Array.from({ length: 1000 }, (_, n) => [`${n}`, '']));
+  const archive = Buffer.concat(Array(201).fill(gzip(thousand)));
+  const { artifacts, problems } = await unpacked(archive);
+  expect([artifacts.length, problems]).toEqual([
+    200_000,
+    ['run: It holds more than 200,000 files, the limit. The rest were not read.'],
+  ]);
+}, 120_000);
+
 test('refuses a zip whose members share their bytes', async () => {
   const one = zip({ a: logText(1000) });
   const end = Buffer.from(one.subarray(-22));
