@@ -25,6 +25,11 @@ test('a moment moves down to leave the label before it readable', () => {
   expect(layOut(lane(marks, 4), scale).placed.map(({ track }) => track)).toEqual([0, 1, 0]);
 });
 
+test('a mark on a longer one has no room for a label beside it, but one at its end has', () => {
+  const roomOf = (mark) => layOut(lane([span(0, 400), mark]), scale).placed[1].room;
+  expect([span(100, 150), span(100), span(350, 400)].map(roomOf)).toEqual([50, 14, 650]);
+});
+
 test('a crowd of moments is thinned, but never loses a failure or the cursor', () => {
   const marks = Array.from({ length: 5000 }, (_, n) =>
     span(100 + n / 1000, null, n === 2500 ? 'bad' : 'good'),

@@ -81,6 +81,9 @@ export function layOut(lane: Lane, scale: Scale, keep = -1): { placed: Placed[];
       // A label after a row of moments would seem to name them all.
       const isInRow = next.shape === 'point' && next.left - track.last.right < POINT_WIDTH;
       if (isInRow && marks.length > MOST_LABELLED) next.room = 0;
+      // A label beside a mark that lies on a longer one would be written across that one.
+      const liesOnLonger = track.end > next.right + NARROWEST_BAR;
+      if (liesOnLonger) next.room = Math.min(next.room, next.right - next.left);
     }
     tracks[next.track] = {
       end: Math.max(track?.end ?? -Infinity, next.right),
