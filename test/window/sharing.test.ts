@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, it } from 'mocha';
 import * as vscode from 'vscode';
@@ -87,6 +87,48 @@ it("saves the records view's query as a signature, which becomes a finding", asy
   const finding = await found(() => run.triage?.findings.find(({ rule }) => rule === 'signature'));
   assert.deepEqual([finding.facts.matches, finding.nextSteps], [3, ['Recreate the volume.']]);
   await screenshot('signature-saved');
+});
+
+it("saves and exports from the records view's toolbar", async () => {
+  const run = await openRun(tempFolder(twin(4, true), 'red'));
+  await (await services()).workbench.showRecords(run, { query: '"bad checksum"' });
+  const frame = await webviewFrame('.records[data-painted*="bad checksum"]');
+  const exported = path.join(workspace, 'red.ndjson');
+  await frame.getByRole('button', { name: 'Export Records as NDJSON' }).click();
+  const dialog = page.locator('.quick-input-widget', { hasText: 'Export as NDJSON' });
+  await dialog.waitFor();
+  // The dialog ignores OK until it has listed the folder.
+  await eventually(async () => {
+    if (await dialog.isHidden()) return;
+    await dialog.getByRole('button', { name: 'OK' }).click({ timeout: 2000 });
+    await dialog.waitFor({ state: 'hidden', timeout: 2000 });
+  });
+  await eventually(() => assert.equal(readFileSync(exported, 'utf8').trim().split('\n').length, 3));
+
+  await frame.getByRole('button', { name: 'Save Query as Signature' }).click();
+  await answer('matches 3 records', 'Torn ledger');
+  await answer('next person', 'Recreate the volume.');
+  await eventually(() => assert.match(readFileSync(signatureFile, 'utf8'), /name: Torn ledger/));
+});
+
+it('saves a signature after its file was deleted, and then adds another', async () => {
+  writeFiles(workspace, { '.inquest/signatures.yaml': 'version: 1\nsignatures: []\n' });
+  await vscode.workspace.openTextDocument(signatureFile);
+  rmSync(signatureFile);
+  const run = await openRun(tempFolder(twin(4, true), 'red'));
+  const { workbench } = await services();
+  for (const name of ['First', 'Second']) {
+    await workbench.showRecords(run, { query: '"bad checksum"' });
+    await eventually(() => workbench.currentSelection(run)?.query === '"bad checksum"');
+    const saving = executeCommand('inquest.saveQueryAsSignature');
+    await answer('matches 3 records', name);
+    await answer('next person', '');
+    await saving;
+    await eventually(
+      () => vscode.window.activeTextEditor?.document.getText().includes(name) === true,
+    );
+  }
+  assert.match(readFileSync(signatureFile, 'utf8'), /name: First\n[^]*name: Second\n/);
 });
 
 it('marks mistakes in a signature file on their lines', async () => {

@@ -57,9 +57,13 @@ async function textOf(uri: vscode.Uri): Promise<string> {
   return existsSync(uri.fsPath) ? (await vscode.workspace.openTextDocument(uri)).getText() : '';
 }
 
-/** Through the editor, so that Undo takes it back. */
+/** An existing file is changed through the editor, so that Undo takes it back. */
 async function write(uri: vscode.Uri, text: string): Promise<vscode.TextDocument> {
-  if (!existsSync(uri.fsPath)) await vscode.workspace.fs.writeFile(uri, new Uint8Array());
+  if (!existsSync(uri.fsPath)) {
+    // VS Code may still hold the document of a deleted file, and would refuse to save over a new one.
+    await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
+    return vscode.workspace.openTextDocument(uri);
+  }
   const document = await vscode.workspace.openTextDocument(uri);
   const edit = new vscode.WorkspaceEdit();
   edit.replace(uri, new vscode.Range(0, 0, document.lineCount, 0), text);
