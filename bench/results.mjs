@@ -1,4 +1,5 @@
 // A result is `{ work, measured, value, limit, unit }`, and holds when `value <= limit`.
+import { percentile } from './measure.mjs';
 
 const rounded = (number) => Number(number.toPrecision(3));
 
@@ -13,6 +14,12 @@ export function ratio(work, ours, theirs, limit) {
 
 export function memory(work, { peakBytes }, limitMegabytes) {
   return { work, measured: '', value: peakBytes / 1e6, limit: limitMegabytes, unit: ' MB' };
+}
+
+/** The 95th percentile of `times`, in milliseconds. `of` names what each one timed. */
+export function p95(work, times, { of, detail, limit }) {
+  const measured = `${times.length} ${of}, median ${rounded(percentile(times, 0.5))} ms, ${detail}`;
+  return { work: `${work}, p95`, measured, value: percentile(times, 0.95), limit, unit: ' ms' };
 }
 
 export const TABLE_HEAD = '| Work | Measured | Result | Target | Holds |\n|---|---|---|---|---|';

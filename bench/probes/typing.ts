@@ -1,5 +1,5 @@
 // Edits a unit file, and times each edit until its problems, lenses and hints are back.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
@@ -18,7 +18,7 @@ export async function run(): Promise<void> {
   await extension.activate();
   const sample = path.join(extension.extensionPath, 'media/sample/workspace/systemd');
   const file = path.join(vscode.workspace.workspaceFolders![0]!.uri.fsPath, 'localdns.service');
-  writeFileSync(file, readFileSync(path.join(sample, 'localdns.service')));
+  copyFileSync(path.join(sample, 'localdns.service'), file);
   const { document } = await vscode.window.showTextDocument(vscode.Uri.file(file));
   await pause(SETTLE_MS);
 

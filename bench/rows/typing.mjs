@@ -1,19 +1,16 @@
 import { findVsCode } from '../../scripts/vscode/find.mjs';
-import { percentile } from '../measure.mjs';
+import { p95 } from '../results.mjs';
 import { inNewWindow } from '../window.mjs';
 
 export async function measure() {
   const vscode = await findVsCode();
   const { sinceHeardMs, sinceAskedMs } = await inNewWindow(vscode, 'typing');
-  const row = (work, times, limit) => ({
-    work: `${work}, p95`,
-    measured: `${times.length} edits, median ${percentile(times, 0.5).toFixed(0)} ms, ${vscode.name}`,
-    value: percentile(times, 0.95),
-    limit,
-    unit: ' ms',
-  });
+  const edits = { of: 'edits', detail: vscode.name };
   return [
-    row('A unit file edit reaching the extension, to its new marks', sinceHeardMs, 50),
-    row('The same, with VS Code applying the edit', sinceAskedMs),
+    p95('A unit file edit reaching the extension, to its new marks', sinceHeardMs, {
+      ...edits,
+      limit: 50,
+    }),
+    p95('The same, with VS Code applying the edit', sinceAskedMs, edits),
   ];
 }
