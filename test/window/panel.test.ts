@@ -8,6 +8,7 @@ import { pack } from 'tar-stream';
 import * as vscode from 'vscode';
 import {
   eventually,
+  found,
   notification,
   openFile,
   openRun,
@@ -138,7 +139,8 @@ describe('the side panel', () => {
     await openByCommand(tempFolder({ 'journal.txt': journal(['up']) }, 'quiet-job'));
     await page.getByText('No known fault was found in 1 file.').waitFor();
     await treeRow('Sample run').click();
-    const { title } = (await services()).runs.active!.triage!.findings[0]!;
+    const { runs } = await services();
+    const { title } = await found(() => runs.active?.triage?.findings[0]);
     await treeRow(title).click();
     await webviewFrame('h1');
     for (const theme of ['light', 'high-contrast', 'dark'] as const) {

@@ -120,6 +120,8 @@ describe('a million records', () => {
       const total = parseInt((await frame.locator('.total').innerText()).replaceAll(',', ''));
       assert.ok(Math.abs(total - 1e6 / 6) < 3000, `${total} is a sixth of the hour`);
     });
+    const total = await frame.locator('.total').innerText();
+    await frame.getByRole('treeitem', { name: `file audit.log, ${total}` }).waitFor();
     await screenshot('records-brush');
     await press('Escape');
     await totalIs('1,000,000 records');

@@ -114,7 +114,11 @@ it("opens a code's entry in the manual", async () => {
   const editor = await openFile(UNIT);
   await expectCodes(editor, ['rare-failure-loops']);
   await executeCommand('workbench.actions.view.problems');
-  await page.locator('.markers-panel .monaco-link', { hasText: 'rare-failure-loops' }).click();
+  // The rows move while other files' problems arrive, so a click can miss.
+  await eventually(async () => {
+    await page.locator('.markers-panel .monaco-link', { hasText: 'rare-failure-loops' }).click();
+    await page.locator('.tab', { hasText: 'restart-budget.md' }).waitFor({ timeout: 5000 });
+  });
   const frame = await webviewFrame('#rare-failure-loops');
   await eventually(() =>
     frame
