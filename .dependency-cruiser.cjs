@@ -4,7 +4,10 @@ const layers = [
   ['artifacts', 'systemd'],
   ['formats'],
   ['store'],
+  ['cluster'],
+  ['tests'],
   ['rules'],
+  ['blame'],
   ['sources', 'report', 'signatures', 'compare'],
   ['indexing', 'run', 'index.ts'],
 ];

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { rules } from '../../src/core/rules';
+import { rules as ported, unportedRules } from '../../src/core/rules';
+
+const rules = [...ported, ...unportedRules];
 
 const root = path.join(import.meta.dirname, '../..');
 const pagesIn = (folder, recursive = true) =>

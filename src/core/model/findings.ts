@@ -1,6 +1,7 @@
 import type { Chart, TimelineSpan, Tone } from './charts';
 import type { SourceHint, SourceMark } from './places';
 import type { Instant, Position, TimeRange } from './records';
+import type { Subject } from './subjects';
 
 /**
  * `error`: the cause of a failed test, or a fault that outlasted the run. `warning`: a fault that
@@ -48,6 +49,7 @@ export interface FindingDraft {
   confidence: { level: 'high' | 'medium' | 'low'; reason: string };
   range: TimeRange | null;
   nextSteps: string[];
+  subjects?: Subject[];
   /** What the run does not tell, each with the file that would settle it. */
   unknowns?: string[];
   /** The strongest other explanation. */

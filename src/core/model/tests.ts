@@ -3,6 +3,24 @@ import type { Instant, Position } from './records';
 
 export type TestStatus = 'passed' | 'failed' | 'flaky' | 'skipped';
 
+export type FailureKind =
+  'assertion' | 'timeout' | 'api-error' | 'panic' | 'race' | 'build' | 'infrastructure' | 'other';
+
+/** The line of a test's own output that a maintainer would quote: at most 400 characters. */
+export interface Reason extends Position {
+  text: string;
+}
+
+/** A finding that may lie behind a test's failure. At `low` only the time fits: it is no cause. */
+export interface Cause {
+  finding: string;
+  confidence: 'high' | 'medium' | 'low';
+  /** Why the finding is joined to the test, in a sentence that can be checked. */
+  grounds: string;
+  /** The name of another test that brought the fault about. */
+  culpritTest: string | null;
+}
+
 /** One test, or one CI step. Its position is where the run reports it. */
 export interface TestResult extends Position {
   /** Unique in the run. Phases of a job repeat names. */
@@ -16,6 +34,9 @@ export interface TestResult extends Position {
   informing: boolean;
   /** The failure's message and body, for failed and flaky tests. */
   failure: string | null;
+  reason: Reason | null;
+  /** Best first. */
+  causes: Cause[];
   durationSec: number | null;
   start: Instant | null;
   end: Instant | null;

@@ -1,12 +1,9 @@
+import type { Cluster } from '../cluster';
+import type { Fault } from '../model/faults';
 import type { Job } from '../model/files';
-import type { Evidence, Finding, FindingDraft } from '../model/findings';
-import type { FullRecord, Row } from '../model/records';
-import { maskSecrets } from '../model/secrets';
-import type { TestResult } from '../model/tests';
-import { shorten } from '../model/text';
 import type { Store } from '../store/store';
 
-/** One analysis. */
+/** One analysis. It never sees a test: `blame/` joins its faults to them. */
 export interface Rule {
   name: string;
   /** One sentence on what it finds. */
@@ -16,25 +13,11 @@ export interface Rule {
    * against the bytes as written, so use 7 or more characters with no quote, backslash, <, > or &.
    */
   phrases?: readonly string[];
-  run(context: RuleContext): Promise<FindingDraft[]>;
+  run(context: RuleContext): Promise<Fault[]>;
 }
 
 export interface RuleContext {
   store: Store;
+  cluster: Cluster;
   job: Job;
-  tests: readonly TestResult[];
-  /** From the rules earlier in the list. */
-  findings: readonly Finding[];
-  /** Runs `analysis` once for the run, however many rules ask. */
-  shared<Result>(analysis: (context: RuleContext) => Promise<Result>): Promise<Result>;
-}
-
-const EXCERPT_LENGTH = 300;
-
-export function cite(record: Row | FullRecord, label: string): Evidence {
-  const { file, line, time } = record;
-  if (!('message' in record)) return { file, line, time, label };
-  // Masked first: what shows a value to be secret may lie beyond the cut.
-  const excerpt = shorten(maskSecrets(record.message), EXCERPT_LENGTH);
-  return { file, line, time, label, excerpt };
 }

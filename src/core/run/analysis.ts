@@ -5,11 +5,11 @@ import type { Job, Problem } from '../model/files';
 import type { Finding } from '../model/findings';
 import { maskSecretsIn } from '../model/secrets';
 import type { TestResult } from '../model/tests';
-import { rules } from '../rules';
+import { rules, unportedRules } from '../rules';
 import { noteDamage } from '../rules/engine/damage';
 import { createContext, guarded, runRules } from '../rules/engine/run-rules';
-import { describeJob } from '../rules/job';
-import { collectTests, testPhrases } from '../rules/tests';
+import { describeJob } from '../tests/job';
+import { collectTests, testPhrases } from '../tests';
 import type { ColumnStore } from '../store/column-store';
 import { indexablePhrases } from '../store/phrase-scanner';
 
@@ -27,7 +27,10 @@ const UNKNOWN_JOB: Job = {
 };
 
 export function phrasesOfRules(): string[] {
-  return indexablePhrases([...testPhrases, ...rules.flatMap((rule) => rule.phrases ?? [])]);
+  return indexablePhrases([
+    ...testPhrases,
+    ...[...rules, ...unportedRules].flatMap((rule) => rule.phrases ?? []),
+  ]);
 }
 
 export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise<Analysis> {
@@ -36,8 +39,14 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
     describeJob(store),
   );
   const tests = await guarded('Collecting tests', problems, [], () => collectTests(store));
-  const findings = await runRules(rules, createContext(store, job, tests), problems, signal);
-  return maskSecretsIn({ job, tests, findings: noteDamage(findings, store), problems });
+  const findings = await runRules(
+    unportedRules,
+    createContext(store, job, tests),
+    problems,
+    signal,
+  );
+  const reported = tests.map(({ output, parsed, ...test }) => test);
+  return maskSecretsIn({ job, tests: reported, findings: noteDamage(findings, store), problems });
 }
 
 export async function loadOrAnalyse(

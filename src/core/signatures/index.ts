@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../model/errors';
 import type { Problem } from '../model/files';
 import type { FindingDraft } from '../model/findings';
 import { decodeText } from '../model/text';
-import type { Rule } from '../rules/rule';
+import type { Rule } from '../rules/unported';
 import type { ColumnStore } from '../store/column-store';
 import type { SignatureFile } from './file';
 import { matchSignature } from './match';

@@ -3,7 +3,7 @@ import type { Evidence, FindingDraft } from '../model/findings';
 import type { FullRecord, TimeRange } from '../model/records';
 import type { TestResult } from '../model/tests';
 import { plural, shorten } from '../model/text';
-import { cite } from '../rules/rule';
+import { cite } from '../rules/unported';
 import type { ColumnStore } from '../store/column-store';
 import { countBy } from '../store/query/aggregate';
 import type { Condition } from '../store/query/condition';

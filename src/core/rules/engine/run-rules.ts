@@ -7,7 +7,7 @@ import type { Finding, FindingDraft } from '../../model/findings';
 import type { TestResult } from '../../model/tests';
 import { CacheDamage } from '../../store/pack';
 import type { Store } from '../../store/store';
-import type { Rule, RuleContext } from '../rule';
+import type { Rule, RuleContext } from '../unported';
 
 export function createContext(
   store: Store,
@@ -88,6 +88,7 @@ function complete(draft: FindingDraft, rule: string, number: number): Finding {
     confidence: draft.confidence,
     range: draft.range,
     nextSteps: draft.nextSteps,
+    subjects: draft.subjects ?? [],
     unknowns: draft.unknowns ?? [],
     alternative: draft.alternative ?? null,
     explains: draft.explains ?? [],

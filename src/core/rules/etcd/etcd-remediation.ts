@@ -6,7 +6,7 @@ import type { TestResult } from '../../model/tests';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Store } from '../../store/store';
-import type { Rule, RuleContext } from '../rule';
+import type { Rule, RuleContext } from '../unported';
 import { assess, type Assessment } from './assess';
 import { readClusters } from './clusters';
 import { CONTROLLER_PHRASES, LEASE_PHRASES } from './controller-log';

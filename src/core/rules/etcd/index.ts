@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../unported';
 import { etcdRemediation } from './etcd-remediation';
 
 export const etcdRules: Rule[] = [etcdRemediation];

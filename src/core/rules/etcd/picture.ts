@@ -3,7 +3,7 @@ import { uniqueBy } from '../../model/collections';
 import type { Evidence, Section } from '../../model/findings';
 import type { FullRecord } from '../../model/records';
 import { joinWords, plural } from '../../model/text';
-import { cite } from '../rule';
+import { cite } from '../unported';
 import type { Assessment } from './assess';
 import { isDown, isHealthy, membersAfter, quorumOf, type Member } from './membership';
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections';
 import type { TimeRange } from '../../model/records';
-import type { RuleContext } from '../rule';
+import type { RuleContext } from '../unported';
 import type { Recomputed } from './calls';
 import type { Basis } from './calls/call-log';
 import { survey, type DetailedCall, type SlowCall, type Survey } from './calls/survey';

@@ -3,7 +3,7 @@ import type { Evidence } from '../../model/findings';
 import type { TimeRange } from '../../model/records';
 import { plural } from '../../model/text';
 import type { Store } from '../../store/store';
-import { cite } from '../rule';
+import { cite } from '../unported';
 import type { DetailedCall } from './calls/survey';
 import { loadTestOf } from './failures';
 import type { Violation } from './reported';

@@ -4,7 +4,7 @@ import type { FindingDraft, Section } from '../../model/findings';
 import { formatSeconds, shorten } from '../../model/text';
 import { parseGoDuration } from '../../model/time';
 import type { Store } from '../../store/store';
-import type { Rule, RuleContext } from '../rule';
+import type { Rule, RuleContext } from '../unported';
 import { configOf, failuresOf, isAboutApiLatency, loadTestOf, type Failure } from './failures';
 
 const TOO_SLOW = /too high latency (\d+)th percentile: got (\S+) expected: ([\w.µ]+)/;

@@ -3,7 +3,7 @@ import type { FullRecord } from '../../model/records';
 import type { TestResult } from '../../model/tests';
 import { shorten } from '../../model/text';
 import type { Store } from '../../store/store';
-import type { RuleContext } from '../rule';
+import type { RuleContext } from '../unported';
 import { parseFailure, type MeasurementError } from './failure-text';
 
 /** A measurement's error, at one of the places that repeat it. */

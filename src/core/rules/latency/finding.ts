@@ -3,7 +3,7 @@ import type { Evidence, FindingDraft, Json } from '../../model/findings';
 import type { TestResult } from '../../model/tests';
 import { formatSeconds, plural } from '../../model/text';
 import { toIso } from '../../model/time';
-import { cite } from '../rule';
+import { cite } from '../unported';
 import type { Case } from './case';
 import { CAUSES, withVerdict, type Cause, type Diagnosis } from './causes';
 import { chartOf, spansOf } from './chart';

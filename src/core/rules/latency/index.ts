@@ -1,6 +1,6 @@
 import type { FindingDraft } from '../../model/findings';
 import { HTTP_PHRASES } from '../http-line';
-import type { Rule } from '../rule';
+import type { Rule } from '../unported';
 import { TRACE_PHRASES, WEBHOOK_PHRASES } from './calls/log-lines';
 import { buildCases } from './case';
 import { diagnose } from './causes';

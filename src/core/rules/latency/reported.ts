@@ -1,7 +1,7 @@
 import { apiSummaryDocuments } from '../../formats/measurements';
 import type { Evidence } from '../../model/findings';
 import type { Instant } from '../../model/records';
-import { cite, type RuleContext } from '../rule';
+import { cite, type RuleContext } from '../unported';
 import { parseRows } from './failure-text';
 import { failuresOf, isAboutApiLatency, loadTestOf, type Failure } from './failures';
 import { gathererOfSummary, gatherersOf, isOver, thresholdOf, type Gatherer } from './limits';

@@ -2,7 +2,7 @@ import { apiSummaryDocuments } from '../../formats/measurements';
 import { uniqueBy } from '../../model/collections';
 import type { Json } from '../../model/findings';
 import type { LatencyTable } from '../../model/run';
-import type { RuleContext } from '../rule';
+import type { RuleContext } from '../unported';
 import { fromAuditLogs, fromServerLogs } from './calls';
 import { exactPercentiles, survey } from './calls/survey';
 import { gathererOfSummary, gatherersOf, isOver, thresholdOf, type Gatherer } from './limits';

@@ -1,5 +1,5 @@
 import type { TimeRange } from '../../model/records';
-import type { RuleContext } from '../rule';
+import type { RuleContext } from '../unported';
 import { fromAuditLogs, fromServerLogs, type Recomputed } from './calls';
 import { AuditCallLog } from './calls/audit';
 import { gatherersOf, isOver, SINGLE_OBJECT_SEC, thresholdOf } from './limits';

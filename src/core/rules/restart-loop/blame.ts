@@ -1,6 +1,6 @@
 import type { Severity } from '../../model/findings';
 import type { TestResult } from '../../model/tests';
-import type { RuleContext } from '../rule';
+import type { RuleContext } from '../unported';
 import type { LeaseLoss } from '../workloads/leases/find';
 import { rangeOf } from './drawing';
 import { expectationOf } from './expectation';

@@ -3,7 +3,7 @@ import type { Evidence } from '../../model/findings';
 import type { FullRecord } from '../../model/records';
 import { formatSeconds, plural } from '../../model/text';
 import type { Store } from '../../store/store';
-import { cite } from '../rule';
+import { cite } from '../unported';
 import type { EventKind, UnitEvent } from './events';
 import type { Life } from './lives';
 import { upMs, type Loop } from './loop';

@@ -4,7 +4,7 @@ import { term } from '../../model/query-text';
 import type { TestResult } from '../../model/tests';
 import { formatSeconds, plural } from '../../model/text';
 import { describeLimit, describeSum, describeVerdict, profileOfLane } from '../../systemd';
-import type { RuleContext } from '../rule';
+import type { RuleContext } from '../unported';
 import { leaseLosses } from '../workloads/leases/find';
 import { lossesBehind, severityOf } from './blame';
 import { chartOf, rangeOf, spansOf } from './drawing';

@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../unported';
 import { testsExplained } from './blame';
 import { eventOf, RESTART_PHRASES } from './events';
 import { draftOf } from './finding';

@@ -5,7 +5,7 @@ import type { FullRecord } from '../../model/records';
 import { formatSeconds, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
 import { profileOfLane } from '../../systemd';
-import { cite } from '../rule';
+import { cite } from '../unported';
 import { downAt } from './lives';
 import { upMs } from './loop';
 import type { Standstill } from './no-restart';

@@ -3,7 +3,7 @@ import type { FullRecord } from '../../model/records';
 import type { TestResult } from '../../model/tests';
 import type { Store } from '../../store/store';
 import { fullUnitName } from '../../systemd';
-import type { Rule, RuleContext } from '../rule';
+import type { Rule, RuleContext } from '../unported';
 import { expectationOf, type Expectation } from './expectation';
 import { hasFailed, liesUnder, mentions, testOwning } from './lanes';
 import { downAt, endedByItself, historyOf, type Life } from './lives';

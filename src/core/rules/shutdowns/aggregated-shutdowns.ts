@@ -2,7 +2,7 @@ import { groupBy } from '../../model/collections';
 import type { FindingDraft } from '../../model/findings';
 import { plural } from '../../model/text';
 import { formatClock, toIso } from '../../model/time';
-import type { Rule } from '../rule';
+import type { Rule } from '../unported';
 import { timelineSpanOf } from './chart';
 import { MAX_EVIDENCE } from './evidence';
 import { countOutcomes } from './request';

@@ -6,7 +6,7 @@ import type { TestResult } from '../../model/tests';
 import { plural } from '../../model/text';
 import { formatClock } from '../../model/time';
 import type { Store } from '../../store/store';
-import type { Rule } from '../rule';
+import type { Rule } from '../unported';
 import { requestLanes } from './chart';
 import { citeRequest, MAX_EVIDENCE } from './evidence';
 import { isAnnotatedLate } from './late';

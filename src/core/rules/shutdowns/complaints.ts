@@ -1,7 +1,7 @@
 import type { Evidence } from '../../model/findings';
 import type { Instant } from '../../model/records';
 import type { Store } from '../../store/store';
-import { cite } from '../rule';
+import { cite } from '../unported';
 import { citeNotice, readNotices } from './notices';
 import {
   type Instance,

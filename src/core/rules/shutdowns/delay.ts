@@ -1,6 +1,6 @@
 import { infrastructureDocuments } from '../../formats/documents';
 import { parseGoDuration } from '../../model/time';
-import type { RuleContext } from '../rule';
+import type { RuleContext } from '../unported';
 import type { Paired } from './pairing';
 import { KUBE_APISERVER, LOG_SOURCES } from './servers';
 

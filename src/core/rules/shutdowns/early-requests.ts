@@ -4,7 +4,7 @@ import { Flag, type Instant } from '../../model/records';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Store } from '../../store/store';
-import type { Rule, RuleContext } from '../rule';
+import type { Rule, RuleContext } from '../unported';
 import { requestLanes } from './chart';
 import { citeRequest } from './evidence';
 import { joinWarnings } from './joins';

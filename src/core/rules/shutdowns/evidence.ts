@@ -1,7 +1,7 @@
 import { uniqueBy } from '../../model/collections';
 import type { Evidence } from '../../model/findings';
 import { plural, shorten } from '../../model/text';
-import { cite } from '../rule';
+import { cite } from '../unported';
 import type { Mark } from './marks';
 import { citeNotice } from './notices';
 import type { Outcome, Request } from './request';

@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../unported';
 import { aggregatedShutdownsRule } from './aggregated-shutdowns';
 import { auditedLateRequestsRule } from './audited-late-requests';
 import { earlyRequestsRule } from './early-requests';

@@ -2,7 +2,7 @@ import { groupBy } from '../../model/collections';
 import type { FindingDraft } from '../../model/findings';
 import type { TestResult } from '../../model/tests';
 import { toIso } from '../../model/time';
-import type { Rule } from '../rule';
+import type { Rule } from '../unported';
 import { confidenceOf, countWatchFailures, nextStepsOf, queriesOf, unknownsOf } from './advice';
 import { chartOf, timelineSpanOf } from './chart';
 import { DELAY_FLAG } from './delay';

@@ -1,6 +1,6 @@
 import { podDocuments } from '../../formats/documents';
 import type { Instant, TimeRange } from '../../model/records';
-import type { RuleContext } from '../rule';
+import type { RuleContext } from '../unported';
 import { type Delay, fallbackDelay, ownDelay } from './delay';
 import { readMarks, SAME_MOMENT_MS } from './marks';
 import { type Notice, readNotices } from './notices';

@@ -1,7 +1,7 @@
 import type { Interval } from '../../formats/documents';
 import type { RunDocument } from '../../model/files';
 import type { Store } from '../../store/store';
-import type { RuleContext } from '../rule';
+import type { RuleContext } from '../unported';
 import { findLateTraffic, type LateTraffic } from './late';
 import { countOutcomes, type Outcomes } from './request';
 import { KUBE_APISERVER } from './servers';

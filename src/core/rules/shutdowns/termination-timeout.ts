@@ -1,7 +1,7 @@
 import type { FindingDraft } from '../../model/findings';
 import { formatSeconds } from '../../model/text';
 import { parseGoDuration, toIso } from '../../model/time';
-import type { Rule, RuleContext } from '../rule';
+import type { Rule, RuleContext } from '../unported';
 import { phaseLane } from './chart';
 import { type Complaint, readComplaints } from './complaints';
 import { citeMark } from './evidence';

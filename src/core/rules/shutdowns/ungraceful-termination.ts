@@ -1,7 +1,7 @@
 import type { FindingDraft } from '../../model/findings';
 import type { Instant } from '../../model/records';
 import { formatClock, parseInstant, toIso } from '../../model/time';
-import type { Rule, RuleContext } from '../rule';
+import type { Rule, RuleContext } from '../unported';
 import { type Complaint, readComplaints } from './complaints';
 import { citeMark } from './evidence';
 import { at, phaseSection } from './sections';

@@ -5,7 +5,7 @@ import { templateOf } from '../../model/template';
 import type { TestResult } from '../../model/tests';
 import { formatCount, plural, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
-import { cite, type Rule } from '../rule';
+import { cite, type Rule } from '../unported';
 import { groupFailures, headlineOf, unexplainedTests } from './failures';
 import { ErrorBaseline, type Errors } from './unusual-errors';
 

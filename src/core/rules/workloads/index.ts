@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../unported';
 import { crashLoopRule } from './crash-loop';
 import { leaseRule } from './leases';
 import { outageRule } from './outages';

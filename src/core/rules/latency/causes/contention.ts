@@ -1,7 +1,7 @@
 import { usageDocuments } from '../../../formats/measurements';
 import type { Evidence } from '../../../model/findings';
 import { formatBytes, formatSeconds, joinWords } from '../../../model/text';
-import { cite, type RuleContext } from '../../rule';
+import { cite, type RuleContext } from '../../unported';
 import type { Case } from '../case';
 import { isBulk, nameOf, TRACED_SEC } from '../rows';
 import { rejectionsOf } from '../throttling/rejections';

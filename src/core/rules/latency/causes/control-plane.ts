@@ -1,6 +1,6 @@
 import type { FullRecord, TimeRange } from '../../../model/records';
 import { parseGoDuration } from '../../../model/time';
-import type { RuleContext } from '../../rule';
+import type { RuleContext } from '../../unported';
 import { LOG_SOURCES, repeatDetector } from '../calls/server-log';
 
 export interface ServerFlag {

@@ -5,7 +5,7 @@ import type { TimeRange } from '../../../model/records';
 import { formatSeconds, plural } from '../../../model/text';
 import { formatClock } from '../../../model/time';
 import type { Store } from '../../../store/store';
-import { cite } from '../../rule';
+import { cite } from '../../unported';
 import type { SlowCall } from '../calls/survey';
 import type { Case } from '../case';
 import { isBulk, isSingleWrite, nameOf } from '../rows';

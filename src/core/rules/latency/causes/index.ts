@@ -1,4 +1,4 @@
-import type { RuleContext } from '../../rule';
+import type { RuleContext } from '../../unported';
 import type { Case } from '../case';
 import { judgeContention } from './contention';
 import { controlPlaneOf, storageOf } from './control-plane';

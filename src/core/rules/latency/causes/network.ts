@@ -1,7 +1,7 @@
 import { Families } from '../../../formats/measurements';
 import { formatCount, formatSeconds } from '../../../model/text';
 import type { Store } from '../../../store/store';
-import { cite } from '../../rule';
+import { cite } from '../../unported';
 import type { Case } from '../case';
 import { isCollectionDelete } from '../rows';
 import { countUpTo, isAboutResource, seriesOf } from '../scrapes';

@@ -3,7 +3,7 @@ import { groupBy } from '../../../model/collections';
 import type { Evidence } from '../../../model/findings';
 import { formatCount, formatSeconds } from '../../../model/text';
 import type { Store } from '../../../store/store';
-import { cite } from '../../rule';
+import { cite } from '../../unported';
 import type { DetailedCall } from '../calls/survey';
 import type { Case } from '../case';
 import { isNamespaceController } from '../clean-up';

@@ -6,7 +6,7 @@ import type { TimeRange } from '../../../model/records';
 import { formatCount, joinWords, plural, shorten } from '../../../model/text';
 import { formatClock } from '../../../model/time';
 import type { Store } from '../../../store/store';
-import { cite, type Rule, type RuleContext } from '../../rule';
+import { cite, type Rule, type RuleContext } from '../../unported';
 import { seriesOf } from '../scrapes';
 import {
   REJECTION_PHRASE,

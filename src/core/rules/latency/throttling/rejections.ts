@@ -6,7 +6,7 @@ import {
   type TimeRange,
 } from '../../../model/records';
 import type { Segment, Store } from '../../../store/store';
-import type { RuleContext } from '../../rule';
+import type { RuleContext } from '../../unported';
 import { parseHttpLine } from '../calls/log-lines';
 import { LOG_SOURCES, readInBatches, repeatDetector } from '../calls/server-log';
 

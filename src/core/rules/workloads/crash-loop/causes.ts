@@ -1,5 +1,5 @@
 import { shorten } from '../../../model/text';
-import { cite } from '../../rule';
+import { cite } from '../../unported';
 import type { LeaseLoss } from '../leases/find';
 import { type ApiHistory, outageAt, rejectingAddress } from '../outages/find';
 import { isWithin, SECOND } from '../records';

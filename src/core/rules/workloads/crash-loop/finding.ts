@@ -4,7 +4,7 @@ import type { TestResult } from '../../../model/tests';
 import { templateOf } from '../../../model/template';
 import { shorten } from '../../../model/text';
 import { formatClock, toIso } from '../../../model/time';
-import { cite } from '../../rule';
+import { cite } from '../../unported';
 import { type ApiHistory, outageAt } from '../outages/find';
 import { workloadOf } from '../pod-names';
 import { rangeOf, strongest } from '../records';

@@ -1,5 +1,5 @@
 import { podDocuments } from '../../../formats/documents';
-import type { RuleContext } from '../../rule';
+import type { RuleContext } from '../../unported';
 import { leaseLosses } from '../leases/find';
 import { apiHistory } from '../outages/find';
 import { endOfFile, rangeOf, SECOND } from '../records';

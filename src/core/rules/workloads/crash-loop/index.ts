@@ -1,5 +1,5 @@
 import type { FindingDraft } from '../../../model/findings';
-import type { Rule } from '../../rule';
+import type { Rule } from '../../unported';
 import { apiHistory } from '../outages/find';
 import { draftOf } from './finding';
 import { findLoops } from './history';

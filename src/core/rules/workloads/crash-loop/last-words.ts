@@ -1,6 +1,6 @@
 import type { Evidence } from '../../../model/findings';
 import type { FullRecord, Instant } from '../../../model/records';
-import { cite } from '../../rule';
+import { cite } from '../../unported';
 import { apiFaultOf, CERTIFICATE_PHRASES } from '../api-faults';
 import { ASKED_TO_STOP, leadingUpTo, LOSS } from '../leases/find';
 import type { Reason } from './loop';

@@ -1,7 +1,7 @@
 import { groupBy, uniqueBy } from '../../../model/collections';
 import type { FullRecord, RecordId, Row } from '../../../model/records';
 import type { Store } from '../../../store/store';
-import { cite, type RuleContext } from '../../rule';
+import { cite, type RuleContext } from '../../unported';
 import { isTimed, isWithin, rangeOf, readRows, rowsWith, SECOND, type Timed } from '../records';
 import { ROUNDING } from './exits';
 import { type Exit, FIRST_DELAY_SEC, type Loop, RESET_SEC } from './loop';

@@ -1,5 +1,5 @@
 import type { TestResult } from '../../../model/tests';
-import type { RuleContext } from '../../rule';
+import type { RuleContext } from '../../unported';
 import { SECOND } from '../records';
 import { hasTimes, testsRunningAt } from '../test-times';
 import { earliestRestart, type Exit, FIRST_DELAY_SEC, type Loop } from './loop';

@@ -1,7 +1,7 @@
 import type { Evidence, FindingDraft } from '../../../model/findings';
 import type { Instant } from '../../../model/records';
 import type { TestResult } from '../../../model/tests';
-import { cite, type RuleContext } from '../../rule';
+import { cite, type RuleContext } from '../../unported';
 import { workloadOf } from '../pod-names';
 import { isWithin, SECOND, TEXT_SOURCES } from '../records';
 import { hasTimes, isParentOf, testsRunningAt, type TimedTest } from '../test-times';

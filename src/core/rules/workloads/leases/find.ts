@@ -1,6 +1,6 @@
 import { groupBy } from '../../../model/collections';
 import type { Instant } from '../../../model/records';
-import type { RuleContext } from '../../rule';
+import type { RuleContext } from '../../unported';
 import { type ApiFault, apiFaultOf } from '../api-faults';
 import { apiHistory, type Outage, outageAt } from '../outages/find';
 import {

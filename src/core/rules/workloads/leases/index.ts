@@ -4,7 +4,7 @@ import { during } from '../../../model/query-text';
 import { templateOf } from '../../../model/template';
 import { joinWords, plural, shorten } from '../../../model/text';
 import { formatClock, toIso } from '../../../model/time';
-import { cite, type Rule } from '../../rule';
+import { cite, type Rule } from '../../unported';
 import { workloadOf } from '../pod-names';
 import { strongest, writerOf } from '../records';
 import { type LeaseLoss, leaseLosses, LOCK_PHRASES, LOSS_PHRASES, RENEW_DEADLINE } from './find';

@@ -3,7 +3,7 @@ import type { Evidence, FindingDraft } from '../../../model/findings';
 import { templateOf } from '../../../model/template';
 import { joinWords, plural } from '../../../model/text';
 import { formatClock } from '../../../model/time';
-import { cite } from '../../rule';
+import { cite } from '../../unported';
 import { isWithin, SECOND, wholeSeconds, writerOf } from '../records';
 import { type ApiHistory, type Outage, outageAt } from './find';
 

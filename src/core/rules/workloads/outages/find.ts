@@ -1,7 +1,7 @@
 import { groupBy, uniqueBy } from '../../../model/collections';
 import type { Instant } from '../../../model/records';
 import type { Store } from '../../../store/store';
-import type { RuleContext } from '../../rule';
+import type { RuleContext } from '../../unported';
 import { sampleEvenly } from '../../sample';
 import { type ApiFault, apiFaultOf, CERTIFICATE_PHRASES, REFUSAL_PHRASES } from '../api-faults';
 import { isTimed, isWithin, SECOND, splitAtGaps, TEXT_SOURCES, type Timed } from '../records';

@@ -4,7 +4,7 @@ import { during, quote } from '../../../model/query-text';
 import type { TestResult } from '../../../model/tests';
 import { shorten } from '../../../model/text';
 import { formatClock, toIso } from '../../../model/time';
-import type { Rule, RuleContext } from '../../rule';
+import type { Rule, RuleContext } from '../../unported';
 import { apiFaultOf } from '../api-faults';
 import { rangeOf, SECOND, strongest, wholeSeconds, writerOf } from '../records';
 import { testsRunningAt } from '../test-times';

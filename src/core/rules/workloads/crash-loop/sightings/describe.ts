@@ -1,5 +1,5 @@
 import type { FullRecord, Instant } from '../../../../model/records';
-import { cite } from '../../../rule';
+import { cite } from '../../../unported';
 import { BACK_OFF_EVENT, PROBE_KILL, statusLabel } from './objects';
 import { printedAt, timeAgo } from './printed';
 import { type Sighting, stateOfWaiting, type Status, type Termination } from './sighting';

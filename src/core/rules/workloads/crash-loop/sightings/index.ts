@@ -3,7 +3,7 @@ import { groupBy } from '../../../../model/collections';
 import type { FullRecord } from '../../../../model/records';
 import { formatSeconds } from '../../../../model/text';
 import type { Store } from '../../../../store/store';
-import { cite } from '../../../rule';
+import { cite } from '../../../unported';
 import { TEXT_SOURCES } from '../../records';
 import { PRINTED_PHRASES, printedSightings } from './build-logs';
 import { BACK_OFF_EVENT, eventSightings, podStatuses, PROBE_KILL } from './objects';

@@ -1,5 +1,5 @@
 import type { FullRecord } from '../../../../model/records';
-import { cite } from '../../../rule';
+import { cite } from '../../../unported';
 import { BACK_OFF_EVENT, statusLabel } from './objects';
 import { ageSeconds, printedAt, timeAgo } from './printed';
 import { type Sighting, stateOfWaiting, type Status } from './sighting';

@@ -1,5 +1,5 @@
-import type { Outcome } from '../../formats/documents';
-import type { Instant, Position } from '../../model/records';
+import type { Outcome } from '../formats/documents';
+import type { Instant, Position } from '../model/records';
 
 export interface Timing {
   start: Instant | null;

@@ -1,5 +1,5 @@
-import { splitPytestId } from '../../../formats/documents';
-import type { Instant } from '../../../model/records';
+import { splitPytestId } from '../../formats/documents';
+import type { Instant } from '../../model/records';
 import { type Attempt, timingOf, UNTIMED } from '../attempt';
 import { type ConsoleLine, type ConsoleReader, type Dialect, Tail } from './dialect';
 

@@ -1,5 +1,5 @@
-import { uniqueBy } from '../../model/collections';
-import type { Position } from '../../model/records';
+import { uniqueBy } from '../model/collections';
+import type { Position } from '../model/records';
 import type { Attempt } from './attempt';
 
 const MAX_CITED = 12;

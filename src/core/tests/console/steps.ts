@@ -1,5 +1,5 @@
-import { uniqueBy } from '../../../model/collections';
-import { parseGoDuration } from '../../../model/time';
+import { uniqueBy } from '../../model/collections';
+import { parseGoDuration } from '../../model/time';
 import { type Attempt, timingOf } from '../attempt';
 import { type ConsoleLine, type Dialect, Tail } from './dialect';
 

@@ -1,5 +1,5 @@
-import { parseStamp } from '../../../formats/documents';
-import { parseGoDuration } from '../../../model/time';
+import { parseStamp } from '../../formats/documents';
+import { parseGoDuration } from '../../model/time';
 import { type Attempt, timingOf } from '../attempt';
 import type { Dialect } from './dialect';
 

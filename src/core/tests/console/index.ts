@@ -1,6 +1,6 @@
-import { groupBy } from '../../../model/collections';
-import { Flag, type FullRecord } from '../../../model/records';
-import type { Store } from '../../../store/store';
+import { groupBy } from '../../model/collections';
+import { Flag, type FullRecord } from '../../model/records';
+import type { Store } from '../../store/store';
 import type { Attempt } from '../attempt';
 import type { ConsoleFile, ConsoleLine, Dialect } from './dialect';
 import { ginkgo } from './ginkgo';

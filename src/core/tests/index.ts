@@ -1,18 +1,19 @@
-import { tidyFailure } from '../../formats/documents';
-import type { TestResult, TestStatus } from '../../model/tests';
-import type { Store } from '../../store/store';
+import { tidyFailure } from '../formats/documents';
+import type { TestStatus } from '../model/tests';
+import type { Store } from '../store/store';
 import type { Attempt } from './attempt';
 import { citedSourcesOf } from './cited-sources';
 import { consoleAttempts } from './console';
 import { foldRetries, mergeEchoes } from './merge';
 import { intervalAttempts, reportedAttempts } from './reports';
+import type { RunTest } from './run-test';
 
 export { testPhrases } from './console';
 
 const STATUS_ORDER: TestStatus[] = ['failed', 'flaky', 'passed', 'skipped'];
 
 /** Every test and failed CI step that the run tells of, once each, failures first. */
-export async function collectTests(store: Store): Promise<TestResult[]> {
+export async function collectTests(store: Store): Promise<RunTest[]> {
   const junitFiles = new Set(store.files.filter((f) => f.format === 'junit').map((f) => f.path));
   const reported = foldRetries(reportedAttempts(store));
   const echoes = [
@@ -34,7 +35,7 @@ function rank({ outcome, informing, kind }: Attempt): number {
   return STATUS_ORDER.indexOf(outcome) * 3 + within;
 }
 
-function toResult(test: Attempt, index: number): TestResult {
+function toResult(test: Attempt, index: number): RunTest {
   const { start, end, estimated } = test.timing;
   const measuredSec = start !== null && end !== null ? Math.round(end - start) / 1000 : null;
   return {
@@ -46,6 +47,10 @@ function toResult(test: Attempt, index: number): TestResult {
     status: test.outcome,
     informing: test.informing ?? false,
     failure: tidyFailure(test.failure ?? '') || null,
+    reason: null,
+    causes: [],
+    output: '',
+    parsed: null,
     durationSec: test.durationSec ?? measuredSec,
     start,
     end,

@@ -3,10 +3,10 @@ import {
   type ReportedSuite,
   type Stamp,
   suiteDocuments,
-} from '../../formats/documents';
-import { sum } from '../../model/collections';
-import type { Instant } from '../../model/records';
-import type { Store } from '../../store/store';
+} from '../formats/documents';
+import { sum } from '../model/collections';
+import type { Instant } from '../model/records';
+import type { Store } from '../store/store';
 import { type Attempt, type Timing, timingOf } from './attempt';
 
 const CI_OPERATOR_SUITES = new Set(['step graph', 'operator']);

@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/collections';
+import { groupBy } from '../model/collections';
 import type { Attempt, Timing } from './attempt';
 
 /** Ginkgo runs these once in each parallel process, so a pass beside a failure is no retry. */

@@ -1,5 +1,5 @@
-import type { Stamp } from '../../../formats/documents';
-import type { Instant } from '../../../model/records';
+import type { Stamp } from '../../formats/documents';
+import type { Instant } from '../../model/records';
 import type { Attempt } from '../attempt';
 
 export interface ConsoleLine {

@@ -1,5 +1,5 @@
-import { parseGinkgoStamp, readGinkgoTimeline } from '../../../formats/documents';
-import type { Instant, Position } from '../../../model/records';
+import { parseGinkgoStamp, readGinkgoTimeline } from '../../formats/documents';
+import type { Instant, Position } from '../../model/records';
 import { type Attempt, type Timing, timingOf } from '../attempt';
 import {
   type ConsoleFile,

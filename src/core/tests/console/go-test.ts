@@ -1,4 +1,4 @@
-import type { Instant } from '../../../model/records';
+import type { Instant } from '../../model/records';
 import { type Attempt, type Timing, timingOf, UNTIMED } from '../attempt';
 import { type ConsoleLine, type ConsoleReader, type Dialect, Tail } from './dialect';
 

@@ -1,0 +1,143 @@
+import type { Instant, Position } from '../model/records';
+import type { Subject } from '../model/subjects';
+
+/**
+ * What existed in a run's clusters and what happened to it. Answers are worked out when first
+ * asked for. One object is always the same JavaScript object, so `===` and sets work.
+ */
+export interface Cluster {
+  /** The kinds on record, spelt as in `kind:`. */
+  kinds(): Promise<string[]>;
+  /** Every object of a kind, deleted ones too. `kind` is spelt as kubectl takes it. */
+  list(kind: string, namespace?: string): Promise<ClusterObject[]>;
+  /** The object that bore this name at `at`, else the last to bear it. A node answers to any name. */
+  find(subject: Subject, at?: Instant | null): Promise<ClusterObject | null>;
+  /** Objects of any kind, namespace and cluster with exactly this name. */
+  named(name: string): Promise<ClusterObject[]>;
+  /**
+   * Objects that may have been unwell: those with a Warning Event, and those seen pending, failed,
+   * not ready, restarted, being deleted or with a bad condition. Rules start here, so that
+   * healthy objects are never parsed.
+   */
+  suspects(kind?: string): Promise<ClusterObject[]>;
+  /** Oldest first. An Event seen in several places is given once. */
+  events(filter: EventFilter): Promise<ClusterEvent[]>;
+  /** Audited creates, updates, patches and deletes, oldest first, refused ones too. */
+  requests(filter: RequestFilter): Promise<ApiRequest[]>;
+}
+
+export interface ClusterObject extends Subject {
+  readonly cluster: string;
+  /** '' for the core group, and where the run does not say. */
+  readonly group: string;
+  /** When it was made and removed, as far as the run tells. */
+  life(): Promise<{ created: Instant | null; deleted: Instant | null }>;
+  /** The last body at or before `at`, even if the object was deleted since; without `at`, the last of all. */
+  snapshot(at?: Instant | null): Promise<Snapshot | null>;
+  /** Every body on record, oldest first. */
+  snapshots(): Promise<Snapshot[]>;
+  /** Oldest first. A kubelet's, scheduler's or controller's line about it counts as the Event that it stands for. */
+  events(): Promise<ClusterEvent[]>;
+  /** The audited writes to it that succeeded, oldest first. */
+  writes(): Promise<ApiRequest[]>;
+  /** Its owner, that one's owner, and so on. Generated names stand in for missing references. */
+  owners(): Promise<ClusterObject[]>;
+  /** All that it owns, directly or not. */
+  owned(): Promise<ClusterObject[]>;
+  /** What it needs in order to work, one step away. The target may be absent from the run. */
+  needs(): Promise<Relation[]>;
+}
+
+export interface Relation {
+  kind:
+    | 'node'
+    | 'claim'
+    | 'volume'
+    | 'storage-class'
+    | 'secret'
+    | 'config-map'
+    | 'service-account'
+    /** From a Service to a pod that it selects. */
+    | 'pod'
+    /** From a webhook configuration or an APIService. */
+    | 'service';
+  target: Subject;
+}
+
+/** An object as one place in the run shows it. */
+export interface Snapshot extends Position {
+  time: Instant | null;
+  /** The time comes from a relative age or from the lines around. */
+  estimated: boolean;
+  /** Rebuilt from a table, `describe` or a log line, so an absent field is not known to be empty. */
+  partial: boolean;
+  /** In the API's own shape, whatever it was read from. It never holds a Secret's values. */
+  body: ObjectBody;
+}
+
+export interface ObjectBody {
+  apiVersion?: string;
+  kind?: string;
+  metadata: {
+    name?: string;
+    namespace?: string;
+    uid?: string;
+    labels?: Record<string, string>;
+    annotations?: Record<string, string>;
+    finalizers?: string[];
+    creationTimestamp?: string;
+    deletionTimestamp?: string;
+    ownerReferences?: { kind?: string; name?: string; uid?: string }[];
+  };
+  spec?: unknown;
+  status?: unknown;
+  [field: string]: unknown;
+}
+
+export interface ClusterEvent extends Position {
+  object: ClusterObject;
+  container: string | null;
+  /** Where the source gives no type, the reason decides. */
+  warning: boolean;
+  reason: string;
+  message: string;
+  count: number;
+  first: Instant | null;
+  last: Instant | null;
+  estimated: boolean;
+  /** The component that reported it, and its node. */
+  reporter: string | null;
+  node: string | null;
+}
+
+export interface EventFilter {
+  reasons?: readonly string[];
+  kind?: string;
+  warning?: boolean;
+}
+
+export interface ApiRequest extends Position {
+  time: Instant;
+  verb: string;
+  /** Its `name` is '' for a create whose name was left to the server and not recorded. */
+  target: Subject;
+  resource: string;
+  subresource: string | null;
+  user: string;
+  agent: string;
+  /** Made by a kubelet, a scheduler, a controller or an operator, and so by no test. */
+  byController: boolean;
+  code: number;
+  /** Reads the audit record. */
+  detail(): Promise<{ message: string | null; request: unknown; response: unknown }>;
+}
+
+export interface RequestFilter {
+  from?: Instant;
+  to?: Instant;
+  namespace?: string;
+  resource?: string;
+  byController?: boolean;
+  /** Keeps only these status codes, and then gives reads as well as writes. */
+  codes?: readonly number[];
+}

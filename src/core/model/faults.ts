@@ -1,0 +1,87 @@
+import type { Chart, TimelineSpan } from './charts';
+import type { Evidence, Json, Section } from './findings';
+import type { SourceHint } from './places';
+import type { Instant, TimeRange } from './records';
+import type { Subject } from './subjects';
+
+/**
+ * Something that went wrong in a cluster, told with no regard to any test. All text is plain: no
+ * surface reads markup in it.
+ */
+export interface Fault {
+  /** One short line. */
+  title: string;
+  /** The conclusion, in a sentence or two. */
+  summary: string;
+  /** What makes two failures the same one. Leave out hashes, nodes, addresses, counts and times. */
+  identity: string[];
+  /** Goes into JSON as it is: durations in seconds, times in ISO 8601, null when not known. */
+  facts: Record<string, Json>;
+  /** Strongest first. */
+  evidence: Evidence[];
+  nextSteps: string[];
+
+  /** What is broken, the main one first. Their owners and dependants need not be listed. */
+  subjects: Subject[];
+  /** From the first sign to the last. */
+  range: TimeRange | null;
+  /**
+   * `recovered`: it worked again by the end of `range`. `removed`: its subject was deleted then,
+   * still broken. `lasted`: it held when the run last looked. `unknown`: the run does not say.
+   */
+  ending: 'recovered' | 'removed' | 'lasted' | 'unknown';
+  /** Part of start-up, a rollout or a planned restart: context, unless it failed a test. */
+  routine?: boolean;
+  /** It harms nothing by lasting, so by itself it is a warning at most. */
+  minor?: boolean;
+  symptoms?: Symptom[];
+  /** A fault in one of these, at the time, would have brought this one about. */
+  dependsOn?: Subject[];
+  /** What its subject said when it failed. Another fault whose symptom this shows is its cause. */
+  complaint?: { text: string; time: Instant | null };
+  /** What brought it about, likeliest first. */
+  triggers?: Trigger[];
+  /** Pauses that end by themselves, such as back-offs: a wait that outlasts one succeeds. */
+  pauses?: TimeRange[];
+
+  /** How sure the rule is of the fault itself. High when absent. */
+  certainty?: { level: 'high' | 'medium' | 'low'; reason: string };
+  /** What the run does not tell, each with the file that would settle it. */
+  unknowns?: string[];
+  /** The strongest other explanation. */
+  alternative?: string;
+  hints?: SourceHint[];
+  sections?: Section[];
+  chart?: Chart;
+  spans?: TimelineSpan[];
+  /** Queries that list the records behind it. */
+  queries?: { label: string; query: string }[];
+}
+
+/** How a client that ran into the fault would tell of it. */
+export interface Symptom {
+  /** The client's text matches all of these. */
+  patterns: RegExp[];
+  /** Completes "The failure shows …". */
+  shows: string;
+  /**
+   * `anyone`: whoever says this while the fault holds has met it. `nearby`: only a client that
+   * also works in a subject's namespace or has its files in one folder with the evidence.
+   */
+  seenBy: 'anyone' | 'nearby';
+  /**
+   * For a monitor that looks back over the whole run for this very fault: its name. Its failure
+   * counts whenever it came.
+   */
+  monitor?: RegExp;
+}
+
+/** A change that brought a fault about. */
+export interface Trigger {
+  /** Completes "The earlier test …", as in `left Pod shop/batch holding 1700m of CPU`. */
+  did: string;
+  /** The object that was made or changed. Without one, only the moment is known. */
+  object?: Subject;
+  /** When. Without a time, the object's creation is meant. */
+  time?: Instant | null;
+}

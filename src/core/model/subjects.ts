@@ -1,0 +1,19 @@
+/**
+ * Names something in a cluster: a Kubernetes object by its kind (`Pod`), a systemd unit (`Unit`,
+ * with its node) or an API server (`APIServer`, named by its program).
+ */
+export interface Subject {
+  kind: string;
+  /** Null for what lives in no namespace, and where the run does not say. */
+  namespace: string | null;
+  name: string;
+  /** Tells a run's clusters apart. Absent where the run does not say. */
+  cluster?: string;
+  uid?: string;
+  node?: string;
+}
+
+/** `Pod shop/web-1`. */
+export function describeSubject({ kind, namespace, name }: Subject): string {
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}

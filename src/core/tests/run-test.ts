@@ -1,0 +1,30 @@
+import type { Instant } from '../model/records';
+import type { FailureKind, TestResult } from '../model/tests';
+
+/** A test as blame needs it: what is reported of it, and what its own words tell. */
+export interface RunTest extends TestResult {
+  /** All that the test itself printed, also when it passed. Never another test's lines. */
+  output: string;
+  /** For failed and flaky tests. */
+  parsed: ParsedFailure | null;
+}
+
+export interface ParsedFailure {
+  kind: FailureKind;
+  /** The reason with the lines that belong to it, less progress lines, stacks and source paths. */
+  statement: string;
+  /** The objects that the statement names as such, most telling first. */
+  objects: NamedObject[];
+  /** What it waited for, in its own words, and for how long. */
+  waitedFor: string | null;
+  waitSec: number | null;
+  /** When it failed, which is before the test's end if clean-up followed. */
+  time: Instant | null;
+}
+
+export interface NamedObject {
+  /** As in `kind:`, where the text tells. */
+  kind: string | null;
+  namespace: string | null;
+  name: string;
+}
