@@ -9,6 +9,8 @@ export type SourceHint = { message: string } & (
   | { kind: 'unit'; unit: string; profile?: string | null; mode?: string }
   /** A ClusterLoaderV2 measurement in its templated config. */
   | { kind: 'measurement'; identifier: string; action: string | null; config: string | null }
+  /** An image reference or an object's name, as a whole token, nearest to the finding's tests. */
+  | { kind: 'literal'; text: string }
   /** The lines of a test's script that a script check with one of `codes` objects to. */
   | { kind: 'script'; testId: string; unit: string; codes: string[] }
 );

@@ -4,6 +4,7 @@ import type { TestResult } from '../model/tests';
 import { Checkout } from './checkout';
 import { findDefinitions } from './definitions';
 import type { Definition, Sought } from './definitions/definition';
+import { choosePlaces, findLiterals } from './literal';
 import { locateMeasurement } from './measurement';
 import { locateScriptHint } from './scripts/locate';
 import { locateUnit } from './unit';
@@ -53,10 +54,23 @@ export async function locateHints(
     if (test) subjects.set(hint, test);
     else if (hint.kind === 'test-name') subjects.set(hint, { name: hint.name });
   }
-  const definitions = await define(workspace, [...subjects.values()]);
+  const testsNear = ({ hints, explains }: Finding): TestResult[] =>
+    hints.some(({ kind }) => kind === 'literal')
+      ? [...explains, ...hints.flatMap((hint) => ('testId' in hint ? hint.testId : []))].flatMap(
+          (id) => testsById.get(id) ?? [],
+        )
+      : [];
+  const definitions = await define(workspace, [
+    ...subjects.values(),
+    ...findings.flatMap(testsNear),
+  ]);
   const checkout = await searchOf(workspace).checkout;
+  const literals = findLiterals(
+    checkout,
+    hints.flatMap((hint) => (hint.kind === 'literal' ? hint.text : [])),
+  );
 
-  const marksOf = async (hint: SourceHint): Promise<SourceMark[]> => {
+  const marksOf = async (hint: SourceHint, finding: Finding): Promise<SourceMark[]> => {
     const test = subjects.get(hint);
     const definition = test && definitions.get(test);
     const at = (place: SourcePlace | undefined): SourceMark[] =>
@@ -74,6 +88,11 @@ export async function locateHints(
         }));
       case 'measurement':
         return at(await locateMeasurement(checkout, hint));
+      case 'literal':
+        return choosePlaces(
+          literals.get(hint.text) ?? [],
+          testsNear(finding).flatMap((near) => definitions.get(near) ?? []),
+        ).flatMap(at);
       case 'script':
         return definition
           ? locateScriptHint(
@@ -88,7 +107,7 @@ export async function locateHints(
   const marks: Record<string, SourceMark[]> = {};
   for (const finding of findings) {
     const found: SourceMark[][] = [];
-    for (const hint of finding.hints) found.push(await marksOf(hint));
+    for (const hint of finding.hints) found.push(await marksOf(hint, finding));
     marks[finding.id] = found.flat();
   }
   return marks;

@@ -29,7 +29,9 @@ export async function locateIn(workspace, test) {
 export const locate = (files, test) => locateIn(workspaceOf(files), test);
 
 export async function marksOf(files, hint, test = 'none', settings = {}) {
-  const findings = [{ id: 'f', hints: [{ message: 'message', testId: 't', ...hint }] }];
+  const findings = [
+    { id: 'f', explains: ['t'], hints: [{ message: 'message', testId: 't', ...hint }] },
+  ];
   const { f } = await locateHints({ ...workspaceOf(files), ...settings }, findings, [testOf(test)]);
   return f.map(describePlace);
 }
