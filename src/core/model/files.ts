@@ -6,6 +6,8 @@ export interface Problem {
   line: number | null;
   /** The cause, and what was lost, in a sentence. */
   message: string;
+  /** `cut`: a download, an archive or a compressed file ends early, so what came later is lost. */
+  kind?: 'cut';
 }
 
 export interface FileInfo {

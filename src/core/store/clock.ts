@@ -44,6 +44,10 @@ export class Clock {
     return yearShift - (flags & Flag.noZone ? this.zone.minutes * 60_000 : 0);
   }
 
+  assumesZone(spans: readonly ClockSpan[]): boolean {
+    return this.zone.basis === 'none' && spans.some(([flags]) => flags & Flag.noZone);
+  }
+
   /** What was guessed to resolve these spans. What the file itself says is no guess. */
   assumptions(spans: readonly ClockSpan[]): string[] {
     const notes: string[] = [];

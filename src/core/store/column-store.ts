@@ -4,7 +4,7 @@ import type { Format } from '../formats/format';
 import { groupBy } from '../model/collections';
 import type { DocumentKind, FileInfo, Problem, RunDocument } from '../model/files';
 import type { Content, FullRecord, Instant, RecordId, Row, TimeRange } from '../model/records';
-import { inferClocks, type Clock } from './clock';
+import { clockSpans, inferClocks, type Clock } from './clock';
 import { describeFile, describeUnread, partsWithBase } from './file-info';
 import { SEGMENT_ID_SPAN, type FileLayout } from './layout';
 import { PackReader } from './pack';
@@ -149,6 +149,11 @@ export class ColumnStore implements Store, Searchable {
 
   resolveTime(file: string, time: Instant, flags: number): Instant {
     return this.byPath.get(file)?.clock.resolve(time, flags) ?? time;
+  }
+
+  isZoneAssumed(path: string): boolean {
+    const file = this.byPath.get(path);
+    return file !== undefined && file.clock.assumesZone(clockSpans(file.layout));
   }
 
   textOf(segment: StoredSegment, rows: Iterable<number>): AsyncIterable<TextWindow> {

@@ -30,6 +30,11 @@ export interface Store {
   segments(filter?: SegmentFilter): Segment[];
   /** Dates a zoneless or yearless time from a document as the file's records would be dated. */
   resolveTime(file: string, time: Instant, flags: number): Instant;
+  /**
+   * The file's times give no zone, and nothing in the run shows it. They are taken as UTC, and may
+   * be whole hours off those of any other file.
+   */
+  isZoneAssumed(file: string): boolean;
 }
 
 /** One value, any of several, or a test. A record that lacks the field is tested as ''. */
