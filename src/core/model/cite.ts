@@ -1,3 +1,4 @@
+import { uniqueBy } from './collections';
 import type { Evidence } from './findings';
 import type { Instant, Position } from './records';
 import { maskSecrets } from './secrets';
@@ -14,4 +15,19 @@ export function cite(
   if (message === undefined) return { file, line, time, label };
   // Masked first: what shows a value to be secret may lie beyond the cut.
   return { file, line, time, label, excerpt: shorten(maskSecrets(message), EXCERPT_LENGTH) };
+}
+
+/** The place alone, so that a link does not carry a whole record with it. */
+export function pointAt(seen: Position): Position;
+export function pointAt(seen: Position | null | undefined): Position | undefined;
+export function pointAt(seen: Position | null | undefined): Position | undefined {
+  return seen ? { file: seen.file, line: seen.line } : undefined;
+}
+
+/** Cites those of the lines that exist, each under the first label given for it. */
+export function citeEach(
+  lines: readonly [seen: Parameters<typeof cite>[0] | null | undefined, label: string][],
+): Evidence[] {
+  const evidence = lines.flatMap(([seen, label]) => (seen ? cite(seen, label) : []));
+  return uniqueBy(evidence, ({ file, line, time }) => `${file}:${line}:${time}`);
 }

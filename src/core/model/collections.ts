@@ -49,3 +49,10 @@ export function stringAt(data: unknown, ...keys: string[]): string | undefined {
   const value = valueAt(data, ...keys);
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
+
+/** At most `limit` items, evenly spread, with the first and the last. */
+export function pickEvenly<Item>(items: readonly Item[], limit: number): readonly Item[] {
+  if (items.length <= limit) return items;
+  const step = (items.length - 1) / (limit - 1);
+  return Array.from({ length: limit }, (_, index) => items[Math.round(index * step)]!);
+}

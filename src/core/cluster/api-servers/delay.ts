@@ -1,0 +1,54 @@
+import { stringAt } from '../../model/collections';
+import { parseGoDuration } from '../../model/time';
+import type { Store } from '../../store/store';
+import type { OpenRun } from '../once';
+import { KUBE_APISERVER, LOG_SOURCES, type ServerId } from './identity';
+import { exactPhases, type Mark } from './marks';
+
+/** How long the server keeps serving after SIGTERM, and how that is known. */
+export interface Delay {
+  sec: number;
+  source: 'event' | 'measured' | 'flag' | 'other-shutdown' | 'platform' | 'default';
+}
+
+export const DELAY_FLAG = 'FLAG: --shutdown-delay-duration=';
+const PLATFORM_DELAY_SEC = new Map([
+  ['aws', 129],
+  ['gcp', 95],
+]);
+const OPENSHIFT_DELAY_SEC = 70;
+
+/** What a shutdown's own marks and log say. */
+export async function statedDelay(store: Store, marks: Mark[]): Promise<Delay | null> {
+  const stated = marks.find((mark) => mark.delaySec !== undefined)?.delaySec;
+  if (stated !== undefined) return { sec: stated, source: 'event' };
+  const { started, delayOver } = exactPhases(marks);
+  if (started && delayOver) {
+    return { sec: Math.round((delayOver.time - started.time) / 100) / 10, source: 'measured' };
+  }
+  const logged = marks.find((mark) => mark.from === 'log');
+  if (!logged) return null;
+  const { file, time } = logged;
+  const flags = await store.find({ source: LOG_SOURCES, file, to: time, phrases: [DELAY_FLAG] });
+  const sec = parseGoDuration(/duration="?([\w.]+)/.exec(flags.at(-1)?.message ?? '')?.[1] ?? '');
+  return sec === null ? null : { sec, source: 'flag' };
+}
+
+/** OpenShift's setting for the platform. Kubernetes itself has no delay unless it is given one. */
+export async function assumedDelay(
+  { cluster, job }: OpenRun,
+  { program }: ServerId,
+  marks: Mark[],
+): Promise<Delay> {
+  const infrastructure = await (await cluster.list('Infrastructure'))[0]?.snapshot();
+  const isOpenShift =
+    !!infrastructure ||
+    marks.length === 0 ||
+    marks.some((mark) => mark.from !== 'log' || mark.file.includes('termination'));
+  if (!isOpenShift || program !== KUBE_APISERVER) return { sec: 0, source: 'default' };
+  if (stringAt(infrastructure?.body, 'status', 'controlPlaneTopology') === 'SingleReplica') {
+    return { sec: 0, source: 'platform' };
+  }
+  const sec = PLATFORM_DELAY_SEC.get(job.platform?.toLowerCase() ?? '') ?? OPENSHIFT_DELAY_SEC;
+  return { sec, source: 'platform' };
+}

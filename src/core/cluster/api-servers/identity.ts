@@ -1,0 +1,99 @@
+import { groupBy } from '../../model/collections';
+import type { FullRecord, Row } from '../../model/records';
+import type { Subject } from '../../model/subjects';
+
+export const KUBE_APISERVER = 'kube-apiserver';
+export const KUBE_NAMESPACE = 'openshift-kube-apiserver';
+export const POD_PREFIX = 'kube-apiserver-';
+export const LOG_SOURCES = ['log', 'journal'] as const;
+
+/** Which API server something comes from. */
+export interface ServerId {
+  program: string;
+  node: string | null;
+  /** Set for servers that are not static pods, of which a node may hold several. */
+  pod: string | null;
+}
+
+const PROGRAM_IN_NAMESPACE = new Map([
+  ['openshift-apiserver', 'openshift-apiserver'],
+  ['openshift-oauth-apiserver', 'oauth-apiserver'],
+]);
+const PROGRAMS = [...PROGRAM_IN_NAMESPACE.values(), KUBE_APISERVER];
+const NEIGHBOUR_POD = /^kube-apiserver-(?:guard|operator|startup-monitor)-/;
+/** Programs built on the same library write the same lines. */
+const OTHER_PROGRAM =
+  /operator|controller|scheduler|metrics|adapter|webhook|check-endpoints|guard|build-log/;
+
+/** A host's own name may be only the first label of its node's name. */
+export function sameHost(a: string | null | undefined, b: string | null | undefined): boolean {
+  return !!a && !!b && (a === b || a.startsWith(`${b}.`) || b.startsWith(`${a}.`));
+}
+
+export function sameServer(a: ServerId, b: ServerId): boolean {
+  if (a.program !== b.program) return false;
+  return a.pod && b.pod ? a.pod === b.pod : sameHost(a.node, b.node);
+}
+
+/** `kube-apiserver on master-0`. */
+export function describeServer({ program, node, pod }: ServerId): string {
+  if (node) return `${program} on ${shortHost(node)}`;
+  return pod ? `${program} (${pod})` : program;
+}
+
+export function serverSubject({ program, node }: ServerId): Subject {
+  return { kind: 'APIServer', namespace: null, name: program, ...(node && { node }) };
+}
+
+/** The first label of a host name; an address stays whole. */
+export function shortHost(node: string): string {
+  return /^[\d.]+$/.test(node) ? node : node.replace(/\..*/s, '');
+}
+
+/** The server that an Event or interval is about. The bootstrap server's Events name no pod. */
+export function serverNamedBy(place: {
+  namespace?: string;
+  pod?: string;
+  node?: string;
+}): ServerId | null {
+  const { namespace, pod, node } = place;
+  const program = PROGRAM_IN_NAMESPACE.get(namespace ?? '');
+  if (program) return { program, node: node && node !== pod ? node : null, pod: pod ?? null };
+  if (pod?.startsWith(POD_PREFIX)) {
+    if (NEIGHBOUR_POD.test(pod)) return null;
+    return { program: KUBE_APISERVER, node: pod.slice(POD_PREFIX.length), pod: null };
+  }
+  const isKube = !namespace || [KUBE_NAMESPACE, 'default', 'kube-system'].includes(namespace);
+  return isKube ? { program: KUBE_APISERVER, node: node ?? null, pod: null } : null;
+}
+
+/** The server that wrote a log line, or null if another program did. */
+export function serverThatWrote(row: Row): ServerId | null {
+  const node = row.node ?? null;
+  if (row.pod) {
+    const { pod, container } = row;
+    const program = PROGRAMS.find((name) =>
+      container ? container === name : pod.startsWith(name),
+    );
+    if (!program || NEIGHBOUR_POD.test(pod)) return null;
+    return { program, node, pod: program === KUBE_APISERVER && node ? null : pod };
+  }
+  const parts = row.file.split(/[/!]/);
+  const name = row.source === 'journal' ? (row.program ?? '') : (parts.at(-1) ?? '');
+  if (OTHER_PROGRAM.test(node ? name.replace(node, '') : name)) return null;
+  const named = PROGRAMS.find((program) => name.includes(program) || parts.at(-2) === program);
+  return { program: named ?? KUBE_APISERVER, node, pod: null };
+}
+
+/** A line can be in both a pod's log and termination.log; repeats within one file are real. */
+export function withoutCopies(records: readonly FullRecord[]): FullRecord[] {
+  const alike = groupBy(records, (record) => record.message);
+  const kept = new Set([...alike.values()].flatMap(fullestFile));
+  return records.filter((record) => kept.has(record));
+}
+
+/** The rows of whichever file has most of them. */
+export function fullestFile<Item extends Row>(rows: readonly Item[]): Item[] {
+  const files = [...groupBy(rows, (row) => row.file).values()];
+  return files.reduce((most, file) => (file.length > most.length ? file : most), []);
+}

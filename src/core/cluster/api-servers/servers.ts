@@ -1,0 +1,137 @@
+import { groupBy, stringAt } from '../../model/collections';
+import { parentOf } from '../../model/text';
+import type { Cluster } from '../cluster';
+import { oncePerRun, type OpenRun } from '../once';
+import { assumedDelay, type Delay, DELAY_FLAG, statedDelay } from './delay';
+import { type Downtime, followProcess } from './downtimes';
+import { serverEvents } from './events';
+import { sameHost, sameServer, type ServerId } from './identity';
+import { type Mark, MARK_PHRASES, type ProcessStep, readMarks, readProcessSteps } from './marks';
+import {
+  type Shutdown,
+  shutdownFromEvent,
+  shutdownFromMarks,
+  splitByShutdown,
+  wasSentDuring,
+} from './shutdowns';
+
+/** One API server over the whole run, through all of its processes. */
+export interface ApiServer extends ServerId {
+  /** Where systemd runs it. */
+  unit: string | null;
+  shutdowns: Shutdown[];
+  downtimes: Downtime[];
+  /** Serving certificates that it loaded while running. */
+  reloads: ProcessStep['record'][];
+}
+
+type Sign = Mark | ProcessStep;
+
+/** For the `phrases` of a rule that asks for API servers. */
+export const API_SERVER_PHRASES = [...MARK_PHRASES, DELAY_FLAG];
+
+const isMark = (sign: Sign): sign is Mark => 'phase' in sign;
+const isStep = (sign: Sign): sign is ProcessStep => 'step' in sign;
+
+/** Every API server that the run shows starting or stopping. */
+export const apiServers = oncePerRun(async (run: OpenRun): Promise<ApiServer[]> => {
+  const { store, cluster } = run;
+  const signs = identify([...(await readMarks(store)), ...(await readProcessSteps(store))]);
+  const found = await Promise.all(
+    Array.from(groupBy(signs, serverKey).values(), async (own) => {
+      const groups = splitByShutdown(own.filter(isMark));
+      const delays = await Promise.all(groups.map((marks) => statedDelay(store, marks)));
+      return { id: await withNode(cluster, own), steps: own.filter(isStep), groups, delays };
+    }),
+  );
+  const unstatedDelay = async (id: ServerId, marks: Mark[]): Promise<Delay> => {
+    const peers = found.filter((other) => other.id.program === id.program);
+    const sec = peers.flatMap(({ delays }) => delays).find(Boolean)?.sec;
+    return sec === undefined ? assumedDelay(run, id, marks) : { sec, source: 'other-shutdown' };
+  };
+
+  const servers: ApiServer[] = [];
+  for (const { id, steps, groups, delays } of found) {
+    const shutdowns: Shutdown[] = [];
+    for (const [index, marks] of groups.entries()) {
+      shutdowns.push(
+        shutdownFromMarks(id, marks, delays[index] ?? (await unstatedDelay(id, marks))),
+      );
+    }
+    const unit = steps.find(({ record }) => record.unit?.endsWith('.service'))?.record.unit ?? null;
+    servers.push({ ...id, unit, shutdowns, ...followProcess(store, steps, shutdowns) });
+  }
+  for (const event of await serverEvents(store, ['LateConnections'])) {
+    const all = servers.flatMap(({ shutdowns }) => shutdowns);
+    const during = all.findLast((shutdown) => wasSentDuring(shutdown, event));
+    if (during) {
+      during.lateEvent ??= event;
+      continue;
+    }
+    const shutdown = shutdownFromEvent(event, await unstatedDelay(event.server, []));
+    const known = servers.find((server) => sameServer(server, event.server));
+    if (known) known.shutdowns.push(shutdown);
+    else
+      servers.push({
+        ...event.server,
+        unit: null,
+        shutdowns: [shutdown],
+        downtimes: [],
+        reloads: [],
+      });
+  }
+  return servers;
+});
+
+/** The shutdowns of all servers, in time order. */
+export async function allShutdowns(run: OpenRun): Promise<Shutdown[]> {
+  const servers = await apiServers(run);
+  return servers.flatMap(({ shutdowns }) => shutdowns).sort((a, b) => a.start - b.start);
+}
+
+/** Logs that name no host are one server's if they lie in one folder. */
+function serverKey(sign: Sign): string {
+  const { program, node, pod } = sign.server;
+  const log = isStep(sign) ? sign.record.file : sign.from === 'log' ? sign.file : '';
+  return `${program}/${pod ?? node ?? parentOf(log)}`;
+}
+
+/** Gives every sign of a host its fullest name, and a nameless log that of the marks it repeats. */
+function identify(signs: readonly Sign[]): Sign[] {
+  const names = [...new Set(signs.flatMap(({ server }) => server.node ?? []))];
+  const fullest = new Map(
+    names.map((short) => {
+      const fuller = names.filter((name) => name.length > short.length && sameHost(name, short));
+      return [short, fuller.length === 1 ? fuller[0]! : short];
+    }),
+  );
+  const isNamed = ({ server }: Sign): boolean => !!(server.node ?? server.pod);
+  const named = signs.filter(isNamed).map((sign) => {
+    const node = fullest.get(sign.server.node ?? '') ?? null;
+    return { ...sign, server: { ...sign.server, node } };
+  });
+  const nameless = groupBy(
+    signs.filter((sign) => !isNamed(sign)),
+    serverKey,
+  );
+  const adopted = [...nameless.values()].flatMap((own) => {
+    const marks = own.filter(isMark);
+    const twins = named.filter((other) => isMark(other) && marks.some((m) => isTwin(m, other)));
+    if (new Set(twins.map(serverKey)).size !== 1) return own;
+    return own.map((sign) => ({ ...sign, server: twins[0]!.server }));
+  });
+  return [...named, ...adopted];
+}
+
+function isTwin(a: Mark, b: Mark): boolean {
+  const sameKind = a.server.program === b.server.program && a.phase === b.phase;
+  return sameKind && Math.abs(a.time - b.time) < 1000;
+}
+
+/** A Deployment's pod calls itself by its own name, so only the Pod object may tell its node. */
+async function withNode(cluster: Cluster, signs: Sign[]): Promise<ServerId> {
+  const id = (signs.find(({ server }) => server.node) ?? signs[0]!).server;
+  if (id.node || !id.pod) return id;
+  const pod = (await cluster.named(id.pod)).find(({ kind }) => kind === 'Pod');
+  return { ...id, node: stringAt((await pod?.snapshot())?.body, 'spec', 'nodeName') ?? null };
+}
