@@ -15,7 +15,7 @@ export * from './object-types';
 export { jobDocuments, type JobMetadata } from './prow';
 export { parseGinkgoStamp, readGinkgoTimeline } from './reports/ginkgo';
 export { splitPytestId } from './reports/pytest';
-export { parseStamp, suiteDocuments, tidyFailure } from './reports/suite';
+export { parseStamp, stripColour, suiteDocuments, tidyFailure } from './reports/suite';
 export type { Outcome, ReportedCase, ReportedSuite, Stamp } from './reports/suite';
 export { parseYaml } from './syntax/yaml';
 export { type ParsedObject, parseObjects } from './resources';

@@ -39,13 +39,17 @@ export const suiteDocuments: DocumentKind<ReportedSuite> = { name: 'test-suite' 
 
 export const MAX_FAILURE_LENGTH = 16_000;
 /** XML cannot hold an escape character, so each writer spells it in its own way. */
-const SPELLED_COLOUR = /(?:&?#x1B;?|&#27;|\uFFFD)\[[\d;]{0,20}m/gi;
+const SPELLED_COLOUR = /(?:&?#x1B;?|&#27;|\uFFFD|\?(?=\[\d))\[[\d;]{0,20}m/gi;
 
 /** Without colour, and without its middle if it is long. */
 export function tidyFailure(text: string): string {
   const half = MAX_FAILURE_LENGTH / 2;
   const kept = text.length > 2 * half ? `${text.slice(0, half)}\n…\n${text.slice(-half)}` : text;
-  return stripVTControlCharacters(kept.replace(SPELLED_COLOUR, '')).trim();
+  return stripColour(kept).trim();
+}
+
+export function stripColour(text: string): string {
+  return text.includes('[') ? stripVTControlCharacters(text.replace(SPELLED_COLOUR, '')) : text;
 }
 
 export function parseStamp(text: string | undefined): Stamp | undefined {

@@ -1,0 +1,41 @@
+import { CSE_EXIT_CODES } from './cse-exit-codes';
+import { type BareLine, bareLines, type Quote } from './lines';
+import { fatalLine } from './rank';
+
+const CODE = /^ERROR CODE: (\w+)/;
+const MESSAGE = /^"message": "(.*?)"?,?$/;
+const EXTENSION_EXIT = /\bexit status=(\d+)/;
+const CSE_EXIT =
+  /(?:CSE|vmssCSE\b.{0,300}?)\W{1,3}(?:(?:failed |exited )?with )?exit (?:code|status)[=: ]+(\d+)\b(?! \(ERR_)/i;
+
+/** The Azure SDK prints a request, its response's status and then the body, which says why. */
+export function readAzureError(block: BareLine[]): Quote | null {
+  const codeAt = block.findIndex(({ text }) => CODE.test(text));
+  if (codeAt < 0) return null;
+  const code = CODE.exec(block[codeAt]!.text)![1]!;
+  const messages = block.slice(codeAt).filter(({ text }) => MESSAGE.test(text));
+  // Details come last, and say more than the error that wraps them.
+  const at = messages.at(-1) ?? block[codeAt]!;
+  const message = MESSAGE.exec(at.text)?.[1] ?? '';
+  const exit = EXTENSION_EXIT.exec(message);
+  if (!exit)
+    return { at, parts: [`${code}:`, message.replace(/\\+n/g, ' ')], kind: 'infrastructure' };
+  const printed = message
+    .slice(exit.index)
+    .split(/\\+", \\+"Error/)[0]!
+    .split(/\\+n/)
+    .slice(1);
+  const output = bareLines(printed.map((text) => ({ text, line: at.line })));
+  const name = message.includes('CSE') ? CSE_EXIT_CODES.get(Number(exit[1])) : undefined;
+  const why = output[fatalLine(output)]?.text;
+  const status = `${exit[0]}${name ? ` (${name})` : ''}${why ? ':' : ''}`;
+  return { at, parts: [`${code}:`, status, why ?? ''], kind: 'other' };
+}
+
+/** Adds the name of the exit code of AKS's provisioning script. */
+export function nameCseExit(text: string): string {
+  return text.replace(CSE_EXIT, (said, code) => {
+    const name = CSE_EXIT_CODES.get(Number(code));
+    return name ? `${said} (${name})` : said;
+  });
+}

@@ -1,0 +1,84 @@
+import { shorten } from '../../model/text';
+import { maskSecrets } from '../../model/secrets';
+import type { BareLine } from './lines';
+
+const VALUE = /^<(.{1,200}?)(?: \| [^>]{1,60})?>:(?: |$)/;
+const ERROR_OPENING =
+  /(?:^|: )(?:Unexpected error|Expected error|Expected success, but got an error|The function passed to \w+ returned the following error):$/;
+const ERROR_CLOSING = /^(?:occurred|not to have occurred)$/;
+const DUMP_OPENING = /^(?:&?[\w.]*\{|\[)$/;
+const MAX_VALUE_LENGTH = 130;
+
+export function opensGomegaFailure(line: BareLine, next: BareLine | undefined): boolean {
+  return (
+    (line.text === 'Expected' || ERROR_OPENING.test(line.text)) && VALUE.test(next?.text ?? '')
+  );
+}
+
+/** Gomega prints an error twice, as text and as a dump of its fields. This keeps the text. */
+export function withoutErrorDump(block: BareLine[]): BareLine[] {
+  const opening = block.findIndex(({ text }) => ERROR_OPENING.test(text));
+  if (opening < 0) return block;
+  const closing = block.findIndex(({ text }, index) => index > opening && ERROR_CLOSING.test(text));
+  const body = block.slice(opening + 1, closing < 0 ? undefined : closing);
+  const said: BareLine[] = [];
+  let dumpIndent = -1;
+  for (const line of body) {
+    const isValue = VALUE.test(line.text);
+    const text = line.text.replace(VALUE, '');
+    if (dumpIndent >= 0) {
+      if (/^[}\]]$/.test(text) && line.indent <= dumpIndent) dumpIndent = -1;
+    } else if (DUMP_OPENING.test(text) && line.indent <= body[0]!.indent) dumpIndent = line.indent;
+    else if (!isValue && !/^\{\w+: .*\}$/.test(text)) said.push({ ...line, followsBlank: false });
+  }
+  // A dump that was cut short leaves only its fields.
+  const field = body.find(({ text }) => /\b(?:s|msg|Message): "./.test(text));
+  if (said.length === 0 && field) said.push(field);
+  if (said.length === 0) return block;
+  const lead = { ...block[opening]!, text: block[opening]!.text.replace(ERROR_OPENING, '') };
+  const notes = [...block.slice(0, opening), lead].filter(
+    ({ text }) => text !== '' && !said[0]!.text.includes(text),
+  );
+  const isRepeated = notes.some(({ text }) => text.includes(said[0]!.text));
+  return [...notes, ...said.slice(isRepeated ? 1 : 0)];
+}
+
+/** `Expected`, a value, `to equal` and a value become one line, and a dumped object its type. */
+export function withMatcherOnOneLine(block: BareLine[]): BareLine[] {
+  const opening = block.findIndex(
+    ({ text }, index) =>
+      /(?:^|: )Expected\b/.test(text) && VALUE.test(block[index + 1]?.text ?? ''),
+  );
+  if (opening < 0) return block;
+  const valueIndent = block[opening + 1]!.indent;
+  const words = [block[opening]!.text];
+  let index = opening + 1;
+  while (index < block.length) {
+    const line = block[index++]!;
+    if (VALUE.test(line.text)) {
+      const value = [line.text];
+      while (index < block.length && continuesValue(block[index]!, valueIndent)) {
+        value.push(block[index++]!.text);
+      }
+      words.push(describeValue(value));
+    } else if (/^(?:(?:not )?to |the (?:missing|extra) elements)/.test(line.text)) {
+      words.push(line.text);
+    } else {
+      index--;
+      break;
+    }
+  }
+  const matcher = { ...block[opening]!, text: words.join(' '), followsBlank: false };
+  return [...block.slice(0, opening), matcher, ...block.slice(index)];
+}
+
+function continuesValue({ text, indent }: BareLine, valueIndent: number): boolean {
+  return indent >= valueIndent && !/^(?:not )?to [a-z]+\b.{0,80}$/.test(text);
+}
+
+function describeValue([first = '', ...rest]: string[]): string {
+  const [label = '', type = ''] = VALUE.exec(first) ?? [];
+  const value = [first.slice(label.length), ...rest.slice(0, 50)].join(' ').trim();
+  const isObject = /\b(?:ObjectMeta|TypeMeta|metadata"?):/.test(value);
+  return isObject ? `<${type}>` : `<${type}>: ${shorten(maskSecrets(value), MAX_VALUE_LENGTH)}`;
+}

@@ -1,0 +1,114 @@
+import type { Reason } from '../../model/tests';
+import type { ParsedFailure } from '../run-test';
+import { ginkgoReaders } from './ginkgo';
+import { goReaders, quoteGoEntry } from './go';
+import { headline } from './headline';
+import { classifyFailure, readWait } from './kind';
+import { type BareLine, bareLines, indentedBlockAt, type Quote, type TextLine } from './lines';
+import { quoteMessage } from './message';
+import { isEcho, isProgress, isScaffolding, isWrapper } from './noise';
+import { namedObjects } from './objects';
+import { readPytest, readTraceback } from './python';
+import { fatalLine, lastCommand } from './rank';
+import { scriptedReaders } from './scripted';
+
+export type { TextLine } from './lines';
+
+export interface Explanation {
+  reason: Reason;
+  parsed: ParsedFailure;
+  /** `stated`: marked as the failure. `ranked`: the likeliest line. `weak`: nothing says why. */
+  basis: 'stated' | 'ranked' | 'weak';
+}
+
+const READERS = [...ginkgoReaders, ...goReaders, ...scriptedReaders, readPytest];
+const MAX_LINES = 20_000;
+const MAX_STATEMENT_LENGTH = 4000;
+/** A failure's text with more lines than this before any stack is a log, not a message. */
+const MAX_MESSAGE_LINES = 12;
+
+/**
+ * Finds why a test or step failed. A `log` is all that it printed; a `message` is what a report
+ * gives as its failure, and opens with the point. Null when no line says anything.
+ */
+export function explainFailure(
+  file: string,
+  lines: readonly TextLine[],
+  form: 'log' | 'message' = 'log',
+): Explanation | null {
+  const bare = bareLines(lines.slice(-MAX_LINES));
+  const stated = firstStated(bare) ?? (form === 'message' ? quoteWhole(bare) : null);
+  const ranked =
+    stated ??
+    (form === 'message' || isGoOutput(bare) ? quoteGoEntry(bare) : null) ??
+    quoteFatalLine(bare);
+  const quote = ranked ?? quoteLastWords(bare);
+  const text = quote && headline(quote.parts);
+  if (!quote || !text) return null;
+  const statement = [...quote.parts, ...(quote.more ?? []).map((line) => line.text)]
+    .join('\n')
+    .slice(0, MAX_STATEMENT_LENGTH);
+  const kind = quote.kind ?? classifyFailure(quote.parts.join(' ').slice(0, MAX_STATEMENT_LENGTH));
+  const time = quote.time ?? quote.at.time ?? null;
+  return {
+    reason: { text, file, line: quote.at.line },
+    parsed: { kind, statement, objects: namedObjects(statement), ...readWait(statement), time },
+    basis: stated && !isWrapper(stated.at) ? 'stated' : ranked && !stated ? 'ranked' : 'weak',
+  };
+}
+
+/** Later failures tend to follow from the first. */
+function firstStated(lines: BareLine[]): Quote | null {
+  for (const index of lines.keys()) {
+    for (const read of READERS) {
+      const quote = read(lines, index);
+      if (quote) return quote;
+    }
+  }
+  return null;
+}
+
+function isGoOutput(lines: BareLine[]): boolean {
+  const entries = lines.filter((line) => line.opensEntry && line.indent > 0).length;
+  return (
+    entries > 0 &&
+    !lines.some(isEcho) &&
+    !lines.some(({ text }) => /^(?:ok|FAIL)\s+\S+\s/.test(text))
+  );
+}
+
+function quoteWhole(lines: BareLine[]): Quote | null {
+  if (lines.some((line) => line.opensEntry)) return null;
+  const traceback = lines.findLastIndex((_, index) => readTraceback(lines, index));
+  if (traceback >= 0) return readTraceback(lines, traceback);
+  const said = lines.filter((line) => !isScaffolding(line));
+  const opensWithPoint =
+    /^(?:[\w$]+\.)*\w*(?:Error|Exception|Failure)\b/.test(said[0]?.text ?? '') ||
+    /\.go:\d+$/.test(lines[0]?.text ?? '');
+  const isLog =
+    said.length > MAX_MESSAGE_LINES ||
+    said.some(isEcho) ||
+    said.slice(0, 1).some(isProgress) ||
+    said.slice(1).some(isWrapper);
+  return opensWithPoint || !isLog ? quoteMessage(lines) : null;
+}
+
+function quoteFatalLine(lines: BareLine[]): Quote | null {
+  const index = fatalLine(lines);
+  const at = lines[index];
+  if (!at) return null;
+  const indented = indentedBlockAt(lines, index);
+  const isUnfinished = at.text.endsWith(':') && indented.length === 1;
+  return quoteMessage(
+    isUnfinished ? lines.slice(index, index + 2).filter((line) => !isEcho(line)) : indented,
+  );
+}
+
+function quoteLastWords(lines: BareLine[]): Quote | null {
+  const command = lastCommand(lines);
+  if (command)
+    return { at: command, parts: ['The last command was:', command.text.replace(/^\++ /, '')] };
+  const said = lines.filter((line) => !isScaffolding(line) && !isProgress(line));
+  const at = said.find(isWrapper) ?? said.at(-1);
+  return at ? { at, parts: [at.text] } : null;
+}

@@ -1,0 +1,95 @@
+import { stripColour } from '../../formats/documents';
+import type { Instant } from '../../model/records';
+import type { FailureKind } from '../../model/tests';
+
+/** A line of a failure or a log, and where its file has it. */
+export interface TextLine {
+  text: string;
+  line: number;
+  time?: Instant | null;
+  /** From a log header that was already taken off. */
+  level?: string;
+}
+
+/** A line that is not blank, without indentation or its logger's header. */
+export interface BareLine extends TextLine {
+  indent: number;
+  followsBlank: boolean;
+  /** Opens a call of Go's `t.Log` or `t.Error`, which look alike. */
+  opensEntry: boolean;
+}
+
+/** What a failure says, before it is cut to size. */
+export interface Quote {
+  /** The line that the reason opens. */
+  at: BareLine;
+  /** The reason, in reading order. */
+  parts: string[];
+  /** Further lines of the same statement. */
+  more?: BareLine[];
+  kind?: FailureKind;
+  time?: Instant | null;
+}
+
+/** Reads the failure that starts at `index`, if one does. */
+export type FailureReader = (lines: BareLine[], index: number) => Quote | null;
+
+const MAX_LINE_LENGTH = 20_000;
+const GO_ENTRY = /^[\w.-]{1,100}\.go:\d+:(?: +|$)/;
+const KLOG = /^([IWEF])\d{4} \d\d:\d\d:\d\d\.\d+ +(?:\d+ )?\S{1,200}\] ?/;
+const KLOG_LEVELS: Record<string, string> = { I: 'info', W: 'warning', E: 'error', F: 'fatal' };
+const STAMPS = [
+  /^\[\d+\.\d+s\] ?/,
+  /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d+: /,
+  /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?:?\s+(?![+-]\d{4} )/,
+];
+const CI_MARK = /^(?:##\[(error|warning)\]|::(error|warning)(?: [^:]{0,300})?::)/;
+
+export function bareLines(lines: readonly TextLine[]): BareLine[] {
+  const bare: BareLine[] = [];
+  let wasBlank = false;
+  for (const source of lines) {
+    const whole = stripColour(source.text.slice(0, MAX_LINE_LENGTH)).trimEnd();
+    // The store keeps no blank lines, so a gap in the numbers stands for one.
+    const followsBlank = wasBlank || source.line > (bare.at(-1)?.line ?? Infinity) + 1;
+    wasBlank = whole === '';
+    if (wasBlank) continue;
+    const trimmed = whole.trimStart();
+    let text = trimmed.replace(GO_ENTRY, '');
+    const opensEntry = text !== trimmed;
+    for (const stamp of STAMPS) text = text.replace(stamp, '');
+    const mark = CI_MARK.exec(text);
+    const level = KLOG_LEVELS[KLOG.exec(text)?.[1] ?? ''] ?? mark?.[1] ?? mark?.[2] ?? source.level;
+    text = text.replace(KLOG, '').replace(CI_MARK, '').trimStart();
+    const indent = whole.length - trimmed.length;
+    bare.push({ ...source, text, level, indent, followsBlank, opensEntry });
+  }
+  return bare;
+}
+
+const MAX_BLOCK_LINES = 3000;
+
+/** The line at `index` and those after it, up to the first that `ends` the block. */
+export function blockAt(
+  lines: BareLine[],
+  index: number,
+  ends: (line: BareLine) => boolean,
+): BareLine[] {
+  const limit = Math.min(lines.length, index + MAX_BLOCK_LINES);
+  let end = index + 1;
+  while (end < limit && !ends(lines[end]!)) end++;
+  return lines.slice(index, end);
+}
+
+/** The line at `index` and those indented under it. */
+export function indentedBlockAt(lines: BareLine[], index: number): BareLine[] {
+  const { indent } = lines[index]!;
+  return blockAt(lines, index, (line) => line.indent <= indent);
+}
+
+/** The block, less the label that opens its first line. */
+export function withoutLabel([first, ...rest]: BareLine[], label: RegExp): BareLine[] {
+  if (!first) return [];
+  const [said] = bareLines([{ ...first, text: first.text.replace(label, '') }]);
+  return said ? [{ ...said, indent: first.indent }, ...rest] : rest;
+}

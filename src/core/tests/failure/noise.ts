@@ -1,0 +1,58 @@
+import type { BareLine } from './lines';
+
+function anyOf(patterns: RegExp[], flags = ''): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), flags);
+}
+
+const STACK = anyOf([
+  /^(?:\[\w+\] )?(?:[A-Z]:)?[\w./\\@+~!-]+\.\w{1,6}:\d+(?::\d+)?:?(?: \+0x\w+.*| in \S+)?$/,
+  /^goroutine \d+ .{0,100}\]:?$|^created by \S|^\[signal |^panic\(|^runtime stack:|^Full Stack Trace$/,
+  /^[\w/@%-]+\.[\w./@*()[\]{}%-]+\((?:0x|[{_]|\.\.\.|\)$)/,
+  /^[\w.-]+\/[\w./@%-]+\.[\w.*()[\]-]+$|^(?:runtime|reflect|testing)\.[\w.*()]+$/,
+  /^at (?:async |new )?\S{1,300}(?: [^(]{0,200})?\(.*\)(?: ~?\[.*\])?$|^at \S+:\d+(?::\d+)?$|^at \S+\(.* in .*:line \d+$/,
+  /^\.\.\. \d+ (?:more|common frames)|^File "[^"]+", line \d+|^Traceback \(most recent call last\):$/,
+]);
+
+const FRAMING = anyOf(
+  [
+    /^[^\p{L}\p{N}]*$/u,
+    /^=== (?:RUN|PAUSE|CONT|NAME|FAIL:|SKIP:|Failed)|^--- (?:PASS|FAIL|SKIP): |^(?:PASS|FAIL|Failed|failed|FAILED)$|^(?:ok|FAIL|\?)\s+\S+\s+[\d([]/,
+    /^(?:> Enter|< Exit) \[|^In \[\w[^\]]{0,40}\] at: |^\[[A-Z]+\] in \[|^(?:<< )?Timeline(?: >>)?$|^\[(?:It|(?:Just)?(?:Before|After)\w+|DeferCleanup[^\]]{0,12})\] /,
+    /^##\[(?:group|endgroup|section|command|debug)\]|^::(?:group|endgroup)::|^No test result found$/,
+  ],
+  'u',
+);
+
+const PROGRESS = anyOf([
+  /^(?:STEP:|END STEP:|By Step|[→✓✔✅]|\[?(?:INFO|DEBUG|TRACE)\b|level=(?:info|debug))/,
+  /^(?:[Ss]till )?(?:[Ww]aiting|[Pp]olling|[Ss]leeping|[Rr]etrying|[Cc]hecking|[Vv]erifying|[Ee]nsuring|[Tt]rying)\b(?!.*(?:: (?:timed out|context deadline|timeout|client rate)|\bfailed\b|\btimed out\b))/,
+]);
+
+/** Rows of `kubectl get events`, `describe` and their like, which a test prints as evidence. */
+const LISTING = anyOf([
+  /(?:^|\s)(?:Normal|Warning)(?:\t| {2})|\bevent for \S+: \{/,
+  /^\S+(?: {2,}\S+)? +\d+\/\d+ {2,}\w/,
+]);
+
+/** Only says that something before it failed. */
+const WRAPPER = anyOf([
+  /^g?make(?:\[\d+\])?: (?:\*\*\* (?:\[|Waiting)|Leaving|Target)|: recipe for target .* failed$/,
+  /^(?:(?:error|ERROR|Error):? )?(?:exit status|exit code:?|[Pp]rocess (?:completed|exited) with (?:exit )?code|Bash exited with code|script returned exit code|command terminated with exit code) '?\d+'?\.?$/,
+  /"component":"entrypoint"|wrapped process failed|Error executing test process|^error: failed to execute wrapped command/,
+  /^(?:Ginkgo ran \d+ suite|Test Suite Failed|There were failures detected|Summarizing \d+ Fail|Ran \d+ of \d+ Specs|DONE \d+ (?:tests|runs)|You're using deprecated)/,
+  /^(?:npm (?:ERR!|error) (?:code|errno|A complete log|This is probably|Failed at|Exit status)|error Command failed with exit code|Finished: FAILURE|Build step .* marked build as failure|ERROR: Job failed: (?:exit code|command terminated)|Some steps failed|Reporting job state|(?:\[(?:ERROR|INFO)\] )?BUILD FAIL(?:URE|ED))/,
+  /^(?:subprocess\.)?CalledProcessError: Command |^The process '\S+' failed with exit code|^✗ .* failed \([\d.]+s\)$/,
+]);
+
+export const isStack = ({ text }: BareLine): boolean => text.length < 1000 && STACK.test(text);
+export const isWrapper = ({ text }: BareLine): boolean => WRAPPER.test(text);
+export const isProgress = ({ text }: BareLine): boolean => PROGRESS.test(text);
+export const isListing = ({ text }: BareLine): boolean => LISTING.test(text);
+
+/** A command that `set -x` echoed. */
+export const isEcho = ({ text, indent }: BareLine): boolean => indent === 0 && /^\++ \S/.test(text);
+
+/** A stack frame, a rule across the page, or a runner's own bookkeeping. */
+export function isScaffolding(line: BareLine): boolean {
+  return FRAMING.test(line.text) || isStack(line);
+}

@@ -1,0 +1,101 @@
+import { uniqueBy } from '../../model/collections';
+import type { NamedObject } from '../run-test';
+
+const KINDS =
+  `Pod Node Namespace Deployment ReplicaSet StatefulSet DaemonSet Job CronJob Service Endpoints
+  EndpointSlice Ingress Route ConfigMap Secret ServiceAccount PersistentVolumeClaim PersistentVolume
+  StorageClass ResourceQuota PodDisruptionBudget Lease APIService CustomResourceDefinition
+  ClusterOperator Machine MachineSet MachineDeployment MachineConfigPool ReplicationController
+  VirtualMachine VirtualMachineInstance DataVolume NetworkPolicy`.split(/\s+/);
+const SHORT_NAMES = {
+  ...{ po: 'Pod', ns: 'Namespace', deploy: 'Deployment', rs: 'ReplicaSet', sts: 'StatefulSet' },
+  ...{ ds: 'DaemonSet', svc: 'Service', cm: 'ConfigMap', pvc: 'PersistentVolumeClaim' },
+  ...{ claim: 'PersistentVolumeClaim', pv: 'PersistentVolume', quota: 'ResourceQuota' },
+  ...{ pdb: 'PodDisruptionBudget', crd: 'CustomResourceDefinition', mcp: 'MachineConfigPool' },
+  ...{ vmi: 'VirtualMachineInstance', vm: 'VirtualMachine' },
+};
+const KIND_BY_WORD = new Map<string, string>([
+  ...Object.entries(SHORT_NAMES),
+  ...KINDS.flatMap((kind): [string, string][] => {
+    const word = kind.toLowerCase();
+    return [
+      [word, kind],
+      [word.replace(/y$/, 'ie').replace(/ss$/, 'sse') + 's', kind],
+    ];
+  }),
+]);
+const CLUSTER_SCOPED =
+  /^(?:Node|Namespace|PersistentVolume|StorageClass|APIService|CustomResourceDefinition|ClusterOperator|MachineConfigPool)$/;
+
+const NAME = String.raw`[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?`;
+const QUOTE = String.raw`\\*["'\x60]`;
+/** `pod "a"`, `deployments.apps/a`, `Pod:ns/a`, `pod ns/a`, `pod=a` and `pod a`. */
+const MENTION = new RegExp(
+  String.raw`(?<![\w./-])(?=([A-Za-z]{2,40})(\.[a-z0-9.]{1,80})?(/|: ?|=| @ | \(?)(${QUOTE})?(?:(${NAME})/)?(${NAME})(?![\w/-]))`,
+  'g',
+);
+const API_PATH = new RegExp(
+  String.raw`/apis?/(?:[\w.-]+/)?v\d\w*/(?:namespaces/(${NAME})/)?([a-z]+)/(${NAME})`,
+  'g',
+);
+const CHAINSAW_PATH = new RegExp(
+  String.raw`\bv\d\w*/([A-Z]\w+)(?:/| @ )(?:(${NAME})/)?(${NAME})`,
+  'g',
+);
+const SERVICE_HOST = /(?<![\w.-])([a-z0-9-]{1,63})\.([a-z0-9-]{1,63})\.svc\b/g;
+const NAMESPACE = new RegExp(
+  String.raw`(?:\bin (?:the )?(?:namespace|ns):? |--namespace[= ]| -n |\bnamespace=)(?:${QUOTE})?(${NAME})`,
+  'i',
+);
+const UNKINDED = new RegExp(
+  String.raw`\b(?:replicas?|pods|rollout) of (${NAME})|(?<![\w./:-])([a-z][a-z0-9-]{1,62})/([a-z][a-z0-9-]{1,252})(?![\w/-]|\.\w)`,
+  'g',
+);
+/** Words that follow a kind in a sentence, and name nothing. */
+const PROSE =
+  /^(?:an?|the|to|in|on|of|for|from|with(?:in|out)?|and|or|but|is|are|was|were|has|have|had|be|been|not?|never|did|does|do|can(?:not)?|could|should|must|will|would|that|which|this|it|its|as|at|by|after|before|still|names?|status|state|phase|conditions?|logs?|ready|spec|list|count|errors?|exists?|accounts?|\w+(?:ed|ing|ion|ly|able)|[\d.]+\w{0,2})$/;
+
+/** The objects that a statement names as such, in its order. */
+export function namedObjects(statement: string): NamedObject[] {
+  const found: NamedObject[] = [];
+  const add = (kind: string | null, namespace: string | undefined, name = ''): number =>
+    found.push({ kind, namespace: namespace ?? null, name });
+  for (const [, word = '', group, joint, quote, namespace, name = ''] of statement.matchAll(
+    MENTION,
+  )) {
+    const isCustomKind =
+      /^[A-Z][a-z]+[A-Z]\w+$/.test(word) &&
+      !/(?:Error|Exception)$/.test(word) &&
+      (namespace ?? quote) !== undefined;
+    const kind =
+      KIND_BY_WORD.get(word.toLowerCase()) ??
+      (isCustomKind ? word : group && quote ? null : undefined);
+    const isMarked = quote !== undefined || namespace !== undefined || joint === '/';
+    const isPlural = /s$/.test(word) && !/[\d-]/.test(name);
+    if (
+      kind !== undefined &&
+      (isMarked || !(PROSE.test(name) || isPlural || KIND_BY_WORD.has(name)))
+    )
+      add(kind, namespace, name);
+  }
+  for (const [, namespace, resource = '', name] of statement.matchAll(API_PATH))
+    add(KIND_BY_WORD.get(resource) ?? null, namespace, name);
+  for (const [, kind = '', namespace, name] of statement.matchAll(CHAINSAW_PATH))
+    add(kind, namespace, name);
+  for (const [, name, namespace] of statement.matchAll(SERVICE_HOST))
+    add('Service', namespace, name);
+  for (const [, owner, namespace = '', name = ''] of statement.matchAll(UNKINDED)) {
+    if (found.some((known) => known.name === (owner ?? name))) continue;
+    if (owner && !PROSE.test(owner) && !KIND_BY_WORD.has(owner)) add(null, undefined, owner);
+    else if (/-/.test(namespace + name)) add(null, namespace, name);
+  }
+  const stated = NAMESPACE.exec(statement)?.[1] ?? null;
+  const placed = found.map((object) =>
+    CLUSTER_SCOPED.test(object.kind ?? '')
+      ? object
+      : { ...object, namespace: object.namespace ?? stated },
+  );
+  return uniqueBy(placed, ({ kind, namespace, name }) => `${kind} ${namespace} ${name}`).sort(
+    (a, b) => Number(a.kind === 'Namespace') - Number(b.kind === 'Namespace'),
+  );
+}
