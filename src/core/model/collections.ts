@@ -56,3 +56,12 @@ export function pickEvenly<Item>(items: readonly Item[], limit: number): readonl
   const step = (items.length - 1) / (limit - 1);
   return Array.from({ length: limit }, (_, index) => items[Math.round(index * step)]!);
 }
+
+/** Remembers each argument's result. */
+export function memoize<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new Map<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as Result;
+  };
+}

@@ -23,6 +23,8 @@ export interface Fault {
 
   /** What is broken, the main one first. Their owners and dependants need not be listed. */
   subjects: Subject[];
+  /** Others that it is seen to have broken, such as the pods of a lost node. */
+  affects?: Subject[];
   /** From the first sign to the last. */
   range: TimeRange | null;
   /**
@@ -34,6 +36,12 @@ export interface Fault {
   routine?: boolean;
   /** It harms nothing by lasting, so by itself it is a warning at most. */
   minor?: boolean;
+  /** Too common to mention, unless it lies behind a failed test or another finding. */
+  onlyAsCause?: boolean;
+  /** It says that its subject is unwell but not why, so a fault that says why speaks for it. */
+  vague?: boolean;
+  /** It fails a test through its symptoms alone: to name or use its subjects is not enough. */
+  onlyBySymptom?: boolean;
   symptoms?: Symptom[];
   /** A fault in one of these, at the time, would have brought this one about. */
   dependsOn?: Subject[];
@@ -60,13 +68,13 @@ export interface Fault {
 
 /** How a client that ran into the fault would tell of it. */
 export interface Symptom {
-  /** The client's text matches all of these. */
+  /** The first must match what the client complains of; the others may match anywhere in its failure. */
   patterns: RegExp[];
   /** Completes "The failure shows …". */
   shows: string;
   /**
    * `anyone`: whoever says this while the fault holds has met it. `nearby`: only a client that
-   * also works in a subject's namespace or has its files in one folder with the evidence.
+   * also works in a subject's namespace, or whose name is in the path of the evidence.
    */
   seenBy: 'anyone' | 'nearby';
   /**

@@ -62,6 +62,8 @@ export interface FindingDraft {
   key?: string;
   /** Keys of any rule's findings, or ids of earlier ones. */
   causedByKeys?: string[];
+  /** Ids of the findings that led to this one. */
+  causedBy?: string[];
   hints?: SourceHint[];
   sections?: Section[];
   chart?: Chart;
@@ -79,7 +81,5 @@ export interface Finding extends Required<
   signature: string;
   alternative: string | null;
   chart: Chart | null;
-  /** Ids of the findings that led to this one. */
-  causedBy: string[];
   sources: SourceMark[];
 }

@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { assignBlame } from '../blame';
+import { openCluster } from '../cluster';
 import type { RunIndex } from '../indexing';
 import { readChecked, writeChecked } from '../indexing/cache/checked-files';
 import type { Job, Problem } from '../model/files';
@@ -8,6 +10,8 @@ import type { TestResult } from '../model/tests';
 import { rules, unportedRules } from '../rules';
 import { noteDamage } from '../rules/engine/damage';
 import { createContext, guarded, runRules } from '../rules/engine/run-rules';
+import { findFaults } from '../rules/run-rules';
+import { Footprints } from '../tests/footprint';
 import { describeJob } from '../tests/job';
 import { collectTests, testPhrases } from '../tests';
 import type { ColumnStore } from '../store/column-store';
@@ -39,12 +43,15 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
     describeJob(store),
   );
   const tests = await guarded('Collecting tests', problems, [], () => collectTests(store));
-  const findings = await runRules(
-    unportedRules,
-    createContext(store, job, tests),
-    problems,
-    signal,
+  const cluster = openCluster(store);
+  const faults = await findFaults(rules, { store, cluster, job }, problems, signal);
+  const footprints = new Footprints(tests, cluster);
+  const passed = tests.length > 0 && tests.every(({ status }) => status !== 'failed');
+  const blamed = await guarded('Joining faults to tests', problems, [], () =>
+    assignBlame(faults, { tests, passed, cluster, footprints }),
   );
+  const context = createContext(store, job, tests, blamed);
+  const findings = [...blamed, ...(await runRules(unportedRules, context, problems, signal))];
   const reported = tests.map(({ output, parsed, ...test }) => test);
   return maskSecretsIn({ job, tests: reported, findings: noteDamage(findings, store), problems });
 }

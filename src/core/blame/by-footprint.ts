@@ -1,0 +1,145 @@
+import { groupBy } from '../model/collections';
+import { isSystemNamespace } from '../model/namespaces';
+import { describeSubject } from '../model/subjects';
+import type { Attribution, Footprints } from '../tests/footprint';
+import type { RunTest } from '../tests/run-test';
+import { isDistinctive, ownLines, wordsIn } from '../tests/words';
+import type { Link } from './link';
+import type { Scope } from './scope';
+import type { Suspect } from './suspect';
+import { beganDuring, heldWhenFailed } from './timing';
+import type { Victim } from './victim';
+
+const LAST_LINES = 3;
+const MAX_MEANWHILE = 3;
+const CONTROLLER = /^(.{3,}?)-(?:operator|controller)(?:-controller)?(?:-manager)?$/;
+
+/** Joins a test whose failure names nothing at fault to the faults in what it set up or relied on. */
+export class FootprintLinks {
+  private readonly byMaker: Map<RunTest, { maker: Attribution; suspect: Suspect }[]>;
+  private readonly serious: Suspect[];
+
+  constructor(
+    suspects: readonly Suspect[],
+    private readonly scope: Scope,
+    private readonly footprints: Footprints,
+  ) {
+    this.serious = suspects.filter(({ fault }) => !fault.minor);
+    const made = this.serious.flatMap((suspect) =>
+      suspect.makers.map((maker) => ({ maker, suspect })),
+    );
+    this.byMaker = groupBy(made, ({ maker }) => maker.test);
+  }
+
+  find(victim: Victim): Link[] {
+    if (!victim.foundUnwell) return [];
+    const held = this.serious.filter(
+      (suspect) =>
+        heldWhenFailed(suspect.fault, victim.test) !== false &&
+        !this.scope.belongsToAnother(suspect, victim),
+    );
+    for (const look of [this.made, this.awaited, this.inNamespace, this.controllers]) {
+      const links = look.call(this, victim, held);
+      if (links.length > 0) return links;
+    }
+    return held
+      .filter(({ fault }) => !fault.onlyAsCause && !fault.routine)
+      .filter(({ fault }) => beganDuring(fault, victim.test) || fault.pauses?.length)
+      .filter(({ fault }) => heldWhenFailed(fault, victim.test))
+      .slice(0, MAX_MEANWHILE)
+      .map((suspect) => ({
+        suspect,
+        confidence: 'low',
+        basis: 'time',
+        grounds: `It held when the ${victim.test.kind} failed, but nothing shows that the two are related.`,
+      }));
+  }
+
+  private made({ test, objects, waited }: Victim, held: Suspect[]): Link[] {
+    return (this.byMaker.get(test) ?? []).flatMap(({ maker, suspect }) => {
+      const [subject] = suspect.fault.subjects;
+      if (!subject || !held.includes(suspect)) return [];
+      // One node holds many things that a test never uses.
+      if (maker.by === 'folder' && (!waited || objects.length > 0)) return [];
+      const waitsElsewhere =
+        objects.length > 0 &&
+        objects.every(({ namespace }) => namespace && namespace !== subject.namespace);
+      // A step sets up a great deal, and may have failed over any of it.
+      const isGuess = maker.by === 'time' && test.kind === 'step' && objects.length > 0;
+      if (waitsElsewhere || isGuess) return [];
+      const what = describeSubject(subject);
+      const how = {
+        namespace: `The ${test.kind} had the namespace of ${what} to itself`,
+        output: `The ${test.kind}'s own output names the workload of ${what}`,
+        folder: `The files that show the fault in ${what} are the ${test.kind}'s own`,
+        time: `${what} was set up while only this ${test.kind} ran`,
+      }[maker.by];
+      return [medium(suspect, 'footprint', `${how}, and the fault held to its end.`)];
+    });
+  }
+
+  /** A bare timeout, where the lines before it say what was being waited for. */
+  private awaited({ test, objects, waited }: Victim, held: Suspect[]): Link[] {
+    if (!waited || objects.length > 0) return [];
+    const waits = ownLines(test).filter((line) => /\b(?:wait(?:ing)?|rollout)\b/i.test(line));
+    const words = wordsIn(waits.slice(-LAST_LINES).join('\n'));
+    return held.flatMap((suspect) => {
+      const face = suspect.faces.find(
+        ({ subject }) =>
+          subject.namespace && isDistinctive(subject.name) && words.has(subject.name),
+      );
+      if (!face) return [];
+      const grounds = `The ${test.kind} was waiting for ${describeSubject(face.subject)} when it timed out.`;
+      return [medium(suspect, 'footprint', grounds)];
+    });
+  }
+
+  /** A wait for all the pods of a namespace. */
+  private inNamespace(victim: Victim, held: Suspect[]): Link[] {
+    const { test, objects, statement, words } = victim;
+    if (objects.some(({ kind }) => kind !== 'Namespace')) return [];
+    const forPods = /\b(?:pods|deployments|workloads)\b/i.test(statement);
+    return held.flatMap((suspect) => {
+      const pod = suspect.faces.find(({ subject }) => subject.kind === 'Pod')?.subject;
+      const namespace = pod?.namespace;
+      if (!namespace) return [];
+      const isNamed = forPods && words.has(namespace) && this.scope.worksIn(victim, namespace);
+      const isShared = isSystemNamespace(namespace) || namespace === 'default';
+      const isUsed =
+        victim.waited &&
+        !isShared &&
+        suspect.makers.length === 0 &&
+        test.kind === 'test' &&
+        beganDuring(suspect.fault, test) &&
+        this.footprints.worksIn(test, namespace);
+      if (!isNamed && !isUsed) return [];
+      const grounds = isNamed
+        ? `The failure is about the pods of ${namespace}, and ${pod.name} is one of them.`
+        : `The ${test.kind} works in ${namespace}, where ${pod.name} broke while it ran.`;
+      return [medium(suspect, 'namespace', grounds)];
+    });
+  }
+
+  /** With the operator under test down, nothing that a test asks of it comes about. */
+  private controllers({ test, waited }: Victim, held: Suspect[]): Link[] {
+    if (!waited) return [];
+    const origin = [test.classname, test.suite, ...test.citedSources.map(({ file }) => file)];
+    const folders = `/${origin.join('/').toLowerCase()}/`;
+    return held.flatMap((suspect) => {
+      if (suspect.fault.ending === 'recovered' || suspect.fault.vague) return [];
+      for (const { subject } of suspect.faces) {
+        const product = subject.kind === 'Deployment' && CONTROLLER.exec(subject.name)?.[1];
+        if (!product || ![product, `${product}-operator`].some((p) => folders.includes(`/${p}/`))) {
+          continue;
+        }
+        const grounds = `The ${test.kind} is one of ${product}'s, and timed out while its controller, ${describeSubject(subject)}, was down.`;
+        return [medium(suspect, 'controller', grounds)];
+      }
+      return [];
+    });
+  }
+}
+
+function medium(suspect: Suspect, basis: Link['basis'], grounds: string): Link {
+  return { suspect, confidence: 'medium', basis, grounds };
+}

@@ -1,0 +1,37 @@
+import type { Symptom } from '../model/faults';
+import type { Link } from './link';
+import type { Scope } from './scope';
+import type { Suspect } from './suspect';
+import { heldWhenFailed } from './timing';
+import type { Victim } from './victim';
+
+/** Joins a test to the faults whose symptoms its failure shows. */
+export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope: Scope): Link[] {
+  return suspects.flatMap((suspect): Link[] => {
+    const { fault } = suspect;
+    const shown = (fault.symptoms ?? []).filter((symptom) => shows(victim, symptom));
+    if (shown.length === 0) return [];
+    const monitored = shown.find(({ monitor }) => monitor);
+    if (monitored) {
+      const grounds = `The test checks for this very fault, and its failure shows ${monitored.shows}.`;
+      return [{ suspect, confidence: 'high', basis: 'symptom', grounds }];
+    }
+    const isNear =
+      scope.madeBy(suspect, victim) ||
+      fault.subjects.some(({ namespace }) => scope.worksIn(victim, namespace));
+    const isOnOtherNode = suspect.makers.some(({ by }) => by === 'folder') && !isNear;
+    const symptom = shown.find(({ seenBy }) => seenBy === 'anyone' || isNear);
+    const held = heldWhenFailed(fault, victim.test);
+    if (!symptom || isOnOtherNode || held === false) return [];
+    const grounds = held
+      ? `The failure shows ${symptom.shows}, and the fault held when the ${victim.test.kind} failed.`
+      : `The failure shows ${symptom.shows}. The run does not say whether the fault held just then.`;
+    return [{ suspect, confidence: held ? 'high' : 'medium', basis: 'symptom', grounds }];
+  });
+}
+
+function shows({ test, statement }: Victim, { patterns, monitor }: Symptom): boolean {
+  const whole = `${statement}\n${test.failure ?? ''}`;
+  if (monitor) return monitor.test(test.name) && patterns.every((pattern) => pattern.test(whole));
+  return patterns.every((pattern, index) => pattern.test(index === 0 ? statement : whole));
+}

@@ -1,0 +1,53 @@
+import type { Cluster } from '../cluster';
+import type { Trigger } from '../model/faults';
+import { areKin, type Footprints } from '../tests/footprint';
+import type { RunTest } from '../tests/run-test';
+import { chainFrom, type Suspect } from './suspect';
+import { failureTime } from './timing';
+
+/** Another test that brought a fault about. */
+export interface Culprit {
+  test: RunTest;
+  /** Completes a sentence about the test. */
+  did: string;
+}
+
+const NEWBORN_MS = 30_000;
+const SUITE_SET_UP = /^\[?(?:Synchronized|Report)?(?:Before|After)Suite|^\[DeferCleanup|^TestMain$/;
+
+/** Asks the root of the chain first. A test that failed of its own making has no culprit. */
+export async function findCulprit(
+  victim: RunTest,
+  cause: Suspect,
+  cluster: Cluster,
+  footprints: Footprints,
+): Promise<Culprit | null> {
+  const failedAt = failureTime(victim) ?? Infinity;
+  for (const suspect of chainFrom(cause).reverse()) {
+    for (const trigger of suspect.fault.triggers ?? []) {
+      if ((trigger.time ?? -Infinity) > failedAt) continue;
+      const test = await findActor(trigger, suspect, cluster, footprints);
+      if (!test || (test.start ?? -Infinity) > failedAt) continue;
+      if (areKin(test, victim) || test.kind === 'step' || SUITE_SET_UP.test(test.name)) return null;
+      return { test, did: trigger.did };
+    }
+  }
+  return null;
+}
+
+async function findActor(
+  { object, time = null }: Trigger,
+  { born }: Suspect,
+  cluster: Cluster,
+  footprints: Footprints,
+): Promise<RunTest | null> {
+  if (object && time !== null) return (await footprints.author(object, time))?.test ?? null;
+  if (object) {
+    const found = await cluster.find(object);
+    return (found && (await footprints.maker(found))?.test) ?? null;
+  }
+  const test = time === null ? null : footprints.aloneAt(time);
+  // What never worked was not broken by the test that happened to be running.
+  const neverWorked = born !== null && time !== null && time - born < NEWBORN_MS;
+  return neverWorked ? null : test;
+}

@@ -1,0 +1,120 @@
+import type { Cluster } from '../cluster';
+import { groupBy } from '../model/collections';
+import type { Finding, Json, Severity } from '../model/findings';
+import type { Footprints } from '../tests/footprint';
+import type { RunTest } from '../tests/run-test';
+import { joinFaults } from './chains';
+import { findCulprit } from './culprits';
+import { completeFinding } from './finding';
+import { CONFIDENCES } from './link';
+import { linkTests } from './links';
+import { sourceHints } from './marks';
+import { judgeSeverity } from './severity';
+import { chainFrom, describeSuspects, type RuleFault, type Suspect } from './suspect';
+import { toCause, type Verdict } from './verdict';
+import { measureWait } from './waits';
+
+export type { RuleFault };
+
+export interface BlameContext {
+  tests: readonly RunTest[];
+  passed: boolean;
+  cluster: Cluster;
+  footprints: Footprints;
+}
+
+/** Turns faults into findings, and fills in each failed test's `causes`. */
+export async function assignBlame(
+  faults: readonly RuleFault[],
+  { tests, passed, cluster, footprints }: BlameContext,
+): Promise<Finding[]> {
+  const suspects = await describeSuspects(faults, cluster, footprints);
+  await joinFaults(suspects, cluster);
+
+  const failed = tests.filter(({ status }) => status === 'failed' || status === 'flaky');
+  const verdicts: Verdict[] = [];
+  for (const [test, links] of await linkTests(failed, suspects, cluster, footprints)) {
+    for (const link of links) {
+      const isCause = link.confidence !== 'low';
+      const culprit = isCause ? await findCulprit(test, link.suspect, cluster, footprints) : null;
+      verdicts.push({ test, link, culprit });
+      test.causes.push(toCause({ test, link, culprit }));
+    }
+  }
+
+  const blaming = verdicts.filter(({ link }) => link.confidence !== 'low');
+  const fatal = blaming.filter(({ test }) => test.status === 'failed' && !test.informing);
+  const behind = (some: Verdict[]): Set<Suspect> =>
+    new Set([...new Set(some.map(({ link }) => link.suspect))].flatMap(chainFrom));
+  const [blamed, leadingToFailure] = [behind(blaming), behind(fatal)];
+  const failingJob = new Set(fatal.map(({ link }) => link.suspect));
+  const hasFailedTests = failed.some(({ kind, status }) => kind === 'test' && status === 'failed');
+  const bySuspect = groupBy(verdicts, ({ link }) => link.suspect);
+
+  const standsAlone = ({ fault, causes }: Suspect): boolean =>
+    !fault.onlyAsCause && !(fault.vague && causes.length > 0);
+  const spokenFor = suspects.filter(({ fault }) => fault.vague && !fault.onlyAsCause);
+  const shown = new Set([
+    ...suspects
+      .filter((suspect) => standsAlone(suspect) || bySuspect.has(suspect))
+      .flatMap(chainFrom),
+    ...spokenFor.flatMap((suspect) => chainFrom(suspect).slice(1)),
+  ]);
+  return suspects
+    .filter((suspect) => shown.has(suspect))
+    .map((suspect) => {
+      const standing = {
+        failsJob: failingJob.has(suspect),
+        isBlamed: blamed.has(suspect),
+        leadsToFailure: leadingToFailure.has(suspect),
+      };
+      const severity = judgeSeverity(suspect, standing, { passed, hasFailedTests });
+      return toFinding(suspect, severity, bySuspect.get(suspect) ?? []);
+    });
+}
+
+function toFinding(
+  { id, rule, fault, causes }: Suspect,
+  severity: Severity,
+  all: Verdict[],
+): Finding {
+  const order = ({ link, test }: Verdict): number =>
+    CONFIDENCES.indexOf(link.confidence) + (test.kind === 'step' ? CONFIDENCES.length : 0);
+  const verdicts = all
+    .filter(({ link }) => link.confidence !== 'low')
+    .sort((a, b) => order(a) - order(b));
+  const [best] = verdicts;
+  const certainty = fault.certainty ?? { level: 'high', reason: 'The cited lines show it.' };
+  const isDoubtful =
+    best && CONFIDENCES.indexOf(certainty.level) > CONFIDENCES.indexOf(best.link.confidence);
+  return completeFinding(
+    {
+      ...fault,
+      severity,
+      facts: { ...fault.facts, ...(best && testFacts(best)) },
+      confidence:
+        best && !isDoubtful
+          ? { level: best.link.confidence, reason: toCause(best).grounds }
+          : certainty,
+      explains: verdicts.map(({ test }) => test.id),
+      involves: [...new Set(verdicts.flatMap(({ culprit }) => culprit?.test.id ?? []))],
+      causedBy: causes.map((cause) => cause.id),
+      hints: sourceHints(fault.hints ?? [], verdicts),
+    },
+    rule,
+    id,
+  );
+}
+
+/** A fault asks for these by giving them as null. */
+function testFacts({ test, link, culprit }: Verdict): Record<string, Json> {
+  const { fault } = link.suspect;
+  const { waitSec, shortfallSec } = measureWait(test, fault);
+  const facts = {
+    failingTest: test.name,
+    culpritTest: culprit?.test.name ?? null,
+    waitSec,
+    shortfallSec,
+  };
+  return Object.fromEntries(Object.entries(facts).filter(([name]) => fault.facts[name] === null));
+}

@@ -1,0 +1,59 @@
+import type { Cluster } from '../cluster';
+import { uniqueBy } from '../model/collections';
+import type { Footprints } from '../tests/footprint';
+import type { RunTest } from '../tests/run-test';
+import { FootprintLinks } from './by-footprint';
+import { NameLinks } from './by-name';
+import { symptomLinks } from './by-symptom';
+import { BASES, CONFIDENCES, type Link } from './link';
+import { Scope } from './scope';
+import { chainFrom, type Suspect } from './suspect';
+import { describeVictim } from './victim';
+
+/** For each failed test, the faults that may lie behind it, the best first. */
+export async function linkTests(
+  failed: readonly RunTest[],
+  suspects: readonly Suspect[],
+  cluster: Cluster,
+  footprints: Footprints,
+): Promise<Map<RunTest, Link[]>> {
+  const linked = new Map<RunTest, Link[]>();
+  if (failed.length === 0 || suspects.length === 0) return linked;
+  const scope = await new Scope(cluster, footprints).load();
+  const noticeable = suspects.filter(({ fault }) => fault.symptoms?.length);
+  // A finding that only restates the failure is no cause.
+  const telling = suspects.filter(
+    ({ fault, causes }) => !fault.onlyBySymptom && (!fault.vague || causes.length > 0),
+  );
+  const byName = new NameLinks(telling, cluster, scope);
+  const byFootprint = new FootprintLinks(telling, scope, footprints);
+
+  for (const test of failed) {
+    const victim = describeVictim(test);
+    const isInScope = ({ suspect }: Link): boolean => !scope.inOtherCluster(suspect, victim);
+    const direct = [...symptomLinks(victim, noticeable, scope), ...(await byName.find(victim))];
+    const sure = direct.filter(isInScope);
+    linked.set(
+      test,
+      bestFirst(sure.length > 0 ? sure : byFootprint.find(victim).filter(isInScope)),
+    );
+  }
+  return linked;
+}
+
+/** Keeps the near end of each chain, from which the rest is reached. */
+function bestFirst(links: Link[]): Link[] {
+  const ranked = links.toSorted(
+    (a, b) =>
+      CONFIDENCES.indexOf(a.confidence) - CONFIDENCES.indexOf(b.confidence) ||
+      BASES.indexOf(a.basis) - BASES.indexOf(b.basis) ||
+      Number(a.suspect.fault.ending === 'recovered') -
+        Number(b.suspect.fault.ending === 'recovered') ||
+      (b.suspect.fault.range?.to ?? 0) - (a.suspect.fault.range?.to ?? 0),
+  );
+  const unique = uniqueBy(ranked, ({ suspect }) => suspect);
+  const specific = unique.filter(({ suspect }) => !suspect.fault.vague);
+  const kept = specific.length > 0 ? specific : unique;
+  const behind = new Set(kept.flatMap(({ suspect }) => chainFrom(suspect).slice(1)));
+  return kept.filter(({ suspect }) => !behind.has(suspect));
+}

@@ -1,0 +1,47 @@
+import type { SourceHint } from '../model/places';
+import { formatSeconds, shorten } from '../model/text';
+import type { Verdict } from './verdict';
+import { measureWait } from './waits';
+
+const MAX_MARKED_TESTS = 50;
+
+/** What to mark in the workspace for one fault, given the tests that it failed. */
+export function sourceHints(
+  own: readonly SourceHint[],
+  verdicts: readonly Verdict[],
+): SourceHint[] {
+  const marked = verdicts.slice(0, MAX_MARKED_TESTS);
+  const hints = marked.map(({ test, link }): SourceHint => ({
+    kind: 'test',
+    testId: test.id,
+    role: 'failing',
+    message: `This ${test.kind} failed because of: ${link.suspect.fault.title}`,
+  }));
+  const culprits = new Set<string>();
+  for (const { test, culprit } of marked) {
+    if (!culprit || culprits.has(culprit.test.id)) continue;
+    culprits.add(culprit.test.id);
+    const message = `This test ${culprit.did}, and so "${shorten(test.name, 80)}" failed. The cure is here.`;
+    hints.push({ kind: 'test', testId: culprit.test.id, role: 'culprit', message });
+  }
+  const [first] = marked;
+  const forFirst = own.flatMap((hint): SourceHint[] => {
+    if (!('testId' in hint) || hint.testId !== '') return [hint];
+    return first ? [{ ...hint, testId: first.test.id }] : [];
+  });
+  const hasWait = forFirst.some(({ kind }) => kind === 'wait');
+  return [...hints, ...forFirst, ...(first && !hasWait ? waitHint(first) : [])];
+}
+
+function waitHint({ test, link, culprit }: Verdict): SourceHint[] {
+  if (test.parsed?.kind !== 'timeout') return [];
+  const { fault } = link.suspect;
+  const { waitSec, shortfallSec, suggestedSec } = measureWait(test, fault);
+  const waits = waitSec === null ? 'gives up' : `waits ${formatSeconds(waitSec)}`;
+  const cure = culprit ? ` The real cure is in ${shorten(culprit.test.name, 80)}.` : '';
+  const message =
+    shortfallSec === null
+      ? `${waits}, but a longer wait is no cure: ${fault.title}.${cure}`
+      : `${waits}, which fell ${formatSeconds(shortfallSec)} short: ${fault.title}.${cure}`;
+  return [{ kind: 'wait', testId: test.id, waitSec, suggestedSec, message }];
+}

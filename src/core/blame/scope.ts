@@ -1,0 +1,96 @@
+import type { Cluster } from '../cluster';
+import type { Subject } from '../model/subjects';
+import { areKin, type Footprints } from '../tests/footprint';
+import { wordsIn } from '../tests/words';
+import type { Face, Suspect } from './suspect';
+import { isDuring } from './timing';
+import type { Victim } from './victim';
+
+/** Keeps a test from being joined to a namesake in another namespace, cluster or test. */
+export class Scope {
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly footprints: Footprints,
+  ) {}
+
+  madeBy({ makers }: Suspect, { test }: Victim): boolean {
+    return makers.some((maker) => areKin(maker.test, test));
+  }
+
+  /** In another test's own namespace, or on another test's own node. */
+  belongsToAnother(suspect: Suspect, victim: Victim): boolean {
+    const isPrivate = suspect.makers.some(({ by }) => by === 'namespace' || by === 'folder');
+    return isPrivate && victim.test.kind === 'test' && !this.madeBy(suspect, victim);
+  }
+
+  worksIn(victim: Victim, namespace: string | null): boolean {
+    if (!namespace) return false;
+    const { objects, test } = victim;
+    return (
+      objects.some((o) => o.namespace === namespace) || this.footprints.worksIn(test, namespace)
+    );
+  }
+
+  /** In a run of several clusters, a test that names some of them has no business in the rest. */
+  inOtherCluster({ fault }: Suspect, victim: Victim): boolean {
+    const own = fault.subjects[0]?.cluster;
+    if (!own) return false;
+    const named = this.clustersNamedBy(victim);
+    return named.length > 0 && !named.includes(own);
+  }
+
+  /** Whether the victim, in saying this name, means this bearer of it. */
+  async means(victim: Victim, { subject }: Face, suspect: Suspect): Promise<boolean> {
+    const stated = victim.objects.find(({ name }) => name === subject.name)?.namespace;
+    if (stated && subject.namespace && stated !== subject.namespace) return false;
+    if (!stated && this.belongsToAnother(suspect, victim)) return false;
+    if (this.madeBy(suspect, victim)) return true;
+
+    const namedClusters = this.clustersNamedBy(victim);
+    const twins = (await this.cluster.named(subject.name)).filter(
+      (other) =>
+        other.kind === subject.kind &&
+        (isElsewhere(other, subject, 'cluster')
+          ? namedClusters.length === 0 || namedClusters.includes(other.cluster)
+          : !stated && isElsewhere(other, subject, 'namespace')),
+    );
+    if (twins.some((twin) => isElsewhere(twin, subject, 'cluster'))) return false;
+    if (stated || this.worksIn(victim, subject.namespace)) return true;
+    for (const twin of twins) {
+      if (this.worksIn(victim, twin.namespace)) return false;
+      const maker = await this.footprints.maker(twin);
+      if (maker && !areKin(maker.test, victim.test)) continue;
+      const { created } = await twin.life();
+      const isRival = maker || created === null || isDuring(created, victim.test);
+      if (isRival || !isDuring(suspect.born, victim.test)) return false;
+    }
+    return true;
+  }
+
+  private clustersNamedBy({ test, words }: Victim): string[] {
+    const { names } = this;
+    if (names.length < 2) return [];
+    for (const said of [
+      words,
+      wordsIn(test.name),
+      this.footprints.words(test),
+      wordsIn(test.file),
+    ]) {
+      const named = names.filter((name) => said.has(name));
+      if (named.length > 0) return named;
+    }
+    return [];
+  }
+
+  private names: string[] = [];
+
+  async load(): Promise<this> {
+    const nodes = await this.cluster.list('Node');
+    this.names = [...new Set(nodes.map(({ cluster }) => cluster))].filter(Boolean);
+    return this;
+  }
+}
+
+function isElsewhere(a: Subject, b: Subject, field: 'cluster' | 'namespace'): boolean {
+  return !!a[field] && !!b[field] && a[field] !== b[field];
+}

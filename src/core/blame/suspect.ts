@@ -1,0 +1,104 @@
+import type { Cluster, ClusterObject } from '../cluster';
+import { uniqueBy } from '../model/collections';
+import type { Fault } from '../model/faults';
+import type { Instant } from '../model/records';
+import type { Subject } from '../model/subjects';
+import type { Attribution, Footprints } from '../tests/footprint';
+
+export interface RuleFault {
+  rule: string;
+  fault: Fault;
+}
+
+/** A fault, with what ties it to the rest of the run. */
+export interface Suspect extends RuleFault {
+  id: string;
+  /** What a client could name when it meets the fault: its subjects, what it affects, and their owners. */
+  faces: Face[];
+  /** The tests that made its subjects. */
+  makers: Attribution[];
+  /** When the oldest of its subjects was made. */
+  born: Instant | null;
+  /** The faults that brought it about. */
+  causes: Suspect[];
+}
+
+export interface Face {
+  subject: Subject;
+  /** The broken thing, where `subject` only owns it. */
+  through: Subject | null;
+}
+
+export async function describeSuspects(
+  found: readonly RuleFault[],
+  cluster: Cluster,
+  footprints: Footprints,
+): Promise<Suspect[]> {
+  const counts = new Map<string, number>();
+  const suspects: Suspect[] = [];
+  for (const { rule, fault } of found) {
+    counts.set(rule, (counts.get(rule) ?? 0) + 1);
+    const faces: Face[] = [];
+    const makers: Attribution[] = [];
+    let born = Infinity;
+    for (const subject of [...fault.subjects, ...(fault.affects ?? [])]) {
+      faces.push({ subject, through: null });
+      const object = await findSubject(cluster, subject, fault);
+      if (!object) continue;
+      // A static pod's owner is its node, which is no worse for the pod's fault.
+      const owners = (await object.owners()).filter(({ kind }) => kind !== 'Node');
+      faces.push(...owners.map((owner) => ({ subject: owner, through: subject })));
+      const maker = await footprints.maker(object);
+      if (maker) makers.push(maker);
+      if (fault.subjects.includes(subject)) {
+        born = Math.min(born, (await object.life()).created ?? Infinity);
+      }
+    }
+    const folderOwner = fault.evidence[0] && footprints.folderOwner(fault.evidence[0].file);
+    if (folderOwner) makers.push({ test: folderOwner, by: 'folder' });
+    suspects.push({
+      id: `${rule}-${counts.get(rule)}`,
+      rule,
+      fault,
+      faces: uniqueBy(faces, ({ subject }) => subjectKey(subject)),
+      makers: uniqueBy(makers, ({ test }) => test),
+      born: born === Infinity ? null : born,
+      causes: [],
+    });
+  }
+  return suspects;
+}
+
+export async function findSubject(
+  cluster: Cluster,
+  subject: Subject,
+  { range }: Fault,
+): Promise<ClusterObject | null> {
+  return 'snapshots' in subject ? (subject as ClusterObject) : cluster.find(subject, range?.from);
+}
+
+export function subjectKey({ cluster = '', kind, namespace, name, node = '' }: Subject): string {
+  return [cluster, kind, namespace, name, kind === 'Unit' ? node : ''].join('\0');
+}
+
+/** Whether two names can mean one thing. What either leaves unsaid may be anything. */
+export function isSameSubject(a: Subject, b: Subject): boolean {
+  const agree = (x?: string | null, y?: string | null): boolean => !x || !y || x === y;
+  const host = ({ node }: Subject): string | undefined =>
+    node && (/^[\d.]+$/.test(node) ? undefined : node.split('.')[0]);
+  return (
+    a.kind === b.kind &&
+    a.name === b.name &&
+    agree(a.namespace, b.namespace) &&
+    agree(a.cluster, b.cluster) &&
+    agree(a.uid, b.uid) &&
+    (a.kind !== 'Unit' || agree(host(a), host(b)))
+  );
+}
+
+/** A fault and all that led to it, the nearest first. */
+export function chainFrom(suspect: Suspect): Suspect[] {
+  const chain = new Set([suspect]);
+  for (const each of chain) for (const cause of each.causes) chain.add(cause);
+  return [...chain];
+}

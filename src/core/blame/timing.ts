@@ -1,0 +1,55 @@
+import type { Fault } from '../model/faults';
+import type { Instant } from '../model/records';
+import type { RunTest } from '../tests/run-test';
+
+/** Clocks differ a little, and a client notices a little late. */
+const SLACK_MS = 5000;
+const ESTIMATE_SLACK_MS = 60_000;
+/** A kubelet or scheduler repeats a complaint at least every five minutes while it holds. */
+const SILENCE_MS = 360_000;
+
+export function failureTime({ parsed, end }: RunTest): Instant | null {
+  return parsed?.time ?? end;
+}
+
+/** Null where the run does not say. */
+export function heldAt(
+  { range, ending }: Fault,
+  time: Instant | null,
+  slack = SLACK_MS,
+): boolean | null {
+  if (!range || time === null) return ending === 'recovered' ? false : null;
+  if (time < range.from - slack) return false;
+  if (ending === 'lasted') return true;
+  return time <= range.to + slack + (ending === 'unknown' ? SILENCE_MS : 0);
+}
+
+export function heldWhenFailed(fault: Fault, test: RunTest): boolean | null {
+  const slack = test.timesEstimated ? ESTIMATE_SLACK_MS : SLACK_MS;
+  const held = heldAt(fault, failureTime(test), slack);
+  const { range, ending } = fault;
+  if (held !== false || !range || test.start === null || test.end === null) return held;
+  // The test's own clean-up removes the subject, and a report may give only the time after that.
+  const mayBeCleanUp = ending === 'removed' && (test.parsed?.time ?? test.end) === test.end;
+  return mayBeCleanUp && range.to >= test.start && range.to <= test.end;
+}
+
+export function beganDuring({ range }: Fault, test: RunTest): boolean {
+  return isDuring(range?.from ?? null, test);
+}
+
+export function isDuring(time: Instant | null, test: RunTest): boolean {
+  const end = failureTime(test);
+  if (time === null || test.start === null || end === null) return false;
+  return time >= test.start - (test.timesEstimated ? ESTIMATE_SLACK_MS : SLACK_MS) && time <= end;
+}
+
+/** Whether `cause` held at some time while `effect` did. */
+export function overlaps(cause: Fault, effect: Fault): boolean {
+  if (!cause.range || !effect.range) return cause.ending !== 'recovered';
+  // What passed cannot be why the effect still lasts long after.
+  if (cause.ending === 'recovered' && effect.range.to > cause.range.to + SILENCE_MS) return false;
+  const effectEnd = effect.ending === 'lasted' ? Infinity : effect.range.to;
+  const from = Math.max(cause.range.from, effect.range.from);
+  return from <= effectEnd + SLACK_MS && heldAt(cause, from) === true;
+}

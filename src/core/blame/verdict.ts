@@ -1,0 +1,22 @@
+import type { Cause } from '../model/tests';
+import { shorten } from '../model/text';
+import type { RunTest } from '../tests/run-test';
+import type { Culprit } from './culprits';
+import type { Link } from './link';
+
+/** A failed test, one fault behind it, and the test behind that. */
+export interface Verdict {
+  test: RunTest;
+  link: Link;
+  culprit: Culprit | null;
+}
+
+export function toCause({ link, culprit }: Verdict): Cause {
+  const blame = culprit ? ` The test "${shorten(culprit.test.name, 120)}" ${culprit.did}.` : '';
+  return {
+    finding: link.suspect.id,
+    confidence: link.confidence,
+    grounds: link.grounds + blame,
+    culpritTest: culprit?.test.name ?? null,
+  };
+}

@@ -1,0 +1,34 @@
+import type { NamedObject, RunTest } from '../tests/run-test';
+import { wordsIn } from '../tests/words';
+
+/** A failed test, as it is held against faults. */
+export interface Victim {
+  test: RunTest;
+  statement: string;
+  words: Set<string>;
+  objects: NamedObject[];
+  /** It found something unwell or absent, as opposed to holding a wrong value or being itself broken. */
+  foundUnwell: boolean;
+  /** It only waited, so anything that it set up may be why. */
+  waited: boolean;
+}
+
+const UNWELL =
+  /\b(?:(?:un|not ?)?(?:ready|available|healthy|reachable|scheduled|schedulable|bound)|(?:ready|available)Replicas|running|pending|succeeded|completed?|crash\w*|restart(?:s|ed|ing|Count)?|back-?off|\w+BackOff|ErrImagePull|OOMKilled|evicted|degraded|terminating|activating|inactive|refused|reset by peer|no route|no such host|no endpoints|waiting to start|container not found|host assigned|50[234]|exit(?:ed)?(?: with)? (?:code|status):? 1(?:37|43)|(?:phase|status|state|condition)\W[^\n]{0,40}\bfailed|(?:pod|job|container|unit|service)\b[^\n]{0,80}\b(?:failed|terminated)|did not (?:start|become|come up|finish)|never (?:became|started|finished))\b/i;
+/** The API's answer to a request that was wrong in itself. */
+const OWN_MISTAKE = /\balready exists\b|the object has been modified|\bis invalid\b|unknown field/;
+
+export function describeVictim(test: RunTest): Victim {
+  const { kind = 'other', objects = [], waitedFor } = test.parsed ?? {};
+  const statement = test.parsed?.statement ?? test.failure ?? '';
+  const ownFault = ['panic', 'race', 'build'].includes(kind) || OWN_MISTAKE.test(statement);
+  const waited = !ownFault && kind === 'timeout';
+  return {
+    test,
+    statement,
+    words: wordsIn(`${statement}\n${waitedFor ?? ''}`),
+    objects,
+    foundUnwell: waited || (!ownFault && UNWELL.test(statement)),
+    waited,
+  };
+}
