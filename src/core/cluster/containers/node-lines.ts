@@ -1,0 +1,112 @@
+import { groupBy } from '../../model/collections';
+import type { FullRecord, Instant } from '../../model/records';
+import { parseGoDuration } from '../../model/time';
+import type { Store } from '../../store/store';
+import type { ClusterObject } from '../cluster';
+import { oncePerRun } from '../once';
+
+/** The kubelet says that it is holding a restart back. */
+export interface BackOff {
+  backOffSec: number;
+  container: string;
+  pod: string;
+  namespace: string;
+  uid: string;
+}
+
+/** What a pod's node logged of its containers, oldest first. */
+export interface NodeLines {
+  backOffs: (BackOff & { record: FullRecord })[];
+  /** Each tells that one of the pod's containers died, but not which. */
+  deaths: FullRecord[];
+}
+
+const [BACK_OFF_PHRASE, DEATH, REMOVAL, OOM_PHRASE] = [
+  'restarting failed container=',
+  'ContainerDied',
+  'RemoveContainer',
+  'Killed process',
+];
+export const NODE_PHRASES = [BACK_OFF_PHRASE, DEATH, REMOVAL, OOM_PHRASE];
+
+const BACK_OFF =
+  /[Bb]ack-off (\w{2,12}) restarting failed container=([\w.-]{1,253}) pod=([a-z0-9.-]{1,253})_([a-z0-9-]{1,63})\(([\w-]{0,64})\)/g;
+/** The kubelet's own lines name the failed action. Others only quote a pod's status. */
+const FROM_KUBELET = /StartContainer|^"?Back-off /;
+const POD_ID = /\bID"?:"?([\da-f-]{8,36})/;
+const OOM_KILL = /out of memory: Killed process \d+ \((.{1,16}?)\)/i;
+const PROCESS_NAME_LENGTH = 15;
+const source = ['log', 'journal'] as const;
+
+/** One message may name several containers. */
+export function readBackOffs(message: string): BackOff[] {
+  return Array.from(message.matchAll(BACK_OFF)).flatMap((match) => {
+    const [, delay = '', container = '', pod = '', namespace = '', uid = ''] = match;
+    const backOffSec = parseGoDuration(delay);
+    return backOffSec === null ? [] : [{ backOffSec, container, pod, namespace, uid }];
+  });
+}
+
+const kubeletLines = oncePerRun(async ({ store }: { store: Store }) => {
+  const records = await store.find({ source, phrases: [BACK_OFF_PHRASE] });
+  const backOffs = records
+    .filter(({ message }) => FROM_KUBELET.test(message))
+    .flatMap((record) => readBackOffs(record.message).map((backOff) => ({ ...backOff, record })));
+  const file = [...new Set(backOffs.map(({ record }) => record.file))];
+  const deaths = file.length > 0 ? await store.find({ source, file, phrases: [DEATH] }) : [];
+  return {
+    backOffs: groupBy(backOffs, ({ pod }) => pod),
+    deaths: groupBy(deaths, ({ message }) => POD_ID.exec(message)?.[1]),
+  };
+});
+
+export async function nodeLines(pod: ClusterObject, store: Store): Promise<NodeLines> {
+  const all = await kubeletLines({ store });
+  const backOffs = (all.backOffs.get(pod.name) ?? []).filter(({ namespace, uid, record }) =>
+    mayBePod(pod, { namespace, uid, node: record.node }),
+  );
+  return { backOffs, deaths: all.deaths.get(backOffs[0]?.uid ?? '') ?? [] };
+}
+
+/** Whether what bears a pod's name is that pod, and not its namesake. */
+export function mayBePod(
+  pod: ClusterObject,
+  { namespace, uid, node }: { namespace?: string; uid?: string; node?: string },
+): boolean {
+  if (namespace && pod.namespace && namespace !== pod.namespace) return false;
+  // On its node, a static pod goes by a hash in place of its UID.
+  if (uid?.includes('-') && pod.uid?.includes('-')) return uid === pod.uid;
+  return mayBeNode(pod, node);
+}
+
+function mayBeNode(pod: ClusterObject, node: string | undefined): boolean {
+  return !node || !pod.node || node.split('.')[0] === pod.node.split('.')[0];
+}
+
+const oomKills = oncePerRun(async ({ store }: { store: Store }) =>
+  groupBy(
+    await store.find({ source, phrases: [OOM_PHRASE] }),
+    ({ message }) => OOM_KILL.exec(message)?.[1],
+  ),
+);
+
+/** The kernel names a process, so only a container that is named after its program is found. */
+export async function kernelKills(
+  pod: ClusterObject,
+  container: string,
+  store: Store,
+): Promise<FullRecord[]> {
+  const kills = (await oomKills({ store })).get(container.slice(0, PROCESS_NAME_LENGTH)) ?? [];
+  return kills.filter(({ node }) => mayBeNode(pod, node));
+}
+
+/** `RemoveContainer` follows every exit but names no pod, so it counts only where it stands alone. */
+export async function onlyRemoval(
+  { file }: FullRecord,
+  from: Instant,
+  to: Instant,
+  store: Store,
+): Promise<FullRecord | undefined> {
+  const removals = await store.find({ source, file, from, to, phrases: [REMOVAL], limit: 20 });
+  return new Set(removals.map(({ message }) => message)).size === 1 ? removals[0] : undefined;
+}
