@@ -1,4 +1,4 @@
-import { etcdRules } from './etcd';
+import { etcdRules } from './etcd-remediation';
 import { latencyRules } from './latency';
 import { restartRules } from './restart-loop';
 import type { Rule } from './rule';

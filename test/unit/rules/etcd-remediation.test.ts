@@ -47,7 +47,17 @@ function pass(clock, members, { up = '', down = '', refused = true, say = SPELLI
   ].join('');
 }
 
-function machine(id, { member = 'True', since = '09:00:00', node = true, waiting = false } = {}) {
+function machine(
+  id,
+  {
+    member = 'True',
+    since = '09:00:00',
+    node = true,
+    waiting = false,
+    also = {},
+    metadata = {},
+  } = {},
+) {
   const condition = (type, status) => ({ type, status, lastTransitionTime: at(since) });
   const candidate = ['HealthCheckSucceeded', 'OwnerRemediated'].map((t) => condition(t, 'False'));
   return {
@@ -58,11 +68,14 @@ function machine(id, { member = 'True', since = '09:00:00', node = true, waiting
         name: `m-${id}`,
         namespace: 'fleet',
         labels: { 'cluster.x-k8s.io/control-plane': '' },
+        ...metadata,
       },
       spec: { clusterName: 'oak' },
       status: {
         nodeRef: node ? { name: `node-${id}` } : undefined,
+        addresses: [{ address: `${id}.oak.test` }],
         conditions: [
+          ...Object.entries(also).map(([type, status]) => condition(type, status)),
           ...(node ? [condition('EtcdMemberHealthy', member)] : []),
           ...(waiting ? candidate : []),
         ],
@@ -74,8 +87,8 @@ function machine(id, { member = 'True', since = '09:00:00', node = true, waiting
 const etcdLog = (...lines) =>
   lines
     .map(
-      ([clock, msg]) =>
-        `${JSON.stringify({ level: 'info', ts: at(clock), logger: 'raft', msg })}\n`,
+      ([clock, msg, keys]) =>
+        `${JSON.stringify({ level: 'info', ts: at(clock), logger: 'raft', msg, ...keys })}\n`,
     )
     .join('');
 
@@ -146,6 +159,72 @@ test('a Machine that never joined is safe to delete only if the members are show
   expect(await verdict({ ...files, ...machine('b'), ...machine('c') })).toEqual([
     ['never-joined', true],
   ]);
+});
+
+describe('evidence newer than the member list', () => {
+  const peer = (role, id, more) => ({
+    [`${role}-id`]: `${id}000000f`,
+    [`${role}-urls`]: [`https://${id}.oak.test:2380`],
+    ...more,
+  });
+  const added = (clock, id, more?) => [clock, 'added member', peer('added-peer', id, more)];
+  const gone = (clock, id) => [clock, 'removed member', peer('removed-remote-peer', id)];
+  const logOf = (...lines) => ({ 'machines/m-b/etcd.log': etcdLog(...lines) });
+  const safe = {
+    'manager.log': pass('10:00:00', 'bc'),
+    ...machine('a', { node: false, waiting: true }),
+    ...machine('b'),
+    ...machine('c'),
+  };
+
+  test('a Machine that joined since is a member, and is needed for quorum', async () => {
+    const { 'm-c.json': _, ...files } = { ...safe, 'manager.log': pass('10:00:00', 'b') };
+    const [{ facts }] = await findings({ ...files, ...logOf(added('10:03:00', 'a')) });
+    expect(facts).toMatchObject({ member: 'm-a', members: 2, quorum: 2, safeToDelete: false });
+  });
+
+  test('members that went with their Machines are not counted, and a crashed pod is down', async () => {
+    const [{ facts }] = await findings({
+      'manager.log': pass('10:00:00', 'abcde', { up: 'bc', down: 'de' }),
+      ...machine('a', { waiting: true }),
+      ...machine('b'),
+      ...machine('c', { also: { EtcdPodHealthy: 'False' } }),
+      ...logOf(gone('10:05:00', 'd'), gone('10:06:00', 'e')),
+    });
+    expect(facts).toMatchObject({ members: 3, unhealthyMembers: ['node-c'], safeToDelete: false });
+  });
+
+  test.each([
+    ['a member was added', logOf(added('10:03:00', 'f')), null],
+    [
+      'a learner was added',
+      logOf(added('10:03:00', 'f', { 'added-peer-is-learner': true })),
+      false,
+    ],
+    ['an unknown member was removed', logOf(gone('10:03:00', 'f')), null],
+    ['a peer is out of reach', logOf(['10:03:00', 'prober detected unhealthy status']), null],
+    [
+      'a Machine was made',
+      machine('d', { node: false, metadata: { creationTimestamp: at('10:03:00') } }),
+      null,
+    ],
+    ['another Machine got a member', machine('d', { since: '10:03:00' }), null],
+    [
+      'a survivor is being deleted',
+      machine('c', { metadata: { deletionTimestamp: at('10:03:00') } }),
+      null,
+    ],
+    ["a survivor's Node is unwell", machine('c', { also: { NodeHealthy: 'Unknown' } }), null],
+    ['the dump is older than the refusal', machine('a', { node: false }), null],
+    [
+      'etcd only replayed an older change',
+      logOf(added('09:00:00', 'c'), added('10:03:00', 'c')),
+      true,
+    ],
+  ])('when %s', async (_, newer, safeToDelete) => {
+    const [{ facts }] = await findings({ ...safe, ...newer });
+    expect(facts.safeToDelete).toBe(safeToDelete);
+  });
 });
 
 test('one of only two members is rightly refused', async () => {

@@ -2,11 +2,11 @@ import { uniqueBy } from '../../model/collections';
 import type { Store } from '../../store/store';
 import { readClusterLogs, type ClusterLog } from './controller-log';
 import { readMachines } from './machines';
-import { memberEventsOf, readMemberLines } from './member-log';
-import type { Cluster } from './membership';
+import { clusterEvents, readMemberLines } from './member-log';
+import type { EtcdCluster } from './members';
 
 /** The clusters in which a Machine needed remediation. */
-export async function readClusters(store: Store): Promise<Cluster[]> {
+export async function readClusters(store: Store): Promise<EtcdCluster[]> {
   const allMachines = readMachines(store);
   const waiting = allMachines
     .filter((machine) => machine.candidate)
@@ -33,6 +33,6 @@ export async function readClusters(store: Store): Promise<Cluster[]> {
       ...log.passes.flatMap((pass) => pass.members?.names ?? []),
       ...projected.flatMap(({ machine }) => machine ?? []),
     ]);
-    return { ...log, machines, events: memberEventsOf(lines, log, [...names], logs.length === 1) };
+    return { ...log, machines, events: clusterEvents(lines, log, [...names], logs.length === 1) };
   });
 }

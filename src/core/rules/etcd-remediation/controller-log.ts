@@ -61,13 +61,13 @@ const ITEM_IN_BRACKETS = /[^\s[\]]+(?: \([^()]*\))?/g;
 export async function readClusterLogs(store: Store): Promise<ClusterLog[]> {
   const records = await store.find({ source: ['log', 'journal'], phrases: PASS_PHRASES });
   const named = withoutCopies(records).flatMap((record) => {
-    const cluster = clusterOf(record);
+    const cluster = namedCluster(record);
     return cluster ? [{ record, ...cluster }] : [];
   });
   return [...groupBy(named, (line) => `${line.namespace}/${line.name}`).values()].map((lines) => ({
     namespace: lines[0]!.namespace,
     name: lines[0]!.name,
-    controlPlane: controlPlaneOf(lines[0]!.record)?.name,
+    controlPlane: namedControlPlane(lines[0]!.record)?.name,
     passes: toPasses(lines.map((line) => line.record)),
   }));
 }
@@ -88,19 +88,19 @@ export function concerns(
   record: FullRecord,
   { name, namespace, controlPlane }: ClusterLog,
 ): boolean {
-  const cluster = clusterOf(record);
-  const subject = cluster ?? controlPlaneOf(record);
+  const cluster = namedCluster(record);
+  const subject = cluster ?? namedControlPlane(record);
   if (!subject || subject.name !== (cluster ? name : controlPlane)) return false;
   return !namespace || !subject.namespace || subject.namespace === namespace;
 }
 
-function controlPlaneOf({ fields }: FullRecord): Reference | undefined {
+function namedControlPlane({ fields }: FullRecord): Reference | undefined {
   const reconciled = fields.controller === 'kubeadmcontrolplane' ? fields.name : undefined;
   const found = reference(fields.KubeadmControlPlane ?? fields.kubeadmControlPlane ?? reconciled);
   return found && { ...found, namespace: found.namespace ?? stringAt(fields, 'namespace') };
 }
 
-function clusterOf({ fields }: FullRecord): Reference | undefined {
+function namedCluster({ fields }: FullRecord): Reference | undefined {
   const cluster = reference(fields.Cluster ?? fields.cluster);
   if (!cluster) return undefined;
   return { name: cluster.name, namespace: cluster.namespace ?? stringAt(fields, 'namespace') };
@@ -129,7 +129,7 @@ function toPasses(records: FullRecord[]): Pass[] {
     pass.machine =
       reference(fields.Machine ?? fields.UnhealthyMachine ?? projected)?.name ?? pass.machine;
     if (says(MEMBERS)) {
-      const names = listOf(fields.currentMembers);
+      const names = parseList(fields.currentMembers);
       if (names.length > 0) pass.members = { names, record };
     } else if (says(PROJECTIONS)) {
       const members = [
@@ -152,7 +152,7 @@ function continues({ first, refusal, deletion }: Pass, record: FullRecord): bool
 }
 
 /** Some releases print a list as `[a (m) b (n)]`, which the reader splits at every space. */
-function listOf(value: unknown): string[] {
+function parseList(value: unknown): string[] {
   const items = Array.isArray(value) ? value.map(String) : [];
   if (!items.some((item) => item.startsWith('('))) return items;
   return items.join(' ').match(ITEM_IN_BRACKETS) ?? [];
@@ -160,7 +160,7 @@ function listOf(value: unknown): string[] {
 
 /** Items such as "1 new member (worst case)" are not members. */
 function projectedMembers(items: unknown, healthy: boolean): ProjectedMember[] {
-  return listOf(items).flatMap((item) => {
+  return parseList(items).flatMap((item) => {
     const [, name, machine] = MEMBER_ITEM.exec(item) ?? [];
     return name ? [{ name, machine: machine === 'no machine' ? undefined : machine, healthy }] : [];
   });

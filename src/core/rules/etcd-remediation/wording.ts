@@ -1,8 +1,8 @@
 import type { FullRecord } from '../../model/records';
 import { joinWords, plural } from '../../model/text';
 import { formatClock } from '../../model/time';
-import type { Assessment } from './assess';
-import { isDown, isHealthy, quorumOf } from './membership';
+import { type Assessment, listDoubts } from './assess';
+import { isDown, isHealthy, quorumSize } from './members';
 
 export interface Wording {
   title: string;
@@ -15,7 +15,10 @@ export interface Wording {
 
 const MEMBER_LIST = 'etcdctl member list and etcdctl endpoint health --cluster';
 
-export function wordingOf(assessment: Assessment, leaseLoss: FullRecord | undefined): Wording {
+export function describeDiagnosis(
+  assessment: Assessment,
+  leaseLoss: FullRecord | undefined,
+): Wording {
   const { machine, member, voters, survivors, learners } = assessment;
   const down = joinWords(survivors.filter(isDown).map(({ name }) => name));
   const are = survivors.filter(isDown).length > 1 ? 'are' : 'is';
@@ -42,7 +45,7 @@ export function wordingOf(assessment: Assessment, leaseLoss: FullRecord | undefi
     case 'name-mismatch':
       return {
         title: `etcd name mismatch: remediation of ${machine} is refused needlessly`,
-        summary: `The controller compares member names with the Machine's name, so it counts ${machine}'s own member ${member} as an unhealthy survivor; without it, ${left} of ${survivors.length} are healthy and quorum is ${quorumOf(survivors.length)}.`,
+        summary: `The controller compares member names with the Machine's name, so it counts ${machine}'s own member ${member} as an unhealthy survivor; without it, ${left} of ${survivors.length} are healthy and quorum is ${quorumSize(survivors.length)}.`,
         steps: down ? [`Repair etcd on ${down} first.`] : [],
         fixedIn: 'v0.3.15',
       };
@@ -50,8 +53,8 @@ export function wordingOf(assessment: Assessment, leaseLoss: FullRecord | undefi
       return {
         title: `${down ? `etcd on ${down} is down` : 'Too few etcd members'}: remediation of ${machine} is rightly refused`,
         summary: down
-          ? `The refusal is correct: ${down} ${are} unhealthy, so removing ${machine} would leave ${left} of ${plural(survivors.length, 'member')} healthy, where quorum is ${quorumOf(survivors.length)}.`
-          : `The refusal is correct: etcd has only ${plural(voters.length, 'member')} and needs ${quorumOf(voters.length)}, and ${machine} is one of them.`,
+          ? `The refusal is correct: ${down} ${are} unhealthy, so removing ${machine} would leave ${left} of ${plural(survivors.length, 'member')} healthy, where quorum is ${quorumSize(survivors.length)}.`
+          : `The refusal is correct: etcd has only ${plural(voters.length, 'member')} and needs ${quorumSize(voters.length)}, and ${machine} is one of them.`,
         steps: [
           down
             ? `Repair etcd on ${down}. Remediation then goes on by itself.`
@@ -87,9 +90,9 @@ function quorumLost({ cluster, machine, voters, quorumLoss, trouble }: Assessmen
     ...(isShown
       ? [trouble.some(({ kind }) => kind === 'leaderless') ? 'has no leader' : 'fails requests']
       : []),
-    ...(down > 0 && voters.length - down < quorumOf(voters.length)
+    ...(down > 0 && voters.length - down < quorumSize(voters.length)
       ? [
-          `has ${down} of ${plural(voters.length, 'member')} reported unhealthy, where quorum is ${quorumOf(voters.length)}`,
+          `has ${down} of ${plural(voters.length, 'member')} reported unhealthy, where quorum is ${quorumSize(voters.length)}`,
         ]
       : []),
   ];
@@ -120,7 +123,7 @@ export function deletionAdvice({ safeToDelete, machine, survivors, deletion }: A
   return `Check the live member list first (${MEMBER_LIST}). If it still shows ${joinWords(survivors.map(({ name }) => name))} healthy, it is safe to delete Machine ${machine} by hand.`;
 }
 
-export function unknownsOf(assessment: Assessment): string[] {
+export function listUnknowns(assessment: Assessment): string[] {
   const { machine, member, members, survivors, voters, state, diagnosis, listedNow } = assessment;
   const unknowns: string[] = [];
   const names = (list: typeof survivors): string => joinWords(list.map(({ name }) => name));
@@ -134,6 +137,10 @@ export function unknownsOf(assessment: Assessment): string[] {
   if (members && member && !listedNow && diagnosis === null) {
     unknowns.push(`Whether ${member} was removed or never joined. etcd's own log would tell.`);
   }
+  const doubts = listDoubts(assessment);
+  if (doubts.length > 0) {
+    unknowns.push(`The members as they are now: ${joinWords(doubts)}. ${MEMBER_LIST} would tell.`);
+  }
   const unreported = survivors.filter(({ health }) => !health);
   if (unreported.length > 0) unknowns.push(`The health of ${names(unreported)}. ${machinesFile}`);
   const stale = survivors.filter(({ health }) => health?.stale);
@@ -146,7 +153,7 @@ export function unknownsOf(assessment: Assessment): string[] {
     unknowns.push(
       "Whether etcd still has quorum: it reported trouble after the last member list. Every member's log would tell.",
     );
-  } else if (quorumLoss !== 'shown' && voters.length > 0 && up < quorumOf(voters.length)) {
+  } else if (quorumLoss !== 'shown' && voters.length > 0 && up < quorumSize(voters.length)) {
     unknowns.push(
       "Whether quorum is lost already, or the members are only out of reach. etcd's own log would tell.",
     );

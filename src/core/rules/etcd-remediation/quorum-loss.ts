@@ -1,12 +1,12 @@
 import type { Instant } from '../../model/records';
 import { CONTROLLER, type MemberEvent } from './member-log';
-import { isDown, quorumOf, type Cluster, type Member } from './membership';
+import { isDown, quorumSize, type EtcdCluster, type Member } from './members';
 
 /** `shown`: etcd said so. `inferred`: only the count of unhealthy members says so. */
 export type QuorumLoss = 'shown' | 'inferred' | null;
 
 interface Signs {
-  cluster: Cluster;
+  cluster: EtcdCluster;
   /** The member of the Machine to be remediated. */
   member: string | undefined;
   voters: Member[];
@@ -18,7 +18,7 @@ interface Signs {
 /** An election takes a second or two. */
 const LONG_WITHOUT_LEADER_MS = 30_000;
 
-export function quorumLossOf(signs: Signs): QuorumLoss {
+export function judgeQuorumLoss(signs: Signs): QuorumLoss {
   const { cluster, member, voters, trouble, listedAt } = signs;
   const down = voters.filter(isDown);
   if (voters.length === 0 || !breaksQuorum(down.length, voters)) {
@@ -39,7 +39,7 @@ export function quorumLossOf(signs: Signs): QuorumLoss {
 }
 
 function breaksQuorum(missing: number, voters: Member[]): boolean {
-  return voters.length - missing < quorumOf(voters.length);
+  return voters.length - missing < quorumSize(voters.length);
 }
 
 /** One cut-off member also has no leader, so the members that are left must be too few. */

@@ -6,7 +6,7 @@ import type { MachineState } from './machines';
 
 /** What etcd says, in its own log or to the controller. It names peers by id and URL, never by name. */
 export interface MemberEvent {
-  kind: 'added' | 'removed' | 'unreachable' | 'self-removed' | 'leaderless' | 'stalled' | 'leader';
+  kind: keyof typeof KINDS;
   record: FullRecord;
   /** The Machine or member whose log this is, `CONTROLLER`, or else the file. */
   writer: string;
@@ -16,27 +16,27 @@ export interface MemberEvent {
 
 export const CONTROLLER = 'the controller';
 
-const KINDS: [MemberEvent['kind'], string[]][] = [
-  ['self-removed', ['permanently removed from the cluster']],
-  ['added', ['added member']],
-  ['removed', ['removed member']],
-  ['unreachable', ['prober detected unhealthy status', 'health check for peer']],
-  ['leader', ['elected leader', 'became leader at term', 'changed leader from']],
-  [
-    'leaderless',
-    ['lost leader', 'is starting a new election', 'quorum is not active', 'etcdserver: no leader'],
+const KINDS = {
+  'self-removed': ['permanently removed from the cluster'],
+  added: ['added member'],
+  removed: ['removed member'],
+  promoted: ['promote member'],
+  unreachable: ['prober detected unhealthy status', 'health check for peer'],
+  leader: ['elected leader', 'became leader at term', 'changed leader from'],
+  leaderless: [
+    'lost leader',
+    'is starting a new election',
+    'quorum is not active',
+    'etcdserver: no leader',
   ],
-  [
-    'stalled',
-    [
-      'etcdserver: request timed out',
-      'etcdserver: unhealthy cluster',
-      'not enough started members',
-      'connection to the etcd leader',
-    ],
+  stalled: [
+    'etcdserver: request timed out',
+    'etcdserver: unhealthy cluster',
+    'not enough started members',
+    'connection to the etcd leader',
   ],
-];
-export const MEMBER_PHRASES = KINDS.flatMap(([, phrases]) => phrases);
+};
+export const MEMBER_PHRASES = Object.values(KINDS).flat();
 
 /** A member replays its history when it starts. */
 const REPLAY = /from store|skipped removing/;
@@ -51,13 +51,13 @@ export function readMemberLines(store: Store): Promise<FullRecord[]> {
 }
 
 /** The events of one cluster, whose Machines and members have these `names`. */
-export function memberEventsOf(
+export function clusterEvents(
   records: FullRecord[],
   log: ClusterLog,
   names: string[],
   isOnlyCluster: boolean,
 ): MemberEvent[] {
-  const writerOf = (record: FullRecord): string | undefined => {
+  const findWriter = (record: FullRecord): string | undefined => {
     if (concerns(record, log)) return CONTROLLER;
     const { node, pod, file } = record;
     const parts = file.split(/[/!]/);
@@ -68,11 +68,12 @@ export function memberEventsOf(
       isOnlyCluster && isUnowned && !record.fields.controller && !record.fields.cluster;
     return names.find((name) => places.includes(name)) ?? (mayBeOurs ? file : undefined);
   };
+  const kinds = Object.keys(KINDS) as MemberEvent['kind'][];
   const addresses = new Map<string, string>();
   return records.flatMap((record) => {
     const { message, fields } = record;
-    const kind = KINDS.find(([, phrases]) => phrases.some((p) => message.includes(p)))?.[0];
-    const writer = writerOf(record);
+    const kind = kinds.find((each) => KINDS[each].some((phrase) => message.includes(phrase)));
+    const writer = findWriter(record);
     if (!kind || !writer || REPLAY.test(message)) return [];
     const peerId =
       ['added-peer-id', 'removed-remote-peer-id', 'remote-peer-id']

@@ -5,11 +5,14 @@ import type { FullRecord } from '../../model/records';
 import { joinWords, plural } from '../../model/text';
 import { cite } from '../unported';
 import type { Assessment } from './assess';
-import { isDown, isHealthy, membersAfter, quorumOf, type Member } from './membership';
+import { isDown, isHealthy, newestMembers, quorumSize, type Member } from './members';
 
 const MAX_MARKS = 60;
 
-export function evidenceOf(assessment: Assessment, leaseLoss: FullRecord | undefined): Evidence[] {
+export function citeAssessment(
+  assessment: Assessment,
+  leaseLoss: FullRecord | undefined,
+): Evidence[] {
   const { refusals, lastListed, removal, trouble, survivors, state, deletion, cluster } =
     assessment;
   const last = refusals.at(-1);
@@ -35,6 +38,11 @@ export function evidenceOf(assessment: Assessment, leaseLoss: FullRecord | undef
     [deletion, 'The controller deletes the Machine'],
   ];
   const evidence = lines.flatMap(([record, label]) => (record ? [cite(record, label)] : []));
+  evidence.unshift(
+    ...assessment.updates
+      .slice(0, 4)
+      .map(({ seen, what }) => cite(seen, `After the last member list, ${what}`)),
+  );
   for (const { name, health } of survivors.filter(isDown)) {
     evidence.push({ file: health!.file, line: health!.line, label: `Member ${name} is unhealthy` });
   }
@@ -45,10 +53,16 @@ export function evidenceOf(assessment: Assessment, leaseLoss: FullRecord | undef
   return uniqueBy(evidence, ({ file, line }) => `${file}:${line}`);
 }
 
-export function sectionsOf({ members, member, voters, survivors, machine }: Assessment): Section[] {
+export function tabulateMembers({
+  members,
+  member,
+  voters,
+  survivors,
+  machine,
+}: Assessment): Section[] {
   if (!members) return [];
   const quorumRow = (when: string, list: Member[]): Section['rows'][number] => {
-    const [healthy, needed] = [list.filter(isHealthy).length, quorumOf(list.length)];
+    const [healthy, needed] = [list.filter(isHealthy).length, quorumSize(list.length)];
     const possible = list.filter((one) => !isDown(one)).length >= needed;
     const [verdict, tone]: [string, Tone] =
       healthy >= needed
@@ -81,7 +95,7 @@ export function sectionsOf({ members, member, voters, survivors, machine }: Asse
   ];
 }
 
-export function marksOf(assessment: Assessment, leaseLoss: FullRecord | undefined): Span[] {
+export function markMoments(assessment: Assessment, leaseLoss: FullRecord | undefined): Span[] {
   const { refusals, removal, trouble, deletion } = assessment;
   const step = Math.ceil(refusals.length / MAX_MARKS);
   const shown = refusals.filter((_, index) => (refusals.length - 1 - index) % step === 0);
@@ -106,9 +120,9 @@ export function marksOf(assessment: Assessment, leaseLoss: FullRecord | undefine
   ];
 }
 
-export function chartOf(assessment: Assessment, marks: Span[]): StepChart | undefined {
+export function chartMembers(assessment: Assessment, marks: Span[]): StepChart | undefined {
   const { cluster } = assessment;
-  const states = statesOf(assessment);
+  const states = membershipChanges(assessment);
   if (states.length === 0) return undefined;
   const series = (
     label: string,
@@ -129,7 +143,7 @@ export function chartOf(assessment: Assessment, marks: Span[]): StepChart | unde
     title: `etcd members of ${cluster.name} against quorum`,
     series: [
       series('Members', 'neutral', (names) => names.length),
-      series('Quorum', 'warning', (names) => quorumOf(names.length)),
+      series('Quorum', 'warning', (names) => quorumSize(names.length)),
       ...healthySeries(cluster),
     ],
     marks,
@@ -137,7 +151,7 @@ export function chartOf(assessment: Assessment, marks: Span[]): StepChart | unde
 }
 
 /** Each change of membership: from etcd's own log until the controller first lists the members. */
-function statesOf(assessment: Assessment): { record: FullRecord; names: string[] }[] {
+function membershipChanges(assessment: Assessment): { record: FullRecord; names: string[] }[] {
   const { cluster, member, lastListed, removal } = assessment;
   const { passes, events } = cluster;
   const listed = passes.flatMap((pass) => pass.members ?? []);
@@ -162,7 +176,8 @@ function statesOf(assessment: Assessment): { record: FullRecord; names: string[]
 /** Drawn where every member's health is known. */
 function healthySeries(cluster: Assessment['cluster']): StepChart['series'] {
   const points = cluster.passes.slice(-MAX_MARKS).flatMap((pass) => {
-    const members = pass.members && membersAfter(cluster, [pass]);
+    const members =
+      pass.members && newestMembers({ ...cluster, passes: [pass], events: [] }).members;
     const { file, line, time } = pass.projection?.record ?? pass.first;
     const known = members?.every(({ health }) => health && (health.time ?? 0) <= (time ?? 0));
     if (!members || !known || time === null) return [];

@@ -11,9 +11,9 @@ import { assess, type Assessment } from './assess';
 import { readClusters } from './clusters';
 import { CONTROLLER_PHRASES, LEASE_PHRASES } from './controller-log';
 import { MEMBER_PHRASES } from './member-log';
-import { isDown, quorumOf } from './membership';
-import { chartOf, evidenceOf, marksOf, sectionsOf } from './picture';
-import { deletionAdvice, unknownsOf, wordingOf } from './wording';
+import { isDown, quorumSize } from './members';
+import { chartMembers, citeAssessment, markMoments, tabulateMembers } from './drawing';
+import { deletionAdvice, listUnknowns, describeDiagnosis } from './wording';
 
 /** The removal, the API server's failure and the renew deadline, with room to spare. */
 const LEASE_LOSS_WITHIN_MS = 300_000;
@@ -50,13 +50,13 @@ export const etcdRemediation: Rule = {
 async function draftOf(assessment: Assessment, context: RuleContext): Promise<FindingDraft> {
   const { cluster, machine, members, voters, refusals, diagnosis, deletion } = assessment;
   const leaseLoss = await leaseLossAfterRemoval(assessment, context.store);
-  const { title, summary, steps, fixedIn, alternative } = wordingOf(assessment, leaseLoss);
-  const marks = marksOf(assessment, leaseLoss);
+  const { title, summary, steps, fixedIn, alternative } = describeDiagnosis(assessment, leaseLoss);
+  const marks = markMoments(assessment, leaseLoss);
   const times = marks.length > 0 ? marks.map((m) => m.from) : [assessment.state?.candidate?.since];
   const known = times.filter((time) => time != null);
   const range = known.length > 0 ? { from: Math.min(...known), to: Math.max(...known) } : null;
   const tests = context.tests.filter((test) => waitedForIt(test, assessment, range));
-  const unknowns = unknownsOf(assessment);
+  const unknowns = listUnknowns(assessment);
   const advice = deletionAdvice(assessment);
   const lane = `${cluster.name}: ${machine}`;
   return {
@@ -70,7 +70,7 @@ async function draftOf(assessment: Assessment, context: RuleContext): Promise<Fi
       machine,
       member: assessment.member ?? null,
       members: members?.length ?? null,
-      quorum: members ? quorumOf(voters.length) : null,
+      quorum: members ? quorumSize(voters.length) : null,
       unhealthyMembers: voters.filter(isDown).map(({ name }) => name),
       refusals: cluster.passes.length > 0 ? refusals.length : null,
       firstRefusal: toIso(refusals[0]?.refusal?.time),
@@ -79,8 +79,8 @@ async function draftOf(assessment: Assessment, context: RuleContext): Promise<Fi
       diagnosis,
       fixedIn: fixedIn ?? null,
     },
-    evidence: evidenceOf(assessment, leaseLoss),
-    confidence: confidenceOf(assessment, unknowns),
+    evidence: citeAssessment(assessment, leaseLoss),
+    confidence: rateCertainty(assessment, unknowns),
     range,
     nextSteps: [
       advice,
@@ -96,8 +96,8 @@ async function draftOf(assessment: Assessment, context: RuleContext): Promise<Fi
       role: 'failing',
       message: title,
     })),
-    sections: sectionsOf(assessment),
-    chart: chartOf(assessment, marks),
+    sections: tabulateMembers(assessment),
+    chart: chartMembers(assessment, marks),
     spans: marks.map((mark) => ({ ...mark, group: 'etcd', lane })),
     queries: [{ label: `Everything about ${machine}`, query: quote(machine) }],
   };
@@ -130,7 +130,7 @@ function waitedForIt(
   return words.includes(cluster.name) || ABOUT_REMEDIATION.test(test.name);
 }
 
-function confidenceOf(
+function rateCertainty(
   { diagnosis, refusals }: Assessment,
   unknowns: string[],
 ): FindingDraft['confidence'] {

@@ -5,13 +5,14 @@ import { isAbout, troubleSinceElection, type MemberEvent } from './member-log';
 import {
   isDown,
   isHealthy,
-  memberNameOf,
-  membersAfter,
-  quorumOf,
-  type Cluster,
+  findMemberName,
+  newestMembers,
+  type Update,
+  quorumSize,
+  type EtcdCluster,
   type Member,
-} from './membership';
-import { quorumLossOf, type QuorumLoss } from './quorum-loss';
+} from './members';
+import { judgeQuorumLoss, type QuorumLoss } from './quorum-loss';
 
 export type Diagnosis =
   | 'member-already-removed'
@@ -28,7 +29,7 @@ export interface Assessment extends Facts {
 }
 
 interface Facts {
-  cluster: Cluster;
+  cluster: EtcdCluster;
   machine: string;
   state: MachineState | undefined;
   member: string | undefined;
@@ -37,6 +38,7 @@ interface Facts {
   deletion: FullRecord | undefined;
   members: Member[] | undefined;
   listedNow: boolean;
+  updates: Update[];
   /** Voting members, and those of them that would stay. */
   voters: Member[];
   survivors: Member[];
@@ -49,13 +51,13 @@ interface Facts {
   quorumLoss: QuorumLoss;
 }
 
-export function assess(cluster: Cluster, machine: string): Assessment {
+export function assess(cluster: EtcdCluster, machine: string): Assessment {
   const facts = gather(cluster, machine);
   const diagnosis = diagnose(facts);
   return { ...facts, diagnosis, safeToDelete: safety(facts, diagnosis) };
 }
 
-function gather(cluster: Cluster, machine: string): Facts {
+function gather(cluster: EtcdCluster, machine: string): Facts {
   const own = cluster.passes.filter((pass) => pass.machine === machine);
   const refusals = own.filter((pass) => pass.refusal);
   const deleting = own.slice(own.indexOf(refusals.at(-1)!) + 1).find((pass) => pass.deletion);
@@ -63,11 +65,12 @@ function gather(cluster: Cluster, machine: string): Facts {
   const end =
     deleting && refusals.length > 0 ? cluster.passes.indexOf(refusals.at(-1)!) + 1 : undefined;
   const passes = cluster.passes.slice(0, end);
-  const then = deleting ? { ...cluster, machines: [], events: [] } : cluster;
+  const then = deleting ? { ...cluster, passes, machines: [], events: [] } : cluster;
 
   const state = cluster.machines.find(({ name }) => name === machine);
-  const member = memberNameOf(cluster, machine);
-  const members = membersAfter(then, passes);
+  const { members, updates } = newestMembers(then);
+  const member =
+    findMemberName(cluster, machine) ?? members?.find((one) => one.machine === machine)?.name;
   const listedNow = !!members?.some(({ name }) => name === member);
   const voters = members?.filter(({ learner }) => !learner) ?? [];
   const listedAt = passes.findLast((pass) => pass.members)?.members?.record.time ?? -Infinity;
@@ -76,7 +79,7 @@ function gather(cluster: Cluster, machine: string): Facts {
     ({ record }) => (record.time ?? Infinity) > listedAt,
   );
   return {
-    ...{ cluster, machine, state, member, refusals, members, listedNow, voters },
+    ...{ cluster, machine, state, member, refusals, members, listedNow, voters, updates },
     deletion: deleting?.deletion,
     survivors: voters.filter(({ name }) => name !== member),
     learners: Math.max(
@@ -88,7 +91,7 @@ function gather(cluster: Cluster, machine: string): Facts {
       : passes.findLast((p) => p.members?.names.includes(member ?? '')),
     removal: cluster.events.find((e) => e.kind.endsWith('removed') && isAbout(e, state)),
     trouble,
-    quorumLoss: quorumLossOf({ cluster: then, member, voters, trouble, listedAt }),
+    quorumLoss: judgeQuorumLoss({ cluster: then, member, voters, trouble, listedAt }),
   };
 }
 
@@ -108,7 +111,7 @@ function diagnose(facts: Facts): Diagnosis | null {
 
 /** A Machine deleted by hand can stop before its member is removed, so today's quorum must hold. */
 function couldKeepQuorum({ voters, survivors }: Facts): boolean {
-  return survivors.filter((member) => !isDown(member)).length >= quorumOf(voters.length);
+  return survivors.filter((member) => !isDown(member)).length >= quorumSize(voters.length);
 }
 
 function safety(facts: Facts, diagnosis: Diagnosis | null): boolean | null {
@@ -123,5 +126,23 @@ function safety(facts: Facts, diagnosis: Diagnosis | null): boolean | null {
   // An old report will do only where deleting the Machine takes nothing from etcd.
   const shown = (member: Member): boolean =>
     isHealthy(member) && !(listedNow && member.health?.stale);
-  return survivors.every(shown) ? true : null;
+  return survivors.every(shown) && listDoubts(facts).length === 0 ? true : null;
+}
+
+/** Why the members and their health may no longer be as the run shows them. */
+export function listDoubts({ cluster, updates, survivors, state, deletion }: Facts): string[] {
+  if (deletion) return [];
+  const others = cluster.machines.filter((machine) => machine !== state);
+  const unwell = survivors.filter(isHealthy).flatMap(({ name, machine }) => {
+    const own = others.find((other) => other.name === machine);
+    if (!own) return others.length > 0 ? `the Machine of ${name} is missing from the dump` : [];
+    if (own.deleting) return `${own.name} is being deleted`;
+    return own.doubtful ? `the Node or the etcd pod of ${own.name} is not reported well` : [];
+  });
+  const isOldDump = !!state && !state.candidate && others.length > 0;
+  return [
+    ...new Set(updates.map(({ what }) => `${what} after the last member list`)),
+    ...unwell,
+    ...(isOldDump ? ['the Machines were not dumped during the refusals'] : []),
+  ];
 }

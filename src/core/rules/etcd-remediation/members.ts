@@ -1,0 +1,187 @@
+import { uniqueBy } from '../../model/collections';
+import type { Instant, Position } from '../../model/records';
+import type { Pass } from './controller-log';
+import type { MachineState } from './machines';
+import { isAbout, type MemberEvent } from './member-log';
+
+/** All that a run holds on one cluster's etcd. */
+export interface EtcdCluster {
+  name: string;
+  namespace: string | undefined;
+  passes: Pass[];
+  machines: MachineState[];
+  events: MemberEvent[];
+}
+
+export interface Member {
+  name: string;
+  machine: string | undefined;
+  learner: boolean;
+  health: Health | undefined;
+}
+
+export interface Health extends Position {
+  healthy: boolean;
+  time: Instant | null;
+  /** It comes from a reconcile before the one in question. */
+  stale: boolean;
+}
+
+/** Something newer than the controller's last member list that changes it, or may. */
+export interface Update {
+  /** A clause, such as `etcd added a member`. */
+  what: string;
+  seen: Position & { time?: Instant | null; message?: string };
+}
+
+/** A member has no name until it has started. */
+const UNNAMED = 'name not set yet';
+
+export const quorumSize = (members: number): number => Math.floor(members / 2) + 1;
+export const isDown = (member: Member): boolean => member.health?.healthy === false;
+export const isHealthy = (member: Member): boolean => member.health?.healthy === true;
+
+/** A member has its Node's name, which only the Machine or a projection links to the Machine's. */
+export function findMemberName(
+  { machines, passes }: EtcdCluster,
+  machine: string,
+): string | undefined {
+  const projected = passes.flatMap((pass) => pass.projection?.members ?? []);
+  const listed = passes.some((pass) => pass.members?.names.includes(machine));
+  const considered = passes.filter((pass) => pass.machine === machine).map(leftOutOfProjection);
+  return (
+    machines.find(({ name }) => name === machine)?.node ??
+    projected.find((member) => member.machine === machine)?.name ??
+    considered.find(Boolean) ??
+    (listed ? machine : undefined)
+  );
+}
+
+/** From v0.3.15, a projection lists every member but that of the Machine to be removed. */
+function leftOutOfProjection({ members, projection }: Pass): string | undefined {
+  if (!projection) return undefined;
+  const named = /removal of etcdMember ([\w.-]+)/.exec(projection.record.message)?.[1];
+  const leftOut = members?.names.filter(
+    (name) => !name.startsWith(UNNAMED) && !projection.members.some((one) => one.name === name),
+  );
+  return named ?? (leftOut?.length === 1 ? leftOut[0] : undefined);
+}
+
+/** The members by the newest evidence: the last list, then all that came after it. */
+export function newestMembers(cluster: EtcdCluster): {
+  members: Member[] | undefined;
+  updates: Update[];
+} {
+  const { machines, passes } = cluster;
+  const list = passes.findLast((pass) => pass.members)?.members;
+  const { names, learners, updates } = list
+    ? updateList(cluster, list.names, list.record.time ?? -Infinity)
+    : {
+        names: machines.flatMap((m) => (m.hasNoMember ? [] : (m.node ?? []))),
+        learners: [],
+        updates: [],
+      };
+  const projected = passes.flatMap((pass) => pass.projection?.members ?? []);
+  const members = names.map((name) => {
+    const state = machines.find((machine) => memberName(machine) === name);
+    const isLearner = learners.includes(name) || /learner/i.test(state?.member?.message ?? '');
+    return {
+      name,
+      machine: state?.name ?? projected.find((one) => one.name === name)?.machine,
+      learner: name.startsWith(UNNAMED) || isLearner,
+      health: newestHealth(cluster, name, state),
+    };
+  });
+  return { members: members.length > 0 ? members : undefined, updates };
+}
+
+const memberName = ({ node, name }: MachineState): string => node ?? name;
+
+function updateList(
+  { machines, events, passes }: EtcdCluster,
+  listed: string[],
+  listedAt: Instant,
+): { names: string[]; learners: string[]; updates: Update[] } {
+  const isNewer = (time: Instant | null | undefined): boolean => (time ?? Infinity) > listedAt;
+  const names = new Set(listed);
+  const learners = new Set<string>();
+  const updates: Update[] = [];
+  const addedAs = new Map<string | undefined, string>();
+  let unnamedRemovals = 0;
+  // Every member logs each change, and again when it replays its log.
+  const changes = uniqueBy(events, (e) => (e.peerId ? `${e.kind} ${e.peerId}` : e));
+  for (const event of changes.filter(({ record }) => isNewer(record.time))) {
+    const { kind, record, peerId } = event;
+    const machine = machines.find((one) => isAbout(event, one));
+    const name = machine ? memberName(machine) : addedAs.get(peerId);
+    if (kind === 'added') {
+      const added = name ?? `member ${peerId ?? ''}`.trim();
+      names.add(added);
+      addedAs.set(peerId, added);
+      if (record.fields['added-peer-is-learner'] === true) learners.add(added);
+      updates.push({ what: `etcd added ${added}`, seen: record });
+    } else if (kind === 'removed' || kind === 'self-removed') {
+      if (name) names.delete(name);
+      else if (kind === 'removed') unnamedRemovals++;
+      updates.push({ what: `etcd removed ${name ?? 'a member'}`, seen: record });
+    } else if (kind === 'promoted') {
+      learners.clear();
+      updates.push({ what: 'etcd promoted a learner', seen: record });
+    } else if (kind === 'unreachable' && !machine) {
+      updates.push({ what: 'etcd could not reach a peer', seen: record });
+    }
+  }
+  // etcd names no member, but one that was removed with its Machine is missing from the dump.
+  const orphans = listed.filter((name) => !machines.some((m) => memberName(m) === name));
+  if (orphans.length === unnamedRemovals) for (const name of orphans) names.delete(name);
+
+  for (const machine of machines) {
+    const { name, member, node, created } = machine;
+    const isListed = names.has(memberName(machine));
+    const hasChanged = !!member && isNewer(member.since);
+    if (isListed && machine.hasNoMember && hasChanged) {
+      names.delete(memberName(machine));
+      updates.push({ what: `${name} lost its member`, seen: machine });
+    } else if (!isListed && node && member?.healthy && hasChanged) {
+      if (!changes.some((e) => e.kind.endsWith('removed') && isAbout(e, machine))) names.add(node);
+      updates.push({ what: `${name} got a member`, seen: machine });
+    } else if (!isListed && created !== null && isNewer(created)) {
+      updates.push({ what: `Machine ${name} was made`, seen: machine });
+    }
+  }
+  for (const { deletion, machine } of passes) {
+    if (!deletion || !isNewer(deletion.time)) continue;
+    updates.push({ what: `the controller deleted ${machine ?? 'a Machine'}`, seen: deletion });
+  }
+  return { names: [...names], learners: [...learners], updates };
+}
+
+function newestHealth(
+  { passes, events }: EtcdCluster,
+  name: string,
+  state: MachineState | undefined,
+): Health | undefined {
+  let health: Health | undefined;
+  const report = (seen: Position, time: Instant | null, healthy: boolean, stale = false): void => {
+    health = { file: seen.file, line: seen.line, time, healthy, stale };
+  };
+  for (const pass of passes) {
+    const member = pass.projection?.members.find((one) => one.name === name);
+    const { record } = pass.projection ?? {};
+    if (member && record) report(record, record.time, member.healthy, pass !== passes.at(-1));
+  }
+  // A Machine is dumped at the end, so its condition held from its last change until then.
+  const condition = state?.member;
+  if (condition) {
+    const isNewer = !health || health.stale || (condition.since ?? 0) > (health.time ?? 0);
+    // Bad news stands whatever the clocks say: a log with no year may be misdated.
+    if (isNewer || (health?.healthy && !condition.healthy)) {
+      report(state, condition.since, condition.healthy);
+    }
+  }
+  const probe = events.findLast((e) => e.kind === 'unreachable' && isAbout(e, state))?.record;
+  if (probe && (!health || (health.healthy && (probe.time ?? 0) > (health.time ?? 0)))) {
+    report(probe, probe.time, false);
+  }
+  return health;
+}
