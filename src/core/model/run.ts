@@ -4,13 +4,14 @@ import type { FileInfo, Job, Problem } from './files';
 import type { Finding, Json } from './findings';
 import type { SourcePlace } from './places';
 import type { FullRecord, Instant, Position, RecordId, Source, TimeRange } from './records';
-import type { TestResult } from './tests';
+import type { TestResult, Verdict } from './tests';
 
 export interface Triage {
   /** The folder, archive or file that was opened, absolute. */
   path: string;
   name: string;
   job: Job;
+  verdict: Verdict;
   range: TimeRange | null;
   records: Record<Source, number>;
   files: FileInfo[];

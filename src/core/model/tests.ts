@@ -21,6 +21,24 @@ export interface Cause {
   culpritTest: string | null;
 }
 
+/** Whose problem a failure is. */
+export interface Classification {
+  /** `product` is the test or what it tests. `infrastructure` is what the job runs on. */
+  class: 'product' | 'cluster-setup' | 'infrastructure';
+  /** Running the job again is the right next step. */
+  retry: boolean;
+  advice: string | null;
+}
+
+/** How a run ended. */
+export interface Verdict {
+  outcome: 'failed' | 'passed' | 'unknown';
+  /** What shows it, in a sentence. For `unknown`: what was read, and what is missing. */
+  grounds: string;
+  /** Downloads that end too soon and should be fetched again. */
+  cutFiles: string[];
+}
+
 /** One test, or one CI step. Its position is where the run reports it. */
 export interface TestResult extends Position {
   /** Unique in the run. Phases of a job repeat names. */
@@ -37,6 +55,15 @@ export interface TestResult extends Position {
   reason: Reason | null;
   /** Best first. */
   causes: Cause[];
+  /**
+   * The id of the failure that this only passes on: as a step does that ran a failed test, or a
+   * test that was skipped because its suite's set-up failed.
+   */
+  followsFrom?: string;
+  /** For failed and flaky tests: the normalised reason, which those that failed alike share. */
+  group?: string;
+  /** For failed and flaky tests. */
+  classification?: Classification;
   durationSec: number | null;
   start: Instant | null;
   end: Instant | null;
@@ -48,4 +75,9 @@ export interface TestResult extends Position {
   findings: string[];
   /** Where the workspace defines it. Filled for failed and flaky tests, and others on request. */
   source: SourcePlace | null;
+}
+
+/** It failed the job, and in its own right. */
+export function isFailure({ status, informing, followsFrom }: TestResult): boolean {
+  return status === 'failed' && !informing && followsFrom === undefined;
 }

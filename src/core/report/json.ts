@@ -11,6 +11,9 @@ export function triageJson(triage: Triage): object {
   return {
     version: 1,
     name: triage.name,
+    outcome: triage.verdict.outcome,
+    outcomeGrounds: triage.verdict.grounds,
+    cutFiles: triage.verdict.cutFiles,
     job: jobJson(triage.job),
     range: rangeJson(triage.range),
     records: triage.records,
@@ -33,6 +36,11 @@ function testJson(test: TestResult): object {
   const { id, name, status, findings, kind, classname, suite, informing, failure } = test;
   return {
     ...{ id, name, status, findings, kind, classname, suite, informing, failure },
+    reason: test.reason,
+    causes: test.causes,
+    followsFrom: test.followsFrom ?? null,
+    group: test.group ?? null,
+    classification: test.classification ?? null,
     durationSec: test.durationSec,
     start: toIso(test.start),
     end: toIso(test.end),
@@ -52,6 +60,7 @@ function findingJson(finding: Finding): object {
       ...{ file, line, time: toIso(time), label },
       excerpt: excerpt ?? null,
     })),
+    subjects: finding.subjects.map(({ kind, namespace, name }) => ({ kind, namespace, name })),
     sources: finding.sources.map(markJson),
     range: rangeJson(finding.range),
     ...{ confidence, alternative, nextSteps, unknowns, explains, involves, causedBy },

@@ -6,13 +6,13 @@ import { readChecked, writeChecked } from '../indexing/cache/checked-files';
 import type { Job, Problem } from '../model/files';
 import type { Finding } from '../model/findings';
 import { maskSecretsIn } from '../model/secrets';
-import type { TestResult } from '../model/tests';
+import type { TestResult, Verdict } from '../model/tests';
 import { rules, unportedRules } from '../rules';
 import { noteDamage } from '../rules/engine/damage';
 import { createContext, guarded, runRules } from '../rules/engine/run-rules';
 import { findFaults } from '../rules/run-rules';
 import { Footprints } from '../tests/footprint';
-import { describeJob } from '../tests/job';
+import { concludeJob, describeJob, jobPhrases } from '../tests/jobs';
 import { collectTests, testPhrases } from '../tests';
 import type { ColumnStore } from '../store/column-store';
 import { indexablePhrases } from '../store/phrase-scanner';
@@ -20,6 +20,7 @@ import { indexablePhrases } from '../store/phrase-scanner';
 /** What follows from the artifacts alone, and so can be kept with their index. */
 export interface Analysis {
   job: Job;
+  verdict: Verdict;
   tests: TestResult[];
   findings: Finding[];
   problems: Problem[];
@@ -30,9 +31,16 @@ const UNKNOWN_JOB: Job = {
   ...{ platform: null, url: null, started: null, finished: null },
 };
 
+const NO_VERDICT: Verdict = {
+  outcome: 'unknown',
+  grounds: 'The job’s steps could not be read.',
+  cutFiles: [],
+};
+
 export function phrasesOfRules(): string[] {
   return indexablePhrases([
     ...testPhrases,
+    ...jobPhrases,
     ...[...rules, ...unportedRules].flatMap((rule) => rule.phrases ?? []),
   ]);
 }
@@ -42,18 +50,30 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
   const job = await guarded('Reading job metadata', problems, UNKNOWN_JOB, () =>
     describeJob(store),
   );
-  const tests = await guarded('Collecting tests', problems, [], () => collectTests(store));
+  const found = await guarded('Collecting tests', problems, [], () => collectTests(store));
+  const { tests, verdict } = await guarded(
+    'Reading the job’s steps',
+    problems,
+    { tests: found, verdict: NO_VERDICT },
+    () => concludeJob(store, job, found),
+  );
   const cluster = openCluster(store);
   const faults = await findFaults(rules, { store, cluster, job }, problems, signal);
   const footprints = new Footprints(tests, cluster);
-  const passed = tests.length > 0 && tests.every(({ status }) => status !== 'failed');
+  const passed = verdict.outcome === 'passed';
   const blamed = await guarded('Joining faults to tests', problems, [], () =>
     assignBlame(faults, { tests, passed, cluster, footprints }),
   );
   const context = createContext(store, job, tests, blamed);
   const findings = [...blamed, ...(await runRules(unportedRules, context, problems, signal))];
   const reported = tests.map(({ output, parsed, ...test }) => test);
-  return maskSecretsIn({ job, tests: reported, findings: noteDamage(findings, store), problems });
+  return maskSecretsIn({
+    job,
+    verdict,
+    tests: reported,
+    findings: noteDamage(findings, store),
+    problems,
+  });
 }
 
 export async function loadOrAnalyse(

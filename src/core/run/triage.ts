@@ -53,6 +53,7 @@ export async function buildTriage(
     path: runPath,
     name,
     job: analysis.job,
+    verdict: analysis.verdict,
     range,
     records,
     files: maskProblems(files),

@@ -172,62 +172,6 @@ passed: (2s) 2026-03-10T09:05:00 "[sig-apps] says \\"hi\\""
   ]);
 });
 
-const githubStep = `09:20:00 ##[group]Run hack/smoke.sh
-09:20:00 \x1b[36;1mhack/smoke.sh\x1b[0m
-09:20:00 shell: /usr/bin/bash -e {0}
-09:20:00 env:
-09:20:00   TOKEN: hunter2
-09:20:00 ##[endgroup]
-09:24:00 error: timed out waiting for the condition
-09:24:00 ##[error]Process completed with exit code 1.
-`;
-
-test("a GitHub step is named by its file, and the whole job's log does not repeat it", async () => {
-  const tests = await testsOf({
-    '0_smoke.txt': stamped(`09:19:00 ##[group]Run make\n09:19:00 ##[endgroup]\n${githubStep}`),
-    'smoke/5_Smoke test.txt': stamped(githubStep),
-  });
-  expect(tests).toMatchObject([
-    { name: 'Smoke test', kind: 'step', start: at('09:20:00'), end: at('09:24:00'), line: 8 },
-  ]);
-  expect(tests[0].failure).toBe(
-    '$ hack/smoke.sh\nerror: timed out waiting for the condition\nProcess completed with exit code 1.',
-  );
-});
-
-test('a step that failed because its test did is not a second failure', async () => {
-  const log = githubStep.replace(/error: timed.*/, '--- FAIL: TestA (1.00s)');
-  expect(await testsIn(log)).toMatchObject([{ name: 'TestA' }]);
-});
-
-test('Azure DevOps steps', async () => {
-  const tests = await testsIn(`09:00:00 ##[section]Starting: Build
-09:01:00 ##[section]Finishing: Build
-09:01:00 ##[section]Starting: Run e2e
-09:01:00 Script contents:
-09:01:00 bash e2e.sh
-09:09:00 e2e.sh: line 14: kubectl: command not found
-09:09:00 ##[error]Bash exited with code '127'.
-09:09:01 ##[section]Finishing: Run e2e
-`);
-  expect(tests).toMatchObject([
-    { name: 'Run e2e', start: at('09:01:00'), citedSources: [{ file: 'e2e.sh', line: 14 }] },
-  ]);
-  expect(tests[0].failure).toMatch(/^\$ bash e2e.sh\n/);
-});
-
-test('a ci-operator step takes its times from the console and its name from JUnit', async () => {
-  const name = 'Run multi-stage test e2e - e2e-install container test';
-  const tests = await testsOf({
-    'build-log.txt': `\x1b[36mINFO\x1b[0m[2026-03-10T09:00:00Z] Running step e2e-install.
-\x1b[36mINFO\x1b[0m[2026-03-10T09:40:00Z] Step e2e-install failed after 40m0s.      
-\x1b[36mINFO\x1b[0m[2026-03-10T09:40:00Z] Step phase pre failed after 41m0s.
-`,
-    'artifacts/junit_operator.xml': `<testsuite name="step graph"><testcase name="${name}"><failure>no quota</failure></testcase></testsuite>`,
-  });
-  expect(tests).toMatchObject([{ name, kind: 'step', start: at('09:00:00'), failure: 'no quota' }]);
-});
-
 test('a log that only uses the same words has no tests', async () => {
   const tests = await testsIn(`I0310 09:00:00.000000 1 sync.go:10] Summarizing 3 pods
 E0310 09:00:01.000000 1 sync.go:11] sync failed: (timeout) and probe failed after 3s.

@@ -9,6 +9,8 @@ import { jsonItemsIn, openingOf } from './syntax/opening';
 /** What one of Prow's files says of the job. Each step of a job may have its own. */
 export interface JobMetadata extends Partial<Omit<Job, 'platform'>> {
   origin: 'prowjob' | 'started' | 'finished';
+  /** Prow's word on the result, such as `Pod pending timeout.` */
+  description?: string;
 }
 
 export const jobDocuments: DocumentKind<JobMetadata> = { name: 'job' };
@@ -57,6 +59,7 @@ function fromProwJob(data: unknown): JobMetadata {
     commit: stringAt(listAt(refs, 'pulls')[0], 'sha') ?? stringAt(refs, 'base_sha'),
     // The uploaded copy is often written while the job still runs.
     result: resultIn(stringAt(data, 'status', 'state')),
+    description: stringAt(data, 'status', 'description'),
     url: stringAt(data, 'status', 'url'),
     started: parseInstant(valueAt(data, 'status', 'startTime')),
     finished: parseInstant(valueAt(data, 'status', 'completionTime')),

@@ -7,9 +7,8 @@ import { ginkgo } from './ginkgo';
 import { goTest } from './go-test';
 import { openshiftTests } from './openshift-tests';
 import { pytest } from './pytest';
-import { azureSteps, githubSteps, operatorSteps, withoutRepeatedSteps } from './steps';
 
-const DIALECTS = [pytest, ginkgo, goTest, openshiftTests, githubSteps, azureSteps, operatorSteps];
+const DIALECTS = [pytest, ginkgo, goTest, openshiftTests];
 const PAGE_RECORDS = 10_000;
 /** No runner's own line is longer, and patterns then meet only bounded text. */
 const MAX_LINE_LENGTH = 4000;
@@ -27,7 +26,7 @@ export async function consoleAttempts(store: Store): Promise<Attempt[]> {
     const spoken = DIALECTS.filter(({ marker }) => lines.some(({ text }) => marker.test(text)));
     if (spoken.length > 0) found.push(await readConsole(store, path, spoken));
   }
-  return withoutRepeatedSteps(found.flat());
+  return found.flat();
 }
 
 async function readConsole(store: Store, path: string, dialects: Dialect[]): Promise<Attempt[]> {

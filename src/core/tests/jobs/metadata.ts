@@ -1,7 +1,8 @@
-import { infrastructureDocuments, jobDocuments, type JobMetadata } from '../formats/documents';
-import { stringAt } from '../model/collections';
-import type { Job } from '../model/files';
-import type { Store } from '../store/store';
+import { infrastructureDocuments, jobDocuments, type JobMetadata } from '../../formats/documents';
+import { stringAt } from '../../model/collections';
+import type { Job, RunDocument } from '../../model/files';
+import type { Store } from '../../store/store';
+import type { LogLine } from './log-lines';
 
 /** Words in job names, and the platform as OpenShift's Infrastructure spells it. */
 const PLATFORMS: [RegExp, string][] = [
@@ -21,8 +22,10 @@ const PLATFORMS: [RegExp, string][] = [
 /** The files that the job's pod wrote know best when it ran; the ProwJob includes time queued. */
 const TRUST: JobMetadata['origin'][] = ['finished', 'started', 'prowjob'];
 
+const STEP_FOLDER = /(?:^|[/!])artifacts\/[^/!]+\/[^/!]+\/(?:finished|started)\.json$/;
+
 export function describeJob(store: Store): Job {
-  const metadata = outermostMetadata(store);
+  const metadata = outermostMetadata(store).map(({ data }) => data);
   const first = <Key extends keyof JobMetadata>(key: Key): NonNullable<JobMetadata[Key]> | null =>
     metadata.find((each) => each[key] != null)?.[key] ?? null;
   const name = first('name');
@@ -38,15 +41,36 @@ export function describeJob(store: Store): Job {
   };
 }
 
+/**
+ * The line of the job's metadata that says it failed. `isCause` is set where Prow also says why,
+ * as it does when the job's pod was lost.
+ */
+export function failedJobRecord(store: Store): { line: LogLine; isCause: boolean } | null {
+  const failed = outermostMetadata(store).filter(({ data }) => hasFailed(data));
+  const described = failed.find(({ data }) => /\bpod\b/i.test(data.description ?? ''));
+  const record = described ?? failed[0];
+  if (!record) return null;
+  const { file, line, data } = record;
+  const text = described?.data.description ?? `The job ended in ${data.result}`;
+  return { line: { file, line, text, time: data.finished ?? null }, isCause: !!described };
+}
+
+function hasFailed({ result }: JobMetadata): boolean {
+  return result != null && result !== 'SUCCESS';
+}
+
 /** Steps write their own `finished.json` further down, and theirs is not the job's result. */
-function outermostMetadata(store: Store): JobMetadata[] {
-  const documents = store.documents(jobDocuments);
+function outermostMetadata(store: Store): RunDocument<JobMetadata>[] {
+  const documents = store.documents(jobDocuments).filter(({ file }) => !STEP_FOLDER.test(file));
   const depthOf = (file: string): number => file.split(/[/!]/).length;
   const least = documents.reduce((depth, { file }) => Math.min(depth, depthOf(file)), Infinity);
   return documents
     .filter(({ file, data }) => depthOf(file) === least || data.origin === 'prowjob')
-    .map(({ data }) => data)
-    .sort((a, b) => TRUST.indexOf(a.origin) - TRUST.indexOf(b.origin));
+    .sort(
+      ({ data: a }, { data: b }) =>
+        TRUST.indexOf(a.origin) - TRUST.indexOf(b.origin) ||
+        Number(hasFailed(b)) - Number(hasFailed(a)),
+    );
 }
 
 function platformOfCluster(store: Store): string | undefined {

@@ -1,0 +1,118 @@
+import { uniqueBy } from '../../model/collections';
+import { joinWords } from '../../model/text';
+import type { NamedObject } from '../run-test';
+import type { LogLine } from './log-lines';
+
+/** Why an installer gave up. */
+export interface InstallFailure {
+  /** The line to open. */
+  at: LogLine;
+  text: string;
+  /** The other lines that tell of it. */
+  detail: string[];
+  objects: NamedObject[];
+}
+
+const INSTALLER_GAVE_UP =
+  /^(?:Bootstrap failed to complete|failed to initialize the cluster|failed to fetch [A-Z]|Error checking cluster operator Progressing status|failed to load asset|failed to create install config)/;
+const INSTALLER_FINISHED =
+  /^(?:Install complete!|Bootstrap status: complete|It is now safe to remove)/;
+const INSTALLER_BANNER = /^OpenShift Installer \S+$/;
+const OPERATOR_CONDITION =
+  /^Cluster operator (\S+) (?:Degraded is True|Available is False) with \S*: ?/;
+const OPERATORS_AWAITED =
+  /Cluster operators? ([a-z][a-z, -]{0,900}?) (?:is|are) (?:not available|degraded|still updating)|Some cluster operators are still updating: ([a-z][a-z, -]{0,900})/;
+/** Each of these needs those before it, so the first that is broken takes the later ones with it. */
+const OPERATOR_ORDER = [
+  ...['network', 'etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'],
+  ...['cloud-controller-manager', 'cloud-credential', 'machine-api', 'machine-config', 'dns'],
+  ...['openshift-apiserver', 'storage', 'ingress', '*', 'authentication', 'monitoring', 'console'],
+];
+const ASSET_CHAIN =
+  /^(?:failed to (?:fetch (?:dependency of )?|generate asset |load asset )(?:"[^"]{1,80}"|[A-Z][\w -]{1,60}): )+/;
+
+const KUBEADM_GAVE_UP = /\berror execution phase ([\w/-]+): /;
+const KUBEADM_FINISHED = /has initialized successfully!|This node has joined the cluster/;
+/** kubeadm's advice and stack follow its error, and then the job's clean-up. */
+const KUBEADM_REACH = 400;
+
+export function findInstallFailure(lines: LogLine[]): InstallFailure | null {
+  return openshiftFailure(lines) ?? kubeadmFailure(lines);
+}
+
+/** The installer adds to one log each time that it is run, so only what came last counts. */
+function openshiftFailure(all: LogLine[]): InstallFailure | null {
+  const since = all.findLastIndex(({ text }) => INSTALLER_FINISHED.test(text));
+  const lines = all.slice(since + 1);
+  const end = lines.findLastIndex(({ text }) => INSTALLER_GAVE_UP.test(text));
+  const verdict = lines[end];
+  if (!verdict) return null;
+  const start = lines.findLastIndex(({ text }, at) => at < end && INSTALLER_BANNER.test(text));
+  const attempt = lines.slice(start + 1);
+
+  if (ASSET_CHAIN.test(verdict.text)) {
+    const text = verdict.text.replace(ASSET_CHAIN, '');
+    // Terraform prints the provider's error, and then fails in general words.
+    const provider = /terraform|failed to complete the change/i.test(text)
+      ? attempt.find((line) => /^(?:│ )?Error: /.test(line.text))
+      : undefined;
+    return { at: provider ?? verdict, text: provider?.text ?? text, detail: [text], objects: [] };
+  }
+
+  const phase = verdict.text.split(':')[0]!;
+  const broken = brokenOperators(attempt, verdict.text);
+  const objects = broken.map(({ name }) => ({ kind: 'ClusterOperator', namespace: null, name }));
+  const detail = [verdict.text, ...broken.map(({ line }) => line.text)];
+  const [first, ...others] = broken;
+  if (!first) return { at: verdict, text: verdict.text, detail, objects };
+  const also = others.length > 0 ? ` (also ${joinWords(others.map(({ name }) => name))})` : '';
+  return { at: first.line, text: `${phase}: ${first.line.text}${also}`, detail, objects };
+}
+
+/** Those that the installer waited for, or else all, the likeliest root first. */
+function brokenOperators(lines: LogLine[], verdict: string): { name: string; line: LogLine }[] {
+  const [, some, updating] = OPERATORS_AWAITED.exec(verdict) ?? [];
+  const awaited = (some ?? updating)?.split(/[, ]+/);
+  const broken = uniqueBy(
+    lines.flatMap((line) => {
+      const name = OPERATOR_CONDITION.exec(line.text)?.[1];
+      return name && (!awaited || awaited.includes(name)) ? [{ name, line }] : [];
+    }),
+    ({ name }) => name,
+  );
+  const rank = (name: string): number =>
+    OPERATOR_ORDER.indexOf(OPERATOR_ORDER.includes(name) ? name : '*');
+  return broken.sort((a, b) => rank(a.name) - rank(b.name));
+}
+
+function kubeadmFailure(all: LogLine[]): InstallFailure | null {
+  const lines = all.slice(-KUBEADM_REACH);
+  const end = lines.findLastIndex(({ text }) => KUBEADM_GAVE_UP.test(text));
+  const verdict = lines[end];
+  if (!verdict || lines.slice(end).some(({ text }) => KUBEADM_FINISHED.test(text))) return null;
+  const said = verdict.text.slice(verdict.text.search(KUBEADM_GAVE_UP));
+  const phase = KUBEADM_GAVE_UP.exec(said)![1]!;
+  // Failed checks are listed below the verdict, or above it in newer releases.
+  const near = lines.slice(Math.max(0, end - 60), end + 20);
+  const checks =
+    phase === 'preflight'
+      ? near.filter(({ text }) => /^\s*\[ERROR [^\]]+\]: /.test(text))
+      : near
+          .filter(({ text }) =>
+            /^\[(?:kubelet|api|control-plane)-check\] .*(?:not healthy|failed with error)/.test(
+              text,
+            ),
+          )
+          .slice(-1);
+  const detail = [said, ...checks.map(({ text }) => text.trim())];
+  const [check] = checks;
+  if (!check) return { at: verdict, text: said, detail, objects: [] };
+  return phase === 'preflight'
+    ? {
+        at: check,
+        text: `error execution phase preflight: ${[...new Set(detail.slice(1))].join(' ')}`,
+        detail,
+        objects: [],
+      }
+    : { at: verdict, text: detail.join(' '), detail, objects: [] };
+}

@@ -1,0 +1,82 @@
+import type { Store } from '../../store/store';
+import { findInstallFailure } from './installers';
+import { readEnd, type LogLine } from './log-lines';
+
+/** The end of a log that a job itself wrote, and what that says of the job. */
+export interface JobLog {
+  file: string;
+  lines: LogLine[];
+  ending: 'failed' | 'passed' | null;
+}
+
+const JOB_LOG =
+  /(?:^|[/!])(?:build[-_.]?log|console(?:Text|Full|[-_.]?(?:log|output))?|\.?openshift_install[\w-]*)(?:\.(?:txt|log))?(?:\.gz)?$/;
+const MAX_LOGS = 20;
+/** How far from its end a log may give its verdict. */
+const CLOSING_LINES = 40;
+
+/** What CI systems, build tools and test runners print when all is over. */
+const FAILED = [
+  /^Error executing test process\b|^Process did not finish before |^Reporting job state 'failed'/,
+  /^Finished: (?:FAILURE|ABORTED|UNSTABLE)$|^Build step '.*' marked build as failure/,
+  /^ERROR: Job failed\b|^Exited with code |^Done\. Your build exited with [1-9]|^FAIL: \S+$/,
+  /^g?make(?:\[\d+\])?: \*\*\* (?!.*\(ignored\)$)|^\++ (?:exit |EXIT_VALUE=)[1-9]|^exit status [1-9]\d*$/,
+  /^FAIL(?:$|\t|! -- )|^Test Suite Failed$|^(?:\[INFO\] )?BUILD FAIL(?:URE|ED)\b|^npm (?:ERR!|error) /,
+  /^ERROR: failed to (?:create cluster|solve|build)\b|^\S{0,3} ?Exiting due to [A-Z_]+:/,
+  /^\S+ +: ok=\d+ +changed=\d+ +unreachable=(?:[1-9]|0 +failed=[1-9])/,
+];
+const PASSED = [
+  /^Reporting job state 'succeeded'|^Finished: SUCCESS$|^Job succeeded$|^Done\. Your build exited with 0/,
+  /^\++ (?:exit |EXIT_VALUE=)0$|^Install complete!|has initialized successfully!$/,
+  /^PASS$|^ok {1,2}\t|^ok +\S+ +(?:[\d.]+s|\(cached\))|^SUCCESS! -- |^Test Suite Passed$|^DONE (?:\d+ runs, )?\d+ tests?\b/,
+  /^=* ?\d+ passed\b.* in [\d.]+s|^\d+ pass, \d+ (?:flaky, \d+ )?skip \(|^(?:\[INFO\] )?BUILD SUCCESS/,
+];
+/** A hosted runner's last words, whatever came of the job. Its failed steps are found apart. */
+const RUNNER_DONE = /^Cleaning up orphan processes$|^##\[section\]Finishing: Finalize Job$/;
+const LAST_WORDS = /^(?:error|fatal|panic)\b[:\]]|^[\w.]+(?:Error|Exception): |: line \d+: /i;
+
+/** The outermost logs that are a job's by name, or else those at the top that no pod or node wrote. */
+export async function readJobLogs(store: Store): Promise<JobLog[]> {
+  const depth = (path: string): number => path.split(/[/!]/).length;
+  const outermost = (paths: string[]): number =>
+    paths.reduce((least, path) => Math.min(least, depth(path)), Infinity);
+  const files = store.files.filter(({ duplicateOf }) => duplicateOf === null);
+  const logs = files
+    .filter((file) => file.source === 'log' && file.records > 0)
+    .map(({ path }) => path);
+  const named = logs.filter((path) => JOB_LOG.test(path));
+  const top = outermost(
+    named.length > 0
+      ? named
+      : files.filter((file) => file.format !== 'archive').map(({ path }) => path),
+  );
+  const candidates = (named.length > 0 ? named : logs.filter((path) => !isClusterLog(store, path)))
+    .filter((path) => depth(path) === top)
+    .slice(0, MAX_LOGS);
+  return Promise.all(
+    candidates.map(async (file) => {
+      const lines = await readEnd(store, file);
+      return { file, lines, ending: readEnding(lines, named.length > 0 || files.length === 1) };
+    }),
+  );
+}
+
+function isClusterLog(store: Store, file: string): boolean {
+  const { pod, node, unit } = store.row(store.segments({ file })[0]!.firstId);
+  return Boolean(pod ?? node ?? unit);
+}
+
+/** Any program may end on an error, so that counts only in what is surely the job's own log. */
+function readEnding(lines: LogLine[], isSurelyTheJob: boolean): JobLog['ending'] {
+  const closing = lines.slice(-CLOSING_LINES);
+  const lastMatch = (patterns: RegExp[]): number =>
+    closing.findLastIndex(({ text }) => patterns.some((pattern) => pattern.test(text)));
+  const [failed, passed] = [lastMatch(FAILED), lastMatch([...PASSED, RUNNER_DONE])];
+  if (failed > passed) return 'failed';
+  const after = passed < 0 ? lines : closing.slice(passed + 1);
+  if (findInstallFailure(after)) return 'failed';
+  const last = after.at(-1);
+  const endsOnError = last && (last.level === 'fatal' || LAST_WORDS.test(last.text));
+  if (isSurelyTheJob && endsOnError) return 'failed';
+  return passed >= 0 ? 'passed' : null;
+}

@@ -1,0 +1,65 @@
+import { shorten } from '../../model/text';
+import type { RunTest } from '../run-test';
+import { findInstallFailure } from './installers';
+import type { LogLine } from './log-lines';
+
+export type StepFailure = Pick<RunTest, 'reason' | 'parsed'>;
+
+const REASON_LENGTH = 400;
+const CLOSING_LINES = 60;
+
+/** The CI system ended the step itself, so the step's last words are not why. */
+const STOPPED =
+  /^(?:Process did not finish before \S+ timeout|Entrypoint received interrupt|The (?:action|task) .{0,200}timed out|The job .{0,200}(?:exceeded the maximum|ran longer than)|The runner has received a shutdown signal|The (?:self-)?hosted runner.{0,200}lost communication|We stopped hearing from agent|Build timed out \(after|ERROR: Job failed: execution took longer|Job pod was |Pod (?:pending|scheduling|running) timeout|Pod got deleted)/;
+/** Also printed after each of those, and so second to them. */
+const CANCELLED = /^The operation was canceled\.$/;
+/** ci-operator's closing summary. */
+const SUMMARY = /^\s*\* could not run steps: /;
+const POINTS_AT_LOG =
+  /ContainerFailed|DockerBuildFailed|\bpod "?\S+ failed\b(?!.*(?:pending|evicted|deleted))/i;
+/** What runners and build tools add after any failure. */
+const WRAPPER =
+  /^(?:Process completed with exit code|Error executing test process|error: failed to execute wrapped command|Step \S+ (?:\S+ )?failed after |Reporting job state |(?:Bash|PowerShell|Script) (?:exited|failed) with |Link to (?:step|job) on registry|ERROR: Job failed: (?:exit|command terminated)|Finished: FAILURE|Build step '.*' marked build as|Some steps failed:)/;
+
+export function findStop(lines: LogLine[]): LogLine | undefined {
+  const closing = lines.slice(-CLOSING_LINES * 5);
+  return closing.find(({ text }) => STOPPED.test(text));
+}
+
+/** Reads a step's own log for the line that says why it failed. */
+export function parseStepFailure(all: LogLine[]): StepFailure {
+  const stop = findStop(all) ?? all.slice(-CLOSING_LINES).find(({ text }) => CANCELLED.test(text));
+  if (stop) {
+    const text = stop.text.replace(/ (?:component|file|func|severity)=".*/, '');
+    const doing = all.slice(0, all.indexOf(stop)).at(-1)?.text;
+    return told(stop, text, {
+      kind: /time|longer/.test(text) ? 'timeout' : 'infrastructure',
+      statement: [text, doing].join('\n'),
+    });
+  }
+  const summary = all.findLastIndex(({ text }) => SUMMARY.test(text));
+  if (summary >= 0 && !POINTS_AT_LOG.test(all[summary]!.text)) {
+    return told(all[summary]!, all[summary]!.text.replace('*', ''), { kind: 'other' });
+  }
+  const lines = all
+    .slice(0, summary < 0 ? undefined : summary)
+    .filter(({ text }) => !WRAPPER.test(text));
+  const install = findInstallFailure(lines);
+  if (install) {
+    const { at, text, detail, objects } = install;
+    return told(at, text, { kind: 'other', statement: [text, ...detail].join('\n'), objects });
+  }
+  const line = lines.findLast(({ text }) => /error|fail/i.test(text)) ?? lines.at(-1) ?? all.at(-1);
+  return line ? told(line, line.text, { kind: 'other' }) : { reason: null, parsed: null };
+}
+
+function told(
+  { file, line, time }: LogLine,
+  text: string,
+  parsed: Partial<RunTest['parsed']> & Pick<NonNullable<RunTest['parsed']>, 'kind'>,
+): StepFailure {
+  return {
+    reason: { file, line, text: shorten(text, REASON_LENGTH) },
+    parsed: { statement: text, objects: [], waitedFor: null, waitSec: null, time, ...parsed },
+  };
+}
