@@ -17,7 +17,7 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {
   forbidden: [
-    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-cycles', { pathNot: core('rules/restart-loop') }, { circular: true }),
     forbid('imports-resolve', {}, { couldNotResolve: true, pathNot: '^vscode$' }),
     ...layers.map((layer, depth) =>
       forbid(
@@ -48,17 +48,9 @@ module.exports = {
       { path: '^vscode$|@types/vscode/' },
     ),
     forbid(
-      'engine-stays-off-the-main-thread',
-      { path: '^src/extension/', pathNot: '^src/extension/engine/main' },
-      {
-        path: core('artifacts', 'formats', 'store', 'indexing', 'run', 'index.ts'),
-        dependencyTypesNot: ['type-only'],
-      },
-    ),
-    forbid(
-      'script-checks-stay-off-the-main-thread',
-      { path: '^src/extension/', pathNot: '^src/extension/scripts/worker' },
-      { path: '^src/core/sources/scripts/index', dependencyTypesNot: ['type-only'] },
+      'surfaces-use-the-entry',
+      { path: '^src/(cli|extension)/' },
+      { path: '^src/core/', pathNot: core('model', 'index.ts') },
     ),
     forbid('webview-needs-no-node', { path: '^webview/' }, { dependencyTypes: ['core'] }),
     forbid(

@@ -1,6 +1,10 @@
 /** Few commands use these, and parsing them is half of parsing the extension. */
 const LATE_LIBRARIES = ['yaml', 'ndjson'];
 
+/** The engine and the script checks work elsewhere, so that they cannot stall the extension host. */
+const NOT_IN_THE_HOST =
+  /^node_modules\/(?:zod|@modelcontextprotocol)\/|^src\/core\/(?:artifacts|formats|cluster|rules|blame|indexing|run)\/|^src\/core\/sources\/scripts\/index/;
+
 /** Entry points for the files that `quickActivation` leaves out of the extension's bundle. */
 export const lateLibraries = Object.fromEntries(
   LATE_LIBRARIES.map((name) => [`library-${name}`, name]),
@@ -22,5 +26,12 @@ export const quickActivation = {
     build.onLoad({ filter: /^/, namespace: 'copied-once' }, () => ({
       contents: "export * from 'vscode';",
     }));
+    build.onEnd(({ metafile }) => {
+      const strays = Object.values(metafile?.outputs ?? {})
+        .flatMap(({ inputs }) => Object.keys(inputs))
+        .filter((file) => NOT_IN_THE_HOST.test(file));
+      const text = `The extension host would load ${strays.slice(0, 5).join(', ')}. Ask the engine instead.`;
+      return { errors: strays.length > 0 ? [{ text }] : [] };
+    });
   },
 };

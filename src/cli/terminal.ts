@@ -1,4 +1,4 @@
-import { PLAIN, type Ink, type TextStyle } from '../core/report/page';
+import { PLAIN, type Ink, type TextStyle } from '../core';
 
 const CODES: Record<Ink, number> = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 const MAX_WIDTH = 120;

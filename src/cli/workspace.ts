@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../core/model/errors';
 import type { TriageRequest } from '../core/model/run';
-import { SIGNATURES_PATH } from '../core/signatures/path';
+import { SIGNATURES_PATH } from '../core';
 import { runCommand, type RunOptions } from './with-run';
 
 export interface ReportOptions extends RunOptions {

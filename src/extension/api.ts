@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Position } from '../core/model/records';
-import type { Run, Selection, Triage, TriageRequest } from '../core/model/run';
+import type { RunRequests, Selection, Triage, TriageRequest } from '../core/model/run';
 
 /** A run that the user has open. */
 export interface OpenRun {
@@ -13,7 +13,7 @@ export interface OpenRun {
   /** The workspace as `triage` was told of it. Pass it to `engine.timeline` too. */
   readonly request: TriageRequest;
   /** The core's facade, served from another process. Calls wait until indexing ends. */
-  readonly engine: Run;
+  readonly engine: RunRequests;
 }
 
 export interface Runs {

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { SourcePlace } from '../core/model/places';
 import type { Services } from './api';
+import { columnForText } from './columns';
 import { isAbort } from './engine/engine-process';
 import { reportError } from './notify';
 import type { RunManager } from './runs/manager';
@@ -46,13 +47,4 @@ export async function openSource(place: SourcePlace): Promise<void> {
     selection: new vscode.Range(range.start, range.start),
     viewColumn: columnForText(),
   });
-}
-
-/** Text opens beside a finding's page, so that the claim and its line can be read together. */
-export function columnForText(): vscode.ViewColumn {
-  const { all, activeTabGroup } = vscode.window.tabGroups;
-  const input = activeTabGroup.activeTab?.input;
-  if (!(input instanceof vscode.TabInputWebview && input.viewType.endsWith('inquest.finding')))
-    return vscode.ViewColumn.Active;
-  return all.find((group) => group !== activeTabGroup)?.viewColumn ?? vscode.ViewColumn.Beside;
 }

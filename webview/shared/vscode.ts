@@ -1,6 +1,5 @@
 import { useCallback, useState } from 'preact/hooks';
-import type { HostMessage, Protocol } from '../../src/extension/webviews/protocol';
-import { Client } from './client';
+import { Client, type Protocol, type ServerMessage } from '../../src/core/model/channel';
 
 const vscode = acquireVsCodeApi();
 let saved = (vscode.getState() ?? {}) as Record<string, unknown>;
@@ -8,7 +7,7 @@ let saved = (vscode.getState() ?? {}) as Record<string, unknown>;
 /** Call once per page. */
 export function connect<P extends Protocol>(): Client<P> {
   const client = new Client<P>((message) => vscode.postMessage(message));
-  window.addEventListener('message', (event: MessageEvent<HostMessage>) =>
+  window.addEventListener('message', (event: MessageEvent<ServerMessage>) =>
     client.receive(event.data),
   );
   return client;

@@ -1,6 +1,6 @@
 import { messageOf } from '../../src/core/model/errors';
 import type { Position } from '../../src/core/model/records';
-import type { Argument, RequestName } from '../../src/extension/webviews/protocol';
+import type { Argument, RequestName } from '../../src/core/model/channel';
 import type { WorkbenchProtocol } from '../../src/extension/workbench/protocol';
 import { connect } from '../shared/vscode';
 

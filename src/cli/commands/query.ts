@@ -1,13 +1,12 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { closest } from 'fastest-levenshtein';
-import { InputError, QueryError } from '../../core/model/errors';
+import { InputError } from '../../core/model/errors';
 import { exportedRecord } from '../../core/model/exported-record';
 import type { FullRecord } from '../../core/model/records';
 import type { Run } from '../../core/model/run';
 import { formatCount, plural, shorten } from '../../core/model/text';
 import { toIso } from '../../core/model/time';
-import { writeNdjson } from '../../core/report/ndjson';
-import { parseQuery } from '../../core/store/query/parse';
+import { writeNdjson, faultOfQuery } from '../../core';
 import { formatOption, printJson, printText, warn } from '../output';
 import { warnOfUnread } from '../problems';
 import { formatTable } from '../table';
@@ -72,12 +71,8 @@ function checkArguments({ args, options }: Command): void {
 
 /** Fails before the run is indexed, which can take a while. */
 function checkQuery(query: string): void {
-  try {
-    parseQuery(query);
-  } catch (error) {
-    if (!(error instanceof QueryError)) throw error;
-    throw new InputError(`Bad query at column ${error.start + 1}: ${error.message}`);
-  }
+  const fault = faultOfQuery(query);
+  if (fault) throw new InputError(`Bad query at column ${fault.start + 1}: ${fault.message}`);
 }
 
 async function printRecords(run: Run, query: string, options: QueryOptions): Promise<void> {

@@ -4,14 +4,9 @@ import type { Command } from 'commander';
 import type { Severity } from '../../core/model/findings';
 import { mapText } from '../../core/model/map-text';
 import type { SourcePlace } from '../../core/model/places';
-import type { Run, Triage } from '../../core/model/run';
+import type { Run, Triage, TriageRequest } from '../../core/model/run';
 import { maskSecrets } from '../../core/model/secrets';
-import { AS_IT_IS } from '../../core/report/anonymize';
-import { triageJson } from '../../core/report/json';
-import { triageMarkdown } from '../../core/report/markdown';
-import { triageSarif } from '../../core/report/sarif';
-import { anonymizerFor } from '../../core/report/share';
-import { triageText } from '../../core/report/text';
+import { triageJson, triageText } from '../../core';
 import {
   applyFailOn,
   failOnOption,
@@ -42,34 +37,42 @@ export function triageCommand(): Command {
     .action(async (runPath: string, options: TriageOptions) => {
       const request = requestOf(options);
       await withRun(runPath, options, async (run) => {
-        const triage = await run.triage(request);
+        const triage = await report(run, request, options);
         warnOfProblems(triage);
         applyFailOn(
           options.failOn,
           triage.findings.map((finding) => finding.severity),
         );
-        await print(run, triage, options);
       });
     });
 }
 
-async function print(run: Run, triage: Triage, options: TriageOptions): Promise<void> {
-  const { format, all, source = '.' } = options;
+/** Prints the run's triage, and returns it. */
+async function report(run: Run, request: TriageRequest, options: TriageOptions): Promise<Triage> {
+  const { format, all, anonymize, source = '.' } = options;
+  if (format === 'markdown') {
+    const { triage, text } = await run.markdown({ ...request, anonymize });
+    printText(text);
+    return triage;
+  }
+  if (format === 'sarif') {
+    const { triage, log } = await run.sarif({ ...request, anonymize });
+    printJson(log);
+    return triage;
+  }
+  const triage = await run.triage(request);
   if (format === 'text') {
     process.stdout.write(
       triageText(mapText(triage, inert), { ...terminalStyle(), all, sourceLine }),
     );
-  } else if (format === 'json') {
+  } else {
     const problems = triage.problems.map((problem) => ({
       ...problem,
       file: problem.file && toSlashes(path.relative(source, problem.file)),
     }));
     printJson(triageJson({ ...triage, problems }));
-  } else {
-    const anonymize = options.anonymize ? await anonymizerFor(run, triage) : AS_IT_IS;
-    if (format === 'sarif') printJson(triageSarif(triage, anonymize));
-    else printText(triageMarkdown(triage, anonymize));
   }
+  return triage;
 }
 
 function sourceLine({ root, file, line }: SourcePlace): string | undefined {

@@ -1,27 +1,7 @@
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { InputError } from '../../core/model/errors';
+import { analyseNamedUnit, PROFILES, UNIT_CHECKS, UPSTREAM } from '../../core';
 import type { Severity } from '../../core/model/findings';
-import { formatBytes } from '../../core/model/text';
-import {
-  analyseBudgets,
-  analyseFile,
-  analyseUnit,
-  budgetOfDump,
-  diskFiles,
-  findProfile,
-  fullUnitName,
-  MAX_UNIT_FILE_BYTES,
-  PROFILES,
-  readDumps,
-  rootTree,
-  UNIT_CHECKS,
-  unitOfFile,
-  UPSTREAM,
-  type Analysis,
-  type AnalysisOptions,
-} from '../../core/systemd';
 import {
   applyFailOn,
   failOnOption,
@@ -73,16 +53,8 @@ export function unitCommand(): Command {
 }
 
 function runUnit(unit: string, options: UnitOptions): void {
-  const profile = findProfile(options.profile) ?? UPSTREAM;
-  const request = {
-    profiles: [{ ...profile, version: options.systemd ?? profile.version }],
-    ignoredCodes: options.ignore,
-  };
   const { root } = options;
-  const analysis =
-    root === undefined
-      ? analyseGivenFile(unit, options, request)
-      : analyseInRoot(unit, root, request);
+  const analysis = analyseNamedUnit({ ...options, unit }, warn);
   const show = (file: string): string =>
     root === undefined ? fromHere(file) : `/${toSlashes(path.relative(root, file))}`;
 
@@ -93,52 +65,6 @@ function runUnit(unit: string, options: UnitOptions): void {
     options.failOn,
     analysis.diagnostics.map(({ severity }) => severity),
   );
-}
-
-function analyseInRoot(unit: string, root: string, request: AnalysisOptions): Analysis {
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
-    throw new InputError(`${root}: no such folder`);
-  if (unit.includes('/'))
-    throw new InputError(`${unit}: with --root, give a unit's name, not a path`);
-  const name = fullUnitName(unit);
-  const analysis = analyseUnit({ name, tree: rootTree(path.resolve(root), diskFiles) }, request);
-  if (!analysis.budgets[0]?.fragment) {
-    throw new InputError(`${name}: no such unit in the systemd folders of ${root}`);
-  }
-  return analysis;
-}
-
-function analyseGivenFile(given: string, options: UnitOptions, request: AnalysisOptions): Analysis {
-  const file = path.resolve(given);
-  const text = diskFiles.read(file);
-  if (text === undefined) throw new InputError(`${given}: ${whyUnreadable(file)}`);
-  const workspace = { root: process.cwd(), files: diskFiles, installPaths: options.installPath };
-  const isNamedAsUnit = unitOfFile(file, workspace) !== null;
-
-  const [dump, ...others] = isNamedAsUnit ? [] : readDumps(text);
-  if (dump) {
-    if (others.length > 0) warn(`${given} holds ${others.length + 1} units; showing the first`);
-    const budgets = request.profiles.map((profile) => budgetOfDump(dump, file, profile));
-    // Properties are results, not lines that anyone wrote.
-    return dump.kind === 'show'
-      ? { budgets, files: [], diagnostics: [] }
-      : analyseBudgets(budgets, request);
-  }
-  const analysis = analyseFile(file, workspace, request);
-  const isMask = isNamedAsUnit && text === '';
-  if (!isMask && analysis.files.every(({ directives }) => directives.length === 0)) {
-    throw new InputError(`${given}: not a unit file, a drop-in, or systemctl show or cat output`);
-  }
-  return analysis;
-}
-
-function whyUnreadable(file: string): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) return 'no such file; to find a unit by name, add --root DIR';
-  if (stats.isDirectory()) return 'is a folder; give a unit file, or NAME --root DIR';
-  if (stats.size > MAX_UNIT_FILE_BYTES)
-    return `too large for a unit file (${formatBytes(stats.size)})`;
-  return 'cannot be read';
 }
 
 /** Relative for a file under the current folder, else absolute. */

@@ -2,7 +2,7 @@ import { groupBy } from '../model/collections';
 import type { Digest } from '../model/digest';
 import { UNEXPLAINED_RULE, type Finding, type Json } from '../model/findings';
 import { term } from '../model/query-text';
-import type { Run, Triage } from '../model/run';
+import type { RunRequests, Triage } from '../model/run';
 import type { TestResult, TestStatus } from '../model/tests';
 import { plural } from '../model/text';
 import { isFailure } from './groups';
@@ -47,7 +47,7 @@ const MOVED_FACTOR = 2;
 const MOVED_SEC = 0.1;
 
 export async function comparedRun(
-  run: Run,
+  run: RunRequests,
   triage: Triage,
   signal?: AbortSignal,
 ): Promise<ComparedRun> {

@@ -1,8 +1,8 @@
-import { Worker } from 'node:worker_threads';
 import { assetPath } from '../model/assets';
+import { Thread } from '../model/threads';
 import { CacheWriteError } from '../artifacts';
 import { Indexer, type IndexerSetup, type OnRead, type Task, type TaskResult } from './index-part';
-import type { WorkerReply } from './worker';
+import type { IndexProtocol } from './worker';
 
 /** Somewhere that indexes one group of tasks at a time. */
 export interface Lane {
@@ -23,35 +23,23 @@ export function localLane(setup: IndexerSetup, signal?: AbortSignal): Lane {
 }
 
 export function workerLane(setup: IndexerSetup): Lane {
-  let pending:
-    | { onRead: OnRead; resolve(results: TaskResult[]): void; reject(error: unknown): void }
-    | undefined;
-  const start = (): Worker => {
-    const started = new Worker(assetPath('index-worker.js'), {
+  const start = (): Thread<IndexProtocol> =>
+    new Thread(assetPath('index-worker.js'), {
       workerData: setup,
       resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: 32 },
     });
-    let cause: unknown = new Error('the worker ended');
-    started.on('message', (reply: WorkerReply) => {
-      // A worker keeps a reader's failure in its result, so only the cache can fail a group.
-      if ('failure' in reply) pending?.reject(new CacheWriteError(reply.failure));
-      else if ('read' in reply) pending?.onRead(...reply.read);
-      else pending?.resolve(reply.results);
-    });
-    started.on('error', (error) => (cause = error));
-    started.on('exit', () => {
-      worker = undefined;
-      pending?.reject(cause);
-    });
-    return started;
-  };
-  let worker: Worker | undefined = start();
+  let thread = start();
   return {
-    run: (tasks, onRead) =>
-      new Promise((resolve, reject) => {
-        pending = { onRead, resolve, reject };
-        (worker ??= start()).postMessage(tasks);
-      }),
-    close: async () => void (await worker?.terminate()),
+    run(tasks, onRead) {
+      if (!thread.open) thread = start();
+      thread.on('read', (read) => onRead(...read));
+      return thread.request('index', tasks).catch(async (error: Error) => {
+        if (error.name === 'CacheWriteError') throw new CacheWriteError(error.message);
+        // A reader's failure is kept in its result, so anything else leaves the worker in doubt.
+        await thread.stop();
+        throw error;
+      });
+    },
+    close: () => thread.stop(),
   };
 }

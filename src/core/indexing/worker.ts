@@ -1,22 +1,14 @@
-import { parentPort, workerData } from 'node:worker_threads';
-import { CacheWriteError } from '../artifacts';
+import { workerData } from 'node:worker_threads';
+import type { Server } from '../model/channel';
+import { serveParent } from '../model/threads';
 import { Indexer, type IndexerSetup, type OnRead, type Task, type TaskResult } from './index-part';
 
-export type WorkerReply =
-  { results: TaskResult[] } | { failure: string } | { read: Parameters<OnRead> };
+export type IndexProtocol = {
+  requests: { index(tasks: Task[]): TaskResult[] };
+  events: { read: Parameters<OnRead> };
+};
 
 const indexer = new Indexer(workerData as IndexerSetup);
-const reply = (message: WorkerReply): void => parentPort?.postMessage(message);
-
-parentPort?.on('message', (tasks: Task[]) => {
-  indexer
-    .index(tasks, (...read) => reply({ read }))
-    .then(
-      (results) => reply({ results }),
-      (error: unknown) => {
-        // Anything else ends the worker, and the pool then loses only the file that did it.
-        if (!(error instanceof CacheWriteError)) throw error;
-        reply({ failure: error.message });
-      },
-    );
+const server: Server<IndexProtocol> = serveParent<IndexProtocol>({
+  index: (tasks) => indexer.index(tasks, (...read) => server.emit('read', read)),
 });

@@ -71,12 +71,23 @@ export interface LatencyTable {
   rows: Record<string, Json>[];
 }
 
+export interface SharingRequest extends TriageRequest {
+  /** Replace addresses, hosts and user names. */
+  anonymize: boolean;
+}
+
 /**
- * An open run. Each method takes one plain request and returns plain data, so that calls can
- * cross a thread. Credentials are masked in all but `lines`, which shows a file as it is.
+ * What an open run can be asked; `run/requests.ts` holds the schema and the answer of each. Requests
+ * and replies are plain data. Credentials are masked in all but `lines`, which shows a file as it is.
  */
-export interface Run {
+export interface RunRequests {
   triage(request: TriageRequest, signal?: AbortSignal): Promise<Triage>;
+  /** A summary of the run or of one finding, with the triage that it tells of. */
+  markdown(
+    request: SharingRequest & { findingId?: string },
+    signal?: AbortSignal,
+  ): Promise<{ triage: Triage; text: string }>;
+  sarif(request: SharingRequest, signal?: AbortSignal): Promise<{ triage: Triage; log: object }>;
   /** Finds tests in the workspace, by test id. */
   locateTests(
     request: { sourceRoots: string[]; testIds: string[] },
@@ -107,6 +118,9 @@ export interface Run {
     request: { file: string; from: number; count: number },
     signal?: AbortSignal,
   ): Promise<LinePage>;
+}
+
+export interface Run extends RunRequests {
   close(): Promise<void>;
 }
 

@@ -1,5 +1,5 @@
 import { mapText } from '../model/map-text';
-import type { Run, Triage } from '../model/run';
+import type { RunRequests, Triage } from '../model/run';
 
 /** The machines and accounts of a run. */
 export interface Names {
@@ -16,7 +16,11 @@ const USER_IN_TEXT =
   /(?:\buser(?:_?name)?(?:\\?"?=\\?"?|\\?": ?\\?"| \\?")|\/(?:home|Users)\/|\\Users\\{1,2}|\b(?:publickey|password) for (?:invalid user )?)([\w.@:+-]{2,200})/gi;
 
 /** Gathers names from a run's columns, from its paths and from what its findings quote. */
-export async function namesIn(run: Run, triage: Triage, ...quoted: unknown[]): Promise<Names> {
+export async function namesIn(
+  run: RunRequests,
+  triage: Triage,
+  ...quoted: unknown[]
+): Promise<Names> {
   const valuesOf = async (field: string, query = ''): Promise<string[]> =>
     (await run.countBy({ query, field })).groups.flatMap(({ value }) => value ?? []);
   const hosts = new Set([

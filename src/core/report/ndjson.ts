@@ -1,13 +1,13 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { exportedRecord } from '../model/exported-record';
-import type { Run, Selection } from '../model/run';
+import type { RunRequests, Selection } from '../model/run';
 
 const PAGE_RECORDS = 5000;
 
 /** Streams a selection page by page, and returns the number of records. Leaves `output` open. */
 export async function writeNdjson(
-  run: Run,
+  run: RunRequests,
   { offset = 0, limit = Infinity, ...selection }: Selection & { offset?: number; limit?: number },
   output: Writable,
   signal?: AbortSignal,

@@ -1,9 +1,8 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { LineCounter, isMap, isNode, isScalar, isSeq, parseDocument, type YAMLMap } from 'yaml';
-import { QueryError } from '../model/errors';
 import { SEVERITIES, type Severity } from '../model/findings';
 import type { TextRange } from '../model/places';
-import { parseQuery } from '../store/query/parse';
+import { faultOfQuery } from '../store/query/parse';
 
 /** A failure that a team has met before. */
 export interface Signature {
@@ -117,19 +116,9 @@ function readSignature(entry: YAMLMap, report: Report): Signature | null {
     } else if (check(value)) reject(entry.get(key, true), `"${key}" must be ${check(value)}.`);
     else values[key] = value;
   }
-  const fault = isText(values.query) && faultOfQuery(values.query);
+  const fault = isText(values.query) && faultOfQuery(values.query)?.message;
   if (fault) reject(entry.get('query', true), `Bad query: ${fault}`);
   return valid ? (values as unknown as Signature) : null;
-}
-
-export function faultOfQuery(query: string): string | null {
-  try {
-    parseQuery(query);
-    return null;
-  } catch (error) {
-    if (error instanceof QueryError) return error.message;
-    throw error;
-  }
 }
 
 function reportUnknownKeys(map: YAMLMap, known: string[], report: Report): void {

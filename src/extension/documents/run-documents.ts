@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Position } from '../../core/model/records';
 import type { OpenRun, Runs } from '../api';
-import { columnForText } from '../shell';
+import { columnForText } from '../columns';
 import { addressOf, fileLine, SCHEME, toUri, type Address } from './address';
 import { RunFileSystem } from './file-system';
 import { gutterWidth, pageAround } from './pages';

@@ -1,20 +1,27 @@
-import type { Run } from '../../core/model/run';
-import { EngineProcess, runClosed, type EngineListener } from './engine-process';
-import type { OpenRequest, ReplyOf, RequestOf, RunMethod } from './protocol';
+import type { Progress, RunRequests, Triage } from '../../core/model/run';
+import { EngineProcess, runClosed } from './engine-process';
+import type { OpenRequest } from './protocol';
 
-/** A run served by an engine process, which a call starts whenever there is none. */
-export class RemoteRun implements Run {
-  readonly triage = this.forward('triage');
-  readonly locateTests = this.forward('locateTests');
-  readonly timeline = this.forward('timeline');
-  readonly latency = this.forward('latency');
-  readonly digest = this.forward('digest');
-  readonly records = this.forward('records');
-  readonly offsetOf = this.forward('offsetOf');
-  readonly countBy = this.forward('countBy');
-  readonly histogram = this.forward('histogram');
-  readonly record = this.forward('record');
-  readonly lines = this.forward('lines');
+export interface EngineListener {
+  onProgress(progress: Progress): void;
+  onEarlyTriage(triage: Triage): void;
+  /** What the process wrote to standard error. */
+  onOutput(text: string): void;
+}
+
+/** What the language itself asks of any object. */
+const PROBES = ['then', 'toJSON'];
+
+/** A run served by an engine process, which a request starts whenever there is none. */
+export class RemoteRun {
+  /** Forwards whatever the core's table offers, which the extension host need not load. */
+  readonly requests = new Proxy({} as RunRequests, {
+    get: (_, name: keyof RunRequests) =>
+      PROBES.includes(name)
+        ? undefined
+        : async (request: unknown, signal?: AbortSignal) =>
+            this.connect().request('ask', { name, request }, signal),
+  });
 
   private process: EngineProcess | undefined;
   private reindexNext = false;
@@ -26,7 +33,7 @@ export class RemoteRun implements Run {
     private readonly listener: EngineListener,
   ) {}
 
-  /** The next call opens the run anew, so files that changed on disk are read again. */
+  /** The next request opens the run anew, so files that changed on disk are read again. */
   async reset(reindex: boolean): Promise<void> {
     this.reindexNext = reindex;
     await this.process?.stop();
@@ -44,20 +51,15 @@ export class RemoteRun implements Run {
 
   private connect(): EngineProcess {
     if (this.closed) throw runClosed();
-    if (this.process?.alive) return this.process;
-    const process = new EngineProcess(this.script, this.listener);
-    // The calls that wait behind this one fail with its error; later ones try again.
+    if (this.process?.open) return this.process;
+    const process = new EngineProcess(this.script, this.listener.onOutput);
+    process.on('progress', this.listener.onProgress);
+    process.on('earlyTriage', this.listener.onEarlyTriage);
+    // The requests that wait behind this one fail with its error; later ones try again.
     process
-      .call('open', { ...this.openRequest(), reindex: this.reindexNext })
+      .request('open', { ...this.openRequest(), reindex: this.reindexNext })
       .catch((error: Error) => process.stop(error));
     this.reindexNext = false;
     return (this.process = process);
-  }
-
-  private forward<Method extends RunMethod>(
-    method: Method,
-  ): (request: RequestOf<Method>, signal?: AbortSignal) => Promise<ReplyOf<Method>> {
-    return async (request, signal): Promise<ReplyOf<Method>> =>
-      this.connect().call(method, request, signal);
   }
 }

@@ -70,10 +70,10 @@ async function chooseOpenRun({ runs }: Shell, verb: string): Promise<OpenRun | u
 }
 
 async function clearCache({ context, log, runs }: Shell): Promise<void> {
-  const engine = new EngineProcess(engineScript(context), { onOutput: (text) => log.warn(text) });
+  const engine = new EngineProcess(engineScript(context), (text) => log.warn(text));
   const keep = runs.all.map((run) => run.path);
   const freed = await engine
-    .call('clearCache', { cacheDir: cacheDir(context), keep })
+    .request('clearCache', { cacheDir: cacheDir(context), keep })
     .finally(() => engine.stop());
   const outcome =
     freed.runs === 0

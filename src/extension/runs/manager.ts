@@ -100,10 +100,11 @@ export class RunManager implements Runs, vscode.Disposable {
   }
 
   async close(run: OpenRun): Promise<void> {
-    if (!this.isOpen(run)) return;
+    const session = this.sessions.get(run.path);
+    if (session !== run) return;
     this.sessions.delete(run.path);
     this.remember(this.used.filter((other) => other !== run.path));
-    await run.engine.close();
+    await session.remote.close();
     this.log.info(`Closed ${run.path}`);
   }
 
@@ -125,7 +126,7 @@ export class RunManager implements Runs, vscode.Disposable {
   }
 
   dispose(): void {
-    for (const session of this.sessions.values()) void session.engine.close();
+    for (const session of this.sessions.values()) void session.remote.close();
     this.watcher?.dispose();
     this.documents.dispose();
     this.changes.dispose();
@@ -184,7 +185,7 @@ export class RunManager implements Runs, vscode.Disposable {
 
   private restIdleEngines(): void {
     for (const runPath of this.used.slice(AWAKE_LIMIT)) {
-      void this.sessions.get(runPath)?.engine.rest();
+      void this.sessions.get(runPath)?.remote.rest();
     }
   }
 }

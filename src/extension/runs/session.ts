@@ -1,10 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Progress, Triage, TriageRequest } from '../../core/model/run';
+import type { Progress, RunRequests, Triage, TriageRequest } from '../../core/model/run';
 import { formatSeconds, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { isAbort } from '../engine/engine-process';
-import type { EngineEvent } from '../engine/protocol';
 import { RemoteRun } from '../engine/remote-run';
 import { describeError, reportError } from '../notify';
 import { cacheDir, engineScript, pathWithin, samplePath } from './locations';
@@ -12,7 +11,8 @@ import { describeWorkspace } from './workspace';
 
 /** One open run: its engine, and the last thing that the engine concluded. */
 export class RunSession implements OpenRun {
-  readonly engine: RemoteRun;
+  readonly remote: RemoteRun;
+  readonly engine: RunRequests;
   state: OpenRun['state'] = 'indexing';
   triage: Triage | null = null;
   request: TriageRequest = {};
@@ -30,11 +30,16 @@ export class RunSession implements OpenRun {
     private readonly log: vscode.LogOutputChannel,
     private readonly onChange: () => void,
   ) {
-    this.engine = new RemoteRun(
+    this.remote = new RemoteRun(
       engineScript(context),
       () => ({ path, cacheDir: cacheDir(context), cacheLimitBytes: cacheLimitBytes() }),
-      { onEvent: (event) => this.receive(event), onOutput: (text) => log.warn(text.trimEnd()) },
+      {
+        onProgress: (progress) => this.onProgress?.(progress),
+        onEarlyTriage: (triage) => this.state === 'indexing' && this.update('indexing', triage),
+        onOutput: (text) => log.warn(text.trimEnd()),
+      },
     );
+    this.engine = this.remote.requests;
   }
 
   get name(): string {
@@ -53,7 +58,7 @@ export class RunSession implements OpenRun {
     this.failure = null;
     this.update('indexing', null);
     try {
-      if (startsAnew) await this.engine.reset(reindex);
+      if (startsAnew) await this.remote.reset(reindex);
       this.outdated = false;
       this.request = describeWorkspace(this.context, this.path);
       const triage = await this.engine.triage(this.request);
@@ -86,11 +91,6 @@ export class RunSession implements OpenRun {
     } catch (error) {
       if (!isAbort(error)) reportError(this.log, error, `Could not analyse ${this.name} again: `);
     }
-  }
-
-  private receive(event: EngineEvent): void {
-    if (event.type === 'progress') this.onProgress?.(event.progress);
-    else if (this.state === 'indexing') this.update('indexing', event.triage);
   }
 
   private update(state: OpenRun['state'], triage: Triage | null): void {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { ScriptAnalysis } from '../../core/sources/scripts';
-import { namesUnit, SHELL_SIGN } from '../../core/sources/scripts/gate';
+import { type ScriptAnalysis, namesUnit, SHELL_SIGN } from '../../core';
 import type { UnitWorkspaces } from '../units/workspace';
 import type { ScriptChecker } from './checker';
 

@@ -1,13 +1,12 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
-import type { ScriptAnalysis } from '../../core/sources/scripts';
-import type { CheckReply, CheckRequest } from './worker';
+import { Thread } from '../../core/model/threads';
+import type { ScriptAnalysis } from '../../core';
+import type { CheckProtocol, CheckRequest } from './worker';
 
 const IDLE_MS = 120_000;
 
 /** Runs the script checks, one file at a time, on a thread that ends when it is idle. */
 export class ScriptChecker {
-  private worker: Worker | undefined;
+  private worker: Thread<CheckProtocol> | undefined;
   private idle: NodeJS.Timeout | undefined;
   private last: Promise<unknown> = Promise.resolve();
 
@@ -22,19 +21,17 @@ export class ScriptChecker {
 
   dispose(): void {
     clearTimeout(this.idle);
-    void this.worker?.terminate();
+    void this.worker?.stop();
     this.worker = undefined;
   }
 
   private async ask(request: CheckRequest): Promise<ScriptAnalysis> {
     clearTimeout(this.idle);
     try {
-      this.worker ??= new Worker(this.script);
-      this.worker.postMessage(request);
-      const [reply] = (await once(this.worker, 'message')) as [CheckReply];
-      if ('error' in reply) throw reply.error;
+      this.worker ??= new Thread(this.script);
+      const analysis = await this.worker.request('check', request);
       this.idle = setTimeout(() => this.dispose(), IDLE_MS);
-      return reply.analysis;
+      return analysis;
     } catch (error) {
       // A parser that has failed may be left broken.
       this.dispose();

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ScriptDiagnostic } from '../../core/sources/scripts';
+import type { ScriptDiagnostic } from '../../core';
 import { manualLink } from '../units/manual';
 import { toRange } from '../units/range';
 import { isScript, type ScriptAnalyses } from './analyses';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ScriptDiagnostic } from '../../core/sources/scripts';
+import type { ScriptDiagnostic } from '../../core';
 import { toRange } from '../units/range';
 import type { ScriptAnalyses } from './analyses';
 import { toDiagnostic } from './diagnostics';

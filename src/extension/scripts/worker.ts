@@ -1,7 +1,13 @@
 // Parsing a large script and its neighbours takes seconds, so it has a thread of its own.
-import { parentPort } from 'node:worker_threads';
-import { analyseScripts, type ScriptAnalysis, type ScriptFile } from '../../core/sources/scripts';
-import { diskFiles, type AnalysisOptions, type UnitWorkspace } from '../../core/systemd';
+import { serveParent } from '../../core/model/threads';
+import {
+  analyseScripts,
+  type ScriptAnalysis,
+  type ScriptFile,
+  diskFiles,
+  type AnalysisOptions,
+  type UnitWorkspace,
+} from '../../core';
 
 export interface CheckRequest {
   source: ScriptFile;
@@ -12,7 +18,10 @@ export interface CheckRequest {
   unsaved: Map<string, string>;
 }
 
-export type CheckReply = { analysis: ScriptAnalysis } | { error: unknown };
+export type CheckProtocol = {
+  requests: { check(request: CheckRequest): ScriptAnalysis };
+  events: Record<never, never>;
+};
 
 function check(request: CheckRequest): Promise<ScriptAnalysis> {
   const { source, options, workspace, shellFiles, unsaved } = request;
@@ -24,11 +33,4 @@ function check(request: CheckRequest): Promise<ScriptAnalysis> {
   });
 }
 
-const reply = (message: CheckReply): void => parentPort?.postMessage(message);
-
-parentPort?.on('message', (request: CheckRequest) => {
-  check(request).then(
-    (analysis) => reply({ analysis }),
-    (error: unknown) => reply({ error }),
-  );
-});
+serveParent<CheckProtocol>({ check });

@@ -1,11 +1,15 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { findRuns } from '../../core/compare/find-runs';
-import { groupFailures, type FailureGroup } from '../../core/compare/groups';
-import { distinctNames } from '../../core/compare/run-names';
-import { describeGroups, describeSeen } from '../../core/compare/wording';
+import {
+  findRuns,
+  groupFailures,
+  type FailureGroup,
+  distinctNames,
+  describeGroups,
+  describeSeen,
+  formatMinute,
+} from '../../core';
 import { plural } from '../../core/model/text';
-import { formatMinute } from '../../core/report/outline';
 import type { OpenRun, Services } from '../api';
 import { inform } from '../notify';
 import { icon, listOf, severityIcon, type PanelNode } from '../panel/node';

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { faultOfQuery } from '../../core';
 import type { Selection } from '../../core/model/run';
 import type { OpenRun, Services } from '../api';
 import { plainText } from '../plain-text';
@@ -17,7 +18,6 @@ export async function selectionOf(
 ): Promise<Selection | undefined> {
   const current = workbench.currentSelection(run);
   if (current && (allowAll || current.query.trim() !== '')) return current;
-  const { faultOfQuery } = await import('../../core/signatures/file');
   const query = await vscode.window.showInputBox({
     title,
     prompt: allowAll
@@ -26,7 +26,7 @@ export async function selectionOf(
     placeHolder: 'source:log "connection refused"',
     ignoreFocusOut: true,
     validateInput: (text) => {
-      const fault = !allowAll && text.trim() === '' ? 'Type a query.' : faultOfQuery(text);
+      const fault = !allowAll && text.trim() === '' ? 'Type a query.' : faultOfQuery(text)?.message;
       return fault && plainText(fault);
     },
   });

@@ -4,28 +4,28 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { finished } from 'node:stream/promises';
 import * as vscode from 'vscode';
+import { writeNdjson } from '../../core';
+import { stringAt } from '../../core/model/collections';
 import { InputError, messageOf } from '../../core/model/errors';
-import type { Triage } from '../../core/model/run';
 import { plural } from '../../core/model/text';
-import { AS_IT_IS, type Anonymize } from '../../core/report/anonymize';
-import { triageMarkdown } from '../../core/report/markdown';
-import { writeNdjson } from '../../core/report/ndjson';
-import { triageSarif } from '../../core/report/sarif';
-import { anonymizerFor } from '../../core/report/share';
 import type { OpenRun, Services } from '../api';
 import { inform } from '../notify';
 import { plainText } from '../plain-text';
 import { cancellably, pathOf, selectionOf } from './asking';
 
-export async function copyTriageSummary({ runs }: Services): Promise<void> {
+/** `target` may name one finding, as `{ findingId }`. */
+export async function copyTriageSummary({ runs }: Services, target: unknown): Promise<void> {
   const run = await runs.pick();
-  if (!run?.triage) return;
-  const { triage } = run;
-  const { anonymize, note } = await privacyOf(run, triage);
-  const content = triageMarkdown(triage, anonymize);
+  if (!run) return;
+  const findingId = stringAt(target, 'findingId');
+  const { anonymize, note } = privacy();
+  const { text: content } = await run.engine.markdown({ ...run.request, anonymize, findingId });
   await vscode.env.clipboard.writeText(content);
   void vscode.window
-    .showInformationMessage(`Copied the summary as Markdown. ${note}`, 'Show')
+    .showInformationMessage(
+      `Copied ${findingId ? 'this finding' : 'the summary'} as Markdown. ${note}`,
+      'Show',
+    )
     .then(async (answer) => {
       if (!answer) return;
       const document = await vscode.workspace.openTextDocument({ language: 'markdown', content });
@@ -35,12 +35,12 @@ export async function copyTriageSummary({ runs }: Services): Promise<void> {
 
 export async function exportFindings({ runs }: Services, target: unknown): Promise<void> {
   const run = await runs.pick();
-  if (!run?.triage) return;
-  const { triage } = run;
+  if (!run) return;
   const file = pathOf(target) ?? (await askWhere(run, 'SARIF', 'sarif'));
   if (file === undefined) return;
-  const { anonymize, note } = await privacyOf(run, triage);
-  const sarif = `${JSON.stringify(triageSarif(triage, anonymize), null, 2)}\n`;
+  const { anonymize, note } = privacy();
+  const { triage, log } = await run.engine.sarif({ ...run.request, anonymize });
+  const sarif = `${JSON.stringify(log, null, 2)}\n`;
   await replaceFile(file, (draft) => writeFile(draft, sarif));
   announce(`${plural(triage.findings.length, 'finding')}`, file, note);
 }
@@ -66,15 +66,10 @@ export async function exportRecords(services: Services, target: unknown): Promis
   announce(plural(total, 'record'), file, 'Credentials are masked; addresses and names are not.');
 }
 
-async function privacyOf(
-  run: OpenRun,
-  triage: Triage,
-): Promise<{ anonymize: Anonymize; note: string }> {
-  if (vscode.workspace.getConfiguration('inquest').get('share.anonymize') === false) {
-    return { anonymize: AS_IT_IS, note: 'It holds real addresses, hosts and user names.' };
-  }
-  const anonymize = await anonymizerFor(run.engine, triage);
-  return { anonymize, note: 'Addresses, hosts and user names are replaced.' };
+function privacy(): { anonymize: boolean; note: string } {
+  return vscode.workspace.getConfiguration('inquest').get('share.anonymize') === false
+    ? { anonymize: false, note: 'It holds real addresses, hosts and user names.' }
+    : { anonymize: true, note: 'Addresses, hosts and user names are replaced.' };
 }
 
 async function askWhere(

@@ -1,6 +1,8 @@
 import { registerCommands, type Shell } from '../shell';
 import { openRuns, registerAcrossRuns } from './across-runs';
+import { copyTriageSummary, exportFindings, exportRecords } from './exports';
 import { PassingComparison } from './passing-run';
+import { saveQueryAsSignature } from './save-signature';
 import { registerSignatureDiagnostics } from './signature-diagnostics';
 
 /** Comparing runs, known failures, and taking results out of the editor. */
@@ -9,16 +11,13 @@ export function registerSharing(shell: Shell): void {
   shell.context.subscriptions.push(comparison);
   registerAcrossRuns(shell);
   registerSignatureDiagnostics(shell);
-  // Loaded on first use: their YAML and stream libraries would slow activation.
-  const exporting = (): Promise<typeof import('./exports')> => import('./exports');
   registerCommands(shell, {
     openRuns: (target?: unknown) => openRuns(shell, target),
     compareWithPassingRun: (target?: unknown) => comparison.start(target),
     closeComparison: () => comparison.clear(),
-    saveQueryAsSignature: async () =>
-      (await import('./save-signature')).saveQueryAsSignature(shell),
-    copyTriageSummary: async () => (await exporting()).copyTriageSummary(shell),
-    exportFindings: async (target?: unknown) => (await exporting()).exportFindings(shell, target),
-    exportRecords: async (target?: unknown) => (await exporting()).exportRecords(shell, target),
+    saveQueryAsSignature: () => saveQueryAsSignature(shell),
+    copyTriageSummary: (target?: unknown) => copyTriageSummary(shell, target),
+    exportFindings: (target?: unknown) => exportFindings(shell, target),
+    exportRecords: (target?: unknown) => exportRecords(shell, target),
   });
 }

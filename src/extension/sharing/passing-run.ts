@@ -1,6 +1,12 @@
 import * as vscode from 'vscode';
-import { compareWithPassing, comparedRun, type Difference } from '../../core/compare/passing';
-import { NO_DIFFERENCE, sectionsOf, type DifferenceSection } from '../../core/compare/wording';
+import {
+  compareWithPassing,
+  comparedRun,
+  type Difference,
+  NO_DIFFERENCE,
+  sectionsOf,
+  type DifferenceSection,
+} from '../../core';
 import { formatCount } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { inform } from '../notify';

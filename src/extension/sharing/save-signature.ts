@@ -2,9 +2,7 @@ import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/model/errors';
 import { plural } from '../../core/model/text';
-import { appendSignature } from '../../core/signatures/append';
-import { parseSignatures } from '../../core/signatures/file';
-import { SIGNATURES_PATH } from '../../core/signatures/path';
+import { signatureEditing, SIGNATURES_PATH } from '../../core';
 import type { Services } from '../api';
 import { inform } from '../notify';
 import { selectionOf } from './asking';
@@ -21,6 +19,7 @@ export async function saveQueryAsSignature(services: Services): Promise<void> {
   const folder = folders.length === 1 ? folders[0] : await vscode.window.showWorkspaceFolderPick();
   if (!folder) return;
 
+  const { appendSignature, parseSignatures } = await signatureEditing();
   const uri = vscode.Uri.joinPath(folder.uri, SIGNATURES_PATH);
   const query = selection.query.trim();
   const { total } = await run.engine.records({ query, offset: 0, limit: 0 });

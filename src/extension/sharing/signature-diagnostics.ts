@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { SIGNATURES_PATH } from '../../core/signatures/path';
+import { signatureEditing, SIGNATURES_PATH } from '../../core';
 import type { Services } from '../api';
 
 /** Checks a signature file as it is typed. The JSON schema needs a YAML extension, and knows no queries. */
@@ -8,7 +8,7 @@ export function registerSignatureDiagnostics({ context }: Services): void {
   const check = async (document: vscode.TextDocument): Promise<void> => {
     const { uri } = document;
     if (uri.scheme !== 'file' || !uri.path.endsWith(`/${SIGNATURES_PATH}`)) return;
-    const { parseSignatures } = await import('../../core/signatures/file');
+    const { parseSignatures } = await signatureEditing();
     const diagnostics = parseSignatures(document.getText()).problems.map((problem) => {
       const { line, column, endLine, endColumn, message, severity } = problem;
       const diagnostic = new vscode.Diagnostic(

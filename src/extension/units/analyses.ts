@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { analyseFile, type Analysis, type FileAccess, type UnitFile } from '../../core/systemd';
+import { analyseFile, type Analysis, type FileAccess, type UnitFile } from '../../core';
 import { SERVICE_FILES, type UnitWorkspaces } from './workspace';
 
 /** The analysis of the unit that a document belongs to. */

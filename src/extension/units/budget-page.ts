@@ -15,7 +15,7 @@ import {
   type ModeOutcome,
   type SettingName,
   type Verdict,
-} from '../../core/systemd';
+} from '../../core';
 import type { Block, BudgetPage, ModeRow } from './budget-protocol';
 
 const TONES: Record<Verdict, Tone> = {

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { Server } from '../../core/model/channel';
 import { stringAt, uniqueBy } from '../../core/model/collections';
 import { inform } from '../notify';
 import { plainText } from '../plain-text';
-import type { Host } from '../webviews/host';
 import { connectPanel } from '../webviews/panel';
 import type { Analyses } from './analyses';
 import { budgetPage } from './budget-page';
@@ -15,7 +15,7 @@ const TITLE = 'Restart Budget';
 
 /** The one "Restart Budget" page. It follows edits, and the unit in the active editor. */
 export class BudgetView implements vscode.Disposable {
-  private shown: { panel: vscode.WebviewPanel; host: Host<BudgetProtocol> } | undefined;
+  private shown: { panel: vscode.WebviewPanel; host: Server<BudgetProtocol> } | undefined;
   private uri: vscode.Uri | undefined;
   private readonly listeners: vscode.Disposable;
 

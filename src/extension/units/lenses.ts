@@ -14,7 +14,7 @@ import {
   type Budget,
   type ModeOutcome,
   type Verdict,
-} from '../../core/systemd';
+} from '../../core';
 import { plainText } from '../plain-text';
 import type { Analyses } from './analyses';
 

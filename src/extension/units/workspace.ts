@@ -7,7 +7,7 @@ import {
   type AnalysisOptions,
   type FileAccess,
   type UnitWorkspace,
-} from '../../core/systemd';
+} from '../../core';
 
 export const SERVICE_FILES = '**/*.{service,service.in,service.j2,service.tmpl}';
 const SECTION = 'inquest.systemd';

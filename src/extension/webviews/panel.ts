@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { Host } from './host';
+import { Server, type ClientMessage, type Handlers, type Protocol } from '../../core/model/channel';
 import { pageHtml } from './page';
-import type { Handlers, Protocol, ViewMessage } from './protocol';
 
 export interface View<P extends Protocol> {
   extensionUri: vscode.Uri;
@@ -14,15 +13,15 @@ export interface View<P extends Protocol> {
 export function connectPanel<P extends Protocol>(
   panel: vscode.WebviewPanel,
   view: View<P>,
-): Host<P> {
+): Server<P> {
   const { webview } = panel;
   const dist = vscode.Uri.joinPath(view.extensionUri, 'dist');
   const urlOf = (extension: string): string =>
     webview.asWebviewUri(vscode.Uri.joinPath(dist, `${view.bundle}.${extension}`)).toString();
 
-  const host = new Host<P>(view.handlers, (message) => void webview.postMessage(message));
+  const host = new Server<P>(view.handlers, (message) => void webview.postMessage(message));
   const listeners = vscode.Disposable.from(
-    webview.onDidReceiveMessage((message: ViewMessage) => host.receive(message)),
+    webview.onDidReceiveMessage((message: ClientMessage) => host.receive(message)),
     panel.onDidChangeViewState(() => {
       if (!panel.visible && !panel.options.retainContextWhenHidden) host.suspend();
     }),

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
+import type { Handlers } from '../../core/model/channel';
 import type { TimelineSpan } from '../../core/model/charts';
 import type { Position } from '../../core/model/records';
 import type { Selection, Triage } from '../../core/model/run';
 import type { OpenRun, Services } from '../api';
 import { openSource } from '../shell';
-import type { Handlers } from '../webviews/protocol';
 import { findingPage } from './finding-page';
 import type { Action, ViewKind, WorkbenchProtocol } from './protocol';
 import { isLineOfRun, locate, toTablePage, valuesOf } from './record-lookups';

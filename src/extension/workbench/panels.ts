@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
+import type { Server } from '../../core/model/channel';
 import { stringAt } from '../../core/model/collections';
 import type { Selection, Triage } from '../../core/model/run';
 import { shorten } from '../../core/model/text';
 import type { OpenRun, Services } from '../api';
-import type { Host } from '../webviews/host';
 import { connectPanel } from '../webviews/panel';
 import { createHandlers } from './handlers';
 import type { ViewKind, WorkbenchProtocol } from './protocol';
@@ -12,7 +12,7 @@ const TITLE_LENGTH = 40;
 
 export interface RunPanel {
   panel: vscode.WebviewPanel;
-  host: Host<WorkbenchProtocol>;
+  host: Server<WorkbenchProtocol>;
   selection?: Selection;
   /** The result that the page last heard of. */
   triage: Triage | null;

@@ -1,6 +1,6 @@
 import { term } from '../../core/model/query-text';
 import type { Position } from '../../core/model/records';
-import type { Groups, RecordPage, Run, Selection, Triage } from '../../core/model/run';
+import type { Groups, RecordPage, RunRequests, Selection, Triage } from '../../core/model/run';
 import type { TablePage } from './protocol';
 
 const MESSAGE_LENGTH = 400;
@@ -21,7 +21,7 @@ export function toTablePage({ total, records }: RecordPage): TablePage {
 
 /** The offset of the record at a line or, if the selection lacks it, of the next one in time. */
 export async function locate(
-  engine: Run,
+  engine: RunRequests,
   { position, ...selection }: Selection & { position: Position },
   signal?: AbortSignal,
 ): Promise<number | null> {
@@ -39,7 +39,7 @@ export async function locate(
 }
 
 export async function valuesOf(
-  engine: Run,
+  engine: RunRequests,
   { field, part }: { field: string; part: string },
   signal?: AbortSignal,
 ): Promise<{ value: string; count: number }[]> {

@@ -20,7 +20,7 @@ function open(runPath = 'run') {
   const events = [];
   const output = [];
   const listener = {
-    onEvent: (event) => events.push(event),
+    onProgress: (progress) => events.push(progress),
     onOutput: (text) => output.push(text),
   };
   const run = new RemoteRun(script, () => ({ path: runPath }), listener);
@@ -28,14 +28,14 @@ function open(runPath = 'run') {
     await run.close();
     expect(output).toEqual([]);
   });
-  const ask = (query, signal?) => run.records({ query, offset: 0, limit: 1 }, signal);
+  const ask = (query, signal?) => run.requests.records({ query, offset: 0, limit: 1 }, signal);
   return { run, ask, events };
 }
 
 it('passes progress on', async () => {
   const { ask, events } = open();
   await ask('');
-  expect(events).toMatchObject([{ type: 'progress', progress: { bytesDone: 1, bytesTotal: 2 } }]);
+  expect(events).toMatchObject([{ bytesDone: 1, bytesTotal: 2 }]);
 });
 
 it('keeps the class and offsets of a query error', async () => {

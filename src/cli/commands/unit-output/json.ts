@@ -4,7 +4,7 @@ import {
   type Analysis,
   type Budget,
   type UnitFile,
-} from '../../../core/systemd';
+} from '../../../core';
 
 type ShowPath = (file: string) => string;
 

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { sarifLog } from '../../../core/report/sarif-log';
-import { UNIT_CHECKS, type Analysis } from '../../../core/systemd';
+import { sarifLog, UNIT_CHECKS, type Analysis } from '../../../core';
 
 export function unitSarif({ diagnostics }: Analysis): object {
   return sarifLog(

@@ -9,7 +9,7 @@ import {
   reportedSettings,
   type Analysis,
   type Budget,
-} from '../../../core/systemd';
+} from '../../../core';
 
 export function unitText(
   { budgets, diagnostics }: Analysis,

@@ -105,3 +105,13 @@ class Parser {
     throw new QueryError(message, start, Math.min(end, this.text.length));
   }
 }
+
+export function faultOfQuery(query: string): QueryError | null {
+  try {
+    parseQuery(query);
+    return null;
+  } catch (error) {
+    if (error instanceof QueryError) return error;
+    throw error;
+  }
+}

@@ -1,14 +1,13 @@
 import { expect, test } from 'vitest';
+import { Client, Server } from '../../../src/core/model/channel';
 import { QueryError } from '../../../src/core/model/errors';
-import { Host } from '../../../src/extension/webviews/host';
 import { pageHtml } from '../../../src/extension/webviews/page';
-import { Client } from '../../../webview/shared/client';
 
 function pair(handlers) {
   let client;
   const send = (receiver) => (message) =>
     queueMicrotask(() => receiver().receive(JSON.parse(JSON.stringify(message))));
-  const host = new Host(
+  const host = new Server(
     handlers,
     send(() => client),
   );

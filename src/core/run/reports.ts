@@ -1,0 +1,41 @@
+import { InputError } from '../model/errors';
+import type { RunRequests, SharingRequest, Triage } from '../model/run';
+import { AS_IT_IS, type Anonymize } from '../report/anonymize';
+import { triageMarkdown } from '../report/markdown';
+import { triageSarif } from '../report/sarif';
+import { anonymizerFor } from '../report/share';
+
+export async function markdownReport(
+  run: RunRequests,
+  { findingId, ...request }: SharingRequest & { findingId?: string },
+  signal?: AbortSignal,
+): ReturnType<RunRequests['markdown']> {
+  const { triage, anonymize } = await prepare(run, request, signal);
+  const told = findingId === undefined ? triage : narrowTo(findingId, triage);
+  return { triage, text: triageMarkdown(told, anonymize) };
+}
+
+export async function sarifReport(
+  run: RunRequests,
+  request: SharingRequest,
+  signal?: AbortSignal,
+): ReturnType<RunRequests['sarif']> {
+  const { triage, anonymize } = await prepare(run, request, signal);
+  return { triage, log: triageSarif(triage, anonymize) };
+}
+
+async function prepare(
+  run: RunRequests,
+  request: SharingRequest,
+  signal?: AbortSignal,
+): Promise<{ triage: Triage; anonymize: Anonymize }> {
+  const triage = await run.triage(request, signal);
+  return { triage, anonymize: request.anonymize ? await anonymizerFor(run, triage) : AS_IT_IS };
+}
+
+function narrowTo(findingId: string, triage: Triage): Triage {
+  const finding = triage.findings.find(({ id }) => id === findingId);
+  if (!finding) throw new InputError(`${triage.name} has no finding ${findingId}`);
+  const tests = triage.tests.filter(({ id }) => finding.explains.includes(id));
+  return { ...triage, findings: [finding], tests };
+}

@@ -1,0 +1,134 @@
+import * as z from 'zod/mini';
+import { clusterComplaints } from '../compare/digest';
+import type { RunRequests } from '../model/run';
+import { maskSecretsIn } from '../model/secrets';
+import { createContext } from '../rules/engine/run-rules';
+import { latencyTable } from '../rules/latency/table';
+import { locateTests } from '../sources';
+import { countBy, histogram } from '../store/query/aggregate';
+import { countBefore, countOf, pageOf } from '../store/query/order';
+import { readMasked } from './masked-records';
+import { relatedQueries } from './related';
+import { markdownReport, sarifReport } from './reports';
+import { count, limit, position, range, selection, sharing, workspace } from './schemas';
+import type { Loaded } from './session';
+import { timelineOf } from './timeline';
+import { buildTriage } from './triage';
+
+/** What a request is answered from. `run` is for building on other requests. */
+export interface Asked extends Loaded {
+  path: string;
+  run: RunRequests;
+  signal?: AbortSignal;
+}
+
+export interface Row<Request, Reply> {
+  schema: z.ZodMiniType<Request>;
+  answer(request: Request, asked: Asked): Reply | Promise<Reply>;
+}
+
+type Table = {
+  [Name in keyof RunRequests]: Row<
+    Parameters<RunRequests[Name]>[0],
+    Awaited<ReturnType<RunRequests[Name]>>
+  >;
+};
+
+/** All that can be asked of a run, by the command line, the editor and agents alike. */
+export const REQUESTS: Table = {
+  triage: {
+    schema: z.object(workspace),
+    answer: async (request, { path, store, analysis, signal }) =>
+      buildTriage(path, store, await analysis(signal), request, signal),
+  },
+
+  markdown: {
+    schema: z.object({ ...sharing, findingId: z.optional(z.string()) }),
+    answer: (request, { run, signal }) => markdownReport(run, request, signal),
+  },
+
+  sarif: {
+    schema: z.object(sharing),
+    answer: (request, { run, signal }) => sarifReport(run, request, signal),
+  },
+
+  locateTests: {
+    schema: z.object({ sourceRoots: z.array(z.string()), testIds: z.array(z.string()) }),
+    async answer({ sourceRoots, testIds }, { analysis, signal }) {
+      const wanted = new Set(testIds);
+      const tests = (await analysis(signal)).tests.filter((test) => wanted.has(test.id));
+      return locateTests({ roots: sourceRoots }, tests);
+    },
+  },
+
+  timeline: {
+    schema: z.object(workspace),
+    answer: async ({ signatureFiles }, { run, signal }) =>
+      timelineOf(await run.triage({ signatureFiles }, signal)),
+  },
+
+  latency: {
+    schema: z.object({}),
+    async answer(_, { store, analysis, signal }) {
+      const { job, tests } = await analysis(signal);
+      return maskSecretsIn(await latencyTable(createContext(store, job, tests)));
+    },
+  },
+
+  digest: {
+    schema: z.object({}),
+    answer: async (_, { store, run, signal }) => ({
+      ...(await clusterComplaints(store, signal)),
+      latency: (await run.latency({}, signal)).rows,
+    }),
+  },
+
+  records: {
+    schema: z.object({ ...selection, offset: count, limit }),
+    async answer(request, { store, selections, signal }) {
+      const matches = await selections.matches(request, signal);
+      const records = await readMasked(store, pageOf(matches, request.offset, request.limit));
+      return { total: countOf(matches), records };
+    },
+  },
+
+  offsetOf: {
+    schema: z.object({ ...selection, time: z.number() }),
+    answer: async (request, { selections, signal }) =>
+      countBefore(await selections.matches(request, signal), request.time),
+  },
+
+  countBy: {
+    schema: z.object({
+      ...selection,
+      field: z.string(),
+      limit: z.optional(limit),
+      withRanges: z.optional(z.boolean()),
+    }),
+    answer: async (request, { selections, signal }) =>
+      maskSecretsIn(countBy(await selections.matches(request, signal), request.field, request)),
+  },
+
+  histogram: {
+    schema: z.object({ ...selection, range, buckets: count, splitBy: z.optional(z.string()) }),
+    answer: async ({ query, range, buckets, splitBy }, { selections, signal }) =>
+      maskSecretsIn(
+        histogram(await selections.matches({ query, range }, signal), range, buckets, splitBy),
+      ),
+  },
+
+  record: {
+    schema: z.union([z.object({ id: z.number() }), z.object(position)]),
+    async answer(request, { store }) {
+      const id = 'id' in request ? request.id : store.recordAt(request.file, request.line);
+      if (id === null || !store.has(id)) return null;
+      const record = (await readMasked(store, [id]))[0]!;
+      return { ...record, related: relatedQueries(record) };
+    },
+  },
+
+  lines: {
+    schema: z.object({ file: position.file, from: z.number(), count: limit }),
+    answer: ({ file, from, count }, { lines, signal }) => lines.page(file, from, count, signal),
+  },
+};

@@ -1,0 +1,92 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { InputError } from '../model/errors';
+import { formatBytes } from '../model/text';
+import {
+  analyseBudgets,
+  analyseFile,
+  analyseUnit,
+  budgetOfDump,
+  diskFiles,
+  findProfile,
+  fullUnitName,
+  MAX_UNIT_FILE_BYTES,
+  readDumps,
+  rootTree,
+  unitOfFile,
+  UPSTREAM,
+  type Analysis,
+  type AnalysisOptions,
+} from '../systemd';
+
+export interface UnitRequest {
+  /** A unit file, a drop-in or saved `systemctl` output; with `root`, a unit's name. */
+  unit: string;
+  /** A copy of a machine's file system. */
+  root?: string;
+  profile?: string;
+  systemd?: number;
+  installPath?: Record<string, string>;
+  ignore?: string[];
+}
+
+export function analyseNamedUnit(given: UnitRequest, warn: (message: string) => void): Analysis {
+  const profile = findProfile(given.profile ?? UPSTREAM.name) ?? UPSTREAM;
+  const request = {
+    profiles: [{ ...profile, version: given.systemd ?? profile.version }],
+    ignoredCodes: given.ignore,
+  };
+  return given.root === undefined
+    ? analyseGivenFile(given, request, warn)
+    : analyseInRoot(given.unit, given.root, request);
+}
+
+function analyseInRoot(unit: string, root: string, request: AnalysisOptions): Analysis {
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`${root}: no such folder`);
+  if (unit.includes('/'))
+    throw new InputError(`${unit}: with --root, give a unit's name, not a path`);
+  const name = fullUnitName(unit);
+  const analysis = analyseUnit({ name, tree: rootTree(path.resolve(root), diskFiles) }, request);
+  if (!analysis.budgets[0]?.fragment) {
+    throw new InputError(`${name}: no such unit in the systemd folders of ${root}`);
+  }
+  return analysis;
+}
+
+function analyseGivenFile(
+  { unit: given, installPath }: UnitRequest,
+  request: AnalysisOptions,
+  warn: (message: string) => void,
+): Analysis {
+  const file = path.resolve(given);
+  const text = diskFiles.read(file);
+  if (text === undefined) throw new InputError(`${given}: ${whyUnreadable(file)}`);
+  const workspace = { root: process.cwd(), files: diskFiles, installPaths: installPath };
+  const isNamedAsUnit = unitOfFile(file, workspace) !== null;
+
+  const [dump, ...others] = isNamedAsUnit ? [] : readDumps(text);
+  if (dump) {
+    if (others.length > 0) warn(`${given} holds ${others.length + 1} units; showing the first`);
+    const budgets = request.profiles.map((profile) => budgetOfDump(dump, file, profile));
+    // Properties are results, not lines that anyone wrote.
+    return dump.kind === 'show'
+      ? { budgets, files: [], diagnostics: [] }
+      : analyseBudgets(budgets, request);
+  }
+  const analysis = analyseFile(file, workspace, request);
+  const isMask = isNamedAsUnit && text === '';
+  if (!isMask && analysis.files.every(({ directives }) => directives.length === 0)) {
+    throw new InputError(`${given}: not a unit file, a drop-in, or systemctl show or cat output`);
+  }
+  return analysis;
+}
+
+function whyUnreadable(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) return 'no such file; to find a unit by name, add --root DIR';
+  if (stats.isDirectory()) return 'is a folder; give a unit file, or NAME --root DIR';
+  if (stats.size > MAX_UNIT_FILE_BYTES)
+    return `too large for a unit file (${formatBytes(stats.size)})`;
+  return 'cannot be read';
+}

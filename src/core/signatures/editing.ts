@@ -1,0 +1,2 @@
+export { appendSignature } from './append';
+export { parseSignatures } from './file';
