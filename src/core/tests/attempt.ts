@@ -1,5 +1,6 @@
 import type { Outcome } from '../formats/documents';
 import type { Instant, Position } from '../model/records';
+import type { Account } from './account';
 
 export interface Timing {
   start: Instant | null;
@@ -10,14 +11,13 @@ export interface Timing {
 export const UNTIMED: Timing = { start: null, end: null, estimated: false };
 
 /** One try at a test, as one file tells of it. */
-export interface Attempt extends Position {
+export interface Attempt extends Position, Account {
   name: string;
   /** A test unless it says otherwise. */
   kind?: 'step';
   classname?: string;
   suite?: string | null;
   outcome: Outcome | 'flaky';
-  failure?: string;
   informing?: boolean;
   durationSec?: number;
   timing: Timing;

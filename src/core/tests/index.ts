@@ -1,12 +1,13 @@
-import { tidyFailure } from '../formats/documents';
+import { stripColour, tidyFailure } from '../formats/documents';
 import type { TestStatus } from '../model/tests';
 import type { Store } from '../store/store';
 import type { Attempt } from './attempt';
 import { citedSourcesOf } from './cited-sources';
 import { consoleAttempts } from './console';
 import { foldRetries, mergeEchoes } from './merge';
+import { withoutParents } from './parents';
 import { intervalAttempts, reportedAttempts } from './reports';
-import type { RunTest } from './run-test';
+import type { ParsedFailure, RunTest } from './run-test';
 
 export { testPhrases } from './console';
 
@@ -21,10 +22,11 @@ export async function collectTests(store: Store): Promise<RunTest[]> {
     ...foldRetries(await consoleAttempts(store)),
     ...foldRetries(intervalAttempts(store)),
   ];
-  return mergeEchoes(
+  const tests = mergeEchoes(
     reported.filter(({ file }) => junitFiles.has(file)),
     echoes,
-  )
+  );
+  return withoutParents(tests)
     .sort((a, b) => rank(a) - rank(b))
     .map(toResult);
 }
@@ -33,6 +35,19 @@ export async function collectTests(store: Store): Promise<RunTest[]> {
 function rank({ outcome, informing, kind }: Attempt): number {
   const within = outcome !== 'failed' ? 0 : informing ? 2 : kind === 'step' ? 1 : 0;
   return STATUS_ORDER.indexOf(outcome) * 3 + within;
+}
+
+const CLOCK_SLACK_MS = 2000;
+
+/** A failure may quote the time of another log, or one in another zone. */
+function parsedFailure({ explanation, timing: { start, end } }: Attempt): ParsedFailure | null {
+  if (!explanation) return null;
+  const { time } = explanation.parsed;
+  const isWithin =
+    time !== null &&
+    time >= (start ?? time) - CLOCK_SLACK_MS &&
+    time <= (end ?? time) + CLOCK_SLACK_MS;
+  return { ...explanation.parsed, time: isWithin ? time : end };
 }
 
 function toResult(test: Attempt, index: number): RunTest {
@@ -47,10 +62,10 @@ function toResult(test: Attempt, index: number): RunTest {
     status: test.outcome,
     informing: test.informing ?? false,
     failure: tidyFailure(test.failure ?? '') || null,
-    reason: null,
+    reason: test.explanation?.reason ?? null,
     causes: [],
-    output: '',
-    parsed: null,
+    output: stripColour(test.output ?? ''),
+    parsed: parsedFailure(test),
     durationSec: test.durationSec ?? measuredSec,
     start,
     end,

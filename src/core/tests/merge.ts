@@ -1,4 +1,5 @@
 import { groupBy } from '../model/collections';
+import { betterExplanation, mergeOutput } from './account';
 import type { Attempt, Timing } from './attempt';
 
 /** Ginkgo runs these once in each parallel process, so a pass beside a failure is no retry. */
@@ -47,7 +48,10 @@ export function mergeEchoes(reported: Attempt[], echoes: Attempt[]): Attempt[] {
 }
 
 function nameKey({ name }: Attempt): string {
-  return OPERATOR_STEP.exec(name)?.[1] ?? name.replace(/^\[It\] /, '').replace(/\s+/g, '');
+  return (
+    OPERATOR_STEP.exec(name)?.[1] ??
+    name.replace(/^\[It\] |^kuttl\/harness\/|^chainsaw\//, '').replace(/\s+/g, '')
+  );
 }
 
 /** Reports append labels that the console leaves out, or prints elsewhere. */
@@ -86,10 +90,28 @@ function fit(test: Attempt, echo: Attempt): number {
 function absorb(test: Attempt, echo: Attempt): void {
   // Ginkgo's JUnit shows a spec that passed on a retry as a plain pass.
   if (test.outcome === 'passed' && echo.outcome === 'flaky') test.outcome = 'flaky';
-  if (quality(echo.timing) > quality(test.timing)) test.timing = echo.timing;
-  if (test.outcome !== 'passed') test.failure ||= echo.failure;
+  // JUnit has only the zoneless times of Ginkgo's timeline, where a JSON report has the zone.
+  const bonus = echo.file.endsWith('.json') ? 0.5 : 0;
+  const isBetterTimed = quality(echo.timing) + bonus > quality(test.timing);
+  if (isBetterTimed) test.timing = echo.timing;
+  test.output = mergeOutput(test.output, echo.output);
+  if (test.outcome !== 'passed') absorbFailure(test, echo, isBetterTimed);
   test.durationSec ??= echo.durationSec;
   test.definedAt ??= echo.definedAt;
+}
+
+function absorbFailure(test: Attempt, echo: Attempt, isBetterTimed: boolean): void {
+  const [ours, theirs] = [test.explanation, echo.explanation];
+  // A report may hold a whole failure on one line, so the console is the better place to open.
+  const best =
+    ours?.reason.text === theirs?.reason.text && !echo.file.endsWith('.json')
+      ? theirs
+      : betterExplanation(ours, theirs);
+  if (!test.failure || best?.reason.text !== ours?.reason.text)
+    test.failure = echo.failure ?? test.failure;
+  const [first, second] = isBetterTimed ? [theirs, ours] : [ours, theirs];
+  const time = first?.parsed.time ?? second?.parsed.time ?? null;
+  test.explanation = best && { ...best, parsed: { ...best.parsed, time } };
 }
 
 function quality({ start, end, estimated }: Timing): number {

@@ -1,13 +1,20 @@
+import { createHash } from 'node:crypto';
 import {
   intervalDocuments,
+  type Passage,
+  passageLines,
+  passageText,
   type ReportedSuite,
   type Stamp,
   suiteDocuments,
 } from '../formats/documents';
-import { sum } from '../model/collections';
+import { sum, uniqueBy } from '../model/collections';
 import type { Instant } from '../model/records';
 import type { Store } from '../store/store';
-import { type Attempt, type Timing, timingOf } from './attempt';
+import { failedAccount } from './account';
+import { type Attempt, timingOf } from './attempt';
+import type { TextLine } from './failure';
+import { estimateFromOrder, estimateFromOutput, stampOfLine } from './reported-times';
 
 const CI_OPERATOR_SUITES = new Set(['step graph', 'operator']);
 const INTERVAL_OUTCOMES: Partial<Record<string, Attempt['outcome']>> = {
@@ -17,42 +24,69 @@ const INTERVAL_OUTCOMES: Partial<Record<string, Attempt['outcome']>> = {
   Skipped: 'skipped',
 };
 
+const KUTTL_STEP = /^(?:setup|step \d+\S*)$/;
+
 export function reportedAttempts(store: Store): Attempt[] {
-  return store.documents(suiteDocuments).flatMap(({ file, data: suite }) => {
+  const suites = uniqueBy(store.documents(suiteDocuments), ({ data }) => fingerprint(data));
+  return suites.flatMap(({ file, data }) => {
+    const suite = withStepsFolded(data);
     const resolve = (stamp: Stamp | undefined): Instant | null =>
       stamp ? store.resolveTime(file, stamp.time, stamp.flags) : null;
-    const estimates = estimateBackwards(suite, resolve(suite.start));
+    const estimates = estimateFromOrder(suite, resolve(suite.start));
     const kind = CI_OPERATOR_SUITES.has(suite.name ?? '') ? 'step' : undefined;
-    return suite.cases.map(({ start, end, ...test }, index): Attempt => {
-      const estimate = start || end ? undefined : estimates[index];
+    return suite.cases.map(({ start, end, failedAt, failure, output, ...test }, index): Attempt => {
+      const dated = (passages: Passage[] | undefined): TextLine[] =>
+        passageLines(passages).map((line) => ({
+          ...line,
+          time: resolve(failedAt ?? stampOfLine(line.text)),
+        }));
+      const account = failure
+        ? failedAccount(file, dated(failure), dated(output))
+        : { output: passageText(output) };
+      const estimate =
+        start || end
+          ? undefined
+          : (estimates[index] ??
+            estimateFromOutput(account.output ?? '', test.durationSec, resolve));
       return {
         ...test,
+        ...account,
         file,
         kind,
         suite: suite.name,
-        outcome: test.outcome === 'passed' && test.failure ? 'flaky' : test.outcome,
+        outcome: test.outcome === 'passed' && failure ? 'flaky' : test.outcome,
         timing: estimate ?? timingOf(resolve(start), resolve(end), test.durationSec),
       };
     });
   });
 }
 
-/**
- * pytest lists cases in run order and dates only the suite, whose clock starts before collection.
- * Other runners stamp the suite when they write it, or run cases side by side.
- */
-function estimateBackwards(suite: ReportedSuite, start: Instant | null): Timing[] {
-  const { name, cases, durationSec } = suite;
-  const isPytest = name === 'pytest' || cases.every((test) => test.name.startsWith('test_'));
-  if (!isPytest || start === null || durationSec === undefined) return [];
-  let remainingSec = sum(cases.map((test) => test.durationSec ?? 0));
-  const ranInParallel = remainingSec > durationSec * 1.01 + 1;
-  if (ranInParallel) return [];
-  return cases.map(({ durationSec: ownSec = 0 }) => {
-    const from = start + (durationSec - remainingSec) * 1000;
-    remainingSec -= ownSec;
-    return timingOf(from, null, ownSec, true);
-  });
+/** The same in a report that was saved twice, reformatted, or merged into a larger one. */
+function fingerprint({ name, start, cases }: ReportedSuite): string {
+  const verdicts = cases.map((test) => [
+    ...[test.classname, test.name, test.outcome, test.durationSec, test.start?.time],
+    passageText(test.failure).replace(/\s+/g, ''),
+  ]);
+  return createHash('sha1')
+    .update(JSON.stringify([name, start?.time, verdicts]))
+    .digest('hex');
+}
+
+/** kuttl reports a test as a suite of its steps. */
+function withStepsFolded(suite: ReportedSuite): ReportedSuite {
+  const { name, cases } = suite;
+  if (
+    !name ||
+    !cases.some((step) => step.name.startsWith('step ')) ||
+    !cases.every((step) => KUTTL_STEP.test(step.name))
+  )
+    return suite;
+  const decisive = cases.find(({ outcome }) => outcome === 'failed') ?? cases[0]!;
+  const durationSec = sum(cases.map((step) => step.durationSec ?? 0));
+  return {
+    ...suite,
+    cases: [{ ...decisive, name, classname: undefined, start: cases[0]!.start, durationSec }],
+  };
 }
 
 /** openshift-tests' JUnit has no times, but its intervals do. */

@@ -74,8 +74,8 @@ test('go test -v, whose subtests report when their parent ends', async () => {
 09:00:20 FAIL
 09:00:20 FAIL\texample.test/shop\t20.1s
 `);
-  expect(tests.map(({ name }) => name)).toEqual(['TestCart', 'TestCart/adds', 'TestCart/pays']);
-  expect(tests[1]).toMatchObject({
+  expect(tests.map(({ name }) => name)).toEqual(['TestCart/adds', 'TestCart/pays']);
+  expect(tests[0]).toMatchObject({
     classname: 'example.test/shop',
     end: at('09:00:05'),
     timesEstimated: false,

@@ -2,6 +2,7 @@ import type { Format } from '../format';
 import { clusterDumpFormat } from './cluster-dump';
 import { intervalsFormat } from './intervals';
 import { jobFormat } from './prow';
+import { ginkgoJsonFormat } from './reports/ginkgo-json';
 import { goTestFormat } from './reports/go-test';
 import { junitFormat } from './reports/junit';
 import { pytestFormat } from './reports/pytest';
@@ -14,6 +15,7 @@ export { type Interval, intervalDocuments } from './intervals';
 export * from './object-types';
 export { jobDocuments, type JobMetadata } from './prow';
 export { parseGinkgoStamp, readGinkgoTimeline } from './reports/ginkgo';
+export { type Passage, passageLines, passageText } from './reports/passages';
 export { splitPytestId } from './reports/pytest';
 export { parseStamp, stripColour, suiteDocuments, tidyFailure } from './reports/suite';
 export type { Outcome, ReportedCase, ReportedSuite, Stamp } from './reports/suite';
@@ -24,6 +26,7 @@ export const documentFormats: Format[] = [
   ignoringColour(jobFormat),
   ignoringColour(intervalsFormat),
   goTestFormat,
+  ginkgoJsonFormat,
   ignoringColour(pytestFormat),
   clusterDumpFormat,
   ...resourceFormats.map(ignoringColour),

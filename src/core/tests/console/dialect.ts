@@ -8,6 +8,7 @@ export interface ConsoleLine {
   line: number;
   /** Null unless the line has a time of its own. */
   time: Instant | null;
+  level?: string;
 }
 
 export interface ConsoleFile {
@@ -40,5 +41,22 @@ export class Tail<Line = string> {
 
   get lines(): Line[] {
     return this.kept.slice(-this.size);
+  }
+}
+
+const HEAD_LINES = 1000;
+const TAIL_LINES = 3000;
+
+/** What one test printed, less the middle if it is very long. */
+export class Transcript {
+  private readonly head: ConsoleLine[] = [];
+  private readonly tail = new Tail<ConsoleLine>(TAIL_LINES);
+
+  push(line: ConsoleLine): void {
+    (this.head.length < HEAD_LINES ? this.head : this.tail).push(line);
+  }
+
+  get lines(): ConsoleLine[] {
+    return [...this.head, ...this.tail.lines];
   }
 }

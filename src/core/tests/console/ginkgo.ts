@@ -1,12 +1,13 @@
 import { parseGinkgoStamp, readGinkgoTimeline } from '../../formats/documents';
 import type { Instant, Position } from '../../model/records';
+import { type Account, failedAccount, joinLines } from '../account';
 import { type Attempt, type Timing, timingOf } from '../attempt';
 import {
   type ConsoleFile,
   type ConsoleLine,
   type ConsoleReader,
   type Dialect,
-  Tail,
+  Transcript,
 } from './dialect';
 
 const DELIMITER = /^-{30}$/;
@@ -21,7 +22,6 @@ const NODE = /\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]{0,
 const NOT_A_TITLE = /^\s*(?:STEP:|> Enter|\[(?:BeforeEach|It|FAILED)\] )/;
 const FAILURE_START = /^\s*\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED)\] (?!in \[)/;
 const HEAD_LINES = 60;
-const TAIL_LINES = 400;
 
 interface Title {
   name: string;
@@ -66,7 +66,7 @@ function outcomeOf(verdict: string): Attempt['outcome'] {
 class SpecBlock {
   readonly head: ConsoleLine[] = [];
   readonly afterVerdict: ConsoleLine[] = [];
-  readonly tail = new Tail<ConsoleLine>(TAIL_LINES);
+  readonly all = new Transcript();
   verdict: ConsoleLine | null = null;
 
   push(line: ConsoleLine): void {
@@ -74,7 +74,7 @@ class SpecBlock {
       if (this.afterVerdict.length < HEAD_LINES) this.afterVerdict.push(line);
     } else if (VERDICT.test(line.text) || BARE_PASS.test(line.text)) this.verdict = line;
     else if (this.head.length < HEAD_LINES) this.head.push(line);
-    this.tail.push(line);
+    this.all.push(line);
   }
 
   toAttempt(file: ConsoleFile, suite: string | null): Attempt | null {
@@ -91,27 +91,32 @@ class SpecBlock {
       suite,
       outcome,
       durationSec,
-      failure: outcome === 'failed' ? this.failure(closing?.length ?? 0) : undefined,
+      ...this.account(file.path, outcome, closing?.length ?? 0),
       timing: this.timing(file, durationSec, outcome),
       definedAt: title.definedAt,
     };
   }
 
-  private failure(titleLength: number): string {
+  private account(file: string, outcome: Attempt['outcome'], titleLength: number): Account {
+    const { lines } = this.all;
+    if (outcome === 'passed' || outcome === 'skipped') return { output: joinLines(lines) };
     const from = this.afterVerdict[titleLength]?.line ?? Infinity;
-    const texts = this.tail.lines.filter(({ line }) => line >= from).map(({ text }) => text);
-    const start = texts.findIndex((text) => FAILURE_START.test(text));
-    return texts.slice(Math.max(0, start)).join('\n');
+    const closing = lines.filter(({ line }) => line >= from);
+    const opensFailure = ({ text }: ConsoleLine): boolean =>
+      FAILURE_START.test(text) && !VERDICT.test(text);
+    // At its most verbose, Ginkgo tells of the failure only where it happened.
+    const told = closing.some(opensFailure) || !lines.some(opensFailure) ? closing : lines;
+    return failedAccount(file, told.slice(Math.max(0, told.findIndex(opensFailure))), lines);
   }
 
   private timing(file: ConsoleFile, durationSec: number | undefined, outcome: string): Timing {
-    const lines = [...this.head, ...this.afterVerdict, ...this.tail.lines];
+    const lines = this.all.lines;
     const [opened, closed] = [this.head[0]?.time, this.verdict?.time];
     // A spec named as it starts is printed live, so a CI prefix times it.
     if (opened != null && closed != null && closed - opened >= (durationSec ?? 0) * 1000 - 1000) {
       return timingOf(durationSec === undefined ? opened : null, closed, durationSec);
     }
-    const { start, end } = readGinkgoTimeline(lines.map(({ text }) => text).join('\n'));
+    const { start, end } = readGinkgoTimeline(joinLines(lines));
     if (start && end) return timingOf(file.resolve(start), file.resolve(end), durationSec);
     if (closed != null) return timingOf(null, closed, durationSec, true);
     const times = lines.flatMap(({ text, time }): Instant | never[] => {

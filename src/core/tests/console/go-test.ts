@@ -1,28 +1,48 @@
 import type { Instant } from '../../model/records';
+import { failedAccount, joinLines } from '../account';
 import { type Attempt, type Timing, timingOf, UNTIMED } from '../attempt';
-import { type ConsoleLine, type ConsoleReader, type Dialect, Tail } from './dialect';
+import { type ConsoleLine, type ConsoleReader, type Dialect, Transcript } from './dialect';
 
-const FRAME = /^=== (RUN|PAUSE|CONT|NAME) +(\S+)$/;
-const VERDICT = /^\s*--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)(?:s| seconds)\)$/;
-/** gotestsum's summary: `=== FAIL: package TestName (1.20s)`. */
-const SUMMARY = /^=== (?:FAIL|SKIP): /;
-const PACKAGE = /^(ok|FAIL)\s+(\S+)\s+(?:[\d.]+s|\(cached\))/;
-const OUTCOMES = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
+const FRAME = /^=== (RUN|PAUSE|CONT|NAME)(?: +(\S+))?$/;
+/** Output with no line end of its own runs into the verdict. */
+const VERDICT = /--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)(?:s| seconds)\)$/;
+const GOTESTSUM_VERDICT =
+  /^(=== )?(PASS|FAIL|SKIP):? (?:(\S+?)[ .])??((?:Test|Example|Fuzz|kuttl|chainsaw)\S*)(?: \(re-run \d+\))? \((?:([\d.]+)s|unknown|panic)\)$/;
+const PACKAGE = /^(ok|FAIL)\s+(\S+)\s+(?:([\d.]+)s|\(cached\)|\[(build|setup) failed\])/;
+const END_OF_OUTPUT =
+  /^(?:PASS|FAIL|(?:PASS|FAIL|EMPTY) \S+|=== (?:Failed|Skipped|Errors)|DONE \d+ .*)$/;
+const BUILD_HEADING = /^# (\S+?)(?:_test)?(?: \[\S+\])?$/;
+const CRASH = /^(?:panic|fatal error): /;
+const STILL_RUNNING = /^\t\t(\S+) \([\w.]+\)$/;
+const OUTCOMES: Record<string, Attempt['outcome']> = {
+  PASS: 'passed',
+  FAIL: 'failed',
+  SKIP: 'skipped',
+};
 
 interface Running {
   line: number;
   start: Instant | null;
-  output: Tail;
+  isPaused?: boolean;
+  output: Transcript;
+}
+
+interface Finished {
+  attempt: Attempt;
+  output: Transcript;
 }
 
 class GoTestReader implements ConsoleReader {
   private readonly attempts: Attempt[] = [];
-  private inPackage: { attempt: Attempt; output: Tail }[] = [];
+  private finished: Finished[] = [];
   private readonly running = new Map<string, Running>();
-  private output: Tail | null = null;
-  private panic: string[] | null = null;
-  /** The Go test that runs a Ginkgo suite only repeats the verdict of its specs. */
-  private sawSuite = false;
+  /** Where the next line goes. Null between tests. */
+  private output: Transcript | null = null;
+  private unclaimed = new Transcript();
+  private crash: { output: Transcript; culprit: Finished | undefined; running: string[] } | null =
+    null;
+  private readonly builds = new Map<string, Transcript>();
+  private lastBuild: Transcript | undefined;
 
   constructor(private readonly file: string) {}
 
@@ -30,63 +50,184 @@ class GoTestReader implements ConsoleReader {
     const { text } = line;
     const frame = FRAME.exec(text);
     const verdict = VERDICT.exec(text);
+    const summary = GOTESTSUM_VERDICT.exec(text);
     const ending = PACKAGE.exec(text);
+    const built = this.running.size === 0 ? BUILD_HEADING.exec(text)?.[1] : undefined;
     if (frame) this.readFrame(frame[1] ?? '', frame[2] ?? '', line);
-    else if (verdict) this.readVerdict(verdict, line);
-    else if (ending) this.endPackage(ending[2], line.time);
-    else if (text.includes('Running Suite: ')) this.sawSuite = true;
-    else if (text === 'FAIL' || text === 'PASS' || SUMMARY.test(text)) this.output = null;
-    else if (text.startsWith('panic: ')) this.panic ??= [text];
-    else if (!this.panic) this.output?.push(text);
-    else if (this.panic.length < 60) this.panic.push(text);
+    else if (verdict) this.readVerdict(verdict[1]!, verdict[2]!, verdict[3], line);
+    else if (summary) this.readSummary(summary, line);
+    else if (ending) this.endPackage(ending, line);
+    else if (END_OF_OUTPUT.test(text)) this.output = null;
+    else {
+      if (built) this.builds.set(built, (this.output = this.lastBuild = new Transcript()));
+      this.readOutput(line);
+    }
   }
 
   end(): Attempt[] {
-    this.endPackage(undefined, null);
+    this.endPackage([], null);
     return this.attempts;
   }
 
-  private readFrame(word: string, name: string, { line, time }: ConsoleLine): void {
-    if (word === 'RUN') {
-      this.running.set(name, { line, start: time, output: new Tail(60) });
-      this.panic = null;
+  private readOutput(line: ConsoleLine): void {
+    if (CRASH.test(line.text) && !this.crash) {
+      const last = this.finished.at(-1);
+      const follows = last?.attempt.outcome === 'failed' && this.output === last.output;
+      const isDeadline = line.text.startsWith('panic: test timed out');
+      this.crash = {
+        output: new Transcript(),
+        culprit: follows && !isDeadline ? last : undefined,
+        running: [],
+      };
     }
+    const running = STILL_RUNNING.exec(line.text)?.[1];
+    if (running) this.crash?.running.push(running);
+    (this.crash?.output ?? this.output ?? this.unclaimed).push(line);
+  }
+
+  /** The tests went on, so one of them only printed a crash, such as that of a pod. */
+  private resume(): void {
+    const owner = this.crash?.culprit?.output ?? this.output;
+    for (const line of this.crash?.output.lines ?? []) owner?.push(line);
+    this.crash = null;
+  }
+
+  private readFrame(word: string, name: string, { line, time }: ConsoleLine): void {
+    this.resume();
+    if (word === 'RUN') this.running.set(name, { line, start: time, output: new Transcript() });
     const test = this.running.get(name);
-    if (test && word === 'CONT') test.start ??= time;
-    if (test && word === 'PAUSE') test.start = null;
+    if (test?.isPaused && word === 'CONT') test.start = time;
+    if (test && word !== 'NAME') test.isPaused = word === 'PAUSE';
     this.output = test?.output ?? null;
   }
 
-  private readVerdict([, word, name = '', seconds]: string[], { line, time }: ConsoleLine): void {
-    const { start = null, output = new Tail(60) } = this.running.get(name) ?? {};
+  private readVerdict(
+    word: string,
+    name: string,
+    seconds: string | undefined,
+    { text, line, time }: ConsoleLine,
+  ): void {
+    this.resume();
+    const indent = text.length - text.trimStart().length;
+    // Without -v, what a test wrote to stdout, and a race that it ran into, precede its verdict.
+    const stray = indent === 0 && word === 'FAIL' ? this.strayOutput() : new Transcript();
+    const { start = null, output = stray } = this.running.get(name) ?? {};
     this.running.delete(name);
-    // Without -v, a test's output follows its verdict.
     this.output = output;
-    if (this.sawSuite) return void (this.sawSuite = false);
-    const durationSec = Number(seconds);
-    const outcome = OUTCOMES[word as keyof typeof OUTCOMES];
-    const timing = timingFrom(start, time, durationSec);
-    const attempt = { file: this.file, line, name, outcome, durationSec, timing };
-    this.inPackage.push({ attempt, output });
+    const durationSec = seconds ? Number(seconds) : undefined;
+    const timing = timingFrom(start, time, durationSec ?? 0);
+    const attempt = { file: this.file, line, name, outcome: OUTCOMES[word]!, durationSec, timing };
+    this.finished.push({ attempt, output });
   }
 
-  private endPackage(classname: string | undefined, time: Instant | null): void {
-    // A panic or a timeout leaves the running tests with no verdict.
-    for (const [name, { line, start, output }] of this.panic && !this.sawSuite
-      ? this.running
-      : []) {
-      const timing = timingOf(start, time, undefined);
-      const attempt: Attempt = { file: this.file, line, name, outcome: 'failed', timing };
-      this.inPackage.push({ attempt, output });
+  private strayOutput(): Transcript {
+    const { lines } = this.unclaimed;
+    const from = lines.findIndex(({ text }) => /^WARNING: DATA RACE|Running Suite: /.test(text));
+    const output = new Transcript();
+    for (const line of from < 0 ? [] : lines.slice(from)) output.push(line);
+    this.unclaimed = new Transcript();
+    return output;
+  }
+
+  /** gotestsum repeats Go's verdicts in its own words, or prints only its own. */
+  private readSummary(
+    [, isRecap, word = '', folder, name = '', seconds]: string[],
+    line: ConsoleLine,
+  ): void {
+    if (isRecap && this.crash) this.endPackage([], line);
+    const isSame = ({ name: other, outcome, durationSec }: Attempt): boolean =>
+      other === name && outcome === OUTCOMES[word] && (!seconds || durationSec === Number(seconds));
+    const told = isRecap
+      ? [...this.attempts, ...this.finished.map(({ attempt }) => attempt)]
+      : this.finished.slice(-50).map(({ attempt }) => attempt);
+    if (told.some(isSame)) {
+      this.resume();
+      this.output = new Transcript();
+      return;
     }
-    for (const { attempt, output } of this.inPackage) {
-      const lines = attempt.outcome === 'failed' ? [...output.lines, ...(this.panic ?? [])] : [];
-      this.attempts.push({ ...attempt, classname, failure: lines.join('\n') });
+    this.readVerdict(word, name, seconds, isRecap ? { ...line, time: null } : line);
+    if (folder && folder !== '.') this.finished.at(-1)!.attempt.classname = folder;
+    if (!isRecap) this.output = null;
+  }
+
+  private endPackage(
+    [, word, classname, seconds, stage]: string[],
+    last: ConsoleLine | null,
+  ): void {
+    if (stage && classname && last) {
+      // A package also fails when one that it imports does not compile.
+      const compiler = (this.builds.get(classname) ?? this.lastBuild ?? this.unclaimed).lines;
+      this.failPackage(classname, last, [...compiler, last], undefined);
+      this.output = null;
+      return;
     }
-    this.inPackage = [];
+    const crash = this.crash?.output.lines ?? [];
+    if (word === 'ok' || this.crash?.culprit) this.resume();
+    else if (this.crash || word === 'FAIL') this.failUnfinished(crash, last);
+    if (
+      word === 'FAIL' &&
+      classname &&
+      last &&
+      !this.finished.some(({ attempt }) => attempt.outcome === 'failed')
+    ) {
+      this.failPackage(
+        classname,
+        last,
+        [...this.unclaimed.lines.slice(-200), ...crash],
+        Number(seconds),
+      );
+    }
+    for (const { attempt, output } of this.finished) {
+      const { lines } = output;
+      const account =
+        attempt.outcome === 'failed'
+          ? failedAccount(this.file, lines)
+          : { output: joinLines(lines) };
+      this.attempts.push({ classname, ...attempt, ...account });
+    }
+    this.finished = [];
     this.running.clear();
-    this.output = this.panic = null;
-    this.sawSuite = false;
+    this.output = this.crash = null;
+    this.unclaimed = new Transcript();
+  }
+
+  /** A deadline, a crash or a kill leaves the tests that were running with no verdict. */
+  private failUnfinished(crash: ConsoleLine[], last: ConsoleLine | null): void {
+    const listed = this.crash?.running ?? [];
+    const unpaused = [...this.running].filter(([, test]) => !test.isPaused).map(([name]) => name);
+    for (const name of listed.length > 0 ? listed : unpaused) {
+      const {
+        line = crash[0]!.line,
+        start = null,
+        output = new Transcript(),
+      } = this.running.get(name) ?? {};
+      for (const each of crash) output.push(each);
+      const timing = timingOf(start, crash[0]?.time ?? last?.time, undefined);
+      this.finished.push({
+        attempt: { file: this.file, line, name, outcome: 'failed', timing },
+        output,
+      });
+    }
+  }
+
+  private failPackage(
+    name: string,
+    { line, time }: ConsoleLine,
+    said: ConsoleLine[],
+    durationSec: number | undefined,
+  ): void {
+    const timing = timingOf(null, time, durationSec);
+    const account = failedAccount(this.file, said);
+    this.attempts.push({
+      file: this.file,
+      line,
+      name,
+      classname: name,
+      outcome: 'failed',
+      durationSec,
+      timing,
+      ...account,
+    });
   }
 }
 
@@ -98,7 +239,16 @@ function timingFrom(start: Instant | null, printed: Instant | null, durationSec:
 }
 
 export const goTest: Dialect = {
-  phrases: ['--- FAIL: ', '--- PASS: ', 'panic: test timed out'],
-  marker: /^\s*--- (?:PASS|FAIL): \S+ \(|^panic: test timed out/,
+  phrases: [
+    '--- FAIL: ',
+    '--- PASS: ',
+    '=== FAIL: ',
+    'panic: test timed out',
+    'FAIL\t',
+    ' [build failed]',
+    ' [setup failed]',
+  ],
+  marker:
+    /^\s*--- (?:PASS|FAIL): \S+ \(|^=== FAIL: |^panic: test timed out|^FAIL\s+\S+\s+(?:[\d.]+s|\[(?:build|setup) failed\])$/,
   open: (file) => new GoTestReader(file.path),
 };

@@ -7,23 +7,26 @@ import { ginkgo } from './ginkgo';
 import { goTest } from './go-test';
 import { openshiftTests } from './openshift-tests';
 import { pytest } from './pytest';
+import { tap } from './tap';
 
-const DIALECTS = [pytest, ginkgo, goTest, openshiftTests];
+const DIALECTS = [pytest, ginkgo, goTest, openshiftTests, tap];
 const PAGE_RECORDS = 10_000;
 /** No runner's own line is longer, and patterns then meet only bounded text. */
-const MAX_LINE_LENGTH = 4000;
+const MAX_LINE_LENGTH = 20_000;
 
 export const testPhrases: readonly string[] = [...new Set(DIALECTS.flatMap((d) => d.phrases))];
 
 /** What the logs say of tests and of failed CI steps. */
 export async function consoleAttempts(store: Store): Promise<Attempt[]> {
   const reports = new Set(store.files.filter((f) => f.format === 'go-test').map((f) => f.path));
-  const file = (path: string): boolean => !reports.has(path);
-  const hits = await store.find({ source: 'log', file, phrases: testPhrases });
+  const hits = await store.find({ source: 'log', phrases: testPhrases });
   const found: Attempt[][] = [];
   for (const [path, records] of groupBy(hits, (record) => record.file)) {
     const lines = records.flatMap(linesOf);
-    const spoken = DIALECTS.filter(({ marker }) => lines.some(({ text }) => marker.test(text)));
+    // The events of `go test -json` are read as a report, but know nothing of Ginkgo's specs.
+    const spoken = (reports.has(path) ? [ginkgo] : DIALECTS).filter(({ marker }) =>
+      lines.some(({ text }) => marker.test(text)),
+    );
     if (spoken.length > 0) found.push(await readConsole(store, path, spoken));
   }
   return found.flat();
@@ -47,10 +50,11 @@ async function readConsole(store: Store, path: string, dialects: Dialect[]): Pro
   return readers.flatMap((reader) => reader.end());
 }
 
-function linesOf({ message, line, time, flags }: FullRecord): ConsoleLine[] {
+function linesOf({ message, line, time, flags, level }: FullRecord): ConsoleLine[] {
   return message.split('\n').map((text, index) => ({
     text: text.slice(0, MAX_LINE_LENGTH).trimEnd(),
     line: line + index,
+    level: index === 0 ? level : undefined,
     time: flags & Flag.borrowedTime ? null : time,
   }));
 }

@@ -1,7 +1,8 @@
 import { parseStamp } from '../../formats/documents';
 import { parseGoDuration } from '../../model/time';
+import { failedAccount, joinLines } from '../account';
 import { type Attempt, timingOf } from '../attempt';
-import type { Dialect } from './dialect';
+import { type Dialect, Transcript } from './dialect';
 
 const VERDICT = /^(passed|failed|skipped|flaked): \(([\w.µ]+)\) (\d{4}-\S+) "(.*)"$/;
 const REASON = /^(?:fail \[|flake: )/;
@@ -12,27 +13,34 @@ export const openshiftTests: Dialect = {
   marker: VERDICT,
   open(file) {
     const attempts: Attempt[] = [];
-    let reason: string[] = [];
+    let output = new Transcript();
     return {
-      push({ text, line }) {
+      push(printed) {
+        const { text, line } = printed;
         const [, word, duration = '', ended, quoted] = VERDICT.exec(text) ?? [];
         if (quoted === undefined) {
-          if (REASON.test(text)) reason = [text];
-          else if (reason.length > 0 && reason.length < 60) reason.push(text);
+          // A test's output is held back until it ends, and printed in one piece.
+          if (text.startsWith('started: ')) output = new Transcript();
+          else output.push(printed);
           return;
         }
         const durationSec = parseGoDuration(duration) ?? undefined;
         const stamp = parseStamp(ended);
+        const { lines } = output;
+        const reasonAt = lines.findLastIndex((each) => REASON.test(each.text));
+        const hasFailed = word === 'failed' || word === 'flaked';
         attempts.push({
           file: file.path,
           line,
           name: quoted.replace(/\\(["\\])/g, '$1'),
           outcome: word === 'flaked' ? 'flaky' : (word as Attempt['outcome']),
-          failure: word === 'failed' || word === 'flaked' ? reason.join('\n') : undefined,
+          ...(hasFailed
+            ? failedAccount(file.path, reasonAt < 0 ? [] : lines.slice(reasonAt), lines)
+            : { output: joinLines(lines) }),
           durationSec,
           timing: timingOf(null, stamp && file.resolve(stamp), durationSec),
         });
-        reason = [];
+        output = new Transcript();
       },
       end: () => attempts,
     };

@@ -1,17 +1,18 @@
 import { splitPytestId } from '../../formats/documents';
 import type { Instant } from '../../model/records';
+import { type Account, failedAccount, joinLines } from '../account';
 import { type Attempt, timingOf, UNTIMED } from '../attempt';
-import { type ConsoleLine, type ConsoleReader, type Dialect, Tail } from './dialect';
+import { type ConsoleLine, type ConsoleReader, type Dialect, Transcript } from './dialect';
 
 const ID = String.raw`([^\s:]+\.py(?:::[^\s:[]+)+(?:\[.*?\](?= |$))?)`;
 const VERDICT = '(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN)';
 const STARTED = new RegExp(`^${ID}(?: <- \\S+)?(?: ${VERDICT}\\b)?`);
 const VERDICT_ALONE = new RegExp(`^${VERDICT}(?: \\(.*\\))?(?: +\\[ *\\d+%\\])?$`);
 const FROM_WORKER = new RegExp(`^\\[gw\\d+\\] (?:\\[ *\\d+%\\] )?${VERDICT} ${ID}`);
-const SUMMARY = new RegExp(`^(FAILED|ERROR) ${ID}(?: - (.*))?$`);
+const SUMMARY = new RegExp(`^(FAILED|ERROR) (?:${ID}|(\\S+\\.py))(?: - (.*))?$`);
 const SECTION =
   /^=+ (test session starts|FAILURES|ERRORS|PASSES|warnings summary|short test summary info|slowest .*|\d+ \w+.* in .*) =+$/;
-const FAILURE_HEADING = /^_+ (?:ERROR at \w+ of )?([^_ ].*) _+$/;
+const FAILURE_HEADING = /^_+ (?:ERROR at \w+ of |ERROR collecting )?([^_ ].*) _+$/;
 const OUTCOMES: Record<string, Attempt['outcome']> = {
   PASSED: 'passed',
   XPASS: 'passed',
@@ -19,12 +20,25 @@ const OUTCOMES: Record<string, Attempt['outcome']> = {
   XFAIL: 'skipped',
 };
 
+interface Report {
+  line: number;
+  traceback: Transcript;
+  output: Transcript;
+  /** From the short summary, which cuts it to the terminal's width. */
+  message?: ConsoleLine;
+}
+
+const headingOf = (id: string): string =>
+  id.replace(/\[.*|::/gs, (part) => (part === '::' ? '.' : part)).replace(/^.*?\.py\./, '');
+
 class PytestReader implements ConsoleReader {
   private readonly attempts: Attempt[] = [];
   /** By test id, for this session. */
   private readonly latest = new Map<string, Attempt>();
-  private readonly tracebacks = new Map<string, Tail>();
-  private traceback: Tail | null = null;
+  /** By the heading of a test's report, which is its id without the file. */
+  private readonly reports = new Map<string, Report>();
+  private report: Report | null = null;
+  private isCaptured = false;
   private section = 'test session starts';
   private running: { id: string; time: Instant | null } | null = null;
   /** Tests run one after another, so each starts as the last one ends. */
@@ -35,7 +49,7 @@ class PytestReader implements ConsoleReader {
   push(line: ConsoleLine): void {
     const section = SECTION.exec(line.text)?.[1];
     if (section) this.enter(section);
-    else if (this.section === 'FAILURES' || this.section === 'ERRORS') this.readFailure(line.text);
+    else if (/^(?:FAILURES|ERRORS|PASSES)$/.test(this.section)) this.readReport(line);
     else if (this.section === 'short test summary info') this.readSummary(line);
     else if (this.section === 'test session starts') this.readProgress(line);
   }
@@ -48,7 +62,7 @@ class PytestReader implements ConsoleReader {
   private enter(section: string): void {
     if (section === 'test session starts') this.endSession();
     this.section = section;
-    this.traceback = null;
+    this.report = null;
   }
 
   private readProgress(line: ConsoleLine): void {
@@ -59,6 +73,7 @@ class PytestReader implements ConsoleReader {
     const [, id, verdict] = STARTED.exec(text) ?? [];
     if (id && verdict) return this.finish(id, verdict, line, this.lastEnd, true);
     if (id) this.running = { id, time };
+    else if (this.running) this.reportOf(headingOf(this.running.id), line).output.push(line);
     const alone = VERDICT_ALONE.exec(text)?.[1];
     if (alone && this.running) {
       this.finish(this.running.id, alone, line, this.lastEnd ?? this.running.time, false);
@@ -90,35 +105,69 @@ class PytestReader implements ConsoleReader {
     return attempt;
   }
 
-  private readFailure(text: string): void {
-    const heading = FAILURE_HEADING.exec(text)?.[1];
-    if (heading) this.tracebacks.set(heading, (this.traceback = new Tail(200)));
-    else if (/^-+ Captured /.test(text)) this.traceback = null;
-    else this.traceback?.push(text);
+  private reportOf(heading: string, { line }: ConsoleLine): Report {
+    const report = this.reports.get(heading) ?? {
+      line,
+      traceback: new Transcript(),
+      output: new Transcript(),
+    };
+    this.reports.set(heading, report);
+    return report;
   }
 
-  private readSummary({ text, line }: ConsoleLine): void {
-    const [, verdict, id, message] = SUMMARY.exec(text) ?? [];
+  private readReport(line: ConsoleLine): void {
+    const heading = FAILURE_HEADING.exec(line.text)?.[1];
+    if (heading) {
+      this.report = this.reportOf(heading, line);
+      this.isCaptured = this.section === 'PASSES';
+      // A second report of the same test, as of its teardown, must not hide the first.
+      if (this.report.traceback.lines.length > 0) this.report.traceback.push(line);
+    } else if (/^-+ (?:Captured |generated |coverage)/.test(line.text)) this.isCaptured = true;
+    else this.report?.[this.isCaptured ? 'output' : 'traceback'].push(line);
+  }
+
+  private readSummary(line: ConsoleLine): void {
+    const [, verdict, testId, module, text] = SUMMARY.exec(line.text) ?? [];
+    const id = testId ?? module;
     if (!verdict || !id) return;
     const attempt =
-      this.latest.get(id) ?? this.add(id, { line, timing: UNTIMED, outcome: 'failed' });
+      this.latest.get(id) ?? this.add(id, { line: line.line, timing: UNTIMED, outcome: 'failed' });
     attempt.outcome = 'failed';
-    attempt.failure ??= message;
+    if (text) this.reportOf(headingOf(id), line).message ??= { ...line, text };
   }
 
   private endSession(): void {
+    const unlisted = new Map(this.reports);
     for (const [id, attempt] of this.latest) {
-      const traceback = this.tracebacks.get(id.split('::').slice(1).join('.'));
-      if (traceback && attempt.outcome === 'failed') attempt.failure = traceback.lines.join('\n');
+      const report = this.reports.get(headingOf(id));
+      unlisted.delete(headingOf(id));
+      if (report) Object.assign(attempt, this.account(report, attempt.outcome === 'failed'));
+    }
+    // With neither -v nor a summary, only the headings name the failed tests.
+    for (const [heading, report] of unlisted) {
+      if (report.traceback.lines.length === 0) continue;
+      const [, classname, name = heading] = /^(\w+)\.(?!py$)(.*)$/.exec(heading) ?? [];
+      const test = { file: this.file, line: report.line, name, classname, suite: 'pytest' };
+      this.attempts.push({
+        ...test,
+        outcome: 'failed',
+        timing: UNTIMED,
+        ...this.account(report, true),
+      });
     }
     this.latest.clear();
-    this.tracebacks.clear();
+    this.reports.clear();
     this.lastEnd = this.running = null;
+  }
+
+  private account({ traceback: { lines }, output, message }: Report, hasFailed: boolean): Account {
+    if (!hasFailed) return { output: joinLines(output.lines) };
+    return failedAccount(this.file, lines.length > 0 || !message ? lines : [message], output.lines);
   }
 }
 
 export const pytest: Dialect = {
-  phrases: ['test session starts', 'short test summary info'],
-  marker: /^=+ (?:test session starts|short test summary info) =+$/,
+  phrases: ['test session starts', 'short test summary info', '= FAILURES ='],
+  marker: /^=+ (?:test session starts|short test summary info|FAILURES) =+$/,
   open: (file) => new PytestReader(file.path),
 };

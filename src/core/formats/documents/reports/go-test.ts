@@ -5,89 +5,49 @@ import { parseObject } from '../../log/json';
 import { textOf, visitLines, type PhysicalLine } from '../../log/lines';
 import { stripAnsi } from '../../log/scan/ansi';
 import { numberAt } from '../data';
-import {
-  MAX_FAILURE_LENGTH,
-  type Outcome,
-  parseStamp,
-  type ReportedCase,
-  type Stamp,
-  suiteDocuments,
-  tidyFailure,
-} from './suite';
+import { PackageRun, Printout } from './go-package';
+import { OutputAllowance } from './passages';
+import { parseStamp, suiteDocuments } from './suite';
 
 const EVENT = /^ *\{ ?(?:"(?:Time|ImportPath)" ?: ?"[^"]*", ?)?"Action" ?: ?"[a-z-]+"/;
-const OUTCOMES: Partial<Record<string, Outcome>> = {
-  pass: 'passed',
-  fail: 'failed',
-  skip: 'skipped',
-};
-const FRAMING = /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME)|--- (?:PASS|FAIL|SKIP):)/;
-
-interface Running {
-  line: number;
-  start?: Stamp;
-  output: string;
-}
-
-/** The tests of one package. The package's own events go under the name ''. */
-class PackageRun {
-  readonly cases: ReportedCase[] = [];
-  private readonly running = new Map<string, Running>();
-
-  constructor(readonly name: string) {}
-
-  add(event: unknown, line: number, time: Stamp | undefined): void {
-    const name = stringAt(event, 'Test') ?? '';
-    const action = stringAt(event, 'Action') ?? '';
-    const output = stringAt(event, 'Output') ?? '';
-    const test = this.running.get(name) ?? { line, start: time, output: '' };
-    const outcome = OUTCOMES[action];
-    if (!outcome) {
-      // Output can trail a verdict, and must not start the test again.
-      if (name === '' || action === 'run') this.running.set(name, test);
-      if (action === 'cont') test.start = time;
-      if (!FRAMING.test(output)) test.output += output;
-      if (test.output.length > 4 * MAX_FAILURE_LENGTH) test.output = tidyFailure(test.output);
-      return;
-    }
-    this.running.delete(name);
-    const verdict = { line, outcome, end: time, durationSec: numberAt(event, 'Elapsed') };
-    if (name !== '') return this.finish(name, test, verdict);
-    if (outcome !== 'failed') return;
-    // A panic or a timeout ends the package with no verdict for the tests that were running.
-    for (const [each, open] of this.running) {
-      const output = open.output + test.output;
-      this.finish(each, { ...open, output }, { line: open.line, outcome, end: time });
-    }
-    this.running.clear();
-    if (!this.cases.some((each) => each.outcome === 'failed'))
-      this.finish(this.name, test, verdict);
-  }
-
-  private finish(name: string, test: Running, verdict: Omit<ReportedCase, 'name'>): void {
-    const failure = verdict.outcome === 'failed' ? tidyFailure(test.output) : undefined;
-    this.cases.push({ ...verdict, name, classname: this.name, start: test.start, failure });
-  }
-}
+const CUT_EVENT = 'an event is cut short or is not JSON';
+const BUILD_HEADING = /^# (\S+)/;
+const BUILD_FAILED = /^FAIL\s+(\S+) \[(?:build|setup) failed\]/;
 
 async function read(input: FormatInput, sink: Sink): Promise<void> {
   const packages = new Map<string, PackageRun>();
+  const allowance = new OutputAllowance();
+  /** What the compiler said, by package. */
+  const builds = new Map<string, Printout>();
+  let build: Printout | undefined;
+  const packageNamed = (name: string): PackageRun => {
+    if (!packages.has(name)) packages.set(name, new PackageRun(name, allowance));
+    return packages.get(name)!;
+  };
+  const readBuildLine = (text: string, line: number): void => {
+    const heading = BUILD_HEADING.exec(text)?.[1];
+    const failed = BUILD_FAILED.exec(text)?.[1];
+    if (heading) builds.set(heading.replace(/_test$/, ''), (build = new Printout()));
+    // A package also fails when one that it imports does not compile.
+    if (failed) packageNamed(failed).failBuild(builds.get(failed) ?? build, text, line);
+    else build?.append(text, line);
+  };
   const readLine = (line: PhysicalLine): void => {
     const text = textOf(line);
-    // An event may be glued to a cut one. Quotes are escaped in strings, so `{"` starts it.
-    const start = text.lastIndexOf('{"');
-    if (start < 0) return;
+    // An event may be glued to a cut one. In a string a quote is escaped, or ends it.
+    const start = Array.from(text.matchAll(/\{ ?"\w+" ?:/g)).at(-1)?.index ?? -1;
+    // Before Go 1.24 the compiler's messages are not JSON.
+    if (start < 0 && text.startsWith('{')) return sink.skipLine(line.number, CUT_EVENT);
+    if (start < 0) return readBuildLine(`${text}\n`, line.number);
     const json = text.slice(start);
     const event = parseObject(json);
-    if (!event || text.indexOf('{"') < start)
-      sink.skipLine(line.number, 'an event is cut short or is not JSON');
+    if (!event || text.indexOf('{') < start) sink.skipLine(line.number, CUT_EVENT);
     if (!event) return;
-    const name = stringAt(event, 'Package') ?? '';
     const time = parseStamp(stringAt(event, 'Time'));
-    const run = packages.get(name) ?? new PackageRun(name);
-    packages.set(name, run);
-    run.add(event, line.number, time);
-    if (!stringAt(event, 'Output')) return;
+    const output = stringAt(event, 'Output') ?? '';
+    if ('ImportPath' in event || BUILD_FAILED.test(output)) readBuildLine(output, line.number);
+    else packageNamed(stringAt(event, 'Package') ?? '').add(event, line.number, time);
+    if (!output) return;
     const flags = (time?.flags ?? 0) & Flag.noZone;
     const records = sink.records('log');
     records.add(line.number, line.offset, line.endOffset - line.offset, time?.time ?? NaN, flags);
@@ -102,12 +62,14 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
   }
 }
 
+const GO_COMMAND_LINE = /^(?:go: |# \S|\S+\.go:\d+:\d+: |FAIL\s)/;
+
 /** The go command's own messages, such as its downloads, come first and are not JSON. */
 function isMostlyEvents({ text }: Head): boolean {
   if (!text.includes('"Action"')) return false;
   const lines = stripAnsi(text)
     .split('\n')
-    .filter((line) => line.trim() !== '' && !line.startsWith('go: '));
+    .filter((line) => line.trim() !== '' && !GO_COMMAND_LINE.test(line));
   return lines.filter((line) => EVENT.test(line)).length * 2 > lines.length;
 }
 

@@ -2,13 +2,8 @@ import type { Format, FormatInput, Sink } from '../../format';
 import { MAX_STRAY_LINES } from '../syntax/items';
 import { type Attributes, readXml, type XmlListener } from '../syntax/xml';
 import { readGinkgoTimeline } from './ginkgo';
-import {
-  parseStamp,
-  type ReportedCase,
-  type ReportedSuite,
-  suiteDocuments,
-  tidyFailure,
-} from './suite';
+import { countLineEnds, OutputAllowance, type Passage, passageText } from './passages';
+import { parseStamp, type ReportedCase, type ReportedSuite, suiteDocuments } from './suite';
 
 const ROOT = /(?:^|\?>|-->|\]>)[ \t]*(<testsuites?[\s>/])/m;
 const FAILURES = new Set(['failure', 'error']);
@@ -32,15 +27,22 @@ function seconds(text: string | undefined): number | undefined {
   return Number.isFinite(value) && value >= 0 ? value : undefined;
 }
 
-function joinFailure(message: string, body: string): string {
-  return body.includes(message) ? body : message.includes(body) ? message : `${message}\n${body}`;
+/** Most writers repeat the message in the body. */
+function joinFailure(message: Passage, body: Passage[]): Passage[] {
+  const [short = '', long = ''] = [[message], body].map((part) =>
+    passageText(part).replace(/\s+/g, ''),
+  );
+  return long.includes(short) ? body : short.includes(long) ? [message] : [message, ...body];
 }
 
 class JUnitReader implements XmlListener {
   private readonly suites: { line: number; suite: ReportedSuite }[] = [];
   private current: ReportedCase | null = null;
   /** The text of the open failure or output element. */
-  private text: string | null = null;
+  private text: Passage[] | null = null;
+  private detail = '';
+  private detailLine = 0;
+  private readonly allowance = new OutputAllowance();
   private isDamaged = false;
 
   constructor(private readonly sink: Sink) {}
@@ -58,8 +60,9 @@ class JUnitReader implements XmlListener {
       if (start) this.sink.noteDate(start.time);
     } else if (name === 'testcase') this.openCase(attributes, line);
     else if (!this.current) return;
-    else if (FAILURES.has(name) || EARLIER_TRIES.has(name) || OUTPUTS.has(name)) this.text ??= '';
-    else if (name === 'skipped' && this.current.outcome === 'passed') {
+    else if (FAILURES.has(name) || EARLIER_TRIES.has(name) || OUTPUTS.has(name)) {
+      if (!this.text) [this.text, this.detail, this.detailLine] = [[], name, line];
+    } else if (name === 'skipped' && this.current.outcome === 'passed') {
       this.current.outcome = 'skipped';
     } else if (name === 'property' && attributes.name === 'lifecycle') {
       this.current.informing = attributes.value === 'informing';
@@ -67,8 +70,12 @@ class JUnitReader implements XmlListener {
     if (this.current && FAILURES.has(name)) this.current.outcome = 'failed';
   }
 
-  addText(text: string): void {
-    if (this.text !== null) this.text += text;
+  addText(text: string, endLine: number): void {
+    if (!this.text) return;
+    const last = this.text.at(-1);
+    // CDATA sections may split a text anywhere.
+    if (last) last.text += text;
+    else this.text.push({ line: endLine - countLineEnds(text), text });
   }
 
   close(name: string, attributes: Attributes): void {
@@ -86,7 +93,7 @@ class JUnitReader implements XmlListener {
   /** A case that was cut before it showed a verdict may have failed, so it is not kept. */
   closeAll(): void {
     if (this.current?.outcome === 'failed') {
-      this.current.failure ??= tidyFailure(this.text ?? '');
+      this.current.failure ??= this.text ?? [];
       this.closeCase();
     }
     while (this.isInsideSuite) this.closeSuite();
@@ -99,7 +106,7 @@ class JUnitReader implements XmlListener {
     this.closeCase();
     this.current = {
       line,
-      name,
+      name: name.replaceAll('\r', '\n'),
       classname: classname || undefined,
       outcome: /^(?:skipped|pending|disabled|notrun)$/.test(status ?? '') ? 'skipped' : 'passed',
       informing: attributes.lifecycle === 'informing' || undefined,
@@ -111,21 +118,24 @@ class JUnitReader implements XmlListener {
   }
 
   private closeDetail(test: ReportedCase, name: string, attributes: Attributes): void {
-    const text = this.text ?? '';
+    const body = this.text ?? [];
     if (FAILURES.has(name) || EARLIER_TRIES.has(name)) {
-      const failure = joinFailure(tidyFailure(attributes.message ?? ''), tidyFailure(text));
-      test.failure = test.failure ? tidyFailure(`${test.failure}\n\n${failure}`) : failure;
-    } else if (OUTPUTS.has(name)) {
-      // Some writers put a failure's details only in the output.
-      if (test.failure === '') test.failure = tidyFailure(text);
+      const message = { line: this.detailLine, text: attributes.message ?? '' };
+      test.failure = [...(test.failure ?? []), ...joinFailure(message, body)];
+    } else if (OUTPUTS.has(name) && this.detail === name) {
+      test.output = [...(test.output ?? []), ...body];
+      const text = passageText(body);
       if (text.includes('> Enter [')) Object.assign(test, readGinkgoTimeline(text));
     } else return;
     this.text = null;
   }
 
   private closeCase(): void {
-    if (!this.current) return;
-    this.suites.at(-1)?.suite.cases.push(this.current);
+    const test = this.current;
+    if (!test) return;
+    test.failure &&= this.allowance.keep(test.failure, true);
+    test.output &&= this.allowance.keep(test.output, test.failure !== undefined);
+    this.suites.at(-1)?.suite.cases.push(test);
     this.sink.countItems(1);
     this.current = this.text = null;
   }

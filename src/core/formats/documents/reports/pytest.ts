@@ -3,7 +3,8 @@ import type { Format } from '../../format';
 import { listAt, numberAt } from '../data';
 import { parseItem, readItems } from '../syntax';
 import { openingOf } from '../syntax/opening';
-import { type ReportedCase, suiteDocuments, tidyFailure } from './suite';
+import { JsonLines, OutputAllowance, passageOnLine } from './passages';
+import { type ReportedCase, suiteDocuments } from './suite';
 
 const STAGES = ['setup', 'call', 'teardown'];
 const OPENING = /^\s*\{\s*"created": ?[\d.]+,\s*"duration": ?[\d.e-]+,\s*"exitcode"/;
@@ -16,18 +17,28 @@ export function splitPytestId(id: string): { name: string; classname: string } {
   return { name, classname: [file.replace(/\.py$/, '').replaceAll('/', '.'), ...names].join('.') };
 }
 
-function toCase(data: unknown, line: number): ReportedCase {
+function toCase(data: unknown, lines: JsonLines, allowance: OutputAllowance): ReportedCase {
   const id = stringAt(data, 'nodeid') ?? '';
+  const line = lines.advanceTo('"nodeid"');
   const outcome = stringAt(data, 'outcome') ?? '';
   const failed = outcome === 'failed' || outcome === 'error';
   const stages = STAGES.map((stage) => valueAt(data, stage));
-  const failure = stages.map((stage) => stringAt(stage, 'longrepr') ?? '').join('\n');
+  const failure = stages.flatMap((stage) => {
+    const text = stringAt(stage, 'longrepr');
+    return text ? passageOnLine(lines.advanceTo('"longrepr"'), text) : [];
+  });
+  const printed = stages.flatMap((stage) => [
+    stringAt(stage, 'stdout'),
+    stringAt(stage, 'stderr'),
+    ...listAt(stage, 'log').map((record) => stringAt(record, 'msg')),
+  ]);
   const definedLine = numberAt(data, 'lineno');
   return {
     ...splitPytestId(id),
     line,
     outcome: failed ? 'failed' : outcome.endsWith('passed') ? 'passed' : 'skipped',
-    failure: failed ? tidyFailure(failure) : undefined,
+    failure: failed ? allowance.keep(failure, true) : undefined,
+    output: allowance.keep(passageOnLine(line, printed.filter(Boolean).join('\n')), failed),
     durationSec: sum(stages.map((stage) => numberAt(stage, 'duration') ?? 0)),
     definedAt:
       definedLine === undefined ? undefined : { file: id.split('::')[0]!, line: definedLine + 1 },
@@ -41,7 +52,9 @@ export const pytestFormat: Format = {
   read: (input, sink) =>
     readItems(input, 'json', sink, (item) => {
       const report = parseItem(item);
-      const cases = listAt(report, 'tests').map((test) => toCase(test, item.line));
+      const [lines, allowance] = [new JsonLines(item.text, item.line), new OutputAllowance()];
+      lines.advanceTo('"tests":');
+      const cases = listAt(report, 'tests').map((test) => toCase(test, lines, allowance));
       const durationSec = numberAt(report, 'duration') ?? 0;
       // `created` is when the session ended.
       const start = { time: ((numberAt(report, 'created') ?? 0) - durationSec) * 1000, flags: 0 };

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { DocumentKind } from '../../../model/files';
 import { Flag, type Instant, type Position } from '../../../model/records';
 import { parseInstant } from '../../../model/time';
+import type { Passage } from './passages';
 
 /** A time as a report wrote it, with the `Flag` bits that say what it lacks. */
 export interface Stamp {
@@ -18,7 +19,10 @@ export interface ReportedCase {
   classname?: string;
   outcome: Outcome;
   /** Also set on a pass that took more than one try. */
-  failure?: string;
+  failure?: Passage[];
+  /** What the test printed. */
+  output?: Passage[];
+  failedAt?: Stamp;
   informing?: boolean;
   durationSec?: number;
   start?: Stamp;
@@ -27,7 +31,7 @@ export interface ReportedCase {
   definedAt?: Position;
 }
 
-/** Cases in the order reported, from JUnit, `go test -json` or pytest's JSON report. */
+/** Cases in the order reported, from JUnit or the JSON of `go test`, Ginkgo or pytest. */
 export interface ReportedSuite {
   name: string | null;
   start?: Stamp;
@@ -37,7 +41,7 @@ export interface ReportedSuite {
 
 export const suiteDocuments: DocumentKind<ReportedSuite> = { name: 'test-suite' };
 
-export const MAX_FAILURE_LENGTH = 16_000;
+const MAX_FAILURE_LENGTH = 16_000;
 /** XML cannot hold an escape character, so each writer spells it in its own way. */
 const SPELLED_COLOUR = /(?:&?#x1B;?|&#27;|\uFFFD|\?(?=\[\d))\[[\d;]{0,20}m/gi;
 

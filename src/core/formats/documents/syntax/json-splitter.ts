@@ -2,7 +2,6 @@ import { CUT_SHORT, type ItemListener, OpenItem, type Splitter } from './items';
 
 const [NEWLINE, SPACE, QUOTE, COMMA, BACKSLASH] = [0x0a, 0x20, 0x22, 0x2c, 0x5c];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
-const LIST_KEY = Buffer.from('items');
 
 /**
  * Finds the objects in a run of JSON values: the elements of a bare array or of `items`, and any
@@ -23,7 +22,13 @@ export class JsonSplitter implements Splitter {
   /** How much of `items` the last top-level string spelled, or -1. */
   private keyMatch = -1;
 
-  constructor(private readonly listener: ItemListener) {
+  private readonly listKey: Buffer;
+
+  constructor(
+    private readonly listener: ItemListener,
+    listKey = 'items',
+  ) {
+    this.listKey = Buffer.from(listKey);
     this.current = new OpenItem('json', listener);
   }
 
@@ -61,7 +66,7 @@ export class JsonSplitter implements Splitter {
       const byte = bytes[at];
       if (byte === NEWLINE || (byte === QUOTE && !escaped)) break;
       escaped = !escaped && byte === BACKSLASH;
-      if (keyMatch >= 0) keyMatch = byte === LIST_KEY[keyMatch] ? keyMatch + 1 : -1;
+      if (keyMatch >= 0) keyMatch = byte === this.listKey[keyMatch] ? keyMatch + 1 : -1;
     }
     this.escaped = escaped;
     this.keyMatch = keyMatch;
@@ -86,7 +91,8 @@ export class JsonSplitter implements Splitter {
   }
 
   private openArray(): void {
-    const isItems = this.depth === 1 && this.listDepth === 0 && this.keyMatch === LIST_KEY.length;
+    const isItems =
+      this.depth === 1 && this.listDepth === 0 && this.keyMatch === this.listKey.length;
     if (isItems) this.current.discard();
     if (isItems || this.depth === 0) this.listDepth = this.depth + 1;
     this.depth++;

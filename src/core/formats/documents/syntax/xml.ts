@@ -6,7 +6,8 @@ export type Attributes = Partial<Record<string, string>>;
 
 export interface XmlListener {
   open(name: string, attributes: Attributes, line: number): void;
-  addText(text: string): void;
+  /** `line` is where the text ends. Line ends that the file spells out arrive as `\r`. */
+  addText(text: string, line: number): void;
   close(name: string, attributes: Attributes): void;
   damaged(cause: string, line: number): void;
 }
@@ -16,10 +17,20 @@ const HARMLESS = /disallowed character|entity|outside of root|only one root|XML 
 /** The parser would swallow everything up to the next semicolon, so it is given a stand-in. */
 const BARE_AMPERSAND = /&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});)/g;
 const STAND_IN = '\uFDD0';
+/** Told apart from the file's own line ends, so that each line of a text can be found again. */
+const SPELLED_BREAK = /(?:&#(?:x0*D|0*13);)?&#(?:x0*A|0*10);/gi;
+const BREAK_STAND_IN = '\uFDD1';
 const LONGEST_REFERENCE = '&#x10FFFF;'.length;
 
 function restore(text: string): string {
-  return text.replaceAll(STAND_IN, '&');
+  return text
+    .replace(/\r(?=\n)/g, '')
+    .replaceAll(STAND_IN, '&')
+    .replaceAll(BREAK_STAND_IN, '\r');
+}
+
+function withStandIns(text: string): string {
+  return text.replace(SPELLED_BREAK, BREAK_STAND_IN).replace(BARE_AMPERSAND, STAND_IN);
 }
 
 function restoreAll(attributes: Attributes): Attributes {
@@ -44,8 +55,8 @@ export async function readXml(
   parser.on('opentagstart', () => (tagLine = line() - (parser.column === 0 ? 1 : 0)));
   parser.on('opentag', (tag) => listener.open(tag.name, restoreAll(tag.attributes), tagLine));
   parser.on('closetag', (tag) => listener.close(tag.name, tag.attributes));
-  parser.on('text', (text) => listener.addText(restore(text)));
-  parser.on('cdata', (text) => listener.addText(restore(text)));
+  parser.on('text', (text) => listener.addText(restore(text), line()));
+  parser.on('cdata', (text) => listener.addText(restore(text), line()));
   parser.on('error', ({ message }) => {
     if (!HARMLESS.test(message)) listener.damaged(message.replace(/^[\d:]+ |\.$/g, ''), line());
   });
@@ -60,8 +71,8 @@ export async function readXml(
     const last = text.lastIndexOf('&');
     const end = last >= 0 && text.length - last < LONGEST_REFERENCE ? last : text.length;
     heldBack = text.slice(end);
-    parser.write(text.slice(0, end).replace(BARE_AMPERSAND, STAND_IN));
+    parser.write(withStandIns(text.slice(0, end)));
   }
-  parser.write(heldBack.replace(BARE_AMPERSAND, STAND_IN));
+  parser.write(withStandIns(heldBack));
   return line();
 }
