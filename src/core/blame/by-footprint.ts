@@ -7,7 +7,7 @@ import { isDistinctive, ownLines, wordsIn } from '../tests/words';
 import type { Link } from './link';
 import type { Scope } from './scope';
 import type { Suspect } from './suspect';
-import { beganDuring, heldWhenFailed } from './timing';
+import { beganDuring, failureTime, heldWhenFailed } from './timing';
 import type { Victim } from './victim';
 
 const LAST_LINES = 3;
@@ -38,7 +38,13 @@ export class FootprintLinks {
         heldWhenFailed(suspect.fault, victim.test) !== false &&
         !this.scope.belongsToAnother(suspect, victim),
     );
-    for (const look of [this.made, this.awaited, this.inNamespace, this.controllers]) {
+    for (const look of [
+      this.made,
+      this.awaited,
+      this.inNamespace,
+      this.controllers,
+      this.clusterParts,
+    ]) {
       const links = look.call(this, victim, held);
       if (links.length > 0) return links;
     }
@@ -136,6 +142,29 @@ export class FootprintLinks {
         return [medium(suspect, 'controller', grounds)];
       }
       return [];
+    });
+  }
+
+  /** Every test relies on the cluster's own parts without naming them. */
+  private clusterParts({ test, waited, objects, statement }: Victim, held: Suspect[]): Link[] {
+    if (!waited) return [];
+    return held.flatMap((suspect) => {
+      const { stalls, pauses = [], subjects } = suspect.fault;
+      if (!subjects[0] || !heldWhenFailed(suspect.fault, test)) return [];
+      const what = describeSubject(subjects[0]);
+      if (stalls && (stalls.waitsFor?.test(statement) ?? true)) {
+        const grounds = `The ${test.kind} timed out while ${what} was down, and until it is back ${stalls.what}.`;
+        return [medium(suspect, 'controller', grounds)];
+      }
+      const wasKnockedOut =
+        objects.length === 0 &&
+        isSystemNamespace(subjects[0].namespace ?? '') &&
+        pauses.some(
+          ({ from, to }) =>
+            this.footprints.aloneAt(from) === test && to >= (failureTime(test) ?? NaN),
+        );
+      const grounds = `${what}, a part of the cluster, went down while only this ${test.kind} ran, and was still held back when its wait ran out.`;
+      return wasKnockedOut ? [medium(suspect, 'controller', grounds)] : [];
     });
   }
 }

@@ -12,7 +12,7 @@ export async function joinFaults(suspects: readonly Suspect[], cluster: Cluster)
   const noticeable = suspects.filter(({ fault }) => fault.symptoms?.length);
 
   for (const effect of suspects) {
-    const { dependsOn = [], complaint } = effect.fault;
+    const { dependsOn = [], complaint = [] } = effect.fault;
     const causes = new Set<Suspect>();
     for (const needed of dependsOn) {
       const service =
@@ -26,16 +26,17 @@ export async function joinFaults(suspects: readonly Suspect[], cluster: Cluster)
         }
       }
     }
-    for (const suspect of complaint ? noticeable : []) {
-      const shown = suspect.fault.symptoms!.some(
-        ({ patterns, seenBy, monitor }) =>
-          !monitor &&
-          (seenBy === 'anyone' || areNeighbours(suspect, effect)) &&
-          patterns.every((pattern) => pattern.test(complaint!.text)),
-      );
-      const isOwnKind = suspect.rule === effect.rule;
-      if (shown && !isOwnKind && heldAt(suspect.fault, complaint!.time)) causes.add(suspect);
-    }
+    for (const { text, time } of [complaint].flat())
+      for (const suspect of noticeable) {
+        const shown = suspect.fault.symptoms!.some(
+          ({ patterns, seenBy, monitor }) =>
+            !monitor &&
+            (seenBy === 'anyone' || areNeighbours(suspect, effect)) &&
+            patterns.every((pattern) => pattern.test(text)),
+        );
+        const isOwnKind = suspect.rule === effect.rule;
+        if (shown && !isOwnKind && heldAt(suspect.fault, time)) causes.add(suspect);
+      }
     const possible = [...causes].filter(
       (cause) => inOneCluster(cause, effect) && !chainFrom(cause).includes(effect),
     );

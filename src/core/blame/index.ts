@@ -109,12 +109,13 @@ function toFinding(
 /** A fault asks for these by giving them as null. */
 function testFacts({ test, link, culprit }: Verdict): Record<string, Json> {
   const { fault } = link.suspect;
-  const { waitSec, shortfallSec } = measureWait(test, fault);
+  const { waitSec, shortfallSec, suggestedSec } = measureWait(test, fault);
   const facts = {
     failingTest: test.name,
     culpritTest: culprit?.test.name ?? null,
     waitSec,
     shortfallSec,
+    suggestedWaitSec: suggestedSec,
   };
   return Object.fromEntries(Object.entries(facts).filter(([name]) => fault.facts[name] === null));
 }

@@ -14,12 +14,14 @@ export function failureTime({ parsed, end }: RunTest): Instant | null {
 
 /** Null where the run does not say. */
 export function heldAt(
-  { range, ending }: Fault,
+  { range, periods, ending }: Fault,
   time: Instant | null,
   slack = SLACK_MS,
 ): boolean | null {
   if (!range || time === null) return ending === 'recovered' ? false : null;
   if (time < range.from - slack) return false;
+  if (periods?.some(({ from, to }) => time >= from - slack && time <= to + slack)) return true;
+  if (periods && time < range.to) return false;
   if (ending === 'lasted') return true;
   return time <= range.to + slack + (ending === 'unknown' ? SILENCE_MS : 0);
 }
@@ -47,6 +49,13 @@ export function isDuring(time: Instant | null, test: RunTest): boolean {
 /** Whether `cause` held at some time while `effect` did. */
 export function overlaps(cause: Fault, effect: Fault): boolean {
   if (!cause.range || !effect.range) return cause.ending !== 'recovered';
+  if (cause.periods) {
+    const last = cause.periods.at(-1);
+    return cause.periods.some((range) => {
+      const ending = range === last ? cause.ending : 'recovered';
+      return overlaps({ ...cause, range, ending, periods: undefined }, effect);
+    });
+  }
   // What passed cannot be why the effect still lasts long after.
   if (cause.ending === 'recovered' && effect.range.to > cause.range.to + SILENCE_MS) return false;
   const effectEnd = effect.ending === 'lasted' ? Infinity : effect.range.to;

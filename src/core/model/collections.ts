@@ -65,3 +65,18 @@ export function memoize<Key, Result>(compute: (key: Key) => Result): (key: Key) 
     return results.get(key) as Result;
   };
 }
+
+/** Splits items in rising order wherever two neighbours are more than `gap` apart. */
+export function splitAtGaps<Item>(
+  items: readonly Item[],
+  position: (item: Item) => number,
+  gap: number,
+): Item[][] {
+  const groups: Item[][] = [];
+  for (const item of items) {
+    const group = groups.at(-1);
+    if (group && position(item) - position(group.at(-1)!) <= gap) group.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}

@@ -27,6 +27,8 @@ export interface Fault {
   affects?: Subject[];
   /** From the first sign to the last. */
   range: TimeRange | null;
+  /** For a fault that came and went: it held only in these, oldest first. */
+  periods?: TimeRange[];
   /**
    * `recovered`: it worked again by the end of `range`. `removed`: its subject was deleted then,
    * still broken. `lasted`: it held when the run last looked. `unknown`: the run does not say.
@@ -43,10 +45,15 @@ export interface Fault {
   /** It fails a test through its symptoms alone: to name or use its subjects is not enough. */
   onlyBySymptom?: boolean;
   symptoms?: Symptom[];
+  /**
+   * It holds up the whole cluster, so a wait that nothing nearer explains is put down to it.
+   * `what` completes "While it holds, …", and `waitsFor` narrows the failures that count.
+   */
+  stalls?: { what: string; waitsFor?: RegExp };
   /** A fault in one of these, at the time, would have brought this one about. */
   dependsOn?: Subject[];
   /** What its subject said when it failed. Another fault whose symptom this shows is its cause. */
-  complaint?: { text: string; time: Instant | null };
+  complaint?: Complaint | Complaint[];
   /** What brought it about, likeliest first. */
   triggers?: Trigger[];
   /** Pauses that end by themselves, such as back-offs: a wait that outlasts one succeeds. */
@@ -64,6 +71,11 @@ export interface Fault {
   spans?: TimelineSpan[];
   /** Queries that list the records behind it. */
   queries?: { label: string; query: string }[];
+}
+
+export interface Complaint {
+  text: string;
+  time: Instant | null;
 }
 
 /** How a client that ran into the fault would tell of it. */
