@@ -24,6 +24,10 @@ export interface Cluster {
   events(filter: EventFilter): Promise<ClusterEvent[]>;
   /** Audited creates, updates, patches and deletes, oldest first, refused ones too. */
   requests(filter: RequestFilter): Promise<ApiRequest[]>;
+  /** The cluster that a file was collected from: '' if there is one, or the file does not say. */
+  clusterOf(file: string): string;
+  /** Every name and address of a node, its Node's own name first. */
+  nodeNames(name: string): Promise<string[]>;
 }
 
 export interface ClusterObject extends Subject {
@@ -66,6 +70,7 @@ export interface Relation {
 
 /** An object as one place in the run shows it. */
 export interface Snapshot extends Position {
+  /** Null for a dump, or a printout in a file with no times. Those are mostly taken at the end. */
   time: Instant | null;
   /** The time comes from a relative age or from the lines around. */
   estimated: boolean;

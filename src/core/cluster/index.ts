@@ -1,13 +1,101 @@
+import { eventOf } from '../formats/documents';
+import { entryFor, once } from '../model/collections';
 import type { Store } from '../store/store';
-import type { Cluster } from './cluster';
+import { readInBatches } from './audit/audit-log';
+import { findRequests } from './audit/requests';
+import type { Cluster, ClusterEvent, ClusterObject, EventFilter } from './cluster';
+import { byAge, mergeEvents } from './history/events';
+import { Catalogue } from './identity/catalogue';
+import { findClusters } from './identity/clusters';
+import { kindKey } from './identity/kinds';
+import { Objects } from './objects';
+import { apiEvent, type SeenEvent } from './observations';
+import { observeText } from './printed';
+import { findSuspects } from './suspects';
 
 export type * from './cluster';
+export { CLUSTER_PHRASES } from './printed';
 
+const clusters = new WeakMap<Store, Cluster>();
+
+/** One store has one model, however often it is asked for. */
 export function openCluster(store: Store): Cluster {
-  void store;
-  const none = async (): Promise<never[]> => [];
-  return {
-    ...{ kinds: none, list: none, named: none, suspects: none, events: none, requests: none },
-    find: async () => null,
+  if (!clusters.has(store)) clusters.set(store, createCluster(store));
+  return clusters.get(store)!;
+}
+
+function createCluster(store: Store): Cluster {
+  const naming = once(() => findClusters(store));
+  const clusterOf = (file: string): string => naming()(file);
+  const open = once(
+    async () => new Objects(new Catalogue(store, await observeText(store), clusterOf), cluster),
+  );
+  const suspects = new Map<string, Promise<ClusterObject[]>>();
+  const cluster: Cluster = {
+    clusterOf,
+    kinds: async () => [...new Set((await open()).catalogue.kinds().values())].sort(),
+
+    async list(kind, namespace) {
+      const objects = await open();
+      const index = await objects.catalogue.index(kindKey(kind));
+      return objects.bearingAny(namespace === undefined ? index.all() : index.within(namespace));
+    },
+
+    async find(subject, at = null) {
+      const objects = await open();
+      const mentions = await objects.catalogue.lookUp(subject, subject.cluster ?? '');
+      return mentions ? objects.shown(mentions, { ...subject, time: at }) : null;
+    },
+
+    async named(name) {
+      const objects = await open();
+      const found: ClusterObject[] = [];
+      for (const key of objects.catalogue.indexedKinds()) {
+        const index = await objects.catalogue.index(key);
+        found.push(...(await objects.bearingAny(index.named(name))));
+      }
+      return found;
+    },
+
+    async suspects(kind) {
+      const objects = await open();
+      const found: ClusterObject[][] = [];
+      for (const key of kind ? [kindKey(kind)] : objects.catalogue.indexedKinds()) {
+        found.push(await entryFor(suspects, key, () => findSuspects(objects, key)));
+      }
+      return found.flat();
+    },
+
+    events: async (filter) => findEvents(await open(), filter),
+    requests: async (filter) => findRequests((await open()).catalogue, filter),
+    nodeNames: async (name) => (await open()).catalogue.nodeNames().all(name),
   };
+  return cluster;
+}
+
+async function findEvents(objects: Objects, filter: EventFilter): Promise<ClusterEvent[]> {
+  const { catalogue } = objects;
+  const { reasons, kind, warning } = filter;
+  const isOfKind = (spelling: string, group?: string): boolean =>
+    kind === undefined || kindKey(spelling || 'Pod', group) === kindKey(kind);
+  const byObject = new Map<ClusterObject, SeenEvent[]>();
+  const add = async (event: SeenEvent | null): Promise<void> => {
+    if (!event || !isOfKind(event.about.kind, event.about.group)) return;
+    if (reasons?.includes(event.reason) === false || event.warning === !(warning ?? event.warning)) return;
+    const object = await objects.referred(event.about, catalogue.clusterOf(event.file), event.last);
+    entryFor(byObject, object, () => []).push(event);
+  };
+  const level = warning === undefined ? undefined : warning ? 'warning' : 'info';
+  const ids = await catalogue.store.selectInFileOrder({
+    source: 'event',
+    reason: reasons,
+    kind: (value) => isOfKind(value),
+    level,
+  });
+  for await (const records of readInBatches(catalogue.store, ids)) {
+    for (const record of records) await add(apiEvent(eventOf(record), record));
+  }
+  for (const event of await catalogue.auditedEvents.all()) await add(event);
+  for (const event of catalogue.observed.events) await add(event);
+  return [...byObject].flatMap(([object, seen]) => mergeEvents(object, seen)).sort(byAge);
 }

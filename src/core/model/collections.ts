@@ -80,3 +80,33 @@ export function splitAtGaps<Item>(
   }
   return groups;
 }
+
+export function numberAt(data: unknown, ...keys: string[]): number | undefined {
+  const value = valueAt(data, ...keys);
+  return typeof value === 'number' ? value : undefined;
+}
+
+export function listAt(data: unknown, ...keys: string[]): unknown[] {
+  const value = valueAt(data, ...keys);
+  return Array.isArray(value) ? value : [];
+}
+
+/** The entries of a map whose values are strings. */
+export function stringsAt(data: unknown, ...keys: string[]): Record<string, string> {
+  const value = valueAt(data, ...keys);
+  if (typeof value !== 'object' || value === null) return {};
+  return Object.fromEntries(Object.entries(value).filter(([, each]) => typeof each === 'string'));
+}
+
+/** Makes its value when first called. */
+export function once<Value>(make: () => Value): () => Value {
+  let made: { value: Value } | undefined;
+  return () => (made ??= { value: make() }).value;
+}
+
+/** The entry for a key, which is made if there is none. */
+export function entryFor<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make()));
+  return value;
+}

@@ -11,7 +11,7 @@ import { PackReader } from './pack';
 import { conditionOf, testOf } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';
 import { inFileOrder, pageOf } from './query/order';
-import { readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
+import { readStretch, readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
 import { StoredSegment, spanning, type ColumnCache } from './segment';
 import type { Filter, SegmentFilter, Store } from './store';
 
@@ -123,6 +123,11 @@ export class ColumnStore implements Store, Searchable {
       }
     });
     return this.read(ids);
+  }
+
+  async readBytes(file: string, offset: number, length: number): Promise<Buffer> {
+    const { artifact } = this.byPath.get(file)!.layout;
+    return readStretch(await this.contents.makeSeekable(artifact), offset, length);
   }
 
   /** The last record that begins on or before a line. */

@@ -65,6 +65,17 @@ export async function* readText(
   }
 }
 
+export function readStretch(artifact: Artifact, offset: number, length: number): Buffer {
+  const start = artifact.start + offset;
+  const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, artifact.end - start)));
+  const descriptor = openSync(artifact.diskPath, 'r');
+  try {
+    return bytes.subarray(0, readFully(descriptor, bytes, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export function textAt({ bytes, starts, ends }: TextWindow, index: number): string {
   return bytes.toString('utf8', starts[index], ends[index]);
 }

@@ -26,6 +26,8 @@ export interface Store {
   find(filter: Filter): Promise<FullRecord[]>;
   /** The records of a file that begin on lines `from` to `to`, in line order. */
   readLines(file: string, from: number, to: number): Promise<FullRecord[]>;
+  /** A stretch of a file's decoded bytes. */
+  readBytes(file: string, offset: number, length: number): Promise<Buffer>;
   /** For passes over millions of records: the segments that may hold a match. */
   segments(filter?: SegmentFilter): Segment[];
   /** Dates a zoneless or yearless time from a document as the file's records would be dated. */

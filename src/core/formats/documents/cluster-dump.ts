@@ -5,8 +5,8 @@ import type { PhysicalLine } from '../log/lines';
 import { readLog } from '../log/read';
 import { hasText, skipSpaces, SPACE } from '../log/scan/bytes';
 import { decodeEvent, type KubeEvent, writeEvent } from './events';
-import { parseItemObject } from './resources';
-import { type Item, splitterFor } from './syntax';
+import { ObjectReader } from './object-reader';
+import { type Item, splitterFor, tryParseItem } from './syntax';
 
 const FIRST_LIST = /^\{\s+"kind": "NodeList"/m;
 const NODES_ALONE = /nodes\.json$/i;
@@ -53,12 +53,13 @@ class EventLists {
 
 async function read(input: FormatInput, sink: Sink): Promise<void> {
   const lists = new EventLists(sink);
+  const objects = new ObjectReader(input.head, sink);
   const splitter = splitterFor('json', {
     item(item) {
-      const { object, event } = parseItemObject(item) ?? {};
-      if (object) sink.document({ name: object.kind }, item.line, object);
+      const event = objects.read(item, tryParseItem);
       if (event) lists.add(event, item);
     },
+    listOpening: (text) => objects.openList(text),
     lost() {},
   });
   async function* lines(): AsyncIterable<Block> {

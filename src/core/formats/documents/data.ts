@@ -1,21 +1,6 @@
 import { stringAt, valueAt } from '../../model/collections';
 
-export function numberAt(data: unknown, ...keys: string[]): number | undefined {
-  const value = valueAt(data, ...keys);
-  return typeof value === 'number' ? value : undefined;
-}
-
-export function listAt(data: unknown, ...keys: string[]): unknown[] {
-  const value = valueAt(data, ...keys);
-  return Array.isArray(value) ? value : [];
-}
-
-/** The entries of a map whose values are strings. */
-export function stringsAt(data: unknown, ...keys: string[]): Record<string, string> {
-  const value = valueAt(data, ...keys);
-  if (typeof value !== 'object' || value === null) return {};
-  return Object.fromEntries(Object.entries(value).filter(([, each]) => typeof each === 'string'));
-}
+export { listAt, numberAt, stringsAt } from '../../model/collections';
 
 /** Those of `keys` that hold text. */
 export function compact<Key extends string>(

@@ -6,6 +6,7 @@ import { compact, numberAt } from './data';
 import type { Item } from './syntax';
 
 export interface ObjectReference {
+  apiVersion?: string;
   kind?: string;
   namespace?: string;
   name?: string;
@@ -73,7 +74,7 @@ export function isMisnamedEvent(data: unknown): boolean {
 }
 
 function toReference(data: unknown): ObjectReference {
-  return compact(data, ['kind', 'namespace', 'name', 'uid', 'fieldPath']);
+  return compact(data, ['apiVersion', 'kind', 'namespace', 'name', 'uid', 'fieldPath']);
 }
 
 /** The Event behind a record whose source is `event`. */
@@ -109,6 +110,10 @@ function firstKnown(event: KubeEvent, stamps: (string | undefined)[]): Instant |
   return named ?? parseInstant(event.metadata.creationTimestamp);
 }
 
+export function containerIn(fieldPath = ''): string | undefined {
+  return CONTAINER_PATH.exec(fieldPath)?.[1];
+}
+
 export function writeEvent(writer: RecordWriter, event: KubeEvent, item: Item): void {
   const { involvedObject: subject, source, reportingInstance } = event;
   const program = source.component ?? event.reportingComponent;
@@ -127,7 +132,7 @@ export function writeEvent(writer: RecordWriter, event: KubeEvent, item: Item): 
   writer.column('program').set(program);
   if (subject.kind === 'Pod') {
     writer.column('pod').set(subject.name);
-    writer.column('container').set(CONTAINER_PATH.exec(subject.fieldPath ?? '')?.[1]);
+    writer.column('container').set(containerIn(subject.fieldPath));
   }
 }
 

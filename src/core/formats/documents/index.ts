@@ -9,7 +9,11 @@ import { pytestFormat } from './reports/pytest';
 import { resourceFormats } from './resources';
 import { ignoringColour } from './syntax/colour';
 
-export { eventIdentity, eventOf, firstSeen, lastSeen } from './events';
+export { bodyIn, groupIn, objectDocuments, ownerIn, withoutCredentials } from './digest';
+export type { ObjectDigest } from './digest';
+export { kindByShape } from './object-reader';
+export { type Item, splitterFor } from './syntax';
+export { containerIn, eventIdentity, eventOf, firstSeen, lastSeen, toEvent } from './events';
 export type { KubeEvent, ObjectReference } from './events';
 export { type Interval, intervalDocuments } from './intervals';
 export * from './object-types';

@@ -1,19 +1,20 @@
 import { stringAt, valueAt } from '../../model/collections';
 import type { Format, FormatInput, Head, Sink } from '../format';
+import { unwrap } from './digest';
 import { decodeEvent, isMisnamedEvent, type KubeEvent, toEvent, writeEvent } from './events';
+import { kindByShape, ObjectReader } from './object-reader';
 import type { ClusterObject } from './object-types';
 import { OBJECT_KINDS, toObject } from './objects';
 import { type Item, parseItem, readItems, splitterFor, tryParseItem } from './syntax';
 import { jsonItemsIn, openingOf } from './syntax/opening';
 
 const KINDS = ['Event', ...OBJECT_KINDS].join('|');
-const OWN_KIND = new RegExp(`^(?:${KINDS})(?:List)?$`);
-const YAML_TOP_KIND = /\nkind: ["']?(\w+)/g;
-/** An item's own `kind` follows its dash or lines up with it; deeper ones belong to references. */
-const YAML_ITEM_KIND = new RegExp(
-  `\\n( {0,2})- (?:kind: |apiVersion: .*\\r?\\n\\1  kind: )["']?(?:${KINDS})\\b`,
-);
 const YAML_SUBJECT = /\n[- ]{0,6}(?:involvedObject|regarding):/;
+const YAML_EVENT_LIST = /\nkind: ["']?EventList\b/;
+const YAML_METADATA = /\n[- ]{0,6}metadata:/;
+const YAML_TYPE = /\n[- ]{0,6}(?:apiVersion|kind): |\n +(?:uid|resourceVersion): /;
+/** Keys are printed in order, so a large `data` puts `metadata` beyond the head. */
+const YAML_OPENING = /\n(?:- )?apiVersion: \S+\r?\n(?:items:|(?: {2})?(?:data|binaryData):)/;
 const JSON_SUBJECT = /"(?:involvedObject|regarding)":/;
 const JSON_LIST_KIND = /^\s*\{[^[]{0,400}?"kind": ?"(\w+)List"/;
 const MAY_MATTER = new RegExp(
@@ -35,16 +36,12 @@ function holds(head: Head): Holds {
 
 function yamlHolds(head: Head, text: string): Holds {
   const lines = `\n${text}`;
-  const topKinds = Array.from(lines.matchAll(YAML_TOP_KIND), (match) => match[1] ?? '');
-  const ours = topKinds.find((kind) => OWN_KIND.test(kind));
-  const isOpenList = topKinds.length === 0 || topKinds.includes('List');
-  if (!ours && !isOpenList) return null;
   if (YAML_SUBJECT.test(lines)) return 'events';
-  if (ours?.startsWith('Event')) return ours === 'EventList' && !isAudit(text) ? 'events' : null;
-  if (ours || YAML_ITEM_KIND.test(lines)) return 'objects';
-  // kubectl's lists may hold ours further on. A must-gather's, which open with `---`, hold one kind.
-  const mayBeMixed = !head.complete && !text.startsWith('---');
-  return mayBeMixed && /\n(?:items:|- apiVersion:)/.test(lines) ? 'objects' : null;
+  if (YAML_EVENT_LIST.test(lines)) return isAudit(text) ? null : 'events';
+  // A template is not yet YAML.
+  if (/^\s*\{\{/m.test(text) && !text.includes('resourceVersion')) return null;
+  if (YAML_METADATA.test(lines) && YAML_TYPE.test(lines)) return 'objects';
+  return !head.complete && YAML_OPENING.test(lines) ? 'objects' : null;
 }
 
 function isAudit(text: string): boolean {
@@ -52,7 +49,8 @@ function isAudit(text: string): boolean {
 }
 
 function jsonHolds(head: Head, text: string): Holds {
-  if (!text.includes('"metadata"')) return null;
+  if (!text.includes(head.complete ? '"metadata"' : '"apiVersion"') && !text.includes('"metadata"'))
+    return null;
   const listKind = JSON_LIST_KIND.exec(text)?.[1] ?? '';
   const items = jsonItemsIn(head);
   const first = unwrap(tryParseItem({ syntax: 'json', text: items[0] ?? '' }));
@@ -63,14 +61,13 @@ function jsonHolds(head: Head, text: string): Holds {
   }
   if (items.length > 0 && !valueAt(first, 'metadata', 'name') && !listKind) return null;
   if (listKind === 'Event') return isAudit(text) ? null : 'events';
-  if (OBJECT_KINDS.includes(listKind)) return 'objects';
-  if (head.complete) return parseObjects(text).length > 0 ? 'objects' : null;
-  return !listKind && /"(?:apiVersion|resourceVersion)"/.test(text) ? 'objects' : null;
+  if (listKind || (items.length > 0 && isObject(first))) return 'objects';
+  return !head.complete && /"(?:apiVersion|resourceVersion)"/.test(text) ? 'objects' : null;
 }
 
-/** A watch wraps each object in `{type, object}`. */
-function unwrap(data: unknown): unknown {
-  return (stringAt(data, 'type') && valueAt(data, 'object')) || data;
+function isObject(data: unknown): boolean {
+  const { uid, resourceVersion } = Object(valueAt(data, 'metadata')) as Record<string, unknown>;
+  return !!(stringAt(data, 'kind') ?? kindByShape(data) ?? uid ?? resourceVersion);
 }
 
 /** Spares the parser the Secrets, ConfigMaps and workloads that make up most of a dump. */
@@ -86,12 +83,9 @@ function mayMatter({ syntax, text }: Item): boolean {
 }
 
 /** Null for an item that no rule reads. */
-export function parseItemObject(
-  item: Item,
-  parse: (item: Item) => unknown = tryParseItem,
-): ParsedObject | null {
+function parseItemObject(item: Item): ParsedObject | null {
   if (!mayMatter(item)) return null;
-  const data = unwrap(parse(item));
+  const data = unwrap(tryParseItem(item));
   const event = toEvent(data);
   if (event) return { line: item.line, event };
   const object = toObject(data, item);
@@ -99,17 +93,13 @@ export function parseItemObject(
 }
 
 async function read(input: FormatInput, sink: Sink): Promise<void> {
-  const parse = (item: Item): unknown => {
-    const data = parseItem(item);
-    if (isMisnamedEvent(data))
-      sink.skipLine(item.line, 'it has the fields of an Event but another kind');
-    return data;
-  };
-  await readItems(input, openingOf(input.head)?.syntax ?? 'json', sink, (item) => {
-    const { event, object } = parseItemObject(item, parse) ?? {};
+  const objects = new ObjectReader(input.head, sink);
+  const onItem = (item: Item): void => {
+    const event = objects.read(item, parseItem);
     if (event) writeEvent(sink.records('event'), event, item);
-    if (object) sink.document({ name: object.kind }, item.line, object);
-  });
+  };
+  const syntax = openingOf(input.head)?.syntax ?? 'json';
+  await readItems(input, syntax, sink, onItem, (text) => objects.openList(text));
 }
 
 /** Both read everything that they know, so a mixed file loses nothing by its name. */

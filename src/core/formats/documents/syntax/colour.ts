@@ -6,6 +6,13 @@ const COLOUR = new RegExp(`${String.fromCharCode(ESCAPE)}\\[[\\d;]*[mK]`, 'g');
 
 const plainHeads = new WeakMap<Head, Head>();
 
+const strippedHeads = new WeakSet<Head>();
+
+/** Offsets in such a file's stripped text do not lead to its bytes. */
+export function hadColour(head: Head): boolean {
+  return strippedHeads.has(head);
+}
+
 function strip(bytes: Buffer): Buffer {
   return Buffer.from(bytes.toString('latin1').replace(COLOUR, ''), 'latin1');
 }
@@ -16,6 +23,7 @@ function plainHead(head: Head): Head {
     const bytes = head.bytes.includes(ESCAPE) ? strip(head.bytes) : null;
     plain = bytes ? { ...head, bytes, text: bytes.toString() } : head;
     plainHeads.set(head, plain);
+    if (bytes) strippedHeads.add(plain);
   }
   return plain;
 }

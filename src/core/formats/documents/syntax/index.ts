@@ -16,6 +16,7 @@ export async function readItems(
   syntax: Syntax,
   sink: Sink,
   onItem: (item: Item) => void,
+  listOpening?: (text: string) => void,
 ): Promise<void> {
   let strays = 0;
   const splitter = splitterFor(syntax, {
@@ -27,6 +28,7 @@ export async function readItems(
         sink.skipLine(item.line, error.message);
       }
     },
+    listOpening,
     lost: (line, cause) => sink.skipLine(line, cause),
     stray(line) {
       if (++strays > MAX_STRAY_LINES) sink.skipLine(line, `not ${syntax.toUpperCase()}`);

@@ -19,6 +19,8 @@ export interface Item {
 
 export interface ItemListener {
   item(item: Item): void;
+  /** What a JSON list holds before its items. */
+  listOpening?(text: string): void;
   /** An item that was cut short or is too large. */
   lost(line: number, cause: string): void;
   /** A line outside any document, such as a shell prompt. */
@@ -67,13 +69,16 @@ export class OpenItem {
     if (!this.isOpen) return;
     const length = offset + end - this.start;
     if (length > MAX_ITEM_BYTES) return this.lose(TOO_LARGE);
-    const text =
-      this.start >= offset
-        ? bytes.toString('utf8', this.start - offset, end)
-        : Buffer.concat([...this.earlier, bytes.subarray(0, end)]).toString();
+    const text = this.textBefore(bytes, offset, end);
     const item = { syntax: this.syntax, text, line: this.line, offset: this.start, length };
     this.discard();
     this.listener.item(item);
+  }
+
+  textBefore(bytes: Buffer, offset: number, end: number): string {
+    return this.start >= offset
+      ? bytes.toString('utf8', this.start - offset, end)
+      : Buffer.concat([...this.earlier, bytes.subarray(0, end)]).toString();
   }
 
   lose(cause: string): void {

@@ -41,7 +41,7 @@ export class JsonSplitter implements Splitter {
       else if (byte <= SPACE || this.inStrayLine) continue;
       else if (this.inString) this.inString = false;
       else if (byte === OPEN_OBJECT) this.openObject(offset + at);
-      else if (byte === OPEN_ARRAY) this.openArray();
+      else if (byte === OPEN_ARRAY) this.openArray(bytes, offset, at);
       else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) this.close(bytes, offset, at);
       else if (byte === COMMA) this.keyMatch = -1;
       else if (this.depth === 0 || (this.depth === this.listDepth && byte !== QUOTE)) {
@@ -90,10 +90,13 @@ export class JsonSplitter implements Splitter {
     this.depth++;
   }
 
-  private openArray(): void {
+  private openArray(bytes: Buffer, offset: number, at: number): void {
     const isItems =
       this.depth === 1 && this.listDepth === 0 && this.keyMatch === this.listKey.length;
-    if (isItems) this.current.discard();
+    if (isItems) {
+      this.listener.listOpening?.(this.current.textBefore(bytes, offset, at));
+      this.current.discard();
+    }
     if (isItems || this.depth === 0) this.listDepth = this.depth + 1;
     this.depth++;
   }

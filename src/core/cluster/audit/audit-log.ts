@@ -1,0 +1,100 @@
+import { entryFor, once, stringAt, valueAt } from '../../model/collections';
+import type { FullRecord, RecordId, TextField } from '../../model/records';
+import type { Segment, Store } from '../../store/store';
+import { kindKey } from '../identity/kinds';
+
+export const WRITE_VERBS = ['create', 'update', 'patch', 'delete', 'deletecollection'];
+/** A request is logged again when it ends. */
+const EARLY_STAGES = ['RequestReceived', 'ResponseStarted'];
+/** These are questions, though their verb is `create`. */
+export const QUESTION = /reviews$/;
+/** Subresources that change nothing. */
+const CONNECTIONS = ['token', 'exec', 'attach', 'portforward', 'proxy'];
+const BATCH = 2000;
+
+/** Rows of one segment, in file order. */
+export interface SegmentRows {
+  segment: Segment;
+  rows: number[];
+}
+
+/** Tests each distinct value once, and then any row by its code. */
+export function rowTest(
+  segment: Segment,
+  field: TextField,
+  test: (value: string) => boolean,
+): (row: number) => boolean {
+  const { values, codes } = segment.text(field);
+  const passes = values.map(test);
+  return (row) => passes[codes[row]!]!;
+}
+
+export function rowValue(segment: Segment, field: TextField): (row: number) => string {
+  const { values, codes } = segment.text(field);
+  return (row) => values[codes[row]!]!;
+}
+
+export function isFinalStage(stage: string): boolean {
+  return !EARLY_STAGES.includes(stage);
+}
+
+/** Reads any number of records without holding them all. */
+export async function* readInBatches(
+  store: Store,
+  ids: readonly RecordId[],
+): AsyncGenerator<FullRecord[]> {
+  for (let from = 0; from < ids.length; from += BATCH) {
+    yield await store.read(ids.slice(from, from + BATCH));
+  }
+}
+
+export function isDryRun({ fields }: FullRecord): boolean {
+  const inBody = valueAt(fields, 'requestObject', 'dryRun');
+  return /[?&]dryRun=/.test(stringAt(fields, 'requestURI') ?? '') || Array.isArray(inBody);
+}
+
+/** The writes that succeeded, found from columns alone. */
+export class AuditLog {
+  /** By the key of their kind. */
+  readonly writes = once(() => this.findWrites());
+  private readonly generatedNames = new Map<RecordId, string>();
+
+  constructor(private readonly store: Store) {}
+
+  /** Learns the names that the server chose for these creates, where the answer was logged. */
+  async readGeneratedNames(ids: readonly RecordId[]): Promise<void> {
+    const unread = ids.filter((id) => !this.generatedNames.has(id));
+    for await (const records of readInBatches(this.store, unread)) {
+      for (const { id, fields } of records) {
+        this.generatedNames.set(id, stringAt(fields, 'responseObject', 'metadata', 'name') ?? '');
+      }
+    }
+  }
+
+  generatedName(id: RecordId): string {
+    return this.generatedNames.get(id) ?? '';
+  }
+
+  private findWrites(): Map<string, { resource: string; parts: SegmentRows[] }> {
+    const byKind = new Map<string, { resource: string; parts: SegmentRows[] }>();
+    for (const segment of this.store.segments({ source: 'audit' })) {
+      const isWrite = rowTest(segment, 'verb', (verb) => WRITE_VERBS.includes(verb));
+      const isFinal = rowTest(segment, 'stage', isFinalStage);
+      const changes = rowTest(segment, 'subresource', (name) => !CONNECTIONS.includes(name));
+      const [statuses, { values, codes }] = [segment.codes(), segment.text('resource')];
+      const rowsByCode = values.map((): number[] => []);
+      for (let row = 0; row < segment.count; row++) {
+        if (isWrite(row) && statuses[row]! < 300 && isFinal(row) && changes(row)) {
+          rowsByCode[codes[row]!]!.push(row);
+        }
+      }
+      rowsByCode.forEach((rows, code) => {
+        const resource = values[code]!;
+        if (!resource || rows.length === 0 || QUESTION.test(resource)) return;
+        const writes = entryFor(byKind, kindKey(resource), () => ({ resource, parts: [] }));
+        writes.parts.push({ segment, rows });
+      });
+    }
+    return byKind;
+  }
+}

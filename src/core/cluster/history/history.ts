@@ -1,0 +1,117 @@
+import { bodyIn, withoutCredentials } from '../../formats/documents';
+import { listAt, once, stringAt, uniqueBy, valueAt } from '../../model/collections';
+import type { FullRecord, Instant, RecordId } from '../../model/records';
+import type { Subject } from '../../model/subjects';
+import { isDryRun, readInBatches } from '../audit/audit-log';
+import type { ObjectBody, Snapshot } from '../cluster';
+import type { Sign } from '../identity/bearers';
+import type { Catalogue } from '../identity/catalogue';
+import type { Mentions } from '../identity/mentions';
+import { bodyAfter } from './audited-bodies';
+import { inOrder } from './order';
+
+/** One audited write that succeeded. */
+export interface Write {
+  id: RecordId;
+  time: Instant;
+  verb: string;
+  subresource: string | null;
+  snapshot: Snapshot | null;
+  /** Whether the object was gone after it; null where the audit level does not tell. */
+  removes: boolean | null;
+}
+
+export interface History {
+  writes: Write[];
+  snapshots: Snapshot[];
+}
+
+/** Which of the things said of a name are about one object. */
+export interface Share {
+  object: Subject;
+  mentions: Mentions;
+  holds(sign: Sign): boolean;
+}
+
+export async function readHistory(catalogue: Catalogue, share: Share): Promise<History> {
+  const { object, mentions } = share;
+  const writes = await readWrites(catalogue, share);
+  const seen: Snapshot[] = (mentions.bodies ?? [])
+    .filter(({ about, time }) => share.holds({ ...about, time }))
+    .map((printed) => ({ ...printed, body: safeBody(printed.body, object) }));
+  for (const { file, line, data } of mentions.dumps ?? []) {
+    if (!share.holds({ ...data, time: data.created ?? null })) continue;
+    const [syntax, ...stretch] = data.text;
+    const body =
+      data.body ?? bodyIn(syntax, (await catalogue.store.readBytes(file, ...stretch)).toString());
+    if (!valueAt(body, 'metadata')) continue;
+    const place = { file, line, time: null, estimated: false, partial: false };
+    seen.push({ ...place, body: safeBody(body, object) });
+  }
+  const audited = writes.flatMap(({ snapshot }) => snapshot ?? []);
+  return { writes, snapshots: inOrder(audited, seen, object.kind) };
+}
+
+function safeBody(body: unknown, { kind }: Subject): ObjectBody {
+  return withoutCredentials(body, kind) as ObjectBody;
+}
+
+async function readWrites(catalogue: Catalogue, share: Share): Promise<Write[]> {
+  const { store } = catalogue;
+  const { object, mentions } = share;
+  const { sweeps } = await catalogue.index(mentions.key);
+  const swept = sweeps.get(`${mentions.cluster}/${mentions.namespace ?? ''}`) ?? [];
+  const rows = [...(mentions.writeIds ?? []), ...swept].map((id) => store.row(id));
+  // Two servers may log one request, and rotated files may overlap.
+  const ids = uniqueBy(rows, ({ time, verb, user }) => `${time} ${verb} ${user}`)
+    .filter(({ time }) => time !== null)
+    .sort((a, b) => a.time! - b.time!)
+    .map(({ id }) => id);
+  const writes: Write[] = [];
+  let before: unknown;
+  for await (const records of readInBatches(store, ids)) {
+    for (const record of records) {
+      const { id, file, line, fields, verb = '', subresource = null } = record;
+      const time = record.time!;
+      const after = bodyAfter(record, object, before);
+      const uid = after?.partial === false ? stringAt(after.body, 'metadata', 'uid') : undefined;
+      const group = stringAt(fields, 'objectRef', 'apiGroup');
+      if (isDryRun(record) || !share.holds({ uid, group, time })) continue;
+      if (verb === 'deletecollection' && !after && !sweepsAway(record, writes, share)) continue;
+      before = after?.body ?? before;
+      const masked = after && once(() => safeBody(after.body, object));
+      const snapshot = masked && {
+        ...{ file, line, time, estimated: false, partial: after.partial },
+        get body() {
+          return masked();
+        },
+      };
+      const removes = wasRemoved(record, after?.partial === false ? after.body : undefined);
+      writes.push({ id, time, verb, subresource, snapshot, removes });
+    }
+  }
+  return writes;
+}
+
+/** For a `deletecollection` whose answer does not list the object. */
+function sweepsAway({ fields, time }: FullRecord, earlier: Write[], { mentions }: Share): boolean {
+  if (valueAt(fields, 'responseObject', 'items')) return false;
+  if (/[?&](?:label|field)Selector=[^&]/.test(stringAt(fields, 'requestURI') ?? '')) return false;
+  if (earlier.some(({ verb }) => verb.startsWith('delete'))) return false;
+  const isMadeLater = mentions.dumps?.every(({ data }) => (data.created ?? 0) > time!) ?? false;
+  return earlier.length > 0 || (!mentions.writeIds && !isMadeLater);
+}
+
+function wasRemoved({ verb, fields }: FullRecord, body: unknown): boolean | null {
+  const isDelete = verb === 'delete' || verb === 'deletecollection';
+  if (!body) return isDelete && stringAt(fields, 'responseObject', 'kind') === 'Status' ? true : null;
+  if (!isDelete && !stringAt(body, 'metadata', 'deletionTimestamp')) return false;
+  // A collection is answered as it was before the deletion, so a running pod's grace is not shown.
+  const isRunningPod = verb === 'deletecollection' && !!stringAt(body, 'spec', 'nodeName');
+  return (
+    listAt(body, 'metadata', 'finalizers').length === 0 &&
+    listAt(body, 'spec', 'finalizers').length === 0 &&
+    !valueAt(body, 'metadata', 'deletionGracePeriodSeconds') &&
+    !(isRunningPod && !/^(?:Succeeded|Failed)$/.test(stringAt(body, 'status', 'phase') ?? ''))
+  );
+}

@@ -1,0 +1,76 @@
+import { stringAt } from '../model/collections';
+import { hasRestarted, isUnwell } from '../model/health';
+import type { RecordId } from '../model/records';
+import { readInBatches, rowTest, rowValue } from './audit/audit-log';
+import type { ClusterObject } from './cluster';
+import type { Catalogue } from './identity/catalogue';
+import { builtInKind, kindKey, NAMESPACE, NODE, POD } from './identity/kinds';
+import type { Objects } from './objects';
+import type { Reference } from './observations';
+
+/** In an audited body, these show trouble that may have passed before its last write. */
+const PASSING_TROUBLE =
+  /"reason":"(?:\w*BackOff|Err\w+|\w*Error|Unschedulable|OOMKilled|Evicted)"|"type":"DisruptionTarget"/;
+const KINDS_WITHOUT_STATUS = ['Event', 'Lease', 'ConfigMap', 'Secret', 'Endpoints', 'EndpointSlice'];
+
+export async function findSuspects(objects: Objects, key: string): Promise<ClusterObject[]> {
+  const { catalogue } = objects;
+  const { store, observed } = catalogue;
+  const suspects = new Set<ClusterObject>();
+  const add = async (about: Reference, file: string, time: number | null): Promise<void> =>
+    void suspects.add(await objects.referred(about, catalogue.clusterOf(file), time));
+  const isOfKind = ({ kind, group }: Reference): boolean => kindKey(kind, group) === key;
+
+  for (const { file, data } of catalogue.dumps().get(key) ?? []) {
+    if (data.suspect) await add({ ...data, namespace: data.namespace ?? null }, file, null);
+  }
+  for (const { about, file, time, body } of observed.bodies) {
+    if (isOfKind(about) && (isUnwell(body) || hasRestarted(body))) await add(about, file, time);
+  }
+  for (const event of [...observed.events, ...(await catalogue.auditedEvents.all())]) {
+    if (event.warning && isOfKind(event.about)) await add(event.about, event.file, event.last);
+  }
+  const kind = (value: string): boolean => kindKey(value || 'Pod') === key;
+  for (const id of await store.selectInFileOrder({ source: 'event', level: 'warning', kind })) {
+    const { kind = 'Pod', namespace = null, name, file, time } = store.row(id);
+    if (name) await add({ kind, namespace, name }, file, time);
+  }
+  for (const id of await unwellWrites(catalogue, key)) {
+    const { resource = '', namespace = null, name = '', file, time } = store.row(id);
+    await add({ kind: resource, namespace, name: name || catalogue.audit.generatedName(id) }, file, time);
+  }
+  return [...suspects];
+}
+
+/** The audited writes that show an object unwell. A healthy object's start and end are not such. */
+async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId[]> {
+  if (KINDS_WITHOUT_STATUS.includes(builtInKind(key)?.kind ?? '')) return [];
+  const unwell: RecordId[] = [];
+  const withBodies: RecordId[] = [];
+  for (const { segment, rows } of catalogue.audit.writes().get(key)?.parts ?? []) {
+    const subresourceAt = rowValue(segment, 'subresource');
+    const hasBody = rowTest(segment, 'level', (level) => level.startsWith('Request'));
+    // A scheduler writes a pod's status only to say that it found no node.
+    const isScheduler = rowTest(segment, 'user', (user) => user === 'system:kube-scheduler');
+    for (const row of rows) {
+      const subresource = subresourceAt(row);
+      const id = segment.firstId + row;
+      if (subresource === 'eviction' || (subresource && subresource !== 'binding' && isScheduler(row))) unwell.push(id);
+      else if (hasBody(row) && (subresource === 'status' || key === NODE)) withBodies.push(id);
+    }
+  }
+  const lastWrites = new Map<string, { id: RecordId; time: number; isBad: boolean }>();
+  for await (const records of readInBatches(catalogue.store, withBodies)) {
+    for (const { id, file, namespace, name, time, fields, text } of records) {
+      const body = fields.responseObject ?? fields.requestObject;
+      const isEnding = stringAt(body, 'metadata', 'deletionTimestamp') !== undefined;
+      const place = `${catalogue.clusterOf(file)}/${namespace}/${name}`;
+      const hasTrouble = key === NODE ? isUnwell(body) : key === POD && !isEnding && PASSING_TROUBLE.test(text);
+      if (hasTrouble || hasRestarted(body)) unwell.push(id);
+      else if ((!isEnding || key === NAMESPACE) && time! >= (lastWrites.get(place)?.time ?? 0)) {
+        lastWrites.set(place, { id, time: time!, isBad: isUnwell(body) });
+      }
+    }
+  }
+  return [...unwell, ...[...lastWrites.values()].flatMap(({ id, isBad }) => (isBad ? id : []))];
+}

@@ -1,0 +1,57 @@
+import { listAt, numberAt, stringAt, valueAt } from './collections';
+
+export interface Condition {
+  type?: string;
+  status?: string;
+  reason?: string;
+  message?: string;
+  lastTransitionTime?: string;
+}
+
+/** Condition types that report trouble when they are true. */
+export const BAD_WHEN_TRUE =
+  /Pressure|Unavailable|Degraded|Fail|Error|Stalled|Problem|Deadlock|Remaining|DisruptionTarget|Unhealthy|NotReady|Invalid|Readonly/;
+const BAD_UNLESS_TRUE =
+  /(?:Ready|Available|Healthy|Scheduled|Initialized|Established|Succeeded|Synced|Reconciled|Accepted|Programmed|Admitted|ResolvedRefs)$/;
+const BAD_PHASE = /pending|fail|error|unknown|lost|terminating|provisioning|deleting|degraded/i;
+const ROLE_TAINT = /^node-role\.kubernetes\.io\//;
+
+export function conditionsIn(body: unknown): Condition[] {
+  return listAt(body, 'status', 'conditions').filter(
+    (condition): condition is Condition => stringAt(condition, 'type') !== undefined,
+  );
+}
+
+export function isBadCondition({ type = '', status, reason }: Condition): boolean {
+  if (reason === 'ProgressDeadlineExceeded') return true;
+  if (BAD_WHEN_TRUE.test(type)) return String(status) === 'True';
+  return BAD_UNLESS_TRUE.test(type) && String(status) !== 'True' && reason !== 'PodCompleted';
+}
+
+/** Whether a body of any kind shows something pending, failed, not ready or being deleted. */
+export function isUnwell(body: unknown): boolean {
+  const status = valueAt(body, 'status');
+  const count = (key: string): number => numberAt(status, key) ?? 0;
+  const phase = stringAt(status, 'phase');
+  return (
+    stringAt(body, 'metadata', 'deletionTimestamp') !== undefined ||
+    BAD_PHASE.test(phase ?? '') ||
+    conditionsIn(body).some(isBadCondition) ||
+    (phase !== 'Succeeded' && listAt(status, 'containerStatuses').some(isNotReady)) ||
+    count('replicas') > count('readyReplicas') ||
+    count('desiredNumberScheduled') > count('numberReady') ||
+    count('failed') > 0 ||
+    valueAt(body, 'spec', 'unschedulable') === true ||
+    listAt(body, 'spec', 'taints').some((taint) => !ROLE_TAINT.test(stringAt(taint, 'key') ?? ''))
+  );
+}
+
+export function hasRestarted(body: unknown): boolean {
+  return ['containerStatuses', 'initContainerStatuses'].some((key) =>
+    listAt(body, 'status', key).some((each) => (numberAt(each, 'restartCount') ?? 0) > 0),
+  );
+}
+
+function isNotReady(container: unknown): boolean {
+  return valueAt(container, 'ready') === false || !!valueAt(container, 'state', 'waiting');
+}
