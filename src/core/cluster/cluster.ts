@@ -6,6 +6,8 @@ import type { Subject } from '../model/subjects';
  * asked for. One object is always the same JavaScript object, so `===` and sets work.
  */
 export interface Cluster {
+  /** The run's clusters, if it holds several; else none. */
+  readonly names: readonly string[];
   /** The kinds on record, spelt as in `kind:`. */
   kinds(): Promise<string[]>;
   /** Every object of a kind, deleted ones too. `kind` is spelt as kubectl takes it. */

@@ -24,12 +24,15 @@ const READERS: Record<string, (record: FullRecord) => Said[]> = {
     if (!name || !kind || !reason) return [];
     const container = /\{(.+)\}$/.exec(stringAt(fields, 'fieldPath') ?? '')?.[1];
     const [message, warning] = [stringAt(fields, 'message') ?? '', fields.type === 'Warning'];
-    return [{ about: { kind, namespace, name }, reason, message, warning, container, reporter: null }];
+    return [
+      { about: { kind, namespace, name }, reason, message, warning, container, reporter: null },
+    ];
   },
   'Event(v1.ObjectReference{': ({ message: text }) => {
     const field = (key: string): string | undefined =>
       new RegExp(`\\b${key}:"([^"]+)"`).exec(text)?.[1];
-    const [, type, reason, message = ''] = /\}\): type: '(\w+)' reason: '([^']+)' (.*)/s.exec(text) ?? [];
+    const [, type, reason, message = ''] =
+      /\}\): type: '(\w+)' reason: '([^']+)' (.*)/s.exec(text) ?? [];
     const [kind, name] = [field('Kind'), field('Name')];
     if (!kind || !name || !reason) return [];
     const about = { kind, namespace: field('Namespace') ?? null, name, uid: field('UID') };
@@ -70,7 +73,9 @@ const READERS: Record<string, (record: FullRecord) => Said[]> = {
     const resource = stringAt(fields, 'resourceName') ?? /reclaim (\S+)/.exec(text)?.[1];
     if (!node) return [];
     const about = { kind: 'Node', namespace: null, name: node };
-    return [{ about, reason: 'EvictionThresholdMet', message: `Attempting to reclaim ${resource}` }];
+    return [
+      { about, reason: 'EvictionThresholdMet', message: `Attempting to reclaim ${resource}` },
+    ];
   },
   'Recording event message for node': nodeChange,
   'Recording status change event message': nodeChange,
@@ -151,32 +156,36 @@ function syncErrors(record: FullRecord): Said[] {
     const message = error.slice(error.indexOf('network is not ready'));
     return [{ reason: 'NetworkNotReady', message, gist: 'network is not ready' }];
   }
-  return Array.from(error.matchAll(FAILED_ACTION)).flatMap(([, action, target, code, quoted]): Said[] => {
-    const detail = unescape(quoted!);
-    if (action === 'CreatePodSandbox') {
-      const cause = detail.replace(/^.{0,600}?\)"(?: failed)?: /, '');
-      const message = `Failed to create pod sandbox: ${cause}`;
-      return [{ reason: 'FailedCreatePodSandBox', message, gist: cause.slice(-40) }];
-    }
-    if (action !== 'StartContainer') return [];
-    const container = target!;
-    if (code === 'CrashLoopBackOff') {
-      const gist = 'Back-off restarting failed container';
-      const pod = / pod=(\S+)/.exec(detail)?.[1];
-      const message = pod ? `${gist} ${container} in pod ${pod}` : gist;
-      return [{ reason: 'BackOff', message, container, gist }];
-    }
-    if (code === 'ImagePullBackOff') {
-      const gist = /^Back-off pulling image "[^"]*"/.exec(detail)?.[0] ?? detail;
-      return [{ reason: 'BackOff', message: detail, container, gist, warning: false }];
-    }
-    if (code !== 'ErrImagePull') {
-      return [{ reason: 'Failed', message: `Error: ${detail}`, container, gist: detail.slice(-40) }];
-    }
-    const image = /(?:image|reference) "([^"]+)"/.exec(detail)?.[1];
-    const message = `Failed to pull image${image ? ` "${image}"` : ''}: ${detail}`;
-    return [{ reason: 'Failed', message, container, gist: 'Failed to pull image' }];
-  });
+  return Array.from(error.matchAll(FAILED_ACTION)).flatMap(
+    ([, action, target, code, quoted]): Said[] => {
+      const detail = unescape(quoted!);
+      if (action === 'CreatePodSandbox') {
+        const cause = detail.replace(/^.{0,600}?\)"(?: failed)?: /, '');
+        const message = `Failed to create pod sandbox: ${cause}`;
+        return [{ reason: 'FailedCreatePodSandBox', message, gist: cause.slice(-40) }];
+      }
+      if (action !== 'StartContainer') return [];
+      const container = target!;
+      if (code === 'CrashLoopBackOff') {
+        const gist = 'Back-off restarting failed container';
+        const pod = / pod=(\S+)/.exec(detail)?.[1];
+        const message = pod ? `${gist} ${container} in pod ${pod}` : gist;
+        return [{ reason: 'BackOff', message, container, gist }];
+      }
+      if (code === 'ImagePullBackOff') {
+        const gist = /^Back-off pulling image "[^"]*"/.exec(detail)?.[0] ?? detail;
+        return [{ reason: 'BackOff', message: detail, container, gist, warning: false }];
+      }
+      if (code !== 'ErrImagePull') {
+        return [
+          { reason: 'Failed', message: `Error: ${detail}`, container, gist: detail.slice(-40) },
+        ];
+      }
+      const image = /(?:image|reference) "([^"]+)"/.exec(detail)?.[1];
+      const message = `Failed to pull image${image ? ` "${image}"` : ''}: ${detail}`;
+      return [{ reason: 'Failed', message, container, gist: 'Failed to pull image' }];
+    },
+  );
 }
 
 function unschedulable(record: FullRecord): Said[] {
@@ -189,7 +198,10 @@ function unschedulable(record: FullRecord): Said[] {
 }
 
 function nodeChange({ fields, message: text }: FullRecord): Said[] {
-  const [name, reason] = [stringAt(fields, 'node'), stringAt(fields, 'event') ?? stringAt(fields, 'status')];
+  const [name, reason] = [
+    stringAt(fields, 'node'),
+    stringAt(fields, 'event') ?? stringAt(fields, 'status'),
+  ];
   if (!name || !reason) return [];
   const about = { kind: 'Node', namespace: null, name };
   const reporter = text.includes('status change') ? 'node-controller' : 'kubelet';

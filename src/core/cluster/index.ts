@@ -27,11 +27,17 @@ export function openCluster(store: Store): Cluster {
 function createCluster(store: Store): Cluster {
   const naming = once(() => findClusters(store));
   const clusterOf = (file: string): string => naming()(file);
+  const names = once(() =>
+    [...new Set(store.files.map(({ path }) => clusterOf(path)))].filter(Boolean),
+  );
   const open = once(
     async () => new Objects(new Catalogue(store, await observeText(store), clusterOf), cluster),
   );
   const suspects = new Map<string, Promise<ClusterObject[]>>();
   const cluster: Cluster = {
+    get names() {
+      return names();
+    },
     clusterOf,
     kinds: async () => [...new Set((await open()).catalogue.kinds().values())].sort(),
 
@@ -81,7 +87,8 @@ async function findEvents(objects: Objects, filter: EventFilter): Promise<Cluste
   const byObject = new Map<ClusterObject, SeenEvent[]>();
   const add = async (event: SeenEvent | null): Promise<void> => {
     if (!event || !isOfKind(event.about.kind, event.about.group)) return;
-    if (reasons?.includes(event.reason) === false || event.warning === !(warning ?? event.warning)) return;
+    if (reasons?.includes(event.reason) === false || event.warning === !(warning ?? event.warning))
+      return;
     const object = await objects.referred(event.about, catalogue.clusterOf(event.file), event.last);
     entryFor(byObject, object, () => []).push(event);
   };

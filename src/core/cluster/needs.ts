@@ -29,7 +29,8 @@ const POD_REFERENCES: [Relation['kind'], string][] = [
     ['config-map', `${list}.*.envFrom.*.configMapRef.name`],
   ]),
 ];
-const MISSING = /\b(secret|configmap|persistentvolumeclaim|serviceaccount)s? "([a-z0-9.-]+)" not found/;
+const MISSING =
+  /\b(secret|configmap|persistentvolumeclaim|serviceaccount)s? "([a-z0-9.-]+)" not found/;
 const MISSING_KINDS: Record<string, Relation['kind']> = {
   secret: 'secret',
   configmap: 'config-map',
@@ -78,7 +79,11 @@ function namedInBody(kind: string, body: unknown): Need[] {
     ['node', stringAt(body, 'status', 'nodeRef', 'name')],
     ['volume', isStorage ? stringAt(spec, 'volumeName') : undefined],
     ['storage-class', isStorage ? stringAt(spec, 'storageClassName') : undefined],
-    ...services.map((each): Need => ['service', stringAt(each, 'name'), stringAt(each, 'namespace')]),
+    ...services.map((each): Need => [
+      'service',
+      stringAt(each, 'name'),
+      stringAt(each, 'namespace'),
+    ]),
   ];
 }
 
@@ -92,7 +97,8 @@ async function namedElsewhere(cluster: Cluster, object: ClusterObject): Promise<
     ...events.map(nodeNamed),
   ];
   const node = nodes.find(Boolean);
-  const known = node && (await cluster.find({ ...object, kind: 'Node', name: node, uid: undefined }));
+  const known =
+    node && (await cluster.find({ ...object, kind: 'Node', name: node, uid: undefined }));
   const missing = events.flatMap(({ message }): Need[] => {
     const [, kind, name] = MISSING.exec(message) ?? [];
     return kind ? [[MISSING_KINDS[kind]!, name]] : [];
@@ -100,7 +106,12 @@ async function namedElsewhere(cluster: Cluster, object: ClusterObject): Promise<
   return [['node', known ? known.name : node], ...missing];
 }
 
-export function nodeNamed({ reason, message, reporter, node }: Omit<ClusterEvent, 'object'>): string | undefined {
+export function nodeNamed({
+  reason,
+  message,
+  reporter,
+  node,
+}: Omit<ClusterEvent, 'object'>): string | undefined {
   if (reason === 'Scheduled') return /^Successfully assigned \S+ to (\S+)/.exec(message)?.[1];
   return (reporter === 'kubelet' && node) || undefined;
 }

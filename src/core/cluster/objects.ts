@@ -4,7 +4,14 @@ import { entryFor, stringAt } from '../model/collections';
 import type { Instant } from '../model/records';
 import type { Subject } from '../model/subjects';
 import { requestAt } from './audit/requests';
-import type { ApiRequest, Cluster, ClusterEvent, ClusterObject, Relation, Snapshot } from './cluster';
+import type {
+  ApiRequest,
+  Cluster,
+  ClusterEvent,
+  ClusterObject,
+  Relation,
+  Snapshot,
+} from './cluster';
 import { mergeEvents } from './history/events';
 import { type History, readHistory } from './history/history';
 import { findRemoval } from './history/life';
@@ -63,7 +70,8 @@ export class Objects {
       const owned = new Map<ClusterObject, KnownObject[]>();
       for (const key of this.catalogue.indexedKinds()) {
         const index = await this.catalogue.index(key);
-        const names = namespace === null ? index.all().filter(mayHaveGlobalOwner) : index.within(namespace);
+        const names =
+          namespace === null ? index.all().filter(mayHaveGlobalOwner) : index.within(namespace);
         for (const object of await this.bearingAny(names)) {
           const owner = await object.owner();
           if (owner) entryFor(owned, owner, () => []).push(object);
@@ -146,7 +154,8 @@ export class KnownObject implements ClusterObject {
     const seen: SeenEvent[] = [...events];
     for (const record of await catalogue.store.read(eventIds)) {
       const event = apiEvent(eventOf(record), record);
-      if (event && kindKey(event.about.kind, event.about.group) === this.#mentions.key) seen.push(event);
+      if (event && kindKey(event.about.kind, event.about.group) === this.#mentions.key)
+        seen.push(event);
     }
     for (const event of await catalogue.auditedEvents.about(this.name)) {
       const about = await catalogue.lookUp(event.about, catalogue.clusterOf(event.file));

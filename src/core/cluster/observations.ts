@@ -1,10 +1,4 @@
-import {
-  containerIn,
-  firstSeen,
-  groupIn,
-  type KubeEvent,
-  lastSeen,
-} from '../formats/documents';
+import { containerIn, firstSeen, groupIn, type KubeEvent, lastSeen } from '../formats/documents';
 import type { Instant, Position } from '../model/records';
 import type { ClusterEvent, Snapshot } from './cluster';
 

@@ -11,7 +11,14 @@ import type { Reference } from './observations';
 /** In an audited body, these show trouble that may have passed before its last write. */
 const PASSING_TROUBLE =
   /"reason":"(?:\w*BackOff|Err\w+|\w*Error|Unschedulable|OOMKilled|Evicted)"|"type":"DisruptionTarget"/;
-const KINDS_WITHOUT_STATUS = ['Event', 'Lease', 'ConfigMap', 'Secret', 'Endpoints', 'EndpointSlice'];
+const KINDS_WITHOUT_STATUS = [
+  'Event',
+  'Lease',
+  'ConfigMap',
+  'Secret',
+  'Endpoints',
+  'EndpointSlice',
+];
 
 export async function findSuspects(objects: Objects, key: string): Promise<ClusterObject[]> {
   const { catalogue } = objects;
@@ -37,7 +44,11 @@ export async function findSuspects(objects: Objects, key: string): Promise<Clust
   }
   for (const id of await unwellWrites(catalogue, key)) {
     const { resource = '', namespace = null, name = '', file, time } = store.row(id);
-    await add({ kind: resource, namespace, name: name || catalogue.audit.generatedName(id) }, file, time);
+    await add(
+      { kind: resource, namespace, name: name || catalogue.audit.generatedName(id) },
+      file,
+      time,
+    );
   }
   return [...suspects];
 }
@@ -55,7 +66,11 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
     for (const row of rows) {
       const subresource = subresourceAt(row);
       const id = segment.firstId + row;
-      if (subresource === 'eviction' || (subresource && subresource !== 'binding' && isScheduler(row))) unwell.push(id);
+      if (
+        subresource === 'eviction' ||
+        (subresource && subresource !== 'binding' && isScheduler(row))
+      )
+        unwell.push(id);
       else if (hasBody(row) && (subresource === 'status' || key === NODE)) withBodies.push(id);
     }
   }
@@ -65,7 +80,8 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
       const body = fields.responseObject ?? fields.requestObject;
       const isEnding = stringAt(body, 'metadata', 'deletionTimestamp') !== undefined;
       const place = `${catalogue.clusterOf(file)}/${namespace}/${name}`;
-      const hasTrouble = key === NODE ? isUnwell(body) : key === POD && !isEnding && PASSING_TROUBLE.test(text);
+      const hasTrouble =
+        key === NODE ? isUnwell(body) : key === POD && !isEnding && PASSING_TROUBLE.test(text);
       if (hasTrouble || hasRestarted(body)) unwell.push(id);
       else if ((!isEnding || key === NAMESPACE) && time! >= (lastWrites.get(place)?.time ?? 0)) {
         lastWrites.set(place, { id, time: time!, isBad: isUnwell(body) });

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { assignBlame } from '../blame';
-import { openCluster } from '../cluster';
+import { CLUSTER_PHRASES, openCluster } from '../cluster';
 import type { RunIndex } from '../indexing';
 import { readChecked, writeChecked } from '../indexing/cache/checked-files';
 import type { Job, Problem } from '../model/files';
@@ -40,6 +40,7 @@ const NO_VERDICT: Verdict = {
 export function phrasesOfRules(): string[] {
   return indexablePhrases([
     ...testPhrases,
+    ...CLUSTER_PHRASES,
     ...jobPhrases,
     ...[...rules, ...unportedRules].flatMap((rule) => rule.phrases ?? []),
   ]);

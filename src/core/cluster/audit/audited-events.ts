@@ -49,7 +49,8 @@ export class AuditedEvents {
         const known = events.get(key);
         if (event) events.set(key, { ...event, first: event.first ?? record.time });
         else if (known && record.verb === 'patch') {
-          const count = valueAt(requestObject, 'count') ?? valueAt(requestObject, 'series', 'count');
+          const count =
+            valueAt(requestObject, 'count') ?? valueAt(requestObject, 'series', 'count');
           known.count = Number(count) || known.count;
           known.message = stringAt(requestObject, 'message') ?? known.message;
           known.last = record.time;

@@ -43,14 +43,19 @@ function patched(base: unknown, patch: Fields, depth = 0): Fields {
     if (key.startsWith('$')) continue;
     const order = listAt(patch, `$setElementOrder/${key}`);
     if (value === null) result.delete(key);
-    else if (isFields(value) && depth < 50) result.set(key, patched(result.get(key), value, depth + 1));
+    else if (isFields(value) && depth < 50)
+      result.set(key, patched(result.get(key), value, depth + 1));
     else if (Array.isArray(value) && isFields(order[0])) {
       const [by = ''] = Object.keys(order[0]);
       const old: unknown = result.get(key);
       const merged = order.map((element) => {
         const isIt = (other: unknown): boolean => valueAt(other, by) === valueAt(element, by);
         const change: unknown = value.find(isIt);
-        return patched(listAt(old).find(isIt) ?? element, isFields(change) ? change : {}, depth + 1);
+        return patched(
+          listAt(old).find(isIt) ?? element,
+          isFields(change) ? change : {},
+          depth + 1,
+        );
       });
       result.set(key, merged);
     } else result.set(key, value);

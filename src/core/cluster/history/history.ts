@@ -104,7 +104,8 @@ function sweepsAway({ fields, time }: FullRecord, earlier: Write[], { mentions }
 
 function wasRemoved({ verb, fields }: FullRecord, body: unknown): boolean | null {
   const isDelete = verb === 'delete' || verb === 'deletecollection';
-  if (!body) return isDelete && stringAt(fields, 'responseObject', 'kind') === 'Status' ? true : null;
+  if (!body)
+    return isDelete && stringAt(fields, 'responseObject', 'kind') === 'Status' ? true : null;
   if (!isDelete && !stringAt(body, 'metadata', 'deletionTimestamp')) return false;
   // A collection is answered as it was before the deletion, so a running pod's grace is not shown.
   const isRunningPod = verb === 'deletecollection' && !!stringAt(body, 'spec', 'nodeName');

@@ -3,7 +3,10 @@ import { latest, type Placement } from '../observations';
 import type { History } from './history';
 
 /** When the audit log or a kubelet shows that an object was gone. */
-export function findRemoval({ writes, snapshots }: History, placements: Placement[]): Instant | null {
+export function findRemoval(
+  { writes, snapshots }: History,
+  placements: Placement[],
+): Instant | null {
   const asked = writes.some(
     ({ verb, subresource }) => verb.startsWith('delete') || subresource === 'eviction',
   );

@@ -43,7 +43,9 @@ export function inOrder(audited: Snapshot[], seen: Seen[], kind: string): Snapsh
     const { file, line, time, estimated, partial, isRow } = snapshot;
     const known = previous ?? (kind === 'Pod' ? fullest : undefined);
     const isFilled = partial && known && known !== snapshot;
-    const body = isFilled ? filled(snapshot.body, known.body, isRow && kind === 'Pod') : snapshot.body;
+    const body = isFilled
+      ? filled(snapshot.body, known.body, isRow && kind === 'Pod')
+      : snapshot.body;
     return (previous = { file, line, time, estimated, partial, body });
   });
 }
@@ -60,7 +62,10 @@ function version({ body }: Snapshot): number {
 
 /** A printed form leaves out much that does not change, which another body may have. */
 function filled(body: ObjectBody, known: ObjectBody, isPodRow = false): ObjectBody {
-  const { deletionTimestamp, resourceVersion, ...lasting } = known.metadata as Record<string, unknown>;
+  const { deletionTimestamp, resourceVersion, ...lasting } = known.metadata as Record<
+    string,
+    unknown
+  >;
   const spec = { ...(body.spec as object) } as Record<string, unknown>;
   for (const [key, value] of Object.entries(known.spec ?? {})) {
     const isPassing = ['taints', 'unschedulable', 'nodeName'].includes(key) && key in spec;

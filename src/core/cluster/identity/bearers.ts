@@ -124,7 +124,10 @@ function hasEarlierBearer({ store }: Catalogue, mentions: Mentions, bearers: Bea
 async function eventSigns({ store }: Catalogue, mentions: Mentions): Promise<Sign[]> {
   const { eventIds = [], events = [], name } = mentions;
   const signs = events.map(({ about, first }): Sign => ({ uid: about.uid, time: first }));
-  for await (const records of readInBatches(store, isGenerated(name) ? eventIds.slice(0, 1) : eventIds)) {
+  for await (const records of readInBatches(
+    store,
+    isGenerated(name) ? eventIds.slice(0, 1) : eventIds,
+  )) {
     for (const record of records) {
       const event = apiEvent(eventOf(record), record);
       signs.push({ uid: event?.about.uid, time: event?.first ?? null });

@@ -168,14 +168,21 @@ export class Catalogue {
     for (const { about, body } of this.observed.bodies) {
       if (kindKey(about.kind, about.group) !== NODE) continue;
       const addresses = listAt(body, 'status', 'addresses');
-      names.add(about.name, addresses.flatMap((each) => stringAt(each, 'address') ?? []), true);
+      names.add(
+        about.name,
+        addresses.flatMap((each) => stringAt(each, 'address') ?? []),
+        true,
+      );
     }
     for (const { segment, rows } of this.audit.writes().get(NODE)?.parts ?? []) {
       for (const name of new Set(rows.map(rowValue(segment, 'name')))) names.add(name, [], true);
     }
     for (const node of new Set(this.podNodes().map((pod) => pod.node))) names.add(node);
     for (const { body } of this.observed.bodies) {
-      const [node, address] = [stringAt(body, 'spec', 'nodeName'), stringAt(body, 'status', 'hostIP')];
+      const [node, address] = [
+        stringAt(body, 'spec', 'nodeName'),
+        stringAt(body, 'status', 'hostIP'),
+      ];
       if (node && address) names.add(node, [address]);
     }
     return names;
@@ -186,7 +193,8 @@ export class Catalogue {
     const add = (spelling: string, group?: string): void => {
       const key = kindKey(spelling, group);
       const isBetter = /^[A-Z]/.test(spelling) && !builtInKind(key);
-      if (isBetter || !kinds.has(key)) kinds.set(key, builtInKind(key)?.kind ?? guessKind(spelling));
+      if (isBetter || !kinds.has(key))
+        kinds.set(key, builtInKind(key)?.kind ?? guessKind(spelling));
     };
     for (const [{ data }] of this.dumps().values() as Iterable<[RunDocument<ObjectDigest>]>) {
       add(data.kind, data.group);

@@ -19,7 +19,11 @@ type Naming = (file: string) => string | undefined;
 export function findClusters(store: Store): (file: string) => string {
   const files = store.files.map(({ path }) => path);
   const namings = [
-    ...LAYOUTS.map((layout): Naming => (file) => layout.exec(file)?.[1]),
+    ...LAYOUTS.map(
+      (layout): Naming =>
+        (file) =>
+          layout.exec(file)?.[1],
+    ),
     bySystemNamespace(store),
     byKindNodes(files),
   ];

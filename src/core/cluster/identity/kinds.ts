@@ -37,7 +37,11 @@ const builtIns = new Map<string, BuiltIn>();
 for (const entry of BUILT_IN.split(';')) {
   const [marked = '', group = '', ...short] = entry.trim().split(' ');
   const kind = marked.replace('/', '');
-  builtIns.set(stem(kind), { kind, group: group.replace(/^-$/, ''), hasNamespace: kind === marked });
+  builtIns.set(stem(kind), {
+    kind,
+    group: group.replace(/^-$/, ''),
+    hasNamespace: kind === marked,
+  });
   for (const name of short) shortNames.set(name, kind);
 }
 

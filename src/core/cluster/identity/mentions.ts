@@ -76,7 +76,8 @@ export class NameIndex {
           const fitting = named.filter((m) => !isVague(m) && narrows(m, vague));
           if (fitting.length !== 1) continue;
           for (const list of LISTS) {
-            if (vague[list]) fitting[0]![list] = [...(fitting[0]![list] ?? []), ...vague[list]] as [];
+            if (vague[list])
+              fitting[0]![list] = [...(fitting[0]![list] ?? []), ...vague[list]] as [];
           }
           named.splice(named.indexOf(vague), 1);
         }

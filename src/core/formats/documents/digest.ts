@@ -83,7 +83,10 @@ export function withoutCredentials(body: unknown, kind: string): Record<string, 
       ([key]) => !/last-applied|\/applied$|\/original$/.test(key),
     );
     metadata.annotations = Object.fromEntries(
-      kept.map(([key, value]) => [key, kind === 'Secret' && /value|token-secret/.test(key) ? MASK : value]),
+      kept.map(([key, value]) => [
+        key,
+        kind === 'Secret' && /value|token-secret/.test(key) ? MASK : value,
+      ]),
     );
   }
   const whole: Record<string, unknown> = { ...(body as object), kind, metadata };
