@@ -109,8 +109,8 @@ test.each([json, yaml])('parseObjects finds a Pod amid console text', (print) =>
 const logLine = (n) => `2026-03-10T09:00:0${n}Z waiting\n`;
 
 test.each([
-  ['other', 'secret.yaml', yaml(secret)],
-  ['other', 'secret', yaml(secret)],
+  ['objects', 'secret.yaml', yaml(secret)],
+  ['objects', 'secret', yaml(secret)],
   ['other', 'values.yaml', 'Replicas: 3\nimage_tag: v1\n'],
   ['other', 'inspect.json', json([{ Id: 'abc' }])],
   ['other', 'minified.json', JSON.stringify({ auths: {} })],
