@@ -59,6 +59,12 @@ describe('GitHub Actions and Azure Pipelines', () => {
     ]);
   });
 
+  test('a job that never began fails in its set-up', async () => {
+    const log =
+      '09:00:00 Prepare all required actions\n09:00:01 ##[error]Unable to resolve action a/b\n';
+    expect(await testsIn(log)).toMatchObject([{ name: 'Set up job', reason: { line: 2 } }]);
+  });
+
   test('an Azure step gives its own last words, not the task’s', async () => {
     const tests = await testsIn(`09:00:00 ##[section]Starting: Build
 09:01:00 ##[section]Finishing: Build
@@ -169,6 +175,12 @@ describe('installers', () => {
       '.openshift_install.log': fatal + logged('info', 'Install complete!'),
     });
     expect(triage).toMatchObject({ tests: [], verdict: { outcome: 'passed' } });
+  });
+
+  test('an error that a later try got past is no failure', async () => {
+    const again =
+      logged('debug', 'OpenShift Installer 4.17.0') + logged('debug', 'Fetching Metadata...');
+    expect(await testsOf({ '.openshift_install.log': fatal + again })).toEqual([]);
   });
 
   test('kubeadm is read down to the phase and its check', async () => {

@@ -66,7 +66,8 @@ async function readStep(
   const isAzure = title.startsWith(AZURE_START);
   const verdict = errors.findLast(({ message }) => GITHUB_VERDICT.test(message));
   // A script may print an error and go on, but an action's error is how it fails.
-  if (!verdict && !isAzure && !ACTION.test(title)) return null;
+  const neverBegan = !opening && errors.at(-1)!.line === lastLine;
+  if (!verdict && !isAzure && !neverBegan && !ACTION.test(title)) return null;
 
   const last = verdict ?? errors.at(-1)!;
   const { file } = last;
@@ -88,7 +89,7 @@ async function readStep(
     : (printedStep ??
       (isStepLog ? logName : undefined) ??
       TIMED_OUT_ACTION.exec(lines.at(-1)!.text)?.[1] ??
-      (title.replace('##[group]', '') || logName || 'Step'));
+      (title.replace('##[group]', '') || (neverBegan ? 'Set up job' : (logName ?? 'Step'))));
   const step = stepFromLines(name, lines);
   return {
     ...step,

@@ -51,12 +51,21 @@ function openshiftFailure(all: LogLine[]): InstallFailure | null {
   const attempt = lines.slice(start + 1);
 
   if (ASSET_CHAIN.test(verdict.text)) {
+    const later = lines.slice(end);
+    const rerun = later.findIndex(({ text }) => INSTALLER_BANNER.test(text));
+    if (rerun >= 0 && later.slice(rerun).some(({ text }) => text.startsWith('Fetching ')))
+      return null;
     const text = verdict.text.replace(ASSET_CHAIN, '');
     // Terraform prints the provider's error, and then fails in general words.
-    const provider = /terraform|failed to complete the change/i.test(text)
+    const provider = verdict.text.startsWith('failed to fetch Cluster:')
       ? attempt.find((line) => /^(?:│ )?Error: /.test(line.text))
       : undefined;
-    return { at: provider ?? verdict, text: provider?.text ?? text, detail: [text], objects: [] };
+    return {
+      at: provider ?? verdict,
+      text: provider?.text ?? text,
+      detail: [verdict.text],
+      objects: [],
+    };
   }
 
   const phase = verdict.text.split(':')[0]!;

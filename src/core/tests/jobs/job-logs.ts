@@ -17,7 +17,7 @@ const CLOSING_LINES = 40;
 
 /** What CI systems, build tools and test runners print when all is over. */
 const FAILED = [
-  /^Error executing test process\b|^Process did not finish before |^Reporting job state 'failed'/,
+  /^Error executing test process\b|^Process did not finish before |^Reporting job state 'failed'|^Some steps failed:$/,
   /^Finished: (?:FAILURE|ABORTED|UNSTABLE)$|^Build step '.*' marked build as failure/,
   /^ERROR: Job failed\b|^Exited with code |^Done\. Your build exited with [1-9]|^FAIL: \S+$/,
   /^g?make(?:\[\d+\])?: \*\*\* (?!.*\(ignored\)$)|^\++ (?:exit |EXIT_VALUE=)[1-9]|^exit status [1-9]\d*$/,
@@ -27,7 +27,7 @@ const FAILED = [
 ];
 const PASSED = [
   /^Reporting job state 'succeeded'|^Finished: SUCCESS$|^Job succeeded$|^Done\. Your build exited with 0/,
-  /^\++ (?:exit |EXIT_VALUE=)0$|^Install complete!|has initialized successfully!$/,
+  /^\++ (?:exit |EXIT_VALUE=)0$|^Install complete!|^[A-Z][\w-]+ created in: |has initialized successfully!$/,
   /^PASS$|^ok {1,2}\t|^ok +\S+ +(?:[\d.]+s|\(cached\))|^SUCCESS! -- |^Test Suite Passed$|^DONE (?:\d+ runs, )?\d+ tests?\b/,
   /^=* ?\d+ passed\b.* in [\d.]+s|^\d+ pass, \d+ (?:flaky, \d+ )?skip \(|^(?:\[INFO\] )?BUILD SUCCESS/,
 ];

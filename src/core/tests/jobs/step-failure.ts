@@ -1,4 +1,6 @@
+import { maskSecrets } from '../../model/secrets';
 import { shorten } from '../../model/text';
+import { explainFailure } from '../failure';
 import type { RunTest } from '../run-test';
 import { findInstallFailure } from './installers';
 import type { LogLine } from './log-lines';
@@ -14,7 +16,8 @@ const STOPPED =
 /** Also printed after each of those, and so second to them. */
 const CANCELLED = /^The operation was canceled\.$/;
 /** ci-operator's closing summary. */
-const SUMMARY = /^\s*\* could not run steps: /;
+const SUMMARY =
+  /^(?:\s*\*|error:) could not (?:run steps|print execution order|resolve inputs|initialize namespace): /;
 const POINTS_AT_LOG =
   /ContainerFailed|DockerBuildFailed|\bpod "?\S+ failed\b(?!.*(?:pending|evicted|deleted))/i;
 /** What runners and build tools add after any failure. */
@@ -49,8 +52,10 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
     const { at, text, detail, objects } = install;
     return told(at, text, { kind: 'other', statement: [text, ...detail].join('\n'), objects });
   }
-  const line = lines.findLast(({ text }) => /error|fail/i.test(text)) ?? lines.at(-1) ?? all.at(-1);
-  return line ? told(line, line.text, { kind: 'other' }) : { reason: null, parsed: null };
+  // With nothing but the runner's words, those are still better than none.
+  const said = lines.length > 0 ? lines : all;
+  const explanation = said[0] && explainFailure(said[0].file, said);
+  return { reason: explanation?.reason ?? null, parsed: explanation?.parsed ?? null };
 }
 
 function told(
@@ -59,7 +64,7 @@ function told(
   parsed: Partial<RunTest['parsed']> & Pick<NonNullable<RunTest['parsed']>, 'kind'>,
 ): StepFailure {
   return {
-    reason: { file, line, text: shorten(text, REASON_LENGTH) },
+    reason: { file, line, text: shorten(maskSecrets(text), REASON_LENGTH) },
     parsed: { statement: text, objects: [], waitedFor: null, waitSec: null, time, ...parsed },
   };
 }
