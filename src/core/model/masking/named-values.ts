@@ -1,80 +1,149 @@
-import { MASK } from './mask';
+import type { Span } from './mask';
+import {
+  isObjectName,
+  isSecretValue,
+  looksGenerated,
+  NAME_CLUE,
+  sensitivityOf,
+  type Sensitivity,
+} from './sensitive-names';
+import { valueAt, type Value } from './value-ends';
 
-/** Names whose value is a credential whatever it looks like. */
-const SURE = String.raw`pass(?:word|wd|phrase)|client[-_]?secret|token[-_]secret|(?:secret|api|access|account|private|certificate|subscription)[-_]?key|key-data|_pass|[_;]pwd|\.dockerconfigjson`;
-/** Names that as often hold the name of an object, or a word of prose. */
-const LIKELY = String.raw`token|secret|credentials?|\bauth`;
-const NAME = `(?:${SURE}|${LIKELY})`;
-/** In quotes, which may be escaped and may have been cut off, or bare. */
-const VALUE = String.raw`(?:(?<quote>\\{0,7}["'])(?<quoted>(?:(?!\k<quote>)(?:[^\\\n]|\\.)){1,8192})|(?<bare>[^\s"'\\,;&{[(<|>][^\s"'\\&]*))`;
+const MAX_NAME = 100;
+const CONTEXT = 80;
+const NAME_END = /[\w.-]{0,100}/y;
+const NAME_CHARACTER = /[\w.-]/;
 
-const SURE_NAME = new RegExp(`(?:${SURE})$`, 'i');
-const LIKELY_NAME = new RegExp(`(?:${LIKELY})$`, 'i');
-const ANY_NAME = new RegExp(NAME, 'i');
-const PAIR = new RegExp(
-  String.raw`(?<name>${NAME})(?<link>\\{0,7}["']?[ \t]{0,3}(?:=>|[=:])[ \t]{0,20}|\\{0,7}"?,?\s{0,40}\\{0,7}"?value\\{0,7}"?: ?|\\{0,7}", ?(?=\\{0,7}")| +)${VALUE}`,
-  'gi',
+const QUOTE = String.raw`(?:\\{0,7}["']|&quot;|&#34;)`;
+const GAP = String.raw`(?:\s|\\[nr]){0,60}`;
+/** What joins a name to its value. The first that fits decides. */
+const LINK = new RegExp(
+  [
+    // The name is itself a value, as in a container's `env` or an XML property.
+    String.raw`(?<entry>${QUOTE}?,?${GAP}${QUOTE}?value${QUOTE}?(?:=|: ?))`,
+    String.raw`(?<element>(?:<\/(?:key|name)>${GAP}<\w{1,10}|${QUOTE}|(?: [\w:]{1,40}="[^"<>]{0,100}"){0,4})>(?:<!\[CDATA\[)?(?=[^<]{1,4000}<\/))`,
+    String.raw`(?<equals>${QUOTE}?\]?(?:[ \t]{1,40}(?:=>|[:?]?=)[ \t]{1,40}|=>|[ \t]?=(?!=)|%3D))`,
+    String.raw`(?<member>${QUOTE}[ \t]{0,3}:${GAP})`,
+    String.raw`(?<colon> ?:[ \t]{1,60}|:(?=\r?\n))`,
+    String.raw`(?<field>:(?![:/]))`,
+    String.raw`(?<item>${QUOTE}, ?(?=${QUOTE}))`,
+    String.raw`(?<space>(?: (?:is|was)(?: set to)?:?| set to)?[ \t]{1,40})`,
+  ].join('|'),
+  'iy',
 );
-const LOGIN_FLAG =
-  /(\b(?:login|sshpass)\b[^\n|;&]{0,200}? -p[ =]?|\bmysql(?:dump|admin)? [^\n|;&]{0,200}?(?<= )-p|--password-stdin[^\n|;&<]{0,200}<<< ?|\bcurl\b[^\n|;&]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)("[^"\n]*"|'[^'\n]*'|[^\s"'\\]+)/g;
-const COOKIES = /(\bcookie\\{0,7}"?: ?\[?\\{0,7}"?)[\w.-]{1,100}=[^\n"'\\\]]*/gi;
 
-const NO_SECRET =
-  /^(?:true|false|null|nil|none|\*+|\$[{(]?[A-Z_]+[})]?|<[\w -]+>|\[redacted.*|\/[a-z]+\/[\w./-]+)$/i;
-const OBJECT_NAME = /^(?![\da-f]{24,}$)[a-z\d][a-z\d./:-]*$/;
+/** The start of a line, also behind a time or another prefix, or inside a JSON string. */
+const OPENS_LINE = /(?:^|\n|\\n|\t| {2}|[\]|>] |\]: |\d\dZ? |"log":")[ -]*$/;
+const COMPLAINT =
+  /\b(?:fail|err|unable|cannot|can't|could|invalid|missing|unexpected|unknown|wrong|bad|no\b)[^:;,\n]*$/i;
+/** How an error message opens. */
+const ERROR_WORD =
+  /^(?:[a-z]+(?:ed|ing)|not?|an?|the|is|does|must|can(?:not|'t)?|unable|error|eof|timeout|forbidden|invalid|unknown|unexpected|empty|permission|context|connection|ok|(?:Not|Un)[A-Za-z]+|[A-Za-z]+(?:Error|Exception)|[45]\d\d)\.?$/i;
 
-/** Whether a value is a credential, by the name that it goes under. */
-export function isCredential(name: string, value: string): boolean {
-  if (!ANY_NAME.test(name) || value === '' || NO_SECRET.test(value)) return false;
-  if (SURE_NAME.test(name) || /(?:SECRET|TOKEN)$/.test(name)) return true;
-  if (!LIKELY_NAME.test(name) || value.length < 8 || /\s/.test(value)) return false;
-  return /token$/i.test(name) || !OBJECT_NAME.test(value);
+interface Assignment {
+  name: string;
+  sensitivity: Sensitivity;
+  link: string;
+  before: string;
+  value: Value;
 }
 
-/** Masks `password=…`, `"token": "…"`, `--client-secret …` and the like. */
-export function maskNamedValues(original: string): string {
-  const text = /login|sshpass|curl|mysql|-stdin|ookie/.test(original)
-    ? original.replace(LOGIN_FLAG, `$1${MASK}`).replace(COOKIES, `$1${MASK}`)
-    : original;
-  let masked = '';
-  let done = 0;
-  PAIR.lastIndex = 0;
-  for (let pair; (pair = PAIR.exec(text));) {
-    const { name = '', link = '', quoted, bare = '' } = pair.groups!;
-    const end = PAIR.lastIndex;
-    const start = end - (quoted ?? bare).length;
-    const value = quoted ?? bare.replace(/(?<![,;)}\]])[,;)}\]]+$/, '');
-    const before = text.slice(Math.max(0, pair.index - 60), pair.index);
-    const endsLine = /^\s*$|^[\r\n]/.test(text.slice(end, end + 2));
-    if (
-      isCredential(name, value) &&
-      isAssigned(before, link, value, quoted !== undefined, endsLine)
-    ) {
-      masked += text.slice(done, start) + MASK;
-      done = start + value.length;
-    } else if (value.length < 200) {
-      // What was taken for a value may hold a pair of its own.
-      PAIR.lastIndex = start;
-    }
+/** Finds the values of `password=…`, `"token": "…"`, `--client-secret …` and the like. */
+export function findNamedValues(text: string): Span[] {
+  const spans: Span[] = [];
+  const clues = new RegExp(NAME_CLUE);
+  for (let clue; (clue = clues.exec(text));) {
+    NAME_END.lastIndex = clue.index;
+    const end = clue.index + NAME_END.exec(text)![0].length;
+    clues.lastIndex = LINK.lastIndex = end;
+    const links = LINK.exec(text)?.groups;
+    if (!links) continue;
+    const valueStart = LINK.lastIndex;
+    let start = clue.index;
+    while (start > 0 && end - start < MAX_NAME && NAME_CHARACTER.test(text[start - 1]!)) start--;
+    if (text[start - 1] === '\\' && 'nt'.includes(text[start]!)) start++;
+    const name = text.slice(start, end);
+    const sensitivity = sensitivityOf(name);
+    if (!sensitivity) continue;
+
+    const link = Object.keys(links).find((key) => links[key] !== undefined)!;
+    const before = text.slice(Math.max(0, start - CONTEXT), start);
+    const isSetting = link === 'colon' || link === 'entry' || links.equals?.endsWith(' ');
+    const value = valueAt(text, valueStart, {
+      link,
+      toLineEnd: Boolean(isSetting && OPENS_LINE.test(before.replace(/name: "?$/, ''))),
+      indent: /[ -]*$/.exec(before)![0].length,
+    });
+    if (!value || !isSecretValue(sensitivity, value.text)) continue;
+    if (!isAssigned({ name, sensitivity, link, before, value })) continue;
+    const quote = link === 'member' && !value.isDelimited ? /^\\*"/.exec(links.member!)?.[0] : '';
+    spans.push({ start: value.start, end: value.start + value.text.length, quote });
+    clues.lastIndex = value.start + value.text.length;
   }
-  return masked + text.slice(done);
+  return spans;
 }
 
 /** Tells `password: hunter2` from `failed to read password: permission denied`. */
-function isAssigned(
-  before: string,
-  link: string,
-  value: string,
-  isQuoted: boolean,
-  endsLine: boolean,
-): boolean {
-  // The next word of a command, or the next item of its list of arguments.
-  if (/^(?: +|\\*", ?)$/.test(link))
-    return /(?:^|[\s"])--[\w-]*$/.test(before) && !value.startsWith('-');
-  if (isQuoted || !link.startsWith(':')) return true;
-  const opensLine = /(?:^|\n)[\s-]*[\w.-]*$/.test(before);
-  if (endsLine && opensLine) return true;
-  return /^[A-Za-z]+[.:…]?$/.test(value)
-    ? endsLine && /^[a-z]{6,}$/.test(value) && !/ed$/.test(value)
-    : /\d|[!@#$%^*+]/.test(value);
+function isAssigned(assignment: Assignment): boolean {
+  const { name, sensitivity, link, before, value } = assignment;
+  const isFlag = /^--?[a-z]/i.test(name) && /(?:^|[\s"'[])$/.test(before);
+  // A count of passed tests, a Go test's verdict, a taint.
+  if (/^-*pass$/i.test(name) && /^\d{1,5}$|^Test/.test(value.text)) return false;
+  switch (link) {
+    case 'element':
+      return /<(?:\w+:)?$|(?:key|name)(?:="|>)$/i.test(before);
+    case 'entry':
+      return /(?:name|key)\W{1,12}$/i.test(before);
+    case 'member':
+      // In `Get "https://a/token": EOF` the quotes hold more than a name.
+      return /(?:["';])[\w./ -]*$/.test(before) && !isNameOfSomething(assignment);
+    case 'equals':
+      return !isNameOfSomething(assignment);
+    case 'item':
+      if (isFlag) return !value.text.startsWith('-');
+      return /\(\\*["']$/.test(before) && sensitivity.holds === 'credential';
+    case 'field':
+      if (/[/:]$/.test(before) || isNameOfSomething(assignment)) return false;
+      // In `vault-token:8200` and `get-token:v1.2` the name is a host's or an image's.
+      return value.isDelimited || !(name.includes('-') && /^(?:v?\d[\d.]*\b|latest)/.test(value.text));
+    case 'colon':
+      return isAssignedByColon(assignment);
+    default:
+      return isFlag ? !value.text.startsWith('-') : isAssignedBySpace(assignment);
+  }
+}
+
+/** `token-refresher=ready` and `example.com/secret-hash=…` are labels and pods. */
+function isNameOfSomething({ name, sensitivity, before, value }: Assignment): boolean {
+  if (!sensitivity.hasSuffix || name.startsWith('-')) return false;
+  return before.endsWith('/') || (name.includes('-') && !looksGenerated(value.text));
+}
+
+function isAssignedByColon(assignment: Assignment): boolean {
+  const { name, sensitivity, before, value } = assignment;
+  if (/^(?:PASS|Test[A-Z_].*)$/.test(name) || isNameOfSomething(assignment)) return false;
+  const opensLine = OPENS_LINE.test(before) || /[{,] ?$/.test(before);
+  const [word = '', ...more] = value.text.split(' ', 2);
+  // `failed to get secret: db-login`, `secret/db-password: not found`.
+  if (!opensLine && sensitivity.holds === 'secret' && isObjectName(value.text)) return false;
+  if (value.isDelimited) return opensLine || !COMPLAINT.test(before) || !value.text.includes(' ');
+  if (word.endsWith(':')) return false;
+  const isError = ERROR_WORD.test(word) && (more.length > 0 || !opensLine);
+  if (isError) return false;
+  if (opensLine) return !sensitivity.hasSuffix || more.length === 0;
+  if (looksGenerated(word)) return true;
+  if (sensitivity.hasSuffix && !/^[A-Z\d_]+$/.test(name)) return false;
+  if (!COMPLAINT.test(before) && !before.endsWith('/')) return word.length >= 4;
+  return value.endsLine && /^[A-Za-z]{6,}$/.test(word);
+}
+
+function isAssignedBySpace({ name, sensitivity, before, value }: Assignment): boolean {
+  if (sensitivity.holds !== 'credential') return false;
+  const isVariable = /^[A-Z\d]*_[A-Z\d_]+$/.test(name);
+  // A .netrc, a Dockerfile, `aws configure set`, a Go struct printed without its fields' names.
+  if (/\b(?:login \S+\s+|ENV |setenv |(?:config|configure) set )$/.test(before)) return true;
+  if (isVariable && before.endsWith('{')) return true;
+  if (sensitivity.hasSuffix || /(?:\bkey |\/)$/.test(before)) return false;
+  if (value.isDelimited && /pass(?:word|wd|phrase)$/i.test(name)) return true;
+  return !/[=:(]./.test(value.text.replace(/=+$/, '')) && looksGenerated(value.text);
 }
