@@ -8,7 +8,7 @@ import { latencyCommand } from './commands/latency';
 import { queryCommand } from './commands/query';
 import { triageCommand } from './commands/triage';
 import { unitCommand } from './commands/unit';
-import { warn } from './output';
+import { warn, watchOutput } from './output';
 
 const BAD_USAGE = 2;
 
@@ -34,12 +34,7 @@ for (const command of [program, ...program.commands]) {
     .configureOutput({ outputError: (text) => warn(text.replace(/^error: /, '')) });
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
-});
-
+watchOutput();
 program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) warn(messageOf(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_USAGE;

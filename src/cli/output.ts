@@ -1,6 +1,11 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Option } from 'commander';
+import { causeOf } from '../core';
 import { SEVERITIES, type Severity } from '../core/model/findings';
+import { guard } from '../core/model/secrets';
+
+const CANNOT_WRITE = 2;
 
 export function formatOption(...formats: string[]): Option {
   return new Option('--format <format>', 'how to print the result')
@@ -20,25 +25,44 @@ export function applyFailOn(threshold: Severity | undefined, found: readonly Sev
   if (found.some((severity) => failing.includes(severity))) process.exitCode = 1;
 }
 
-/** Control characters from a run could drive the terminal, so only tabs and line ends pass. */
-export function inert(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
-}
-
 /** Paths are printed alike on every system. */
 export function toSlashes(file: string): string {
   return file.replaceAll(path.sep, '/');
 }
 
 export function printText(text: string): void {
-  process.stdout.write(inert(text.endsWith('\n') ? text : `${text}\n`));
+  process.stdout.write(guard(text.endsWith('\n') ? text : `${text}\n`));
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  process.stdout.write(`${JSON.stringify(guard(value), null, 2)}\n`);
 }
 
 /** Always one line, so that a script can pass it on and a file's name cannot forge another. */
 export function warn(message: string): void {
-  process.stderr.write(inert(`inquest: ${message.trim().replace(/\r?\n/g, ' ')}\n`));
+  process.stderr.write(guard(`inquest: ${message.trim().replace(/\r?\n/g, ' ')}\n`));
+}
+
+/** Ends the process when its output cannot be written. Call it before anything is printed. */
+export function watchOutput(): void {
+  const { stdout, stderr } = process;
+  const stop = (error: unknown): never => {
+    // A reader such as `head` may close the pipe early.
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') process.exit();
+    warn(`Cannot write the output: ${causeOf(error)}.`);
+    process.exit(CANNOT_WRITE);
+  };
+  stdout.on('error', stop);
+  stderr.on('error', () => undefined);
+  const stats = fstatSync(stdout.fd);
+  if (stdout.isTTY || !(stats.isFile() || stats.isCharacterDevice())) return;
+  // Node writes to a file once and drops what did not fit, without a word.
+  stdout._write = (chunk: Buffer, _, done) => {
+    try {
+      writeFileSync(stdout.fd, chunk);
+    } catch (error) {
+      stop(error);
+    }
+    done();
+  };
 }

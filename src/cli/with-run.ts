@@ -2,8 +2,8 @@ import { Command } from 'commander';
 import { openRun } from '../core';
 import type { Problem } from '../core/model/files';
 import type { Progress, Run } from '../core/model/run';
+import { guard } from '../core/model/secrets';
 import { formatBytes } from '../core/model/text';
-import { inert } from './output';
 
 export interface RunOptions {
   cacheDir?: string;
@@ -42,6 +42,6 @@ function progressLine(): (progress: Progress) => void {
     drawn = performance.now();
     const name = file?.split(/[/!]/).at(-1) ?? '';
     const text = `Indexing ${formatBytes(bytesDone)} of ${formatBytes(bytesTotal)}  ${name}`;
-    process.stderr.write(CLEAR_LINE + inert(text).slice(0, (process.stderr.columns || 80) - 1));
+    process.stderr.write(CLEAR_LINE + guard(text).slice(0, (process.stderr.columns || 80) - 1));
   };
 }

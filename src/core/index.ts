@@ -5,7 +5,8 @@
 
 // A run, and the table of requests that it answers.
 export { openRun } from './run/open-run';
-export { clearCache } from './indexing/cache/run-folder';
+export { causeOf } from './artifacts/disk';
+export { clearCache, defaultCacheDir } from './indexing/cache/run-folder';
 export { tuneCompiler } from './indexing/tune-compiler';
 export { faultOfQuery } from './store/query/parse';
 

@@ -7,8 +7,8 @@ import {
   comparisonMarkdown,
   comparisonText,
 } from '../../core';
-import { mapText } from '../../core/model/map-text';
-import { formatOption, inert, printJson, printText, warn } from '../output';
+import { guard } from '../../core/model/secrets';
+import { formatOption, printJson, printText, warn } from '../output';
 import { warnOfProblems } from '../problems';
 import { terminalStyle } from '../terminal';
 import { withRun } from '../with-run';
@@ -40,6 +40,6 @@ export function compareCommand(): Command {
       if (options.format === 'json') printJson(comparisonJson(comparison));
       else if (options.format === 'markdown') {
         printText(comparisonMarkdown(comparison, options.anonymize ? anonymizer(names) : AS_IT_IS));
-      } else process.stdout.write(comparisonText(mapText(comparison, inert), terminalStyle()));
+      } else process.stdout.write(comparisonText(guard(comparison), terminalStyle()));
     });
 }

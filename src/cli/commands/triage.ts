@@ -2,16 +2,14 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { Severity } from '../../core/model/findings';
-import { mapText } from '../../core/model/map-text';
+import { guard } from '../../core/model/secrets';
 import type { SourcePlace } from '../../core/model/places';
 import type { Run, Triage, TriageRequest } from '../../core/model/run';
-import { maskSecrets } from '../../core/model/secrets';
 import { triageJson, triageText } from '../../core';
 import {
   applyFailOn,
   failOnOption,
   formatOption,
-  inert,
   printJson,
   printText,
   toSlashes,
@@ -63,7 +61,7 @@ async function report(run: Run, request: TriageRequest, options: TriageOptions):
   const triage = await run.triage(request);
   if (format === 'text') {
     process.stdout.write(
-      triageText(mapText(triage, inert), { ...terminalStyle(), all, sourceLine }),
+      triageText(guard(triage), { ...terminalStyle(), all, sourceLine }),
     );
   } else {
     const problems = triage.problems.map((problem) => ({
@@ -78,7 +76,7 @@ async function report(run: Run, request: TriageRequest, options: TriageOptions):
 function sourceLine({ root, file, line }: SourcePlace): string | undefined {
   try {
     const text = readFileSync(path.join(root, file), 'utf8').split(/\r?\n/)[line - 1];
-    return text && inert(maskSecrets(text));
+    return text && guard(text);
   } catch {
     // The place is printed all the same.
     return undefined;

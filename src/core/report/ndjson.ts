@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { exportedRecord } from '../model/exported-record';
 import type { RunRequests, Selection } from '../model/run';
+import { guard } from '../model/secrets';
 
 const PAGE_RECORDS = 5000;
 
@@ -20,7 +21,7 @@ export async function writeNdjson(
         { ...selection, offset: offset + written, limit: size },
         signal,
       );
-      yield* page.records.map(exportedRecord);
+      yield* guard(page.records.map(exportedRecord));
       written += page.records.length;
       full = page.records.length === size;
     }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Triage } from '../../core/model/run';
+import { guard } from '../../core/model/secrets';
 import { formatCount, plural } from '../../core/model/text';
 import { sum } from '../../core/model/collections';
 import type { OpenRun } from '../api';
@@ -105,6 +106,7 @@ function registerItemCommands(shell: Shell): void {
     },
     openItemSource: ({ source }: PanelNode) => source && openSource(source),
     showItemRecords: ({ run, query }: PanelNode) => workbench.showRecords(run, { query }),
-    copyItem: (node: PanelNode) => vscode.env.clipboard.writeText(paragraphsOf(node).join('\n')),
+    copyItem: (node: PanelNode) =>
+      vscode.env.clipboard.writeText(guard(paragraphsOf(node).join('\n'))),
   });
 }
