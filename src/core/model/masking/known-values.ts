@@ -54,7 +54,8 @@ export class KnownValues {
       for (const [length, hashes] of this.prints.get(opening)!) {
         const lead = at + length > text.length ? undefined : hashes.get(hashAt(text, at, length));
         if (lead !== undefined) {
-          if (standsAlone(text, at, at + length)) spans.push({ start: at + lead, end: at + length });
+          if (standsAlone(text, at, at + length))
+            spans.push({ start: at + lead, end: at + length });
         } else if (!WORD.test(text[at - 1] ?? '')) {
           // Of a value that was shortened, only the opening can be checked.
           const cut = /^\S+…/.exec(text.slice(at, at + Math.min(length, HASHED)))?.[0];

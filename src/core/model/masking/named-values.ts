@@ -105,7 +105,9 @@ function isAssigned(assignment: Assignment): boolean {
     case 'field':
       if (/[/:]$/.test(before) || isNameOfSomething(assignment)) return false;
       // In `vault-token:8200` and `get-token:v1.2` the name is a host's or an image's.
-      return value.isDelimited || !(name.includes('-') && /^(?:v?\d[\d.]*\b|latest)/.test(value.text));
+      return (
+        value.isDelimited || !(name.includes('-') && /^(?:v?\d[\d.]*\b|latest)/.test(value.text))
+      );
     case 'colon':
       return isAssignedByColon(assignment);
     default:

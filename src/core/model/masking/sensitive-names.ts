@@ -70,7 +70,8 @@ function meaningAt(words: string[], at: number, isVariable: boolean): Sensitivit
     if (after !== '') return after === 'data' ? 'credential' : null;
     return isVariable ? 'credential' : 'maybe';
   }
-  if (CREDENTIAL.test(word)) return /^(?:no|next|page|continue)$/.test(before) ? null : 'credential';
+  if (CREDENTIAL.test(word))
+    return /^(?:no|next|page|continue)$/.test(before) ? null : 'credential';
   if (word === 'principal') return words.at(-1) === 'content' ? 'credential' : null;
   if (after !== '') return null;
   if (!LAST_WORD.test(word)) return /^(?:session|sessionid)$/.test(word) ? 'maybe' : null;
@@ -83,7 +84,8 @@ const PLACEHOLDER =
   /^(?:true|false|yes|no|null|nil|none|undefined|\*+|%[svq]|\$[A-Z_]+|\$\{[\w.]+\}|\$?\{\{.*|\$\(.*|<[a-z][\w' -]*>.*|\\?\[redacted.*|\d+ bytes)$/is;
 const FILE_PATH = /^(?:[.~]{0,2}\/[a-z.][a-z\d_.-]*\/[\w./-]+|\/[a-z]+)$/;
 const OBJECT_NAME = /^(?![\da-f]{24,}$)[a-z\d][a-z\d.-]*(?:[/:][a-z\d][a-z\d.-]*)*$/;
-const SECRET_NAME = /^[a-z][a-z\d-]*\/[a-z]|-(?:tls|certs?|ca|kubeconfig|config|creds|credentials)$/;
+const SECRET_NAME =
+  /^[a-z][a-z\d-]*\/[a-z]|-(?:tls|certs?|ca|kubeconfig|config|creds|credentials)$/;
 
 /** Whether a value that is plainly assigned to such a name is a credential. */
 export function isSecretValue({ holds }: Sensitivity, value: string): boolean {

@@ -63,7 +63,9 @@ function findPrivateKeys(text: string): Span[] {
     if (start <= (spans.at(-1)?.end ?? 0)) continue;
     CUT_KEY_BODY.lastIndex = start;
     const end =
-      lastEnd >= start ? text.indexOf('-----END ', start) : start + CUT_KEY_BODY.exec(text)![0].length;
+      lastEnd >= start
+        ? text.indexOf('-----END ', start)
+        : start + CUT_KEY_BODY.exec(text)![0].length;
     spans.push({ start, end });
   }
   return spans;
