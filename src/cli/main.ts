@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { tuneCompiler } from '../core';
 import { messageOf } from '../core/model/errors';
+import { clearCacheCommand } from './commands/clear-cache';
 import { compareCommand } from './commands/compare';
 import { latencyCommand } from './commands/latency';
 import { queryCommand } from './commands/query';
@@ -25,6 +26,7 @@ for (const command of [
   latencyCommand(),
   unitCommand(),
   compareCommand(),
+  clearCacheCommand(),
 ]) {
   program.addCommand(command);
 }

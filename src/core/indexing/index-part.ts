@@ -9,6 +9,7 @@ import {
 import type { Artifact, Block, ByteRange } from '../artifacts/artifact';
 import { formats } from '../formats';
 import type { Format, Head } from '../formats/format';
+import { SecretWatcher } from '../formats/unread/secret-values';
 import { messageOf } from '../model/errors';
 import { UNREADABLE, type PartLayout } from '../store/layout';
 import { PackWriter } from '../store/pack';
@@ -84,10 +85,12 @@ export class Indexer {
     let head: Head | undefined;
     let format: Format | undefined;
     let interrupted = false;
+    const watcher = new SecretWatcher();
     async function* watch(blocks: AsyncIterable<Block>, scan: boolean): AsyncGenerator<Block> {
       for await (const block of blocks) {
         bytes = Math.max(bytes, block.offset + block.bytes.length);
         if (scan) sink.scanForPhrases(block);
+        if (format?.name !== 'audit') watcher.see(block.bytes);
         yield block;
       }
     }
@@ -106,7 +109,11 @@ export class Indexer {
     const part = sink.finish(bytes);
     const lead = format?.dependsOnPath ? '' : leadOf(head, part);
     const formatId = format?.id ?? format?.name ?? UNREADABLE;
-    return { formatId, lead, part: { ...part, interrupted } };
+    return {
+      formatId,
+      lead,
+      part: { ...part, interrupted, secrets: watcher.finish(head, format) },
+    };
   }
 }
 

@@ -14,6 +14,7 @@ import {
 import { isCachePath, type RunFolder } from './cache/run-folder';
 import { seekableArtifacts } from './cache/seekable';
 import { isUnchanged } from './cache/stamp';
+import { wipeCredentials } from './cache/wipe';
 import { findDuplicates } from './duplicates';
 import { indexInputs, type IndexingOptions } from './index-inputs';
 
@@ -70,6 +71,7 @@ export async function indexRun(
     await folder.sweep(neededBy(kept));
     throw error;
   });
+  for (const input of fresh) wipeCredentials(folder.path, input);
   const all = [...kept, ...fresh];
   const [duplicates] = await Promise.all([
     findDuplicates(filesOf(all), options.signal),

@@ -5,7 +5,6 @@ import type { RunIndex } from '../indexing';
 import { readChecked, writeChecked } from '../indexing/cache/checked-files';
 import type { Job, Problem } from '../model/files';
 import type { Finding } from '../model/findings';
-import { maskSecretsIn } from '../model/secrets';
 import type { TestResult, Verdict } from '../model/tests';
 import { rules, unportedRules } from '../rules';
 import { noteDamage } from '../rules/engine/damage';
@@ -16,6 +15,7 @@ import { concludeJob, describeJob, jobPhrases } from '../tests/jobs';
 import { collectTests, testPhrases } from '../tests';
 import type { ColumnStore } from '../store/column-store';
 import { indexablePhrases } from '../store/phrase-scanner';
+import { maskForRun } from './known-secrets';
 
 /** What follows from the artifacts alone, and so can be kept with their index. */
 export interface Analysis {
@@ -68,7 +68,7 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
   const context = createContext(store, job, tests, blamed);
   const findings = [...blamed, ...(await runRules(unportedRules, context, problems, signal))];
   const reported = tests.map(({ output, parsed, ...test }) => test);
-  return maskSecretsIn({
+  return maskForRun(store, {
     job,
     verdict,
     tests: reported,

@@ -1,5 +1,6 @@
 import { readChunks, readLineBlocks } from '../artifacts';
 import type { Artifact } from '../artifacts/artifact';
+import { credential } from '../formats/unread/credential';
 import { InputError } from '../model/errors';
 import type { LinePage } from '../model/run';
 import type { ColumnStore } from '../store/column-store';
@@ -7,6 +8,7 @@ import type { ColumnStore } from '../store/column-store';
 const NEWLINE = 0x0a;
 /** More than an editor can show on one line. */
 const MAX_LINE_BYTES = 2 << 20;
+const NOT_SHOWN = 'This file is a credential, so Inquest neither keeps nor shows it.';
 const quiet = { onProblem: (): void => undefined };
 
 /** The start of a line about every megabyte. */
@@ -24,6 +26,7 @@ export class FileLines {
   async page(file: string, start: number, count: number, signal?: AbortSignal): Promise<LinePage> {
     const stored = this.store.file(file);
     if (!stored) throw new InputError(`${file} is not a file of this run`);
+    if (stored.format === credential) return { from: 1, lines: [NOT_SHOWN], totalLines: 1 };
     const artifact = await this.store.contents.makeSeekable(stored.layout.artifact);
     const index = this.indexes.get(file) ?? (await indexLines(artifact, signal));
     this.indexes.set(file, index);

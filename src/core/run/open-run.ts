@@ -1,8 +1,12 @@
 import path from 'node:path';
 import type { Run, RunRequests } from '../model/run';
+import { maskForRun } from './known-secrets';
 import { REQUESTS, type Row } from './requests';
 import { parseRequest } from './schemas';
 import { Session, type SessionOptions } from './session';
+
+/** These replies are built of masked parts, or show a file as it is. Any other is masked whole. */
+const NEEDS_NO_MASK = /^(?:triage|markdown|sarif|locateTests|records?|lines)$/;
 
 /** Indexes a folder, an archive or one file. Throws `InputError` if none of it can be read. */
 export async function openRun(runPath: string, options: SessionOptions = {}): Promise<Run> {
@@ -27,7 +31,10 @@ export function runOf(session: Session): Run {
     name,
     async (given: unknown, signal?: AbortSignal) => {
       const request = parseRequest(name, row.schema, given);
-      return session.use((loaded) => row.answer(request, { ...loaded, path, run, signal }));
+      return session.use(async (loaded) => {
+        const reply = await row.answer(request, { ...loaded, path, run, signal });
+        return NEEDS_NO_MASK.test(name) ? reply : maskForRun(loaded.store, reply);
+      });
     },
   ]);
   const run = Object.fromEntries(methods) as RunRequests;

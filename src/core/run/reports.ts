@@ -1,5 +1,6 @@
 import { InputError } from '../model/errors';
 import type { RunRequests, SharingRequest, Triage } from '../model/run';
+import { guard } from '../model/secrets';
 import { AS_IT_IS, type Anonymize } from '../report/anonymize';
 import { triageMarkdown } from '../report/markdown';
 import { triageSarif } from '../report/sarif';
@@ -12,7 +13,7 @@ export async function markdownReport(
 ): ReturnType<RunRequests['markdown']> {
   const { triage, anonymize } = await prepare(run, request, signal);
   const told = findingId === undefined ? triage : narrowTo(findingId, triage);
-  return { triage, text: triageMarkdown(told, anonymize) };
+  return { triage, text: guard(triageMarkdown(told, anonymize)) };
 }
 
 export async function sarifReport(
@@ -21,7 +22,7 @@ export async function sarifReport(
   signal?: AbortSignal,
 ): ReturnType<RunRequests['sarif']> {
   const { triage, anonymize } = await prepare(run, request, signal);
-  return { triage, log: triageSarif(triage, anonymize) };
+  return { triage, log: guard(triageSarif(triage, anonymize)) };
 }
 
 async function prepare(

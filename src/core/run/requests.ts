@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { clusterComplaints } from '../compare/digest';
 import type { RunRequests } from '../model/run';
-import { maskSecretsIn } from '../model/secrets';
 import { createContext } from '../rules/engine/run-rules';
 import { latencyTable } from '../rules/latency/table';
 import { locateTests } from '../sources';
@@ -71,7 +70,7 @@ export const REQUESTS: Table = {
     schema: z.object({}),
     async answer(_, { store, analysis, signal }) {
       const { job, tests } = await analysis(signal);
-      return maskSecretsIn(await latencyTable(createContext(store, job, tests)));
+      return latencyTable(createContext(store, job, tests));
     },
   },
 
@@ -106,15 +105,13 @@ export const REQUESTS: Table = {
       withRanges: z.optional(z.boolean()),
     }),
     answer: async (request, { selections, signal }) =>
-      maskSecretsIn(countBy(await selections.matches(request, signal), request.field, request)),
+      countBy(await selections.matches(request, signal), request.field, request),
   },
 
   histogram: {
     schema: z.object({ ...selection, range, buckets: count, splitBy: z.optional(z.string()) }),
     answer: async ({ query, range, buckets, splitBy }, { selections, signal }) =>
-      maskSecretsIn(
-        histogram(await selections.matches({ query, range }, signal), range, buckets, splitBy),
-      ),
+      histogram(await selections.matches({ query, range }, signal), range, buckets, splitBy),
   },
 
   record: {

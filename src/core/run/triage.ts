@@ -11,6 +11,7 @@ import { signatureRule } from '../signatures';
 import { locateHints, locateTests } from '../sources';
 import type { ColumnStore } from '../store/column-store';
 import type { Analysis } from './analysis';
+import { maskForRun } from './known-secrets';
 
 /** Joins a run's analysis with what the workspace adds: known failures and places in the source. */
 export async function buildTriage(
@@ -23,7 +24,10 @@ export async function buildTriage(
   const problems = [...analysis.problems];
   const context = createContext(store, analysis.job, analysis.tests, analysis.findings);
   const rules = signatureFiles.length > 0 ? [signatureRule(signatureFiles, store, problems)] : [];
-  const known = maskSecretsIn(noteDamage(await runRules(rules, context, problems, signal), store));
+  const known = await maskForRun(
+    store,
+    noteDamage(await runRules(rules, context, problems, signal), store),
+  );
   const recognised = new Set(known.flatMap((finding) => finding.explains));
   const stillHolds = ({ rule, explains }: Finding): boolean =>
     rule !== UNEXPLAINED_RULE ||

@@ -1,4 +1,5 @@
 import type { Artifact } from '../artifacts/artifact';
+import type { Fingerprint } from '../model/masking/known-values';
 import type { Source, TextField } from '../model/records';
 
 /** Raise it when anything in this file, or the meaning of a stored value, changes. */
@@ -64,6 +65,8 @@ export interface PartLayout {
   node: string | null;
   /** The system failed a read, which is no fault of the file. */
   interrupted?: boolean;
+  /** Of the values that the file shows to be secret. */
+  secrets?: Fingerprint[];
 }
 
 export interface FileLayout {

@@ -22,7 +22,7 @@ const SECRET_KEYS = [
 ];
 /** Such files are a bare word or a few settings, so only the name tells. */
 const SECRET_NAME =
-  /(?:^|[/!])(?:(?:[\w.-]*[-_.])?password|\.?htpasswd|[._]netrc|\.env(?:\.\w+)?|\.git-credentials)$/;
+  /(?:^|[/!])(?:(?:[\w.-]*[-_.])?password|\.?htpasswd|[._]netrc|\.env(?:\.\w+)?|\.git-credentials|\.npmrc|\.pgpass|\.pypirc|\.vault-token|token)$/;
 /** A shell prompt or a title above the content. */
 const BANNER_LINES = 3;
 

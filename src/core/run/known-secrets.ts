@@ -1,0 +1,54 @@
+import { fingerprintEntry } from '../formats/unread/secret-values';
+import { valueAt } from '../model/collections';
+import { KnownValues, type Fingerprint } from '../model/masking/known-values';
+import { maskSecretsIn } from '../model/secrets';
+import type { ColumnStore } from '../store/column-store';
+
+const RECORDS_AT_ONCE = 1000;
+const known = new WeakMap<ColumnStore, Promise<KnownValues>>();
+
+/** Masks credentials, and with them every value that this run shows to be secret. */
+export async function maskForRun<Data>(store: ColumnStore, data: Data): Promise<Data> {
+  return maskSecretsIn(data, await knownValues(store));
+}
+
+function knownValues(store: ColumnStore): Promise<KnownValues> {
+  const values = known.get(store) ?? gather(store);
+  known.set(store, values);
+  return values;
+}
+
+/** Other files are watched while they are indexed. In an audit log the columns say where to look. */
+async function gather(store: ColumnStore): Promise<KnownValues> {
+  const prints: Fingerprint[][] = store.contents.files.flatMap(({ parts }) =>
+    parts.map((part) => part.secrets ?? []),
+  );
+  const ids = await store.selectInFileOrder({
+    source: 'audit',
+    resource: 'secrets',
+    level: ['Request', 'RequestResponse'],
+  });
+  for (let from = 0; from < ids.length; from += RECORDS_AT_ONCE) {
+    for (const { fields } of await store.read(ids.slice(from, from + RECORDS_AT_ONCE))) {
+      prints.push([fields.requestObject, fields.responseObject].flatMap(fingerprintBody));
+    }
+  }
+  return new KnownValues(prints.flat());
+}
+
+/** A Secret, a list of them, or a patch of either kind. */
+function fingerprintBody(body: unknown): Fingerprint[] {
+  const items = valueAt(body, 'items') ?? body;
+  if (Array.isArray(items)) return items.flatMap(fingerprintBody);
+  const path = valueAt(body, 'path');
+  const [, patched, patchedKey] = typeof path === 'string' ? path.split('/') : [];
+  return ['data', 'stringData'].flatMap((field) => {
+    const given = valueAt(body, patched === field ? 'value' : field);
+    return Object.entries(patchedKey ? { [patchedKey]: given } : (given ?? {})).flatMap(
+      ([key, value]) =>
+        typeof value === 'string'
+          ? fingerprintEntry({ key, value, isEncoded: field === 'data' })
+          : [],
+    );
+  });
+}

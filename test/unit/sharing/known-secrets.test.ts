@@ -1,0 +1,103 @@
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { gzip, tar } from '../../support/archives';
+import { auditLine } from '../../support/audit-lines';
+import { junit } from '../../support/many-runs';
+import { openFiles, openPath, tempFolder } from '../../support/run';
+import { commandLine } from './support';
+
+// Made up.
+const VALUE = 'quince&Lantern 7';
+const base64 = (text) => Buffer.from(text).toString('base64');
+const SECRET = { apiVersion: 'v1', data: { blob: base64(VALUE), n: base64('42') }, kind: 'Secret' };
+const YAML = `apiVersion: v1\ndata:\n  blob: ${base64(VALUE)}\n  n: NDI=\nkind: Secret\nmetadata:\n  name: db\n`;
+const KUBECONFIG = `clusters: []\nusers:\n- name: a\n  user:\n    token: ${VALUE}\n`;
+const behind = (prefix, text) => text.replace(/^(?=.)/gm, prefix);
+const audited = (bodies) =>
+  `${JSON.stringify({ ...JSON.parse(auditLine({ resource: 'secrets' })), level: 'Request', ...bodies })}\n`;
+const MENTIONS = `saw ${VALUE}, ${base64(VALUE)}, ${base64(`me:${VALUE}!`)} and quince%26Lantern+7 here`;
+const MASKED = 'saw [redacted], [redacted], [redacted] and [redacted] here';
+
+async function shownOf(files) {
+  const { run, triage } = await openFiles(files);
+  const { records } = await run.records({ query: '', offset: 0, limit: 100 });
+  return { triage, text: records.map(({ text }) => text).join('\n') };
+}
+
+test.each([
+  ['secret.yaml', YAML],
+  ['secret.yaml', `kind: Secret\nmetadata:\n  name: db\nstringData:\n  blob: "${VALUE}"\n`],
+  ['list.yaml', `items:\n- ${behind('  ', YAML).slice(2)}kind: List\n`],
+  ['secret.json', JSON.stringify(SECRET, null, 2)],
+  ['build.log', `+ kubectl get secret db -o yaml\n${YAML}`],
+  ['build.log', behind('2026-03-10T09:00:00.12Z ', YAML)],
+  ['build.log', behind('09:53:48  ', JSON.stringify(SECRET, null, 2))],
+  ['journal.log', behind('Mar  5 10:01:00 node-1 setup[7]: ', YAML)],
+  ['app.log', `${JSON.stringify({ level: 'info', msg: JSON.stringify(SECRET) })}\n`],
+  ['audit.log', audited({ requestObject: SECRET })],
+  ['audit.log', audited({ requestObject: [{ path: '/data/a', value: base64(VALUE) }] })],
+  ['kubeconfig', KUBECONFIG],
+  ['config.json', JSON.stringify({ auths: { a: { auth: base64(`me:${VALUE}`) } } })],
+])('a value that %s shows to be secret is masked everywhere (%#)', async (name, content) => {
+  const { triage, text } = await shownOf({
+    [name]: content,
+    'other.log': `2026-03-10T09:00:00Z ${MENTIONS}\n`,
+    'junit.xml': junit('2026-03-10', { fails: MENTIONS }),
+  });
+  expect(triage.tests[0].failure).toContain(MASKED);
+  expect(text).toContain(MASKED);
+  expect(text).not.toContain('NDI=');
+});
+
+test("a ConfigMap's data, a user's name and a pod that is named like a password stay", async () => {
+  const line = 'lighthouse as shelfadmin on swordfish-0, password';
+  const { text } = await shownOf({
+    'a.log': `2026-03-10T09:00:00Z colour: lighthouse\n2026-03-10T09:00:00Z ${line} swordfish.\n`,
+    'dump.yaml': [
+      'apiVersion: v1\ndata:\n  colour: lighthouse\nkind: ConfigMap\napiVersion: v1\ndata:',
+      `  username: ${base64('shelfadmin')}\n  a: ${base64('swordfish')}\n  b: ${base64('password')}`,
+      'kind: Secret\n',
+    ].join('\n'),
+  });
+  expect(text).toContain('colour: lighthouse');
+  expect(text).toContain(`${line} [redacted].`);
+});
+
+test('a value is masked in the record below its name', async () => {
+  const printed =
+    '- name: DB_PASSWORD\n  value: quince\n- name: A\n  value: b\ntoken: |\n  lantern\n';
+  const { text } = await shownOf({ 'a.log': behind('2026-03-10T09:00:00Z ', printed) });
+  expect(text).not.toMatch(/quince|lantern/);
+  expect(text).toContain('value: b');
+});
+
+test('the cache keeps no credential file of an archive, and its values stay masked', async () => {
+  const inner = gzip(tar({ kubeconfig: KUBECONFIG }));
+  const folder = tempFolder({
+    'a.tgz': gzip(tar({ kubeconfig: KUBECONFIG, 'inner.tgz': inner, 'a.log': 'kept\n' })),
+    'junit.xml': junit('2026-03-10', { fails: 'plain' }),
+    'b.log': `${MENTIONS}\n`,
+  });
+  const cacheDir = tempFolder();
+  await (await openPath(folder, { cacheDir })).run.close();
+  const cached = readdirSync(cacheDir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(path.join(entry.parentPath, entry.name)));
+  expect(cached.some((bytes) => bytes.includes('kept'))).toBe(true);
+  expect(cached.some((bytes) => bytes.includes('Lantern') || bytes.includes(inner))).toBe(false);
+
+  rmSync(path.join(folder, 'junit.xml'));
+  const { run } = await openPath(folder, { cacheDir });
+  const { records } = await run.records({ query: '', offset: 0, limit: 9 });
+  expect(records.map(({ text }) => text)).toEqual(['kept', MASKED]);
+  const { lines } = await run.lines({ file: 'a.tgz!kubeconfig', from: 1, count: 9 });
+  expect(lines).toEqual([expect.stringContaining('is a credential')]);
+});
+
+test('clear-cache removes what was kept', () => {
+  const inquest = commandLine({ 'run/a.log': 'one line\n' });
+  inquest('query', 'run', '*');
+  expect(inquest('clear-cache').stdout).toMatch(/^Removed 1 run \(/);
+  expect(inquest('clear-cache').stdout).toMatch(/^Removed 0 runs/);
+});
