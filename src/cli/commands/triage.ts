@@ -60,9 +60,7 @@ async function report(run: Run, request: TriageRequest, options: TriageOptions):
   }
   const triage = await run.triage(request);
   if (format === 'text') {
-    process.stdout.write(
-      triageText(guard(triage), { ...terminalStyle(), all, sourceLine }),
-    );
+    process.stdout.write(triageText(guard(triage), { ...terminalStyle(), all, sourceLine }));
   } else {
     const problems = triage.problems.map((problem) => ({
       ...problem,

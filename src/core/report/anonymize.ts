@@ -1,6 +1,6 @@
 import { escapeRegExp } from '../model/text';
 import { replaceAddresses } from './addresses';
-import { hostAtStart, replaceHosts } from './hosts';
+import { hostAtStart, PUBLIC_LINK, replaceHosts } from './hosts';
 import type { Names } from './names';
 
 /** Makes a text from a run fit to publish. */
@@ -51,11 +51,16 @@ export function anonymizer({ hosts, users }: Names): Anonymize {
     }
     return marks.get(name)!;
   };
+  const keep = (link: string): string => {
+    const known = placeholders.indexOf(link);
+    return String.fromCodePoint(FIRST_MARK + (known < 0 ? placeholders.push(link) - 1 : known));
+  };
   const markKnown = (spelling: string): string =>
     mark(known.get(spelling.toLowerCase())?.kind ?? 'host', spelling);
 
   return (original) => {
-    let text = original.replace(MARK, '\ufffd').replace(QUERY_STRING, afterQuery);
+    let text = original.replace(MARK, '\ufffd').replace(PUBLIC_LINK, keep);
+    text = text.replace(QUERY_STRING, afterQuery);
     text = text.replace(ACCOUNT, (account, domain: string) => {
       const host = /^\d+(?:\.\d+){3}\b/.test(domain) ? '' : hostAtStart(domain);
       if (host === undefined) return account;

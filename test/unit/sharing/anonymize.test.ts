@@ -19,6 +19,8 @@ test.each([
   ],
   ['nodes/AKS-pool1-vmss000003/journal aks-pool1-vmss000004', 'nodes/host-1/journal host-2'],
   ['host-2 and api.ci-x7.example.com', 'host-1 and host-2'],
+  ['mail for acme.de, shop.pl.acme.at and acme.dev.', 'mail for host-1, host-2 and host-3.'],
+  ['https://aka.ms.acme.de/a', 'https://host-1/a'],
   ['logs/build7.corp.acme.net.log', 'logs/host-1.log'],
   ['Get "https://vault:8200/v1/a?user=bob&x=1": EOF', 'Get "https://host-1:8200/v1/a": EOF'],
   ['lookup db.shop on 10.96.0.10:53', 'lookup host-1 on ip-1:53'],
@@ -35,6 +37,9 @@ test.each([
   '10:43:10 2026-03-10T09:00:00Z 09-34-01.204 1.5s',
   'machines.cluster.x-k8s.io config.openshift.io/v1 cert-manager.io/v1 node-role.kubernetes.io/master',
   'k8s.io/client-go@v0.31.0 github.com/a/b image@sha256:12ab getty@tty1.service',
+  'see https://runbooks.prometheus-operator.dev/runbooks/kubernetes/kubepodcrashlooping.',
+  'https://bugzilla.redhat.com/show_bug.cgi?id=1 https://aka.ms/aks/outbound',
+  'status.ip metadata.id libc.so a.tar.gz main.tf root.ca c.de self.ns',
   'test_a.py::test_b std::vector java.net.SocketException',
   'kubelet on master as system:serviceaccount:shop:web. Why? Unknown.',
 ])('leaves %s', (text) => expect(anonymizer(names)(text)).toBe(text));

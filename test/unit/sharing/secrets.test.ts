@@ -47,6 +47,14 @@ test.each([
   ['failed to get token: password=§', 'swordfish'],
   [`${BEGIN}§${END}`, `\n${base64('a')}\nQUJD\n`],
   [`"${BEGIN}§" err=1`, `\\n${base64('a')}\\n${base64('b', 20)}`],
+  ['{"value":"§","name":"DB_PASSWORD"}', 'swordfish'],
+  ["get(url, auth=('admin', '§'))", 'swordfish'],
+  ["E   assert '§' == settings.PASSWORD", 'swordfish'],
+  ['ConvertTo-SecureString "§" -AsPlainText', 'swordfish'],
+  ['db:5432:shop:app:§', 'swordfish'],
+  ['| password | § |', 'swordfish9'],
+  ['DB_PASSWORD\t§', 'swordfish'],
+  ['{"token":"§","a":1}', '123456'],
   ['10:00:01 §', base64('c')],
   ['"one\\n§\\ntwo"', base64('c')],
 ])('masks %j', (shape, secret) => {
@@ -134,6 +142,17 @@ test('ends on text made to slow it down', () => {
     ' data: a: b',
     'token: a;',
     'Secret{ data:\n',
+    ...[
+      'key',
+      'a:',
+      'a:b@',
+      '<token>',
+      'token: |\n ',
+      'echo a-stdin ',
+      'Token:a ',
+      'a1_',
+      'token:[',
+    ],
   ];
   for (const piece of pieces) expect(maskSecrets(piece.repeat(50_000))).toBeTypeOf('string');
 });

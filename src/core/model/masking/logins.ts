@@ -31,6 +31,15 @@ const PLACES: [clue: RegExp, ...patterns: RegExp[]][] = [
   ],
   [/ookie/, /(\bcookie\\{0,7}["']?: ?\[?\\{0,7}["']?)[\w.-]{1,100}=[^\n"'\\\]]*/gi],
   [/IDENTIFIED|identified by/, /(\bidentified (?:with \w{1,40} )?by \\?["'])[^"'\\\n]+/gi],
+  [/[?&]code=/, /([?&]code=)[\w%+/=.~-]{20,}/g],
+  [/[Aa]uth=?\(/, /((?:\bauth=|BasicAuth)\(\\?["'][^"'\n]{0,100}["'], ?\\?["'])[^"'\\\n]+/g],
+  [/:5432:/, /(:5432:[\w*-]{1,64}:[\w*@.-]{1,64}:)\S+/g],
+  [
+    /SecureString|rabbitmqctl|smbclient/,
+    argumentAfter(String.raw`\bConvertTo-SecureString (?:-String )?`),
+    argumentAfter(String.raw`\brabbitmqctl (?:add_user|change_password) \S{1,64} `),
+    argumentAfter(String.raw`\bsmbclient${ARGUMENTS} -U ?[^\s%]{1,64}%`),
+  ],
   [/add-mask/, /(::add-mask::)\S+/g],
   [
     / -[pPawuU]| --(?:user|from-literal|\w+-creds)/,

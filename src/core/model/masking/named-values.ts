@@ -27,10 +27,15 @@ const LINK = new RegExp(
     String.raw`(?<colon> ?:[ \t]{1,60}|:(?=\r?\n))`,
     String.raw`(?<field>:(?![:/]))`,
     String.raw`(?<item>${QUOTE}, ?(?=${QUOTE}))`,
+    String.raw`(?<cell> {1,40}\| {1,40}(?=\S{1,200} {1,40}\|))`,
     String.raw`(?<space>(?: (?:is|was)(?: set to)?:?| set to)?[ \t]{1,40})`,
   ].join('|'),
   'iy',
 );
+
+/** A variable whose keys are in another order, and a Python assertion. */
+const VALUE_THEN_NAME =
+  /(\{\s{0,40}\\?"value\\?": ?\\?"|assert ')([^"'\n\\]{1,500})(?:\\?",\s{0,40}\\?"name\\?": ?\\?"|' == )([\w.-]{1,100})/g;
 
 /** The start of a line, also behind a time or another prefix, or inside a JSON string. */
 const OPENS_LINE = /(?:^|\n|\\n|\t| {2}|[\]|>] |\]: |\d\dZ? |"log":")[ -]*$/;
@@ -50,7 +55,8 @@ interface Assignment {
 
 /** Finds the values of `password=…`, `"token": "…"`, `--client-secret …` and the like. */
 export function findNamedValues(text: string): Span[] {
-  const spans: Span[] = [];
+  const spans =
+    text.includes('"value') || text.includes("' == ") ? findValuesBeforeNames(text) : [];
   const clues = new RegExp(NAME_CLUE);
   for (let clue; (clue = clues.exec(text));) {
     NAME_END.lastIndex = clue.index;
@@ -83,6 +89,18 @@ export function findNamedValues(text: string): Span[] {
   return spans;
 }
 
+function findValuesBeforeNames(text: string): Span[] {
+  return [...text.matchAll(VALUE_THEN_NAME)].flatMap(
+    ({ 1: lead = '', 2: value = '', 3: name = '', index }) => {
+      const sensitivity = sensitivityOf(name);
+      const start = index + lead.length;
+      return sensitivity && isSecretValue(sensitivity, value)
+        ? { start, end: start + value.length }
+        : [];
+    },
+  );
+}
+
 /** Tells `password: hunter2` from `failed to read password: permission denied`. */
 function isAssigned(assignment: Assignment): boolean {
   const { name, sensitivity, link, before, value } = assignment;
@@ -108,6 +126,8 @@ function isAssigned(assignment: Assignment): boolean {
       return (
         value.isDelimited || !(name.includes('-') && /^(?:v?\d[\d.]*\b|latest)/.test(value.text))
       );
+    case 'cell':
+      return /\| +$/.test(before) && looksGenerated(value.text);
     case 'colon':
       return isAssignedByColon(assignment);
     default:
@@ -127,7 +147,8 @@ function isAssignedByColon(assignment: Assignment): boolean {
   const opensLine = OPENS_LINE.test(before) || /[{,] ?$/.test(before);
   const [word = '', ...more] = value.text.split(' ', 2);
   // `failed to get secret: db-login`, `secret/db-password: not found`.
-  if (!opensLine && sensitivity.holds === 'secret' && isObjectName(value.text)) return false;
+  const mayNameOne = sensitivity.holds === 'secret' && (!opensLine || name === 'Secret');
+  if (mayNameOne && isObjectName(value.text)) return false;
   if (value.isDelimited) return opensLine || !COMPLAINT.test(before) || !value.text.includes(' ');
   if (word.endsWith(':')) return false;
   const isError = ERROR_WORD.test(word) && (more.length > 0 || !opensLine);
@@ -144,7 +165,9 @@ function isAssignedBySpace({ name, sensitivity, before, value }: Assignment): bo
   const isVariable = /^[A-Z\d]*_[A-Z\d_]+$/.test(name);
   // A .netrc, a Dockerfile, `aws configure set`, a Go struct printed without its fields' names.
   if (/\b(?:login \S+\s+|ENV |setenv |(?:config|configure) set )$/.test(before)) return true;
-  if (isVariable && before.endsWith('{')) return true;
+  if (isVariable && (before.endsWith('{') || (OPENS_LINE.test(before) && value.endsLine))) {
+    return !ERROR_WORD.test(value.text);
+  }
   if (sensitivity.hasSuffix || /(?:\bkey |\/)$/.test(before)) return false;
   if (value.isDelimited && /pass(?:word|wd|phrase)$/i.test(name)) return true;
   return !/[=:(]./.test(value.text.replace(/=+$/, '')) && looksGenerated(value.text);

@@ -11,12 +11,12 @@ export interface Sensitivity {
 
 /** Every sensitive name holds one of these. */
 export const NAME_CLUE =
-  /pass|pw|secret|token|key|cred|auth|pat(?![a-z])|psk|salt|pepper|pin(?![a-z])|otp|cookie|session|sas|principal|dockerc/gi;
+  /pass|pw|secret|token|key|cred|auth|pat(?![a-z])|psk|salt|pepper|pin(?![a-z])|otp|cookie|session|sas|principal|dockerc|assertion/gi;
 
 const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, '|')})$`);
 
 const CREDENTIAL = anyOf(String.raw`
-  \w*pass(?:word|wd|phrase|code) \w*pwd (?:db|ssh|store|key|require|admin|root|user|smtp)pass \w*token
+  \w*pass(?:words?|wd|phrase|code) \w*pwd (?:db|ssh|store|key|require|admin|root|user|smtp)pass \w*token
   (?:api|access|secret|account|private|auth|app|license)key \w+secret credentials? creds psk
   dockerconfigjson dockercfg masterauth`);
 /** These are also ordinary words, so they count only at the end of a longer name. */
@@ -72,6 +72,7 @@ function meaningAt(words: string[], at: number, isVariable: boolean): Sensitivit
   }
   if (CREDENTIAL.test(word))
     return /^(?:no|next|page|continue)$/.test(before) ? null : 'credential';
+  if (word === 'assertion') return before === 'client' ? 'credential' : null;
   if (word === 'principal') return words.at(-1) === 'content' ? 'credential' : null;
   if (after !== '') return null;
   if (!LAST_WORD.test(word)) return /^(?:session|sessionid)$/.test(word) ? 'maybe' : null;
@@ -81,7 +82,7 @@ function meaningAt(words: string[], at: number, isVariable: boolean): Sensitivit
 
 /** Stands for a value, or says that there is none. */
 const PLACEHOLDER =
-  /^(?:true|false|yes|no|null|nil|none|undefined|\*+|%[svq]|\$[A-Z_]+|\$\{[\w.]+\}|\$?\{\{.*|\$\(.*|<[a-z][\w' -]*>.*|\\?\[redacted.*|\d+ bytes)$/is;
+  /^(?:true|false|yes|no|null|nil|none|undefined|\*+|%[svq]|\$[A-Z_]+|\$\{[\w.]+\}|\$?\{\{.*|\$\(.*|<[a-z][\w' -]*>(?:\s.*)?|\\?\[redacted.*|\d+ bytes)$/is;
 const FILE_PATH = /^(?:[.~]{0,2}\/[a-z.][a-z\d_.-]*\/[\w./-]+|\/[a-z]+)$/;
 const OBJECT_NAME = /^(?![\da-f]{24,}$)[a-z\d][a-z\d.-]*(?:[/:][a-z\d][a-z\d.-]*)*$/;
 const SECRET_NAME =

@@ -9,7 +9,7 @@ const KNOWN_TOKEN = new RegExp(
       String.raw`eyJ(?:hbGc|0eXA|raWQ)[\w.-]*`,
       String.raw`eyJ[\w-]{8,400}\.eyJ[\w.-]*`,
       String.raw`A[KS]IA(?:[A-Z\d]{16}\b|[A-Z\d]+(?=…))`,
-      String.raw`(?:AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|hvs\.|sha256~)(?:[\w-]{16}[\w.-]*|[\w-]+(?=…))`,
+      String.raw`(?:AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|hvs\.|sha256~|AGE-SECRET-KEY-)(?:[\w-]{16}[\w.-]*|[\w-]+(?=…))`,
       // A client secret of Microsoft Entra.
       String.raw`[\w~.-]{3}\dQ~(?:[\w~.-]{30,}|[\w~.-]+(?=…))`,
     ].join('|') +
@@ -30,7 +30,7 @@ const MOST_IN_WORDS = 0.45;
 
 /** Most text holds none of these, and one search for them is far cheaper than the patterns above. */
 const CLUE =
-  /eyJ|A[KS]IA|AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|xox|k_(?:live|test)_|hvs\.|~|\.[a-z\d]{16}|\$[\da]/;
+  /eyJ|A[KS]IA|AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|xox|k_(?:live|test)_|hvs\.|AGE-S|~|\.[a-z\d]{16}|\$[\da]/;
 const PASSWORD_HASH = /\$(?:2[abxy]|apr1|argon2id?|[156])\$[\w./$=,+]{20,}/g;
 
 /** Finds the credentials that their own shape gives away. */
