@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { it } from 'mocha';
-import { launch, openFile, page, palette, reload, treeRow } from './support';
+import { launch, notification, openFile, page, palette, reload, treeRow } from './support';
 
 const status = () => page.locator('.statusbar-item', { hasText: 'Inquest:' });
 const editorLine = (text: string) => page.locator('.editor-instance .view-line', { hasText: text });
@@ -40,8 +40,23 @@ it('remembers a run in Restricted Mode, and opens it only when it is looked at',
   // The window loads four times.
 }).timeout(280_000);
 
-it('opens the sample unasked in a workspace that wants it', async () => {
+it('opens the sample unasked in a workspace that wants it, but not again on a reload', async () => {
   await launch({ files: { '.inquest/open-sample': '' } });
   await page.locator('.pane-header', { hasText: 'Sample run' }).waitFor();
   await status().filter({ hasText: /error/ }).waitFor();
+  await palette('Inquest: Close Run');
+  await reload();
+  // The answer shows that the extension has started, and has opened nothing.
+  await palette('Inquest: Close All Runs');
+  await notification('There is no open run to close.').waitFor();
+});
+
+it('keeps the index of an open run when the cache is cleared just after a reload', async () => {
+  await launch();
+  await palette('Inquest: Open Sample Run');
+  await status().filter({ hasText: /error/ }).waitFor();
+  await palette('View: Show Explorer');
+  await reload();
+  await palette('Inquest: Clear Cache');
+  await notification('The cache holds nothing to clear. Kept the index of 1 open run.').waitFor();
 });

@@ -244,7 +244,7 @@ describe('a run that changes', () => {
     const run = runs.active!;
     rmSync(folder, { recursive: true });
     await runs.reveal(run, { file: 'journal.txt', line: 1 });
-    await notification(/journal\.txt/).waitFor();
+    await notification(/was moved or deleted/).waitFor();
     await executeCommand('inquest.reindexRun');
     assert.equal(run.state, 'failed');
     await treeRow('Try Again').waitFor();

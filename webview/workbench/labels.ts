@@ -14,10 +14,10 @@ export function dateAndClock(time: Instant, zone: Zone): { date: string; clock: 
   return { date: iso.slice(0, -14), clock: iso.slice(-13, -1) };
 }
 
-/** `UTC`, `UTC+5:30`. */
+/** `UTC`, `UTC+5:30`, or `local` where that is the same as UTC. */
 export function zoneName(time: Instant, zone: Zone): string {
   const minutes = Math.round(zoneOffsetMs(time, zone) / 60_000);
-  if (minutes === 0) return 'UTC';
+  if (minutes === 0) return zone === 'utc' ? 'UTC' : 'local';
   const size = Math.abs(minutes);
   const rest = size % 60 === 0 ? '' : `:${String(size % 60).padStart(2, '0')}`;
   return `UTC${minutes < 0 ? '−' : '+'}${Math.floor(size / 60)}${rest}`;

@@ -20,6 +20,7 @@ import { indexInputs, type IndexingOptions } from './index-inputs';
 
 export interface RunIndex {
   store: ColumnStore;
+  inputs: readonly IndexedInput[];
   /** Changes when the index does. */
   generation: string;
   /** Nothing was read again. */
@@ -58,17 +59,24 @@ export async function indexRun(
     openStore(folder.path, { kept, fresh, duplicates, phrases, problems: listing.problems });
 
   if (cached && changed.length === 0 && kept.length === known.size) {
-    return { store: open([], cached.duplicates), generation: cached.generation, reused: true };
+    return {
+      store: open([], cached.duplicates),
+      inputs: kept,
+      generation: cached.generation,
+      reused: true,
+    };
   }
 
-  // Stale files go first, since they may be what fills the disk.
-  await folder.sweep(neededBy(kept));
+  // Stale files go first, since they may be what fills the disk. An index that is only being made
+  // anew stays until then, so that cancelling loses nothing.
+  const isSpared = options.reindex ? await folder.heldNow() : neededBy(kept);
+  await folder.sweep(isSpared);
   const fresh = await indexInputs(changed, {
     ...options,
     folder: folder.path,
     onSmallFilesDone: onEarlyStore && ((soFar) => onEarlyStore(open(soFar, []))),
   }).catch(async (error: unknown) => {
-    await folder.sweep(neededBy(kept));
+    await folder.sweep(isSpared);
     throw error;
   });
   for (const input of fresh) wipeCredentials(folder.path, input);
@@ -78,9 +86,11 @@ export async function indexRun(
     ...spoolFilesOf(fresh).map(seal),
   ]);
   const manifest = { key, generation: randomUUID(), inputs: all, duplicates: [...duplicates] };
+  if (options.reindex) await folder.sweep(neededBy(all));
   await writeManifest(folder.path, manifest);
   return {
     store: open(fresh, manifest.duplicates),
+    inputs: all,
     generation: manifest.generation,
     reused: false,
   };

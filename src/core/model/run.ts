@@ -48,6 +48,22 @@ export interface Groups {
   groups: { value: string | null; count: number; range: TimeRange | null }[];
 }
 
+export interface FieldValues {
+  /** Records in the selection. */
+  total: number;
+  /** How many values there are, with those beyond the limit. */
+  distinct: number;
+  /** Commonest first. */
+  values: { value: string; count: number }[];
+}
+
+export interface Freshness {
+  /** The same for as long as the same files are indexed. */
+  fingerprint: string;
+  /** On disk, since then. After `grown`, every indexed line is still where it was. */
+  change: 'none' | 'grown' | 'replaced' | 'gone';
+}
+
 export interface Histogram extends TimeRange {
   series: { value: string | null; counts: number[] }[];
 }
@@ -107,6 +123,11 @@ export interface RunRequests {
     request: Selection & { field: string; limit?: number; withRanges?: boolean },
     signal?: AbortSignal,
   ): Promise<Groups>;
+  /** `containing` ignores case. */
+  values(
+    request: Selection & { field: string; containing?: string; limit: number },
+    signal?: AbortSignal,
+  ): Promise<FieldValues>;
   /** `splitBy` is a field, or `status` for 2xx, 3xx, 4xx, 429 and 5xx. */
   histogram(
     request: Selection & { range: TimeRange; buckets: number; splitBy?: string },
@@ -118,6 +139,7 @@ export interface RunRequests {
     request: { file: string; from: number; count: number },
     signal?: AbortSignal,
   ): Promise<LinePage>;
+  freshness(request: object, signal?: AbortSignal): Promise<Freshness>;
 }
 
 export interface Run extends RunRequests {

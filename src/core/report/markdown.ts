@@ -79,6 +79,19 @@ export function triageMarkdown(triage: Triage, anonymize: Anonymize): string {
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
+/** One finding in full, whatever its severity. */
+export function findingMarkdown(triage: Triage, finding: Finding, anonymize: Anonymize): string {
+  const text = new MarkdownText(anonymize);
+  const { main, warnings, context } = outlineOf({ ...triage, findings: [finding] });
+  const story = [...main, ...warnings, ...context][0]!;
+  const blocks = [
+    `### ${text.prose(finding.title, 200)}`,
+    `In ${text.code(triage.job.name ?? triage.name)}`,
+    storyMarkdown(story, text),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
 /** Only what explains a test is called its cause. */
 function headingOf({ finding, tests }: Story): string {
   if (finding.rule === UNEXPLAINED_RULE) return 'Cause unknown';

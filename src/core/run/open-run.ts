@@ -5,8 +5,8 @@ import { REQUESTS, type Row } from './requests';
 import { parseRequest } from './schemas';
 import { Session, type SessionOptions } from './session';
 
-/** These replies are built of masked parts, or show a file as it is. Any other is masked whole. */
-const NEEDS_NO_MASK = /^(?:triage|markdown|sarif|locateTests|records?|lines)$/;
+/** These replies are built of masked parts, hold no text of the run, or show a file as it is. */
+const NEEDS_NO_MASK = /^(?:triage|markdown|sarif|locateTests|records?|lines|freshness)$/;
 
 /** Indexes a folder, an archive or one file. Throws `InputError` if none of it can be read. */
 export async function openRun(runPath: string, options: SessionOptions = {}): Promise<Run> {

@@ -2,7 +2,7 @@ import { InputError } from '../model/errors';
 import type { RunRequests, SharingRequest, Triage } from '../model/run';
 import { guard } from '../model/secrets';
 import { AS_IT_IS, type Anonymize } from '../report/anonymize';
-import { triageMarkdown } from '../report/markdown';
+import { findingMarkdown, triageMarkdown } from '../report/markdown';
 import { triageSarif } from '../report/sarif';
 import { anonymizerFor } from '../report/share';
 
@@ -12,8 +12,10 @@ export async function markdownReport(
   signal?: AbortSignal,
 ): ReturnType<RunRequests['markdown']> {
   const { triage, anonymize } = await prepare(run, request, signal);
-  const told = findingId === undefined ? triage : narrowTo(findingId, triage);
-  return { triage, text: guard(triageMarkdown(told, anonymize)) };
+  if (findingId === undefined) return { triage, text: guard(triageMarkdown(triage, anonymize)) };
+  const finding = triage.findings.find(({ id }) => id === findingId);
+  if (!finding) throw new InputError(`${triage.name} has no finding ${findingId}`);
+  return { triage, text: guard(findingMarkdown(triage, finding, anonymize)) };
 }
 
 export async function sarifReport(
@@ -32,11 +34,4 @@ async function prepare(
 ): Promise<{ triage: Triage; anonymize: Anonymize }> {
   const triage = await run.triage(request, signal);
   return { triage, anonymize: request.anonymize ? await anonymizerFor(run, triage) : AS_IT_IS };
-}
-
-function narrowTo(findingId: string, triage: Triage): Triage {
-  const finding = triage.findings.find(({ id }) => id === findingId);
-  if (!finding) throw new InputError(`${triage.name} has no finding ${findingId}`);
-  const tests = triage.tests.filter(({ id }) => finding.explains.includes(id));
-  return { ...triage, findings: [finding], tests };
 }

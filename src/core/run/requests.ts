@@ -6,6 +6,7 @@ import { latencyTable } from '../rules/latency/table';
 import { locateTests } from '../sources';
 import { countBy, histogram } from '../store/query/aggregate';
 import { countBefore, countOf, pageOf } from '../store/query/order';
+import { changeOnDisk, fingerprintInputs } from './freshness';
 import { readMasked } from './masked-records';
 import { relatedQueries } from './related';
 import { markdownReport, sarifReport } from './reports';
@@ -108,6 +109,26 @@ export const REQUESTS: Table = {
       countBy(await selections.matches(request, signal), request.field, request),
   },
 
+  values: {
+    schema: z.object({
+      ...selection,
+      field: z.string(),
+      containing: z.optional(z.string()),
+      limit,
+    }),
+    async answer(request, { selections, signal }) {
+      const { total, groups } = countBy(await selections.matches(request, signal), request.field);
+      const part = request.containing?.toLowerCase();
+      const found = groups.filter(
+        ({ value }) => value && (!part || value.toLowerCase().includes(part)),
+      );
+      const values = found
+        .slice(0, request.limit)
+        .map(({ value, count }) => ({ value: value!, count }));
+      return { total, distinct: found.length, values };
+    },
+  },
+
   histogram: {
     schema: z.object({ ...selection, range, buckets: count, splitBy: z.optional(z.string()) }),
     answer: async ({ query, range, buckets, splitBy }, { selections, signal }) =>
@@ -127,5 +148,13 @@ export const REQUESTS: Table = {
   lines: {
     schema: z.object({ file: position.file, from: z.number(), count: limit }),
     answer: ({ file, from, count }, { lines, signal }) => lines.page(file, from, count, signal),
+  },
+
+  freshness: {
+    schema: z.object({}),
+    answer: async (_, { path, inputs }) => ({
+      fingerprint: fingerprintInputs(inputs),
+      change: await changeOnDisk(path, inputs),
+    }),
   },
 };

@@ -1,4 +1,4 @@
-import { indexRun, type RunIndexOptions } from '../indexing';
+import { indexRun, type RunIndex, type RunIndexOptions } from '../indexing';
 import {
   DEFAULT_CACHE_LIMIT_BYTES,
   RunFolder,
@@ -20,6 +20,7 @@ export type SessionOptions = OpenOptions & Pick<RunIndexOptions, 'rangeBytes'>;
 
 export interface Loaded {
   store: ColumnStore;
+  inputs: RunIndex['inputs'];
   selections: Selections;
   lines: FileLines;
   analysis(signal?: AbortSignal): Promise<Analysis>;
@@ -87,6 +88,7 @@ export class Session {
     let analysis: Promise<Analysis> | undefined;
     return {
       store,
+      inputs: index.inputs,
       selections: new Selections(store),
       lines: new FileLines(store),
       analysis: async (signal) => {

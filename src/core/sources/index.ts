@@ -5,7 +5,7 @@ import { Checkout } from './checkout';
 import { findDefinitions } from './definitions';
 import type { Definition, Sought } from './definitions/definition';
 import { choosePlaces, findLiterals } from './literal';
-import { locateMeasurement } from './measurement';
+import { locateLoadTest, locateMeasurement } from './measurement';
 import { locateScriptHint } from './scripts/locate';
 import { locateUnit } from './unit';
 import { withPrediction } from './unit-prediction';
@@ -31,12 +31,13 @@ export async function locateTests(
 ): Promise<Record<string, SourcePlace>> {
   if (tests.length === 0) return {};
   const definitions = await define(workspace, tests);
-  return Object.fromEntries(
-    tests.flatMap((test) => {
-      const place = definitions.get(test)?.place;
-      return place ? [[test.id, place]] : [];
-    }),
-  );
+  const checkout = await searchOf(workspace).checkout;
+  const places: Record<string, SourcePlace> = {};
+  for (const test of tests) {
+    const place = definitions.get(test)?.place ?? (await locateLoadTest(checkout, test, tests));
+    if (place) places[test.id] = place;
+  }
+  return places;
 }
 
 /** Each finding's hints as marks, by finding id. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { SourceHint, SourcePlace } from '../model/places';
+import type { TestResult } from '../model/tests';
 import {
   type Checkout,
   FileCache,
@@ -34,7 +35,7 @@ const measurements = new FileCache((text) => {
 
 export async function locateMeasurement(
   checkout: Checkout,
-  hint: MeasurementHint,
+  hint: Pick<MeasurementHint, 'identifier' | 'action' | 'config'>,
 ): Promise<SourcePlace | undefined> {
   const config = hint.config === null ? undefined : checkout.rebase(hint.config);
   const sources = config
@@ -60,6 +61,27 @@ export async function locateMeasurement(
     ({ score }) => score,
   );
   return found && placeOf(found.source, lineRange(readSource(found.source), found.line));
+}
+
+/** ClusterLoader2 reports `NAME overall (CONFIG)`, and each step as `NAME: STEP[ - IDENTIFIER]`. */
+export async function locateLoadTest(
+  checkout: Checkout,
+  test: TestResult,
+  tests: readonly TestResult[],
+): Promise<SourcePlace | undefined> {
+  if (test.classname !== 'ClusterLoaderV2') return undefined;
+  const lead = `${test.name.split(/: | overall \(/, 1)[0]} overall (`;
+  const overall = [test, ...tests].find(({ name }) => name.startsWith(lead));
+  const config = overall?.name.slice(lead.length, -1) ?? null;
+  const identifier = overall === test ? undefined : test.name.split(/\] - /)[1];
+  const measured =
+    identifier && (await locateMeasurement(checkout, { identifier, action: 'gather', config }));
+  if (measured) return measured;
+  const source = config === null ? undefined : checkout.rebase(config);
+  if (!source) return undefined;
+  const text = readSource(source);
+  const named = text.split('\n').findIndex((line) => line.startsWith('name:'));
+  return placeOf(source, lineRange(text, Math.max(0, named) + 1));
 }
 
 /** The paths of modules, at any depth, are relative to the top config's folder. */

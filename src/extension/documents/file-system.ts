@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { InputError } from '../../core/model/errors';
 import type { OpenRun, Runs } from '../api';
 import { addressOf, toUri, type Address } from './address';
 import { renderLine } from './pages';
@@ -39,7 +41,16 @@ export class RunFileSystem implements vscode.FileSystemProvider, vscode.Disposab
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
     const { run, address } = this.resolve(uri);
-    const { file, page } = address;
+    try {
+      return await this.readLines(run, address);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      // The editor would hide the cause behind "an unexpected error", so the tab states it.
+      return Buffer.from(whyUnreadable(run, error).message);
+    }
+  }
+
+  private async readLines(run: OpenRun, { file, page }: Address): Promise<Uint8Array> {
     const parts: Buffer[] = [];
     let end = page ? page.from + page.count : Infinity;
     for (let from = page?.from ?? 1; from < end;) {
@@ -72,6 +83,11 @@ export class RunFileSystem implements vscode.FileSystemProvider, vscode.Disposab
     if (!run) throw vscode.FileSystemError.FileNotFound(uri);
     return { run, address };
   }
+}
+
+export function whyUnreadable(run: OpenRun, error: InputError): InputError {
+  if (existsSync(run.path)) return error;
+  return new InputError(`This file cannot be shown, because ${run.path} was moved or deleted.`);
 }
 
 function refuse(): never {

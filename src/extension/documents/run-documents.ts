@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
+import { InputError } from '../../core/model/errors';
 import type { Position } from '../../core/model/records';
 import type { OpenRun, Runs } from '../api';
 import { columnForText } from '../columns';
 import { addressOf, fileLine, SCHEME, toUri, type Address } from './address';
-import { RunFileSystem } from './file-system';
+import { RunFileSystem, whyUnreadable } from './file-system';
 import { gutterWidth, pageAround } from './pages';
 
 /** Shows the files of open runs as read-only documents, wherever in an archive they lie. */
@@ -45,7 +46,11 @@ export class RunDocuments implements vscode.Disposable {
   }
 
   async reveal(run: OpenRun, { file, line }: Position): Promise<void> {
-    const { totalLines } = await run.engine.lines({ file, from: 1, count: 1 });
+    const { totalLines } = await run.engine
+      .lines({ file, from: 1, count: 1 })
+      .catch((error: unknown) => {
+        throw error instanceof InputError ? whyUnreadable(run, error) : error;
+      });
     const bytes = run.triage?.files.find((info) => info.path === file)?.bytes ?? 0;
     await this.show({ run: run.path, file, page: pageAround(line, bytes, totalLines) }, line);
   }
@@ -65,6 +70,14 @@ export class RunDocuments implements vscode.Disposable {
     });
     editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
     this.decorate(editor);
+  }
+
+  /** The run's files have changed, so the lines that were marked in them prove nothing now. */
+  unmark(run: OpenRun): void {
+    for (const key of this.revealed.keys()) {
+      if (addressOf(vscode.Uri.parse(key))?.run === run.path) this.revealed.delete(key);
+    }
+    for (const editor of vscode.window.visibleTextEditors) this.decorate(editor);
   }
 
   dispose(): void {
@@ -96,7 +109,8 @@ export class RunDocuments implements vscode.Disposable {
     if (orphans.length > 0) void vscode.window.tabGroups.close(orphans);
     for (const run of this.runs.all) {
       if (run.state === 'indexing') this.indexing.add(run.path);
-      if (run.state === 'ready' && this.indexing.delete(run.path)) this.files.invalidate(run);
+      if (run.state !== 'ready' || !this.indexing.delete(run.path)) continue;
+      this.files.invalidate(run);
     }
   }
 }

@@ -3,6 +3,8 @@ import { EngineProcess, runClosed } from './engine-process';
 import type { OpenRequest } from './protocol';
 
 export interface EngineListener {
+  /** A process was started, which reads the run as it is on disk now. */
+  onStart(): void;
   onProgress(progress: Progress): void;
   onEarlyTriage(triage: Triage): void;
   /** What the process wrote to standard error. */
@@ -60,6 +62,8 @@ export class RemoteRun {
       .request('open', { ...this.openRequest(), reindex: this.reindexNext })
       .catch((error: Error) => process.stop(error));
     this.reindexNext = false;
-    return (this.process = process);
+    this.process = process;
+    this.listener.onStart();
+    return process;
   }
 }

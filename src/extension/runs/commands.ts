@@ -9,6 +9,8 @@ import { plainText } from '../plain-text';
 import { registerCommands, type Shell } from '../shell';
 import { cacheDir, engineScript, samplePath } from './locations';
 
+const STARTED_KEY = 'inquest.openedAtStart';
+
 export function registerRunCommands(shell: Shell): void {
   const { context, runs } = shell;
   registerCommands(shell, {
@@ -19,6 +21,8 @@ export function registerRunCommands(shell: Shell): void {
     },
     openSampleRun: () => openInPanel(shell, samplePath(context, 'run')),
     switchRun: async (item?: { run?: OpenRun }) => {
+      runs.restore();
+      if (!item?.run && runs.all.length === 1) return offerAnotherRun(runs.all[0]!);
       const run = item?.run ?? (await chooseOpenRun(shell, 'show'));
       if (run) runs.select(run);
     },
@@ -46,7 +50,17 @@ export function openAtStart(shell: Shell): void {
     existsSync(path.join(folder.uri.fsPath, '.inquest', 'open-sample')),
   );
   const runPath = process.env.INQUEST_OPEN_RUN || (wantsSample && samplePath(shell.context, 'run'));
-  if (runPath) void openInPanel(shell, runPath);
+  // A reload keeps the editor's own process, and must keep what the user has opened or closed since.
+  const start = `${process.ppid} ${runPath}`;
+  if (!runPath || shell.context.workspaceState.get(STARTED_KEY) === start) return;
+  void shell.context.workspaceState.update(STARTED_KEY, start);
+  void openInPanel(shell, runPath);
+}
+
+function offerAnotherRun({ name }: OpenRun): void {
+  void vscode.window
+    .showInformationMessage(plainText(`${name} is the only open run.`), 'Open Another Run…')
+    .then((answer) => answer && vscode.commands.executeCommand('inquest.openRun'));
 }
 
 async function openInPanel({ runs }: Shell, runPath: string): Promise<void> {
@@ -71,7 +85,7 @@ async function chooseOpenRun({ runs }: Shell, verb: string): Promise<OpenRun | u
 
 async function clearCache({ context, log, runs }: Shell): Promise<void> {
   const engine = new EngineProcess(engineScript(context), (text) => log.warn(text));
-  const keep = runs.all.map((run) => run.path);
+  const keep = [...runs.paths];
   const freed = await engine
     .request('clearCache', { cacheDir: cacheDir(context), keep })
     .finally(() => engine.stop());

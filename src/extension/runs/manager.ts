@@ -1,16 +1,18 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { distinctNames } from '../../core';
 import type { Position } from '../../core/model/records';
+import type { Freshness } from '../../core/model/run';
 import type { OpenRun, Runs } from '../api';
 import { RunDocuments } from '../documents/run-documents';
 import { isAbort } from '../engine/engine-process';
 import { inform, reportError } from '../notify';
 import { chooseRunPath } from './choose';
-import { samplePath } from './locations';
-import { withIndexingProgress } from './progress';
+import { pathWithin, samplePath } from './locations';
+import { withIndexingProgress, withProgressIfSlow } from './progress';
 import { followSample, readPaths, storePaths } from './remembered';
-import { RunSession } from './session';
+import { RunSession, type Reading } from './session';
 import { watchWorkspace } from './workspace';
 
 const OPEN_KEY = 'inquest.openRuns';
@@ -27,6 +29,7 @@ export class RunManager implements Runs, vscode.Disposable {
 
   private readonly sessions = new Map<string, RunSession>();
   private readonly loads = new Map<RunSession, Promise<void>>();
+  private readonly rereading = new Set<RunSession>();
   /** Paths of the open runs, last used first. Those with no session await `restore`. */
   private used: string[];
   private watcher: vscode.Disposable | undefined;
@@ -39,8 +42,11 @@ export class RunManager implements Runs, vscode.Disposable {
     this.used = followSample(remembered, samplePath(context, 'run'));
   }
 
+  /** By path, so that they keep their places from one session to the next. */
   get all(): RunSession[] {
-    return [...this.sessions.values()];
+    return [...this.sessions.values()].sort((a, b) =>
+      a.path.localeCompare(b.path, 'en', { numeric: true }),
+    );
   }
 
   get active(): RunSession | undefined {
@@ -89,13 +95,14 @@ export class RunManager implements Runs, vscode.Disposable {
   /** Reads the run from disk again: what changed, or with `reindex` all of it. */
   async reload(run: OpenRun, reindex: boolean): Promise<void> {
     const session = this.sessions.get(run.path);
-    if (session) await this.load(session, reindex);
+    if (session) await this.load(session, reindex ? 'anew' : 'asked');
   }
 
   select(run: OpenRun): void {
     if (!this.isOpen(run) || this.used[0] === run.path) return;
     this.remember([run.path, ...this.used.filter((other) => other !== run.path)]);
     void this.active?.catchUp();
+    void this.followDisk(this.active);
     this.restIdleEngines();
   }
 
@@ -120,9 +127,15 @@ export class RunManager implements Runs, vscode.Disposable {
   }
 
   async reveal(run: OpenRun, position: Position): Promise<void> {
-    await this.documents.reveal(run, position).catch((error: unknown) => {
-      if (!isAbort(error)) reportError(this.log, error, `Could not open ${position.file}: `);
-    });
+    // The position came from the old files, and would point at some other line of the new.
+    const opening = this.followDisk(this.sessions.get(run.path), ['replaced']).then((changed) =>
+      changed ? undefined : this.documents.reveal(run, position),
+    );
+    await withProgressIfSlow(`Reading ${path.posix.basename(position.file)}…`, opening).catch(
+      (error: unknown) => {
+        if (!isAbort(error)) reportError(this.log, error, `Could not open ${position.file}: `);
+      },
+    );
   }
 
   dispose(): void {
@@ -143,25 +156,64 @@ export class RunManager implements Runs, vscode.Disposable {
   private remember(paths: string[]): void {
     this.used = paths;
     void this.context.workspaceState.update(OPEN_KEY, storePaths(paths));
+    this.nameRuns();
     this.changes.fire();
   }
 
+  /** Two downloads often have one name, and then their folders tell them apart. */
+  private nameRuns(): void {
+    const sessions = [...this.sessions.values()];
+    const sample = samplePath(this.context, 'run');
+    const others = sessions.filter((session) => pathWithin(sample, session.path) !== '');
+    const names = distinctNames(others.map((session) => session.path));
+    for (const session of sessions) session.name = names[others.indexOf(session)] ?? 'Sample run';
+  }
+
   private add(runPath: string): RunSession {
-    const session = new RunSession(runPath, this.context, this.log, () => this.changes.fire());
+    const session: RunSession = new RunSession(runPath, this.context, this.log, {
+      onChange: () => this.changes.fire(),
+      onWake: () => void this.followDisk(session),
+    });
     this.sessions.set(runPath, session);
-    this.watcher ??= watchWorkspace((onlySources) => void this.followWorkspace(onlySources));
+    this.nameRuns();
+    this.watcher ??= vscode.Disposable.from(
+      watchWorkspace((onlySources) => void this.followWorkspace(onlySources)),
+      // A new download is made in another window.
+      vscode.window.onDidChangeWindowState(
+        ({ focused }) => focused && this.followDisk(this.active),
+      ),
+    );
     return session;
   }
 
-  private load(session: RunSession, reindex = false): Promise<void> {
+  /** Starts to read a run again if it has changed on disk, and resolves to whether it has. */
+  private async followDisk(
+    session: RunSession | undefined,
+    changes: Freshness['change'][] = ['replaced', 'grown'],
+  ): Promise<boolean> {
+    // A run that cannot be read now says so when it is asked something.
+    const change = await session?.change().catch(() => undefined);
+    if (!session || !this.isOpen(session)) return false;
+    if (this.rereading.has(session)) return true;
+    if (!change || !changes.includes(change) || session.state !== 'ready') return false;
+    inform(`${session.name} has changed on disk, so it is read again.`);
+    this.documents.unmark(session);
+    this.rereading.add(session);
+    void this.load(session, 'changed').finally(() => this.rereading.delete(session));
+    return true;
+  }
+
+  private load(session: RunSession, reading: Reading = 'asked'): Promise<void> {
     const underWay = this.loads.get(session);
     if (underWay) return underWay;
+    const title = `${reading === 'anew' ? 'Re-indexing' : 'Opening'} ${session.name}`;
+    const loading = new AbortController();
     const cancel = (): void => {
-      void this.close(session);
-      inform(`Opening ${session.name} was cancelled.`);
+      loading.abort();
+      inform(`${title} was cancelled.`);
     };
-    const load = withIndexingProgress(session.name, cancel, (onProgress) =>
-      session.load(reindex, onProgress),
+    const load = withIndexingProgress(title, cancel, (onProgress) =>
+      session.load(reading, onProgress, loading.signal),
     )
       .catch((error: unknown) => {
         if (!isAbort(error)) reportError(this.log, error, `Could not open ${session.name}: `);

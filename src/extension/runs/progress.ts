@@ -9,7 +9,7 @@ const QUIET_MS = 700;
 
 /** Shows a notification with a Cancel button for as long as `work` lasts. */
 export async function withIndexingProgress(
-  name: string,
+  title: string,
   onCancel: () => void,
   work: (onProgress: (progress: Progress) => void) => Promise<void>,
 ): Promise<void> {
@@ -27,9 +27,12 @@ export async function withIndexingProgress(
     show();
   });
   const timer = setTimeout(() => {
-    const title = plainText(`Opening ${name}`);
     void vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+      {
+        location: vscode.ProgressLocation.Notification,
+        title: plainText(title),
+        cancellable: true,
+      },
       (progress, token) => {
         bar = progress;
         show();
@@ -39,6 +42,16 @@ export async function withIndexingProgress(
     );
   }, QUIET_MS);
   await done.finally(() => clearTimeout(timer));
+}
+
+/** For work that is mostly over at once, as reading a line is unless its file must be unpacked. */
+export async function withProgressIfSlow(title: string, work: Promise<unknown>): Promise<void> {
+  const options = { location: vscode.ProgressLocation.Notification, title: plainText(title) };
+  const timer = setTimeout(
+    () => void vscode.window.withProgress(options, () => Promise.allSettled([work])),
+    QUIET_MS / 2,
+  );
+  await work.finally(() => clearTimeout(timer));
 }
 
 function describe({ phase, bytesDone, bytesTotal, file }: Progress): string {

@@ -1,13 +1,15 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Progress, RunRequests, Triage, TriageRequest } from '../../core/model/run';
+import type { Freshness, Progress, RunRequests, Triage, TriageRequest } from '../../core/model/run';
 import { formatSeconds, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { isAbort } from '../engine/engine-process';
 import { RemoteRun } from '../engine/remote-run';
 import { describeError, reportError } from '../notify';
-import { cacheDir, engineScript, pathWithin, samplePath } from './locations';
+import { cacheDir, engineScript } from './locations';
 import { describeWorkspace } from './workspace';
+
+/** Why a run is read: it was asked for, it has changed on disk, or its index is to be made anew. */
+export type Reading = 'asked' | 'changed' | 'anew';
 
 /** One open run: its engine, and the last thing that the engine concluded. */
 export class RunSession implements OpenRun {
@@ -21,6 +23,9 @@ export class RunSession implements OpenRun {
   /** The workspace has changed since the run was analysed. */
   outdated = false;
 
+  name: string;
+
+  private fingerprint: string | undefined;
   private onProgress: ((progress: Progress) => void) | undefined;
   private analysis = new AbortController();
 
@@ -28,12 +33,14 @@ export class RunSession implements OpenRun {
     readonly path: string,
     private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
-    private readonly onChange: () => void,
+    private readonly listener: { onChange(): void; onWake(): void },
   ) {
+    this.name = path;
     this.remote = new RemoteRun(
       engineScript(context),
       () => ({ path, cacheDir: cacheDir(context), cacheLimitBytes: cacheLimitBytes() }),
       {
+        onStart: () => this.state === 'ready' && listener.onWake(),
         onProgress: (progress) => this.onProgress?.(progress),
         onEarlyTriage: (triage) => this.state === 'indexing' && this.update('indexing', triage),
         onOutput: (text) => log.warn(text.trimEnd()),
@@ -42,39 +49,56 @@ export class RunSession implements OpenRun {
     this.engine = this.remote.requests;
   }
 
-  get name(): string {
-    if (pathWithin(samplePath(this.context, 'run'), this.path) === '') return 'Sample run';
-    return this.triage?.name ?? path.basename(this.path);
-  }
-
-  /** Indexes the run, or reads it from the cache. Throws what went wrong, and stays `failed`. */
-  async load(reindex: boolean, onProgress: (progress: Progress) => void): Promise<void> {
+  /**
+   * Indexes the run, or reads it from the cache. Throws what went wrong, and stays `failed`. If it
+   * is cancelled, findings that still hold come back.
+   */
+  async load(
+    reading: Reading,
+    onProgress: (progress: Progress) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
     const started = performance.now();
     this.log.info(`Opening ${this.path}`);
     // A restored editor may have started the engine already, and must not be cut off.
-    const startsAnew = reindex || this.state !== 'indexing';
+    const startsAnew = reading === 'anew' || this.state !== 'indexing';
+    const earlier = this.state === 'ready' && reading !== 'changed' ? this.triage : null;
     this.analysis.abort();
     this.onProgress = onProgress;
     this.failure = null;
     this.update('indexing', null);
     try {
-      if (startsAnew) await this.remote.reset(reindex);
+      if (startsAnew) await this.remote.reset(reading === 'anew');
       this.outdated = false;
       this.request = describeWorkspace(this.context, this.path);
-      const triage = await this.engine.triage(this.request);
+      const triage = await this.engine.triage(this.request, signal);
+      this.fingerprint = (await this.engine.freshness({}, signal)).fingerprint;
       this.log.info(
         `Opened ${this.path} in ${formatSeconds((performance.now() - started) / 1000)}: ` +
           `${plural(triage.files.length, 'file')}, ${plural(triage.findings.length, 'finding')}`,
       );
       this.update('ready', triage);
     } catch (error) {
-      this.failure = describeError(error, `Could not open ${this.name}: `);
-      this.update('failed', null);
+      if (signal.aborted) await this.remote.reset(false);
+      if (signal.aborted && earlier) this.update('ready', earlier);
+      else {
+        this.failure = signal.aborted
+          ? `Reading ${this.name} was cancelled.`
+          : describeError(error, `Could not open ${this.name}: `);
+        this.update('failed', null);
+      }
       throw error;
     } finally {
       this.onProgress = undefined;
     }
     void this.catchUp();
+  }
+
+  /** How the files on disk differ from those that the findings came from. */
+  async change(): Promise<Freshness['change']> {
+    if (this.state !== 'ready') return 'none';
+    const { fingerprint, change } = await this.engine.freshness({});
+    return fingerprint === this.fingerprint ? change : 'replaced';
   }
 
   /** If the workspace has changed, finds the run's places in it and applies its signatures again. */
@@ -96,7 +120,7 @@ export class RunSession implements OpenRun {
   private update(state: OpenRun['state'], triage: Triage | null): void {
     this.state = state;
     this.triage = triage;
-    this.onChange();
+    this.listener.onChange();
   }
 }
 

@@ -10,16 +10,18 @@ export function pathOf(target: unknown): string | undefined {
   return typeof target === 'string' ? target : undefined;
 }
 
-/** What the records view shows, or else a query that the user types. */
+/** What the records view shows, or else a query that the user types or corrects. */
 export async function selectionOf(
   { workbench }: Services,
   run: OpenRun,
-  { title, allowAll }: { title: string; allowAll: boolean },
+  { title, allowAll, typed }: { title: string; allowAll: boolean; typed?: string },
 ): Promise<Selection | undefined> {
   const current = workbench.currentSelection(run);
-  if (current && (allowAll || current.query.trim() !== '')) return current;
+  const isUsable = current && !faultOfQuery(current.query);
+  if (isUsable && (allowAll || current.query.trim() !== '')) return current;
   const query = await vscode.window.showInputBox({
     title,
+    value: current?.query || typed,
     prompt: allowAll
       ? 'A query, or nothing for every record.'
       : 'The query that finds the failure.',
@@ -30,7 +32,7 @@ export async function selectionOf(
       return fault && plainText(fault);
     },
   });
-  return query === undefined ? undefined : { query };
+  return query === undefined ? undefined : { ...current, query };
 }
 
 /** Shows progress with a Cancel button, which aborts the signal. */

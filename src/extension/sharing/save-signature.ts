@@ -9,19 +9,27 @@ import { selectionOf } from './asking';
 
 const TITLE = 'Save Query as Signature';
 
+/** What was typed and is not saved yet. The next try starts from it. */
+let draft: { query?: string; name?: string; advice?: string } = {};
+
 export async function saveQueryAsSignature(services: Services): Promise<void> {
   const folders = vscode.workspace.workspaceFolders ?? [];
   if (folders.length === 0)
     return inform(`Open your repository first: signatures are kept in its ${SIGNATURES_PATH}.`);
   const run = await services.runs.pick();
-  const selection = run && (await selectionOf(services, run, { title: TITLE, allowAll: false }));
+  const selection =
+    run &&
+    (await selectionOf(services, run, { title: TITLE, allowAll: false, typed: draft.query }));
   if (!run || !selection) return;
+  draft.query = selection.query;
   const folder = folders.length === 1 ? folders[0] : await vscode.window.showWorkspaceFolderPick();
   if (!folder) return;
 
   const { appendSignature, parseSignatures } = await signatureEditing();
   const uri = vscode.Uri.joinPath(folder.uri, SIGNATURES_PATH);
   const query = selection.query.trim();
+  // A file that cannot take a signature is refused before anything more is typed.
+  appendSignature(await textOf(uri), { name: TITLE, query });
   const { total } = await run.engine.records({ query, offset: 0, limit: 0 });
   const taken = parseSignatures(await textOf(uri)).signatures.map(({ name }) => name);
   const dated = /\b(?:after|before):/.test(query)
@@ -29,9 +37,11 @@ export async function saveQueryAsSignature(services: Services): Promise<void> {
     : '';
   const name = await vscode.window.showInputBox({
     title: TITLE,
+    value: draft.name,
     prompt: `Name the failure. The query matches ${plural(total, 'record')} in this run.${dated}`,
     ignoreFocusOut: true,
     validateInput: (text) => {
+      draft.name = text;
       if (text.trim() === '') return 'Type a name.';
       return taken.includes(text.trim()) ? 'A signature has this name already.' : undefined;
     },
@@ -39,6 +49,8 @@ export async function saveQueryAsSignature(services: Services): Promise<void> {
   if (name === undefined) return;
   const advice = await vscode.window.showInputBox({
     title: TITLE,
+    value: draft.advice,
+    validateInput: (text) => void (draft.advice = text),
     prompt: 'What should the next person who meets it do? You may leave this empty.',
     ignoreFocusOut: true,
   });
@@ -47,6 +59,7 @@ export async function saveQueryAsSignature(services: Services): Promise<void> {
   const signature = { name: name.trim(), query, ...(advice.trim() && { advice: advice.trim() }) };
   const text = appendSignature(await textOf(uri), signature);
   const document = await write(uri, text);
+  draft = {};
   const line = (parseSignatures(text).signatures.at(-1)?.line ?? 1) - 1;
   await vscode.window.showTextDocument(document, { selection: new vscode.Range(line, 0, line, 0) });
 }

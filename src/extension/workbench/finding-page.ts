@@ -1,7 +1,9 @@
 import type { Finding } from '../../core/model/findings';
 import type { Triage } from '../../core/model/run';
-import { shorten } from '../../core/model/text';
+import type { Cause, TestResult } from '../../core/model/tests';
 import type { FindingLink, FindingPage, FindingTest } from './protocol';
+
+const ROLES: FindingTest['role'][] = ['explained', 'culprit', 'involved', 'meanwhile'];
 
 export function findingPage(triage: Triage, id: string): FindingPage | null {
   const { findings } = triage;
@@ -18,7 +20,7 @@ export function findingPage(triage: Triage, id: string): FindingPage | null {
     next: findings[index + 1]?.id ?? null,
     causes: causes.reverse(),
     effects: walk(finding, findings, told, (from, other) => other.causedBy.includes(from.id)),
-    tests: testsOf(finding, triage),
+    tests: linkedTests(finding, triage),
   };
 }
 
@@ -41,19 +43,35 @@ function walk(
   }
 }
 
-function testsOf(finding: Finding, triage: Triage): FindingTest[] {
+function linkedTests(finding: Finding, { tests }: Triage): FindingTest[] {
   const explained = new Set(finding.explains);
   const involved = new Set(finding.involves);
-  return triage.tests
-    .filter(({ id }) => explained.has(id) || involved.has(id))
-    .map(({ id, name, status, failure, file, line, source }) => ({
-      id,
-      name,
-      status,
-      failure: failure && shorten(failure, 300),
-      file,
-      line,
-      source,
-      explained: explained.has(id),
-    }));
+  const link = (test: TestResult): Cause | undefined =>
+    test.causes.find((cause) => cause.finding === finding.id);
+  const culprits = new Set(tests.flatMap((test) => link(test)?.culpritTest ?? []));
+  // Phases of a job repeat names, and the one that took part is meant.
+  const named = (name: string): TestResult | undefined =>
+    tests.find((test) => test.name === name && involved.has(test.id)) ??
+    tests.find((test) => test.name === name);
+
+  function roleOfTest(test: TestResult): FindingTest['role'] | undefined {
+    if (explained.has(test.id)) return 'explained';
+    if (involved.has(test.id)) return culprits.has(test.name) ? 'culprit' : 'involved';
+    const confidence = link(test)?.confidence;
+    return confidence && (confidence === 'low' ? 'meanwhile' : 'explained');
+  }
+
+  return tests
+    .flatMap((test): FindingTest | [] => {
+      const role = roleOfTest(test);
+      if (!role) return [];
+      const { id, name, status, reason } = test;
+      const cause = link(test) ?? null;
+      const culprit = cause?.culpritTest ? named(cause.culpritTest) : undefined;
+      return {
+        ...{ id, name, status, reason, role, cause },
+        culprit: culprit ? { id: culprit.id, name: culprit.name } : null,
+      };
+    })
+    .sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
 }

@@ -7,7 +7,7 @@ import type { OpenRun, Services } from '../api';
 import { openSource } from '../shell';
 import { findingPage } from './finding-page';
 import type { Action, ViewKind, WorkbenchProtocol } from './protocol';
-import { isLineOfRun, locate, toTablePage, valuesOf } from './record-lookups';
+import { isLineOfRun, locate, toTablePage } from './record-lookups';
 
 const HISTORY_KEY = 'inquest.queryHistory';
 const HISTORY_LENGTH = 50;
@@ -69,10 +69,9 @@ export function createHandlers(
     },
     rows: async (request, signal) => toTablePage(await run().engine.records(request, signal)),
     locate: (request, signal) => locate(run().engine, request, signal),
-    countBy: (request, signal) => run().engine.countBy(request, signal),
     histogram: (request, signal) => run().engine.histogram(request, signal),
     record: (request, signal) => run().engine.record(request, signal),
-    values: (request, signal) => valuesOf(run().engine, request, signal),
+    values: (request, signal) => run().engine.values(request, signal),
     async history({ add }) {
       const earlier = context.workspaceState.get<string[]>(HISTORY_KEY, []);
       if (!add) return earlier;
@@ -100,11 +99,11 @@ export function createHandlers(
     },
     showFinding: ({ id }) => workbench.showFinding(run(), id),
     showRecords: (target) => workbench.showRecords(run(), target),
-    async perform({ action }) {
+    async perform({ action, findingId }) {
       const command = COMMANDS.get(action);
       if (!command) throw new Error(`Unknown action: ${action}`);
       runs.select(run());
-      await vscode.commands.executeCommand(command);
+      await vscode.commands.executeCommand(command, { findingId });
     },
   };
 }

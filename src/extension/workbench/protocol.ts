@@ -1,8 +1,8 @@
 import type { TimelineSpan } from '../../core/model/charts';
 import type { Finding } from '../../core/model/findings';
 import type { Position, RecordId, Row, TimeRange } from '../../core/model/records';
-import type { Groups, Histogram, RecordDetail, Selection } from '../../core/model/run';
-import type { TestResult } from '../../core/model/tests';
+import type { FieldValues, Histogram, RecordDetail, Selection } from '../../core/model/run';
+import type { Cause, TestResult } from '../../core/model/tests';
 
 export type ViewKind = 'records' | 'finding';
 
@@ -29,12 +29,11 @@ export interface TablePage {
 
 export type FindingLink = Pick<Finding, 'id' | 'severity' | 'title'>;
 
-export interface FindingTest extends Pick<
-  TestResult,
-  'id' | 'name' | 'status' | 'failure' | 'file' | 'line' | 'source'
-> {
-  /** The finding explains this test's failure; otherwise the test only took part. */
-  explained: boolean;
+export interface FindingTest extends Pick<TestResult, 'id' | 'name' | 'status' | 'reason'> {
+  role: 'explained' | 'culprit' | 'involved' | 'meanwhile';
+  /** What joins the test to this finding. */
+  cause: Pick<Cause, 'confidence' | 'grounds'> | null;
+  culprit: Pick<TestResult, 'id' | 'name'> | null;
 }
 
 export interface FindingPage {
@@ -61,13 +60,13 @@ export type WorkbenchProtocol = {
     rows(argument: Selection & { offset: number; limit: number }): TablePage;
     /** Where the record at a line falls in a selection. */
     locate(argument: Selection & { position: Position }): number | null;
-    countBy(argument: Selection & { field: string; limit: number }): Groups;
     histogram(
       argument: Selection & { range: TimeRange; buckets: number; splitBy?: string },
     ): Histogram;
     record(argument: { id: RecordId }): RecordDetail | null;
-    /** Values of a field that hold `part`, commonest first. */
-    values(argument: { field: string; part: string }): { value: string; count: number }[];
+    values(
+      argument: Selection & { field: string; containing?: string; limit: number },
+    ): FieldValues;
     /** Earlier queries, latest first. `add` puts one on top. */
     history(argument: { add?: string }): string[];
     /** Tells the extension what the records view shows. */
@@ -79,7 +78,7 @@ export type WorkbenchProtocol = {
     openTest(argument: { testId: string }): void;
     showFinding(argument: { id: string }): void;
     showRecords(argument: RecordsTarget): void;
-    perform(argument: { action: Action }): void;
+    perform(argument: { action: Action; findingId?: string }): void;
   };
   events: {
     showRecords: RecordsTarget;

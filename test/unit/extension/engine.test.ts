@@ -20,6 +20,7 @@ function open(runPath = 'run') {
   const events = [];
   const output = [];
   const listener = {
+    onStart: () => undefined,
     onProgress: (progress) => events.push(progress),
     onOutput: (text) => output.push(text),
   };

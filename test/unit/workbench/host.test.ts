@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingPage } from '../../../src/extension/workbench/finding-page';
-import { isLineOfRun, locate, valuesOf } from '../../../src/extension/workbench/record-lookups';
+import { isLineOfRun, locate } from '../../../src/extension/workbench/record-lookups';
 import { openFiles } from '../../support/run';
 
 function storyOf(id, causes) {
@@ -34,9 +34,11 @@ const journal = Array.from(
 test('a record is located among hundreds of the same second', async () => {
   const { run } = await openFiles({ 'journal.log': journal });
   expect(await locate(run, { query: '', position: { file: 'journal.log', line: 590 } })).toBe(589);
-  expect(await valuesOf(run, { field: 'node', part: 'ER-1' })).toEqual([
-    { value: 'worker-1', count: 300 },
-  ]);
+  expect(await run.values({ query: '', field: 'node', containing: 'ER-1', limit: 5 })).toEqual({
+    total: 600,
+    distinct: 1,
+    values: [{ value: 'worker-1', count: 300 }],
+  });
 });
 
 test('a view can open only lines of the run', async () => {

@@ -85,7 +85,10 @@ export function Header({ page }: { page: FindingPage }): VNode {
             Show in Timeline
           </Button>
         )}
-        <Button icon="copy" onClick={() => act('perform', { action: 'copyTriageSummary' })}>
+        <Button
+          icon="copy"
+          onClick={() => act('perform', { action: 'copyTriageSummary', findingId: id })}
+        >
           Copy Summary
         </Button>
         {page.count > 1 && (

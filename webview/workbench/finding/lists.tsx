@@ -1,28 +1,15 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { shortPosition } from '../../../src/core/model/short-place';
-import type { Tone } from '../../../src/core/model/charts';
 import type { Evidence, Finding } from '../../../src/core/model/findings';
 import type { SourceMark } from '../../../src/core/model/places';
-import type { TestStatus } from '../../../src/core/model/tests';
-import type {
-  FindingLink,
-  FindingPage,
-  FindingTest,
-} from '../../../src/extension/workbench/protocol';
-import { Icon, ToneIcon } from '../../shared/icon';
+import type { FindingLink, FindingPage } from '../../../src/extension/workbench/protocol';
+import { Icon } from '../../shared/icon';
 import { useArrowKeys } from '../hooks';
 import { act, openLine } from '../host';
 import { dateAndClock } from '../labels';
 import { Block, useFirstFew } from './block';
 import './lists.css';
 import { SeverityIcon } from './severity';
-
-const TEST_TONES: Record<TestStatus, Tone> = {
-  passed: 'good',
-  failed: 'bad',
-  flaky: 'warning',
-  skipped: 'unknown',
-};
 
 interface Entry {
   lead?: VNode;
@@ -109,28 +96,6 @@ export function SourceList({ finding }: { finding: Finding }): VNode {
 function titleOf({ message, fix }: SourceMark, index: number, { sources }: Finding): string {
   if (sources[index - 1]?.message !== message) return message;
   return fix ? `Quick fix here: ${fix.title}` : 'Also here';
-}
-
-export function TestList({ tests }: { tests: FindingTest[] }): VNode {
-  const entries = tests.map((test) => ({
-    lead: <ToneIcon tone={TEST_TONES[test.status]} label={test.status} />,
-    title: (
-      <>
-        {test.name}{' '}
-        <span class="muted">
-          · {test.status}, {test.explained ? 'explained by this' : 'took part'}
-        </span>
-      </>
-    ),
-    place: placeOf(test.source ?? test),
-    quote: test.failure,
-    open: () => act('openTest', { testId: test.id }),
-  }));
-  return (
-    <Block title="Tests" icon="beaker">
-      <Entries entries={entries} few={5} />
-    </Block>
-  );
 }
 
 export function QueryList({ queries }: { queries: Finding['queries'] }): VNode {

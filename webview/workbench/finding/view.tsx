@@ -9,9 +9,10 @@ import { Notice } from '../notice';
 import { Block } from './block';
 import { ChartBlock } from './chart';
 import { Header } from './header';
-import { EvidenceList, QueryList, SourceList, Story, TestList } from './lists';
+import { EvidenceList, QueryList, SourceList, Story } from './lists';
 import { SectionTable } from './section';
 import { pairUp } from './section-layout';
+import { TestList } from './tests';
 import './view.css';
 
 export function FindingView({ revision }: { revision: number }): VNode {
@@ -63,6 +64,7 @@ function Page({ page }: { page: FindingPage }): VNode {
   return (
     <main class="finding" data-finding={finding.id}>
       <Header page={page} />
+      {tests.length > 0 && <TestList tests={tests} />}
       <div class="side-by-side">
         {nextSteps.length > 0 && (
           <Block title="What to do next" icon="lightbulb">
@@ -79,7 +81,6 @@ function Page({ page }: { page: FindingPage }): VNode {
       {page.causes.length + page.effects.length > 0 && <Story page={page} />}
       {firstTables}
       {finding.evidence.length > 0 && <EvidenceList evidence={finding.evidence} />}
-      {tests.length > 0 && <TestList tests={tests} />}
       {otherTables}
       <div class="side-by-side">
         <Block title="How sure this is" icon="law">

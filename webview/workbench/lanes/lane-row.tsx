@@ -1,4 +1,7 @@
 import type { CSSProperties, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { sum } from '../../../src/core/model/collections';
+import { formatCount } from '../../../src/core/model/text';
 import { shortPosition } from '../../../src/core/model/short-place';
 import { Icon, TONES } from '../../shared/icon';
 import { formatPeriod, type Zone } from '../labels';
@@ -37,8 +40,16 @@ interface Props {
 
 export function LaneRow(props: Props): VNode {
   const { lane, scale, active, activeId } = props;
-  const { placed, tracks } = layOut(lane, scale, active);
+  const [isSpread, setSpread] = useState(false);
+  const { placed, tracks } = layOut(
+    isSpread ? { ...lane, maxTracks: Infinity } : lane,
+    scale,
+    active,
+  );
   const isGroup = lane.expanded !== undefined;
+  // A group's row gives its count, and unfolds.
+  const hidden = isGroup ? 0 : sum(placed.map(({ covers }) => covers));
+  const hasFoot = hidden > 0 || isSpread;
   const yOf = lane.steps && verticalScale(lane.steps);
   return (
     <div
@@ -65,7 +76,7 @@ export function LaneRow(props: Props): VNode {
       </div>
       <div
         class="lane-plot"
-        style={{ minHeight: `${yOf ? STEPS_HEIGHT : tracks * TRACK_HEIGHT}px` }}
+        style={{ minHeight: `${yOf ? STEPS_HEIGHT : (tracks + Number(hasFoot)) * TRACK_HEIGHT}px` }}
       >
         {lane.steps && <StepLines series={lane.steps} scale={scale} />}
         {placed.map((place) => {
@@ -95,6 +106,11 @@ export function LaneRow(props: Props): VNode {
             </div>
           );
         })}
+        {hasFoot && (
+          <button class="link lane-foot" tabIndex={-1} onClick={() => setSpread(!isSpread)}>
+            {isSpread ? 'Show fewer' : `Show ${formatCount(hidden)} more under these marks`}
+          </button>
+        )}
       </div>
     </div>
   );

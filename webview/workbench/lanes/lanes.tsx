@@ -33,7 +33,7 @@ interface Props extends Viewport {
   /** A range was dragged out. */
   onRange: (range: TimeRange) => void;
   onToggle?: (lane: Lane) => void;
-  /** Further keys. Returns whether it took the key. */
+  /** Further keys, with letters in lower case. Returns whether it took the key. */
   onKey?: (key: string, mark: Mark | undefined) => boolean;
 }
 
@@ -82,7 +82,7 @@ export function Lanes(props: Props): VNode {
     else if (key === '-') setView(zoom(scale, 2, around));
     else if (key === '0') setView(domain);
     else if (key === 'Enter' && lanes[row]) choose(lanes[row], index);
-    else return props.onKey?.(key, activeMark) ?? false;
+    else return props.onKey?.(key.length === 1 ? key.toLowerCase() : key, activeMark) ?? false;
     return true;
   }
 

@@ -35,7 +35,9 @@ export function QueryBar({ input, text, onText, onSubmit, error, history, moment
         : suggest(text, caret, {
             history,
             moment,
-            valuesOf: (field, part) => host.request('values', { field, part }, signal),
+            valuesOf: async (field, containing) =>
+              (await host.request('values', { query: '', field, containing, limit: 50 }, signal))
+                .values,
           }),
     [text, caret, history[0]],
   );

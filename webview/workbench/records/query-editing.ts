@@ -1,4 +1,6 @@
 import { term } from '../../../src/core/model/query-text';
+import type { TimeRange } from '../../../src/core/model/records';
+import { parseInstant } from '../../../src/core/model/time';
 
 export interface Token {
   text: string;
@@ -49,6 +51,15 @@ export function toggleFilter(query: string, field: string, value: string, filter
     .map((part) => part.trim())
     .filter(Boolean)
     .join(' ');
+}
+
+/** The period to which `after:` and `before:` confine the whole query, if it has both. */
+export function periodOfQuery(query: string): TimeRange | undefined {
+  const [from, to] = ['after:', 'before:'].map((field) => {
+    const found = conjunction(query).find(({ text }) => text.startsWith(field));
+    return found && parseInstant(found.text.slice(field.length));
+  });
+  return from != null && to != null && from < to ? { from, to } : undefined;
 }
 
 function isOuterOr({ text, depth }: Token): boolean {

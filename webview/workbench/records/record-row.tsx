@@ -6,9 +6,9 @@ import { Icon, TONES } from '../../shared/icon';
 import { dateAndClock, type Zone } from '../labels';
 import { originOf, SOURCE_ICONS, statusOf } from './cells';
 
-export function HeaderRow({ zoneLabel }: { zoneLabel: string }): VNode {
+export function HeaderRow({ zone }: { zone: Zone }): VNode {
   const columns = {
-    time: `Time (${zoneLabel})`,
+    time: zone === 'utc' ? 'Time (UTC)' : 'Time (local)',
     source: 'Source',
     status: 'Status',
     node: 'Node',
@@ -33,9 +33,8 @@ export function RecordRow(props: {
   current: boolean;
   zone: Zone;
   onClick: () => void;
-  onDblClick: () => void;
 }): VNode {
-  const { index, row, current, zone, ...listeners } = props;
+  const { index, row, current, zone, onClick } = props;
   return (
     <div
       id={`record-${index}`}
@@ -44,7 +43,7 @@ export function RecordRow(props: {
       aria-rowindex={index + 2}
       aria-selected={current}
       aria-busy={!row}
-      {...listeners}
+      onClick={onClick}
     >
       {row ? <Cells row={row} zone={zone} /> : <span class="placeholder" />}
     </div>

@@ -4,7 +4,7 @@ import type { TableRow } from '../../../src/extension/workbench/protocol';
 import { saveState } from '../../shared/vscode';
 import { useSize } from '../hooks';
 import { openLine, reportFailure } from '../host';
-import { zoneName, type Zone } from '../labels';
+import type { Zone } from '../labels';
 import { HeaderRow, RecordRow } from './record-row';
 import { ROW_HEIGHT, ScrollMap } from './scroll';
 import './table.css';
@@ -18,10 +18,11 @@ interface Props {
   zone: Zone;
   onCurrent: (row: TableRow | undefined) => void;
   onDetail: (open: boolean) => void;
+  onClicked: (row: TableRow | undefined) => void;
 }
 
 /** Draws only the rows in view, and pulls their pages. */
-export function RecordTable({ grid, result, zone, onCurrent, onDetail }: Props): VNode {
+export function RecordTable({ grid, result, zone, onCurrent, onDetail, onClicked }: Props): VNode {
   const { pages } = result;
   const scroller = useRef<HTMLDivElement>(null);
   const { height } = useSize(scroller);
@@ -71,7 +72,8 @@ export function RecordTable({ grid, result, zone, onCurrent, onDetail }: Props):
     const next =
       isHeld && key.startsWith('Page') ? null : map.rowAfter(current < 0 ? from - 1 : current, key);
     if (next !== null) moveTo({ top: map.reveal(top, next), current: next });
-    else if (currentRow && (isHeld ? key === 'Enter' : key === 'o')) openLine(currentRow);
+    else if (currentRow && (isHeld ? key === 'Enter' : key.toLowerCase() === 'o'))
+      openLine(currentRow);
     else if (key === 'Enter') {
       if (current < 0) moveTo({ top, current: from });
       onDetail(true);
@@ -91,7 +93,7 @@ export function RecordTable({ grid, result, zone, onCurrent, onDetail }: Props):
       tabIndex={0}
       onKeyDown={(event) => press(event) && event.preventDefault()}
     >
-      <HeaderRow zoneLabel={zoneName(pages.row(from)?.time ?? Date.now(), zone)} />
+      <HeaderRow zone={zone} />
       <div
         class="record-scroller"
         ref={scroller}
@@ -127,8 +129,8 @@ export function RecordTable({ grid, result, zone, onCurrent, onDetail }: Props):
                     onClick={() => {
                       moveTo({ top, current: index });
                       onDetail(true);
+                      onClicked(row);
                     }}
-                    onDblClick={() => row && openLine(row)}
                   />
                 );
               })}

@@ -55,10 +55,12 @@ export function useResult(revision: number): {
     [wanted, revision],
   );
 
+  // Told at once, also of a query that fails: an export must not take the one before it.
+  useLayoutEffect(() => act('select', wanted.selection), [wanted]);
+
   const { value } = result;
   useLayoutEffect(() => {
     if (!value) return;
-    act('select', value.selection);
     // A task queued from an animation frame runs once that frame is painted.
     const frame = requestAnimationFrame(() =>
       setTimeout(() => {

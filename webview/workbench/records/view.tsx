@@ -8,14 +8,14 @@ import { Button, IconButton } from '../../shared/controls';
 import { useRequest } from '../../shared/use-request';
 import { useSavedState } from '../../shared/vscode';
 import { useFocusWhenDrawn, useSize } from '../hooks';
-import { host } from '../host';
+import { host, openLine } from '../host';
 import type { Zone } from '../labels';
 import { extentOf } from '../lanes/scale';
 import { Notice } from '../notice';
 import { Detail } from './detail';
 import { Facets, type OnFilter } from './facets';
 import { QueryBar } from './query-bar';
-import { toggleFilter } from './query-editing';
+import { periodOfQuery, toggleFilter } from './query-editing';
 import { RecordTable } from './table';
 import { Timeline } from './timeline';
 import { TimelinePane } from './timeline-pane';
@@ -24,6 +24,7 @@ import { useResult } from './use-result';
 import './view.css';
 
 const ROOM_FOR_FACETS = 760;
+const AROUND_MS = 30_000;
 
 export function RecordsView({ revision }: { revision: number }): VNode {
   const { selection, select, result, painted } = useResult(revision);
@@ -42,6 +43,8 @@ export function RecordsView({ revision }: { revision: number }): VNode {
   const [current, setCurrent] = useState<TableRow>();
   const input = useRef<HTMLInputElement>(null);
   const grid = useRef<HTMLDivElement>(null);
+  const clicked = useRef<TableRow | undefined>(undefined);
+  const awaitsRecord = useRef(false);
   const focus = useFocusWhenDrawn();
 
   const overview = useRequest((signal) => host.request('overview', null, signal), [revision]).value;
@@ -61,6 +64,11 @@ export function RecordsView({ revision }: { revision: number }): VNode {
   function show(next: Selection, around?: Position): void {
     select(next, around);
     setText(next.query);
+    const period = periodOfQuery(next.query);
+    const last = periodOfQuery(selection.query);
+    if (period && (around || period.from !== last?.from || period.to !== last.to)) {
+      setView(extentOf([period]));
+    }
   }
   const onBrush = (range: TimeRange | undefined): void => select({ query: selection.query, range });
   const onFilter: OnFilter = (field, value, filter) =>
@@ -68,21 +76,42 @@ export function RecordsView({ revision }: { revision: number }): VNode {
 
   function goTo({ query, range, around, focus: part }: RecordsTarget): void {
     if (query !== undefined || range || around) {
-      show({ query: query ?? '', range }, around);
       setView(range ? extentOf([range]) : null);
+      show({ query: query ?? '', range }, around);
+      awaitsRecord.current = Boolean(around && !range);
     }
     if (around) setShowsDetail(true);
     if (part === 'timeline') setShowsTimeline(true);
     focus(part ? { timeline: '.lanes', query: '.query input' }[part] : '.record-table');
   }
-  useLayoutEffect(() => host.on('showRecords', goTo), []);
+  const latestGoTo = useRef(goTo);
+  latestGoTo.current = goTo;
+  useLayoutEffect(() => host.on('showRecords', (target) => latestGoTo.current(target)), []);
+
+  // Only the record tells when its line was written.
+  useLayoutEffect(() => {
+    const time = result.value?.pages.row(result.value.start.current)?.time;
+    if (awaitsRecord.current && time != null) {
+      setView({ from: time - AROUND_MS, to: time + AROUND_MS });
+    }
+    awaitsRecord.current = false;
+  }, [result.value]);
+
+  /** The first click opens the detail pane, so the second may land on that or on another row. */
+  function catchDoubleClick(event: MouseEvent): void {
+    if (event.detail !== 2) clicked.current = undefined;
+    if (!clicked.current) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.type === 'click') openLine(clicked.current);
+  }
 
   useEffect(() => {
     const findQuery = (event: KeyboardEvent): void => {
       const isFind =
         event.ctrlKey || event.metaKey
           ? event.key === 'f' && !event.shiftKey
-          : event.key === '/' && event.target !== input.current;
+          : event.key === '/' && !(event.target instanceof HTMLInputElement);
       if (!isFind) return;
       event.preventDefault();
       input.current!.select();
@@ -143,7 +172,11 @@ export function RecordsView({ revision }: { revision: number }): VNode {
         {showsFacets && (
           <Facets selection={painted?.selection} query={selection.query} onFilter={onFilter} />
         )}
-        <div class="table-and-detail">
+        <div
+          class="table-and-detail"
+          onMouseDownCapture={catchDoubleClick}
+          onClickCapture={catchDoubleClick}
+        >
           <div class="table-pane">
             {value && value.pages.total > 0 ? (
               <RecordTable
@@ -152,6 +185,7 @@ export function RecordsView({ revision }: { revision: number }): VNode {
                 zone={zone}
                 onCurrent={setCurrent}
                 onDetail={setShowsDetail}
+                onClicked={(row) => (clicked.current = row)}
               />
             ) : value ? (
               <NoRecords selection={value.selection} onShow={show} />

@@ -51,6 +51,12 @@ export class RunFolder {
     await rm(path.join(this.path, this.lease), { force: true }).catch(() => undefined);
   }
 
+  /** Tells the files that are there now from those that come later. */
+  async heldNow(): Promise<(name: string) => boolean> {
+    const names = new Set(await namesIn(this.path));
+    return (name) => names.has(name);
+  }
+
   /** Removes what earlier or interrupted indexing left. */
   async sweep(isNeeded: (name: string) => boolean): Promise<void> {
     const names = (await namesIn(this.path)).filter((name) => name !== this.lease);

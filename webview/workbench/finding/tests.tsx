@@ -1,0 +1,94 @@
+import type { VNode } from 'preact';
+import type { Tone } from '../../../src/core/model/charts';
+import { shortPosition } from '../../../src/core/model/short-place';
+import type { TestStatus } from '../../../src/core/model/tests';
+import type { FindingTest } from '../../../src/extension/workbench/protocol';
+import { ToneIcon } from '../../shared/icon';
+import { useArrowKeys } from '../hooks';
+import { act, openLine } from '../host';
+import { Block, useFirstFew } from './block';
+import './tests.css';
+
+const TONES: Record<TestStatus, Tone> = {
+  passed: 'good',
+  failed: 'bad',
+  flaky: 'warning',
+  skipped: 'unknown',
+};
+
+export function TestList({ tests }: { tests: FindingTest[] }): VNode {
+  const [shown, showAll] = useFirstFew(tests, 3);
+  return (
+    <Block title="Tests" icon="beaker">
+      <ul class="entries card" {...useArrowKeys<HTMLUListElement>()}>
+        {shown.map((test) => (
+          <TestEntry key={test.id} test={test} />
+        ))}
+      </ul>
+      {showAll}
+    </Block>
+  );
+}
+
+function TestEntry({ test }: { test: FindingTest }): VNode {
+  const { reason, cause, culprit } = test;
+  return (
+    <li class="test-entry">
+      <ToneIcon tone={TONES[test.status]} label={test.status} />
+      <div>
+        <button class="link" data-item onClick={() => act('openTest', { testId: test.id })}>
+          {test.name}
+        </button>{' '}
+        <span class="muted">{describeRole(test)}</span>
+        <dl>
+          {reason && (
+            <>
+              <dt>Reason</dt>
+              <dd>
+                <span class="mono">{reason.text}</span>{' '}
+                <button
+                  class="link place"
+                  data-item
+                  title={`${reason.file}:${reason.line}`}
+                  onClick={() => openLine(reason)}
+                >
+                  {shortPosition(reason)}
+                </button>
+              </dd>
+            </>
+          )}
+          {cause && (
+            <>
+              <dt>Grounds</dt>
+              <dd>{cause.grounds}</dd>
+            </>
+          )}
+          {culprit && (
+            <>
+              <dt>Culprit</dt>
+              <dd>
+                <button
+                  class="link"
+                  data-item
+                  onClick={() => act('openTest', { testId: culprit.id })}
+                >
+                  {culprit.name}
+                </button>
+              </dd>
+            </>
+          )}
+        </dl>
+      </div>
+    </li>
+  );
+}
+
+function describeRole({ status, role, cause }: FindingTest): string {
+  const roles: Record<FindingTest['role'], string> = {
+    explained: cause ? `${status} because of this (${cause.confidence} confidence)` : status,
+    meanwhile: `${status} meanwhile; nothing but the time links it`,
+    culprit: `${status}, and brought this about`,
+    involved: `${status}, and took part`,
+  };
+  return roles[role];
+}

@@ -1,0 +1,27 @@
+/** About as many characters as a facet's row holds. */
+const FITS = 22;
+const PART = /[^./:!_-]+[./:!_-]?|./g;
+
+/** Long values without the start and end that they all share, since the rest tells them apart. */
+export function distinguish(values: readonly string[]): string[] {
+  const long = values.filter((value) => value.length > FITS).map((value) => value.match(PART)!);
+  if (long.length < 2) return [...values];
+  const fewest = Math.min(...long.map((parts) => parts.length));
+  const isShared = (at: number): boolean => long.every((parts) => parts.at(at) === long[0]!.at(at));
+  let [head, tail] = [0, 0];
+  while (head < fewest - 1 && isShared(head)) head++;
+  while (head + tail < fewest - 1 && isShared(-1 - tail)) tail++;
+
+  return values.map((value) => {
+    if (value.length <= FITS) return value;
+    const parts = value.match(PART)!;
+    let [from, to] = [head, parts.length - tail];
+    const fits = (start: number, end: number): boolean =>
+      parts.slice(start, end).join('').length < FITS;
+    // What room is left goes to the shared parts, those in front first.
+    while (from > 0 && fits(from - 1, to)) from--;
+    while (to < parts.length && fits(from, to + 1)) to++;
+    const kept = parts.slice(from, to).join('');
+    return `${from > 0 ? '…' : ''}${to < parts.length ? `${kept.replace(/\W$/, '')}…` : kept}`;
+  });
+}
