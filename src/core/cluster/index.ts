@@ -4,17 +4,19 @@ import type { Store } from '../store/store';
 import { readInBatches } from './audit/audit-log';
 import { findRequests } from './audit/requests';
 import type { Cluster, ClusterEvent, ClusterObject, EventFilter } from './cluster';
+import { COMPONENT_PHRASES, observeComponents } from './component-lines';
 import { byAge, mergeEvents } from './history/events';
 import { Catalogue } from './identity/catalogue';
 import { findClusters } from './identity/clusters';
 import { kindKey } from './identity/kinds';
 import { Objects } from './objects';
-import { apiEvent, type SeenEvent } from './observations';
-import { observeText } from './printed';
+import { apiEvent, type Observations, type SeenEvent } from './observations';
+import { observePrintouts, PRINTOUT_PHRASES } from './printed';
 import { findSuspects } from './suspects';
 
 export type * from './cluster';
-export { CLUSTER_PHRASES } from './printed';
+
+export const CLUSTER_PHRASES = [...COMPONENT_PHRASES, ...PRINTOUT_PHRASES];
 
 const clusters = new WeakMap<Store, Cluster>();
 
@@ -77,6 +79,13 @@ function createCluster(store: Store): Cluster {
     nodeNames: async (name) => (await open()).catalogue.nodeNames().all(name),
   };
   return cluster;
+}
+
+async function observeText(store: Store): Promise<Observations> {
+  const observed: Observations = { bodies: [], events: [], placements: [] };
+  await observePrintouts(store, observed);
+  await observeComponents(store, observed);
+  return observed;
 }
 
 async function findEvents(objects: Objects, filter: EventFilter): Promise<ClusterEvent[]> {

@@ -125,8 +125,8 @@ export class KnownObject implements ClusterObject {
     const next = this.#bearers
       .slice(this.#bearers.indexOf(this.#bearer) + 1)
       .find(({ group = this.group }) => group === this.group);
-    const aged = this.#own(this.#mentions.bodies).find(({ created }) => created != null);
-    const created = this.#bearer.created ?? aged?.created ?? null;
+    const aged = this.#own(this.#mentions.bodies).find(({ age, time }) => age != null && time);
+    const created = this.#bearer.created ?? (aged ? aged.time! - aged.age! : null);
     const deleted =
       findRemoval(await this.#history(), placements) ??
       earliest([next?.since, await this.#namespaceRemoval(created)]);
@@ -219,7 +219,12 @@ export class KnownObject implements ClusterObject {
     let history = histories.get(this);
     if (!history) {
       const holds = (sign: Sign): boolean => this.holds(sign);
-      history = await readHistory(catalogue, { object: this, mentions: this.#mentions, holds });
+      history = await readHistory(catalogue, {
+        object: this,
+        mentions: this.#mentions,
+        created: this.#bearer.created,
+        holds,
+      });
       histories.set(this, history);
     }
     return history;

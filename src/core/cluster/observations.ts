@@ -16,8 +16,8 @@ export interface SeenBody extends Snapshot {
   about: Reference;
   /** A table's row says less than `describe` does. */
   isRow?: boolean;
-  /** Worked out from its age. */
-  created?: Instant | null;
+  /** How old the object was, in milliseconds. */
+  age?: number | null;
 }
 
 export interface SeenEvent extends Omit<ClusterEvent, 'object'> {

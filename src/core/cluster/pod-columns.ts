@@ -1,7 +1,16 @@
 import { listAt, numberAt, stringAt, sum, valueAt } from '../model/collections';
 
+interface PodColumns {
+  ready: string;
+  status: string;
+  restarts: number;
+}
+
 /** READY, STATUS and RESTARTS, as `kubectl get pods` would print them. */
-export function podColumns(pod: unknown): { ready: string; status: string; restarts: number } {
+export function podColumns(pod: unknown): PodColumns {
+  // A body rebuilt from a row keeps the row's own words, since it has one container for all.
+  const printed = valueAt(pod, 'status', 'printed');
+  if (printed) return printed as PodColumns;
   const [containers = [], init = []] = ['containerStatuses', 'initContainerStatuses'].map((key) =>
     listAt(pod, 'status', key),
   );

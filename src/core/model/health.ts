@@ -38,7 +38,7 @@ export function isUnwell(body: unknown): boolean {
     BAD_PHASE.test(phase ?? '') ||
     conditionsIn(body).some(isBadCondition) ||
     (phase !== 'Succeeded' && listAt(status, 'containerStatuses').some(isNotReady)) ||
-    count('replicas') > count('readyReplicas') ||
+    Math.max(count('replicas'), numberAt(body, 'spec', 'replicas') ?? 0) > readyReplicas(status) ||
     count('desiredNumberScheduled') > count('numberReady') ||
     count('failed') > 0 ||
     valueAt(body, 'spec', 'unschedulable') === true ||
@@ -50,6 +50,14 @@ export function hasRestarted(body: unknown): boolean {
   return ['containerStatuses', 'initContainerStatuses'].some((key) =>
     listAt(body, 'status', key).some((each) => (numberAt(each, 'restartCount') ?? 0) > 0),
   );
+}
+
+/** A custom kind may count its replicas in other words, or not at all. */
+function readyReplicas(status: unknown): number {
+  const isCounted = ['replicas', 'readyReplicas'].some(
+    (key) => numberAt(status, key) !== undefined,
+  );
+  return isCounted ? (numberAt(status, 'readyReplicas') ?? 0) : Infinity;
 }
 
 function isNotReady(container: unknown): boolean {

@@ -7,8 +7,12 @@ import type { ObjectBody, Snapshot } from '../cluster';
 import type { Sign } from '../identity/bearers';
 import type { Catalogue } from '../identity/catalogue';
 import type { Mentions } from '../identity/mentions';
+import type { SeenBody } from '../observations';
 import { bodyAfter } from './audited-bodies';
 import { inOrder } from './order';
+
+/** Beyond this, kubectl prints an age in hours. */
+const MAX_PRECISE_AGE_MS = 3 * 3_600_000;
 
 /** One audited write that succeeded. */
 export interface Write {
@@ -30,6 +34,7 @@ export interface History {
 export interface Share {
   object: Subject;
   mentions: Mentions;
+  created: Instant | null;
   holds(sign: Sign): boolean;
 }
 
@@ -38,7 +43,11 @@ export async function readHistory(catalogue: Catalogue, share: Share): Promise<H
   const writes = await readWrites(catalogue, share);
   const seen: Snapshot[] = (mentions.bodies ?? [])
     .filter(({ about, time }) => share.holds({ ...about, time }))
-    .map((printed) => ({ ...printed, body: safeBody(printed.body, object) }));
+    .map((printed) => ({
+      ...printed,
+      ...timeByAge(printed, share.created),
+      body: safeBody(withoutGaps(printed), object),
+    }));
   for (const { file, line, data } of mentions.dumps ?? []) {
     if (!share.holds({ ...data, time: data.created ?? null })) continue;
     const [syntax, ...stretch] = data.text;
@@ -50,6 +59,18 @@ export async function readHistory(catalogue: Catalogue, share: Share): Promise<H
   }
   const audited = writes.flatMap(({ snapshot }) => snapshot ?? []);
   return { writes, snapshots: inOrder(audited, seen, object.kind) };
+}
+
+/** An age and an exact creation date a row better than the lines around it do. */
+function timeByAge({ time, estimated, age }: SeenBody, created: Instant | null): Partial<Snapshot> {
+  if ((time !== null && !estimated) || age == null || age > MAX_PRECISE_AGE_MS || created === null)
+    return {};
+  return { time: Math.max(time ?? 0, created + age), estimated: true };
+}
+
+/** What was not printed is left undefined, which would hide what another body has there. */
+function withoutGaps({ body, partial }: SeenBody): unknown {
+  return partial ? JSON.parse(JSON.stringify(body)) : body;
 }
 
 function safeBody(body: unknown, { kind }: Subject): ObjectBody {

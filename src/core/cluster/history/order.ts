@@ -1,4 +1,5 @@
 import { listAt, stringAt, uniqueBy, valueAt } from '../../model/collections';
+import { conditionsIn } from '../../model/health';
 import type { Instant } from '../../model/records';
 import { parseInstant } from '../../model/time';
 import type { ObjectBody, Snapshot } from '../cluster';
@@ -23,10 +24,15 @@ export function lastStampIn({ metadata, spec, status }: ObjectBody): Instant | n
 export function inOrder(audited: Snapshot[], seen: Seen[], kind: string): Snapshot[] {
   const timed: Seen[] = [...audited, ...seen.filter(({ time }) => time !== null)];
   const ordered = timed.sort((a, b) => a.time! - b.time!);
-  const untimed = uniqueBy(
-    seen.filter(({ time }) => time === null),
-    (snapshot) => version(snapshot) || snapshot,
-  ).sort((a, b) => richness(a, b) || version(a) - version(b));
+  // A report repeats what the console log shows, without its time.
+  const printedText = new Set(
+    seen.flatMap(({ time, body }) => (time === null ? [] : JSON.stringify(body))),
+  );
+  const isNew = ({ time, body }: Seen): boolean =>
+    time === null && (printedText.size === 0 || !printedText.has(JSON.stringify(body)));
+  const untimed = uniqueBy(seen.filter(isNew), (snapshot) => version(snapshot) || snapshot).sort(
+    (a, b) => richness(a, b) || version(a) - version(b),
+  );
   for (const snapshot of untimed) {
     const own = version(snapshot);
     const last = ordered.findLast((other) => !other.partial);
@@ -41,11 +47,9 @@ export function inOrder(audited: Snapshot[], seen: Seen[], kind: string): Snapsh
   return ordered.map((snapshot) => {
     if (!printed.has(snapshot)) return (previous = snapshot);
     const { file, line, time, estimated, partial, isRow } = snapshot;
-    const known = previous ?? (kind === 'Pod' ? fullest : undefined);
-    const isFilled = partial && known && known !== snapshot;
-    const body = isFilled
-      ? filled(snapshot.body, known.body, isRow && kind === 'Pod')
-      : snapshot.body;
+    const known =
+      previous ?? (kind === 'Pod' && fullest !== snapshot ? unscheduled(fullest) : undefined);
+    const body = partial && known ? filled(snapshot.body, known, isRow) : snapshot.body;
     return (previous = { file, line, time, estimated, partial, body });
   });
 }
@@ -60,25 +64,56 @@ function version({ body }: Snapshot): number {
   return Number(valueAt(body, 'metadata', 'resourceVersion')) || 0;
 }
 
-/** A printed form leaves out much that does not change, which another body may have. */
-function filled(body: ObjectBody, known: ObjectBody, isPodRow = false): ObjectBody {
+/** What a later body shows of a pod that held from its start. */
+function unscheduled(later: Snapshot | undefined): Snapshot | undefined {
+  if (!later) return undefined;
+  const { nodeName, ...spec } = Object(later.body.spec) as Record<string, unknown>;
+  return { ...later, body: { ...later.body, spec, status: undefined } };
+}
+
+/** A printed form leaves out much that seldom changes, which an earlier body may have. */
+function filled(body: ObjectBody, { body: known, partial }: Snapshot, isRow = false): ObjectBody {
   const { deletionTimestamp, resourceVersion, ...lasting } = known.metadata as Record<
     string,
     unknown
   >;
-  const spec = { ...(body.spec as object) } as Record<string, unknown>;
-  for (const [key, value] of Object.entries(known.spec ?? {})) {
-    const isPassing = ['taints', 'unschedulable', 'nodeName'].includes(key) && key in spec;
-    const isFuller = Array.isArray(value) && key !== 'taints';
-    if (!isPassing && (isFuller || !(key in spec))) spec[key] = value;
+  const spec = { ...(known.spec as object), ...(body.spec as object) } as Record<string, unknown>;
+  for (const key of !partial || isRow
+    ? ['containers', 'initContainers', 'volumes', 'template']
+    : []) {
+    if (valueAt(known, 'spec', key)) spec[key] = valueAt(known, 'spec', key);
   }
-  const whole = { ...body, metadata: { ...lasting, ...body.metadata }, spec };
-  if (!isPodRow) return whole;
-  const [now, then] = [podColumns(body), podColumns(known)];
-  if (JSON.stringify(now) === JSON.stringify(then)) return { ...whole, status: known.status };
-  const [only, ...others] = listAt(known, 'spec', 'containers');
-  const statuses = listAt(body, 'status', 'containerStatuses');
-  if (!only || others.length > 0 || statuses.length !== 1) return whole;
-  const containerStatuses = [{ ...(statuses[0] as object), name: stringAt(only, 'name') ?? '' }];
-  return { ...whole, status: { ...(body.status as object), containerStatuses } };
+  const labels = { ...known.metadata.labels, ...body.metadata.labels };
+  const metadata = { ...lasting, ...body.metadata, ...(Object.keys(labels)[0] && { labels }) };
+  const whole = { ...known, ...body, metadata, ...(Object.keys(spec)[0] && { spec }) };
+  if (!isRow || !body.status) return whole;
+  if (known.status && agrees(body, known)) return { ...whole, status: known.status };
+  const { capacity, allocatable, addresses, nodeInfo } = Object(known.status) as Record<
+    string,
+    unknown
+  >;
+  const status: Record<string, unknown> = {
+    ...(nodeInfo ? { capacity, allocatable, addresses } : {}),
+    ...body.status,
+  };
+  const [only, ...others] = listAt(spec, 'containers');
+  const [container] = listAt(status, 'containerStatuses');
+  if (only && container && others.length === 0) {
+    status.containerStatuses = [{ ...container, name: stringAt(only, 'name') ?? '' }];
+  }
+  return { ...whole, status };
+}
+
+/** Whether a row is what would have been printed of a fuller body. */
+function agrees(row: ObjectBody, known: ObjectBody): boolean {
+  if (row.kind === 'Pod')
+    return JSON.stringify(podColumns(row)) === JSON.stringify(podColumns(known));
+  const isTrue = (body: ObjectBody, type?: string): boolean =>
+    conditionsIn(body).some((each) => each.type === type && each.status === 'True');
+  return (
+    conditionsIn(row).every(({ type }) => isTrue(row, type) === isTrue(known, type)) &&
+    Object.entries(row.status as object).every(
+      ([key, value]) => typeof value === 'object' || value === (valueAt(known, 'status', key) ?? 0),
+    )
+  );
 }
