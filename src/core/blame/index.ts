@@ -4,6 +4,7 @@ import type { Finding, Json, Severity } from '../model/findings';
 import type { Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
 import { joinFaults } from './chains';
+import { chartAgainstTests } from './chart';
 import { findCulprit } from './culprits';
 import { completeFinding } from './finding';
 import { CONFIDENCES } from './link';
@@ -98,6 +99,7 @@ function toFinding(
           : certainty,
       explains: verdicts.map(({ test }) => test.id),
       involves: [...new Set(verdicts.flatMap(({ culprit }) => culprit?.test.id ?? []))],
+      chart: best ? chartAgainstTests(best) : fault.chart,
       causedBy: causes.map((cause) => cause.id),
       hints: sourceHints(fault.hints ?? [], verdicts),
     },

@@ -29,11 +29,23 @@ const MAX_BACK_OFF_SEC = 300;
 export const RESET_SEC = 600;
 /** Statuses and journals keep only whole seconds. */
 export const ROUNDING = 2000;
-const SMALLEST_ZONE_STEP = 30 * 60_000;
+/** The kubelet looks at a waiting pod only every 10 s or so. */
+export const RESTART_LAG = 15_000;
+const ZONE_STEP = 30 * 60_000;
 
 /** The earliest that the kubelet would start the container again. */
 export function restartTime({ time, backOffSec }: Exit): Instant | null {
   return time === null || backOffSec === null ? null : time + backOffSec * 1000;
+}
+
+/** How long the exits before this one took, if they came in one series and ran as long as it did. */
+export function timeBefore({ backOffSec, termination }: Exit): number {
+  if (!backOffSec) return 0;
+  const { run = 0, started, finished } = termination ?? {};
+  const doublings = Math.ceil(Math.log2(Math.max(1, backOffSec / FIRST_BACK_OFF_SEC)));
+  const atCap = backOffSec === MAX_BACK_OFF_SEC ? Math.max(0, run - doublings - 1) : 0;
+  const runTime = (started && finished ? finished - started : 0) + RESTART_LAG;
+  return backOffSec * 1000 * (1 + atCap) + (doublings + atCap + 1) * runTime;
 }
 
 export function newExit(evidence: Evidence, known: Partial<Exit> = {}): Exit {
@@ -71,14 +83,24 @@ export function insertExit(exits: Exit[], exit: Exit): Exit {
   return exit;
 }
 
-/** Whether the kubelet's log has a status's last exit, but a whole number of time zones away. */
-export function isZonesApart(exits: Exit[], status: ContainerStatus | undefined): boolean {
+/**
+ * Whether the kubelet's log has a status's last exit a whole number of time zones away or, where
+ * the log's zone is only assumed, nothing anywhere near it.
+ */
+export function isZonesApart(
+  exits: Exit[],
+  status: ContainerStatus | undefined,
+  isZoneAssumed: boolean,
+): boolean {
   const finished = status?.terminations.at(-1)?.finished;
   if (!finished || exitAt(exits, finished)) return false;
-  return exits.some(({ time }) => {
-    const zones = Math.round(((time ?? finished) - finished) / SMALLEST_ZONE_STEP);
-    return zones !== 0 && Math.abs(time! - finished - zones * SMALLEST_ZONE_STEP) <= 2 * ROUNDING;
-  });
+  const gaps = exits.flatMap(({ time }) => (time === null ? [] : Math.abs(time - finished)));
+  const isWhole = (gap: number): boolean =>
+    gap > ZONE_STEP / 2 && (gap + ROUNDING) % ZONE_STEP <= 2 * ROUNDING;
+  return (
+    gaps.some(isWhole) ||
+    (isZoneAssumed && gaps.length > 0 && gaps.every((gap) => gap > ZONE_STEP / 2))
+  );
 }
 
 /** Adds the exits that a status records, or makes exact those already known. */

@@ -1,8 +1,9 @@
 import { cite } from '../../model/cite';
-import { stringAt } from '../../model/collections';
+import { listAt, stringAt } from '../../model/collections';
 import type { FullRecord, Instant, Position } from '../../model/records';
 import type { Store } from '../../store/store';
 import type { ClusterEvent, ClusterObject } from '../cluster';
+import type { OpenRun } from '../once';
 import {
   addTerminations,
   type Exit,
@@ -13,12 +14,13 @@ import {
   isZonesApart,
   newExit,
   RESET_SEC,
+  RESTART_LAG,
   ROUNDING,
 } from './exits';
 import { isFatal, messageLines } from './last-words';
 import { type LogTail, logTails } from './logs';
 import { kernelKills, type NodeLines, nodeLines, onlyRemoval } from './node-lines';
-import { type ContainerStatus, listAt, readStatuses } from './statuses';
+import { type ContainerStatus, readStatuses } from './statuses';
 
 /** What a run shows of one container of one pod. */
 export interface ContainerHistory {
@@ -50,13 +52,13 @@ const REMOVAL_REACH = 60_000;
 /** One for each container that a status, a back-off line or a back-off Event names. */
 export async function containerHistories(
   pod: ClusterObject,
-  store: Store,
+  run: OpenRun,
 ): Promise<ContainerHistory[]> {
   const snapshots = await pod.snapshots();
   // Deleting a pod kills its containers, which is no exit of theirs.
   const inService = snapshots.filter(({ body }) => !body.metadata.deletionTimestamp);
   const statuses = (inService.length > 0 ? inService : snapshots).flatMap(readStatuses);
-  const { backOffs, deaths } = await nodeLines(pod, store);
+  const { backOffs, deaths } = await nodeLines(pod, run);
   const events = (await pod.events()).map((event) => ({
     ...event,
     container: event.container ?? BACK_OFF_EVENT.exec(event.message)?.[1] ?? null,
@@ -81,7 +83,7 @@ export async function containerHistories(
       deaths,
     };
     histories.push({
-      ...{ pod, name, ...(await reconcile(pod, name, sources, store)) },
+      ...{ pod, name, ...(await reconcile(pod, name, sources, run)) },
       spec: specs.findLast((spec) => name === null || stringAt(spec, 'name') === name),
       events: events.filter(({ container }) => container === null || container === name),
     });
@@ -98,13 +100,16 @@ async function reconcile(
   pod: ClusterObject,
   name: string | null,
   { statuses, backOffs, backOffEvents, deaths }: Sources,
-  store: Store,
+  run: OpenRun,
 ): Promise<Omit<ContainerHistory, 'pod' | 'name' | 'spec' | 'events'>> {
+  const { store } = run;
   // A row of `kubectl get pods` sums a pod's restarts, so it only fills gaps.
   const detailed = statuses.filter((status) => status.name !== null).sort(olderFirst);
   const counted = detailed.length > 0 ? detailed : statuses.toSorted(olderFirst).slice(-1);
   const printed = exitsFromBackOffs(backOffs);
-  const isMisdated = isZonesApart(printed, detailed.at(-1));
+  const isMisdated =
+    backOffs.length > 0 &&
+    isZonesApart(printed, detailed.at(-1), store.isZoneAssumed(backOffs[0]!.record.file));
   const exits = isMisdated ? [] : printed;
   const kubeletLine = isMisdated ? undefined : backOffs.at(-1)?.record;
   for (const status of counted) addTerminations(exits, status);
@@ -117,7 +122,7 @@ async function reconcile(
   for (const exit of exits) addNodeNotes(exit, deaths, kills);
 
   const status = latestStatus(counted.at(-1), statuses);
-  const tails = exits.length > 0 ? await logTails(pod, name, store) : [];
+  const tails = exits.length > 0 ? await logTails(pod, name, run) : [];
   for (const tail of tails) addLog(exits, tail, status);
   for (const exit of exits) {
     const message = exit.lastLines.length === 0 && exit.termination?.message;
@@ -204,7 +209,10 @@ function addLog(exits: Exit[], tail: LogTail, status: ContainerStatus | undefine
   const hasExited = previous || (status && status.state !== 'running');
   const latest = exits.findLast(({ termination }) => termination) ?? exits.at(-1);
   const spans = ({ time: end, termination }: Exit): boolean =>
-    !!end && !!time && time >= (termination?.started ?? end - 15_000) && time <= end + ROUNDING;
+    !!end &&
+    !!time &&
+    time >= (termination?.started ?? end - RESTART_LAG) &&
+    time <= end + ROUNDING;
   let exit =
     exits.find(({ termination }) => termination?.run === run) ??
     (time === null ? undefined : (exitAt(exits, time) ?? exits.find(spans))) ??

@@ -1,6 +1,6 @@
 import type { FullRecord, Position } from '../../model/records';
-import type { Store } from '../../store/store';
 import type { ClusterObject } from '../cluster';
+import type { OpenRun } from '../once';
 import { logTails } from './logs';
 
 /** A line that a container wrote, from its log or from its termination message. */
@@ -33,9 +33,9 @@ export function tellingLine(lines: readonly LogLine[]): LogLine | undefined {
 export async function lastWords(
   pod: ClusterObject,
   container: string | null,
-  store: Store,
+  run: OpenRun,
 ): Promise<LogLine | undefined> {
-  const tails = await logTails(pod, container, store);
+  const tails = await logTails(pod, container, run);
   const lines = tails.flatMap(({ records }) => tellingLine(records) ?? []);
   return lines.sort((a, b) => (a.time ?? 0) - (b.time ?? 0)).at(-1);
 }

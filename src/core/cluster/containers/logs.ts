@@ -2,7 +2,7 @@ import { groupBy } from '../../model/collections';
 import type { FullRecord, RecordId } from '../../model/records';
 import type { Store } from '../../store/store';
 import type { ClusterObject } from '../cluster';
-import { oncePerRun } from '../once';
+import { oncePerRun, type OpenRun } from '../once';
 import { mayBePod } from './node-lines';
 
 /** The end of one of a container's logs. */
@@ -33,8 +33,9 @@ const END_OF_QUOTE =
 export async function logTails(
   pod: ClusterObject,
   container: string | null,
-  store: Store,
+  openRun: OpenRun,
 ): Promise<LogTail[]> {
+  const { store } = openRun;
   const isOther = (name: string | undefined): boolean =>
     !!name && !!container && name !== container;
   const tails: LogTail[] = [];
@@ -42,7 +43,11 @@ export async function logTails(
   const unnamed = files.get(undefined)?.filter(({ file }) => file.includes(pod.name));
   for (const { file, parts, last } of [...(files.get(pod.name) ?? []), ...(unnamed ?? [])]) {
     const [, uid, run] = NODE_LAYOUT.exec(file) ?? [];
-    if (isOther(last.container) || !mayBePod(pod, { namespace: last.namespace, uid })) continue;
+    if (
+      isOther(last.container) ||
+      !mayBePod(pod, { namespace: last.namespace, uid, file }, openRun)
+    )
+      continue;
     const records = await readTail(parts[0]!.firstId, last.id, file, store);
     const previous = /previous[^/]*$/.test(file);
     tails.push({ records, run: run ? Number(run) : null, previous, quoted: false });

@@ -3,7 +3,7 @@ import type { FullRecord, Instant } from '../../model/records';
 import { parseGoDuration } from '../../model/time';
 import type { Store } from '../../store/store';
 import type { ClusterObject } from '../cluster';
-import { oncePerRun } from '../once';
+import { oncePerRun, type OpenRun } from '../once';
 
 /** The kubelet says that it is holding a restart back. */
 export interface BackOff {
@@ -32,7 +32,7 @@ export const NODE_PHRASES = [BACK_OFF_PHRASE, DEATH, REMOVAL, OOM_PHRASE];
 const BACK_OFF =
   /[Bb]ack-off (\w{2,12}) restarting failed container=([\w.-]{1,253}) pod=([a-z0-9.-]{1,253})_([a-z0-9-]{1,63})\(([\w-]{0,64})\)/g;
 /** The kubelet's own lines name the failed action. Others only quote a pod's status. */
-const FROM_KUBELET = /StartContainer|^"?Back-off /;
+const FROM_KUBELET = /StartContainer/;
 const POD_ID = /\bID"?:"?([\da-f-]{8,36})/;
 const OOM_KILL = /out of memory: Killed process \d+ \((.{1,16}?)\)/i;
 const PROCESS_NAME_LENGTH = 15;
@@ -60,19 +60,22 @@ const kubeletLines = oncePerRun(async ({ store }: { store: Store }) => {
   };
 });
 
-export async function nodeLines(pod: ClusterObject, store: Store): Promise<NodeLines> {
-  const all = await kubeletLines({ store });
+export async function nodeLines(pod: ClusterObject, run: OpenRun): Promise<NodeLines> {
+  const all = await kubeletLines(run);
   const backOffs = (all.backOffs.get(pod.name) ?? []).filter(({ namespace, uid, record }) =>
-    mayBePod(pod, { namespace, uid, node: record.node }),
+    mayBePod(pod, { namespace, uid, node: record.node, file: record.file }, run),
   );
-  return { backOffs, deaths: all.deaths.get(backOffs[0]?.uid ?? '') ?? [] };
+  const uids = [...new Set(backOffs.map(({ uid }) => uid))];
+  return { backOffs, deaths: uids.flatMap((uid) => all.deaths.get(uid) ?? []) };
 }
 
 /** Whether what bears a pod's name is that pod, and not its namesake. */
 export function mayBePod(
   pod: ClusterObject,
-  { namespace, uid, node }: { namespace?: string; uid?: string; node?: string },
+  { namespace, uid, node, file }: { namespace?: string; uid?: string; node?: string; file: string },
+  { cluster }: OpenRun,
 ): boolean {
+  if (pod.cluster && ![pod.cluster, ''].includes(cluster.clusterOf(file))) return false;
   if (namespace && pod.namespace && namespace !== pod.namespace) return false;
   // On its node, a static pod goes by a hash in place of its UID.
   if (uid?.includes('-') && pod.uid?.includes('-')) return uid === pod.uid;

@@ -1,4 +1,4 @@
-import { stringAt, valueAt } from '../../model/collections';
+import { listAt, stringAt, valueAt } from '../../model/collections';
 import type { Instant, Position } from '../../model/records';
 import { parseInstant } from '../../model/time';
 import type { Snapshot } from '../cluster';
@@ -43,11 +43,6 @@ export function readStatuses(snapshot: Snapshot): ContainerStatus[] {
   });
 }
 
-export function listAt(data: unknown, key: string): unknown[] {
-  const list = valueAt(data, key);
-  return Array.isArray(list) ? list : [];
-}
-
 function readStatus(status: unknown, isInit: boolean, snapshot: Snapshot): ContainerStatus {
   const { file, line, time, body } = snapshot;
   const restarts = Number(valueAt(status, 'restartCount')) || 0;
@@ -59,9 +54,10 @@ function readStatus(status: unknown, isInit: boolean, snapshot: Snapshot): Conta
   const earlier = readTermination(valueAt(status, 'lastState'), lastRun);
 
   const policy = stringAt(body.spec, 'restartPolicy');
-  const isOver = /^(?:Succeeded|Failed)$/.test(stringAt(body.status, 'phase') ?? '');
+  const phase = stringAt(body.status, 'phase');
+  const isOver = phase === 'Succeeded' || phase === 'Failed';
   const succeeded = ended?.code === 0 || ended?.reason === 'Completed';
-  const runsOnce = isInit || policy === 'OnFailure' || (!policy && snapshot.partial);
+  const runsOnce = isInit || policy === 'OnFailure' || (!policy && !phase);
   let state: ContainerStatus['state'] = 'waiting';
   if (isOver || body.metadata.deletionTimestamp) state = 'done';
   else if (isRunning) state = 'running';
