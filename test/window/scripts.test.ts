@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
 import { it } from 'mocha';
 import * as vscode from 'vscode';
 import {
@@ -67,4 +68,34 @@ it('checks a shell file, but only for units of the workspace', async () => {
   await openFile('provision.sh');
   await codesBecome(['retry-spends-burst']);
   assert.equal(problems()[0].range.start.line, 3);
+});
+
+it('a loop of restarts is marked and fixed, and its problem goes with its file', async () => {
+  const script =
+    'for format in a b c d e f g h; do\n  timeout 30 sudo systemctl restart localdns\ndone\n';
+  writeFiles(workspace, { 'formats.sh': script, 'gone.sh': script });
+  const { document: gone } = await openFile('gone.sh');
+  await codesBecome(['retry-spends-burst']);
+  rmSync(gone.uri.fsPath);
+  await eventually(() => assert.deepEqual(vscode.languages.getDiagnostics(gone.uri), []));
+
+  const editor = await openFile('formats.sh');
+  await codesBecome(['retry-spends-burst']);
+  const { range } = problems()[0];
+  editor.selection = new vscode.Selection(range.start, range.start);
+  await vscode.commands.executeCommand('editor.action.showHover');
+  await page.locator('.monaco-hover', { hasText: 'Starts that succeed count too' }).waitFor();
+  await screenshot('scripts-loop');
+  const fix = await found(async () => {
+    const { executeCommand } = vscode.commands;
+    const actions = await executeCommand(
+      'vscode.executeCodeActionProvider',
+      editor.document.uri,
+      range,
+    );
+    return actions.find(({ title }) => title.includes('reset-failed'));
+  });
+  await vscode.workspace.applyEdit(fix.edit);
+  assert.match(editor.document.lineAt(1).text, /^ {2}sudo systemctl reset-failed localdns/);
+  await codesBecome([]);
 });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, it } from 'mocha';
 import * as vscode from 'vscode';
@@ -233,4 +233,46 @@ it('asks for a unit, draws its budget, and follows edits', async () => {
   await expectLens(/Threshold 2 s/);
   await screenshot('units-budget-no-limit');
   await executeCommand('workbench.view.explorer');
+});
+
+it('a misspelt profile is an error that lists the right names', async () => {
+  const editor = await openFile(UNIT);
+  await setSetting('inquest.systemd.profiles', ['ubuntu-2404']);
+  const error = await found(() =>
+    vscode.languages
+      .getDiagnostics(editor.document.uri)
+      .find(({ severity }) => severity === vscode.DiagnosticSeverity.Error),
+  );
+  assert.match(error.message, /no profile "ubuntu-2404". Choose from: .*ubuntu-24\.04/);
+  await executeCommand('editor.action.showHover');
+  await page.locator('.monaco-hover', { hasText: 'Choose from' }).waitFor();
+  await screenshot('units-unknown-profile');
+  await setSetting('inquest.systemd.profiles', ['ubuntu-24.04']);
+  await eventually(() => !codesOf(editor).includes('unknown-profile'));
+});
+
+for (const gone of ['extra/localdns.service.d/slow.conf', 'extra']) {
+  it(`deleting ${gone} updates figures and problems at once`, async () => {
+    const file = 'extra/localdns.service.d/slow.conf';
+    writeFiles(workspace, { [file]: '[Unit]\nStartLimitIntervalSec=100\nRestartSecs=1\n' });
+    await setSetting('inquest.systemd.installPaths', {
+      [file]: '/etc/systemd/system/localdns.service.d/slow.conf',
+    });
+    const dropIn = await openFile(file);
+    await eventually(() => codesOf(dropIn).length > 0);
+    await openFile(UNIT);
+    await expectLens(/5 starts in 100 s/);
+    rmSync(path.join(workspace, gone), { recursive: true });
+    await expectLens(/5 starts in 720 s/);
+    await expectCodes(dropIn, []);
+  });
+}
+
+it('deleting a signature file clears its problems', async () => {
+  writeFiles(workspace, { '.inquest/signatures.yaml': 'version: 1\nsignatures:\n- name: a\n' });
+  await openFile(UNIT);
+  const { uri } = (await openFile('.inquest/signatures.yaml')).document;
+  await eventually(() => vscode.languages.getDiagnostics(uri).length > 0);
+  rmSync(uri.fsPath);
+  await eventually(() => assert.deepEqual(vscode.languages.getDiagnostics(uri), []));
 });

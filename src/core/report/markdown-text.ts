@@ -1,15 +1,19 @@
 import { shorten } from '../model/text';
 import type { Anonymize } from './anonymize';
 
+const URL_IN_PROSE = /(\b[a-z]{2,12}:\/\/[^\s"'`<>]{0,2000}[^\s"'`<>.,:;)])/i;
+
 /** Puts text from a run into Markdown, on one line, so that it can only ever be read as text. */
 export class MarkdownText {
   constructor(private readonly anonymize: Anonymize) {}
 
   prose(text: string, limit = 500): string {
+    // In a code span a URL is no link, and needs no escapes that would spoil a copy of it.
     return this.line(text, limit)
-      .replace(/[\\`*_[\]<>|~$&#!]/g, '\\$&')
-      .replace(/^(\d*)([-+=.)/])/, '$1\\$2')
-      .replace(/(#|\bGH-)(?=\d)|:(?=\/\/)|\bwww(?=\.)/gi, '$&\u200b');
+      .split(URL_IN_PROSE)
+      .map((piece, index) => (index % 2 === 1 ? codeSpan(piece) : escapeProse(piece)))
+      .join('')
+      .replace(/^(\d*)([-+=.)/])/, '$1\\$2');
   }
 
   code(text: string, limit = 200): string {
@@ -47,11 +51,17 @@ export function folded(summary: string, body: string): string {
   return `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 }
 
+function escapeProse(text: string): string {
+  return text
+    .replace(/[\\`*_[\]<>|~$&#!]/g, '\\$&')
+    .replace(/(#|\bGH-)(?=\d)|:(?=\/\/)|\bwww(?=\.)/gi, '$&\u200b');
+}
+
 /** Bots read a comment's source, so a mention is broken even inside code. */
 function inertLine(text: string, limit: number): string {
   return shorten(text, limit)
     .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd')
-    .replace(/@(?=\w)/g, '@\u200b');
+    .replace(/@(?=\w)(?!sha256:)(?<!\[redacted\]@)/g, '@\u200b');
 }
 
 function codeSpan(line: string): string {

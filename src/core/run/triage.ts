@@ -8,7 +8,7 @@ import { noteDamage } from '../rules/engine/damage';
 import { linkTests, rank } from '../rules/engine/rank';
 import { createContext, guarded, runRules } from '../rules/engine/run-rules';
 import { signatureRule } from '../signatures';
-import { locateHints, locateTests } from '../sources';
+import { locateHints, locateTests, withMarks } from '../sources';
 import type { ColumnStore } from '../store/column-store';
 import type { Analysis } from './analysis';
 import { maskForRun } from './known-secrets';
@@ -45,7 +45,7 @@ export async function buildTriage(
       const places = await locateTests(workspace, wanted);
       for (const test of wanted) test.source = places[test.id] ?? null;
       const marks = await locateHints(workspace, findings, tests);
-      findings = findings.map((finding) => ({ ...finding, sources: marks[finding.id] ?? [] }));
+      findings = findings.map((finding) => withMarks(finding, marks[finding.id] ?? []));
     });
   }
 

@@ -7,6 +7,7 @@ import {
   analyseFile,
   analyseUnit,
   budgetOfDump,
+  describeUnknownProfile,
   diskFiles,
   findProfile,
   fullUnitName,
@@ -31,7 +32,9 @@ export interface UnitRequest {
 }
 
 export function analyseNamedUnit(given: UnitRequest, warn: (message: string) => void): Analysis {
-  const profile = findProfile(given.profile ?? UPSTREAM.name) ?? UPSTREAM;
+  const { profile: name = UPSTREAM.name } = given;
+  const profile = findProfile(name);
+  if (!profile) throw new InputError(describeUnknownProfile(name));
   const request = {
     profiles: [{ ...profile, version: given.systemd ?? profile.version }],
     ignoredCodes: given.ignore,

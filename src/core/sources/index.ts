@@ -114,6 +114,16 @@ export async function locateHints(
   return marks;
 }
 
+/** A test's scripts are checked only against a unit file, so the finding says how to supply one. */
+export function withMarks(finding: Finding, sources: SourceMark[]): Finding {
+  const script = finding.hints.find((hint) => hint.kind === 'script');
+  if (!script || sources.some(({ kind }) => kind === 'unit' || kind === 'script')) {
+    return { ...finding, sources };
+  }
+  const missing = `No script was found that drives ${script.unit}. If its unit file has another name in the workspace, map it in the setting inquest.systemd.installPaths.`;
+  return { ...finding, sources, unknowns: [...finding.unknowns, missing] };
+}
+
 function searchOf(workspace: Workspace): Search {
   const search = searches.get(workspace) ?? {
     checkout: Checkout.open(workspace.roots),

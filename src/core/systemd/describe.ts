@@ -65,7 +65,8 @@ export function describeVerdict({ verdict, failedAfterSec, result }: Outcome): s
 /** Why a service has no modes; null when it has. */
 export function describeAbsence({ name, loadState, refusal, modes }: Budget): string | null {
   if (modes.length > 0) return null;
-  if (loadState === 'not-found') return `the unit file ${name} was not found`;
+  if (loadState === 'not-found')
+    return `the unit file ${name} was not found; if it has another name here, map it in inquest.systemd.installPaths or with --install-path`;
   if (loadState === 'masked') return `${name} is empty or masked`;
   if (loadState === 'loaded') return `${name} is not a service`;
   return `${name} does not load${refusal ? `: ${refusal.reason}` : ''}`;

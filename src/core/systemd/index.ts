@@ -20,7 +20,14 @@ export { layeredTree, rootTree, textTree, type UnitTree } from './tree';
 export { budgetOfDump, joinDumps, readDumps, type UnitDump } from './dumps';
 export { compareDropInNames, fullUnitName, isService, isUnitName, nameSortingAfter } from './names';
 export { profileOfLane } from './lanes';
-export { findProfile, PROFILES, profilesNamed, UPSTREAM, type Profile } from './profiles';
+export {
+  describeUnknownProfile,
+  findProfile,
+  PROFILES,
+  profilesNamed,
+  UPSTREAM,
+  type Profile,
+} from './profiles';
 
 // Its settings, each with its origin, and the verdict on each failure mode.
 export { budgetOf, type Budget } from './budget';
@@ -41,7 +48,7 @@ export {
   type Outcome,
   type Verdict,
 } from './modes';
-export { simulate, type Simulation, type Step } from './simulate';
+export { firstRefusedStep, simulate, type Simulation, type Step } from './simulate';
 
 // Diagnostics with their fixes, and the words in which every surface shows a budget.
 export {

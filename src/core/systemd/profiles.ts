@@ -36,6 +36,10 @@ export function findProfile(name: string): Profile | undefined {
   return PROFILES.find((profile) => profile.name === name);
 }
 
+export function describeUnknownProfile(name: string): string {
+  return `There is no profile "${name}". Choose from: ${PROFILES.map((each) => each.name).join(', ')}.`;
+}
+
 /** The known profiles among `names`, or those that a workspace ships to by default. */
 export function profilesNamed(names: readonly string[] = []): Profile[] {
   const known = [...new Set(names)].flatMap((name) => findProfile(name) ?? []);

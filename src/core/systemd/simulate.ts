@@ -7,6 +7,8 @@ import { stopService } from './stop';
 export type Step =
   | { do: 'start' | 'restart'; noBlock?: boolean }
   | { do: 'stop' | 'reset-failed' | 'daemon-reload' }
+  /** Ends the main process with a signal such as `KILL`. */
+  | { do: 'kill'; signal: string }
   | { do: 'sleep'; sec: number }
   /** Takes effect at the next start, as when a fault is injected. */
   | { do: 'behave'; behaviour: Behaviour };
@@ -37,6 +39,21 @@ export function simulate(
   const service = new Service(unit.settings, unit.profile.version, behaviour);
   for (const step of steps) service.perform(step);
   return service.seen;
+}
+
+/** Plays `steps` against a healthy unit that was started long ago. -1 if no start is refused. */
+export function firstRefusedStep(
+  { settings, profile }: Parameters<typeof simulate>[0],
+  steps: readonly Step[],
+): number {
+  const healthy = settings.Type === 'oneshot' ? { exit: { afterSec: 0, status: 0 } } : {};
+  const service = new Service(settings, profile.version, { readyAfterSec: 0, ...healthy });
+  service.perform({ do: 'start' });
+  service.perform({ do: 'reset-failed' });
+  return steps.findIndex((step) => {
+    service.perform(step);
+    return service.seen.refusals.length > 0;
+  });
 }
 
 class Service {
@@ -76,6 +93,11 @@ class Service {
         this.seen.result = 'success';
         if (this.seen.state === 'failed') this.seen.state = 'inactive';
         return;
+      case 'kill': {
+        const exit = { afterSec: 0, status: step.signal };
+        if (this.current) this.finish(attempt(this.settings, { ...this.current.behaviour, exit }));
+        return;
+      }
       case 'stop':
         return this.stop();
       default:

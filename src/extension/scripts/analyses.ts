@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { type ScriptAnalysis, namesUnit, SHELL_SIGN } from '../../core';
 import type { UnitWorkspaces } from '../units/workspace';
@@ -40,7 +41,8 @@ export class ScriptAnalyses {
   private async analyse(document: vscode.TextDocument): Promise<ScriptAnalysis> {
     const { uri, languageId, version } = document;
     const { known } = this;
-    if (!isScript(document)) return NOTHING;
+    // A document can stay open for minutes after its file was deleted.
+    if (!isScript(document) || !(document.isDirty || existsSync(uri.fsPath))) return NOTHING;
     const text = document.getText();
     const language = languageId === 'go' ? 'go' : 'shell';
     if (text.length > LONGEST_TEXT || (language === 'go' && !SHELL_SIGN.test(text))) return NOTHING;

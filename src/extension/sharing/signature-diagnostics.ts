@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { signatureEditing, SIGNATURES_PATH } from '../../core';
 import type { Services } from '../api';
@@ -9,6 +10,8 @@ export function registerSignatureDiagnostics({ context }: Services): void {
     const { uri } = document;
     if (uri.scheme !== 'file' || !uri.path.endsWith(`/${SIGNATURES_PATH}`)) return;
     const { parseSignatures } = await signatureEditing();
+    // A document can stay open for minutes after its file was deleted.
+    if (!document.isDirty && !existsSync(uri.fsPath)) return collection.delete(uri);
     const diagnostics = parseSignatures(document.getText()).problems.map((problem) => {
       const { line, column, endLine, endColumn, message, severity } = problem;
       const diagnostic = new vscode.Diagnostic(
@@ -21,11 +24,18 @@ export function registerSignatureDiagnostics({ context }: Services): void {
     });
     collection.set(uri, diagnostics);
   };
+  const checkAll = (): void => {
+    for (const document of vscode.workspace.textDocuments) void check(document);
+  };
+  const watcher = vscode.workspace.createFileSystemWatcher(`{**/.inquest,**/${SIGNATURES_PATH}}`);
   context.subscriptions.push(
     collection,
+    watcher,
+    watcher.onDidCreate(checkAll),
+    watcher.onDidDelete(checkAll),
     vscode.workspace.onDidOpenTextDocument(check),
     vscode.workspace.onDidChangeTextDocument(({ document }) => check(document)),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => collection.delete(uri)),
   );
-  for (const document of vscode.workspace.textDocuments) void check(document);
+  checkAll();
 }

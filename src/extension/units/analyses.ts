@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { analyseFile, type Analysis, type FileAccess, type UnitFile } from '../../core';
+import {
+  analyseFile,
+  type Analysis,
+  type FileAccess,
+  type UnitDiagnostic,
+  type UnitFile,
+} from '../../core';
 import { SERVICE_FILES, type UnitWorkspaces } from './workspace';
 
 /** The analysis of the unit that a document belongs to. */
@@ -72,8 +78,21 @@ export class Analyses implements vscode.Disposable {
       },
     };
     const result = analyseFile(file, { ...workspace, files }, this.workspaces.options(uri));
+    const range = { line: 1, column: 1, endLine: 1, endColumn: document.lineAt(0).text.length + 1 };
+    const mistakes = this.workspaces
+      .profileErrors(uri)
+      .map((message): UnitDiagnostic => ({
+        code: 'unknown-profile',
+        severity: 'error',
+        file,
+        range,
+        message,
+        related: [],
+        fixes: [],
+      }));
     const analysis = {
       ...result,
+      diagnostics: [...mistakes, ...result.diagnostics],
       file,
       own: result.files.find((each) => each.file === file),
       uriOf: (wanted: string) => (wanted === file ? uri : vscode.Uri.file(wanted)),

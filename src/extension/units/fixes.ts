@@ -12,7 +12,8 @@ export function quickFixProvider(analyses: Analyses): vscode.CodeActionProvider 
         document.uri.scheme === 'file' || edits.every(({ kind }) => kind === 'replace');
       return analysis.diagnostics
         .filter(
-          ({ file, range }) =>
+          ({ code, file, range }) =>
+            code !== 'unknown-profile' &&
             file === analysis.file &&
             range.line - 1 <= selection.end.line &&
             range.endLine - 1 >= selection.start.line,

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import {
+  describeUnknownProfile,
   diskFiles,
+  findProfile,
   mappedFiles,
   profilesNamed,
   type AnalysisOptions,
@@ -11,6 +13,7 @@ import {
 
 export const SERVICE_FILES = '**/*.{service,service.in,service.j2,service.tmpl}';
 const SECTION = 'inquest.systemd';
+const SETTLE_MS = 100;
 const UNIT_RELATED = /(?:\.service|\.conf|service\.d|\.conf\.d)(?:\.in|\.j2|\.tmpl)?$/;
 
 /** The disk, with the text of open editors in place of what was last saved. */
@@ -38,6 +41,7 @@ export class UnitWorkspaces implements vscode.Disposable {
   ];
   private listing: Promise<vscode.Uri[]> | undefined;
   private listed: string[] = [];
+  private timer: NodeJS.Timeout | undefined;
 
   /** The first call starts a search for unit files, and `onDidChange` fires when that ends. */
   of(uri: vscode.Uri): UnitWorkspace {
@@ -51,6 +55,13 @@ export class UnitWorkspaces implements vscode.Disposable {
       profiles: profilesNamed(listSetting(settings, 'profiles')),
       ignoredCodes: listSetting(settings, 'ignoredCodes'),
     };
+  }
+
+  /** What is wrong with the setting that names the profiles. */
+  profileErrors(uri: vscode.Uri): string[] {
+    return listSetting(vscode.workspace.getConfiguration(SECTION, uri), 'profiles')
+      .filter((name) => !findProfile(name))
+      .map((name) => `${SECTION}.profiles: ${describeUnknownProfile(name)}`);
   }
 
   /** The workspace's service files. */
@@ -76,11 +87,23 @@ export class UnitWorkspaces implements vscode.Disposable {
     };
     watcher.onDidChange(ifRelated(() => this.changed.fire()));
     watcher.onDidCreate(ifRelated(() => this.relist()));
-    watcher.onDidDelete(ifRelated(() => this.relist()));
+    watcher.onDidDelete((uri) => {
+      // A folder goes without a word about the files in it.
+      if (/^(?:|\.d|\.sh|\.bash|\.go)$/.test(path.extname(uri.path))) this.relistSoon();
+      else ifRelated(() => this.relist())(uri);
+    });
     this.disposables.push(
       watcher,
       vscode.workspace.onDidRenameFiles(() => this.relist()),
+      vscode.workspace.onDidDeleteFiles(() => this.relist()),
+      { dispose: () => clearTimeout(this.timer) },
     );
+  }
+
+  /** A build deletes files by the thousand. */
+  private relistSoon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.relist(), SETTLE_MS);
   }
 
   private relist(): void {
@@ -112,5 +135,5 @@ function folderSettings(uri: vscode.Uri): UnitWorkspace {
 
 function listSetting(settings: vscode.WorkspaceConfiguration, name: string): string[] {
   const value = settings.get<string[]>(name);
-  return Array.isArray(value) ? value : [];
+  return [value ?? []].flat();
 }

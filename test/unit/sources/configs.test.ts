@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { withMarks } from '../../../src/core/sources';
 import { marksOf } from './support';
 
 describe('a unit', () => {
@@ -15,6 +16,12 @@ describe('a unit', () => {
   ])('%s among %j', async (name, files, file) => {
     const marks = await marksOf(Object.fromEntries(files.map((each) => [each, text])), unit(name));
     expect(marks).toEqual(file ? [`${file}:3 Restart=always`] : []);
+  });
+
+  it('that is not found points to the setting that maps it', () => {
+    const finding = { hints: [{ kind: 'script', unit: 'dns.service' }], unknowns: [] };
+    expect(withMarks(finding, []).unknowns[0]).toMatch(/dns.service.*inquest.systemd.installPaths/);
+    expect(withMarks(finding, [{ kind: 'unit' }]).unknowns).toEqual([]);
   });
 
   it('is found by its installed path', async () => {

@@ -25,6 +25,10 @@ export function lineOf({ words }: Command): string {
 }
 
 export function controlOf(command: Command): Control | null {
+  if (programOf(command) === 'service') {
+    const [, unit, verb] = command.words;
+    return unit && verb ? { verb, units: [fullUnitName(unit.value)], options: [] } : null;
+  }
   if (programOf(command) !== 'systemctl') return null;
   const words = command.words.slice(1);
   const [verb, ...units] = words.filter(

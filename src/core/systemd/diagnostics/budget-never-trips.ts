@@ -5,12 +5,10 @@ export const budgetNeverTrips: Check = {
   code: 'budget-never-trips',
   summary: 'A fast exit or a hung start restarts for ever, despite a start limit or OnFailure=.',
   run({ budgets }) {
-    const fixed = findBrokenPromises(budgets);
-    const loops = fixed.filter(({ mode }) => mode.verdict === 'loops');
+    const loops = findBrokenPromises(budgets).filter(({ mode }) => mode.verdict === 'loops');
     return reportRunaways(loops, budgets, {
       severity: 'warning',
       outcome: 'loops for ever',
-      fixed,
     });
   },
 };

@@ -46,15 +46,11 @@ export function findBrokenPromises(budgets: Budget[]): Runaway[] {
   return findRunaways(budgets, (mode, budget) => mode.primary && !!expectationOf(budget));
 }
 
-/** One report for all of `runaways`. Its fix stops those in `fixed` too. */
+/** One report for all of `runaways`. Its fix stops every mode, so that none is left to report. */
 export function reportRunaways(
   runaways: Runaway[],
   budgets: Budget[],
-  {
-    severity,
-    outcome,
-    fixed = runaways,
-  }: { severity: Severity; outcome: string; fixed?: Runaway[] },
+  { severity, outcome }: { severity: Severity; outcome: string },
 ): Report[] {
   const [first] = runaways;
   const line = first && (expectationOf(first.budget) ?? first.budget.origins.Restart);
@@ -73,7 +69,10 @@ export function reportRunaways(
         ...relatedTimers(runaways),
         ...relatedTo(budget.origins.OnFailure, 'expects the unit to end in failed'),
       ],
-      fixes: widenInterval(fixed, line),
+      fixes: widenInterval(
+        findRunaways(budgets, () => true),
+        line,
+      ),
     },
   ];
 }

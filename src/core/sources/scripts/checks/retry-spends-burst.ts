@@ -1,6 +1,7 @@
 import {
   formatSpan,
   FAST_EXIT,
+  fullUnitName,
   profileLabels,
   simulate,
   type Budget,
@@ -8,11 +9,12 @@ import {
 } from '../../../systemd';
 import { controlOf, does, wants } from '../actions';
 import type { Command } from '../shell/flow';
-import type { ShellLoop } from '../shell/loops';
+import { endsOnSuccess, type ShellLoop } from '../shell/loops';
 import { textOf } from '../shell/tree';
 import type { Story } from '../story';
 import { sleptIn } from '../waits';
-import { inserting, type ScriptCheck } from './check';
+import { inserting, type Objection, type ScriptCheck } from './check';
+import { firstRefusedStart } from './repeated-starts';
 
 const MOST_PASSES = 50;
 /** One refusal may be of an automatic restart, and one lost retry does little harm. */
@@ -20,35 +22,77 @@ const REFUSALS_IN_A_ROW = 3;
 
 export const retrySpendsBurst: ScriptCheck = {
   code: 'retry-spends-burst',
-  check: (story) =>
-    story.doing('start', 'restart').flatMap((command) => {
-      const { name } = story.unit;
-      const loop = command.loops.at(-1);
-      if (!loop || !isRetry(loop) || tripsLimitOnPurpose(story)) return [];
-      const pass = story.commands.filter(({ loops }) => loops.includes(loop));
-      if (pass.some((each) => does(each, name, 'reset-failed')) || sleptIn(pass) === null)
-        return [];
-      const budgets = story.budgetsAt(command);
-      const spent = budgets.filter((budget) => isLockedOut(budget, command, pass, loop));
-      if (!spent[0]) return [];
-      const { StartLimitBurst, StartLimitIntervalSec } = spent[0].settings;
-      const on = spent.length < budgets.length ? ` on ${profileLabels(spent)}` : '';
-      const written = textOf(command.node);
-      const reset = `${/^sudo\b/.test(written) ? 'sudo ' : ''}systemctl reset-failed ${/\$\{?\w+\}?(?="?$)/.exec(written)?.[0] ?? name} || true`;
-      return {
-        command,
-        message: `If ${name} fails at once, these retries spend its ${StartLimitBurst} starts in ${formatSpan(StartLimitIntervalSec)}${on}, and systemd refuses the next ones without running it. Run systemctl reset-failed before each.`,
-        fix: {
-          title: 'Run systemctl reset-failed before each retry',
-          edits: [inserting(command.node, reset, loop.node)],
-        },
-      };
-    }),
+  check(story) {
+    if (tripsLimitOnPurpose(story)) return [];
+    const repeats = objectToRepeats(story);
+    const retries = story
+      .doing('start', 'restart')
+      .filter(({ node }) => node !== repeats[0]?.command.node);
+    return [...repeats, ...retries.flatMap((command) => objectToRetry(story, command))];
+  },
 };
 
-function isRetry({ node, passes }: ShellLoop): boolean {
+function objectToRepeats(story: Story): Objection[] {
+  const [first] = story.doing('start', 'restart', 'try-restart', 'kill', 'show', 'is-active');
+  const budgets = first ? story.budgetsAt(first) : [];
+  const refused = budgets.map((budget) => firstRefusedStart(story, budget));
+  const command = refused.find(Boolean);
+  // With a fault in force the unit is not healthy, and the test means it to fail.
+  if (!command || story.faultAt(command)) return [];
+  const spent = budgets.filter((_, index) => refused[index]);
+  const { name } = story.unit;
+  const act = /kill/.test(controlOf(command)?.verb.value ?? 'kill') ? 'kill' : 'start';
+  const counted =
+    act === 'kill' ? 'The restart after each kill counts' : 'Starts that succeed count too';
+  return [
+    {
+      command,
+      message: `This starts ${name} more often than its limit of ${describeLimit(spent, budgets)}. ${counted}, so systemd refuses start ${spent[0]!.settings.StartLimitBurst + 1} and leaves the unit failed. Run systemctl reset-failed before each ${act}.`,
+      fix: resetBefore(command, name, act),
+    },
+  ];
+}
+
+function objectToRetry(story: Story, command: Command): Objection[] {
+  const { name } = story.unit;
+  const loop = command.loops.at(-1);
+  if (!loop || !isRetry(loop)) return [];
+  const pass = story.commands.filter(({ loops }) => loops.includes(loop));
+  if (pass.some((each) => does(each, name, 'reset-failed')) || sleptIn(pass) === null) return [];
+  const budgets = story.budgetsAt(command);
+  const spent = budgets.filter((budget) => isLockedOut(budget, command, pass, loop));
+  if (spent.length === 0) return [];
+  return [
+    {
+      command,
+      message: `If ${name} fails at once, these retries spend its ${describeLimit(spent, budgets)}, and systemd refuses the next ones without running it. Run systemctl reset-failed before each.`,
+      fix: resetBefore(command, name, 'retry'),
+    },
+  ];
+}
+
+function describeLimit(spent: Budget[], all: Budget[]): string {
+  const { StartLimitBurst, StartLimitIntervalSec } = spent[0]!.settings;
+  const on = spent.length < all.length ? ` on ${profileLabels(spent)}` : '';
+  return `${StartLimitBurst} starts in ${formatSpan(StartLimitIntervalSec)}${on}`;
+}
+
+function resetBefore(command: Command, unit: string, act: string): Objection['fix'] {
+  const last = controlOf(command)?.units.length === 1 ? command.words.at(-1)!.value : '';
+  // A function that is given the unit resets whichever it is given.
+  const variable =
+    fullUnitName(last) === unit && /\$\{?[A-Za-z_\d]+\}?(?="?$)/.exec(textOf(command.node))?.[0];
+  const reset = `${command.hasSudo ? 'sudo ' : ''}systemctl reset-failed ${variable || unit} || true`;
+  return {
+    title: `Run systemctl reset-failed before each ${act}`,
+    edits: [inserting(command.node, reset, command.loops.at(-1)?.node)],
+  };
+}
+
+function isRetry(loop: ShellLoop): boolean {
+  const { node, passes } = loop;
   if (node.type === 'for_statement' && passes === null) return false;
-  return /^(?:until|while\s+!)|\b(?:break|return|exit 0)\b/.test(textOf(node));
+  return /^(?:until|while\s+!)/.test(textOf(node)) || endsOnSuccess(loop);
 }
 
 function tripsLimitOnPurpose(story: Story): boolean {

@@ -1,5 +1,5 @@
 import { concat, slice, untraced, type Traced } from '../traced';
-import { loopOf, type ShellLoop } from './loops';
+import { LOOP, loopOf, type ShellLoop } from './loops';
 import {
   descendants,
   fieldOf,
@@ -16,6 +16,8 @@ export interface Command {
   node: ShellNode;
   /** Without `sudo`, `timeout` and the like. A `[ ... ]` or `case` is one word. */
   words: Traced[];
+  /** One of the words left out is `sudo`. */
+  hasSudo: boolean;
   /** The loops and the calls that it runs in, outermost first. */
   loops: ShellLoop[];
   callers: ShellNode[];
@@ -31,7 +33,6 @@ interface Scope extends Pick<Command, 'loops' | 'callers' | 'timeout'> {
 
 const MOST_CALL_DEPTH = 8;
 const MOST_COMMANDS = 20_000;
-const LOOP = /^(?:for|c_style_for|while)_statement$/;
 const WRAPPER = /^(?:sudo|timeout|command|exec|env|nohup)$/;
 
 /**
@@ -107,7 +108,14 @@ class Walker {
 
     if (inner.callers.length > MOST_CALL_DEPTH) return;
     if (nested) return this.walk(await parseShell(nested), inner);
-    if (!body) return this.add(node, words, scope);
+    const wrappers = all.slice(0, all.length - words.length);
+    if (!body)
+      return this.add(
+        node,
+        words,
+        scope,
+        wrappers.some(({ value }) => value === 'sudo'),
+      );
     if (scope.callers.some((caller) => caller === node)) return;
     this.entered.add(body);
     const variables = new Map([...scope.variables].filter(([key]) => !/^\d+$/.test(key)));
@@ -116,9 +124,14 @@ class Walker {
     await this.walk(body, { ...inner, variables });
   }
 
-  private add(node: ShellNode, words: Traced[], { variables, ...scope }: Scope): void {
+  private add(
+    node: ShellNode,
+    words: Traced[],
+    { variables, ...scope }: Scope,
+    hasSudo = false,
+  ): void {
     this.count++;
-    this.commands.push({ ...scope, node, words, write: writeOf(node, words, variables) });
+    this.commands.push({ ...scope, node, words, hasSudo, write: writeOf(node, words, variables) });
   }
 }
 
@@ -136,7 +149,9 @@ function unwrap(all: Traced[]): { words: Traced[]; timeout: Traced | null } {
   let timeout: Traced | null = null;
   while (WRAPPER.test(words[0]?.value ?? '')) {
     const [wrapper, ...rest] = words;
-    const first = rest.findIndex(({ value }) => !/^-|^\w+=/.test(value));
+    const first = rest.findIndex(
+      ({ value }, at) => !/^-|^\w+=/.test(value) && !/^-[ksu]$/.test(rest[at - 1]?.value ?? ''),
+    );
     words = first < 0 ? [] : rest.slice(first);
     if (wrapper?.value !== 'timeout') continue;
     if (secondsIn(words[0]) !== null) timeout = words[0]!;

@@ -1,16 +1,19 @@
-import { capture, replace, type Traced } from '../traced';
-import { fieldOf, textOf, tracedOf, type ShellNode } from './tree';
+import { capture, replace, untraced, type Traced } from '../traced';
+import { descendants, fieldOf, textOf, tracedOf, type ShellNode } from './tree';
 import { expand, type Variables } from './words';
 
 /** A loop, and what ends it at the latest. */
 export interface ShellLoop {
   node: ShellNode;
   passes: number | null;
+  /** The number of words that a `for` goes through, if the script spells them out. */
+  words: number | null;
   deadlineSec: number | null;
   /** The number that sets `passes` or `deadlineSec`. */
   bound: Traced | null;
 }
 
+export const LOOP = /^(?:for|c_style_for|while)_statement$/;
 const NOW = String.raw`(?:SECONDS\}?|date \+%s\))`;
 const NOW_PLUS = new RegExp(String.raw`${NOW}"?\s*\+\s*(\d+)`, 'd');
 const ADDED_NAME = /(?<=\+ ?)[a-z_]\w*/gi;
@@ -24,7 +27,7 @@ export function loopOf(node: ShellNode, variables: Variables): ShellLoop {
   const body = fieldOf(node, 'body');
   const header = { ...node, to: body?.from ?? node.to };
   const head = expand(tracedOf(header), variables);
-  const unbounded = { node, passes: null, deadlineSec: null, bound: null };
+  const unbounded = { node, passes: null, words: null, deadlineSec: null, bound: null };
 
   if (node.type === 'for_statement') {
     const bound = capture(head, RANGE) ?? capture(head, BRACES);
@@ -32,7 +35,7 @@ export function loopOf(node: ShellNode, variables: Variables): ShellLoop {
     const items = node.children.filter(({ field }) => field === 'value').map(textOf);
     return items.every((item) => /^\d+$/.test(item))
       ? { ...unbounded, passes: items.length }
-      : unbounded;
+      : { ...unbounded, words: countWords(items, variables) };
   }
   // Arithmetic names a variable without a dollar sign.
   const whole = replace(
@@ -48,4 +51,40 @@ export function loopOf(node: ShellNode, variables: Variables): ShellLoop {
   const step = STEP.exec(textOf(node))?.[2] ?? '1';
   const passes = Math.ceil(Number(bound.value) / Number(variables.get(step)?.value ?? step));
   return passes > 0 && passes < Infinity ? { ...unbounded, passes, bound } : unbounded;
+}
+
+function countWords(items: readonly string[], variables: Variables): number | null {
+  const lists = items.map((item) => {
+    const array = /^"?\$\{(\w+)\[@\]\}"?$/.exec(item)?.[1];
+    if (array) return variables.get(array)?.value.replace(/^\(|\)$/g, '') ?? item;
+    return /^["']/.test(item) && !item.includes('$@')
+      ? 'word'
+      : expand(untraced(item), variables).value;
+  });
+  const words = lists.join(' ').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.some((word) => /^[^"']*[$*?`]/.test(word) || word.includes('[@]'))
+    ? null
+    : words.length;
+}
+
+/** Whether the loop ends as soon as something succeeds, as one that retries or polls does. */
+export function endsOnSuccess({ node }: ShellLoop): boolean {
+  return descendants(node, 'command').some((command) => {
+    const text = textOf(command);
+    if (!/^(?:break|return(?: 0)?|exit 0)$/.test(text)) return false;
+    if (/\|\|\s*$/.test(node.script.value.slice(Math.max(0, command.from - 20), command.from)))
+      return false;
+    let owner = command;
+    while (text === 'break' && owner.parent && !LOOP.test(owner.type)) owner = owner.parent;
+    return text !== 'break' || owner === node;
+  });
+}
+
+/** 1 where the script does not tell. */
+export function passesWhenAllGoesWell(loop: ShellLoop, passSec: number): number {
+  const condition = fieldOf(loop.node, 'condition');
+  const test = condition ? textOf(condition) : '';
+  if (endsOnSuccess(loop) || /&&|\|\||^!/.test(test)) return 1;
+  if (loop.deadlineSec !== null) return Math.ceil(loop.deadlineSec / Math.max(1, passSec));
+  return loop.passes ?? loop.words ?? (/^(?:true|:)$/.test(test) ? Infinity : 1);
 }
