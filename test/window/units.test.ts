@@ -100,12 +100,14 @@ it('warns of a pinned start timeout, and its quick fix widens the interval', asy
   await screenshot('units-warning');
   await page.keyboard.press('Escape');
   await executeCommand('editor.action.quickFix');
-  await page.locator('.action-widget', { hasText: 'Set StartLimitIntervalSec=780' }).waitFor();
+  await page.locator('.action-widget', { hasText: 'Set StartLimitIntervalSec=960' }).waitFor();
   await page.keyboard.press('Enter');
   await expectLens(
-    /Threshold 156 s.*hung start fails \(122 s on Ubuntu 24.04, 152 s on Azure Linux 3\)/,
+    /Threshold 192 s.*hung start fails \(122 s on Ubuntu 24.04, 152 s on Azure Linux 3\)/,
   );
+  await expectCodes(editor, []);
 
+  await replace(editor, '=960', '=780');
   await applyFix(editor, '=780', 'Silence rare-failure-loops here');
   await expectCodes(editor, []);
 });

@@ -79,17 +79,15 @@ export class Analyses implements vscode.Disposable {
     };
     const result = analyseFile(file, { ...workspace, files }, this.workspaces.options(uri));
     const range = { line: 1, column: 1, endLine: 1, endColumn: document.lineAt(0).text.length + 1 };
-    const mistakes = this.workspaces
-      .profileErrors(uri)
-      .map((message): UnitDiagnostic => ({
-        code: 'unknown-profile',
-        severity: 'error',
-        file,
-        range,
-        message,
-        related: [],
-        fixes: [],
-      }));
+    const mistakes = this.workspaces.profileErrors(uri).map((message): UnitDiagnostic => ({
+      code: 'unknown-profile',
+      severity: 'error',
+      file,
+      range,
+      message,
+      related: [],
+      fixes: [],
+    }));
     const analysis = {
       ...result,
       diagnostics: [...mistakes, ...result.diagnostics],
