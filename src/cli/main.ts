@@ -6,6 +6,7 @@ import { messageOf } from '../core/model/errors';
 import { clearCacheCommand } from './commands/clear-cache';
 import { compareCommand } from './commands/compare';
 import { latencyCommand } from './commands/latency';
+import { objectCommand } from './commands/object';
 import { queryCommand } from './commands/query';
 import { triageCommand } from './commands/triage';
 import { unitCommand } from './commands/unit';
@@ -22,6 +23,7 @@ const program = new Command('inquest')
   .enablePositionalOptions();
 for (const command of [
   triageCommand(),
+  objectCommand(),
   queryCommand(),
   latencyCommand(),
   unitCommand(),

@@ -23,6 +23,7 @@ export { AS_IT_IS, anonymizer } from './report/anonymize';
 export { comparisonJson, comparisonMarkdown, comparisonText } from './report/comparison';
 export { triageJson } from './report/json';
 export { writeNdjson } from './report/ndjson';
+export { objectHistory, objectsJson, objectsText } from './report/objects';
 export * from './report/outline';
 export { PLAIN, type Ink, type TextStyle } from './report/page';
 export { sarifLog } from './report/sarif-log';

@@ -14,6 +14,10 @@ export interface Cluster {
   list(kind: string, namespace?: string): Promise<ClusterObject[]>;
   /** The object that bore this name at `at`, else the last to bear it. A node answers to any name. */
   find(subject: Subject, at?: Instant | null): Promise<ClusterObject | null>;
+  /** Every object of a kind that bore this name, in any namespace and cluster. */
+  bearers(kind: string, name: string): Promise<ClusterObject[]>;
+  /** The pods known to have been placed on a node. */
+  podsOn(node: ClusterObject): Promise<ClusterObject[]>;
   /** Objects of any kind, namespace and cluster with exactly this name. */
   named(name: string): Promise<ClusterObject[]>;
   /**

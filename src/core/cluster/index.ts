@@ -1,5 +1,5 @@
 import { eventOf } from '../formats/documents';
-import { entryFor, once } from '../model/collections';
+import { entryFor, groupBy, once } from '../model/collections';
 import type { Store } from '../store/store';
 import { readInBatches } from './audit/audit-log';
 import { findRequests } from './audit/requests';
@@ -8,7 +8,7 @@ import { COMPONENT_PHRASES, observeComponents } from './component-lines';
 import { byAge, mergeEvents } from './history/events';
 import { Catalogue } from './identity/catalogue';
 import { findClusters } from './identity/clusters';
-import { kindKey } from './identity/kinds';
+import { kindKey, NODE } from './identity/kinds';
 import { Objects } from './objects';
 import { apiEvent, type Observations, type SeenEvent } from './observations';
 import { observePrintouts, PRINTOUT_PHRASES } from './printed';
@@ -35,6 +35,7 @@ function createCluster(store: Store): Cluster {
   const open = once(
     async () => new Objects(new Catalogue(store, await observeText(store), clusterOf), cluster),
   );
+  const podsByNode = once(async () => groupBy(await cluster.list('Pod'), ({ node }) => node));
   const suspects = new Map<string, Promise<ClusterObject[]>>();
   const cluster: Cluster = {
     get names() {
@@ -54,6 +55,18 @@ function createCluster(store: Store): Cluster {
       const mentions = await objects.catalogue.lookUp(subject, subject.cluster ?? '');
       return mentions ? objects.shown(mentions, { ...subject, time: at }) : null;
     },
+
+    async bearers(kind, name) {
+      const objects = await open();
+      const index = await objects.catalogue.index(kindKey(kind));
+      const own = index.key === NODE ? objects.catalogue.nodeNames().canonical(name) : name;
+      return objects.bearingAny(index.named(own));
+    },
+
+    podsOn: async ({ name, cluster: home }) =>
+      ((await podsByNode()).get(name) ?? []).filter(
+        (pod) => !pod.cluster || !home || pod.cluster === home,
+      ),
 
     async named(name) {
       const objects = await open();

@@ -2,6 +2,7 @@ import type { TimelineSpan } from './charts';
 import type { Digest } from './digest';
 import type { FileInfo, Job, Problem } from './files';
 import type { Finding, Json } from './findings';
+import type { ObjectReply, ObjectRequest, Overview, PodLog, PodLogRequest } from './objects';
 import type { SourcePlace } from './places';
 import type { FullRecord, Instant, Position, RecordId, Source, TimeRange } from './records';
 import type { TestResult, Verdict } from './tests';
@@ -17,6 +18,8 @@ export interface Triage {
   files: FileInfo[];
   /** Problems that belong to no one file, such as a rule that threw. */
   problems: Problem[];
+  /** One for each cluster, in a run that has no tests. */
+  overviews: Overview[];
   /** Failures first. */
   tests: TestResult[];
   /** Most important first. */
@@ -110,6 +113,9 @@ export interface RunRequests {
     signal?: AbortSignal,
   ): Promise<Record<string, SourcePlace>>;
   timeline(request: TriageRequest, signal?: AbortSignal): Promise<TimelineSpan[]>;
+  /** The cluster's overview, a kind's objects, or one object's history. */
+  object(request: ObjectRequest, signal?: AbortSignal): Promise<ObjectReply>;
+  podLog(request: PodLogRequest, signal?: AbortSignal): Promise<PodLog>;
   latency(request: object, signal?: AbortSignal): Promise<LatencyTable>;
   /** What the run complained of, to compare with another run. It scans every log. */
   digest(request: object, signal?: AbortSignal): Promise<Digest>;

@@ -14,6 +14,10 @@ export interface Subject {
 }
 
 /** `Pod shop/web-1`. */
-export function describeSubject({ kind, namespace, name }: Subject): string {
+export function describeSubject({
+  kind,
+  namespace,
+  name,
+}: Pick<Subject, 'kind' | 'namespace' | 'name'>): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }

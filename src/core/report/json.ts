@@ -19,6 +19,7 @@ export function triageJson(triage: Triage): object {
     records: triage.records,
     problems: triage.problems.map((problem) => ({ ...problem, file: problem.file || null })),
     files: triage.files.map((file) => ({ ...file, range: rangeJson(file.range) })),
+    overviews: triage.overviews,
     tests: triage.tests.map(testJson),
     findings: triage.findings.map(findingJson),
   };

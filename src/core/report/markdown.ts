@@ -13,6 +13,7 @@ import {
   verdictWithoutError,
   type Story,
 } from './outline';
+import { overviewMarkdown } from './overview';
 
 /** With the limits on each text, these keep a summary far below GitHub's 65,536 characters. */
 const LIMITS = { tests: 5, open: 1, stories: 5, evidence: 4, folded: 8, items: 2 };
@@ -38,6 +39,7 @@ export function triageMarkdown(triage: Triage, anonymize: Anonymize): string {
   const blocks = [
     `### Triage of ${text.code(job.name ?? triage.name)}`,
     text.prose(about.filter(Boolean).join(' · ')),
+    ...triage.overviews.map((overview) => overviewMarkdown(overview, text)),
     main.length === 0 && text.prose(verdictWithoutError(triage, outline)),
     failed.length > 0 && `**What failed**\n\n${bullets(failed, LIMITS.tests, testLine)}`,
   ];

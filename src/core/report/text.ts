@@ -14,6 +14,7 @@ import {
   verdictWithoutError,
   type Story,
 } from './outline';
+import { addOverview } from './overview';
 import { Page, SEVERITY_INKS, type TextStyle } from './page';
 
 export interface TextOptions extends TextStyle {
@@ -40,6 +41,7 @@ export function triageText(triage: Triage, options: TextOptions): string {
       : warnings.slice(0, 2);
 
   addHeader(page, triage);
+  for (const overview of triage.overviews) addOverview(page, overview, limit('items'));
   if (main.length === 0) {
     page.gap();
     page.add('', verdictWithoutError(triage, outline), failed.length > 0 ? 'yellow' : 'bold');

@@ -1,10 +1,12 @@
 import path from 'node:path';
 import { assignBlame } from '../blame';
 import { CLUSTER_PHRASES, openCluster } from '../cluster';
+import { findOverviews } from '../cluster/overview';
 import type { RunIndex } from '../indexing';
 import { readChecked, writeChecked } from '../indexing/cache/checked-files';
 import type { Job, Problem } from '../model/files';
 import type { Finding } from '../model/findings';
+import type { Overview } from '../model/objects';
 import type { TestResult, Verdict } from '../model/tests';
 import { rules, unportedRules } from '../rules';
 import { noteDamage } from '../rules/engine/damage';
@@ -21,6 +23,7 @@ import { maskForRun } from './known-secrets';
 export interface Analysis {
   job: Job;
   verdict: Verdict;
+  overviews: Overview[];
   tests: TestResult[];
   findings: Finding[];
   problems: Problem[];
@@ -67,14 +70,25 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
   );
   const context = createContext(store, job, tests, blamed);
   const findings = [...blamed, ...(await runRules(unportedRules, context, problems, signal))];
+  const overviews = needsOverview(store, tests)
+    ? await guarded('Describing the cluster', problems, [], () => findOverviews(cluster))
+    : [];
   const reported = tests.map(({ output, parsed, ...test }) => test);
   return maskForRun(store, {
     job,
     verdict,
+    overviews,
     tests: reported,
     findings: noteDamage(findings, store),
     problems,
   });
+}
+
+/** A run with no tests is read for the state of its cluster, which an audit log alone does not give. */
+function needsOverview({ files }: ColumnStore, tests: readonly TestResult[]): boolean {
+  return (
+    tests.every(({ kind }) => kind !== 'test') && files.some(({ source }) => source !== 'audit')
+  );
 }
 
 export async function loadOrAnalyse(

@@ -8,9 +8,20 @@ import { countBy, histogram } from '../store/query/aggregate';
 import { countBefore, countOf, pageOf } from '../store/query/order';
 import { changeOnDisk, fingerprintInputs } from './freshness';
 import { readMasked } from './masked-records';
+import { answerObject, answerPodLog } from './objects';
 import { relatedQueries } from './related';
 import { markdownReport, sarifReport } from './reports';
-import { count, limit, position, range, selection, sharing, workspace } from './schemas';
+import {
+  count,
+  limit,
+  optionalText,
+  place,
+  position,
+  range,
+  selection,
+  sharing,
+  workspace,
+} from './schemas';
 import type { Loaded } from './session';
 import { timelineOf } from './timeline';
 import { buildTriage } from './triage';
@@ -65,6 +76,22 @@ export const REQUESTS: Table = {
     schema: z.object(workspace),
     answer: async ({ signatureFiles }, { run, signal }) =>
       timelineOf(await run.triage({ signatureFiles }, signal)),
+  },
+
+  object: {
+    schema: z.object({
+      ...place,
+      kind: optionalText,
+      name: optionalText,
+      at: z.optional(z.number()),
+    }),
+    answer: async (request, { store, analysis, signal }) =>
+      answerObject(request, store, await analysis(signal), signal),
+  },
+
+  podLog: {
+    schema: z.object({ ...place, name: z.string(), container: optionalText, offset: count, limit }),
+    answer: (request, { store }) => answerPodLog(request, store),
   },
 
   latency: {

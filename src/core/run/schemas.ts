@@ -9,6 +9,8 @@ export const count = z.number().check(z.minimum(0));
 export const limit = z.union([count, z.literal(Infinity)]);
 export const range = z.object({ from: z.number(), to: z.number() });
 export const position = { file: z.string(), line: z.number() };
+export const optionalText = z.optional(z.string());
+export const place = { cluster: optionalText, namespace: optionalText };
 export const selection = { query: z.string(), range: z.optional(range) };
 export const workspace = {
   sourceRoots: paths,

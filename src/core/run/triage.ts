@@ -58,6 +58,7 @@ export async function buildTriage(
     name,
     job: analysis.job,
     verdict: analysis.verdict,
+    overviews: analysis.overviews,
     range,
     records,
     files: maskProblems(files),

@@ -185,6 +185,10 @@ export class Catalogue {
       ];
       if (node && address) names.add(node, [address]);
     }
+    const writers = this.store.segments({ source: ['log', 'journal', 'audit'] });
+    for (const host of new Set(writers.flatMap((segment) => segment.text('node').values))) {
+      if (host) names.add(host);
+    }
     return names;
   }
 

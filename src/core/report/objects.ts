@@ -1,0 +1,227 @@
+import type { Json } from '../model/findings';
+import type {
+  Dated,
+  FieldChange,
+  ObjectDetail,
+  ObjectReply,
+  ObjectSummary,
+  Revision,
+} from '../model/objects';
+import type { Instant } from '../model/records';
+import { describeSubject } from '../model/subjects';
+import { plural, shorten } from '../model/text';
+import { formatClock, toIso } from '../model/time';
+import { addOverview } from './overview';
+import { type Ink, Page, SEVERITY_INKS, type TextStyle } from './page';
+
+/** One line of an object's history, with the lines that go below it. */
+export interface HistoryEntry extends Partial<Dated> {
+  time: Instant | null;
+  estimated?: boolean;
+  type: 'revision' | 'event' | 'condition' | 'exit' | 'finding';
+  text: string;
+  below: string[];
+  ink?: Ink;
+}
+
+export interface ObjectTextOptions extends TextStyle {
+  /** Fold nothing. */
+  all?: boolean;
+}
+
+const TIME_KEYS = new Set(['time', 'last', 'created', 'deleted']);
+const LIMITS = { changes: 6, related: 12, troubles: 20 };
+/** Conditions and exits have lines of their own, and the rest tells a person little. */
+const TOLD_ELSEWHERE =
+  /^status\.conditions\b|Statuses\[\d+\]\.(?!state\.waiting\.reason|restartCount)|^status\.(?:(?:host|pod)IPs|hostIP|startTime)\b/;
+
+/** What `inquest object --format json` prints. */
+export function objectsJson({ objects, overviews }: ObjectReply): object {
+  const dated = (value: object): object =>
+    Object.fromEntries(
+      Object.entries(value).map(([key, own]) => [
+        key,
+        TIME_KEYS.has(key) ? toIso(own as Instant | null) : own,
+      ]),
+    );
+  return {
+    objects: objects.map(({ detail, ...summary }) => ({
+      ...dated(summary),
+      ...(detail && {
+        ...detail,
+        ...Object.fromEntries(
+          (['revisions', 'events', 'conditions', 'exits'] as const).map((list) => [
+            list,
+            detail[list].map(dated),
+          ]),
+        ),
+        stateFrom: detail.stateFrom && dated(detail.stateFrom),
+      }),
+    })),
+    ...(overviews.length > 0 && { overviews }),
+  };
+}
+
+/** An object's revisions, Events, conditions, exits and findings in one order. */
+export function objectHistory(
+  { detail, findings: ids }: ObjectSummary,
+  { findings }: ObjectReply,
+  all = false,
+): HistoryEntry[] {
+  if (!detail) return [];
+  const entries: HistoryEntry[] = [
+    ...revisionEntries(detail.revisions, all),
+    ...detail.conditions.map(({ type, status, reason, message, bad, ...place }): HistoryEntry => ({
+      ...{ ...place, type: 'condition', text: `${type}=${status}${reason ? ` (${reason})` : ''}` },
+      ...{ below: bad && message ? [message] : [], ink: bad ? 'yellow' : undefined },
+    })),
+    ...detail.events.map(({ reason, message, warning, count, last, ...place }): HistoryEntry => {
+      const repeats =
+        count > 1 ? ` (${count} times${last === null ? '' : `, until ${formatClock(last)}`})` : '';
+      return {
+        ...place,
+        type: 'event',
+        text: `${reason}${repeats}: ${message}`,
+        below: [],
+        ink: warning ? 'yellow' : undefined,
+      };
+    }),
+    ...detail.exits.map(({ container, code, reason, ...place }): HistoryEntry => {
+      const how = `${code === null ? '' : ` with code ${code}`}${reason ? ` (${reason})` : ''}`;
+      return {
+        ...place,
+        type: 'exit',
+        text: `${container ?? 'A container'} exited${how}`,
+        below: [],
+        ink: code === 0 ? undefined : 'red',
+      };
+    }),
+    ...findings
+      .filter(({ id }) => ids.includes(id))
+      .map(({ id, time, title, severity }): HistoryEntry => ({
+        ...{
+          time,
+          type: 'finding',
+          text: `${title} [${id}]`,
+          below: [],
+          ink: SEVERITY_INKS[severity],
+        },
+      })),
+  ];
+  return entries.sort((a, b) => (a.time ?? Number.MAX_VALUE) - (b.time ?? Number.MAX_VALUE));
+}
+
+function revisionEntries(revisions: Revision[], all: boolean): HistoryEntry[] {
+  const entries: (HistoryEntry & { repeats: number })[] = [];
+  for (const revision of revisions) {
+    const { time, file, line, verb, content } = revision;
+    const changes = revision.changes.filter(
+      ({ path }) =>
+        all || ((verb !== 'create' || !!revision.subresource) && !TOLD_ELSEWHERE.test(path)),
+    );
+    if (changes.length === 0 && content === 'compared' && !/^(?:create|delete)/.test(verb))
+      continue;
+    const below = changes.slice(0, all ? Infinity : LIMITS.changes).map(describeChange);
+    if (below.length < changes.length) below.push(`… and ${changes.length - below.length} more`);
+    const text = describeRevision(revision);
+    const last = entries.at(-1);
+    if (!all && content === 'unknown' && last?.text === text) last.repeats++;
+    else entries.push({ time, file, line, type: 'revision', text, below, repeats: 1 });
+  }
+  return entries.map(({ repeats, ...entry }) =>
+    repeats > 1 ? { ...entry, text: `${entry.text}, ${repeats} times` } : entry,
+  );
+}
+
+function describeRevision({
+  verb,
+  subresource,
+  user,
+  agent,
+  test,
+  content,
+  file,
+  line,
+}: Revision): string {
+  if (user === null) return `Seen at ${file}:${line}`;
+  const program = agent?.split('/')[0];
+  const by = `${user}${program && !user.startsWith('system:') ? ` with ${program}` : ''}`;
+  const unknown = content === 'unknown' && !verb.startsWith('delete') ? ' (content unknown)' : '';
+  return `${verb}${subresource ? ` ${subresource}` : ''} by ${by}${test ? `, during “${test}”` : ''}${unknown}`;
+}
+
+function describeChange({ path, from, to }: FieldChange): string {
+  const spell = (value: Json): string =>
+    shorten(typeof value === 'string' && value ? value : JSON.stringify(value), 120);
+  if (from === null) return `+ ${path}: ${spell(to)}`;
+  return to === null ? `- ${path}: ${spell(from)}` : `${path}: ${spell(from)} → ${spell(to)}`;
+}
+
+/** The overviews, or each object that was asked for by name. */
+export function objectsText(reply: ObjectReply, options: ObjectTextOptions): string {
+  const page = new Page(options);
+  for (const overview of reply.overviews)
+    addOverview(page, overview, options.all ? Infinity : LIMITS.troubles);
+  for (const object of reply.objects) {
+    if (!object.detail) continue;
+    addFacts(page, object, object.detail);
+    addHistory(page, objectHistory(object, reply, options.all), object.detail);
+    addRelated(page, object.detail, options.all ? Infinity : LIMITS.related);
+  }
+  return page.toString();
+}
+
+function addFacts(
+  page: Page,
+  object: ObjectSummary,
+  { madeBy, state, stateFrom, logs }: ObjectDetail,
+): void {
+  const { cluster, created, deleted, columns, uid } = object;
+  const fact = (name: string, text: string | null | undefined, ink?: Ink): void =>
+    page.add(`  ${name}`.padEnd(12), text ?? '', ink);
+  const cells = Object.entries(columns).flatMap(([title, value]) =>
+    value ? `${title.toLowerCase()} ${value}` : [],
+  );
+  page.heading(describeSubject(object) + (cluster && ` in cluster ${cluster}`));
+  fact('UID', uid);
+  fact('Created', toIso(created));
+  fact('Deleted', toIso(deleted));
+  fact('Made by', madeBy && `“${madeBy.test}”`);
+  fact('', madeBy && `${madeBy.file}:${madeBy.line}`, 'cyan');
+  fact('State', state ? cells.join(' · ') || 'on record' : 'none on record');
+  fact('', stateFrom && `${stateFrom.file}:${stateFrom.line}`, 'cyan');
+  fact('Logs', logs.length > 0 ? `${plural(logs.length, 'file')}; add --logs to read them` : null);
+}
+
+function addHistory(page: Page, entries: HistoryEntry[], { foldedRevisions }: ObjectDetail): void {
+  if (entries.length > 0) page.heading('History');
+  const days = new Set(entries.flatMap(({ time }) => toIso(time)?.slice(0, 10) ?? []));
+  let day: string | undefined;
+  for (const { time, estimated, type, text, below, ink } of entries) {
+    if (days.size > 1 && time !== null && day !== (day = toIso(time).slice(0, 10)))
+      page.add('  ', day, 'dim');
+    const clock = time === null ? '' : formatClock(time);
+    const lead = ` ${estimated ? '~' : ' '}${clock.padEnd(10)}${type.padEnd(11)}`;
+    page.add(lead, shorten(text, 600), ink);
+    for (const line of below) page.add(' '.repeat(lead.length + 2), shorten(line, 600), 'dim');
+  }
+  if (foldedRevisions > 0)
+    page.add(
+      '  ',
+      `${plural(foldedRevisions, 'other write')} changed only heartbeats or versions.`,
+      'dim',
+    );
+}
+
+/** Each is spelt as the arguments that lead to it. */
+function addRelated(page: Page, { related }: ObjectDetail, limit: number): void {
+  if (related.length > 0) page.heading('Related');
+  for (const relation of new Set(related.map((each) => each.relation))) {
+    const own = related.filter((each) => each.relation === relation);
+    page.list(own, limit, ' '.repeat(19), ({ kind, namespace, name, onRecord, note }) => {
+      const remark = onRecord ? note : 'not on record';
+      const text = `${kind.toLowerCase()}/${name}${namespace ? ` -n ${namespace}` : ''}${remark ? ` (${remark})` : ''}`;
+      page.add(`  ${relation}`.padEnd(19), text);
+    });
+  }
+}
