@@ -1,4 +1,8 @@
+import { crc32 } from 'node:zlib';
+
 export const START = Date.parse('2026-03-10T09:00:00Z');
+
+let requests = 0;
 
 /** A made-up audit line, received `atSec` after `START`. */
 export function auditLine({
@@ -10,7 +14,7 @@ export function auditLine({
   name = 'web',
   user = 'tester',
   code = 200,
-  id = `request-${atSec}`,
+  id = `request-${++requests}`,
 } = {}) {
   const stamp = (sec: number) => new Date(START + sec * 1000).toISOString().replace('Z', '000Z');
   return `${JSON.stringify({
@@ -30,5 +34,6 @@ export function auditLine({
 }
 
 export function auditLog(count: number, fields = (index: number) => ({ atSec: index })) {
-  return Array.from({ length: count }, (_, index) => auditLine(fields(index))).join('');
+  const line = (own, index) => auditLine({ id: `${index}-${crc32(JSON.stringify(own))}`, ...own });
+  return Array.from({ length: count }, (_, index) => line(fields(index), index)).join('');
 }

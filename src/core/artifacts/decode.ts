@@ -4,7 +4,13 @@ import { spend, type Allowance } from './allowance';
 import type { Artifact, Codec } from './artifact';
 import { crc32 } from './checksum';
 import { decodeCarriageReturns } from './codecs/carriage-returns';
-import { failedChecksum, type ByteSource, type DecodeContext, type Decoder } from './codecs/codec';
+import {
+  failedChecksum,
+  type ByteSource,
+  type DecodeContext,
+  type Decoder,
+  type Report,
+} from './codecs/codec';
 import { decodeGzip } from './codecs/gzip';
 import { decodeDeflate } from './codecs/inflate';
 import { utf16Decoder } from './codecs/utf16';
@@ -33,7 +39,7 @@ export interface DecodeOptions extends LimitOptions {
   signal?: AbortSignal | undefined;
   /** For a member of an archive. */
   allowance?: Allowance | undefined;
-  onProblem?(message: string): void;
+  onProblem?: Report;
   /** How far the file on disk has been read. */
   onRead?(position: number): void;
 }
@@ -43,10 +49,10 @@ export interface DecodeOptions extends LimitOptions {
  * reported, at the end: what follows is mostly its echo in the inner layers.
  */
 export async function* decode(artifact: Artifact, options: DecodeOptions): AsyncGenerator<Buffer> {
-  let damage: string | undefined;
+  let damage: Parameters<Report> | undefined;
   const context: DecodeContext = {
     limits: limitsOf(options),
-    report: (message) => (damage ??= message),
+    report: (...problem) => (damage ??= problem),
   };
   const storedBytes = artifact.end - artifact.start;
   const layers = artifact.codecs.map((codec) => bounded(DECODERS[codec], options));
@@ -58,7 +64,7 @@ export async function* decode(artifact: Artifact, options: DecodeOptions): Async
     { storedBytes, open: () => readStretch(artifact, options, context) },
   );
   yield* decoded.open();
-  if (damage) options.onProblem?.(damage);
+  if (damage) options.onProblem?.(...damage);
 }
 
 /** Compares a stretch that is read in place with the checksum that its archive gives. */

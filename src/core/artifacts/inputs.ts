@@ -7,6 +7,9 @@ import type { Input } from './artifact';
 import { causeOf } from './disk';
 import { isLitter } from './names';
 
+/** Many logs of a healthy run are empty, but no archive is. */
+const ARCHIVE_NAME = /\.(?:zip|t[gx]z|tbz2?|tar(?:\.\w+)?)$/i;
+
 interface Listing {
   inputs: Input[];
   problems: Problem[];
@@ -27,6 +30,15 @@ export async function listInputs(runPath: string): Promise<Listing> {
   if (stats.isFile()) listing.inputs.push(inputOf(path.basename(runPath), root, stats));
   else if (!stats.isDirectory()) {
     throw new InputError(`Cannot open ${runPath}: it is neither a file nor a folder.`);
+  }
+  for (const { path: file, size } of listing.inputs) {
+    if (size > 0) continue;
+    if (ARCHIVE_NAME.test(file)) {
+      const message = 'It is empty (0 bytes), so the download probably failed.';
+      listing.problems.push({ file, line: null, message, kind: 'cut' });
+    } else if (stats.isFile()) {
+      listing.problems.push({ file, line: null, message: 'It is empty (0 bytes).' });
+    }
   }
   listing.inputs.sort((a, b) => (a.path < b.path ? -1 : 1));
   listing.problems.sort((a, b) => (a.file < b.file ? -1 : 1));

@@ -1,5 +1,6 @@
 import { formatBytes, formatCount } from '../model/text';
 import type { Artifact, Block, ByteRange } from './artifact';
+import type { Report } from './codecs/codec';
 import type { DecodeOptions } from './decode';
 import { limitsOf } from './limits';
 import { fill, fillFirst, openReader, type Reader } from './reader';
@@ -14,7 +15,7 @@ const ENOUGH_BYTES = BLOCK_BYTES / 4;
 const NEWLINE = 10;
 
 export interface ReadOptions extends DecodeOptions {
-  onProblem(message: string): void;
+  onProblem: Report;
 }
 
 /** The first 64 KiB after any BOM and leading NULs. Damage is left for the full read to report. */

@@ -1,4 +1,4 @@
-import { isTar } from './archives/tar';
+import { isTar, isTarStump } from './archives/tar';
 import type { Artifact, Codec } from './artifact';
 import { startsWith } from './bytes';
 import { endsLinesInCr, lacksLineFeed, LINE_END_SNIFF_BYTES } from './codecs/carriage-returns';
@@ -17,6 +17,7 @@ export interface Start {
 
 export type Content =
   | { kind: 'file' }
+  | { kind: 'stump' }
   | { kind: 'tar' | 'zip' }
   | { kind: 'compressed' | 'encoded'; codec: Codec }
   | { kind: 'unsupported'; name: string; command: string };
@@ -55,6 +56,7 @@ export function sniff(start: Start): Content {
   if (/^504b(0304|0506|0708504b)/.test(hex)) return { kind: 'zip' };
   const unsupported = UNSUPPORTED.find(({ magic }) => magic.test(hex));
   if (unsupported) return { kind: 'unsupported', ...unsupported };
+  if (isTarStump(bytes)) return { kind: 'stump' };
   const codec = utf16Codec(start) ?? (endsLinesInCr(bytes) && 'cr');
   return codec ? { kind: 'encoded', codec } : { kind: 'file' };
 }

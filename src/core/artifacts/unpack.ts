@@ -1,11 +1,12 @@
 import type { Problem } from '../model/files';
-import { formatCount } from '../model/text';
+import { formatCount, plural } from '../model/text';
 import { allowanceFor, spend, type Allowance } from './allowance';
 import type { ArchiveReader, Member } from './archives/archive';
 import { ArchiveInPlace, SpooledArchive, type OpenArchive } from './archives/bytes-on-disk';
 import { readTar } from './archives/tar';
 import { readZip } from './archives/zip';
 import type { Artifact, Input } from './artifact';
+import type { Report } from './codecs/codec';
 import { expandsTooFar, type DecodeOptions } from './decode';
 import { CacheWriteError, causeOf } from './disk';
 import { limitsOf, type LimitOptions, type Limits } from './limits';
@@ -61,14 +62,19 @@ class Unpacker {
     const { signal } = this.options;
     // A member may hold gigabytes of padding before its first byte.
     const allowance = depth > 0 ? this.allowance : undefined;
-    const start = known ?? (await readStart(artifact, { signal, limits: this.limits, allowance }));
+    let isCut = false;
+    const onProblem: Report = (_, kind) => (isCut = kind === 'cut');
+    const start =
+      known ?? (await readStart(artifact, { signal, limits: this.limits, allowance, onProblem }));
     if (!this.spend(0)) return;
     // Nothing came before the limit, so a reader would only decode the padding again.
     const { limit } = this.allowance;
     if (start.padding >= limit) return this.refuse(expandsTooFar(limit));
     const content = sniff(start);
     const layers = depth + artifact.codecs.length;
-    if (content.kind === 'file') yield artifact;
+    if (content.kind === 'stump' || (isCut && !start.bytes.includes('\n'))) {
+      this.report(artifact.path, stump(artifact), 'cut');
+    } else if (content.kind === 'file') yield artifact;
     else if (content.kind === 'encoded') {
       yield { ...artifact, codecs: [...artifact.codecs, content.codec] };
     } else if (content.kind === 'unsupported') {
@@ -91,11 +97,16 @@ class Unpacker {
     padding: number,
     depth: number,
   ): AsyncGenerator<Artifact> {
-    const report = (message: string): void => this.report(artifact.path, message);
+    const members = this.members;
+    // The archive and the compression around it each notice a cut, and the archive knows where.
+    const cuts: string[] = [];
+    const report: Report = (message, kind) =>
+      kind === 'cut' ? void cuts.push(message) : this.report(artifact.path, message);
     const archive = this.bytesOf(artifact, padding, report);
     try {
       for await (const member of readMembers(archive, report)) {
         await pace(this.options.signal);
+        if (member.cut && member.start === member.end) continue;
         if (!this.admit(member)) return;
         const inner = this.artifactOf(member, artifact.path, archive);
         if (!inner) continue;
@@ -106,16 +117,14 @@ class Unpacker {
         this.noteRead(inner.diskPath, inner.end);
       }
       if (!this.refused) await archive.finish();
+      const cut = cuts.at(-1);
+      if (cut) this.report(artifact.path, this.members === members ? stump(artifact) : cut, 'cut');
     } finally {
       await archive.close();
     }
   }
 
-  private bytesOf(
-    artifact: Artifact,
-    padding: number,
-    onProblem: (message: string) => void,
-  ): OpenArchive {
+  private bytesOf(artifact: Artifact, padding: number, onProblem: Report): OpenArchive {
     const { signal, spoolDir } = this.options;
     const options: DecodeOptions = { signal, limits: this.limits, onProblem };
     if (artifact.codecs.length === 0) return new ArchiveInPlace(artifact, padding, options);
@@ -135,7 +144,7 @@ class Unpacker {
       this.report(path, member.refusal);
       return null;
     }
-    if (member.cut) this.report(path, 'Its archive ends inside it, so its end is lost.');
+    if (member.cut) this.report(path, 'Its archive ends inside it, so its end is lost.', 'cut');
     const artifact: Artifact = {
       path,
       diskPath: archive.diskPath,
@@ -167,8 +176,8 @@ class Unpacker {
   }
 
   /** After a refusal every open archive looks cut short, which is no news. */
-  private report(file: string, message: string): void {
-    if (!this.refused) this.options.onProblem({ file, line: null, message });
+  private report(file: string, message: string, kind?: Problem['kind']): void {
+    if (!this.refused) this.options.onProblem({ file, line: null, message, ...(kind && { kind }) });
   }
 
   private noteRead(diskPath: string, position: number): void {
@@ -176,6 +185,10 @@ class Unpacker {
     this.bytesRead = position;
     this.options.onProgress?.(position);
   }
+}
+
+function stump({ start, end }: Artifact): string {
+  return `It is cut short after ${plural(end - start, 'byte')}, before any of its content, so the download probably failed.`;
 }
 
 /** Undefined if the member begins with NULs, which may be many. */

@@ -65,6 +65,8 @@ export interface RecordWriter {
   add(line: number, offset: number, length: number, time: Instant, flags: number): void;
   /** Makes the record run on to `endOffset`, for continuation lines and fragments. */
   extend(endOffset: number): void;
+  /** Marks it as a journal entry. `clock` is its header's time, or NaN. */
+  setEntry(fingerprint: number, clock: number): void;
   /** Get a column once, then set it for each record. */
   column(field: TextField): { set(value: string | undefined): void };
   /** Stores the record's text in the index, for records whose bytes cannot be decoded alone. */
@@ -88,6 +90,10 @@ export interface RecordBatch {
   code?: Uint16Array;
   /** Seconds; NaN when there is none. */
   duration?: Float64Array;
+  /** Equal for two tellings of one audit event or journal message, and 0 for any other record. */
+  fingerprint?: Float64Array;
+  /** Of journal entries, on any clock that shows their order. It is not stored. */
+  entryClock?: Float64Array;
   /** A string is the value of every record. */
   text: Partial<Record<TextField, TextColumn | string>>;
   /**

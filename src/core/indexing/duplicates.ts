@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { readChunks } from '../artifacts';
+import { crc32 } from 'node:zlib';
+import { readLineBlocks } from '../artifacts';
 import { groupBy } from '../model/collections';
 import type { TextField } from '../model/records';
 import type { FileLayout } from '../store/layout';
@@ -7,6 +8,21 @@ import type { FileLayout } from '../store/layout';
 /** Two writers may log the same few lines in the same second, but not this much. */
 const COINCIDENCE_BYTES = 16 << 10;
 const WRITER_FIELDS: readonly TextField[] = ['node', 'namespace', 'pod', 'container', 'unit'];
+/** Keeps the work linear among thousands of files that are nearly alike. */
+const MOST_COMPARED = 16;
+const [LF, CR] = [0x0a, 0x0d];
+
+/** The content of one or more files, less carriage returns and the last line end. */
+interface Text {
+  size: number;
+  digest: string;
+  files: FileLayout[];
+  /** A longer text that begins with it. */
+  within?: Text;
+}
+
+/** Texts by where their last line starts, then by the checksum of what comes before it. */
+type Endings = Map<number, Map<number, Text[]>>;
 
 /**
  * Finds files whose whole content is in another: an archive beside its unpacked copy, or one log
@@ -19,23 +35,98 @@ export async function findDuplicates(
   const duplicates = new Map<string, string>();
   const candidates = files.filter((file) => file.lead !== '');
   for (const group of groupBy(candidates, (file) => file.lead).values()) {
-    if (group.length < 2) continue;
-    const sizes = [...new Set(group.map(sizeOf))].sort((a, b) => a - b);
-    const originals = new Map<string, FileLayout[]>();
-    for (const file of group.sort(bestFirst)) {
-      const digests = await digestsAt(file, sizes, signal);
-      const original = originals.get(digests.at(-1)!)?.find((other) => mayBeCopy(file, other));
-      if (original) {
-        duplicates.set(file.artifact.path, original.artifact.path);
-        continue;
-      }
-      for (const digest of new Set(digests)) {
-        if (originals.has(digest)) originals.get(digest)!.push(file);
-        else originals.set(digest, [file]);
-      }
+    const size = sizeOf(group[0]!);
+    if (group.every((file) => file === group[0] || (isTerse(file) && sizeOf(file) === size)))
+      continue;
+    const texts = new Map<string, Text>();
+    const endings: Endings = new Map();
+    for (const file of group.sort((a, b) => sizeOf(a) - sizeOf(b))) {
+      await readText(file, texts, endings, signal);
+    }
+    for (const [copy, original] of originalsOf([...texts.values()])) {
+      duplicates.set(copy.artifact.path, original.artifact.path);
     }
   }
   return duplicates;
+}
+
+export function withoutReturns(bytes: Buffer): Buffer {
+  if (!bytes.includes(CR)) return bytes;
+  return Buffer.from(bytes.toString('latin1').replaceAll('\r', ''), 'latin1');
+}
+
+/** Reads a file once, and on the way meets the end of each shorter text that it begins with. */
+async function readText(
+  file: FileLayout,
+  texts: Map<string, Text>,
+  endings: Endings,
+  signal?: AbortSignal,
+): Promise<void> {
+  const hash = createHash('sha1');
+  const begunWith: Text[] = [];
+  let [offset, crc, size, lastLine, lastCrc, digest] = [0, 0, 0, 0, 0, ''];
+  for await (const block of readLineBlocks(file.artifact, { signal, onProblem: () => undefined })) {
+    const bytes = withoutReturns(block.bytes);
+    const digestTo = (end: number): string =>
+      hash.copy().update(bytes.subarray(0, end)).digest('base64');
+    let summed = 0;
+    for (let start = 0, end; start < bytes.length; start = end + 1) {
+      end = bytes.indexOf(LF, start);
+      if (end < 0) end = bytes.length;
+      const known = endings.get(offset + start);
+      const isLast = end >= bytes.length - 1;
+      if (!known && !isLast) continue;
+      if (start > summed) crc = crc32(bytes.subarray(summed, (summed = start)), crc);
+      for (const text of known?.get(crc) ?? []) {
+        const fits = !text.within && text.size <= offset + end;
+        if (fits && digestTo(text.size - offset) === text.digest) begunWith.push(text);
+      }
+      if (isLast)
+        [lastLine, lastCrc, size, digest] = [offset + start, crc, offset + end, digestTo(end)];
+    }
+    if (bytes.length > summed) crc = crc32(bytes.subarray(summed), crc);
+    hash.update(bytes);
+    offset += bytes.length;
+  }
+  let own = texts.get(digest);
+  if (!own) {
+    texts.set(digest, (own = { size, digest, files: [] }));
+    if (!endings.has(lastLine)) endings.set(lastLine, new Map());
+    const alike = endings.get(lastLine)!.get(lastCrc) ?? [];
+    endings.get(lastLine)!.set(lastCrc, [own, ...alike.slice(0, MOST_COMPARED)]);
+  }
+  own.files.push(file);
+  for (const text of begunWith) if (text !== own) text.within = own;
+}
+
+function originalsOf(texts: Text[]): Map<FileLayout, FileLayout> {
+  const copies = new Map<FileLayout, FileLayout>();
+  const originals = new Map<Text, FileLayout[]>();
+  for (const text of texts.sort((a, b) => b.size - a.size)) {
+    const known = [...(originals.get(text.within!) ?? [])];
+    for (const own of groupBy(text.files.sort(bestFirst), writersOf).values()) {
+      const candidates = [...known];
+      for (const file of own) {
+        const original = candidates.find((other) => mayBeCopy(file, other));
+        if (original) copies.set(file, original);
+        else if (file === own[0]) candidates.unshift(file);
+      }
+      if (!copies.has(own[0]!) && known.length < MOST_COMPARED) known.push(own[0]!);
+    }
+    originals.set(text, known);
+  }
+  return copies;
+}
+
+/** A few lines with no times, such as a container prints at each of its starts. */
+function isTerse(file: FileLayout): boolean {
+  const { segments, documents } = file.parts[0]!;
+  const isUntimed = segments.every((segment) => segment.clocks.length === 0);
+  return isUntimed && Object.keys(documents).length === 0 && sizeOf(file) <= COINCIDENCE_BYTES;
+}
+
+function writersOf(file: FileLayout): string {
+  return WRITER_FIELDS.map((field) => writerOf(file, field)).join('\n');
 }
 
 function sizeOf(file: FileLayout): number {
@@ -45,6 +136,9 @@ function sizeOf(file: FileLayout): number {
 /** Their lines are the same, so a field that differs came from their paths. */
 function mayBeCopy(file: FileLayout, original: FileLayout): boolean {
   if (sizeOf(file) > COINCIDENCE_BYTES) return true;
+  // Only other line ends show that such a file was saved again.
+  const { lineCount } = file.parts[0]!;
+  if (isTerse(file) && Math.abs(sizeOf(file) - sizeOf(original)) !== lineCount) return false;
   return WRITER_FIELDS.every((field) => {
     const [own, other] = [writerOf(file, field), writerOf(original, field)];
     // A host goes by its short name or its full one.
@@ -59,32 +153,11 @@ function writerOf(file: FileLayout, field: TextField): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
-/** The longest; then the one whose path tells most of who wrote it; then the least packed. */
+/** The one whose path tells most of who wrote it; then the least packed. */
 function bestFirst(a: FileLayout, b: FileLayout): number {
   const told = (file: FileLayout): number =>
     Object.keys(file.parts[0]?.segments[0]?.text ?? {}).length;
   const depth = ({ artifact }: FileLayout): number =>
     artifact.path.split('!').length + artifact.codecs.length;
-  return sizeOf(b) - sizeOf(a) || told(b) - told(a) || depth(a) - depth(b);
-}
-
-/** A digest of the file's first so many bytes, for each of `sizes` that it reaches. */
-async function digestsAt(
-  file: FileLayout,
-  sizes: readonly number[],
-  signal?: AbortSignal,
-): Promise<string[]> {
-  const hash = createHash('sha1');
-  const digests: string[] = [];
-  const blocks = readChunks(file.artifact, { signal, onProblem: () => undefined });
-  for await (const { bytes, offset } of blocks) {
-    let hashed = 0;
-    while ((sizes[digests.length] ?? Infinity) <= offset + bytes.length) {
-      const end = Math.max(hashed, sizes[digests.length]! - offset);
-      digests.push(hash.update(bytes.subarray(hashed, end)).copy().digest('base64'));
-      hashed = end;
-    }
-    hash.update(bytes.subarray(hashed));
-  }
-  return [...digests, hash.digest('base64')];
+  return told(b) - told(a) || depth(a) - depth(b) || sizeOf(a) - sizeOf(b);
 }

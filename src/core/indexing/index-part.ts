@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import {
   CacheWriteError,
   readChunks,
@@ -16,6 +16,7 @@ import { PackWriter } from '../store/pack';
 import { PartWriter, type WriterTools } from '../store/part-writer';
 import { PhraseScanner } from '../store/phrase-scanner';
 import { ColumnArrays } from '../store/record-buffer';
+import { withoutReturns } from './duplicates';
 
 /** A file, or one range of a large one. */
 export interface Task {
@@ -40,7 +41,7 @@ export interface IndexerSetup {
 
 /** The formats in which rules look for phrases. */
 const PHRASE_FORMATS = ['journal', 'log'];
-const LEAD_BYTES = 256;
+const LEAD_BYTES = { log: 256, other: 8192 };
 
 /** Reads files into one pack. Each thread has its own. */
 export class Indexer {
@@ -79,7 +80,7 @@ export class Indexer {
       allowance,
       signal,
       onRead,
-      onProblem: (message: string) => sink.problem(message),
+      onProblem: (message: string, kind?: 'cut') => sink.problem(message, undefined, kind),
     };
     let bytes = artifact.codecs.length > 0 ? 0 : artifact.end - artifact.start;
     let head: Head | undefined;
@@ -128,9 +129,10 @@ export async function identify(
 
 /** A log's first stamp sets it apart; documents of one kind all start alike, so they need more. */
 function leadOf(head: Head | undefined, part: PartLayout): string {
-  const timed = part.segments.some((segment) => segment.clocks.length > 0);
-  if (!head || (!timed && Object.keys(part.documents).length === 0)) return '';
-  const isLog = timed && part.segments[0]?.source !== 'event';
-  const lead = isLog ? head.bytes.subarray(0, LEAD_BYTES) : head.bytes;
-  return createHash('sha1').update(lead).digest('base64url').slice(0, 16);
+  if (!head || (part.segments.length === 0 && Object.keys(part.documents).length === 0)) return '';
+  const isLog = part.segments.some(({ clocks, source }) => clocks.length > 0 && source !== 'event');
+  const length = isLog ? LEAD_BYTES.log : LEAD_BYTES.other;
+  const lead = withoutReturns(head.bytes.subarray(0, 2 * length)).subarray(0, length);
+  const end = lead.length < length && lead.at(-1) === 0x0a ? -1 : undefined;
+  return hash('sha1', lead.subarray(0, end), 'base64url').slice(0, 16);
 }

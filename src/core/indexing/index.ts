@@ -3,6 +3,7 @@ import { listInputs } from '../artifacts';
 import type { Problem } from '../model/files';
 import { ColumnStore } from '../store/column-store';
 import { UNREADABLE } from '../store/layout';
+import { findRepeats } from '../store/repeats';
 import { seal } from './cache/checked-files';
 import {
   manifestKey,
@@ -17,6 +18,7 @@ import { isUnchanged } from './cache/stamp';
 import { wipeCredentials } from './cache/wipe';
 import { findDuplicates } from './duplicates';
 import { indexInputs, type IndexingOptions } from './index-inputs';
+import { alignZones, EXIT_PHRASES } from './zones';
 
 export interface RunIndex {
   store: ColumnStore;
@@ -33,13 +35,19 @@ export interface RunIndexOptions extends Omit<IndexingOptions, 'folder' | 'onSma
   onEarlyStore?: (store: ColumnStore) => void;
 }
 
+/** What the files of a run show of each other. */
+type Overlaps = Pick<Manifest, 'duplicates' | 'alignments' | 'repeats'>;
+
+const NO_OVERLAPS: Overlaps = { duplicates: [], alignments: [], repeats: [] };
+
 /** Brings a run's index up to date, reading only the inputs that changed, and opens it. */
 export async function indexRun(
   runPath: string,
   folder: RunFolder,
   options: RunIndexOptions,
 ): Promise<RunIndex> {
-  const { phrases, onEarlyStore } = options;
+  const { onEarlyStore } = options;
+  const phrases = [...new Set([...options.phrases, ...EXIT_PHRASES])];
   const listing = await listInputs(runPath);
   const inputs = listing.inputs.filter((input) => !isCachePath(input.path));
   await folder.acquire();
@@ -55,16 +63,18 @@ export async function indexRun(
     if (old && isUnchanged(input, old.stamp) && !wasLost(old)) kept.push(old);
     else changed.push(input);
   }
-  const open = (fresh: IndexedInput[], duplicates: Manifest['duplicates']): ColumnStore =>
-    openStore(folder.path, { kept, fresh, duplicates, phrases, problems: listing.problems });
+  const open = (fresh: IndexedInput[], overlaps: Partial<Overlaps>): ColumnStore =>
+    openStore(folder.path, {
+      ...NO_OVERLAPS,
+      ...overlaps,
+      kept,
+      fresh,
+      phrases,
+      problems: listing.problems,
+    });
 
   if (cached && changed.length === 0 && kept.length === known.size) {
-    return {
-      store: open([], cached.duplicates),
-      inputs: kept,
-      generation: cached.generation,
-      reused: true,
-    };
+    return { store: open([], cached), inputs: kept, generation: cached.generation, reused: true };
   }
 
   // Stale files go first, since they may be what fills the disk. An index that is only being made
@@ -73,8 +83,15 @@ export async function indexRun(
   await folder.sweep(isSpared);
   const fresh = await indexInputs(changed, {
     ...options,
+    phrases,
     folder: folder.path,
-    onSmallFilesDone: onEarlyStore && ((soFar) => onEarlyStore(open(soFar, []))),
+    onSmallFilesDone:
+      onEarlyStore &&
+      ((soFar) => {
+        const store = open(soFar, {});
+        store.leaveOut(findRepeats(store));
+        onEarlyStore(store);
+      }),
   }).catch(async (error: unknown) => {
     await folder.sweep(isSpared);
     throw error;
@@ -82,18 +99,33 @@ export async function indexRun(
   for (const input of fresh) wipeCredentials(folder.path, input);
   const all = [...kept, ...fresh];
   const [duplicates] = await Promise.all([
-    findDuplicates(filesOf(all), options.signal),
+    findDuplicates(filesOf(all), options.signal).then((found) => [...found]),
     ...spoolFilesOf(fresh).map(seal),
   ]);
-  const manifest = { key, generation: randomUUID(), inputs: all, duplicates: [...duplicates] };
-  if (options.reindex) await folder.sweep(neededBy(all));
-  await writeManifest(folder.path, manifest);
-  return {
-    store: open(fresh, manifest.duplicates),
-    inputs: all,
-    generation: manifest.generation,
-    reused: false,
-  };
+  let store = open(fresh, { duplicates });
+  try {
+    const alignments = await alignZones(store);
+    if (alignments.length > 0) {
+      store.close();
+      store = open(fresh, { duplicates, alignments });
+    }
+    const repeats = findRepeats(store);
+    store.leaveOut(repeats);
+    const generation = randomUUID();
+    if (options.reindex) await folder.sweep(neededBy(all));
+    await writeManifest(folder.path, {
+      key,
+      generation,
+      inputs: all,
+      duplicates,
+      alignments,
+      repeats,
+    });
+    return { store, inputs: all, generation, reused: false };
+  } catch (error) {
+    store.close();
+    throw error;
+  }
 }
 
 /** A worker may have died, or a read failed, for a passing reason such as a lack of memory. */
@@ -105,7 +137,7 @@ function wasLost({ files }: IndexedInput): boolean {
 
 function openStore(
   folder: string,
-  run: Pick<Manifest, 'duplicates'> & {
+  run: Overlaps & {
     kept: IndexedInput[];
     fresh: IndexedInput[];
     phrases: readonly string[];
@@ -118,6 +150,8 @@ function openStore(
     files: filesOf(inputs),
     problems: [...run.problems, ...inputs.flatMap((one) => one.problems)],
     duplicates: new Map(run.duplicates),
+    alignments: run.alignments,
+    repeats: run.repeats,
     phrases: run.phrases,
     makeSeekable: seekableArtifacts(folder, inputs, new Set(run.fresh)),
   });

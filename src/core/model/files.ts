@@ -18,6 +18,8 @@ export interface FileInfo {
   /** After decompression. */
   bytes: number;
   records: number;
+  /** Journal entries and audit events that were told before. They are not among `records`. */
+  repeatedRecords?: number;
   skippedLines: number;
   problems: Problem[];
   range: TimeRange | null;

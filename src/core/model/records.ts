@@ -70,7 +70,9 @@ export const Flag = {
 /** A leap year, so that 29 February can be written. */
 export const YEARLESS_YEAR = 2000;
 
-/** Identifies a record while its run stays open. Within a file, ids follow line order. */
+/** Identifies a record while its run stays open. Within a file, ids follow line order, but a
+ * journal's always run from its oldest entry to its newest.
+ */
 export type RecordId = number;
 
 /** What the columns hold for one record. */

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { indexRun, type RunIndex, type RunIndexOptions } from '../indexing';
 import {
   DEFAULT_CACHE_LIMIT_BYTES,
@@ -124,6 +125,12 @@ function assertReadable(runPath: string, { files, contents }: ColumnStore): void
   );
   if (hasDocuments || files.some((file) => file.records > 0)) return;
   const problem = files.flatMap((file) => file.problems)[0];
+  if (problem && files.length === 1 && problem.file === path.basename(runPath)) {
+    const cause = maskSecretsIn(problem.message).replace(/^(?:It|The)\b/, (word) =>
+      word.toLowerCase(),
+    );
+    throw new InputError(`Cannot open ${runPath}: ${cause}`);
+  }
   const kinds = [...new Set(files.map((file) => file.format))].join(', ');
   const cause = problem
     ? `${problem.file}: ${maskSecretsIn(problem.message)}`

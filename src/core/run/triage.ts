@@ -50,7 +50,7 @@ export async function buildTriage(
   }
 
   const records: Record<Source, number> = { audit: 0, journal: 0, event: 0, log: 0 };
-  for (const segment of store.allSegments) records[segment.source] += segment.count;
+  for (const segment of store.allSegments) records[segment.source] += segment.countedRecords;
   const { range, files } = store;
   const name = path.basename(runPath);
   return {

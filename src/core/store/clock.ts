@@ -1,7 +1,7 @@
 import { groupBy, median } from '../model/collections';
-import { Flag, YEARLESS_YEAR, type Instant } from '../model/records';
+import { Flag, YEARLESS_YEAR, type Instant, type TimeRange } from '../model/records';
 import { parentOf } from '../model/text';
-import type { ClockSpan, FileLayout } from './layout';
+import type { Alignment, ClockSpan, FileLayout } from './layout';
 
 export const CLOCK_FLAGS = Flag.noYear | Flag.noZone;
 
@@ -25,17 +25,32 @@ interface YearAnchor {
   basis: 'file' | 'run' | 'modified';
 }
 
+interface Zone {
+  minutes: number;
+  basis: 'file' | 'neighbour' | 'none' | Alignment;
+}
+
 /** Turns one file's yearless and zoneless times into UTC. */
 export class Clock {
   private readonly monthShifts: number[] = [];
 
   constructor(
     private readonly anchor: YearAnchor,
-    private readonly zone: { minutes: number; basis: 'file' | 'neighbour' | 'none' },
+    private readonly zone: Zone,
   ) {}
 
   resolve(time: Instant, flags: number): Instant {
     return time + this.shiftOf(time, flags);
+  }
+
+  rangeOf(spans: readonly ClockSpan[]): TimeRange | null {
+    if (spans.length === 0) return null;
+    const range = { from: Infinity, to: -Infinity };
+    for (const [flags, from, to] of spans) {
+      range.from = Math.min(range.from, this.resolve(from, flags));
+      range.to = Math.max(range.to, this.resolve(to, flags));
+    }
+    return range;
   }
 
   /** It is the same for every time of a `ClockSpan`. */
@@ -45,7 +60,9 @@ export class Clock {
   }
 
   assumesZone(spans: readonly ClockSpan[]): boolean {
-    return this.zone.basis === 'none' && spans.some(([flags]) => flags & Flag.noZone);
+    const { basis } = this.zone;
+    const isUnknown = typeof basis === 'object' ? basis.isRelative : basis === 'none';
+    return isUnknown && spans.some(([flags]) => flags & Flag.noZone);
   }
 
   /** What was guessed to resolve these spans. What the file itself says is no guess. */
@@ -60,8 +77,10 @@ export class Clock {
       notes.push(`Its times give no year; assumed ${list}, from ${basis}.`);
     }
     if (spans.some(([flags]) => flags & Flag.noZone) && this.zone.basis !== 'file') {
-      const basis = this.zone.basis === 'neighbour' ? ', as in other logs of its host' : '';
-      notes.push(`Its times give no zone; assumed ${zoneName(this.zone.minutes)}${basis}.`);
+      const { basis, minutes } = this.zone;
+      let grounds = basis === 'neighbour' ? ', as in other logs of its host' : '';
+      if (typeof basis === 'object') grounds = `, which makes it agree with ${basis.witness}`;
+      notes.push(`Its times give no zone; assumed ${zoneName(minutes)}${grounds}.`);
     }
     return notes;
   }
@@ -76,19 +95,42 @@ export class Clock {
  * Infers each file's year and zone from the whole run. It happens on opening, not while indexing,
  * so that one changed file never forces the others to be read again.
  */
-export function inferClocks(files: readonly FileLayout[]): Map<FileLayout, Clock> {
+export function inferClocks(
+  files: readonly FileLayout[],
+  alignments: readonly Alignment[],
+): Map<FileLayout, Clock> {
   const runDate = median(files.flatMap((file) => ownDate(file) ?? []));
-  const zoned = files.filter((file) => ownZone(file) !== null);
-  const zonesByHost = groupBy(zoned, hostOf);
-  return new Map(
-    files.map((file) => {
-      const own = ownZone(file);
-      const neighbours = new Set(zonesByHost.get(hostOf(file))?.map(ownZone));
-      const shared = neighbours.size === 1 ? [...neighbours][0] : null;
-      const basis = own !== null ? 'file' : shared != null ? 'neighbour' : 'none';
-      return [file, new Clock(anchorFor(file, runDate), { minutes: own ?? shared ?? 0, basis })];
-    }),
-  );
+  const aligned = new Map(alignments.map((one) => [one.file, one]));
+  const alignmentOf = (file: FileLayout): Alignment | undefined => aligned.get(file.artifact.path);
+  const statedZones = agreedZones(files, ownZone);
+  const foundZones = agreedZones(files, (file) => {
+    const alignment = alignmentOf(file);
+    return alignment && !alignment.isRelative ? alignment.minutes : null;
+  });
+  const zoneOf = (file: FileLayout): Zone => {
+    const [own, alignment] = [ownZone(file), alignmentOf(file)];
+    if (own !== null) return { minutes: own, basis: 'file' };
+    if (alignment) return { minutes: alignment.minutes, basis: alignment };
+    // A container keeps UTC whatever its host does.
+    const isJournal = file.parts[0]?.segments[0]?.source === 'journal';
+    const shared =
+      statedZones.get(hostOf(file)) ?? (isJournal ? foundZones.get(hostOf(file)) : undefined);
+    return { minutes: shared ?? 0, basis: shared === undefined ? 'none' : 'neighbour' };
+  };
+  return new Map(files.map((file) => [file, new Clock(anchorFor(file, runDate), zoneOf(file))]));
+}
+
+/** By host, where its files agree. */
+function agreedZones(
+  files: readonly FileLayout[],
+  zoneOf: (file: FileLayout) => number | null,
+): Map<string, number> {
+  const zones = new Map<string, number>();
+  const zoned = files.filter((file) => zoneOf(file) !== null);
+  for (const [host, own] of groupBy(zoned, hostOf)) {
+    if (new Set(own.map(zoneOf)).size === 1) zones.set(host, zoneOf(own[0]!)!);
+  }
+  return zones;
 }
 
 export function clockSpans(file: FileLayout): ClockSpan[] {

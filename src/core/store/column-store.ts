@@ -6,14 +6,15 @@ import type { DocumentKind, FileInfo, Problem, RunDocument } from '../model/file
 import type { Content, FullRecord, Instant, RecordId, Row, TimeRange } from '../model/records';
 import { clockSpans, inferClocks, type Clock } from './clock';
 import { describeFile, describeUnread, partsWithBase } from './file-info';
-import { SEGMENT_ID_SPAN, type FileLayout } from './layout';
+import { SEGMENT_ID_SPAN, type Alignment, type FileLayout, type Repeats } from './layout';
 import { PackReader } from './pack';
 import { conditionOf, testOf } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';
 import { inFileOrder, pageOf } from './query/order';
 import { readStretch, readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
+import { withoutRepeats } from './repeats/slices';
 import { StoredSegment, spanning, type ColumnCache } from './segment';
-import type { Filter, SegmentFilter, Store } from './store';
+import type { Filter, Segment, SegmentFilter, Store } from './store';
 
 /** For rules and pages. Filters and counts read their columns anew each time. */
 const COLUMN_CACHE_BYTES = 192 << 20;
@@ -26,6 +27,8 @@ export interface StoreContents {
   problems: readonly Problem[];
   /** The original of each file that is a copy. */
   duplicates: ReadonlyMap<string, string>;
+  alignments: readonly Alignment[];
+  repeats: readonly Repeats[];
   phrases: readonly string[];
   makeSeekable: MakeSeekable;
 }
@@ -44,6 +47,7 @@ export class ColumnStore implements Store, Searchable {
   readonly allSegments: StoredSegment[] = [];
   readonly phrases: readonly string[];
   private readonly byPath = new Map<string, StoredFile>();
+  private countedSegments: Segment[] | undefined;
   private readonly packs: PackReader;
   private readonly cache: ColumnCache = new LRUCache({ maxSize: COLUMN_CACHE_BYTES });
   private readonly documentsByKind = new Map<string, RunDocument<unknown>[]>();
@@ -52,8 +56,12 @@ export class ColumnStore implements Store, Searchable {
   constructor(readonly contents: StoreContents) {
     this.phrases = contents.phrases;
     this.packs = new PackReader(contents.folder);
-    for (const [layout, clock] of inferClocks(contents.files)) this.addFile(layout, clock);
-    this.files = [...this.byPath.values()].map((file) => file.info);
+    const clocks = inferClocks(contents.files, contents.alignments);
+    for (const layout of withJournalsInOrder(contents.files, clocks)) {
+      this.addFile(layout, clocks.get(layout)!);
+    }
+    this.files = contents.files.map(({ artifact }) => this.byPath.get(artifact.path)!.info);
+    this.leaveOut(contents.repeats);
     for (const [path, problems] of groupBy(contents.problems, (problem) => problem.file)) {
       const info = this.byPath.get(path)?.info;
       const isArchive = (): boolean => this.files.some((f) => f.path.startsWith(`${path}!`));
@@ -61,6 +69,17 @@ export class ColumnStore implements Store, Searchable {
       else this.files.push(describeUnread(path, problems, isArchive()));
     }
     this.range = spanning(this.allSegments.map((segment) => segment.range));
+  }
+
+  leaveOut(repeats: readonly Repeats[]): void {
+    this.countedSegments = undefined;
+    for (const { file, segment: index, rows } of repeats) {
+      const { info, segments } = this.byPath.get(file)!;
+      const segment = segments[index]!;
+      segment.repeats = rows;
+      info.records -= segment.count - segment.countedRecords;
+      info.repeatedRecords = (info.repeatedRecords ?? 0) + segment.count - segment.countedRecords;
+    }
   }
 
   file(path: string): StoredFile | undefined {
@@ -117,10 +136,7 @@ export class ColumnStore implements Store, Searchable {
     const segments = this.original(file)?.segments ?? [];
     segments.forEach((segment, index) => {
       if (segment.firstLine > to || (segments[index + 1]?.firstLine ?? Infinity) < from) return;
-      const lines = segment.lines();
-      for (let row = firstAtLeast(lines, from); row < lines.length && lines[row]! <= to; row++) {
-        ids.push(segment.firstId + row);
-      }
+      for (const row of rowsOnLines(segment, from, to)) ids.push(segment.firstId + row);
     });
     return this.read(ids);
   }
@@ -133,7 +149,9 @@ export class ColumnStore implements Store, Searchable {
   /** The last record that begins on or before a line. */
   recordAt(file: string, line: number): RecordId | null {
     const segment = this.original(file)?.segments.findLast((s) => s.firstLine <= line);
-    return segment ? segment.firstId + firstAtLeast(segment.lines(), line + 1) - 1 : null;
+    if (!segment) return null;
+    if (segment.layout.reversed) return segment.firstId + rowsOnLines(segment, 0, line).at(-1)!;
+    return segment.firstId + firstAtLeast(segment.lines(), line + 1) - 1;
   }
 
   has(id: RecordId): boolean {
@@ -141,13 +159,14 @@ export class ColumnStore implements Store, Searchable {
     return segment !== undefined && id - segment.firstId < segment.count;
   }
 
-  segments({ source, file, from, to }: SegmentFilter = {}): StoredSegment[] {
+  segments({ source, file, from, to }: SegmentFilter = {}): Segment[] {
     const sourceTest = testOf(source ?? (() => true));
     const fileTest = testOf(file ?? (() => true));
     const inTime = (range: TimeRange | null): boolean =>
       (from === undefined || (range !== null && range.to >= from)) &&
       (to === undefined || (range !== null && range.from <= to));
-    return this.allSegments.filter(
+    this.countedSegments ??= this.allSegments.flatMap(withoutRepeats);
+    return this.countedSegments.filter(
       (s) => sourceTest(s.source) && inTime(s.range) && fileTest(s.file),
     );
   }
@@ -184,23 +203,31 @@ export class ColumnStore implements Store, Searchable {
     return this.byPath.get(this.contents.duplicates.get(path) ?? path);
   }
 
-  private segmentOf(id: RecordId): StoredSegment {
+  segmentOf(id: RecordId): StoredSegment {
     return this.allSegments[Math.floor(id / SEGMENT_ID_SPAN)]!;
   }
 
   private addFile(layout: FileLayout, clock: Clock): void {
     const duplicateOf = this.contents.duplicates.get(layout.artifact.path) ?? null;
-    const segments: StoredSegment[] = [];
-    for (const { part, lineBase } of partsWithBase(layout)) {
-      const readBlob = this.packs.read.bind(this.packs, part.pack);
-      const copyBlob = this.packs.copy.bind(this.packs, part.pack);
-      const home = { layout, lineBase, clock, cache: this.cache, readBlob, copyBlob };
-      for (const segment of part.segments) {
-        const firstId = (this.allSegments.length + segments.length) * SEGMENT_ID_SPAN;
-        segments.push(new StoredSegment(firstId, segment, home));
-      }
+    const stored = partsWithBase(layout).flatMap(({ part, lineBase }) => {
+      const home = {
+        layout,
+        lineBase,
+        clock,
+        cache: this.cache,
+        packs: this.packs,
+        pack: part.pack,
+      };
+      return part.segments.map((segment) => ({ segment, home }));
+    });
+    const isNewestFirst = stored[0]?.segment.reversed === 'all';
+    const segments = stored.map(({ segment, home }, index) => {
+      const place = this.allSegments.length + (isNewestFirst ? stored.length - 1 - index : index);
+      return new StoredSegment(place * SEGMENT_ID_SPAN, segment, home);
+    });
+    if (duplicateOf === null) {
+      this.allSegments.push(...(isNewestFirst ? segments.toReversed() : segments));
     }
-    if (duplicateOf === null) this.allSegments.push(...segments);
     const format = formats.find(({ id, name }) => (id ?? name) === layout.formatId);
     const name = format?.name ?? layout.formatId;
     const info = describeFile(layout, { format: name, clock, segments, duplicateOf });
@@ -218,6 +245,33 @@ export class ColumnStore implements Store, Searchable {
       return stored.map(({ line, data }) => ({ file: info.path, line: line + lineBase, data }));
     });
   }
+}
+
+/** Ids break ties of time, so the files of a rotated journal take theirs oldest first. */
+function withJournalsInOrder(
+  files: readonly FileLayout[],
+  clocks: ReadonlyMap<FileLayout, Clock>,
+): FileLayout[] {
+  const ranges = new Map<FileLayout, TimeRange>();
+  for (const file of files) {
+    const isJournal = file.parts[0]?.segments[0]?.source === 'journal';
+    const range = isJournal && clocks.get(file)!.rangeOf(clockSpans(file));
+    if (range) ranges.set(file, range);
+  }
+  const journals = [...ranges].sort(([, a], [, b]) => a.from - b.from || a.to - b.to).values();
+  return files.map((file) => (ranges.has(file) ? journals.next().value![0] : file));
+}
+
+/** In line order. */
+function rowsOnLines(segment: StoredSegment, from: number, to: number): number[] {
+  const lines = segment.lines();
+  const { reversed } = segment.layout;
+  const rows: number[] = [];
+  const end = reversed ? lines.length : firstAtLeast(lines, to + 1);
+  for (let row = reversed ? 0 : firstAtLeast(lines, from); row < end; row++) {
+    if (lines[row]! >= from && lines[row]! <= to) rows.push(row);
+  }
+  return reversed ? rows.sort((a, b) => lines[a]! - lines[b]!) : rows;
 }
 
 function firstAtLeast(sorted: Uint32Array, value: number): number {

@@ -14,7 +14,7 @@ export function describeFile(
   const file = layout.artifact.path;
   const skipped = skippedLines(layout);
   const problems = partsWithBase(layout).flatMap(({ part, lineBase }) =>
-    part.problems.map(({ line, message }) => ({ file, line: line && line + lineBase, message })),
+    part.problems.map(({ line, ...rest }) => ({ file, line: line && line + lineBase, ...rest })),
   );
   const count = sum(read.segments.map((s) => s.count)) + sum(layout.parts.map((p) => p.items));
   return {

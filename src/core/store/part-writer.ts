@@ -1,9 +1,10 @@
 import type { Block } from '../artifacts/artifact';
 import type { RecordBatch, RecordWriter, Sink, TextColumn } from '../formats/format';
 import { stripAnsi } from '../formats/log/scan/ansi';
-import type { DocumentKind } from '../model/files';
+import type { DocumentKind, Problem } from '../model/files';
 import type { Instant, Source } from '../model/records';
-import type { PartLayout, SegmentLayout } from './layout';
+import type { PartLayout, RowSpan, SegmentLayout } from './layout';
+import { findNewestFirst, movedRow, reverseRows } from './oldest-first';
 import type { PackWriter } from './pack';
 import type { PhraseScanner } from './phrase-scanner';
 import { RecordBuffer, type ColumnArrays } from './record-buffer';
@@ -43,8 +44,15 @@ export class PartWriter implements Sink {
 
   batch(batch: RecordBatch): void {
     if (batch.count === 0) return;
-    const segment = writeSegment(this.tools.pack, batch);
-    if (this.phraseHits) segment.phrases = this.writePhraseHits(batch, this.phraseHits);
+    const reversed = findNewestFirst(batch);
+    const phrases = this.phraseHits && this.writePhraseHits(batch, this.phraseHits, reversed);
+    const firstLine = batch.line[0]!;
+    if (reversed.length > 0) reverseRows(batch, reversed);
+    const segment = writeSegment(this.tools.pack, batch, firstLine);
+    if (phrases) segment.phrases = phrases;
+    if (reversed[0]) {
+      segment.reversed = reversed[0][1] - reversed[0][0] === batch.count ? 'all' : 'some';
+    }
     this.part.node ??= firstValue(batch.text.node) ?? null;
     this.part.segments.push(segment);
   }
@@ -69,9 +77,9 @@ export class PartWriter implements Sink {
     if (skipped.count++ < LISTED_SKIPPED_LINES) skipped.lines.push(line);
   }
 
-  problem(message: string, line?: number): void {
+  problem(message: string, line?: number, kind?: Problem['kind']): void {
     if (this.part.problems.length === LISTED_PROBLEMS) return;
-    this.part.problems.push({ line: line ?? null, message });
+    this.part.problems.push({ line: line ?? null, message, ...(kind && { kind }) });
   }
 
   noteDate(time: Instant): void {
@@ -107,10 +115,15 @@ export class PartWriter implements Sink {
     return { ...this.part, bytes };
   }
 
-  private writePhraseHits(batch: RecordBatch, hits: number[]): SegmentLayout['phrases'] {
+  private writePhraseHits(
+    batch: RecordBatch,
+    hits: number[],
+    reversed: readonly RowSpan[],
+  ): SegmentLayout['phrases'] {
     const pairs: number[] = [];
     const present = new Set<number>();
-    const note = (phrase: number, row: number): void => {
+    const note = (phrase: number, asRead: number): void => {
+      const row = movedRow(asRead, reversed);
       if (pairs.at(-1) !== row || pairs.at(-2) !== phrase) pairs.push(phrase, row);
       present.add(phrase);
     };

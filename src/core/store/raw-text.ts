@@ -38,6 +38,7 @@ export async function* readText(
 
   const artifact = await makeSeekable(segment.home.layout.artifact);
   const [offsets, lengths] = [segment.offsets(), segment.lengths()];
+  if (segment.layout.reversed) inFile.sort((a, b) => offsets[a]! - offsets[b]!);
   const descriptor = openSync(artifact.diskPath, 'r');
   let bytes = Buffer.alloc(0);
   try {

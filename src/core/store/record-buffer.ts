@@ -16,6 +16,9 @@ export class ColumnArrays {
   readonly length = new Uint32Array(MAX_BATCH_RECORDS);
   readonly time = new Float64Array(MAX_BATCH_RECORDS);
   readonly flags = new Uint16Array(MAX_BATCH_RECORDS);
+  /** All 0 between batches. */
+  readonly fingerprint = new Float64Array(MAX_BATCH_RECORDS);
+  readonly entryClock = new Float64Array(MAX_BATCH_RECORDS);
   readonly text: Partial<Record<TextField, Uint16Array>> = {};
 }
 
@@ -26,6 +29,7 @@ export class RecordBuffer implements RecordWriter {
   private readonly columns = new Map<TextField, TextColumnBuffer>();
   private storedText = new Map<number, string>();
   private storedCharacters = 0;
+  private hasEntries = false;
 
   constructor(
     private readonly source: Source,
@@ -50,6 +54,12 @@ export class RecordBuffer implements RecordWriter {
     this.arrays.length[this.row] = endOffset - this.arrays.offset[this.row]!;
   }
 
+  setEntry(fingerprint: number, clock: number): void {
+    this.arrays.fingerprint[this.row] = fingerprint;
+    this.arrays.entryClock[this.row] = clock;
+    this.hasEntries = true;
+  }
+
   column(field: TextField): TextColumnBuffer {
     let column = this.columns.get(field);
     if (!column) {
@@ -72,12 +82,15 @@ export class RecordBuffer implements RecordWriter {
     const count = this.row + 1;
     if (count === 0) return;
     const { source, storedText } = this;
-    const { line, offset, length, time, flags } = this.arrays;
+    const { line, offset, length, time, flags, fingerprint, entryClock } = this.arrays;
     const text: RecordBatch['text'] = {};
     for (const [field, column] of this.columns) text[field] = column.finish(count);
+    const batch = { source, count, line, offset, length, time, flags, text, storedText };
     try {
-      this.onBatch({ source, count, line, offset, length, time, flags, text, storedText });
+      this.onBatch(this.hasEntries ? { ...batch, fingerprint, entryClock } : batch);
     } finally {
+      if (this.hasEntries) fingerprint.fill(0, 0, count);
+      this.hasEntries = false;
       for (const column of this.columns.values()) column.clear(count);
       this.storedText = new Map();
       this.storedCharacters = 0;

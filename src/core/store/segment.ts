@@ -1,4 +1,5 @@
 import type { LRUCache } from 'lru-cache';
+import { sum } from '../model/collections';
 import {
   TEXT_FIELDS,
   type RecordId,
@@ -9,7 +10,14 @@ import {
 } from '../model/records';
 import { CLOCK_FLAGS, type Clock } from './clock';
 import { Dictionary } from './dictionary';
-import { SEGMENT_ID_SPAN, type BlobRef, type FileLayout, type SegmentLayout } from './layout';
+import {
+  SEGMENT_ID_SPAN,
+  type BlobRef,
+  type FileLayout,
+  type RowSpan,
+  type SegmentLayout,
+} from './layout';
+import type { PackReader } from './pack';
 import type { Segment } from './store';
 
 /** Shared by every segment that lacks a column. Never written to. */
@@ -34,8 +42,8 @@ export interface SegmentHome {
   lineBase: number;
   clock: Clock;
   cache: ColumnCache;
-  readBlob(blob: BlobRef): Buffer<ArrayBuffer>;
-  copyBlob(blob: BlobRef, target: Uint8Array): void;
+  packs: PackReader;
+  pack: string;
 }
 
 /** Loads columns as they are asked for, into a cache of bounded size. */
@@ -45,6 +53,8 @@ export class StoredSegment implements Segment {
   readonly count: number;
   readonly firstLine: number;
   readonly range: TimeRange | null;
+  /** Rows that tell what others already do, in rising order. No query finds them. */
+  repeats: readonly RowSpan[] = [];
 
   constructor(
     readonly firstId: RecordId,
@@ -55,12 +65,15 @@ export class StoredSegment implements Segment {
     this.source = layout.source;
     this.count = layout.count;
     this.firstLine = layout.firstLine + home.lineBase;
-    this.range = spanning(
-      layout.clocks.map(([flags, from, to]) => ({
-        from: home.clock.resolve(from, flags),
-        to: home.clock.resolve(to, flags),
-      })),
-    );
+    this.range = home.clock.rangeOf(layout.clocks);
+  }
+
+  get countedRecords(): number {
+    return this.count - sum(this.repeats.map(([start, end]) => end - start));
+  }
+
+  fingerprints(): Float64Array {
+    return this.load(this.layout.numbers.fingerprint!, ({ buffer }) => new Float64Array(buffer));
   }
 
   times(): Float64Array {
@@ -127,7 +140,7 @@ export class StoredSegment implements Segment {
     return this.constantColumn(column === undefined ? 0 : 1);
   }
 
-  numberColumn(name: 'code' | 'flags' | 'duration'): Column {
+  numberColumn(name: 'code' | 'flags' | 'duration' | 'fingerprint'): Column {
     const blob = this.layout.numbers[name];
     if (blob) return this.stored(blob);
     return name === 'duration' ? columnOf(this.durations()) : this.constantColumn(0);
@@ -200,7 +213,10 @@ export class StoredSegment implements Segment {
   }
 
   private stored(blob: BlobRef): Column {
-    return { byteLength: blob[1], copyTo: (target) => this.home.copyBlob(blob, target) };
+    return {
+      byteLength: blob[1],
+      copyTo: (target) => this.home.packs.copy(this.home.pack, blob, target),
+    };
   }
 
   private dictionary(field: TextField): Dictionary {
@@ -229,7 +245,7 @@ export class StoredSegment implements Segment {
   ): Value {
     let value = this.home.cache.get(blob) as Value | undefined;
     if (!value) {
-      value = parse(this.home.readBlob(blob));
+      value = parse(this.home.packs.read(this.home.pack, blob));
       this.home.cache.set(blob, value, { size: Math.ceil(blob[1] * weight) + 1 });
     }
     return value;

@@ -9,7 +9,10 @@ import type {
   TimeRange,
 } from '../model/records';
 
-/** An indexed run, as rules see it. Duplicate files appear in `files` and nowhere else. */
+/**
+ * An indexed run, as rules see it. Duplicate files appear in `files` and nowhere else. A journal
+ * entry or audit event that is told several times is found once, though `readLines` shows each.
+ */
 export interface Store {
   readonly files: readonly FileInfo[];
   readonly range: TimeRange | null;

@@ -9,15 +9,20 @@ import {
   type SegmentLayout,
 } from './layout';
 import type { PackWriter } from './pack';
+import { findPrintouts } from './repeats/printouts';
 
 const NARROW_CODES = new Uint8Array(SEGMENT_ID_SPAN);
 
-export function writeSegment(pack: PackWriter, batch: RecordBatch): SegmentLayout {
+export function writeSegment(
+  pack: PackWriter,
+  batch: RecordBatch,
+  firstLine: number,
+): SegmentLayout {
   const { source, count } = batch;
   const segment: SegmentLayout = {
     source,
     count,
-    firstLine: batch.line[0]!,
+    firstLine,
     ...summariseTimes(batch),
     numbers: {},
     text: {},
@@ -30,6 +35,7 @@ export function writeSegment(pack: PackWriter, batch: RecordBatch): SegmentLayou
     const column = batch.text[field];
     if (column) segment.text[field] = writeText(pack, column, count);
   }
+  if (batch.entryClock) segment.printouts = findPrintouts(batch);
   if (batch.storedText?.size) segment.stored = writeStoredText(pack, batch.storedText);
   return segment;
 }

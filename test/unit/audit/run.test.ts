@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { openFiles } from '../../support/run';
 import { line } from './support';
 
-const log = `${line()}\r\nmaster-1 ${line({ responseStatus: { code: 503 } })}\r\n`;
+const log = `${line()}\r\nmaster-1 ${line({ auditID: 'a2', responseStatus: { code: 503 } })}\r\n`;
 
 test.each([
   ['plain', Buffer.from(log)],
@@ -16,7 +16,7 @@ test.each([
   const message = 'get /api/v1/namespaces/shop/pods/web/status';
   expect(await store.find({ source: 'audit', server: 'openshift-apiserver' })).toMatchObject([
     { line: 1, node: 'master-0', message: `${message} 200`, text: line() },
-    { line: 2, node: 'master-1', message: `${message} 503`, fields: { auditID: 'a1' } },
+    { line: 2, node: 'master-1', message: `${message} 503`, fields: { auditID: 'a2' } },
   ]);
   expect(store.files).toMatchObject([{ format: 'audit', records: 2, skippedLines: 0 }]);
 });

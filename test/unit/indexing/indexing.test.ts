@@ -44,7 +44,7 @@ test('a file of several segments keeps every record and line', async () => {
   });
 });
 
-test('a log collected twice counts once; one that only starts alike counts', async () => {
+test('a log collected twice counts once; one that only starts alike adds what is its own', async () => {
   const { triage } = await openFiles({
     'early/audit.log': auditLog(5),
     'late/audit.log': auditLog(9),
@@ -55,9 +55,9 @@ test('a log collected twice counts once; one that only starts alike counts', asy
     [0, 'late/audit.log'],
     [9, null],
     [0, 'late/audit.log'],
-    [5, null],
+    [1, null],
   ]);
-  expect(triage.records.audit).toBe(14);
+  expect(triage.records.audit).toBe(10);
 });
 
 test('two pods or nodes that logged the same lines both count', async () => {

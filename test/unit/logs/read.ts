@@ -32,6 +32,7 @@ export async function read(content: string | Buffer, path = 'a.log', blockSize =
     add: (line, offset, length, time, flags) =>
       rows.push({ line, offset, end: offset + length, time, flags }),
     extend: (end) => (rows.at(-1).end = end),
+    setEntry: () => undefined,
     column: (field) => ({ set: (value) => value && (rows.at(-1)[field] = value) }),
     setText: (text) => (rows.at(-1).text = text),
     fill: (field, value) => (filled[field] = value),

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { dump } from 'js-yaml';
 import { auditLog } from '../../support/audit-lines';
+import { crashLoop, printed } from '../../support/journal-modes';
 
 export const SAMPLE_RUN = path.join(import.meta.dirname, '../../../media/sample/run');
 
@@ -79,6 +80,8 @@ export const SAMPLES: Sample[] = [
     'journal-iso.log',
     lines((n) => `2026-03-10T09:00:0${n}+0000 worker-1 kubelet[17]: ${klog(n)}`),
   ),
+  whole('journal-verbose', 'journal.verbose', printed(crashLoop({ host: 'pine-2' }), 'verbose')),
+  whole('journal-cat', 'cat/journal.txt', printed(crashLoop(), 'cat')),
   byLine('journal-json', 'journal.jsonl', jsonLines(entry)),
   whole(
     'journal-export',

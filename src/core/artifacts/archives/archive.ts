@@ -1,5 +1,6 @@
 import { shorten } from '../../model/text';
 import type { Codec } from '../artifact';
+import type { Report } from '../codecs/codec';
 
 /** An archive's bytes on disk. A compressed one is expanded only as far as it is asked for. */
 export interface ArchiveBytes {
@@ -31,10 +32,7 @@ export interface Member {
 }
 
 /** Yields each member once its bytes are on disk, and reports damage to the archive itself. */
-export type ArchiveReader = (
-  archive: ArchiveBytes,
-  report: (message: string) => void,
-) => AsyncIterable<Member>;
+export type ArchiveReader = (archive: ArchiveBytes, report: Report) => AsyncIterable<Member>;
 
 /** The end of a long name says most. `name` is null before the first member. */
 export function placeOf(where: 'in' | 'after', name: string | null): string {

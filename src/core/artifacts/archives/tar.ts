@@ -1,5 +1,6 @@
 import { formatCount } from '../../model/text';
 import { countLeadingNuls } from '../bytes';
+import type { Report } from '../codecs/codec';
 import { archiveCut, placeOf, type ArchiveBytes, type Member } from './archive';
 
 const BLOCK = 512;
@@ -22,6 +23,11 @@ export function isTar(start: Buffer): boolean {
   return /^ustar(\0| {2}\0)/.test(start.toString('latin1', 257, 265)) || isTarHeader(start);
 }
 
+/** Less than one header: a name padded with NULs, and perhaps the digits that follow it. */
+export function isTarStump(start: Buffer): boolean {
+  return start.length < BLOCK && /^[!-~]+\0{8}[\0 0-7]*$/.test(start.toString('latin1', 0, 148));
+}
+
 function isTarHeader(block: Buffer): boolean {
   if (block.length < BLOCK) return false;
   const stated = numberAt(block, 148, 8);
@@ -32,10 +38,7 @@ function isTarHeader(block: Buffer): boolean {
   return sum === stated && block.includes(0);
 }
 
-export async function* readTar(
-  archive: ArchiveBytes,
-  report: (message: string) => void,
-): AsyncIterable<Member> {
+export async function* readTar(archive: ArchiveBytes, report: Report): AsyncIterable<Member> {
   let overrides: Overrides = {};
   let last: string | null = null;
   for (let position = 0; ;) {
@@ -44,7 +47,7 @@ export async function* readTar(
     const statedSize = isTarHeader(header) ? numberAt(header, 124, 12) : NaN;
     if (Number.isNaN(statedSize)) {
       if (header.length === 0 || (header.length < BLOCK && header[0] !== 0)) {
-        return report(archiveCut('after', last));
+        return report(archiveCut('after', last), 'cut');
       }
       const gap = await skipToHeader(archive, position);
       const isEndMark = countLeadingNuls(header) === header.length;
@@ -82,7 +85,7 @@ export async function* readTar(
       yield type === 'S' || overrides.sparse ? { ...member, refusal: SPARSE } : member;
     }
     last = name;
-    if (cut) return report(archiveCut('in', last));
+    if (cut) return report(archiveCut('in', last), 'cut');
     overrides = {};
   }
 }

@@ -1,3 +1,4 @@
+import type { Report } from '../codecs/codec';
 import { archiveCut, type ArchiveBytes, type Member } from './archive';
 import {
   CENTRAL_HEADER,
@@ -13,10 +14,7 @@ const DESCRIPTOR = Buffer.from('PK\x07\x08', 'latin1');
 const SCAN_BYTES = 64 * 1024;
 
 /** Walks the local headers of a zip that has no usable central directory. */
-export function* salvageZip(
-  archive: ArchiveBytes,
-  report: (message: string) => void,
-): Generator<Member> {
+export function* salvageZip(archive: ArchiveBytes, report: Report): Generator<Member> {
   let last: string | null = null;
   let position = 0;
   for (const at of marks(archive, LOCAL_HEADER.mark, () => position)) {
@@ -31,15 +29,15 @@ export function* salvageZip(
     if (!isFolder(entry)) yield member;
     last = entry.name;
     if (member.cut) {
-      return report(archiveCut('in', last));
+      return report(archiveCut('in', last), 'cut');
     }
     position = member.end;
   }
-  report(
-    archive.read(position, 32).includes(CENTRAL_HEADER.mark)
-      ? "The archive's directory is cut short or damaged. Its members were read without it."
-      : archiveCut('after', last),
-  );
+  if (archive.read(position, 32).includes(CENTRAL_HEADER.mark)) {
+    report("The archive's directory is cut short or damaged. Its members were read without it.");
+  } else {
+    report(archiveCut('after', last), 'cut');
+  }
 }
 
 /** A zip written as a stream gives each size after the data: the first that fits is the one. */

@@ -1,3 +1,4 @@
+import type { Report } from '../codecs/codec';
 import type { ArchiveBytes, Member } from './archive';
 import {
   CENTRAL_HEADER,
@@ -23,10 +24,7 @@ interface Directory {
 }
 
 /** Reads by the central directory at the end, or without it if it is cut off or damaged. */
-export async function* readZip(
-  archive: ArchiveBytes,
-  report: (message: string) => void,
-): AsyncIterable<Member> {
+export async function* readZip(archive: ArchiveBytes, report: Report): AsyncIterable<Member> {
   await archive.reach(Infinity);
   const directory = findDirectory(archive);
   if (!directory || !isIntact(archive, directory)) return yield* salvageZip(archive, report);

@@ -1,3 +1,4 @@
+import type { Problem } from '../../model/files';
 import type { Limits } from '../limits';
 
 /** Bytes that can be read from their start more than once. A chunk is never reused. */
@@ -7,21 +8,28 @@ export interface ByteSource {
   open(): AsyncIterable<Buffer>;
 }
 
+/** Says in a sentence what is damaged. */
+export type Report = (message: string, kind?: Problem['kind']) => void;
+
 export interface DecodeContext {
   limits: Limits;
-  /** Says in a sentence what is damaged. */
-  report(message: string): void;
+  report: Report;
 }
 
 /** Yields all that can be decoded. Damage is reported, never thrown. */
 export type Decoder = (source: ByteSource, context: DecodeContext) => AsyncIterable<Buffer>;
 
-export function cutShort(format: string): string {
-  return `The ${format} data is cut short. What came before the cut was read.`;
-}
+/** How a stream's data ended. */
+export type Ending = 'whole' | 'cut' | 'corrupt';
 
-export function corrupt(format: string): string {
-  return `The ${format} data is damaged. What came before the damage was read, and its last lines may be wrong.`;
+export function reportEnding(ending: Ending, format: string, report: Report): void {
+  if (ending === 'cut') {
+    report(`The ${format} data is cut short. What came before the cut was read.`, 'cut');
+  } else if (ending === 'corrupt') {
+    report(
+      `The ${format} data is damaged. What came before the damage was read, and its last lines may be wrong.`,
+    );
+  }
 }
 
 export function failedChecksum(format: string): string {

@@ -1,14 +1,14 @@
 import { crc32 } from '../checksum';
 import {
-  corrupt,
-  cutShort,
   failedChecksum,
+  reportEnding,
   trailingBytes,
   type ByteSource,
   type DecodeContext,
+  type Ending,
 } from './codec';
 import { Cursor } from './cursor';
-import { inflate, type Ending } from './inflate';
+import { inflate } from './inflate';
 
 const MAGIC = Buffer.from([0x1f, 0x8b, 8]);
 const FLAG = { headerCrc: 2, extra: 4, name: 8, comment: 16 };
@@ -32,11 +32,9 @@ export async function* decodeGzip(
         if (!(await cursor.skipTo(MAGIC))) return;
       }
       const ending = yield* decodeStream(source, cursor, report);
-      if (ending === 'cut') return report(cutShort('gzip'));
-      if (ending === 'corrupt') {
-        report(corrupt('gzip'));
-        damaged++;
-      }
+      reportEnding(ending, 'gzip', report);
+      if (ending === 'cut') return;
+      if (ending === 'corrupt') damaged++;
     }
   } finally {
     await cursor.close();

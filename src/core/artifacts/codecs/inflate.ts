@@ -1,8 +1,6 @@
 import { createInflateRaw, inflateRawSync } from 'node:zlib';
-import { corrupt, cutShort, type ByteSource, type DecodeContext } from './codec';
+import { reportEnding, type ByteSource, type DecodeContext, type Ending } from './codec';
 import { Cursor } from './cursor';
-
-export type Ending = 'whole' | 'cut' | 'corrupt';
 
 const TARGET_OUTPUT = 1 << 20;
 /** Deflate expands at most 1,032 times, so the size of a piece bounds the memory that it takes. */
@@ -16,8 +14,7 @@ export async function* decodeDeflate(
 ): AsyncGenerator<Buffer> {
   const cursor = new Cursor(source.open());
   try {
-    const ending = yield* inflate(source, cursor);
-    if (ending !== 'whole') report(ending === 'cut' ? cutShort('zip') : corrupt('zip'));
+    reportEnding(yield* inflate(source, cursor), 'zip', report);
   } finally {
     await cursor.close();
   }

@@ -2,12 +2,12 @@ import loadXxhash from 'xxhash-wasm';
 import { formatBytes } from '../../model/text';
 import { startsWith } from '../bytes';
 import {
-  corrupt,
-  cutShort,
   failedChecksum,
+  reportEnding,
   trailingBytes,
   type ByteSource,
   type DecodeContext,
+  type Ending,
 } from './codec';
 import { Cursor } from './cursor';
 import { BlockDecoder, MAX_BLOCK_BYTES } from './zstd-blocks';
@@ -43,8 +43,10 @@ export async function* decodeZstd(
         await cursor.skip(8 + start.readUInt32LE(4));
         continue;
       }
-      const failure = isZstd(start) ? yield* decodeFrame(cursor, context) : trailingBytes('zstd');
-      if (failure) return context.report(failure);
+      if (!isZstd(start)) return context.report(trailingBytes('zstd'));
+      const ending = yield* decodeFrame(cursor, context);
+      if (ending !== 'whole')
+        return ending === 'refused' ? undefined : reportEnding(ending, 'zstd', context.report);
     }
   } finally {
     await cursor.close();
@@ -54,40 +56,43 @@ export async function* decodeZstd(
 async function* decodeFrame(
   cursor: Cursor,
   { limits, report }: DecodeContext,
-): AsyncGenerator<Buffer, string | null> {
+): AsyncGenerator<Buffer, Ending | 'refused'> {
   const frame = await readFrameHeader(cursor);
-  if (!frame) return cutShort('zstd');
+  if (!frame) return 'cut';
   if (frame.windowBytes > limits.zstdWindowBytes) {
-    return `The zstd data needs a window of ${formatBytes(frame.windowBytes)}, above the limit of ${formatBytes(limits.zstdWindowBytes)}, and was not read.`;
+    report(
+      `The zstd data needs a window of ${formatBytes(frame.windowBytes)}, above the limit of ${formatBytes(limits.zstdWindowBytes)}, and was not read.`,
+    );
+    return 'refused';
   }
   const hash = frame.hasChecksum ? (await (xxhash ??= loadXxhash())).create64() : null;
   let decoder: BlockDecoder | undefined;
   for (let last = false; !last;) {
     const header = await cursor.take(3);
-    if (header.length < 3) return cutShort('zstd');
+    if (header.length < 3) return 'cut';
     const bits = header.readUIntLE(0, 3);
     last = (bits & 1) === 1;
-    if (bits >> 3 > MAX_BLOCK_BYTES) return corrupt('zstd');
+    if (bits >> 3 > MAX_BLOCK_BYTES) return 'corrupt';
     const size = ((bits >> 1) & 3) === RUN_LENGTH_BLOCK ? 1 : bits >> 3;
     const body = await cursor.take(size);
-    if (body.length < size) return cutShort('zstd');
+    if (body.length < size) return 'cut';
     let block: Buffer;
     try {
       decoder ??= new BlockDecoder(frame.bytes);
       block = decoder.decode(header, body, last);
     } catch {
-      return corrupt('zstd');
+      return 'corrupt';
     }
     hash?.update(block);
     yield block;
   }
-  if (!hash) return null;
+  if (!hash) return 'whole';
   const checksum = await cursor.take(4);
-  if (checksum.length < 4) return cutShort('zstd');
+  if (checksum.length < 4) return 'cut';
   if (checksum.readUInt32LE(0) !== Number(hash.digest() & 0xffffffffn)) {
     report(failedChecksum('zstd'));
   }
-  return null;
+  return 'whole';
 }
 
 interface FrameHeader {

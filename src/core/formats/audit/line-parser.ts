@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { stringAt } from '../../model/collections';
+import { unwrap } from '../log/scan';
 import { isEvent, listedEvents, provesAuditLog, type AuditEvent } from './event';
 import { COMMA, OPEN_BRACE, RETURN, parseJson, startOfLastObject } from './json-bytes';
 import { isHostName } from './origin';
@@ -175,7 +176,7 @@ export function readPrefix(bytes: Buffer): { node?: string; isDamaged: boolean }
   const isCut = end < bytes.length;
   const node = prefix.trimEnd();
   if (node !== prefix && isHostName(node)) return { node, isDamaged: isCut };
-  return { isDamaged: isCut || !ENVELOPE.test(prefix) };
+  return { isDamaged: isCut || !(ENVELOPE.test(prefix) || unwrap(prefix).trim() === '') };
 }
 
 /** Takes off white space and the NULs that truncating a log in place leaves. */

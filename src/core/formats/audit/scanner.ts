@@ -1,4 +1,5 @@
 import { instantiate, type Assembly } from '../../model/assets';
+import { stringAt } from '../../model/collections';
 import { oneLine, type RecordBatch } from '../format';
 import { columnsOf, EVENT_FIELDS } from './event';
 import type { FoundEvent } from './line-parser';
@@ -11,17 +12,21 @@ type ScannerAssembly = Assembly & {
   addRow(): number;
   isFull(): number;
   intern(field: number, start: number, length: number): number;
+  fingerprint(id: number, stage: number, time: number): number;
   valueCount(field: number): number;
   joinValues(field: number, at: number): number;
 };
 
+const ID_BYTES = 256;
 const SCANNED_FIELDS = [...EVENT_FIELDS, 'node'] as const;
 
 /** One batch of columns in WebAssembly memory, and the two ways to add rows to it. */
 export class Scanner {
   /** Whole lines are copied here for `scan`. */
   readonly input: Buffer;
-  readonly columns: Required<Omit<RecordBatch, 'source' | 'count' | 'text' | 'storedText'>>;
+  readonly columns: Required<
+    Omit<RecordBatch, 'source' | 'count' | 'text' | 'storedText' | 'entryClock'>
+  >;
   private readonly assembly: ScannerAssembly;
   private readonly memory: Buffer;
   private readonly scratch: Buffer;
@@ -44,6 +49,7 @@ export class Scanner {
       flags: new Uint16Array(buffer, constant('FLAGS'), items),
       code: new Uint16Array(buffer, constant('CODES'), items),
       duration: new Float64Array(buffer, constant('DURATIONS'), items),
+      fingerprint: new Float64Array(buffer, constant('FINGERPRINTS'), items),
     };
     this.textCodes = SCANNED_FIELDS.map(
       (_, field) => new Uint16Array(buffer, constant('TEXT_CODES') + field * items * 2, items),
@@ -78,6 +84,7 @@ export class Scanner {
     this.columns.flags[row] = flags;
     this.columns.code[row] = code;
     this.columns.duration[row] = duration;
+    this.columns.fingerprint[row] = this.fingerprint(stringAt(event, 'auditID'), text.stage, time);
     SCANNED_FIELDS.forEach((name, field) => {
       this.textCodes[field]![row] = this.intern(field, name === 'node' ? node : text[name]);
     });
@@ -103,6 +110,15 @@ export class Scanner {
       if (size > 0) columns[name] = { values, size, codes: this.textCodes[field]! };
     });
     return columns;
+  }
+
+  private fingerprint(id: string | undefined, stage: string | undefined, time: number): number {
+    const place = (text: string | undefined, at: number): number => {
+      if (text === undefined) return 0;
+      this.scratch.write('"', at + this.scratch.write(text, at, ID_BYTES - 1));
+      return this.scratch.byteOffset + at;
+    };
+    return this.assembly.fingerprint(place(id, 0), place(stage, ID_BYTES), time);
   }
 
   /** A value is cut to the size of the scratch space; the record's text keeps all of it. */

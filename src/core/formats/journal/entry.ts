@@ -3,7 +3,7 @@ import type { Head, Sink } from '../format';
 import { contentOf } from '../log/decode';
 import { parseObject, type Fields } from '../log/json';
 import { Output, type Extent } from '../log/output';
-import { Line, scanMessage } from '../log/scan';
+import { Line, scanMessage, unwrap } from '../log/scan';
 import { stripAnsi } from '../log/scan/ansi';
 import type { Level } from '../log/scan/levels';
 
@@ -49,7 +49,8 @@ export function parseJsonEntry(text: string): Fields | undefined {
 }
 
 export function decodeJsonEntry(text: string): Content {
-  return decodeEntry(parseJsonEntry(text.includes('\x1b') ? stripAnsi(text) : text) ?? {});
+  const isBare = text.startsWith('{') && !text.includes('\x1b');
+  return decodeEntry(parseJsonEntry(isBare ? text : text.split('\n').map(unwrap).join('')) ?? {});
 }
 
 export function decodeEntry(entry: Fields): Content {

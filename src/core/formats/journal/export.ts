@@ -2,6 +2,7 @@ import type { Content } from '../../model/records';
 import type { Format, FormatInput, Sink } from '../format';
 import type { Fields } from '../log/json';
 import type { Extent } from '../log/output';
+import { unwrap } from '../log/scan';
 import { stripAnsi } from '../log/scan/ansi';
 import { CR, LF, skipPadding } from '../log/scan/bytes';
 import { decodeEntry, decodeJsonEntry, EntryOutput, isEntry } from './entry';
@@ -15,7 +16,11 @@ const LARGEST_FIELD = 64 * 1024 * 1024;
 export const exportJournal: Format = {
   name: 'journal',
   id: 'journal-export',
-  recognises: ({ text }) => /^__REALTIME_TIMESTAMP=\d/m.test(stripAnsi(text.slice(0, 4096))),
+  recognises({ text }) {
+    const start = text.slice(0, 4096);
+    if (!start.includes('__REALTIME_TIMESTAMP')) return false;
+    return start.split('\n').some((line) => /^__REALTIME_TIMESTAMP=\d/.test(unwrap(line)));
+  },
   read,
   decode,
 };
@@ -38,7 +43,7 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
 function decode(text: string): Content {
   if (text.startsWith('{')) return decodeJsonEntry(text);
   const entry: Fields = {};
-  for (const line of stripAnsi(text).split(/\r?\n/)) {
+  for (const line of text.split('\n').map(unwrap)) {
     const [prefix = '', key] = FIELD.exec(line) ?? [];
     if (key) entry[key] ??= line.slice(prefix.length);
   }
@@ -62,7 +67,8 @@ class ExportReader {
       const lineFeed = bytes.indexOf(LF, start);
       const lineEnd = lineFeed < 0 ? bytes.length : lineFeed;
       const hasCr = bytes[lineEnd - 1] === CR;
-      const text = stripAnsi(bytes.toString('utf8', start, hasCr ? lineEnd - 1 : lineEnd));
+      const written = stripAnsi(bytes.toString('utf8', start, hasCr ? lineEnd - 1 : lineEnd));
+      const text = FIELD.test(written) ? written : unwrap(written);
       const [prefix, key] = FIELD.exec(text) ?? [];
       let end = hasCr ? lineEnd - 1 : lineEnd;
       let next = lineEnd + 1;

@@ -2,7 +2,7 @@ import type { Format, FormatInput, Head, Sink } from '../format';
 import { parseObject } from '../log/json';
 import { textOf, visitLines, type PhysicalLine } from '../log/lines';
 import type { Extent } from '../log/output';
-import { stripAnsi } from '../log/scan/ansi';
+import { unwrap } from '../log/scan';
 import { decodeJsonEntry, EntryOutput, isEntry, parseJsonEntry } from './entry';
 import { readOtherLine } from './markers';
 
@@ -25,7 +25,7 @@ export const jsonJournal: Format = {
 
 function recognises({ text }: Head): boolean {
   if (!text.includes('__REALTIME_TIMESTAMP') && !text.includes('__CURSOR')) return false;
-  const lines = stripAnsi(text).split('\n', LINES_TO_FIRST_ENTRY + LINES_TO_OWN_KEY);
+  const lines = text.split('\n', LINES_TO_FIRST_ENTRY + LINES_TO_OWN_KEY).map(unwrap);
   const first = lines.slice(0, LINES_TO_FIRST_ENTRY).findIndex((line) => OPENING.test(line));
   return first >= 0 && lines.slice(first).some((line) => OWN_KEY.test(line));
 }
@@ -49,7 +49,8 @@ class JsonReader {
   ) {}
 
   read(physical: PhysicalLine): void {
-    const text = textOf(physical).trim();
+    const written = textOf(physical);
+    const text = (/^[{\s]/.test(written) ? written : unwrap(written)).trim();
     if (text === '{' || text === '[{') {
       this.dropOpenEntry();
       this.open = { ...physical, lines: ['{'] };

@@ -16,7 +16,7 @@ const BOOT = /^-- (?:Reboot|Boot ([\da-f]{32})) --/;
 const DATE = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?: ([A-Z]+|[+-]\d+))?/g;
 const OWN_MARKER = /^-- (?:(?:Logs begin|Journal begins) at |No entries --|Reboot --|Boot \w+ --)/;
 const WRAPPING =
-  /^(?:\s*$|-- |[-=]{3}|[[\],]\s*$|exit code: \d|Hint: |lines \d+-\d+|[$#>+](?: |$)|PS \S|[^\s@]{1,100}@\S{1,200}(?: \S{1,200})?[$#](?: |$))/;
+  /^(?:\s*$|--(?: |$)|░░|[-=]{3}|[[\],]\s*$|exit code: \d|Hint: |lines \d+-\d+|[$#>+](?: |$)|PS \S|[^\s@]{1,100}@\S{1,200}(?: \S{1,200})?[$#](?: |$))/;
 
 /** A marker that only journalctl writes. */
 export function isJournalMarker(text: string): boolean {
@@ -28,12 +28,16 @@ export function isWrapping(text: string): boolean {
   return WRAPPING.test(text);
 }
 
+export function readBootMarker(text: string, line: number, sink: Sink): void {
+  const boot = BOOT.exec(text);
+  if (boot) sink.document(bootMarkers, line, { id: boot[1] ?? null });
+}
+
 /** Accounts for a line that is no entry. */
 export function readOtherLine(text: string, line: number, sink: Sink): void {
   if (!isWrapping(text)) return sink.skipLine(line, 'not a journal entry');
   if (!isJournalMarker(text)) return;
-  const boot = BOOT.exec(text);
-  if (boot) return sink.document(bootMarkers, line, { id: boot[1] ?? null });
+  readBootMarker(text, line, sink);
 
   // A journal may begin years before the entries that matter, so its end dates them.
   const [, date, zoneName = ''] = [...text.matchAll(DATE)].at(-1) ?? [];

@@ -1,5 +1,6 @@
 import type { Source, TextField } from '../../model/records';
 import type { Head, RecordWriter, Sink } from '../format';
+import { fingerprintOf } from './fingerprint';
 import { originOf, type Origin } from './origin';
 import type { Line } from './scan';
 import { FileTimes } from './times';
@@ -21,11 +22,7 @@ export class Output {
   private readonly times: FileTimes;
   private readonly columns: Partial<Record<TextField, Column>> = {};
 
-  constructor(
-    private readonly source: Source,
-    head: Head,
-    sink: Sink,
-  ) {
+  constructor(source: Source, head: Head, sink: Sink) {
     this.records = sink.records(source);
     this.origin = originOf(head.path);
     this.times = new FileTimes(head, sink);
@@ -38,12 +35,16 @@ export class Output {
   add({ number, offset, endOffset }: Extent, line: Line, unit?: string): void {
     const { records, times, columns } = this;
     times.advance(line.time);
-    records.add(number, offset, endOffset - offset, times.time, times.flags);
+    // The line before an entry may be of any age, so an entry borrows no time.
+    const isUntimed = line.isJournalEntry && !times.isOwn;
+    const time = isUntimed ? NaN : times.time;
+    records.add(number, offset, endOffset - offset, time, isUntimed ? 0 : times.flags);
     // Spelled out, because a look-up by a varying key is slow on this path.
     if (line.level) (columns.level ??= records.column('level')).set(line.level);
     if (line.host) (columns.node ??= records.column('node')).set(line.host);
     if (line.tag) (columns.program ??= records.column('program')).set(line.tag);
-    if (line.isJournalEntry || this.source === 'journal') {
+    if (line.isJournalEntry) {
+      records.setEntry(fingerprintOf(line), line.time.entry);
       (columns.unit ??= records.column('unit')).set(unit ?? unitOfEntry(line, this.origin.unit));
     }
     if (line.pod) this.describe({ pod: line.pod, container: line.container });

@@ -1,4 +1,6 @@
-import type { FormatInput, Sink } from '../format';
+import type { FormatInput, Head, Sink } from '../format';
+import { readBootMarker } from '../journal/markers';
+import { BareEntries } from './bare-entries';
 import { Continuations } from './continuations';
 import { Fragments } from './fragments';
 import { separatingGlued } from './glued';
@@ -16,7 +18,7 @@ export async function readLog(
   sink: Sink,
   isTaken?: (line: PhysicalLine) => boolean,
 ): Promise<void> {
-  const reader = new LogReader(new Output('log', input.head, sink));
+  const reader = new LogReader(input.head, sink);
   try {
     await visitLines(
       input,
@@ -39,7 +41,16 @@ class LogReader {
   /** Whose log this part of a `kubectl cluster-info dump` is. */
   private section: Origin | undefined;
 
-  constructor(private readonly output: Output) {}
+  private readonly output: Output;
+  private readonly bareEntries: BareEntries;
+
+  constructor(
+    head: Head,
+    private readonly sink: Sink,
+  ) {
+    this.output = new Output('log', head, sink);
+    this.bareEntries = new BareEntries(head);
+  }
 
   read(physical: PhysicalLine): void {
     const { line, output } = this;
@@ -48,6 +59,7 @@ class LogReader {
     if (!line.isFragment && !line.isJournalEntry && isBlank(line.bytes, line.payload, line.end))
       return;
 
+    this.bareEntries.claim(line);
     const continues = this.continuations.accepts(line);
     if (continues) {
       output.records.extend(physical.endOffset);
@@ -56,6 +68,9 @@ class LogReader {
       this.continuations.begin(line);
       if (this.section) output.describe(this.section);
       if (hasText(line.bytes, line.payload, '==== ')) this.readSectionMark();
+      if (hasText(line.bytes, line.payload, '-- ')) {
+        readBootMarker(line.text(line.payload), physical.number, this.sink);
+      }
     }
     if (line.isFragment) {
       this.fragments = new Fragments(physical, line);

@@ -9,6 +9,8 @@ export class FileTimes {
   /** Of the last record. */
   time: Instant = NaN;
   flags = 0;
+  /** The record gave its time, or how long after boot it was. */
+  isOwn = false;
   private bootTime: Instant = NaN;
   private hasNotedDate = false;
   private zone = NaN;
@@ -22,6 +24,7 @@ export class FileTimes {
 
   advance(own: LineTime): void {
     if (Number.isNaN(own.value)) return this.infer(own);
+    this.isOwn = true;
     this.time = own.value;
     this.flags = own.flags;
     this.bootTime = own.value - own.monotonic;
@@ -37,8 +40,9 @@ export class FileTimes {
   }
 
   private infer({ clock, monotonic }: LineTime): void {
+    this.isOwn = !Number.isNaN(this.bootTime + monotonic);
     if (!Number.isNaN(clock)) return this.dateClock(clock);
-    if (!Number.isNaN(this.bootTime + monotonic)) this.time = this.bootTime + monotonic;
+    if (this.isOwn) this.time = this.bootTime + monotonic;
     if (!Number.isNaN(this.time)) this.flags |= Flag.borrowedTime;
   }
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Input } from '../../artifacts/artifact';
 import { assetPath } from '../../model/assets';
 import type { Problem } from '../../model/files';
-import { CACHE_FORMAT, type FileLayout } from '../../store/layout';
+import { CACHE_FORMAT, type Alignment, type FileLayout, type Repeats } from '../../store/layout';
 import { readChecked, writeChecked } from './checked-files';
 import type { Stamp } from './stamp';
 
@@ -24,6 +24,8 @@ export interface Manifest {
   generation: string;
   inputs: IndexedInput[];
   duplicates: [copy: string, original: string][];
+  alignments: Alignment[];
+  repeats: Repeats[];
 }
 
 const MANIFEST_FILE = 'manifest';

@@ -1,3 +1,4 @@
+import type { RowSpan } from '../layout';
 import type { StoredSegment } from '../segment';
 
 /** Some of a segment's rows, as a bit for each. Never written to once made. */
@@ -20,13 +21,20 @@ export const NO_ROWS: Rows = { count: 0, outOf: 0, bits: new Uint32Array(0) };
 
 const everyRow = new WeakMap<object, Rows>();
 
-export function allRows(segment: { count: number }): Rows {
-  let rows = everyRow.get(segment);
+/** All but the repeats. */
+export function allRows(segment: { count: number; repeats?: readonly RowSpan[] }): Rows {
+  // Repeats are found with the help of queries, so a segment may gain some.
+  const key = segment.repeats?.length ? segment.repeats : segment;
+  let rows = everyRow.get(key);
   if (!rows) {
-    const { count } = segment;
+    const outOf = segment.count;
+    let count = outOf;
     const bits = new Uint32Array(Math.ceil(count / 32)).fill(~0);
     if (count % 32 > 0) bits[bits.length - 1] = 2 ** (count % 32) - 1;
-    everyRow.set(segment, (rows = { count, outOf: count, bits }));
+    for (const [start, end] of segment.repeats ?? []) {
+      for (let row = start; row < end; row++, count--) bits[row >> 5]! &= ~(1 << row);
+    }
+    everyRow.set(key, (rows = { count, outOf, bits }));
   }
   return rows;
 }

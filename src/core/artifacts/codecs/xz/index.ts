@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { formatBytes } from '../../../model/text';
 import { startsWith } from '../../bytes';
 import { crc32 } from '../../checksum';
-import { corrupt, cutShort, failedChecksum, trailingBytes } from '../codec';
-import type { ByteSource, DecodeContext } from '../codec';
+import { failedChecksum, reportEnding, trailingBytes } from '../codec';
+import type { ByteSource, DecodeContext, Ending } from '../codec';
 import { Cursor } from '../cursor';
 import { Lzma2 } from './lzma2';
 
@@ -19,8 +19,14 @@ const OUTPUT_BYTES = 64 << 10;
 
 const OTHER_FILTER = 'The xz data uses a filter that is not supported. Expand it with xz -d first.';
 
-/** What ends the reading, in a sentence for the user. */
+/** Ends the reading, with a sentence for the user. */
 class Stop extends Error {}
+
+class Damage extends Error {
+  constructor(readonly ending: Ending) {
+    super();
+  }
+}
 
 /** A decoder serves one file at a time. One is kept for the next, until memory is wanted. */
 let idle: WeakRef<Lzma2> | undefined;
@@ -40,8 +46,9 @@ export async function* decodeXz(
       yield* new Stream(cursor, lzma2, context).decode();
     }
   } catch (error) {
-    if (!(error instanceof Stop)) throw error;
-    context.report(error.message);
+    if (error instanceof Damage) reportEnding(error.ending, 'xz', context.report);
+    else if (error instanceof Stop) context.report(error.message);
+    else throw error;
   } finally {
     idle = new WeakRef(lzma2);
     await cursor.close();
@@ -68,11 +75,11 @@ class Stream {
       yield* this.decodeBlock(dictionaryBytesOf(header), flags[1]! & 0x0f);
     }
     // An index that lists more blocks shows that some were lost.
-    if ((await this.takeNumber()) !== blocks) throw new Stop(corrupt('xz'));
+    if ((await this.takeNumber()) !== blocks) throw new Damage('corrupt');
     for (let sizes = 0; sizes < 2 * blocks; sizes++) await this.takeNumber();
     await this.takePadding();
     const end = await this.take(4 + FOOTER_BYTES);
-    if (end.toString('latin1', end.length - 2) !== 'YZ') throw new Stop(corrupt('xz'));
+    if (end.toString('latin1', end.length - 2) !== 'YZ') throw new Damage('corrupt');
   }
 
   private async *decodeBlock(dictionaryBytes: number, check: number): AsyncGenerator<Buffer> {
@@ -91,7 +98,7 @@ class Stream {
         yield Buffer.from(next.value.subarray(at, at + OUTPUT_BYTES));
       }
     }
-    if (next.value !== 'whole') throw new Stop((next.value === 'cut' ? cutShort : corrupt)('xz'));
+    if (next.value !== 'whole') throw new Damage(next.value);
     await this.takePadding();
     const stated = await this.take(check === 0 ? 0 : 4 << Math.floor((check - 1) / 3));
     if (!checksum.allows(stated)) this.context.report(failedChecksum('xz'));
@@ -99,7 +106,7 @@ class Stream {
 
   private async take(count: number): Promise<Buffer> {
     const bytes = await this.cursor.take(count);
-    if (bytes.length < count) throw new Stop(cutShort('xz'));
+    if (bytes.length < count) throw new Damage('cut');
     return bytes;
   }
 
@@ -114,7 +121,7 @@ class Stream {
       value += (byte & 0x7f) * 128 ** place;
       if (byte < 0x80) return value;
     }
-    throw new Stop(corrupt('xz'));
+    throw new Damage('corrupt');
   }
 }
 
@@ -147,7 +154,7 @@ class Checksum {
 /** Takes the CRC-32 off the end of a header. */
 function checked(header: Buffer): Buffer {
   const content = header.subarray(0, -4);
-  if (crc32(content) !== header.readUInt32LE(content.length)) throw new Stop(corrupt('xz'));
+  if (crc32(content) !== header.readUInt32LE(content.length)) throw new Damage('corrupt');
   return content;
 }
 

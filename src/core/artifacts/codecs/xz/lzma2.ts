@@ -1,6 +1,6 @@
 import { growTo, instantiate, type Assembly } from '../../../model/assets';
+import type { Ending } from '../codec';
 import type { Cursor } from '../cursor';
-import type { Ending } from '../inflate';
 
 /** The exports of assembly/index.ts. */
 type XzAssembly = Assembly & {

@@ -31,8 +31,9 @@ export let time: f64 = NaN;
 export let stageTime: f64 = NaN;
 export let code: u32 = 0;
 export let flags: u32 = 0;
+/** Where the text of `auditID` starts, or 0. */
+export let id: u32 = 0;
 
-let hasId = false;
 let uri: u32 = 0;
 
 export function readEvent(brace: u32): u32 {
@@ -40,10 +41,9 @@ export function readEvent(brace: u32): u32 {
     v128.store(SPANS + offset, i8x16.splat(0));
   }
   time = stageTime = NaN;
-  code = flags = uri = 0;
-  hasId = false;
+  code = flags = uri = id = 0;
   const end = readObject(brace, Key.Root);
-  if (!(hasId || has(Field.Verb)) || !(uri || has(Field.Stage))) return UNSURE;
+  if (!(id || has(Field.Verb)) || !(uri || has(Field.Stage))) return UNSURE;
   return uri === 0 || has(Field.Resource) || keepPath() ? end : UNSURE;
 }
 
@@ -154,7 +154,7 @@ function noteValue(at: u32, key: u32): void {
   if (key === Key.DuringGraceful || key === Key.Shutdown) flags |= Flag.ShutdownAnnotated;
   if (key === Key.Unready || key === Key.Startup) flags |= Flag.StartupAnnotated;
   if (byteAt(at) !== Byte.Quote || byteAt(at + 1) === Byte.Quote) return;
-  if (key === Key.AuditId) hasId = true;
+  if (key === Key.AuditId) id = at + 1;
   if (key === Key.RequestUri) uri = at + 1;
   if (key === Key.Reason) flags |= Flag.StatusHasReason;
 }

@@ -1,13 +1,15 @@
 // Turns audit lines into columns. It checks all that it skips, and stops at any line that it is
 // unsure of. ../scanner.ts is its only caller.
 import { clearDictionaries, hasRoomForValues, intern } from './dictionary';
-import { code, flags, readEvent, setSpan, stageTime, time } from './event';
+import { code, flags, id, readEvent, setSpan, stageTime, time } from './event';
+import { fingerprint } from './fingerprint';
 import { Byte, byteAt, skipSpace, UNSURE } from './json';
 import {
   CODES,
   COLUMN_ITEMS,
   DURATIONS,
   Field,
+  FINGERPRINTS,
   FLAGS,
   INPUT,
   LENGTHS,
@@ -22,10 +24,12 @@ import {
 import { readPrefix } from './prefix';
 
 export { intern, joinValues, valueCount } from './dictionary';
+export { fingerprint } from './fingerprint';
 export {
   CODES,
   COLUMN_ITEMS,
   DURATIONS,
+  FINGERPRINTS,
   FLAGS,
   INPUT,
   INPUT_BYTES,
@@ -90,6 +94,8 @@ function scanLine(at: u32, line: u32, offset: f64): u32 {
   store<u32>(LENGTHS + row * 4, end - start);
   store<f64>(TIMES + row * 8, time);
   store<f64>(DURATIONS + row * 8, floor((stageTime - time) * 1000 + 0.5) / 1e6);
+  const stage = load<u32>(SPANS + Field.Stage * 8, 4) > 0 ? load<u32>(SPANS + Field.Stage * 8) : 0;
+  store<f64>(FINGERPRINTS + row * 8, fingerprint(id, stage, time));
   store<u16>(FLAGS + row * 2, flags);
   store<u16>(CODES + row * 2, code);
   for (let field: u32 = 0; field < <u32>Field.Count; field++) {

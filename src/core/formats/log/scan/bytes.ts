@@ -14,6 +14,7 @@ export const OPEN_BRACKET = 0x5b;
 export const BACKSLASH = 0x5c;
 export const CLOSE_BRACKET = 0x5d;
 export const OPEN_BRACE = 0x7b;
+export const BAR = 0x7c;
 export const CLOSE_BRACE = 0x7d;
 
 export function isDigit(byte: number | undefined): boolean {
@@ -22,6 +23,10 @@ export function isDigit(byte: number | undefined): boolean {
 
 export function isUpperCase(byte: number | undefined): boolean {
   return byte !== undefined && byte >= 0x41 && byte <= 0x5a;
+}
+
+export function isLowerCase(byte: number | undefined): boolean {
+  return byte !== undefined && byte >= 0x61 && byte <= 0x7a;
 }
 
 /** The number that two digits spell, or -1. */

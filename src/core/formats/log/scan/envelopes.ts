@@ -1,6 +1,6 @@
 import { parseObject } from '../json';
 import { stripAnsi } from './ansi';
-import { COLON, COMMA, OPEN_BRACE, SPACE } from './bytes';
+import { COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, SPACE } from './bytes';
 import { find, hasText, isDigit, skipSpaces } from './bytes';
 import { scanAfterStamp, scanJournalHeader } from './journal-header';
 import { levelNamed } from './levels';
@@ -11,14 +11,45 @@ const LETTER_P = 0x50;
 const LETTER_T = 0x54;
 const JUJU_ENTITIES = ['unit-', 'machine-', 'controller-', 'application-'];
 
-/** Takes off a runtime's, a journal's or kubectl's envelope. Returns where its content starts. */
-export function scanEnvelope(line: Line, at: number): number {
+/** Takes off a runtime's, a journal's or kubectl's envelopes. Returns where the content starts. */
+export function scanEnvelopes(line: Line, at: number): number {
+  const { bytes } = line;
+  const content = scanEnvelope(line, at);
+  if (line.isJournalEntry || (content === at && line.bytes === bytes)) return content;
+  const inner = scanInnerEnvelope(line, content);
+  return inner < 0 ? content : inner;
+}
+
+/** A pod may print a node's journal, or a runtime's log file. */
+function scanInnerEnvelope(line: Line, at: number): number {
+  const { bytes, stamp } = line;
+  if (isKlog(bytes, at)) return -1;
+  if (!isDigit(bytes[at]) || bytes[at + 10] !== LETTER_T) return scanJournalHeader(line, at);
+  const stampEnd = stamp.iso(bytes, at);
+  if (stampEnd < 0) return -1;
+  const end = line.stream === '' ? scanCriTags(line, stampEnd + 1) : -1;
+  if (end < 0) return scanAfterStamp(line, stampEnd);
+  line.time.reset();
+  line.time.take(stamp);
+  return end;
+}
+
+/** `I0914 ` is the commonest start of all, and no month. */
+function isKlog(bytes: Buffer, at: number): boolean {
+  return (
+    isDigit(bytes[at + 1]) &&
+    isDigit(bytes[at + 4]) &&
+    bytes[at + 5] === SPACE &&
+    bytes[at] !== OPEN_BRACKET
+  );
+}
+
+function scanEnvelope(line: Line, at: number): number {
   const { bytes } = line;
   let end: number;
   if (bytes[at] === OPEN_BRACE) end = scanDocker(line, at);
   else if (isDigit(bytes[at]) && bytes[at + 10] === LETTER_T) end = scanIso(line, at);
-  // klog's `I0914` is the commonest start of all, and no month.
-  else if (isDigit(bytes[at + 1]) && isDigit(bytes[at + 4]) && bytes[at + 5] === SPACE) end = -1;
+  else if (isKlog(bytes, at)) end = -1;
   else if ((end = scanJournalHeader(line, at)) < 0) end = scanJuju(line, at);
   return end < 0 ? at : end;
 }

@@ -1,4 +1,4 @@
-import { CLOSE_BRACKET, COLON, DASH, DOT, OPEN_BRACE, OPEN_BRACKET } from './bytes';
+import { BAR, CLOSE_BRACKET, COLON, DASH, DOT, OPEN_BRACE, OPEN_BRACKET } from './bytes';
 import { QUOTE, SPACE, TAB } from './bytes';
 import { find, hasText, isDigit, isUpperCase, skipDigits, skipSpaces } from './bytes';
 import { scanJsonHeader } from './json-header';
@@ -25,7 +25,8 @@ export function scanHeader(line: Line): void {
     scanStamped(line, at) ||
     scanLogfmt(line, at) ||
     scanE2e(line, indented) ||
-    scanLogrus(line, at);
+    scanLogrus(line, at) ||
+    (hasText(bytes, at, 'ovs|') && scanOpenVSwitch(line, at + 'ovs'.length));
   if (!hasHeader) scanPlain(line, at);
 }
 
@@ -70,6 +71,7 @@ function scanStamped(line: Line, start: number): boolean {
   }
   line.time.take(stamp);
 
+  if (bytes[end] === BAR && scanOpenVSwitch(line, end)) return true;
   if (bytes[end] === TAB) {
     const levelEnd = scanLevel(line, end + 1, true);
     if (bytes[levelEnd] === TAB) return accept(line, 'zap-console', levelEnd + 1);
@@ -82,6 +84,18 @@ function scanStamped(line: Line, start: number): boolean {
   const next = skipSeparator(bytes, end);
   const levelEnd = scanLevel(line, next, false);
   return accept(line, 'stamped', levelEnd < 0 ? next : skipSeparator(bytes, levelEnd));
+}
+
+/** `|00012|bridge|WARN|`: a serial number, the module and the level. OVN writes the same. */
+function scanOpenVSwitch(line: Line, bar: number): boolean {
+  const { bytes, end } = line;
+  const serialEnd = skipDigits(bytes, bar + 1);
+  const moduleEnd = bytes[serialEnd] === BAR ? find(bytes, BAR, serialEnd + 1, end) : -1;
+  const levelEnd = moduleEnd < 0 ? -1 : find(bytes, BAR, moduleEnd + 1, end);
+  const level = levelEnd < 0 ? undefined : levelNamed(line.name(moduleEnd + 1, levelEnd));
+  if (!level) return false;
+  line.level = level;
+  return accept(line, 'stamped', levelEnd + 1);
 }
 
 function skipSeparator(bytes: Buffer, from: number): number {

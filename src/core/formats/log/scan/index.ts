@@ -1,11 +1,11 @@
 import { stripAnsi } from './ansi';
 import { skipPadding } from './bytes';
-import { scanEnvelope } from './envelopes';
+import { scanEnvelopes } from './envelopes';
 import { scanHeader } from './headers';
-import type { Line } from './line';
+import { Line } from './line';
 import { scanPrefixes, skipJobAndStep } from './prefixes';
 
-export { Line } from './line';
+export { Line };
 
 /**
  * Finds the layers of one line, which must be free of ANSI codes. The byte at `end` must be a line
@@ -14,7 +14,7 @@ export { Line } from './line';
 export function scanLine(line: Line, bytes: Buffer, start: number, end: number): void {
   const first = skipPadding(bytes, start);
   line.reset(bytes, end);
-  line.payload = scanEnvelope(line, scanPrefixes(line, first));
+  line.payload = scanEnvelopes(line, scanPrefixes(line, first));
   scanHeader(line);
   if (line.syntax !== 'plain' || line.payload !== first || line.bytes !== bytes) return;
   const afterStep = skipJobAndStep(line, first);
@@ -27,12 +27,21 @@ export function scanText(line: Line, text: string): Line {
   return line;
 }
 
+const wrapped = new Line(false);
+
+/** A line less what a CI system, kubectl or a container runtime put before it. */
+export function unwrap(text: string): string {
+  return scanText(wrapped, text).text(wrapped.payload);
+}
+
 /** Scans the message of a structured journal entry, whose envelope gave this time. */
 export function scanMessage(line: Line, message: string, microseconds: number): void {
   const bytes = Buffer.from(message);
   line.reset(bytes, bytes.length);
   line.stamp.setUtc(microseconds);
   line.time.take(line.stamp);
+  line.time.entry = line.time.value;
+  line.isJournalEntry = true;
   line.payload = 0;
   scanHeader(line);
 }

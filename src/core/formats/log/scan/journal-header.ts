@@ -1,5 +1,5 @@
 import { CLOSE_BRACKET, COLON, DOT, OPEN_BRACKET, SPACE } from './bytes';
-import { find, isDigit, skipDigits, skipSpaces } from './bytes';
+import { find, hasText, isDigit, skipDigits, skipSpaces } from './bytes';
 import { levelNamed, LONGEST_LEVEL } from './levels';
 import type { Line } from './line';
 import { zoneNamed } from './zones';
@@ -26,7 +26,7 @@ export function scanJournalHeader(line: Line, at: number): number {
 export function scanAfterStamp(line: Line, at: number, isUnmistakable = false): number {
   const end = scanHostAndTag(line, at, isUnmistakable);
   if (end < 0) return -1;
-  line.time.take(line.stamp);
+  line.time.takeEntry(line.stamp);
   // An offset shows the host's zone. None may only mean that the journal was printed in UTC.
   if (line.stamp.zone) line.time.zone = line.stamp.zone;
   return end;
@@ -58,7 +58,9 @@ function scanMonotonic(line: Line, at: number): number {
   );
   if (close < 0 || (close > secondsEnd && bytes[secondsEnd] !== SPACE)) return -1;
   const end = scanHostAndTag(line, close + 1, false);
-  if (end >= 0) line.time.monotonic = Number(line.text(start, secondsEnd)) * 1000;
+  if (end < 0) return -1;
+  line.time.reset();
+  line.time.entry = line.time.monotonic = Number(line.text(start, secondsEnd)) * 1000;
   return end;
 }
 
@@ -68,7 +70,8 @@ function scanHostAndTag(line: Line, at: number, isUnmistakable: boolean): number
   const limit = Math.min(line.end, at + 2 * LONGEST_NAME);
   let hostEnd = at + 1;
   while (hostEnd < limit && HOST_BYTES[bytes[hostEnd]!] === 1) hostEnd++;
-  if (hostEnd === at + 1 || bytes[hostEnd] !== SPACE) return -1;
+  if (bytes[hostEnd] !== SPACE) return scanLoneTag(line, at + 1, limit, isUnmistakable);
+  if (hostEnd === at + 1) return -1;
 
   const host = line.name(at + 1, hostEnd);
   // `<time> INFO server: ready` names no host.
@@ -80,6 +83,14 @@ function scanHostAndTag(line: Line, at: number, isUnmistakable: boolean): number
   if (end < 0) return -1;
   line.isJournalEntry = true;
   line.host = host;
+  return end;
+}
+
+/** `--no-hostname` puts the tag straight after the time. */
+function scanLoneTag(line: Line, at: number, limit: number, isUnmistakable: boolean): number {
+  if (hasText(line.bytes, at, 'Trace[')) return -1;
+  const end = scanTag(line, at, limit, isUnmistakable && line.inJournal);
+  line.isJournalEntry = end >= 0;
   return end;
 }
 
@@ -100,7 +111,17 @@ function scanTag(line: Line, at: number, limit: number, mayLackPid: boolean): nu
   const tag = line.name(at, tagEnd);
   // The kernel's own `[1.5] usb 1-1: new device` has the same shape.
   if (!hasPid && !mayLackPid && tag !== 'kernel') return -1;
+  // `<time> ERROR[12]: failed` names no program.
+  if (tag.length <= LONGEST_LEVEL && levelNamed(tag) && !mayLackPid) return -1;
   line.tag = tag;
+  if (tag.endsWith('.service') || tag.endsWith('.scope')) takeUnit(line, tag);
   if (hasPid) line.pid = tagEnd + 1;
   return end;
+}
+
+/** `-o with-unit` names the unit in place of the program, after `user@0.service/` for a user's. */
+function takeUnit(line: Line, tag: string): void {
+  const unit = tag.slice(tag.indexOf('/') + 1);
+  if (unit === 'init.scope') line.tag = 'systemd';
+  else [line.unit, line.tag] = [unit, unit.slice(0, unit.lastIndexOf('.'))];
 }

@@ -5,7 +5,7 @@ const WORDS: Record<Level, string> = {
   info: 'info inf notice',
   warning: 'warning warn wrn',
   error: 'error erro eror err',
-  fatal: 'fatal fata panic pani dpanic critical crit',
+  fatal: 'fatal fata panic pani dpanic critical crit emer',
 };
 const LEVEL_BY_WORD = new Map(
   (Object.keys(WORDS) as Level[]).flatMap((level) =>

@@ -19,11 +19,13 @@ export class LineTime {
   zone = NaN;
   /** An inner stamp that has the year which the outer one lacks. */
   date: Instant = NaN;
+  /** What a journal entry's own header says, on whichever clock. It shows the entries' order. */
+  entry = NaN;
   private hasFraction = false;
   private isTimeOfPrinting = false;
 
   reset(): void {
-    this.value = this.clock = this.monotonic = this.zone = this.date = NaN;
+    this.value = this.clock = this.monotonic = this.zone = this.date = this.entry = NaN;
     this.flags = 0;
     this.isTimeOfPrinting = false;
   }
@@ -32,6 +34,14 @@ export class LineTime {
   takePrinted(stamp: Stamp): void {
     this.take(stamp);
     this.isTimeOfPrinting = true;
+  }
+
+  /** Whatever wraps a journal entry only says when it was printed, and so in which year. */
+  takeEntry(stamp: Stamp): void {
+    const isDated = !Number.isNaN(this.value) && !(this.flags & Flag.noYear);
+    if (isDated && stamp.flags & Flag.noYear) this.date = inYearNear(stamp.time, this.value);
+    this.entry = stamp.time;
+    this.adopt(stamp, stamp.time, stamp.flags);
   }
 
   take(stamp: Stamp): void {

@@ -29,6 +29,7 @@ export class Line {
   isJournalEntry = false;
   host: string | undefined;
   tag: string | undefined;
+  unit: string | undefined;
   pod: string | undefined;
   container: string | undefined;
   /** Where the digits of the process id start, or -1. */
@@ -48,7 +49,7 @@ export class Line {
     this.syntax = 'plain';
     this.stream = '';
     this.isFragment = this.isPrefixed = this.isJournalEntry = false;
-    this.level = this.host = this.tag = this.pod = this.container = undefined;
+    this.level = this.host = this.tag = this.unit = this.pod = this.container = undefined;
     this.pid = this.caller = -1;
     this.time.reset();
   }

@@ -1,11 +1,15 @@
-import { CLOSE_BRACKET, OPEN_BRACKET, SLASH, SPACE, TAB } from './bytes';
-import { find, hasText, isDigit, skipPadding } from './bytes';
+import { BAR, CLOSE_BRACKET, OPEN_BRACKET, PLUS, SLASH, SPACE, TAB } from './bytes';
+import { find, hasText, isDigit, isLowerCase, skipPadding, skipSpaces, twoDigits } from './bytes';
 import { levelOfLetter } from './levels';
 import type { Line } from './line';
 
 const LONGEST_LABEL = 400;
 const ACTIONS_STAMP = '2025-03-11T09:24:08.1234567Z'.length;
 const BOOTSTRAP_STAMP = 'I0421 06:13:41.920'.length;
+const GITLAB_STAMP = '2025-03-11T09:24:08.123456Z '.length;
+const [LETTER_E, LETTER_O] = [0x45, 0x4f];
+const LONGEST_SERVICE = 64;
+const COMPOSE_SERVICE = /^[\w.-]+[-_]\d{1,2}$/;
 const JOB_LABEL = /^[a-z][\w.=,/-]*$/;
 // Test tags and kubeadm's phases look like job labels, but belong to the message.
 const NOT_A_JOB =
@@ -18,6 +22,7 @@ export function scanPrefixes(line: Line, start: number): number {
   if (!isAfterTime) at = start;
   if (line.bytes[at] === OPEN_BRACKET) at = scanLabel(line, at, isAfterTime);
   if (line.bytes[at] === OPEN_BRACKET && hasText(line.bytes, at, '[pod/')) at = scanPod(line, at);
+  else if (at === start || isAfterTime) at = scanComposeLabel(line, at);
   line.isPrefixed = at > start;
   return at;
 }
@@ -38,7 +43,8 @@ function scanCiTime(line: Line, at: number): number {
   if (bytes[at] === OPEN_BRACKET) {
     // Jenkins pipelines.
     const close = stamp.iso(bytes, at + 1);
-    if (close >= 0 && bytes[close] === CLOSE_BRACKET) end = line.afterField(close + 1);
+    if (close < 0) return scanClock(line, at + 1, true);
+    if (bytes[close] === CLOSE_BRACKET) end = line.afterField(close + 1);
   } else if (looksLikeActions(bytes, at)) {
     // GitHub Actions and Azure DevOps, unless it is a runtime that dropped two zeros.
     end = line.afterField(stamp.iso(bytes, at));
@@ -48,13 +54,43 @@ function scanCiTime(line: Line, at: number): number {
     const close = stamp.klog(bytes, at + 1);
     if (close === at + BOOTSTRAP_STAMP) end = line.afterField(close + 1);
   } else {
-    // Jenkins, as rendered.
-    end = line.afterField(stamp.clock(bytes, at));
-    if (end >= 0) line.time.clock = stamp.time;
-    return end;
+    end = scanGitLab(line, at);
+    if (end < 0) return scanClock(line, at, false);
   }
   if (end >= 0) line.time.takePrinted(stamp);
   return end;
+}
+
+/** `09:53:48 `, as Jenkins renders it, or `[09:53:48] `. */
+function scanClock(line: Line, at: number, isBracketed: boolean): number {
+  const { bytes, stamp } = line;
+  let end = stamp.clock(bytes, at);
+  if (end < 0 || (isBracketed && bytes[end++] !== CLOSE_BRACKET)) return -1;
+  if (line.afterField(end) < 0) return -1;
+  line.time.clock = stamp.time;
+  // A pipeline puts two spaces there and other jobs one. Programs indent by even numbers.
+  const spaces = skipSpaces(bytes, end) - end;
+  return Math.min(line.end, end + (spaces % 2 === 0 ? 2 : 1));
+}
+
+/** `2025-03-11T09:24:08.123456Z 01O `: the stream's number, O or E, and `+` on a line's rest. */
+function scanGitLab({ bytes, stamp }: Line, at: number): number {
+  const mark = at + GITLAB_STAMP;
+  if (bytes[mark - 1] !== SPACE || twoDigits(bytes, mark) < 0) return -1;
+  if (bytes[mark + 2] !== LETTER_O && bytes[mark + 2] !== LETTER_E) return -1;
+  if (bytes[mark + 3] !== SPACE && bytes[mark + 3] !== PLUS) return -1;
+  return stamp.iso(bytes, at) === mark - 1 ? mark + 4 : -1;
+}
+
+/** `web-1  | `, from `docker compose logs`. */
+function scanComposeLabel(line: Line, at: number): number {
+  const { bytes } = line;
+  if (!isLowerCase(bytes[at])) return at;
+  const space = find(bytes, SPACE, at, Math.min(line.end, at + LONGEST_SERVICE));
+  if (space < 0 || !isDigit(bytes[space - 1])) return at;
+  const bar = skipSpaces(bytes, space);
+  const end = bytes[bar] === BAR ? line.afterField(bar + 1) : -1;
+  return end >= 0 && COMPOSE_SERVICE.test(line.name(at, space)) ? end : at;
 }
 
 function looksLikeActions(bytes: Buffer, at: number): boolean {
