@@ -24,6 +24,7 @@ export { comparisonJson, comparisonMarkdown, comparisonText } from './report/com
 export { triageJson } from './report/json';
 export { writeNdjson } from './report/ndjson';
 export { objectHistory, objectsJson, objectsText } from './report/objects';
+export * from './report/answer';
 export * from './report/outline';
 export { PLAIN, type Ink, type TextStyle } from './report/page';
 export { sarifLog } from './report/sarif-log';

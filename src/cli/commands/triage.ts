@@ -31,7 +31,7 @@ export function triageCommand(): Command {
     .argument('<run>', 'a folder, an archive or one file')
     .addOption(formatOption('text', 'json', 'markdown', 'sarif'))
     .addOption(failOnOption())
-    .option('--all', 'as text, show every finding in full')
+    .option('--all', 'fold nothing in text, and leave nothing out of JSON')
     .action(async (runPath: string, options: TriageOptions) => {
       const request = requestOf(options);
       await withRun(runPath, options, async (run) => {
@@ -66,7 +66,7 @@ async function report(run: Run, request: TriageRequest, options: TriageOptions):
       ...problem,
       file: problem.file && toSlashes(path.relative(source, problem.file)),
     }));
-    printJson(triageJson({ ...triage, problems }));
+    printJson(triageJson({ ...triage, problems }, all));
   }
   return triage;
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../model/collections';
-import { SEVERITIES, type Finding, type Severity } from '../model/findings';
+import { SEVERITIES, UNEXPLAINED_RULE, type Finding, type Severity } from '../model/findings';
 import type { Instant } from '../model/records';
 import type { Triage } from '../model/run';
 
@@ -30,7 +30,7 @@ export interface FailureGroup {
 /** Errors first, then the most widespread. Context is no failure; a null run could not be read. */
 export function groupFailures(triages: readonly (Triage | null)[]): FailureGroup[] {
   const sightings = triages.flatMap((triage, run) =>
-    (triage?.findings ?? []).filter(isFailure).map((finding) => ({
+    (triage ? distinctFailures(triage) : []).map((finding) => ({
       run,
       finding,
       time: finding.range?.from ?? triage?.job.started ?? triage?.range?.from ?? null,
@@ -45,6 +45,20 @@ export function groupFailures(triages: readonly (Triage | null)[]): FailureGroup
         b.sightings.length - a.sightings.length ||
         (b.lastSeen ?? 0) - (a.lastSeen ?? 0),
     );
+}
+
+/** That a job failed, with no word of why, is no failure of its own beside one that was found. */
+function distinctFailures({ findings, tests, files }: Triage): Finding[] {
+  const results = new Set(files.filter(({ format }) => format === 'job').map(({ path }) => path));
+  const bare = tests.find(
+    ({ reason, classification }) =>
+      reason && results.has(reason.file) && classification?.class === 'product',
+  );
+  const failures = findings.filter(isFailure);
+  const found = failures.filter(
+    ({ rule, explains }) => rule !== UNEXPLAINED_RULE || explains[0] !== bare?.id,
+  );
+  return found.some(({ severity }) => severity === 'error') ? found : failures;
 }
 
 export function isFailure({ severity, explains }: Finding): boolean {

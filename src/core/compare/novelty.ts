@@ -13,6 +13,9 @@ const UNLEVELLED_WEIGHT = 2;
 /** A test runner's report of the failure is new too, but says nothing of why. */
 const RUNNER_TALK =
   /^\W*(?:--- FAIL|FAIL\b|FAILED\b|Failed: \(|Failure \[|Test Suite Failed|Summarizing |Ginkgo ran|make(?:\[<n>\])?: \*\*\*|exit status|Error Trace:|<n> failed\b|FAILURES|ERRORS)|\b(?:step|[Pp]rocess|[Cc]ommand) .{0,80}(?:failed after|with exit code)|Some steps failed|wrapped process failed/;
+/** A test that passes may have "error" or "timeout" in its name. */
+const TEST_PROGRESS =
+  /\b(?:PASSED|SKIPPED|XFAIL)\b|^\s*(?:--- (?:PASS|SKIP): |=== (?:RUN|PAUSE|CONT|NAME) |PASS |ok\s|[✓✔]|(?:started|passed|skipped): )/;
 const WINDOW_SLACK_MS = 5000;
 
 /** What is new, with what most likely caused the `failed` tests first. */
@@ -23,7 +26,9 @@ export function novelClusters(
 ): Novelty[] {
   const templates = new Set(passing.map(({ template }) => template));
   const wordings = new Set(passing.map(wordingOf));
-  const unseen = clusters.filter(({ template }) => !templates.has(template));
+  const unseen = clusters.filter(
+    ({ template }) => !templates.has(template) && !TEST_PROGRESS.test(template),
+  );
   const score = scorer(failed);
   return [...groupBy(unseen, wordingOf)]
     .map(([wording, alike]) => {

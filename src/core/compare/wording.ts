@@ -1,14 +1,16 @@
+import { groupBy } from '../model/collections';
 import type { Severity } from '../model/findings';
 import type { Position } from '../model/records';
-import { formatCount, formatSeconds, plural } from '../model/text';
+import { isFailure } from '../model/tests';
+import { formatCount, formatSeconds, plural, shorten } from '../model/text';
 import { formatClock, toIso } from '../model/time';
 import type { FailureGroup } from './groups';
 import type { Novelty } from './novelty';
-import type { Difference } from './passing';
+import type { Difference, TestChange } from './passing';
 
 /** A difference as every surface lists it. */
 export interface DifferenceSection {
-  kind: Exclude<keyof Difference, 'caveats'>;
+  kind: Exclude<keyof Difference, 'caveats'> | 'failures';
   title: string;
   rows: DifferenceRow[];
 }
@@ -25,7 +27,7 @@ export interface DifferenceRow {
 
 export const NO_DIFFERENCE = 'Nothing is new: the passing run has all that this run complains of.';
 
-/** The sections that hold anything. A known cause leads; without one, the new messages do. */
+/** The sections that hold anything: newly failed tests, new findings, new errors, then the rest. */
 export function sectionsOf({
   tests,
   findings,
@@ -33,8 +35,13 @@ export function sectionsOf({
   events,
   latency,
 }: Difference): DifferenceSection[] {
+  const failures = tests.filter(({ test }) => isFailure(test));
   const sections: DifferenceSection[] = [
-    { kind: 'messages', title: 'New error messages', rows: messages.map(noveltyRow) },
+    {
+      kind: 'failures',
+      title: 'Newly failed',
+      rows: Array.from(groupBy(failures, ({ test }) => test.group ?? test.id).values(), failureRow),
+    },
     {
       kind: 'findings',
       title: 'New findings',
@@ -43,17 +50,20 @@ export function sectionsOf({
         ...{ at: evidence[0], findingId: id },
       })),
     },
+    { kind: 'messages', title: 'New error messages', rows: messages.map(noveltyRow) },
+    { kind: 'events', title: 'New warning events', rows: events.map(noveltyRow) },
     {
       kind: 'tests',
-      title: 'Tests that changed',
-      rows: tests.map(({ test, before }) => ({
-        text: test.name,
-        note: `${before ?? 'absent'} → ${test.status}`,
-        severity: test.status === 'failed' ? 'error' : test.status === 'flaky' ? 'warning' : 'info',
-        at: test,
-      })),
+      title: 'Other tests that changed',
+      rows: tests
+        .filter(({ test }) => !isFailure(test))
+        .map(({ test, before }) => ({
+          text: test.name,
+          note: `${before ?? 'absent'} → ${test.status}`,
+          severity: test.status === 'failed' || test.status === 'flaky' ? 'warning' : 'info',
+          at: test.reason ?? test,
+        })),
     },
-    { kind: 'events', title: 'New warning events', rows: events.map(noveltyRow) },
     {
       kind: 'latency',
       title: 'API calls that moved',
@@ -70,10 +80,19 @@ export function sectionsOf({
       })),
     },
   ];
-  if (findings.some(({ severity, explains }) => severity === 'error' && explains.length > 0)) {
-    sections.unshift(...sections.splice(1, 1));
-  }
   return sections.filter(({ rows }) => rows.length > 0);
+}
+
+/** Tests that failed for one reason. */
+function failureRow(alike: TestChange[]): DifferenceRow {
+  const { test } = alike[0]!;
+  const others = alike.length > 1 ? ` and ${plural(alike.length - 1, 'other')}` : '';
+  return {
+    text: test.reason?.text ?? test.name,
+    note: `${shorten(test.name, 150)}${others}`,
+    severity: 'error',
+    at: test.reason ?? test,
+  };
 }
 
 function noveltyRow({ first, count, level, familiar }: Novelty): DifferenceRow {

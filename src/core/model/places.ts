@@ -32,7 +32,8 @@ export interface SourcePlace extends TextRange {
 }
 
 export interface SourceMark extends SourcePlace {
-  kind: SourceHint['kind'];
+  /** `frame` is the line at which a test failed. */
+  kind: SourceHint['kind'] | 'frame';
   message: string;
   /** Replaces the marked text. */
   fix?: { title: string; newText: string };

@@ -68,9 +68,10 @@ function differenceJson({
       signature,
       title,
     })),
-    tests: tests.map(({ test: { name, status, file, line }, before }) => ({
+    tests: tests.map(({ test: { name, status, reason, file, line }, before }) => ({
       name,
       status,
+      reason,
       before,
       file,
       line,

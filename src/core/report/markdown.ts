@@ -1,76 +1,96 @@
-import { UNEXPLAINED_RULE, type Finding } from '../model/findings';
+import type { Finding } from '../model/findings';
 import type { Triage } from '../model/run';
-import type { TestResult } from '../model/tests';
 import { plural } from '../model/text';
 import { formatClock } from '../model/time';
 import type { Anonymize } from './anonymize';
+import {
+  cutNotice,
+  describeClass,
+  describeFollowers,
+  describeOutcome,
+  displayName,
+  nextStep,
+  reasonText,
+  type Answer,
+} from './answer';
 import { MarkdownText, bullets, folded, ownCode } from './markdown-text';
 import {
   countFindings,
-  failureLine,
-  outlineOf,
+  countTests,
+  groupTopics,
+  outlineRun,
   testTally,
-  verdictWithoutError,
-  type Story,
+  type Topic,
 } from './outline';
 import { overviewMarkdown } from './overview';
 
 /** With the limits on each text, these keep a summary far below GitHub's 65,536 characters. */
-const LIMITS = { tests: 5, open: 1, stories: 5, evidence: 4, folded: 8, items: 2 };
+const LIMITS = { failures: 10, names: 5, topics: 5, chain: 6, evidence: 4, folded: 8, items: 2 };
 const MAX_LENGTH = 30_000;
+const REASON_LENGTH = 400;
 
 /** A summary for a pull-request comment. */
 export function triageMarkdown(triage: Triage, anonymize: Anonymize): string {
   const text = new MarkdownText(anonymize);
-  const outline = outlineOf(triage);
-  const { failed, tolerated, main, warnings } = outline;
+  const { failed, tolerated, errors, warnings } = outlineRun(triage);
   const { job } = triage;
+  const cut = cutNotice(triage);
   const about = [
-    job.result,
     job.build && `build ${job.build}`,
     job.commit && `commit ${job.commit.slice(0, 10)}`,
     job.platform,
     testTally(triage.tests),
   ];
-  const testLine = (test: TestResult): string =>
-    [text.code(test.name), test.failure && text.code(failureLine(test, 1000))]
-      .filter(Boolean)
-      .join('  \n  ');
   const blocks = [
+    cut && `> **${text.prose(cut)}**`,
     `### Triage of ${text.code(job.name ?? triage.name)}`,
+    `**${text.prose(describeOutcome(triage))}**`,
     text.prose(about.filter(Boolean).join(' · ')),
-    ...triage.overviews.map((overview) => overviewMarkdown(overview, text)),
-    main.length === 0 && text.prose(verdictWithoutError(triage, outline)),
-    failed.length > 0 && `**What failed**\n\n${bullets(failed, LIMITS.tests, testLine)}`,
   ];
+  /** Tells the first of `items` while there is room, and returns the others. */
+  const tell = <Item>(items: Item[], limit: number, draw: (item: Item) => string[]): Item[] => {
+    const rest = [...items];
+    for (let count = 0; count < limit && rest.length > 0; count++) {
+      if (blocks.join('').length > MAX_LENGTH) break;
+      blocks.push(...draw(rest.shift()!));
+    }
+    return rest;
+  };
+  const addFolded = <Item>(summary: string, items: Item[], line: (item: Item) => string): void => {
+    if (items.length > 0) blocks.push(folded(summary, bullets(items, LIMITS.folded, line)));
+  };
+  const testLine = ({ tests: [test, ...alike], chain: [cause] }: Answer): string =>
+    [
+      text.code(displayName(test)) + andLikeIt(alike),
+      text.code(reasonText(test), REASON_LENGTH),
+      ...(cause ? [`Cause: ${text.prose(cause.title, 200)}`] : []),
+    ].join('  \n  ');
+  const titleLine = ({ finding, repeats }: Topic): string =>
+    text.prose(finding.title, 200) + andLikeIt(repeats);
 
-  // A flake with a known cause is worth telling in full when nothing worse happened.
-  const candidates = main.length > 0 ? main : warnings.filter(({ tests }) => tests.length > 0);
-  const told = new Set<Story>();
-  for (const story of candidates.slice(0, LIMITS.stories)) {
-    if (blocks.join('').length > MAX_LENGTH) break;
-    const title = text.prose(story.finding.title, 200);
-    const body = storyMarkdown(story, text);
-    blocks.push(
-      `#### ${headingOf(story)}: ${title}`,
-      told.size < LIMITS.open ? body : folded('Why, what to do, and the evidence', body),
-    );
-    told.add(story);
-  }
-  const titleOf = ({ finding, repeats }: Story): string =>
-    text.prose(finding.title, 200) + (repeats.length > 0 ? ` (and ${repeats.length} like it)` : '');
-  for (const [noun, stories] of [
-    ['more error', main],
-    ['warning', warnings],
-  ] as const) {
-    const rest = stories.filter((story) => !told.has(story));
-    if (rest.length === 0) continue;
-    blocks.push(folded(plural(countFindings(rest), noun), bullets(rest, LIMITS.folded, titleOf)));
-  }
-  if (tolerated.length > 0) {
-    const summary = `${plural(tolerated.length, 'test')} flaky or allowed to fail`;
-    blocks.push(folded(summary, bullets(tolerated, LIMITS.tests, testLine)));
-  }
+  const roots = new Set<Finding>();
+  const moreFailed = tell(failed, LIMITS.failures, (answer) => {
+    const root = answer.chain.at(-1);
+    if (!root || roots.has(root)) return answerBlocks(answer, text);
+    roots.add(root);
+    return [...answerBlocks(answer, text), folded('The evidence', findingBody(root, text))];
+  });
+  addFolded(plural(countTests(moreFailed), 'more failure'), moreFailed, testLine);
+
+  blocks.push(...triage.overviews.map((overview) => overviewMarkdown(overview, text)));
+
+  const topicBlocks = (topic: Topic): string[] => {
+    const body = findingBody(topic.finding, text, topic.causes);
+    const isFirst = failed.length === 0 && topic === (errors[0] ?? warnings[0]);
+    return [`#### Found: ${titleLine(topic)}`, isFirst ? body : folded('The evidence', body)];
+  };
+  const moreErrors = tell(errors, failed.length > 0 ? 0 : LIMITS.topics, topicBlocks);
+  const moreWarnings = tell(warnings, failed.length + errors.length > 0 ? 0 : 1, topicBlocks);
+  addFolded(plural(countFindings(moreErrors), 'more error'), moreErrors, titleLine);
+  addFolded(plural(countFindings(moreWarnings), 'warning'), moreWarnings, titleLine);
+  const flaky = `${plural(countTests(tolerated), 'test')} flaky or allowed to fail`;
+  addFolded(flaky, tolerated, testLine);
+
   const damaged = triage.files.filter((file) => file.problems.length > 0).length;
   if (damaged > 0) blocks.push(`${plural(damaged, 'file')} could not be read in full.`);
   if (triage.problems.length > 0) {
@@ -84,63 +104,87 @@ export function triageMarkdown(triage: Triage, anonymize: Anonymize): string {
 /** One finding in full, whatever its severity. */
 export function findingMarkdown(triage: Triage, finding: Finding, anonymize: Anonymize): string {
   const text = new MarkdownText(anonymize);
-  const { main, warnings, context } = outlineOf({ ...triage, findings: [finding] });
-  const story = [...main, ...warnings, ...context][0]!;
+  const [topic] = groupTopics([finding], triage.findings);
+  const tests = triage.tests.filter(({ id }) => finding.explains.includes(id));
   const blocks = [
-    `### ${text.prose(finding.title, 200)}`,
+    `### ${text.prose(finding.title, REASON_LENGTH)}`,
     `In ${text.code(triage.job.name ?? triage.name)}`,
-    storyMarkdown(story, text),
+    factList({ Explains: some(tests, (test) => text.code(displayName(test)), ', ', LIMITS.names) }),
+    findingBody(finding, text, topic?.causes),
   ];
-  return `${blocks.join('\n\n')}\n`;
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
-/** Only what explains a test is called its cause. */
-function headingOf({ finding, tests }: Story): string {
-  if (finding.rule === UNEXPLAINED_RULE) return 'Cause unknown';
-  return tests.length > 0 ? 'Likely cause' : 'Found';
+function answerBlocks(answer: Answer, text: MarkdownText): string[] {
+  const { cause, chain, meanwhile, unexplained } = answer;
+  const [test, ...alike] = answer.tests;
+  const { file, line } = test.reason ?? test;
+  const marks = [...chain, unexplained].flatMap((finding) => finding?.sources ?? []);
+  return [
+    `#### ✗ ${text.code(displayName(test), 300)}`,
+    `${text.code(reasonText(test), REASON_LENGTH)}  \nat ${text.code(`${file}:${line}`, 400)}`,
+    factList({
+      'Failed alike': some(alike, (each) => text.code(displayName(each)), ', ', LIMITS.names),
+      Problem: describeClass(test),
+      Cause: chainText(chain, text),
+      Grounds: cause && `${text.prose(cause.grounds)} (${cause.confidence} confidence)`,
+      Culprit: cause?.culpritTest && text.code(cause.culpritTest, 300),
+      Meanwhile: some(meanwhile, ({ title }) => text.prose(title, 200), '; '),
+      So: describeFollowers(answer),
+      'Next action': text.prose(nextStep(answer) ?? ''),
+      Source: some(marks, (mark) => ownCode(`${mark.file}:${mark.line}`), ', '),
+      Link: chain[0] && signatureLink(chain[0]),
+    }),
+  ];
 }
 
-function storyMarkdown({ finding, causes, repeats, tests }: Story, text: MarkdownText): string {
+function findingBody(finding: Finding, text: MarkdownText, causes: Finding[] = []): string {
   const { confidence, alternative, nextSteps, unknowns, sources, evidence } = finding;
-  const some = <Item>(
-    items: readonly Item[],
-    describe: (item: Item) => string,
-    glue: string,
-  ): string =>
-    items.slice(0, LIMITS.items).map(describe).join(glue) +
-    (items.length > LIMITS.items ? ` (and ${items.length - LIMITS.items} more)` : '');
   const prose = (sentence: string): string => text.prose(sentence);
-  const chain = causes.length > 0 ? [...causes.slice(0, LIMITS.stories), finding] : [];
-  const facts = {
-    Story: chain.map(({ title }) => text.prose(title, 200)).join(' → '),
-    Explains: some(tests, ({ name }) => text.code(name), ', '),
-    Confidence: `${confidence.level}. ${prose(confidence.reason)}`,
-    'Strongest alternative': alternative ? prose(alternative) : 'none that the run supports.',
-    'Next action': some(nextSteps, prose, ' '),
-    'Not known': some(unknowns, prose, ' '),
-    Source: some(sources, ({ file, line }) => ownCode(`${file}:${line}`), ', '),
-    Link: linkOf(finding),
-    Signature:
-      ownCode(finding.signature) + (repeats.length > 0 ? `, ${repeats.length + 1} times` : ''),
-  };
   const lines = evidence.slice(0, LIMITS.evidence).map(({ file, line, time, label, excerpt }) => {
     const place =
       text.code(`${file}:${line}`, 400) + (time == null ? '' : ` at ${formatClock(time)} UTC`);
-    return `1. ${text.prose(label, 200)}: ${place}${excerpt ? `  \n   ${text.code(excerpt)}` : ''}`;
+    return `1. ${text.prose(label, 200)}: ${place}${excerpt ? `  \n   ${text.code(excerpt, 300)}` : ''}`;
   });
-  return [
-    prose(finding.summary),
-    Object.entries(facts)
-      .flatMap(([name, value]) => (value ? `- **${name}:** ${value}` : []))
-      .join('\n'),
-    lines.length > 0 && `**Evidence**\n\n${lines.join('\n')}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  const facts = factList({
+    Cause: chainText(causes, text),
+    Confidence: `${confidence.level}. ${prose(confidence.reason)}`,
+    'Strongest alternative': alternative && prose(alternative),
+    'Next action': some(nextSteps, prose, ' '),
+    'Not known': some(unknowns, prose, ' '),
+    Source: some(sources, ({ file, line }) => ownCode(`${file}:${line}`), ', '),
+    Link: signatureLink(finding),
+    Signature: ownCode(finding.signature),
+  });
+  return [prose(finding.summary), lines.join('\n'), facts].filter(Boolean).join('\n\n');
+}
+
+function chainText(chain: readonly Finding[], text: MarkdownText): string {
+  return some(chain, ({ title }) => text.prose(title, 200), '  \n  because: ', LIMITS.chain);
+}
+
+function factList(facts: Record<string, string | null | undefined>): string {
+  return Object.entries(facts)
+    .flatMap(([name, value]) => (value ? `- **${name}:** ${value}` : []))
+    .join('\n');
+}
+
+function some<Item>(
+  items: readonly Item[],
+  describe: (item: Item) => string,
+  glue: string,
+  limit = LIMITS.items,
+): string {
+  const more = items.length > limit ? ` (and ${items.length - limit} more)` : '';
+  return items.slice(0, limit).map(describe).join(glue) + more;
+}
+
+function andLikeIt(others: readonly unknown[]): string {
+  return others.length > 0 ? ` (and ${others.length} like it)` : '';
 }
 
 /** A known failure's link comes from the workspace, not the run, and so stays a link. */
-function linkOf({ rule, facts: { link } }: Finding): string {
+function signatureLink({ rule, facts: { link } }: Finding): string {
   const isLink = rule === 'signature' && typeof link === 'string';
   return isLink && /^https?:\/\/[^\s<>]{1,500}$/.test(link) ? `<${link}>` : '';
 }

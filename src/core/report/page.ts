@@ -16,6 +16,8 @@ export const SEVERITY_INKS: Record<Severity, Ink> = {
 };
 
 const MIN_TEXT_WIDTH = 30;
+const LABEL_WIDTH = 15;
+export const UNDER_LABEL = ' '.repeat(LABEL_WIDTH);
 
 /** Lines of text for a terminal, wrapped with hanging indents. */
 export class Page {
@@ -63,6 +65,29 @@ export class Page {
     const shown = items.length === limit + 1 ? items : items.slice(0, limit);
     shown.forEach((item) => draw(item));
     if (shown.length < items.length) this.add(indent, `… and ${items.length - limit} more`, 'dim');
+  }
+
+  /** A text beside its label. Without a text, nothing is drawn. */
+  field(label: string, text: string | null | undefined, ink?: Ink): void {
+    this.add(`    ${label}`.padEnd(LABEL_WIDTH), text ?? '', ink);
+  }
+
+  /** A list beside its label. */
+  fields<Item>(
+    label: string,
+    items: readonly Item[],
+    limit: number,
+    draw: (lead: string, item: Item) => void,
+  ): void {
+    let lead = `    ${label}`.padEnd(LABEL_WIDTH);
+    this.list(items, limit, UNDER_LABEL, (item) => {
+      draw(lead, item);
+      lead = UNDER_LABEL;
+    });
+  }
+
+  get length(): number {
+    return this.lines.length;
   }
 
   toString(): string {

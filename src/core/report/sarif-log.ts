@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { version } from '../../../package.json';
 import type { Json, Severity } from '../model/findings';
 import type { TextRange } from '../model/places';
@@ -26,32 +27,67 @@ export interface SarifResult {
 export interface SarifRule {
   id: string;
   summary: string;
+  help?: string;
 }
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
 
-/** A SARIF 2.1.0 log of one run. Write it with `JSON.stringify`, which drops what is undefined. */
-export function sarifLog(rules: readonly SarifRule[], results: readonly SarifResult[]): object {
+/** Code scanning keeps this many results of a log. */
+const MAX_RESULTS = 5000;
+const MAX_RELATED = 99;
+
+/**
+ * A SARIF 2.1.0 log of one run, with all that GitHub's code scanning requires. Write it with
+ * `JSON.stringify`, which drops what is undefined.
+ */
+export function sarifLog(
+  rules: readonly SarifRule[],
+  results: readonly SarifResult[],
+  about?: { runUri: string | undefined; properties: Record<string, Json> },
+): object {
   const driver = {
     name: 'Inquest',
     version,
-    rules: rules.map(({ id, summary }) => ({ id, shortDescription: { text: summary } })),
+    rules: rules.map(({ id, summary, help = summary }) => ({
+      id,
+      shortDescription: { text: summary },
+      fullDescription: { text: help },
+      help: { text: help },
+    })),
+  };
+  const seen = new Map<string, number>();
+  // Results that share a fingerprint would be one alert.
+  const fingerprintFor = ({ fingerprint, rule, locations, message }: SarifResult): string => {
+    const key = fingerprint ?? [rule, locations[0]?.file, message].join('\n');
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    return `${createHash('sha1').update(key).digest('hex').slice(0, 16)}:${seen.get(key)}`;
+  };
+  const run = {
+    tool: { driver },
+    originalUriBaseIds: about && {
+      RUN: { uri: about.runUri, description: { text: 'The folder of the job’s artifacts.' } },
+    },
+    columnKind: 'utf16CodeUnits',
+    results: results.slice(0, MAX_RESULTS).map((each) => toResult(each, fingerprintFor(each))),
+    properties: { ...about?.properties, omittedResults: Math.max(0, results.length - MAX_RESULTS) },
   };
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
-    runs: [{ tool: { driver }, columnKind: 'utf16CodeUnits', results: results.map(toResult) }],
+    runs: [run],
   };
 }
 
-function toResult(result: SarifResult): object {
+function toResult(result: SarifResult, primaryLocationLineHash: string): object {
   return {
     ruleId: result.rule,
     level: LEVELS[result.severity],
     message: { text: result.message },
     locations: result.locations.map(toLocation),
-    relatedLocations: result.related?.map((place, id) => ({ id, ...toLocation(place) })),
-    partialFingerprints: result.fingerprint ? { 'inquest/v1': result.fingerprint } : undefined,
+    relatedLocations: result.related
+      ?.slice(0, MAX_RELATED)
+      .map((place, id) => ({ id, ...toLocation(place) })),
+    partialFingerprints: { primaryLocationLineHash, 'inquest/v1': result.fingerprint },
     fixes: result.fixes?.map(({ title, replacements }) => ({
       description: { text: title },
       artifactChanges: [...new Set(replacements.map(({ file }) => file))].map((file) => ({
@@ -78,7 +114,8 @@ function toLocation(place: SarifPlace): object {
   };
 }
 
-function toRegion({ line, column, endLine, endColumn }: SarifPlace): object {
+/** Code scanning requires all four. A whole line is given by its first character. */
+function toRegion({ line, column = 1, endLine = line, endColumn = 2 }: SarifPlace): object {
   return { startLine: line, startColumn: column, endLine, endColumn };
 }
 

@@ -1,3 +1,5 @@
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
 import { InputError } from '../model/errors';
 import type { RunRequests, SharingRequest, Triage } from '../model/run';
 import { guard } from '../model/secrets';
@@ -24,7 +26,12 @@ export async function sarifReport(
   signal?: AbortSignal,
 ): ReturnType<RunRequests['sarif']> {
   const { triage, anonymize } = await prepare(run, request, signal);
-  return { triage, log: guard(triageSarif(triage, anonymize)) };
+  const isFolder = (await stat(triage.path).catch(() => null))?.isDirectory();
+  const folders = {
+    run: isFolder ? triage.path : path.dirname(triage.path),
+    source: request.sourceRoots?.[0],
+  };
+  return { triage, log: guard(triageSarif(triage, folders, anonymize)) };
 }
 
 async function prepare(

@@ -6,8 +6,8 @@ import type { Triage, TriageRequest } from '../model/run';
 import { maskSecrets, maskSecretsIn } from '../model/secrets';
 import { noteDamage } from '../rules/engine/damage';
 import { linkTests, rank } from '../rules/engine/rank';
-import { createContext, guarded, runRules } from '../rules/engine/run-rules';
-import { signatureRule } from '../signatures';
+import { guarded } from '../rules/engine/run-rules';
+import { findKnownFailures, withKnownCauses } from '../signatures';
 import { locateHints, locateTests, withMarks } from '../sources';
 import type { ColumnStore } from '../store/column-store';
 import type { Analysis } from './analysis';
@@ -22,19 +22,17 @@ export async function buildTriage(
   signal?: AbortSignal,
 ): Promise<Triage> {
   const problems = [...analysis.problems];
-  const context = createContext(store, analysis.job, analysis.tests, analysis.findings);
-  const rules = signatureFiles.length > 0 ? [signatureRule(signatureFiles, store, problems)] : [];
-  const known = await maskForRun(
-    store,
-    noteDamage(await runRules(rules, context, problems, signal), store),
+  const matched = await guarded('Matching signatures', problems, [], () =>
+    findKnownFailures(signatureFiles, store, analysis.tests, problems),
   );
+  const known = await maskForRun(store, noteDamage(matched, store));
   const recognised = new Set(known.flatMap((finding) => finding.explains));
   const stillHolds = ({ rule, explains }: Finding): boolean =>
     rule !== UNEXPLAINED_RULE ||
     explains.length === 0 ||
     !explains.every((id) => recognised.has(id));
   let findings = rank([...analysis.findings.filter(stillHolds), ...known], analysis.tests);
-  const tests = linkTests(analysis.tests, findings);
+  const tests = linkTests(withKnownCauses(analysis.tests, known), findings);
 
   if (sourceRoots.length > 0) {
     const workspace = { roots: sourceRoots.map((root) => path.resolve(root)), installPaths };

@@ -1,12 +1,12 @@
+import { cite } from '../model/cite';
 import { uniqueBy } from '../model/collections';
 import type { Evidence, FindingDraft } from '../model/findings';
 import type { FullRecord, TimeRange } from '../model/records';
 import type { TestResult } from '../model/tests';
 import { plural, shorten } from '../model/text';
-import { cite } from '../rules/unported';
 import type { ColumnStore } from '../store/column-store';
 import { countBy } from '../store/query/aggregate';
-import type { Condition } from '../store/query/condition';
+import { conditionOf, type Condition } from '../store/query/condition';
 import { evaluate } from '../store/query/evaluate';
 import { pageOf } from '../store/query/order';
 import { parseQuery } from '../store/query/parse';
@@ -14,6 +14,7 @@ import { spanning } from '../store/segment';
 import type { Signature } from './file';
 
 const CITED = 4;
+const BATCH = 5000;
 
 export async function matchSignature(
   signature: Signature,
@@ -24,7 +25,7 @@ export async function matchSignature(
   const condition = parseQuery(query);
   const matches = await evaluate(store, condition);
   const { total, groups } = countBy(matches, 'file', { withRanges: true });
-  const quoting = tests.filter(({ failure }) => failure && inText(condition, failure) === true);
+  const quoting = await matchingTests(condition, store, tests);
   // A report's failure text is no record, but it may be the only place that holds the words.
   const count = total || (isTextOnly(condition) ? quoting.length : 0);
   if (count < minCount) return null;
@@ -51,10 +52,13 @@ export async function matchSignature(
     ),
     confidence:
       quoting.length > 0
-        ? { level: 'high', reason: "A test's own failure text holds the signature's words." }
+        ? {
+            level: 'high',
+            reason: "The test's own failure matches the whole of the signature's query.",
+          }
         : {
             level: 'medium',
-            reason: "The signature matches, but no test's failure text quotes it.",
+            reason: 'The signature matches, but not the failure of any test.',
           },
     range: spanning([...groups.map(({ range }) => range), ...(total ? [] : quoting.map(spanOf))]),
     nextSteps: [advice?.trim(), owner && `Tell ${owner}.`, link && `See ${link}`].flatMap(
@@ -66,11 +70,45 @@ export async function matchSignature(
   };
 }
 
+/** Text has no fields, so a query that names any must also match a line that the test printed. */
+async function matchingTests(
+  condition: Condition,
+  store: ColumnStore,
+  tests: readonly TestResult[],
+): Promise<TestResult[]> {
+  const failureText = ({ failure, reason }: TestResult): string =>
+    [failure, reason?.text].join('\n');
+  const quoting = tests.filter(
+    (test) => test.group !== undefined && !test.followsFrom && inText(condition, failureText(test)),
+  );
+  if (quoting.length === 0 || isTextOnly(condition)) return quoting;
+
+  const matches = await evaluate(store, {
+    kind: 'all',
+    of: [condition, conditionOf({ source: 'log', pod: '', unit: '', node: '' })],
+  });
+  const printed = new Set<string>();
+  for (
+    let at = 0, ids = pageOf(matches, 0, BATCH);
+    ids.length > 0;
+    ids = pageOf(matches, (at += BATCH), BATCH)
+  ) {
+    for (const { message } of await store.read(ids)) printed.add(message.trim());
+  }
+  const lines = [...printed];
+  return quoting.filter((test) => {
+    const text = failureText(test);
+    return lines.some((line) => text.includes(line));
+  });
+}
+
 /** Whether a text holds the query's words and phrases; undefined if the query has none to decide by. */
 function inText(condition: Condition, text: string): boolean | undefined {
   switch (condition.kind) {
     case 'literal':
       return text.toLowerCase().includes(condition.text.toLowerCase());
+    case 'pattern':
+      return condition.pattern.test(text);
     case 'not':
       return inText(condition.of, text) === true ? false : undefined;
     case 'all':
@@ -86,7 +124,7 @@ function inText(condition: Condition, text: string): boolean | undefined {
 }
 
 function isTextOnly(condition: Condition): boolean {
-  if (condition.kind === 'literal') return true;
+  if (condition.kind === 'literal' || condition.kind === 'pattern') return true;
   if (condition.kind === 'not') return isTextOnly(condition.of);
   return (condition.kind === 'all' || condition.kind === 'any') && condition.of.every(isTextOnly);
 }
@@ -97,9 +135,9 @@ function labelOf(record: FullRecord, index: number, cited: readonly FullRecord[]
   return record === cited.at(-1) ? 'The last match' : 'Another match';
 }
 
-function citeFailure({ file, line, end, failure }: TestResult): Evidence {
-  const excerpt = shorten(failure ?? '', 300);
-  return { file, line, time: end, label: 'A test fails with these words', excerpt };
+function citeFailure(test: TestResult): Evidence {
+  const { file, line } = test.reason ?? test;
+  return cite({ file, line, time: test.end, message: test.reason?.text }, 'A test fails this way');
 }
 
 function spanOf({ start, end }: TestResult): TimeRange | null {

@@ -1,9 +1,11 @@
-import type { Finding } from '../model/findings';
+import { uniqueBy } from '../model/collections';
+import { UNEXPLAINED_RULE, type Finding } from '../model/findings';
 import type { SourceHint, SourceMark, SourcePlace } from '../model/places';
 import type { TestResult } from '../model/tests';
 import { Checkout } from './checkout';
 import { findDefinitions } from './definitions';
 import type { Definition, Sought } from './definitions/definition';
+import { locateFrame } from './frame';
 import { choosePlaces, findLiterals } from './literal';
 import { locateLoadTest, locateMeasurement } from './measurement';
 import { locateScriptHint } from './scripts/locate';
@@ -22,6 +24,7 @@ interface Search {
   definitions: Map<Sought, Definition | undefined>;
 }
 
+const MAX_FRAMES = 50;
 const searches = new WeakMap<Workspace, Search>();
 
 /** By test id. */
@@ -109,7 +112,17 @@ export async function locateHints(
   for (const finding of findings) {
     const found: SourceMark[][] = [];
     for (const hint of finding.hints) found.push(await marksOf(hint, finding));
-    marks[finding.id] = found.flat();
+    const frames = finding.explains
+      .slice(0, MAX_FRAMES)
+      .flatMap((id) => testsById.get(id) ?? [])
+      .flatMap((test) => locateFrame(checkout, test));
+    const hinted = found.flat();
+    const lineKey = ({ file, line }: SourceMark): string => `${file}:${line}`;
+    const taken = new Set(hinted.map(lineKey));
+    const own = uniqueBy(frames, lineKey).filter((frame) => !taken.has(lineKey(frame)));
+    // With no cause to point at, the line that failed is the best place to start.
+    marks[finding.id] =
+      finding.rule === UNEXPLAINED_RULE ? [...own, ...hinted] : [...hinted, ...own];
   }
   return marks;
 }

@@ -37,6 +37,10 @@ export function citedSourcesOf({
     ...(definedAt ? [definedAt] : []),
   ];
   return uniqueBy(cited, ({ file, line }) => `${file}:${line}`)
-    .sort((a, b) => Number(LIBRARY.test(a.file)) - Number(LIBRARY.test(b.file)))
+    .sort((a, b) => Number(isLibrary(a.file)) - Number(isLibrary(b.file)))
     .slice(0, MAX_CITED);
+}
+
+export function isLibrary(file: string): boolean {
+  return LIBRARY.test(file);
 }

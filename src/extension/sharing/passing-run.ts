@@ -18,6 +18,7 @@ import { cancellably, pathOf } from './asking';
 
 const VIEW = 'inquest.comparison';
 const ICONS: Record<DifferenceSection['kind'], string> = {
+  failures: 'error',
   messages: 'output',
   findings: 'search',
   tests: 'beaker',

@@ -71,8 +71,15 @@ test('a failure that no rule knows tops the comparison with its passing twin', (
   ]);
   expect([found.findings, found.caveats]).toEqual([[], []]);
   expect(inquest('compare', 'red', '--passing', 'green').stdout).toMatch(
-    /^What red has that green lacks\n\nNew error messages \(5\)\n {2}• write-ahead segment 1/,
+    /^What red has that green lacks\n\nNewly failed \(1\)\n {2}• timed out waiting.*\n +orders are stored.*\n\nNew error messages \(5\)\n {2}• write-ahead segment 1/,
   );
+});
+
+test('a line that says a test passed is no new error', async () => {
+  const log =
+    'test_timeout_is_refused PASSED\n--- PASS: TestFailover (0.10s)\ndisk: write failed\n';
+  const { messages } = await difference({ 'a.log': log }, { 'a.log': 'started\n' });
+  expect(messages.map(({ template }) => template)).toEqual(['disk: write failed']);
 });
 
 test('two passing runs differ in nothing', async () => {

@@ -61,6 +61,29 @@ test('counts, severities, and a report as the only witness', () => {
   expect(stderr).toMatch(/signatures.yaml:5: Bad query/);
 });
 
+test('a signature is a test’s cause only if all of its query matches that test', () => {
+  const refused = (what: string) => `connection refused by ${what}`;
+  const { tests } = triage(
+    fileWith(
+      `- {name: kubelet, query: 'unit:kubelet.service "connection refused"'}`,
+      `- {name: console, query: 'file:e2e.log "refused by the cache"'}`,
+      `- {name: pattern, query: 'refused /by the (cache|queue)/'}`,
+    ),
+    {
+      'run/kubelet.log': `${refused('the runtime')}\n`,
+      'run/e2e.log': `${refused('the cache')}\n`,
+      'run/junit.xml': junit('2026-03-10', {
+        TestA: refused('the shop'),
+        TestB: refused('the cache'),
+      }),
+    },
+  );
+  expect(tests.map(({ name, causes }) => [name, causes.map(({ finding }) => finding)])).toEqual([
+    ['TestA', []],
+    ['TestB', ['signature-2', 'signature-3']],
+  ]);
+});
+
 test.each([
   [fileWith('- name: a', '  query: b', '  minCont: 2'), 5, 'Did you mean "minCount"?', 1],
   [fileWith('- name: a', '  query: b', '  minCount: 0'), 5, 'a whole number above 0', 0],

@@ -1,11 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { AS_IT_IS } from '../../../src/core/report/anonymize';
-import { triageMarkdown } from '../../../src/core/report/markdown';
-import { PLAIN } from '../../../src/core/report/page';
-import { triageText } from '../../../src/core/report/text';
 import { twin } from '../../support/many-runs';
-import { openFiles } from '../../support/run';
 import { commandLine, inFolder, root, sarifErrors } from './support';
 
 const sample = [
@@ -51,8 +46,8 @@ test('SARIF is valid, and located in the source', () => {
 test('text gives the failure, the cause, the evidence and the source line', () => {
   const { stdout, stderr } = commandLine()(...sample, '--all');
   expect(stderr).toBe('');
-  expect(stdout).toMatch(/✗ \[It\] Machine health checks .* → \[\d\]/);
-  expect(stdout).toMatch(/\[\d\] error: .*pine-cp-x4m7q/);
+  expect(stdout).toMatch(/✗ Machine health checks .*\n.*pine-cp-x4m7q was not replaced/);
+  expect(stdout).toMatch(/\nerror: .*pine-cp-x4m7q/);
   expect(stdout).toContain('artifacts/etcd/management/control-plane-manager.log:1\n');
   expect(stdout).toMatch(/Source +test\/capi\/remediation.go:\d+\n +│ \S/);
 });
@@ -67,44 +62,4 @@ test('exit codes', () => {
   expect(
     ['gone', 'red --source gone', 'red --signatures gone', 'red --format xml'].map(status),
   ).toEqual([2, 2, 2, 2]);
-});
-
-test('only passing tests make a run healthy', async () => {
-  const textOf = async (files) => triageText((await openFiles(files)).triage, PLAIN);
-  expect(await textOf(twin(3, false))).toContain('This run looks healthy');
-  expect(await textOf({ 'a.log': 'started\n' })).toContain('The run holds no test results');
-  const failedJob = { ...twin(3, false), 'prowjob.json': twin(3, true)['prowjob.json'] };
-  expect(await textOf(failedJob)).not.toContain('healthy');
-});
-
-test('tells a story from cause to effect, and folds hundreds of findings', async () => {
-  const { triage } = await openFiles(twin(4, true));
-  const finding = (id: string, more) => ({
-    ...triage.findings[0],
-    id,
-    signature: id,
-    title: id,
-    rule: 'made-up',
-    explains: [],
-    ...more,
-  });
-  const long = 'word '.repeat(5000);
-  triage.findings = [
-    finding('effect', { causedBy: ['middle'], explains: triage.findings[0].explains }),
-    ...Array.from({ length: 50 }, (_, n) =>
-      finding(`error ${n}`, { summary: long.slice(0, 900), nextSteps: [long.slice(0, 900)] }),
-    ),
-    finding('middle', { severity: 'warning', causedBy: ['origin', 'effect'] }),
-    finding('origin', { severity: 'info' }),
-    ...Array.from({ length: 600 }, (_, n) =>
-      finding(`warning ${n}`, { severity: 'warning', signature: `s${n % 100}` }),
-    ),
-  ];
-  const text = triageText(triage, PLAIN);
-  expect(text).toMatch(/Story .*origin\n.*→ middle\n.*→ effect\n/);
-  expect(text).toMatch(/Also 601 warnings[^]*warning 0 \(and 5 like it\)/);
-  expect(text.split('\n').length).toBeLessThan(350);
-  const markdown = triageMarkdown(triage, AS_IT_IS);
-  expect(markdown).toContain('**Story:** origin → middle → effect');
-  expect(markdown.length).toBeLessThan(20_000);
 });

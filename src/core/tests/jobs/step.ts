@@ -1,5 +1,4 @@
 import type { Instant, Position } from '../../model/records';
-import { UNTIMED } from '../attempt';
 import { citedSourcesOf } from '../cited-sources';
 import type { RunTest } from '../run-test';
 import type { LogLine } from './log-lines';
@@ -46,7 +45,7 @@ export function toRunTest(step: FailedStep, id: string): RunTest {
     output: [...command, ...output].join('\n'),
     durationSec: start !== null && end !== null ? Math.round(end - start) / 1000 : null,
     timesEstimated: false,
-    citedSources: citedSourcesOf({ name, file, line, failure, outcome: 'failed', timing: UNTIMED }),
+    citedSources: citedSourcesOf({ failure }),
     causes: [],
     findings: [],
     source: null,
