@@ -2,7 +2,7 @@ import type { Symptom } from '../model/faults';
 import type { Link } from './link';
 import type { Scope } from './scope';
 import type { Suspect } from './suspect';
-import { heldWhenFailed } from './timing';
+import { heldDuring, heldWhenFailed, outlastedWait } from './timing';
 import type { Victim } from './victim';
 
 /** Joins a test to the faults whose symptoms its failure shows. */
@@ -21,8 +21,9 @@ export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope
       fault.subjects.some(({ namespace }) => scope.worksIn(victim, namespace));
     const isOnOtherNode = suspect.makers.some(({ by }) => by === 'folder') && !isNear;
     const symptom = shown.find(({ seenBy }) => seenBy === 'anyone' || isNear);
-    const held = heldWhenFailed(fault, victim.test);
-    if (!symptom || isOnOtherNode || held === false) return [];
+    if (!symptom || isOnOtherNode) return [];
+    const held = (symptom.looksBack ? heldDuring : heldWhenFailed)(fault, victim.test);
+    if (held === false || (symptom.throughout && !outlastedWait(fault, victim.test))) return [];
     const grounds = held
       ? `The failure shows ${symptom.shows}, and the fault held when the ${victim.test.kind} failed.`
       : `The failure shows ${symptom.shows}. The run does not say whether the fault held just then.`;

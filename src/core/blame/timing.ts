@@ -36,6 +36,18 @@ export function heldWhenFailed(fault: Fault, test: RunTest): boolean | null {
   return mayBeCleanUp && range.to >= test.start && range.to <= test.end;
 }
 
+/** Whether the fault held at any time while the test ran. */
+export function heldDuring(fault: Fault, test: RunTest): boolean | null {
+  const { range } = fault;
+  if (!range || test.start === null || test.end === null || test.timesEstimated) return null;
+  return range.from <= test.end && (fault.ending === 'lasted' || range.to >= test.start);
+}
+
+/** A script's clock and a log's differ by its polling interval. */
+export function outlastedWait({ range }: Fault, { parsed }: RunTest): boolean {
+  return !range || range.to - range.from >= 0.9 * (parsed?.waitSec ?? 0) * 1000;
+}
+
 export function beganDuring({ range }: Fault, test: RunTest): boolean {
   return isDuring(range?.from ?? null, test);
 }

@@ -94,6 +94,10 @@ export interface Symptom {
    * counts whenever it came.
    */
   monitor?: RegExp;
+  /** The client inspects what happened, so it may say this after the fault has ended. */
+  looksBack?: boolean;
+  /** It counts only if the fault lasted as long as the client waited. */
+  throughout?: boolean;
 }
 
 /** A change that brought a fault about. */

@@ -1,45 +1,69 @@
 import type { LaneChart, Span, TimelineSpan } from '../../model/charts';
 import type { TimeRange } from '../../model/records';
 import { formatSeconds, plural } from '../../model/text';
-import type { Budget } from '../../systemd';
-import type { UnitEvent } from './events';
-import { downAt, endedByItself, type Life } from './lives';
-import type { Loop } from './loop';
-import { modeOf, MODES } from './modes';
+import { type Budget, describeLimit, describeSum, describeVerdict } from '../../systemd';
+import {
+  downAt,
+  endedByItself,
+  laneName,
+  type UnitEvent,
+  type UnitSettings,
+} from '../../cluster/units';
+import { pointAt } from '../../model/cite';
+import type { Section } from '../../model/findings';
+import { describeEnding, type Loop } from './loop';
+import { failureMode, MODES } from './modes';
 
 /** More cycles than this cannot be told apart, so the last are drawn. */
 const MOST_DRAWN = 60;
 
 /** Null where the journal has no dates. */
-export function rangeOf({
-  looped,
-  refusals,
-  automaticRestarts,
-  outcome,
-  seenUntil,
-}: Loop): TimeRange | null {
-  const marks = [
+export function loopRange(loop: Loop): TimeRange | null {
+  const { looped, refusals, automaticRestarts, recovery, ending, seenUntil } = loop;
+  const signs = [
     looped[0]?.start,
     looped.at(-1)?.start,
     looped.at(-1)?.end,
     refusals[0],
     refusals.at(-1),
+    recovery?.start,
   ];
-  const known = marks.filter((event) => !!event);
-  const times = (known.length > 0 ? known : automaticRestarts).flatMap(
-    ({ record }) => record.time ?? [],
-  );
+  const times = (looped.length + refusals.length > 0 ? signs : automaticRestarts)
+    .flatMap((event) => event?.record.time ?? [])
+    .sort((a, b) => a - b);
   if (times.length === 0) return null;
-  const sorted = times.sort((a, b) => a - b);
-  const isOpen = outcome === 'looping' && looped.at(-1)?.end === null;
-  return { from: sorted[0]!, to: isOpen ? seenUntil : sorted.at(-1)! };
+  const unseenMs = loop.unseenRestarts * (loop.cycleSec ?? 0) * 1000;
+  const isOpen = ending !== 'recovered' && refusals.length === 0 && looped.at(-1)?.end === null;
+  return { from: times[0]! - unseenMs, to: isOpen ? seenUntil : times.at(-1)! };
 }
 
-export function chartOf(loop: Loop, budget: Budget | undefined): LaneChart | undefined {
-  if (!rangeOf(loop)) return undefined;
+export function compareWithPrediction(
+  loop: Loop,
+  { budget, at, isAssumed }: UnitSettings,
+): Section {
+  const predicted = budget.modes.find(({ mode }) => mode === loop.mode);
+  const [first, refusal] = [loop.looped[0], loop.refusals[0]];
+  const afterSec = first && refusal && Math.round((refusal.clock - first.start.clock) / 100) / 10;
+  const cycle = loop.cycleSec === null ? 'unknown' : formatSeconds(loop.cycleSec);
+  const outcome = afterSec ? `refused after ${formatSeconds(afterSec)}` : describeEnding(loop);
+  const unpredictable = 'depends on how long the service runs';
+  return {
+    title: 'Observed beside predicted',
+    columns: ['', 'Observed', isAssumed ? 'Predicted with upstream defaults' : 'Predicted'],
+    rows: [
+      ['Cycle', cycle, predicted ? describeSum(predicted) : unpredictable],
+      ['Starts', String(loop.looped.length), describeLimit(budget)],
+      ['Outcome', outcome, predicted ? describeVerdict(predicted) : unpredictable],
+    ].map((cells) => ({ cells, at })),
+    note: 'Each timer may fire up to 250 ms late, so real cycles are a little longer than their sum.',
+  };
+}
+
+export function chartLoop(loop: Loop, budget: Budget | undefined): LaneChart | undefined {
+  if (!loopRange(loop)) return undefined;
   const lives = loop.looped.slice(-MOST_DRAWN);
   const from = lives[0]?.start.clock ?? -Infinity;
-  const windows = budget ? windowsOf(loop, budget).filter(({ to }) => to! >= from) : [];
+  const windows = budget ? limitWindows(loop, budget).filter(({ to }) => to! >= from) : [];
   const lanes = [
     { label: 'Starts', spans: lifeSpans(loop) },
     { label: 'Refused', spans: refusalSpans(loop) },
@@ -54,14 +78,14 @@ export function chartOf(loop: Loop, budget: Budget | undefined): LaneChart | und
   };
 }
 
-export function spansOf(loop: Loop): TimelineSpan[] {
-  const range = rangeOf(loop);
+export function timelineSpans(loop: Loop): TimelineSpan[] {
+  const range = loopRange(loop);
   if (!range) return [];
   const hidden = loop.looped.length - MOST_DRAWN;
   const to = loop.looped[hidden]?.start.clock ?? null;
   const earlier: Span[] =
     hidden > 0 ? [{ label: plural(hidden, 'start'), from: range.from, to, tone: 'bad' }] : [];
-  const lane = loop.host ? `${loop.unit} on ${loop.host}` : loop.unit;
+  const lane = laneName(loop);
   return [...earlier, ...lifeSpans(loop), ...refusalSpans(loop)].map((span) => ({
     ...span,
     group: 'restarts',
@@ -71,11 +95,11 @@ export function spansOf(loop: Loop): TimelineSpan[] {
 
 function lifeSpans({ looped, seenUntil, mode }: Loop): Span[] {
   const skipped = Math.max(0, looped.length - MOST_DRAWN);
-  return looped.slice(skipped).map((life: Life, index) => {
+  return looped.slice(skipped).map((life, index) => {
     const hasFailed = endedByItself(life);
     return {
-      ...momentOf(life.start),
-      label: `start ${skipped + index + 1}${hasFailed && modeOf(life) !== mode ? `: ${MODES[modeOf(life)]}` : ''}`,
+      ...moment(life.start),
+      label: `start ${skipped + index + 1}${hasFailed && failureMode(life) !== mode ? `: ${MODES[failureMode(life)]}` : ''}`,
       to: life.end?.clock ?? downAt(life) ?? seenUntil,
       tone: hasFailed ? 'bad' : 'neutral',
     };
@@ -85,11 +109,11 @@ function lifeSpans({ looped, seenUntil, mode }: Loop): Span[] {
 function refusalSpans({ refusals }: Loop): Span[] {
   return refusals
     .slice(-MOST_DRAWN)
-    .map((event) => ({ ...momentOf(event), label: 'start refused', tone: 'bad' }));
+    .map((event) => ({ ...moment(event), label: 'start refused', tone: 'bad' }));
 }
 
 /** The journal does not show `reset-failed`, which opens a window early, so these are estimates. */
-function windowsOf({ looped }: Loop, { settings, thresholdSec }: Budget): Span[] {
+function limitWindows({ looped }: Loop, { settings, thresholdSec }: Budget): Span[] {
   const { StartLimitIntervalSec: intervalSec, StartLimitBurst: burst } = settings;
   if (thresholdSec === null || intervalSec === Infinity) return [];
   const windows: { from: number; to: number; starts: number }[] = [];
@@ -107,6 +131,6 @@ function windowsOf({ looped }: Loop, { settings, thresholdSec }: Budget): Span[]
   }));
 }
 
-function momentOf({ clock, record: { file, line } }: UnitEvent): Pick<Span, 'from' | 'to' | 'at'> {
-  return { from: clock, to: null, at: { file, line } };
+function moment({ clock, record }: UnitEvent): Pick<Span, 'from' | 'to' | 'at'> {
+  return { from: clock, to: null, at: pointAt(record) };
 }

@@ -1,9 +1,17 @@
 import { median } from '../../model/collections';
-import { downAt, endedByItself, historyOf, type History, type Life } from './lives';
+import {
+  endedByItself,
+  followLives,
+  type History,
+  isLooping,
+  type Life,
+  type Track,
+  upMs,
+} from '../../cluster/units';
+import type { Fault } from '../../model/faults';
 import { commonMode, type Mode } from './modes';
-import type { Track } from './tracks';
 
-export type LoopOutcome = 'stopped-by-limit' | 'recovered' | 'looping';
+type LoopOutcome = 'stopped-by-limit' | 'recovered' | 'looping';
 
 export interface Loop extends Track, History {
   /** The starts that belong to the loop, without the steady running before and after it. */
@@ -14,6 +22,9 @@ export interface Loop extends Track, History {
   outcome: LoopOutcome;
   /** The start after the loop that stayed up, or finished its work. */
   recovery: Life | null;
+  ending: Fault['ending'];
+  /** Restarts that systemd's counter shows to have come before the journal begins. */
+  unseenRestarts: number;
 }
 
 /** A start that lasts this long, and this many times the usual cycle, is no part of the loop. */
@@ -22,11 +33,10 @@ const STEADY_CYCLES = 10;
 const RECOVERY_CYCLES = 2;
 const RECOVERY_MS = 10_000;
 
-/** Null unless a start was refused or the unit was restarted automatically more than once. */
-export function loopOf(track: Track): Loop | null {
-  const history = historyOf(track.events);
+export function findLoop(track: Track): Loop | null {
+  const history = followLives(track.events);
   const { lives, refusals, automaticRestarts } = history;
-  if (refusals.length === 0 && automaticRestarts.length < 2) return null;
+  if (!isLooping(history)) return null;
 
   const gaps = new Map<Life, number>();
   const wasRestartedByHand = refusals.length > 0 && automaticRestarts.length === 0;
@@ -43,7 +53,7 @@ export function loopOf(track: Track): Loop | null {
   const cycles = sorted.filter((gap) => gap <= steadyMs);
 
   const isCycle = (life?: Life): boolean => !!life && (gaps.get(life) ?? Infinity) <= steadyMs;
-  const recovery = recoveryOf(lives, cycles.at(-1) ?? 0, track.seenUntil);
+  const recovery = findRecovery(lives, cycles.at(-1) ?? 0, track.seenUntil);
   const looped = lives.filter(
     (life, index) =>
       isCycle(life) ||
@@ -51,7 +61,10 @@ export function loopOf(track: Track): Loop | null {
       (isCycle(lives[index - 1]) && life !== recovery && upMs(life, track.seenUntil) <= steadyMs),
   );
   const endsRefused = refusals.length > 0 && (lives.at(-1)?.refusals.length ?? 1) > 0;
-  const cycleMs = median(cycles);
+  const cycleMs = track.seenUntil > 0 ? median(cycles) : null;
+  const last = lives.at(-1);
+  const isCutOff = track.beforeBoot || (!endsRefused && !!last?.stopRequest);
+  const mayHold = !endsRefused && !!last && !last.end && !last.automatic;
   return {
     ...track,
     ...history,
@@ -60,15 +73,27 @@ export function loopOf(track: Track): Loop | null {
     cycleSec: cycleMs === null ? null : Math.round(cycleMs) / 1000,
     outcome: endsRefused ? 'stopped-by-limit' : recovery ? 'recovered' : 'looping',
     recovery: endsRefused ? null : recovery,
+    ending:
+      recovery && !endsRefused
+        ? 'recovered'
+        : isCutOff
+          ? 'removed'
+          : mayHold
+            ? 'unknown'
+            : 'lasted',
+    unseenRestarts: Math.max(0, Number(automaticRestarts[0]?.detail ?? 0) - 1),
   };
 }
 
-/** How long the journal shows it up. */
-export function upMs(life: Life, seenUntil: number): number {
-  return life.ready ? (downAt(life) ?? seenUntil) - life.ready.clock : 0;
+export function describeEnding({ outcome, ending, beforeBoot, lives }: Loop): string {
+  if (outcome !== 'looping')
+    return outcome === 'recovered' ? 'then recovered' : 'stopped by the limit';
+  if (lives.at(-1)?.stopRequest) return 'until it was stopped';
+  if (beforeBoot) return 'until a reboot';
+  return ending === 'unknown' ? 'then started again' : 'still looping';
 }
 
-function recoveryOf(lives: Life[], longestCycleMs: number, seenUntil: number): Life | null {
+function findRecovery(lives: Life[], longestCycleMs: number, seenUntil: number): Life | null {
   const neededMs = Math.max(RECOVERY_MS, RECOVERY_CYCLES * longestCycleMs);
   const staysUp = (life: Life): boolean => upMs(life, seenUntil) > neededMs;
   // One crash after steady running does not undo the recovery, if the unit came back from it.

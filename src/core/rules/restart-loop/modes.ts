@@ -1,6 +1,5 @@
 import { groupBy } from '../../model/collections';
-import type { EventKind } from './events';
-import { downAt, endedByItself, type Life } from './lives';
+import { downAt, endedByItself, type EventKind, type Life } from '../../cluster/units';
 
 /** Names are those of the unit model wherever it has the mode. */
 export const MODES = {
@@ -28,12 +27,12 @@ const SLOW_START_MS = 10_000;
 /** The way in which most of these starts ended, and the first that ended so. */
 export function commonMode(lives: readonly Life[]): { mode: Mode; example: Life | null } {
   const failing = lives.filter(endedByItself);
-  const [most] = [...groupBy(failing, modeOf)].sort((a, b) => b[1].length - a[1].length);
+  const [most] = [...groupBy(failing, failureMode)].sort((a, b) => b[1].length - a[1].length);
   if (most) return { mode: most[0], example: most[1][0]! };
   return { mode: lives.length > 1 ? 'manual-restarts' : 'unknown', example: null };
 }
 
-export function modeOf(life: Life): Mode {
+export function failureMode(life: Life): Mode {
   const { start, ready, end, faults } = life;
   const fault = (kind: EventKind): string | undefined =>
     faults.find((each) => each.kind === kind)?.detail;
@@ -55,5 +54,5 @@ export function modeOf(life: Life): Mode {
   if (!exit) return 'unknown';
   if (/^control/i.test(exit)) return 'failed-command';
   if (/code=(?:killed|dumped)/.test(exit)) return 'killed';
-  return downAt(life)! - start.clock <= AT_ONCE_MS ? 'fast-exit' : 'crash';
+  return start.clock > 0 && downAt(life)! - start.clock <= AT_ONCE_MS ? 'fast-exit' : 'crash';
 }

@@ -1,11 +1,12 @@
 import { groupBy, stringAt } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import { bootMarkers } from '../../formats/journal';
-import type { Store } from '../../store/store';
+import { term } from '../../model/query-text';
+import type { Filter, Store } from '../../store/store';
 import { mergeCopies } from './copies';
 import { nameDescribedUnits } from './descriptions';
-import { eventOf, type UnitEvent } from './events';
-import { knownDescriptions } from './prediction';
+import { parseUnitEvent, type UnitEvent } from './events';
+import { knownDescriptions } from './settings';
 
 /** What systemd said of one unit, on one host, in one boot. */
 export interface Track {
@@ -22,15 +23,38 @@ export interface Track {
 
 export const MANAGER = 'systemd';
 /** The kernel's first line, which is all that shows a boot in a syslog file. */
-export const KERNEL_BANNER = 'Linux version ';
+const KERNEL_BANNER = 'Linux version ';
+/** For the `phrases` of a rule that asks for tracks. */
+export const UNIT_PHRASES = [KERNEL_BANNER];
+
+/** `kubelet.service on worker`. */
+export function laneName({ unit, host }: Track): string {
+  return host ? `${unit} on ${host}` : unit;
+}
+
+export function journalQuery({ unit, events }: Track): { label: string; query: string } {
+  const { node, file } = events[0]!.record;
+  const where = node ? term('node', node) : term('file', file);
+  return { label: `Journal of ${unit}`, query: `${where} ${term('unit', unit)}` };
+}
+
+/** The whole tracks of the services about which systemd wrote a line that matches. */
+export async function tracksMatching(store: Store, filter: Filter): Promise<Track[]> {
+  const signs = await store.find({ ...filter, program: MANAGER });
+  const units = signs.flatMap((record) => parseUnitEvent(record)?.unit ?? []);
+  const services = units.filter((unit) => unit.endsWith('.service'));
+  return unitTracks(store, services, [...new Set(signs.map(({ file }) => file))]);
+}
 
 /** Reads the tracks of `units`. Lines that name no unit are read only in `files`. */
-export async function readTracks(
+export async function unitTracks(
   store: Store,
-  units: readonly string[],
+  names: readonly string[],
   files: readonly string[],
 ): Promise<Track[]> {
-  const wanted = new Set(units);
+  const wanted = new Set(names);
+  const units = [...wanted];
+  if (units.length === 0) return [];
   const named = await store.select({ program: MANAGER, unit: units });
   const described = await store.select({
     program: MANAGER,
@@ -38,11 +62,11 @@ export async function readTracks(
     unit: (unit) => !wanted.has(unit) && !/\.(?:scope|slice|mount|socket|timer|target)$/.test(unit),
   });
   const records = await store.read(named.concat(described).sort((a, b) => a - b));
-  const events = records.flatMap((record) => eventOf(record) ?? []);
+  const events = records.flatMap((record) => parseUnitEvent(record) ?? []);
   const descriptions = knownDescriptions(store);
   const tracks: Track[] = [];
   for (const [file, inFile] of groupBy(events, ({ record }) => record.file)) {
-    const bootLines = await bootLinesOf(store, file, inFile);
+    const bootLines = await findBootLines(store, file, inFile);
     for (const onHost of groupBy(inFile, ({ record }) => record.node).values()) {
       nameDescribedUnits(onHost, units, descriptions);
       const own = onHost.filter(({ unit }) => unit !== null && wanted.has(unit));
@@ -52,14 +76,14 @@ export async function readTracks(
   return [...groupBy(tracks, ({ unit, host }) => `${unit} ${host}`).values()].flatMap(mergeCopies);
 }
 
-async function bootLinesOf(store: Store, file: string, events: UnitEvent[]): Promise<number[]> {
+async function findBootLines(store: Store, file: string, events: UnitEvent[]): Promise<number[]> {
   const banners = await store.select({ file, program: 'kernel', phrases: [KERNEL_BANNER] });
   const marked = store.documents(bootMarkers).filter((marker) => marker.file === file);
   const lines = [...marked, ...banners.map((id) => store.row(id))].map(({ line }) => line);
   for (const onHost of groupBy(events, ({ record }) => record.node).values()) {
     onHost.forEach((event, index) => {
       const next = onHost[index + 1];
-      if (next && bootIdOf(next) !== bootIdOf(event)) lines.push(event.record.line + 1);
+      if (next && readBootId(next) !== readBootId(event)) lines.push(event.record.line + 1);
     });
   }
   return lines.sort((a, b) => a - b);
@@ -74,7 +98,7 @@ function splitByBoot(store: Store, events: UnitEvent[], bootLines: number[]): Tr
     return {
       unit: last.unit!,
       host: last.record.node ?? null,
-      bootId: bootIdOf(last),
+      bootId: readBootId(last),
       afterBoot: bootOf(last) >= 0,
       beforeBoot: nextBoot !== undefined,
       events: own,
@@ -83,7 +107,7 @@ function splitByBoot(store: Store, events: UnitEvent[], bootLines: number[]): Tr
   });
 }
 
-function bootIdOf({ record }: UnitEvent): string | null {
+function readBootId({ record }: UnitEvent): string | null {
   return stringAt(record.fields, '_BOOT_ID') ?? null;
 }
 

@@ -25,7 +25,7 @@ export interface History {
 
 const FAULTS: EventKind[] = ['exited', 'timed-out', 'stop-timed-out', 'watchdog', 'out-of-memory'];
 
-export function historyOf(events: readonly UnitEvent[]): History {
+export function followLives(events: readonly UnitEvent[]): History {
   const history: History = { lives: [], refusals: [], automaticRestarts: [] };
   let life: Life | null = null;
   let pending: UnitEvent | null = null;
@@ -80,6 +80,16 @@ export function endedByItself({ faults, end, restart, stopRequest }: Life): bool
 /** When it stopped serving; null if the journal does not show that. */
 export function downAt({ faults, stopRequest, end, restart }: Life): number | null {
   return (faults[0] ?? stopRequest ?? end ?? restart)?.clock ?? null;
+}
+
+/** How long the journal shows it up. */
+export function upMs(life: Life, seenUntil: number): number {
+  return life.ready ? (downAt(life) ?? seenUntil) - life.ready.clock : 0;
+}
+
+/** A start was refused, or systemd restarted it more than once. */
+export function isLooping({ refusals, automaticRestarts }: History): boolean {
+  return refusals.length > 0 || automaticRestarts.length > 1;
 }
 
 function awaitsReadiness({ ready, restart, stopRequest, end }: Life): boolean {

@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/collections';
-import { stemOf, type EventKind, type UnitEvent } from './events';
+import { shortUnitName, type EventKind, type UnitEvent } from './events';
 
 /** The job lines that follow at once when systemd has named a unit in one of these ways. */
 const FOLLOWERS: Partial<Record<EventKind, EventKind[]>> = {
@@ -66,5 +66,5 @@ function countVotes(events: readonly UnitEvent[]): Map<string, Map<string, numbe
 
 function resembles(description: string, unit: string): boolean {
   const words = (text: string): string => ` ${text.toLowerCase().replace(/[^a-z\d]+/g, ' ')} `;
-  return words(description).includes(words(stemOf(unit)));
+  return words(description).includes(words(shortUnitName(unit)));
 }

@@ -25,7 +25,7 @@ export interface UnitEvent {
   unit: string | null;
   /** The description in a job's line; else the result, status, state or counter that it gives. */
   detail: string;
-  /** The record's time or, where the journal has no dates, milliseconds since boot. */
+  /** The record's time; without one, milliseconds since boot; without that, 0. */
   clock: Instant;
   record: FullRecord;
 }
@@ -62,10 +62,11 @@ const STATEMENTS: [EventKind, RegExp][] = [
 ];
 
 /** Null for any other line of the manager's. */
-export function eventOf(record: FullRecord): UnitEvent | null {
-  const clock = record.time ?? Number(stringAt(record.fields, '__MONOTONIC_TIMESTAMP')) / 1000;
+export function parseUnitEvent(record: FullRecord): UnitEvent | null {
+  const clock =
+    record.time ?? (Number(stringAt(record.fields, '__MONOTONIC_TIMESTAMP')) / 1000 || 0);
   const isUserManager = (record.fields.pid ?? 1) !== 1;
-  if (Number.isNaN(clock) || isUserManager) return null;
+  if (isUserManager) return null;
   const said = statementIn(record.message.split('\n', 1)[0]!.trim());
   if (!said) return null;
   return { ...said, unit: said.unit ?? stringAt(record.fields, 'UNIT') ?? null, clock, record };
@@ -86,6 +87,6 @@ function statementIn(message: string): Pick<UnitEvent, 'kind' | 'unit' | 'detail
 }
 
 /** `localdns` for `localdns.service`. */
-export function stemOf(unit: string): string {
+export function shortUnitName(unit: string): string {
   return unit.replace(/\.service$/, '');
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openFiles } from '../../support/run';
 import { CRASH, DNS } from '../scripts/support';
-import { crashes, journal, report, restartByHand, started, tick } from './journal';
+import { crashes, journal, report, restartByHand, started, tick } from '../../support/journal';
 
 const FAILURE = "🔴 FAIL: exit code: 1\nFAIL: dns is 'active' after 120s of failing starts";
 const SCRIPT = `${CRASH}sudo systemctl start dns\n`;
@@ -31,6 +31,8 @@ const NO_OP = [
   ...restartByHand(166),
   tick(170),
 ];
+
+const SUDO = [41, 'sudo[9]: ci : PWD=/home/ci ; USER=root ; COMMAND=/usr/bin/systemctl start dns'];
 
 async function findings(entries, failure = FAILURE, sources = undefined) {
   const { triage } = await openFiles(
@@ -63,6 +65,14 @@ test('the failed test leads to the start that did nothing, through a helper and 
   ]);
 });
 
+test.each([
+  "dns.service is still 'active' 120s after its program was broken",
+  'timed out after 120s waiting for dns to reach failed',
+  'dns: expected failed, got active',
+])('the complaint may read: %s', async (failure) => {
+  expect(await findings(NO_OP, failure)).toMatchObject([{ rule: 'no-restart' }]);
+});
+
 test('without sources, it does not claim to know the script', async () => {
   const [finding] = await findings(NO_OP);
   expect(finding.confidence.level).toBe('medium');
@@ -70,31 +80,27 @@ test('without sources, it does not claim to know the script', async () => {
 });
 
 test('a unit that the journal names only by description', async () => {
-  expect(await findings([started(0, 'Dns service'), tick(200)])).toMatchObject([
+  expect(await findings([started(0, 'Dns service'), SUDO, tick(200)])).toMatchObject([
     { rule: 'no-restart' },
   ]);
 });
 
 test('a start request that sudo logged is cited', async () => {
-  const sudo = [
-    41,
-    'sudo[9]: ci : PWD=/home/ci ; USER=root ; COMMAND=/usr/bin/systemctl start dns',
-  ];
-  const [finding] = await findings([...NO_OP, sudo]);
+  const [finding] = await findings([...NO_OP, SUDO]);
   expect(finding.evidence[0].excerpt).toContain('systemctl start dns');
   expect(finding.confidence.level).toBe('high');
 });
 
 test('a unit that did loop through the wait is a restart loop instead', async () => {
-  const looping = [...crashes(30, { cycle: 4 }), started(120), tick(400)];
-  expect(await findings(looping)).toMatchObject([
-    { rule: 'restart-loop', nextSteps: [expect.stringContaining('the limit never tripped')] },
-  ]);
+  const looping = [...crashes(30, { cycle: 4 }), started(120), [130, 'Reloading.'], tick(400)];
+  expect(
+    await findings(looping, 'timed out after 120s waiting for dns to reach failed'),
+  ).toMatchObject([{ rule: 'restart-loop', facts: { loopStarts: 30 } }]);
 });
 
 test('a journal that ends before the wait could have, or another failure, proves nothing', async () => {
-  expect(await findings([started(0), tick(30)])).toEqual([]);
+  expect(await findings([started(0), SUDO, tick(70)])).toEqual([]);
   expect(
-    await findings([started(0), tick(300)], 'dns is active but the lookup failed after 120s'),
+    await findings([started(0), SUDO, tick(300)], 'dns is active but the lookup failed after 120s'),
   ).toEqual([]);
 });

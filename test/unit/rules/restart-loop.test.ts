@@ -1,7 +1,15 @@
 import { expect, test } from 'vitest';
 import { openFiles } from '../../support/run';
 import { DNS } from '../scripts/support';
-import { crashes, journal, refusal, report, restartByHand, started, tick } from './journal';
+import {
+  crashes,
+  journal,
+  refusal,
+  report,
+  restartByHand,
+  started,
+  tick,
+} from '../../support/journal';
 
 const LIMITED = [...crashes(5), ...refusal(15)];
 
@@ -127,6 +135,29 @@ test('a loop that recovered does not explain a failure that merely quotes the un
     'A/journalctl': journal([...crashes(3), started(9), tick(300)]),
   });
   expect(loop).toMatchObject({ severity: 'warning', explains: [] });
+});
+
+test('the summary has the fatal line, even above a dump of goroutines', async () => {
+  const dump = Array.from({ length: 300 }, (_, n) => [0, `dns[5]: goroutine ${n} [select]:`]);
+  const [loop] = await loops(journal([...LIMITED, [0, 'dns[5]: panic: no zone file'], ...dump]));
+  expect(loop.summary).toContain('It said: panic: no zone file');
+  expect(loop.subjects).toMatchObject([{ kind: 'Unit', name: 'dns.service', node: 'node-a' }]);
+});
+
+test("another program's error is not taken for the unit's", async () => {
+  const [loop] = await loops(journal([...LIMITED, [0, 'backup[5]: error: disk full']]));
+  expect(loop.summary).toMatch(/It exited with status 1\/FAILURE\.$/);
+});
+
+test('the tail of a long loop counts the restarts that came before it', async () => {
+  const [loop] = await loops(journal([...crashes(90), started(270)].slice(-13)));
+  expect(loop.summary).toContain('scheduled 90 restarts (the journal holds the last 3)');
+});
+
+test('a kubelet that fails until its node is set up is only context', async () => {
+  const unit = 'kubelet.service';
+  const entries = [...crashes(4, { unit }), started(12, `${unit} - DNS`), tick(300)];
+  expect(await loops(journal(entries))).toMatchObject([{ severity: 'info' }]);
 });
 
 test("the prediction takes its profile from the lane's name", async () => {

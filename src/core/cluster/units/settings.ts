@@ -3,14 +3,17 @@ import { UNIT_DUMP } from '../../formats/units';
 import type { Position } from '../../model/records';
 import type { Store } from '../../store/store';
 
+export interface UnitSettings {
+  budget: Budget;
+  at: Position;
+  /** The distribution is not known, so upstream's defaults stand in. */
+  isAssumed: boolean;
+}
+
 const BEST_FIRST = ['show', 'cat', 'file'];
 
 /** The unit's settings, from the dump that lies nearest to its journal. Another lane's will not do. */
-export function budgetInRun(
-  store: Store,
-  unit: string,
-  journal: string,
-): { budget: Budget; at: Position; isAssumed: boolean } | null {
+export function budgetInRun(store: Store, unit: string, journal: string): UnitSettings | null {
   const dumps = store.documents(UNIT_DUMP);
   const profile = profileOfLane(journal);
   const rank = (kind: string): number => BEST_FIRST.indexOf(kind);

@@ -1,0 +1,22 @@
+export { type EventKind, RESTART_PHRASES, shortUnitName, type UnitEvent } from './events';
+export { explainExit } from './last-words';
+export {
+  downAt,
+  endedByItself,
+  followLives,
+  type History,
+  isLooping,
+  type Life,
+  upMs,
+} from './lives';
+export { NODE_UNITS, nodeUnitSymptoms, unitSubject } from './roles';
+export { budgetInRun, type UnitSettings } from './settings';
+export {
+  journalQuery,
+  laneName,
+  MANAGER,
+  type Track,
+  tracksMatching,
+  UNIT_PHRASES,
+  unitTracks,
+} from './tracks';

@@ -1,0 +1,116 @@
+import { journalQuery, laneName, shortUnitName, unitSubject } from '../../cluster/units';
+import type { LaneChart, Span } from '../../model/charts';
+import { citeEach, pointAt } from '../../model/cite';
+import type { Fault } from '../../model/faults';
+import { escapeRegExp, formatSeconds } from '../../model/text';
+import { formatClock } from '../../model/time';
+import { profileOfLane } from '../../systemd';
+import type { Nudge, Standstill } from './standstill';
+
+/** `active` given as what was found, in a clause that does not go on to another complaint. */
+const FOUND_ACTIVE =
+  /(?<!\b(?:expected|want|wanted)\b[^\n,;]{0,30})(?:\b(?:still|stay(?:ed|s)|remain(?:ed|s)|got|actual):? ['"`]?active\b|(?:\b(?:is|was) ['"`]?|State=)active\b['"`]?(?! (?:but|and)\b))/i;
+const NOT_FAILED =
+  /\b(?:not|never|n't) (?:fail|(?:reach|enter|end|go|went|become|became|hit)\w* (?:\S+ ){0,2}['"`]?(?:failed|start[- ]limit))|\bto (?:fail|(?:be|reach|enter|become) ['"`]?failed)\b/i;
+
+export function describeStandstill(standstill: Standstill): Fault {
+  const { track, life, until, reload, request } = standstill;
+  const { unit, host } = track;
+  const { clock: from, record: ready } = life.ready!;
+  const upSec = Math.round((until - from) / 1000);
+  const shows = `${unit} stayed up for ${formatSeconds(upSec)} from ${formatClock(from)} with no new start`;
+  const up: Span = {
+    label: 'up, with no restart',
+    from,
+    to: until,
+    tone: 'good',
+    at: pointAt(ready),
+  };
+  const advice = `systemctl restart ${unit}: start does nothing to an active unit.`;
+  const named = `(?<![\\w-])${escapeRegExp(shortUnitName(unit))}(?![\\w-])`;
+  const complaint = new RegExp(
+    `^(?=.{0,300}${named})(?!.*\\bactivating\\b).{0,300}?(?:${FOUND_ACTIVE.source}|${NOT_FAILED.source})`,
+    'im',
+  );
+  return {
+    title: `${unit} never restarted while the test waited for it to fail`,
+    summary: request
+      ? `systemctl start did nothing, because the unit was already active: ${shows}.`
+      : `The journal shows no restart loop during the wait: ${shows}.`,
+    identity: [unit],
+    facts: {
+      ...{ unit, node: host, failingTest: null, upSec, waitSec: null },
+      profile: profileOfLane(ready.file)?.name ?? null,
+    },
+    evidence: citeEach([
+      [request?.record, 'A start is requested while the unit is active'],
+      [ready, 'The last start before the wait'],
+      [reload?.record, 'Unit files are reloaded, which restarts nothing'],
+      [life.stopRequest?.record, 'It is still up when it is asked to stop'],
+    ]),
+    nextSteps: [
+      request
+        ? `After injecting the fault, use ${advice}`
+        : `If the script injects a fault and then runs systemctl start, use ${advice}`,
+      'Assert that InvocationID has changed before waiting for failed.',
+    ],
+    subjects: [unitSubject(track)],
+    range: { from, to: until },
+    ending: 'unknown',
+    onlyAsCause: true,
+    onlyBySymptom: true,
+    symptoms: [
+      {
+        patterns: [complaint],
+        shows: `that ${unit} stayed active`,
+        seenBy: 'anyone',
+        throughout: true,
+      },
+    ],
+    ...(request
+      ? {
+          certainty: {
+            level: 'high',
+            reason: 'The journal has the start command, and no start after it.',
+          },
+        }
+      : {
+          certainty: {
+            level: 'medium',
+            reason:
+              'The journal shows that the unit was not started again. Only the script can show why.',
+          },
+          unknowns: [
+            'systemd logs nothing for a start that does nothing. The test script would show one.',
+          ],
+          alternative: `The script never reached its start command, or its fault did not apply to ${unit}.`,
+        }),
+    hints: [
+      {
+        kind: 'script',
+        testId: '',
+        unit,
+        codes: ['start-after-fault'],
+        message: `In this run ${shows}.`,
+      },
+    ],
+    chart: {
+      kind: 'lanes',
+      title: `${unit} during the wait`,
+      lanes: [
+        { label: unit, spans: [up] },
+        ...nudgeLane('daemon-reload', reload, 'restarts nothing'),
+        ...nudgeLane('systemctl start', request, 'does nothing'),
+      ],
+      bands: [],
+    },
+    spans: [{ ...up, group: 'restarts', lane: laneName(track) }],
+    queries: [journalQuery(track)],
+  };
+}
+
+function nudgeLane(label: string, nudge: Nudge | undefined, effect: string): LaneChart['lanes'] {
+  if (!nudge) return [];
+  const at = pointAt(nudge.record);
+  return [{ label, spans: [{ label: effect, from: nudge.time, to: null, tone: 'warning', at }] }];
+}
