@@ -11,11 +11,12 @@ export function sourceHints(
   verdicts: readonly Verdict[],
 ): SourceHint[] {
   const marked = verdicts.slice(0, MAX_MARKED_TESTS);
+  const worded = own.find(({ kind }) => kind === 'test');
   const hints = marked.map(({ test, link }): SourceHint => ({
     kind: 'test',
     testId: test.id,
     role: 'failing',
-    message: `This ${test.kind} failed because of: ${link.suspect.fault.title}`,
+    message: worded?.message ?? `This ${test.kind} failed because of: ${link.suspect.fault.title}`,
   }));
   const culprits = new Set<string>();
   for (const { test, culprit } of marked) {
@@ -26,6 +27,7 @@ export function sourceHints(
   }
   const [first] = marked;
   const forFirst = own.flatMap((hint): SourceHint[] => {
+    if (hint.kind === 'test') return [];
     if (!('testId' in hint) || hint.testId !== '') return [hint];
     return first ? [{ ...hint, testId: first.test.id }] : [];
   });

@@ -65,6 +65,7 @@ export interface Fault {
   unknowns?: string[];
   /** The strongest other explanation. */
   alternative?: string;
+  /** A `testId` of '' is filled in. One of kind `test` words the mark on the tests that it failed. */
   hints?: SourceHint[];
   sections?: Section[];
   chart?: Chart;

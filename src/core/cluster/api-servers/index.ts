@@ -1,4 +1,13 @@
+export { auditedHosts } from './audit-logs';
+export * from './describe';
 export type { Downtime } from './downtimes';
-export { describeServer, KUBE_APISERVER, sameHost, type ServerId, serverSubject } from './identity';
+export { isMonitored, type ServerEvent, serverEvents } from './events';
+export * from './identity';
+export { joinWarnings } from './joins';
+export * from './late-traffic';
+export { LONGEST_SHUTDOWN_MS, type Phase } from './marks';
+export * from './monitors';
+export * from './requests';
 export { allShutdowns, API_SERVER_PHRASES, type ApiServer, apiServers } from './servers';
 export type { Shutdown } from './shutdowns';
+export { supervisorWarnings } from './supervisor';

@@ -1,4 +1,4 @@
-export { type EventKind, RESTART_PHRASES, shortUnitName, type UnitEvent } from './events';
+export { type EventKind, RESTART_PHRASES, type UnitEvent } from './events';
 export { explainExit } from './last-words';
 export {
   downAt,
@@ -9,7 +9,7 @@ export {
   type Life,
   upMs,
 } from './lives';
-export { NODE_UNITS, nodeUnitSymptoms, unitSubject } from './roles';
+export { didNotFailPattern, namePattern, NODE_UNITS, nodeUnitSymptoms, unitSubject } from './roles';
 export { budgetInRun, type UnitSettings } from './settings';
 export {
   journalQuery,

@@ -1,11 +1,30 @@
 import type { Symptom } from '../../model/faults';
 import type { Subject } from '../../model/subjects';
+import { escapeRegExp } from '../../model/text';
+import { shortUnitName } from './events';
 
 const KUBELETS = ['kubelet', 'k3s', 'k3s-agent', 'rke2-server', 'rke2-agent', 'microshift'];
 const RUNTIMES = ['containerd', 'crio', 'docker', 'cri-docker'];
 
 /** The units without which a node runs no pods. */
 export const NODE_UNITS = [...KUBELETS, ...RUNTIMES].map((name) => `${name}.service`);
+
+/** `active` given as what was found, in a clause that does not go on to another complaint. */
+const FOUND_ACTIVE =
+  /(?<!\b(?:expected|want|wanted)\b[^\n,;]{0,30})(?:\b(?:still|stay(?:ed|s)|remain(?:ed|s))|(?:\b(?:is|was)|State=)(?! ?['"`]?active['"`]? (?:but|and)\b)) ?['"`]?active\b|\b(?:got|actual):? ['"`]?active\b/;
+const NOT_FAILED =
+  /\b(?:not|never|n't) (?:fail|(?:reach|enter|end|go|went|become|became|hit)\w* (?:\S+ ){0,2}['"`]?(?:failed|start[- ]limit))|\bto (?:fail|(?:be|reach|enter|become) ['"`]?failed)\b/;
+
+/** The unit's name as a word of its own, with or without `.service`. */
+export function namePattern(unit: string): RegExp {
+  return new RegExp(`(?<![\\w-])${escapeRegExp(shortUnitName(unit))}(?![\\w-])`, 'i');
+}
+
+/** A line that names the unit, and complains that it did not end in `failed`. */
+export function didNotFailPattern(unit: string): RegExp {
+  const complaint = `${FOUND_ACTIVE.source}|${NOT_FAILED.source}`;
+  return new RegExp(`^(?=.{0,300}${namePattern(unit).source}).{0,300}?(?:${complaint})`, 'im');
+}
 
 export function unitSubject({ unit, host }: { unit: string; host: string | null }): Subject {
   return { kind: 'Unit', namespace: null, name: unit, ...(host && { node: host }) };

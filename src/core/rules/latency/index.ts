@@ -1,5 +1,5 @@
 import type { FindingDraft } from '../../model/findings';
-import { HTTP_PHRASES } from '../http-line';
+import { HTTP_PHRASES } from '../../cluster/api-servers/http-line';
 import type { Rule } from '../unported';
 import { TRACE_PHRASES, WEBHOOK_PHRASES } from './calls/log-lines';
 import { buildCases } from './case';

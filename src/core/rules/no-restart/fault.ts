@@ -1,17 +1,11 @@
-import { journalQuery, laneName, shortUnitName, unitSubject } from '../../cluster/units';
+import { journalQuery, laneName, didNotFailPattern, unitSubject } from '../../cluster/units';
 import type { LaneChart, Span } from '../../model/charts';
 import { citeEach, pointAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
-import { escapeRegExp, formatSeconds } from '../../model/text';
+import { formatSeconds } from '../../model/text';
 import { formatClock } from '../../model/time';
 import { profileOfLane } from '../../systemd';
 import type { Nudge, Standstill } from './standstill';
-
-/** `active` given as what was found, in a clause that does not go on to another complaint. */
-const FOUND_ACTIVE =
-  /(?<!\b(?:expected|want|wanted)\b[^\n,;]{0,30})(?:\b(?:still|stay(?:ed|s)|remain(?:ed|s)|got|actual):? ['"`]?active\b|(?:\b(?:is|was) ['"`]?|State=)active\b['"`]?(?! (?:but|and)\b))/i;
-const NOT_FAILED =
-  /\b(?:not|never|n't) (?:fail|(?:reach|enter|end|go|went|become|became|hit)\w* (?:\S+ ){0,2}['"`]?(?:failed|start[- ]limit))|\bto (?:fail|(?:be|reach|enter|become) ['"`]?failed)\b/i;
 
 export function describeStandstill(standstill: Standstill): Fault {
   const { track, life, until, reload, request } = standstill;
@@ -27,11 +21,6 @@ export function describeStandstill(standstill: Standstill): Fault {
     at: pointAt(ready),
   };
   const advice = `systemctl restart ${unit}: start does nothing to an active unit.`;
-  const named = `(?<![\\w-])${escapeRegExp(shortUnitName(unit))}(?![\\w-])`;
-  const complaint = new RegExp(
-    `^(?=.{0,300}${named})(?!.*\\bactivating\\b).{0,300}?(?:${FOUND_ACTIVE.source}|${NOT_FAILED.source})`,
-    'im',
-  );
   return {
     title: `${unit} never restarted while the test waited for it to fail`,
     summary: request
@@ -61,7 +50,7 @@ export function describeStandstill(standstill: Standstill): Fault {
     onlyBySymptom: true,
     symptoms: [
       {
-        patterns: [complaint],
+        patterns: [didNotFailPattern(unit), /^(?![^]*\bactivating\b)/],
         shows: `that ${unit} stayed active`,
         seenBy: 'anyone',
         throughout: true,

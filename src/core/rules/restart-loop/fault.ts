@@ -5,11 +5,12 @@ import {
   journalQuery,
   NODE_UNITS,
   nodeUnitSymptoms,
-  shortUnitName,
+  didNotFailPattern,
+  namePattern,
   unitSubject,
 } from '../../cluster/units';
 import type { Fault, Symptom } from '../../model/faults';
-import { escapeRegExp, formatSeconds, plural } from '../../model/text';
+import { formatSeconds, plural } from '../../model/text';
 import { profileOfLane } from '../../systemd';
 import type { Store } from '../../store/store';
 import { chartLoop, compareWithPrediction, loopRange, timelineSpans } from './drawing';
@@ -28,7 +29,7 @@ const SCRIPT_CODES = [
 const LONGEST_HARMFUL_CYCLE_SEC = 600;
 /** systemd's own words for a unit that restarts, or that its limit has stopped. */
 const RESTART_WORDS =
-  /\b(?:activating|auto-restart|NRestarts|start[- ]limit|start request repeated)\b/i;
+  /\b(?:activating|auto-restart|NRestarts|start[- ]limit|start request repeated|failed state)\b/i;
 
 export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
   const { unit, host, mode, outcome, cycleSec, lives, looped, refusals, automaticRestarts } = loop;
@@ -65,7 +66,7 @@ export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
     routine: isByDesign || isStartUp,
     minor: isSlight && outcome !== 'stopped-by-limit',
     onlyBySymptom: isByDesign,
-    symptoms: [...(isByDesign ? [] : nodeUnitSymptoms(unit)), ...restartSymptoms(unit)],
+    symptoms: [...(isByDesign ? [] : nodeUnitSymptoms(unit)), ...restartSymptoms(loop)],
     dependsOn: [unitSubject(loop)],
     complaint: exit.line && { text: exit.line.message, time: exit.line.time },
     triggers:
@@ -100,21 +101,18 @@ export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
   };
 }
 
-function restartSymptoms(unit: string): Symptom[] {
-  const name = new RegExp(`(?<![\\w-])${escapeRegExp(shortUnitName(unit))}(?![\\w-])`, 'i');
-  const aboutRestarts = new RegExp(
-    `${RESTART_WORDS.source}|\\bfailed state\\b|\\b(?:to|not|never) (?:fail|\\w+ '?failed)\\b`,
-    'i',
-  );
+function restartSymptoms({ unit, ending }: Loop): Symptom[] {
+  const ofItsRestarts = {
+    shows: `that it checked how ${unit} restarts`,
+    seenBy: 'nearby',
+    looksBack: true,
+  } as const;
+  const namesNoUnit = /^(?![^]*\w\.service\b)/;
   return [
+    { ...ofItsRestarts, patterns: [RESTART_WORDS, namePattern(unit)] },
+    { ...ofItsRestarts, patterns: [didNotFailPattern(unit)], throughout: ending === 'recovered' },
     {
-      patterns: [aboutRestarts, name],
-      shows: `that it checked how ${unit} restarts`,
-      seenBy: 'nearby',
-      looksBack: true,
-    },
-    {
-      patterns: [RESTART_WORDS, /^(?![^]*\w\.service\b)/],
+      patterns: [RESTART_WORDS, namesNoUnit],
       shows: 'a unit that keeps restarting',
       seenBy: 'nearby',
     },

@@ -1,7 +1,7 @@
 import { stringAt } from '../../../model/collections';
 import { Flag, type FullRecord, type RecordId } from '../../../model/records';
 import type { Store } from '../../../store/store';
-import { HTTP_PHRASES } from '../../http-line';
+import { HTTP_PHRASES } from '../../../cluster/api-servers/http-line';
 import { bucketOf, BUCKETS, countFrom, TRACED_SEC } from '../rows';
 import type { AuditCallLog } from './audit';
 import { excusedSec, parseHttpLine } from './log-lines';

@@ -1,7 +1,7 @@
 import type { RowLabels } from '../../../formats/measurements';
 import { sum } from '../../../model/collections';
 import { parseGoDuration } from '../../../model/time';
-import { httpFields } from '../../http-line';
+import { httpFields } from '../../../cluster/api-servers/http-line';
 import type { CallDetail } from './call-log';
 import { callerOfAgent, parseRequest } from './labels';
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../model/collections';
 import type { FullRecord, RecordId } from '../../../model/records';
 import type { Store } from '../../../store/store';
-import { HTTP_PHRASES } from '../../http-line';
+import { HTTP_PHRASES } from '../../../cluster/api-servers/http-line';
 import { RowIndex, type CallLog } from './call-log';
 import {
   excusedSec,

@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections';
-import { SAME_MOMENT_MS } from './marks';
-import type { Request } from './request';
+import { SAME_MOMENT_MS } from './events';
+import type { Request } from './requests';
 
 /** Gives audited requests their connection, and returns the lines that have no audit line. */
 export function joinHttpLines(audited: readonly Request[], logged: readonly Request[]): Request[] {

@@ -1,7 +1,8 @@
 import { Flag } from '../../model/records';
 import type { Filter, Segment, Store } from '../../store/store';
-import type { Paired } from './pairing';
-import { sameHost } from './servers';
+import { parentOf } from '../../model/text';
+import { sameHost } from './identity';
+import type { Shutdown } from './shutdowns';
 
 /** One node's lines in one audit file. */
 interface AuditSource {
@@ -11,21 +12,23 @@ interface AuditSource {
   annotated: boolean;
 }
 
-const sourcesOfStore = new WeakMap<Store, AuditSource[]>();
+const sourcesByStore = new WeakMap<Store, AuditSource[]>();
 
 /** Selects one server's audit records, or null if the run has none. */
-export function auditOf(store: Store, { instance, marks }: Paired): Filter | null {
-  const { server, node } = instance;
+export function auditFilter(store: Store, shutdown: Shutdown): Filter | null {
+  const { program: server, node } = shutdown.server;
   const sources = auditSources(store, server);
   const base = { source: 'audit', server } as const;
   const own = sources.filter((source) => sameHost(source.node, node));
   if (own.length > 0) return { ...base, node: [...new Set(own.map((source) => source.node))] };
   // Where either side has no name, the logs are the server's only if they can be no other's.
-  const logs = marks.filter((mark) => mark.from === 'log').map((mark) => folderOf(mark.file));
+  const logs = shutdown.marks
+    .filter((mark) => mark.from === 'log')
+    .map((mark) => parentOf(mark.file));
   const nameless = sources.filter((source) => !source.node);
-  const beside = nameless.filter((source) => logs.includes(folderOf(source.file)));
+  const beside = nameless.filter((source) => logs.includes(parentOf(source.file)));
   if (beside.length > 0) return { ...base, file: beside.map((source) => source.file) };
-  const hosts = new Set(sources.map((source) => source.node || folderOf(source.file)));
+  const hosts = new Set(sources.map((source) => source.node || parentOf(source.file)));
   if (hosts.size !== 1) return null;
   return (node ? nameless.length > 0 : logs.length > 0) ? base : null;
 }
@@ -35,9 +38,14 @@ export function annotatesLateRequests(store: Store, server: string): boolean {
   return auditSources(store, server).some((source) => source.annotated);
 }
 
-export function auditSources(store: Store, server: string): AuditSource[] {
-  const all = sourcesOfStore.get(store) ?? store.segments({ source: 'audit' }).flatMap(sourcesIn);
-  sourcesOfStore.set(store, all);
+/** The hosts of a server's audit logs; '' for logs that name none. */
+export function auditedHosts(store: Store, server: string): string[] {
+  return [...new Set(auditSources(store, server).map(({ node }) => node))];
+}
+
+function auditSources(store: Store, server: string): AuditSource[] {
+  const all = sourcesByStore.get(store) ?? store.segments({ source: 'audit' }).flatMap(sourcesIn);
+  sourcesByStore.set(store, all);
   return all.filter((source) => source.server === server);
 }
 
@@ -52,8 +60,4 @@ function sourcesIn(segment: Segment): AuditSource[] {
   const annotated = (seen & Flag.shutdownAnnotated) !== 0;
   const { file } = segment;
   return (nodes.length > 0 ? nodes : ['']).map((node) => ({ file, server, node, annotated }));
-}
-
-function folderOf(file: string): string {
-  return file.slice(0, Math.max(file.lastIndexOf('/'), file.lastIndexOf('!')) + 1);
 }

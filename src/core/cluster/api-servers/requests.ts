@@ -1,9 +1,11 @@
 import { groupBy, stringAt, valueAt } from '../../model/collections';
 import { Flag, type FullRecord, type Instant } from '../../model/records';
 import { parseGoDuration } from '../../model/time';
-import { httpFields } from '../http-line';
+import type { ServerEvent } from './events';
+import { httpFields } from './http-line';
 
-export const OUTCOMES = ['served', 'throttled', 'serverError', 'rejected', 'unknown'] as const;
+/** The worst first. */
+export const OUTCOMES = ['serverError', 'served', 'throttled', 'rejected', 'unknown'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 export type Outcomes = Record<Outcome, number>;
 
@@ -23,7 +25,7 @@ export interface Request {
   outcome: Outcome;
   /** Why it got 429. */
   refusal: string | undefined;
-  record: Pick<FullRecord, 'file' | 'line' | 'source' | 'fields' | 'message' | 'time'>;
+  record: Pick<FullRecord, 'file' | 'line' | 'source' | 'fields' | 'message' | 'time' | 'node'>;
 }
 
 export const SHUTDOWN_REFUSAL = 'shutdown';
@@ -31,13 +33,17 @@ const FAIRNESS = 'priority and fairness';
 const PROBE = /^\/(?:readyz|livez|healthz)(?:$|\/)/;
 const WARNING = /Request to "([^"]*)" \(source IP ([^,]*), user agent "([^"]*)"\)/;
 
-export function isProbe(path: string | undefined): boolean {
-  return PROBE.test(path ?? '');
+export function isProbe({ path }: Request): boolean {
+  return PROBE.test(path);
 }
 
 /** A loopback address does not say so: any client on the node may use one. */
-export function isOwnClient({ user, agent }: Pick<Request, 'user' | 'agent'>): boolean {
+export function isOwnClient({ user, agent }: Request): boolean {
   return user ? user === 'system:apiserver' : agent.startsWith('kube-apiserver/');
+}
+
+export function isExternal(request: Request): boolean {
+  return !isProbe(request) && !isOwnClient(request);
 }
 
 export function countOutcomes(requests: readonly Request[]): Outcomes {
@@ -50,9 +56,19 @@ export function annotation(request: Request, name: string): string | undefined {
   return stringAt(request.record.fields, 'annotations', name);
 }
 
+export function isAnnotatedLate(request: Request): boolean {
+  const graceful = annotation(request, 'openshift.io/during-graceful');
+  if (graceful !== undefined) return !graceful.includes('loopback=true');
+  const shutdown = annotation(request, 'apiserver.k8s.io/shutdown') ?? '';
+  return shutdown.includes('late=true') && !shutdown.includes('self=true');
+}
+
 /** A request has up to three lines, and a client may reuse an audit ID. */
 export function fromAuditLines(records: readonly FullRecord[]): Request[] {
-  const stages = groupBy(records, (r) => `${stringAt(r.fields, 'auditID') ?? r.id}/${r.time}`);
+  const stages = groupBy(
+    records,
+    (r) => `${stringAt(r.fields, 'auditID') ?? r.id}/${r.time}/${r.node}`,
+  );
   return [...stages.values()].flatMap((lines) => {
     const record = lines.findLast((line) => line.code) ?? lines[0];
     if (!record || record.time === null) return [];
@@ -68,7 +84,7 @@ export function fromAuditLines(records: readonly FullRecord[]): Request[] {
       address: Array.isArray(addresses) ? String(addresses.at(-1) ?? '') : '',
       connection: undefined,
       code,
-      outcome: outcomeOf(code),
+      outcome: classifyCode(code),
       refusal: code === 429 ? auditedRefusal(record) : undefined,
       record,
     };
@@ -96,7 +112,7 @@ export function fromHttpLine(record: FullRecord, rejectingFrom: Instant): Reques
       user: undefined,
       ...peer(text('srcIP')),
       code,
-      outcome: rejected ? 'rejected' : outcomeOf(code),
+      outcome: rejected ? 'rejected' : classifyCode(code),
       refusal: code !== 429 ? undefined : rejected ? SHUTDOWN_REFUSAL : throttledBy,
       record,
     },
@@ -110,7 +126,7 @@ export function fromWarning(record: FullRecord): Request[] {
   return [unanswered(record, record.time, { path, connection, agent })];
 }
 
-export function unanswered(
+function unanswered(
   record: Request['record'],
   received: Instant,
   { path, connection, agent = '' }: { path?: string; connection?: string; agent?: string },
@@ -131,20 +147,14 @@ export function unanswered(
 }
 
 /** The request that a LateConnections or NonReadyRequests event gives as its example. */
-export function fromNotice(notice: {
-  file: string;
-  line: number;
-  time: Instant;
-  message: string;
-}): Request {
-  const { file, line, time, message } = notice;
+export function fromEvent({ file, line, time, message }: ServerEvent): Request {
   const example = /from "([^"]*)"(?:, user agent "([^"]*)")?(?:, accessing ([^\s)]*))?/;
   const [, connection, agent, path] = example.exec(message) ?? [];
   const record = { file, line, time, message, source: 'event', fields: {} } as const;
   return unanswered(record, time, { path, connection, agent });
 }
 
-function outcomeOf(code: number | undefined): Outcome {
+function classifyCode(code: number | undefined): Outcome {
   if (!code) return 'unknown';
   if (code === 429) return 'throttled';
   return code >= 500 ? 'serverError' : 'served';

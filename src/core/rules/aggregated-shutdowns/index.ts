@@ -1,0 +1,67 @@
+import {
+  citeMark,
+  countOutcomes,
+  describeOutcomes,
+  describeServer,
+  isUneventfulAggregate,
+  type LateTraffic,
+  lateTraffic,
+  serverSubject,
+  shutdownSpan,
+  TRAFFIC_PHRASES,
+} from '../../cluster/api-servers';
+import { pointAt } from '../../model/cite';
+import { groupBy } from '../../model/collections';
+import type { Fault } from '../../model/faults';
+import { plural } from '../../model/text';
+import { formatClock, toIso } from '../../model/time';
+import type { Rule } from '../rule';
+
+const MAX_CITED = 5;
+
+export const aggregatedShutdownsRule: Rule = {
+  name: 'aggregated-shutdowns',
+  description: 'Lists the uneventful shutdowns of API servers that stand behind kube-apiserver.',
+  phrases: TRAFFIC_PHRASES,
+  async run(context) {
+    const uneventful = (await lateTraffic(context)).filter(isUneventfulAggregate);
+    const byProgram = groupBy(uneventful, ({ shutdown }) => shutdown.server.program);
+    return [...byProgram].map(([program, all]) => describe(program, all));
+  },
+};
+
+function describe(program: string, all: LateTraffic[]): Fault {
+  const outcomes = countOutcomes(all.flatMap(({ requests }) => requests));
+  const shutdowns = all.map(({ shutdown }) => shutdown);
+  const rows = all.map(({ shutdown: { server, start, end, marks }, outcomes }) => ({
+    cells: [
+      describeServer(server),
+      `${formatClock(start)} to ${formatClock(end)}`,
+      describeOutcomes(outcomes),
+    ],
+    at: pointAt(marks[0]),
+  }));
+  return {
+    title: `${program} shut down ${all.length === 1 ? 'once' : plural(all.length, 'time')}`,
+    summary: `Its pods stop at every rollout; the run has ${describeOutcomes(outcomes)}.`,
+    identity: [program],
+    facts: {
+      server: program,
+      outcomes,
+      shutdowns: shutdowns.map(({ server: { node, pod }, start }) => ({
+        node,
+        pod,
+        startedAt: toIso(start),
+      })),
+    },
+    evidence: shutdowns.slice(0, MAX_CITED).flatMap(({ marks }) => citeMark(marks[0])),
+    nextSteps: [],
+    subjects: [serverSubject({ program, node: null, pod: null })],
+    range: { from: shutdowns[0]!.start, to: Math.max(...shutdowns.map(({ end }) => end)) },
+    ending: 'recovered',
+    routine: true,
+    onlyBySymptom: true,
+    sections: [{ title: 'Shutdowns', columns: ['Server', 'When', 'Late requests'], rows }],
+    spans: all.map(shutdownSpan),
+  };
+}

@@ -1,0 +1,86 @@
+import {
+  caughtBy,
+  citeRequest,
+  clientName,
+  clientSection,
+  countOutcomes,
+  describeOutcomes,
+  describeServer,
+  groupByClient,
+  isMonitored,
+  requestLanes,
+  serverSubject,
+} from '../../cluster/api-servers';
+import { citeEach, pointAt } from '../../model/cite';
+import type { Fault } from '../../model/faults';
+import { plural } from '../../model/text';
+import { toIso } from '../../model/time';
+import type { Store } from '../../store/store';
+import type { Rule } from '../rule';
+import { EARLY_PHRASE, type EarlyStart, findEarlyStarts } from './starts';
+
+const MAX_EXAMPLES = 5;
+
+export const earlyRequestsRule: Rule = {
+  name: 'early-requests',
+  description: 'Finds requests that reached an API server before it was ready.',
+  phrases: [EARLY_PHRASE],
+  run: async ({ store }) => (await findEarlyStarts(store)).map((start) => describe(store, start)),
+};
+
+function describe(store: Store, { server, requests, event }: EarlyStart): Fault {
+  const outcomes = countOutcomes(requests);
+  const clients = groupByClient(requests).map(([request]) => request);
+  const from = `${clientName(clients[0]!)}${clients[0]!.address ? ` at ${clients[0]!.address}` : ''}`;
+  const range = { from: requests[0]!.received, to: requests.at(-1)!.received };
+  const lane = describeServer(server);
+  const title = `${plural(requests.length, 'request')} reached ${lane} before it was ready`;
+  const examples = requests
+    .filter(({ record }) => record.source !== 'event')
+    .slice(0, MAX_EXAMPLES);
+  const label = plural(requests.length, 'early request');
+  return {
+    ...caughtBy(store, event && isMonitored(event) ? ['early'] : [], {
+      shows: 'early requests',
+      mark: `${title}, from ${from}`,
+    }),
+    title,
+    summary: `Traffic arrived while /readyz still failed, ${clients.length > 1 ? 'most often ' : ''}from ${from}: ${describeOutcomes(outcomes, 'early request')}.`,
+    identity: [server.program, event ? 'event' : 'no-event'],
+    facts: {
+      node: server.node,
+      requests: requests.length,
+      outcomes,
+      eventAt: toIso(event?.time),
+      clients: [...new Set(clients.map(clientName))],
+    },
+    evidence: [
+      ...citeEach([[event, 'The NonReadyRequests event']]),
+      ...examples.map((request) => citeRequest(request, 'Early')),
+    ],
+    nextSteps: [
+      `Find out how ${from} reaches the API, and whether that path checks /readyz and not only the port.`,
+    ],
+    subjects: [serverSubject(server)],
+    range,
+    routine: !event && outcomes.serverError === 0,
+    unknowns:
+      outcomes.unknown > 0
+        ? [
+            `What ${plural(outcomes.unknown, 'early request')} got. The audit log of ${server.node ?? 'the server'} would settle it.`,
+          ]
+        : [],
+    sections: [clientSection('Early requests by client', requests)],
+    chart: { kind: 'lanes', title: `Start of ${lane}`, lanes: requestLanes(requests), bands: [] },
+    spans: [
+      {
+        group: 'shutdowns',
+        lane,
+        label,
+        ...range,
+        tone: 'warning',
+        at: pointAt(requests[0]!.record),
+      },
+    ],
+  };
+}

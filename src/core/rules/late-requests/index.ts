@@ -1,0 +1,40 @@
+import {
+  isUneventfulAggregate,
+  lateTraffic,
+  monitorReport,
+  TRAFFIC_PHRASES,
+} from '../../cluster/api-servers';
+import type { Fault } from '../../model/faults';
+import type { Rule } from '../rule';
+import { readClientLogs, REFUSAL_PHRASES, WATCH_PHRASES } from './clients';
+import { describeShutdown } from './fault';
+import { judgeEvents } from './verdict';
+
+export const lateRequestsRule: Rule = {
+  name: 'late-requests',
+  description: 'Finds each API server shutdown and what became of the requests that came late.',
+  phrases: [...TRAFFIC_PHRASES, ...WATCH_PHRASES, ...REFUSAL_PHRASES],
+  async run(context) {
+    const { store } = context;
+    const all = await lateTraffic(context);
+    const own = all.filter((traffic) => !isUneventfulAggregate(traffic));
+    const report = monitorReport(store, 'late');
+    const verdicts = await judgeEvents(
+      store,
+      own.map(({ shutdown }) => shutdown.lateEvent),
+      report,
+    );
+    const faults: Fault[] = [];
+    for (const [index, traffic] of own.entries()) {
+      const logs = await readClientLogs(store, traffic);
+      const { from, to } = logs.minuteBefore;
+      const otherShutdowns = all
+        .map(({ shutdown }) => shutdown)
+        .filter((other) => other !== traffic.shutdown && other.start <= to && other.end >= from);
+      const verdict = verdicts[index]!;
+      const judged = { ...traffic, ...logs, otherShutdowns, verdict, isReported: !!report };
+      faults.push(describeShutdown(store, judged, verdict.result === report?.result));
+    }
+    return faults;
+  },
+};

@@ -1,0 +1,110 @@
+import {
+  allShutdowns,
+  API_SERVER_PHRASES,
+  caughtBy,
+  citeMark,
+  describeServer,
+  type Monitor,
+  phaseSection,
+  sameServer,
+  serverSubject,
+  supervisorWarnings,
+} from '../../cluster/api-servers';
+import { pointAt } from '../../model/cite';
+import type { Fault } from '../../model/faults';
+import { formatClock, parseInstant, toIso } from '../../model/time';
+import type { Rule } from '../rule';
+
+const PHRASE = 'did not terminate gracefully';
+const PREVIOUS_START = /started at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)? [+-]\d{4})/;
+/** How far back to look when the message does not date the previous process. */
+const LOOK_BACK_MS = 600_000;
+
+const ENDINGS = {
+  'no-shutdown-seen': {
+    words: 'the run shows no shutdown of it, so it may have crashed, been killed or lost its node',
+    step: "Look for a crash, an OOM kill or a reboot just before this in the node's journal.",
+  },
+  'cut-short': {
+    words: 'its shutdown began but is not seen to finish',
+    step: "Look in the node's journal for what stopped it: the kubelet's grace period, or a reboot.",
+  },
+  finished: {
+    words:
+      'its shutdown did finish, so the two processes may only have overlapped on the lock file',
+    step: "Compare the old container's exit with the new one's start in the node's journal.",
+  },
+};
+
+export const ungracefulTerminationRule: Rule = {
+  name: 'ungraceful-termination',
+  description: 'Finds API servers whose previous process did not shut down gracefully.',
+  phrases: [PHRASE, ...API_SERVER_PHRASES],
+  async run(context) {
+    const { store } = context;
+    const warnings = await supervisorWarnings(store, 'NonGracefulTermination', PHRASE);
+    const shutdowns = await allShutdowns(context);
+    return warnings.map(({ server, time, message, evidence, monitored }): Fault => {
+      const previousStart = parseInstant(PREVIOUS_START.exec(message)?.[1]);
+      const since = previousStart ?? time - LOOK_BACK_MS;
+      const shutdown = shutdowns.findLast(
+        (each) =>
+          sameServer(each.server, server) &&
+          each.marks.some((mark) => mark.time >= since && mark.time <= time),
+      );
+      const reached = shutdown?.marks.at(-1);
+      const ending = !shutdown
+        ? 'no-shutdown-seen'
+        : shutdown.phases.finished
+          ? 'finished'
+          : 'cut-short';
+      const { words, step } = ENDINGS[ending];
+      const lane = describeServer(server);
+      const title = `${lane} did not terminate gracefully`;
+      // The logged warning always comes with the Event, even where the run lacks that log.
+      const monitors: Monitor[] = monitored
+        ? ['ungraceful', 'ungracefulInLog']
+        : ['ungracefulInLog'];
+      const label = 'Ungraceful termination found';
+      return {
+        ...caughtBy(store, monitors, {
+          shows: 'an ungraceful termination',
+          mark: `${title}: ${words}`,
+        }),
+        title,
+        summary: `At ${formatClock(time)} a new process found that the one before it had not exited cleanly; ${words}.`,
+        identity: [ending],
+        facts: {
+          node: server.node,
+          reportedAt: toIso(time),
+          previousStartedAt: toIso(previousStart),
+          ending,
+          lastPhase: reached?.phase ?? null,
+        },
+        evidence: [...evidence, ...citeMark(reached)],
+        nextSteps: [step],
+        subjects: [serverSubject(server)],
+        range: { from: shutdown?.start ?? time, to: time },
+        certainty: {
+          level: 'medium',
+          reason: 'The server reports the fact, but not what caused it.',
+        },
+        unknowns: [
+          `What ended the previous process. The journal of ${server.node ?? 'its node'} and the container's previous log would settle it.`,
+        ],
+        sections: shutdown ? [phaseSection(shutdown)] : [],
+        spans: [
+          {
+            group: 'shutdowns',
+            lane,
+            label,
+            from: time,
+            to: null,
+            tone: 'bad',
+            at: pointAt(evidence[0]),
+          },
+        ],
+      };
+    });
+  },
+};
