@@ -17,7 +17,7 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {
   forbidden: [
-    forbid('no-cycles', { pathNot: core('rules/restart-loop') }, { circular: true }),
+    forbid('no-cycles', {}, { circular: true }),
     forbid('imports-resolve', {}, { couldNotResolve: true, pathNot: '^vscode$' }),
     ...layers.map((layer, depth) =>
       forbid(

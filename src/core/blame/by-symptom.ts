@@ -2,7 +2,7 @@ import type { Symptom } from '../model/faults';
 import type { Link } from './link';
 import type { Scope } from './scope';
 import type { Suspect } from './suspect';
-import { heldDuring, heldWhenFailed, outlastedWait } from './timing';
+import { beganDuring, heldDuring, heldWhenFailed, outlastedWait } from './timing';
 import type { Victim } from './victim';
 
 /** Joins a test to the faults whose symptoms its failure shows. */
@@ -22,6 +22,11 @@ export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope
     const isOnOtherNode = suspect.makers.some(({ by }) => by === 'folder') && !isNear;
     const symptom = shown.find(({ seenBy }) => seenBy === 'anyone' || isNear);
     if (!symptom || isOnOtherNode) return [];
+    if (symptom.testName) {
+      if (!symptom.testName.test(victim.test.name) || !beganDuring(fault, victim.test)) return [];
+      const grounds = `The test's name and failure show ${symptom.shows}, and the fault began while it ran.`;
+      return [{ suspect, confidence: 'medium', basis: 'symptom', grounds }];
+    }
     const held = (symptom.looksBack ? heldDuring : heldWhenFailed)(fault, victim.test);
     if (held === false || (symptom.throughout && !outlastedWait(fault, victim.test))) return [];
     const grounds = held

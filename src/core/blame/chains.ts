@@ -29,8 +29,9 @@ export async function joinFaults(suspects: readonly Suspect[], cluster: Cluster)
     for (const { text, time } of [complaint].flat())
       for (const suspect of noticeable) {
         const shown = suspect.fault.symptoms!.some(
-          ({ patterns, seenBy, monitor }) =>
+          ({ patterns, seenBy, monitor, testName }) =>
             !monitor &&
+            !testName &&
             (seenBy === 'anyone' || areNeighbours(suspect, effect)) &&
             patterns.every((pattern) => pattern.test(text)),
         );

@@ -15,8 +15,9 @@ export function statedVerdicts(store: Store, names: RegExp): StatedVerdict[] {
   return store.documents(suiteDocuments).flatMap(({ file, data }) =>
     data.cases
       .filter(({ name, outcome }) => outcome !== 'skipped' && names.test(name))
-      .map(({ name, line, outcome, failure = '', durationSec = 0 }) => {
-        return { file, line, name, failed: outcome === 'failed', message: failure, durationSec };
+      .map(({ name, line, outcome, failure = [], durationSec = 0 }) => {
+        const message = failure.map(({ text }) => text).join('\n');
+        return { file, line, name, failed: outcome === 'failed', message, durationSec };
       }),
   );
 }

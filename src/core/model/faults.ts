@@ -95,6 +95,8 @@ export interface Symptom {
    * counts whenever it came.
    */
   monitor?: RegExp;
+  /** Only a test of such a name can show it, and only if the fault began while that ran. */
+  testName?: RegExp;
   /** The client inspects what happened, so it may say this after the fault has ended. */
   looksBack?: boolean;
   /** It counts only if the fault lasted as long as the client waited. */

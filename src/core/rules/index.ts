@@ -1,4 +1,4 @@
-import { etcdRules } from './etcd-remediation';
+import { etcdRemediationRule } from './etcd-remediation';
 import { latencyRules } from './latency';
 import { noRestartRule } from './no-restart';
 import { restartLoopRule } from './restart-loop';
@@ -24,11 +24,11 @@ export const rules: readonly Rule[] = [
   terminationTimeoutRule,
   earlyRequestsRule,
   aggregatedShutdownsRule,
+  etcdRemediationRule,
 ];
 
 export const unportedRules: readonly UnportedRule[] = [
   ...latencyRules,
   ...workloadRules,
-  ...etcdRules,
   ...unexplainedRules,
 ];

@@ -1,13 +1,13 @@
 import { uniqueBy } from '../../model/collections';
-import type { Store } from '../../store/store';
+import type { RuleContext } from '../rule';
 import { readClusterLogs, type ClusterLog } from './controller-log';
 import { readMachines } from './machines';
 import { clusterEvents, readMemberLines } from './member-log';
 import type { EtcdCluster } from './members';
 
 /** The clusters in which a Machine needed remediation. */
-export async function readClusters(store: Store): Promise<EtcdCluster[]> {
-  const allMachines = readMachines(store);
+export async function readClusters({ store, cluster }: RuleContext): Promise<EtcdCluster[]> {
+  const allMachines = await readMachines(cluster);
   const waiting = allMachines
     .filter((machine) => machine.candidate)
     .map(({ namespace, cluster, controlPlane }): ClusterLog => ({

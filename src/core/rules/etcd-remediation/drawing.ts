@@ -1,57 +1,13 @@
 import type { Span, StepChart, Tone } from '../../model/charts';
-import { uniqueBy } from '../../model/collections';
-import type { Evidence, Section } from '../../model/findings';
+import { pointAt } from '../../model/cite';
+import { pickEvenly } from '../../model/collections';
+import type { Section } from '../../model/findings';
 import type { FullRecord } from '../../model/records';
-import { joinWords, plural } from '../../model/text';
-import { cite } from '../unported';
+import { joinWords } from '../../model/text';
 import type { Assessment } from './assess';
-import { isDown, isHealthy, newestMembers, quorumSize, type Member } from './members';
+import { isDown, isHealthy, newestMembers, quorumSize, type Member, type Update } from './members';
 
 const MAX_MARKS = 60;
-
-export function citeAssessment(
-  assessment: Assessment,
-  leaseLoss: FullRecord | undefined,
-): Evidence[] {
-  const { refusals, lastListed, removal, trouble, survivors, state, deletion, cluster } =
-    assessment;
-  const last = refusals.at(-1);
-  const count = (pass: typeof last): string => plural(pass?.members?.names.length ?? 0, 'member');
-  const lines: [FullRecord | undefined, string][] = [
-    ...[trouble[0], trouble.at(-1)].map((event, index): [FullRecord | undefined, string] => [
-      event?.record,
-      `etcd ${index > 0 ? 'still ' : ''}${event?.kind === 'stalled' ? 'fails requests' : 'has no leader'}`,
-    ]),
-    [lastListed?.members?.record, `etcd has ${count(lastListed)}, ${assessment.member} among them`],
-    [
-      lastListed?.projection?.record,
-      `The check before the removal links the member to the Machine`,
-    ],
-    [removal?.record, 'etcd removes the member'],
-    [leaseLoss, 'The controller loses its lease before it deletes the Machine'],
-    [last?.members?.record, `etcd has ${count(last)} now`],
-    [last?.projection?.record, "The controller's count of healthy members"],
-    [last?.minimum, 'The three-member minimum applies'],
-    [refusals[0]?.refusal, 'The first refusal'],
-    [last?.refusal, `The last of ${plural(refusals.length, 'refusal')}`],
-    [cluster.events.find((e) => e.kind === 'unreachable')?.record, 'etcd cannot reach a peer'],
-    [deletion, 'The controller deletes the Machine'],
-  ];
-  const evidence = lines.flatMap(([record, label]) => (record ? [cite(record, label)] : []));
-  evidence.unshift(
-    ...assessment.updates
-      .slice(0, 4)
-      .map(({ seen, what }) => cite(seen, `After the last member list, ${what}`)),
-  );
-  for (const { name, health } of survivors.filter(isDown)) {
-    evidence.push({ file: health!.file, line: health!.line, label: `Member ${name} is unhealthy` });
-  }
-  if (state) {
-    const label = `The Machine${state.node ? '' : ' has no Node and'} ${state.candidate ? `waits for remediation (${state.candidate.reason})` : 'as it was dumped'}`;
-    evidence.push({ file: state.file, line: state.line, label });
-  }
-  return uniqueBy(evidence, ({ file, line }) => `${file}:${line}`);
-}
 
 export function tabulateMembers({
   members,
@@ -89,7 +45,7 @@ export function tabulateMembers({
           one.name === member ? 'to be remediated' : one.learner ? 'learner' : 'stays',
         ],
         tone: isHealthy(one) ? 'good' : isDown(one) ? 'bad' : 'unknown',
-        at: one.health && { file: one.health.file, line: one.health.line },
+        at: pointAt(one.health),
       })),
     },
   ];
@@ -97,8 +53,8 @@ export function tabulateMembers({
 
 export function markMoments(assessment: Assessment, leaseLoss: FullRecord | undefined): Span[] {
   const { refusals, removal, trouble, deletion } = assessment;
-  const step = Math.ceil(refusals.length / MAX_MARKS);
-  const shown = refusals.filter((_, index) => (refusals.length - 1 - index) % step === 0);
+  const refused =
+    refusals.length > MAX_MARKS ? `Refused (${MAX_MARKS} of ${refusals.length} drawn)` : 'Refused';
   const mark = (record: FullRecord | undefined, label: string, tone: Tone): Span[] =>
     record?.time == null
       ? []
@@ -108,14 +64,14 @@ export function markMoments(assessment: Assessment, leaseLoss: FullRecord | unde
             from: record.time,
             to: null,
             tone,
-            at: { file: record.file, line: record.line },
+            at: pointAt(record),
           },
         ];
   return [
     ...mark(removal?.record, 'Member removed', 'warning'),
     ...mark(leaseLoss, 'Lease lost', 'bad'),
     ...mark(trouble.find(({ kind }) => kind === 'leaderless')?.record, 'Leader lost', 'bad'),
-    ...shown.flatMap((pass) => mark(pass.refusal, 'Refused', 'warning')),
+    ...pickEvenly(refusals, MAX_MARKS).flatMap((pass) => mark(pass.refusal, refused, 'warning')),
     ...mark(deletion, 'Machine deleted', 'good'),
   ];
 }
@@ -151,8 +107,8 @@ export function chartMembers(assessment: Assessment, marks: Span[]): StepChart |
 }
 
 /** Each change of membership: from etcd's own log until the controller first lists the members. */
-function membershipChanges(assessment: Assessment): { record: FullRecord; names: string[] }[] {
-  const { cluster, member, lastListed, removal } = assessment;
+function membershipChanges(assessment: Assessment): { record: Update['seen']; names: string[] }[] {
+  const { cluster, member, lastListed, removal, updates, members } = assessment;
   const { passes, events } = cluster;
   const listed = passes.flatMap((pass) => pass.members ?? []);
   const firstListed = listed[0]?.record.time ?? Infinity;
@@ -165,7 +121,10 @@ function membershipChanges(assessment: Assessment): { record: FullRecord; names:
   });
   const left = lastListed?.members?.names.filter((name) => name !== member);
   const removed = removal && left ? [{ record: removal.record, names: left }] : [];
-  return [...logged, ...listed, ...removed]
+  const update = updates.findLast(({ seen }) => seen.time)?.seen;
+  const newest =
+    update && members ? [{ record: update, names: members.map(({ name }) => name) }] : [];
+  return [...logged, ...listed, ...removed, ...newest]
     .sort((a, b) => (a.record.time ?? 0) - (b.record.time ?? 0))
     .filter(({ record }) => record.time !== null)
     .filter(

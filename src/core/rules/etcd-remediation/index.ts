@@ -1,4 +1,34 @@
-import type { Rule } from '../unported';
-import { etcdRemediation } from './etcd-remediation';
+import type { Fault } from '../../model/faults';
+import type { Rule } from '../rule';
+import { assess } from './assess';
+import { readClusters } from './clusters';
+import { CONTROLLER_PHRASES } from './controller-log';
+import { describeRemediation } from './fault';
+import { MEMBER_PHRASES } from './member-log';
 
-export const etcdRules: Rule[] = [etcdRemediation];
+export const etcdRemediationRule: Rule = {
+  name: 'etcd-remediation',
+  description: 'Cluster API refuses to replace a control plane Machine for the sake of etcd.',
+  phrases: [...CONTROLLER_PHRASES, ...MEMBER_PHRASES],
+  async run(context) {
+    const faults: Fault[] = [];
+    for (const cluster of await readClusters(context)) {
+      const refused = [
+        ...cluster.passes.flatMap((pass) => (pass.refusal && pass.machine) || []),
+        ...cluster.machines.filter((m) => m.refusedForQuorum && !m.deleting).map((m) => m.name),
+      ];
+      const last = cluster.passes.at(-1);
+      const waiting = [
+        ...cluster.machines.filter((m) => m.candidate).map((m) => m.name),
+        ...(last?.machine && !last.deletion ? [last.machine] : []),
+      ];
+      for (const machine of new Set([...refused, ...waiting])) {
+        const assessment = assess(cluster, machine);
+        // With quorum lost, the controller fails before it gets as far as refusing.
+        if (!refused.includes(machine) && assessment.diagnosis !== 'quorum-lost') continue;
+        faults.push(await describeRemediation(context.store, assessment));
+      }
+    }
+    return faults;
+  },
+};

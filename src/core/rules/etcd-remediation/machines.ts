@@ -1,9 +1,8 @@
-import { machineDocuments, type Condition, type Machine } from '../../formats/documents';
-import { groupBy, valueAt } from '../../model/collections';
-import type { RunDocument } from '../../model/files';
+import type { Cluster, Snapshot } from '../../cluster';
+import { listAt, stringAt } from '../../model/collections';
+import { type Condition, conditionsIn } from '../../model/health';
 import type { Instant, Position } from '../../model/records';
 import { parseInstant } from '../../model/time';
-import type { Store } from '../../store/store';
 
 /** A control plane Machine as it was dumped. */
 export interface MachineState extends Position {
@@ -23,53 +22,73 @@ export interface MachineState extends Position {
   candidate: { reason: string; since: Instant | null } | undefined;
   refusedForQuorum: boolean;
   deleting: boolean;
-  changed: Instant;
 }
 
 const WELLNESS = ['EtcdPodHealthy', 'NodeHealthy', 'NodeReady', 'HealthCheckSucceeded'];
 
-export function readMachines(store: Store): MachineState[] {
-  const states = store.documents(machineDocuments).filter(isControlPlane).map(readState);
-  // A run can dump a Machine more than once.
-  return [...groupBy(states, (state) => `${state.namespace}/${state.name}`).values()].map((dumps) =>
-    dumps.reduce((a, b) => (b.changed > a.changed ? b : a)),
-  );
+export async function readMachines(cluster: Cluster): Promise<MachineState[]> {
+  const states: MachineState[] = [];
+  for (const machine of await cluster.list('Machine')) {
+    const { deleted } = await machine.life();
+    // A run can dump a Machine more than once, and a dump has no time of its own.
+    const snapshots = (await machine.snapshots()).filter(({ partial }) => !partial);
+    const newest = snapshots.sort((a, b) => lastChange(a) - lastChange(b)).at(-1);
+    if (newest && deleted === null && isControlPlane(newest))
+      states.push(readState(machine.name, newest));
+  }
+  return states;
 }
 
-function isControlPlane({ data: { metadata } }: RunDocument<Machine>): boolean {
+function isControlPlane({ body: { metadata } }: Snapshot): boolean {
   return (
-    'cluster.x-k8s.io/control-plane' in metadata.labels ||
-    metadata.ownerReferences.some((owner) => owner.kind === 'KubeadmControlPlane')
+    'cluster.x-k8s.io/control-plane' in (metadata.labels ?? {}) || !!controlPlaneName(metadata)
   );
 }
 
-function readState({ file, line, data }: RunDocument<Machine>): MachineState {
-  const { metadata, spec, status } = data;
-  const conditions = [
-    status.conditions,
-    valueAt(status, 'v1beta2', 'conditions'),
-    valueAt(status, 'deprecated', 'v1beta1', 'conditions'),
-  ].flatMap((list) => (Array.isArray(list) ? (list as Condition[]) : []));
+function controlPlaneName({ ownerReferences }: Snapshot['body']['metadata']): string | undefined {
+  return ownerReferences?.find(({ kind }) => kind === 'KubeadmControlPlane')?.name;
+}
+
+/** In the move between API versions, a Machine has two sets. */
+function allConditions({ body }: Snapshot): Condition[] {
+  const others = [['v1beta2'], ['deprecated', 'v1beta1']].flatMap((path) =>
+    listAt(body.status, ...path, 'conditions'),
+  );
+  return [...conditionsIn(body), ...conditionsIn({ status: { conditions: others } })];
+}
+
+const since = (condition: Condition): Instant | null => parseInstant(condition.lastTransitionTime);
+
+function lastChange(snapshot: Snapshot): Instant {
+  return Math.max(0, ...allConditions(snapshot).map((condition) => since(condition) ?? 0));
+}
+
+function readState(name: string, snapshot: Snapshot): MachineState {
+  const {
+    file,
+    line,
+    body: { metadata, spec, status },
+  } = snapshot;
+  const conditions = allConditions(snapshot);
   const [listing, pod, check, owner] = [
     'EtcdMemberHealthy',
     'EtcdPodHealthy',
     'HealthCheckSucceeded',
     'OwnerRemediated',
   ].map((type) => conditions.find((condition) => condition.type === type));
-  const since = (condition: Condition): Instant | null =>
-    parseInstant(condition.lastTransitionTime);
   // EtcdMemberHealthy says only that the member is listed and has no alarm.
   const member = pod?.status === 'False' && listing?.status !== 'False' ? pod : listing;
   const waiting = owner?.status === 'False' && check?.status === 'False';
   return {
     file,
     line,
-    name: metadata.name,
+    name,
     namespace: metadata.namespace,
-    cluster: spec.clusterName ?? metadata.labels['cluster.x-k8s.io/cluster-name'] ?? '',
-    controlPlane: metadata.ownerReferences.find(({ kind }) => kind === 'KubeadmControlPlane')?.name,
-    node: status.nodeRef?.name,
-    addresses: (status.addresses ?? []).flatMap(({ address }) => address ?? []),
+    cluster:
+      stringAt(spec, 'clusterName') ?? metadata.labels?.['cluster.x-k8s.io/cluster-name'] ?? '',
+    controlPlane: controlPlaneName(metadata),
+    node: stringAt(status, 'nodeRef', 'name'),
+    addresses: listAt(status, 'addresses').flatMap((each) => stringAt(each, 'address') ?? []),
     member: member && {
       healthy: member.status === 'True',
       since: since(member),
@@ -82,7 +101,6 @@ function readState({ file, line, data }: RunDocument<Machine>): MachineState {
     created: parseInstant(metadata.creationTimestamp),
     candidate: waiting ? { reason: check.reason ?? 'unhealthy', since: since(owner) } : undefined,
     refusedForQuorum: waiting && /quorum/i.test(owner.message ?? ''),
-    deleting: metadata.deletionTimestamp !== undefined,
-    changed: Math.max(0, ...conditions.map((condition) => since(condition) ?? 0)),
+    deleting: !!metadata.deletionTimestamp,
   };
 }

@@ -13,7 +13,7 @@ import {
   outcomes,
   shutdown,
   signal,
-} from './prow-run';
+} from '../../support/prow-run';
 
 const ends = (all) => all.map(({ facts }) => [facts.startedAt, facts.listenerClosedAt]);
 const marks = [

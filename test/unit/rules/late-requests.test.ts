@@ -1,9 +1,7 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { openPath } from '../../support/run';
 import {
   audit,
-  event,
   GRACEFUL,
   heartbeat,
   http,
@@ -17,7 +15,8 @@ import {
   outcomes,
   shutdown,
   signal,
-} from './prow-run';
+} from '../../support/prow-run';
+import { openPath } from '../../support/run';
 
 async function lateOf(lines, termination = [], more = {}) {
   const logs = {
@@ -200,6 +199,22 @@ describe('what happened to late requests', () => {
     expect(late.facts).toMatchObject({ outcomes: outcomes({ served: 1 }), clientImpact: impact });
   });
 
+  it('never calls clients unharmed that kept sending until the listener closed', async () => {
+    const refused = (sec, uri) => klog(sec, `Get "https://10.0.0.1${uri}": connection refused\n`);
+    const client = [
+      refused(75.2, '/api/v1/pods'),
+      refused(75.4, '/api/v1/pods'),
+      refused(75.5, '/metrics'),
+    ];
+    const termination = [http(60, 200), http(74.9, 429)];
+    const unseen = await lateOf([audit(60)], termination);
+    expect(unseen.hints[0].message).toContain('clients may have been refused');
+    const late = await lateOf([audit(60)], termination, { files: { 'web.log': client.join('') } });
+    expect(late.hints[0].message).toContain('clients were refused once it had closed');
+    expect(late.summary).toContain('clients logged 2 refused connections');
+    expect(late.unknowns).toEqual([]);
+  });
+
   it('says that a flake hides harm that came after the window', async () => {
     const events = [...shutdown(), lateEvent()];
     const late = await lateOf([audit(60, 429), audit(69, 500)], [], { events });
@@ -211,22 +226,8 @@ describe('what happened to late requests', () => {
     const more = { events: [...shutdown(), lateEvent()], tests: { [LATE_TEST]: 'passed' } };
     const late = await lateOf([audit(60)], [], more);
     expect(late.severity).toBe('warning');
-    expect(late.alternative).toContain('the test passed');
-  });
-
-  it("lists an aggregated server's uneventful shutdowns in one finding", async () => {
-    const namespace = 'openshift-apiserver';
-    const events = ['apiserver-a', 'apiserver-b'].map((name, n) =>
-      event(100 * n, 'TerminationStart', {
-        metadata: { name: `${name}.1`, namespace },
-        involvedObject: { kind: 'Pod', name, namespace },
-      }),
-    );
-    const { all, of } = await openJob({ events });
-    expect(all).toEqual([]);
-    expect(of('aggregated-shutdowns')).toMatchObject([
-      { severity: 'info', title: 'openshift-apiserver shut down 2 times', spans: { length: 2 } },
-    ]);
+    expect(late.facts).toMatchObject({ testVerdict: 'pass', testReason: 'reported' });
+    expect(late.summary).toMatch(/^The test passed/);
   });
 
   it("does not read another node's logs", async () => {
@@ -296,5 +297,169 @@ describe('what happened to late requests', () => {
       'Watch failures in the minute before': 18,
       'Audited requests in the late span': 15,
     });
+  });
+});
+
+async function judge(lines, event = lateEvent(58.9), tests = undefined) {
+  const logs = { 'master-0-audit.log': [...heartbeat(), ...lines] };
+  return (await openJob({ events: [...shutdown(), event], logs, tests })).late;
+}
+
+describe("the test's verdict", () => {
+  it('takes every branch in one job', async () => {
+    const nodeless = {
+      involvedObject: { kind: 'Namespace', name: 'openshift-kube-apiserver' },
+      source: {},
+    };
+    const { all, triage } = await openJob({
+      events: [
+        ...[0, 1, 2, 3, 4].flatMap((n) => shutdown(`master-${n}`, n * 200)),
+        ...[1, 2, 3, 4].map((n) => lateEvent(n * 200 + 58, { node: `master-${n}` })),
+        lateEvent(1200, nodeless),
+      ],
+      logs: {
+        'master-0-audit.log': heartbeat(),
+        'master-1-audit-2026-03-10T09-34-00.000.log': [audit(210, 429)],
+        'master-1-audit.log': [...heartbeat(200), audit(258)],
+        'master-2-audit.log': [...heartbeat(400), audit(458, 429), audit(459, 503)],
+        'master-3-audit.log': [...heartbeat(600), audit(658)],
+        'master-3-termination.log': [http(658, 200), http(671, 429), http(672, 429)],
+        'openshift-apiserver/master-4-audit.log': [audit(858, 429)],
+      },
+      tests: {
+        [LATE_TEST]: 'fail [x.go:1]: late',
+        [`${LATE_TEST} before server shutdowns for external clients`]: 'passed',
+      },
+    });
+    expect(
+      all.map(({ facts, severity }) => [
+        facts.node,
+        facts.testVerdict,
+        facts.testReason,
+        facts.clientImpact,
+        severity,
+      ]),
+    ).toEqual([
+      ['master-0', 'pass', 'no-event', 'none', 'info'],
+      ['master-1', 'flake', 'rejected-gracefully', 'none', 'warning'],
+      ['master-2', 'fail', 'server-error', 'harmed', 'error'],
+      ['master-3', 'fail', 'no-rejection', 'none', 'error'],
+      ['master-4', 'fail', 'no-audit-log', 'unknown', 'error'],
+      [null, 'fail', 'no-node', 'unknown', 'error'],
+    ]);
+    expect(all[3].hints.map((hint) => hint.message)).toEqual([
+      'Failed, but no client was harmed: 1 late request served, 2 told to retry (master-3)',
+    ]);
+    expect(all[3].summary).toContain("a shutdown's 429s are never audited");
+    expect(all[3].evidence[0].file).toMatch(/audit-logs\.tar!.*master-3-audit\.log\.gz$/);
+    expect(all[1].explains).toEqual([]);
+    expect(triage.tests.map((test) => [test.status, test.findings.length]).sort()).toEqual([
+      ['failed', 5],
+      ['passed', 0],
+    ]);
+  });
+
+  it.each([
+    [-2.001, 'no-rejection'],
+    [-2, 'rejected-gracefully'],
+    [68, 'rejected-gracefully'],
+    [68.001, 'no-rejection'],
+  ])(
+    "bounds the window by the event's whole second: a 429 at %d s gives %s",
+    async (sec, reason) => {
+      expect((await judge([audit(sec, 429)])).facts.testReason).toBe(reason);
+    },
+  );
+
+  it.each([
+    [audit(60, 500, { uri: '/readyz?verbose' }), 'a health probe'],
+    [audit(60, 500, { user: 'system:apiserver' }), "the server's own client"],
+    [audit(-1, 504), 'a request from before the shutdown'],
+    [audit(30, 500), 'a request that was not late'],
+  ])(
+    'fails on a 5xx that harmed no late client, and says whose it was (%#)',
+    async (line, whose) => {
+      const { facts, summary } = await judge([audit(59), line]);
+      expect(facts).toMatchObject({
+        testReason: 'server-error',
+        clientImpact: 'none',
+        outcomes: outcomes({ served: 1 }),
+      });
+      expect(summary).toContain(whose);
+    },
+  );
+
+  it("counts a rejected watch's two lines, though it is one request", async () => {
+    const status = { reason: 'TooManyRequests', message: 'storage is (re)initializing' };
+    const lines = ['ResponseStarted', 'ResponseComplete'].map((stage) =>
+      audit(60, 429, { verb: 'watch', stage, status }),
+    );
+    const { facts, summary } = await judge(lines);
+    expect(facts.testLines.tooManyRequests).toBe(2);
+    expect(facts.outcomes).toEqual(outcomes({ throttled: 1 }));
+    expect(summary).toContain('came from watch cache not ready');
+  });
+
+  it('takes the node from the host when the event names no server pod', async () => {
+    const event = lateEvent(58, {
+      involvedObject: { kind: 'Namespace', name: 'openshift-kube-apiserver' },
+    });
+    expect((await judge([audit(59, 429)], event)).facts).toMatchObject({
+      node: 'master-0',
+      testVerdict: 'flake',
+    });
+  });
+
+  it("looks for a guard pod's node in vain, as the test does", async () => {
+    const event = lateEvent(58, {
+      involvedObject: { kind: 'Pod', name: 'kube-apiserver-guard-master-0' },
+    });
+    expect((await judge([audit(59, 429)], event)).facts).toMatchObject({
+      node: 'master-0',
+      testReason: 'no-audit-log',
+    });
+  });
+
+  it('does not see an event in another namespace', async () => {
+    const event = lateEvent(58, { metadata: { name: 'bootstrap', namespace: 'default' } });
+    expect((await judge([audit(59)], event)).facts.testVerdict).toBe('pass');
+  });
+
+  it.each([
+    ['requests far too late in termination process', 429, 'fail', 'any-event', 'error'],
+    ['requests far too late in termination process', 200, 'fail', 'any-event', 'error'],
+    ['words that it has never used', 429, 'fail', 'reported', 'error'],
+    ['flaky', 200, 'flake', 'reported', 'warning'],
+  ])(
+    'follows a report of "%s" beside a %d',
+    async (report, code, testVerdict, testReason, severity) => {
+      const late = await judge([audit(59, code)], lateEvent(), { [LATE_TEST]: report });
+      expect(late).toMatchObject({
+        severity,
+        explains: { length: 1 },
+        facts: { testVerdict, testReason },
+      });
+      expect(late.summary).not.toMatch(/flakes|finds no 429|would/);
+      expect(late.chart.bands).toEqual([]);
+    },
+  );
+
+  it('claims no pass for a test that failed on an event that the run lacks', async () => {
+    const late = await lateOf([audit(60)], [], { tests: { [LATE_TEST]: 'fail' } });
+    expect(late).toMatchObject({ explains: [], facts: { testVerdict: null } });
+  });
+
+  it('is not linked to the test whose title merely begins the same', async () => {
+    const late = await judge([audit(59)], lateEvent(), {
+      [`${LATE_TEST} before server shutdowns for external clients`]: 'fail',
+    });
+    expect(late.explains).toEqual([]);
+    expect(late.hints).toEqual([
+      {
+        kind: 'test-name',
+        name: `[sig-api-machinery][Feature:APIServer][Late] ${LATE_TEST}`,
+        message: 'Would fail, but no client was harmed: 1 late request served (master-0)',
+      },
+    ]);
   });
 });

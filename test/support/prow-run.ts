@@ -1,6 +1,6 @@
 // Builds a made-up Prow job. Times are seconds after the first SIGTERM; the delay is 70 s.
-import { gzip, tar } from '../../support/archives';
-import { openFiles } from '../../support/run';
+import { gzip, tar } from './archives';
+import { openFiles } from './run';
 
 const SIGTERM = Date.parse('2026-03-10T09:30:00Z');
 const NAMESPACE = 'openshift-kube-apiserver';
