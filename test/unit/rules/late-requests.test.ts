@@ -354,7 +354,7 @@ describe("the test's verdict", () => {
     expect(all[3].evidence[0].file).toMatch(/audit-logs\.tar!.*master-3-audit\.log\.gz$/);
     expect(all[1].explains).toEqual([]);
     expect(triage.tests.map((test) => [test.status, test.findings.length]).sort()).toEqual([
-      ['failed', 5],
+      ['failed', 4],
       ['passed', 0],
     ]);
   });

@@ -10,7 +10,7 @@ import {
 } from '../../model/records';
 import type { Filter, Store } from '../../store/store';
 import { oncePerRun, type OpenRun } from '../once';
-import { annotatesLateRequests, auditFilter } from './audit-logs';
+import { annotatesLateRequests, auditedHosts, auditFilter } from './audit-logs';
 import { coversAudit, coversTimes, QUIET_MS } from './coverage';
 import { SAME_MOMENT_MS } from './events';
 import { HTTP_PHRASES } from './http-line';
@@ -49,6 +49,8 @@ export interface LateTraffic {
   busyAtClose: boolean;
   /** It closed on them with no retry phase. */
   closedOnClients: boolean;
+  /** They had no retry phase, or the run shows no other server to retry on. */
+  stranded: boolean;
   /** The server's annotation, not the clock, said which audited requests were late. */
   annotated: boolean;
   /** The audit log or the HTTP log covers the late span. */
@@ -123,9 +125,11 @@ async function readTraffic(store: Store, shutdown: Shutdown): Promise<LateTraffi
   // A server that tells clients to retry keeps listening until it has drained.
   const closedOnClients =
     busyAtClose && outcomes.rejected === 0 && closed < (phases.drained?.time ?? -Infinity);
+  const isAlone = auditedHosts(store, shutdown.server.program).length < 2;
+  const stranded = closedOnClients || (busyAtClose && isAlone);
   const isHarmless = covered && outcomes.unknown === 0 && !closedOnClients;
   return {
-    ...{ shutdown, requests, outcomes, outages, busyAtClose, closedOnClients },
+    ...{ shutdown, requests, outcomes, outages, busyAtClose, closedOnClients, stranded },
     ...{ annotated, covered, audit, hasHttpLog: logged.length > 0 },
     impact: outcomes.serverError + outages.length > 0 ? 'harmed' : isHarmless ? 'none' : 'unknown',
   };

@@ -7,9 +7,16 @@ export {
   type History,
   isLooping,
   type Life,
+  restartedForLong,
   upMs,
 } from './lives';
-export { didNotFailPattern, namePattern, NODE_UNITS, nodeUnitSymptoms, unitSubject } from './roles';
+export {
+  didNotFailPatterns,
+  namePattern,
+  NODE_UNITS,
+  nodeUnitSymptoms,
+  unitSubject,
+} from './roles';
 export { budgetInRun, type UnitSettings } from './settings';
 export {
   journalQuery,

@@ -92,6 +92,11 @@ export function isLooping({ refusals, automaticRestarts }: History): boolean {
   return refusals.length > 0 || automaticRestarts.length > 1;
 }
 
+/** Restarts that went on for longer than a few kills on purpose would. */
+export function restartedForLong({ automaticRestarts: all }: History): boolean {
+  return (all.at(-1)?.clock ?? 0) - (all[0]?.clock ?? 0) > 60_000;
+}
+
 function awaitsReadiness({ ready, restart, stopRequest, end }: Life): boolean {
   return !ready && !restart && !stopRequest && end?.kind !== 'failed';
 }

@@ -20,10 +20,16 @@ export function namePattern(unit: string): RegExp {
   return new RegExp(`(?<![\\w-])${escapeRegExp(shortUnitName(unit))}(?![\\w-])`, 'i');
 }
 
-/** A line that names the unit, and complains that it did not end in `failed`. */
-export function didNotFailPattern(unit: string): RegExp {
+/** A line that names the unit and complains that it did not end in `failed`, by itself or in a script's output. */
+export function didNotFailPatterns(unit: string): RegExp[][] {
   const complaint = `${FOUND_ACTIVE.source}|${NOT_FAILED.source}`;
-  return new RegExp(`^(?=.{0,300}${namePattern(unit).source}).{0,300}?(?:${complaint})`, 'im');
+  // A script that is quoted holds every complaint that it could have made.
+  const isNoCode = '(?!.{0,300}(?:\\$[\\w{(]|\\becho ))(?! *#)';
+  const line = new RegExp(
+    `^${isNoCode}(?=.{0,300}${namePattern(unit).source}).{0,300}?(?:${complaint})`,
+    'im',
+  );
+  return [[line], [/\bexit(?:ed)?(?: with)? (?:code|status)/i, line]];
 }
 
 export function unitSubject({ unit, host }: { unit: string; host: string | null }): Subject {

@@ -15,6 +15,7 @@ import { formatSeconds, joinWords, plural } from '../../model/text';
 import { formatClock } from '../../model/time';
 import type { JudgedShutdown } from './judged';
 
+const UNHARMED = 'no client was harmed';
 const STATED_DELAYS = ['event', 'measured', 'flag'];
 
 export function writeTitle(judged: JudgedShutdown): string {
@@ -30,20 +31,20 @@ export function writeTitle(judged: JudgedShutdown): string {
 
 /** The line above the monitor's source in the editor. */
 export function writeMark(judged: JudgedShutdown): string {
-  const { impact, shutdown, verdict, isReported } = judged;
+  const { shutdown, verdict, isReported } = judged;
   const past = { pass: 'Passed', flake: 'Flaked', fail: 'Failed' };
   const result = isReported ? past[verdict.result ?? 'fail'] : `Would ${verdict.result}`;
-  const surprising = (impact === 'none' && !judged.busyAtClose) !== (verdict.result === 'pass');
+  const surprising = (describeHarm(judged) === UNHARMED) !== (verdict.result === 'pass');
   const where = shutdown.server.node ? ` (${shortHost(shutdown.server.node)})` : '';
   return `${result}, ${surprising ? 'but' : 'and'} ${describeHarm(judged)}: ${whatHappened(judged)}${where}`;
 }
 
 /** A client that kept sending until the listener closed was then refused, whatever it was told before. */
-function describeHarm({ impact, busyAtClose, refusals }: JudgedShutdown): string {
+function describeHarm({ impact, stranded, refusals }: JudgedShutdown): string {
   if (impact === 'harmed') return 'clients were harmed';
   if (refusals.length > 0) return 'clients were refused once it had closed';
   if (impact === 'unknown') return 'harm to clients is unknown';
-  return busyAtClose ? 'clients may have been refused once it had closed' : 'no client was harmed';
+  return stranded ? 'clients may have been refused once it had closed' : UNHARMED;
 }
 
 function whatHappened({ outcomes, outages }: JudgedShutdown): string {
@@ -54,9 +55,9 @@ function whatHappened({ outcomes, outages }: JudgedShutdown): string {
 }
 
 export function writeSummary(judged: JudgedShutdown): string {
-  const { busyAtClose, closedOnClients, refusals } = judged;
+  const { stranded, closedOnClients, refusals } = judged;
   const lead = compareWithMonitor(judged);
-  if (!busyAtClose) return `${lead}.`;
+  if (!stranded && refusals.length === 0) return `${lead}.`;
   const how = closedOnClients ? ', with no retry phase' : '';
   const logged =
     refusals.length > 0

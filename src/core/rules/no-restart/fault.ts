@@ -1,4 +1,4 @@
-import { journalQuery, laneName, didNotFailPattern, unitSubject } from '../../cluster/units';
+import { journalQuery, laneName, didNotFailPatterns, unitSubject } from '../../cluster/units';
 import type { LaneChart, Span } from '../../model/charts';
 import { citeEach, pointAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
@@ -48,14 +48,12 @@ export function describeStandstill(standstill: Standstill): Fault {
     ending: 'unknown',
     onlyAsCause: true,
     onlyBySymptom: true,
-    symptoms: [
-      {
-        patterns: [didNotFailPattern(unit), /^(?![^]*\bactivating\b)/],
-        shows: `that ${unit} stayed active`,
-        seenBy: 'anyone',
-        throughout: true,
-      },
-    ],
+    symptoms: didNotFailPatterns(unit).map((patterns) => ({
+      patterns: [...patterns, /^(?![^]*\b(?:is|still|got) \W?activating\b)/],
+      shows: `that ${unit} stayed active`,
+      seenBy: 'anyone',
+      throughout: true,
+    })),
     ...(request
       ? {
           certainty: {

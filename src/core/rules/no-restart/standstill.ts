@@ -4,6 +4,7 @@ import {
   followLives,
   type Life,
   MANAGER,
+  restartedForLong,
   type Track,
 } from '../../cluster/units';
 import type { FullRecord, Instant } from '../../model/records';
@@ -29,8 +30,6 @@ export interface Standstill {
 export const NUDGE_PHRASES = ['Reloading', 'bin/systemctl '];
 
 const SHORTEST_WAIT_MS = 10_000;
-/** Restarts that went on for longer than this may be what a test saw. */
-const BRIEF_LOOP_MS = 60_000;
 
 export async function readNudges(store: Store): Promise<Nudge[]> {
   const records = await store.find({ program: [MANAGER, 'sudo'], phrases: NUDGE_PHRASES });
@@ -46,9 +45,9 @@ export async function readNudges(store: Store): Promise<Nudge[]> {
 
 /** The longest one. Earlier steps of a test may have killed the unit on purpose, so only what follows counts. */
 export function findStandstill(track: Track, all: readonly Nudge[]): Standstill | undefined {
-  const { lives, automaticRestarts } = followLives(track.events);
-  const loopMs = (automaticRestarts.at(-1)?.clock ?? 0) - (automaticRestarts[0]?.clock ?? 0);
-  if (loopMs > BRIEF_LOOP_MS) return undefined;
+  const history = followLives(track.events);
+  if (restartedForLong(history)) return undefined;
+  const { lives } = history;
   const found = lives.slice(lives.findLastIndex(endedByItself) + 1).flatMap((life) => {
     if (!life.ready || life.ready.kind === 'finished') return [];
     const { clock, record: ready } = life.ready;

@@ -5,7 +5,8 @@ import {
   journalQuery,
   NODE_UNITS,
   nodeUnitSymptoms,
-  didNotFailPattern,
+  didNotFailPatterns,
+  restartedForLong,
   namePattern,
   unitSubject,
 } from '../../cluster/units';
@@ -101,7 +102,9 @@ export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
   };
 }
 
-function restartSymptoms({ unit, ending }: Loop): Symptom[] {
+function restartSymptoms(loop: Loop): Symptom[] {
+  const { unit, ending, refusals } = loop;
+  const wasBrief = ending === 'recovered' && refusals.length === 0 && !restartedForLong(loop);
   const ofItsRestarts = {
     shows: `that it checked how ${unit} restarts`,
     seenBy: 'nearby',
@@ -110,7 +113,10 @@ function restartSymptoms({ unit, ending }: Loop): Symptom[] {
   const namesNoUnit = /^(?![^]*\w\.service\b)/;
   return [
     { ...ofItsRestarts, patterns: [RESTART_WORDS, namePattern(unit)] },
-    { ...ofItsRestarts, patterns: [didNotFailPattern(unit)], throughout: ending === 'recovered' },
+    ...(wasBrief ? [] : didNotFailPatterns(unit)).map((patterns) => ({
+      ...ofItsRestarts,
+      patterns,
+    })),
     {
       patterns: [RESTART_WORDS, namesNoUnit],
       shows: 'a unit that keeps restarting',
