@@ -3,7 +3,7 @@ import { openFiles } from '../../support/run';
 import { CRASH, DNS } from '../scripts/support';
 import { crashes, journal, report, restartByHand, started, tick } from '../../support/journal';
 
-const FAILURE = "🔴 FAIL: exit code: 1\nFAIL: dns is 'active' after 120s of failing starts";
+const FAILURE = "🔴 FAIL: dns is 'active' after 120s";
 const SCRIPT = `${CRASH}sudo systemctl start dns\n`;
 const SOURCES = {
   'parts/dns.service': DNS,
@@ -69,6 +69,7 @@ test.each([
   "dns.service is still 'active' 120s after its program was broken",
   'timed out after 120s waiting for dns to reach failed',
   'dns: expected failed, got active',
+  '🔴 FAIL: exit code: 1\nFAIL: dns did not reach failed',
 ])('the complaint may read: %s', async (failure) => {
   expect(await findings(NO_OP, failure)).toMatchObject([{ rule: 'no-restart' }]);
 });
@@ -88,7 +89,7 @@ test('a unit that the journal names only by description', async () => {
 test('a start request that sudo logged is cited', async () => {
   const [finding] = await findings([...NO_OP, SUDO]);
   expect(finding.evidence[0].excerpt).toContain('systemctl start dns');
-  expect(finding.confidence.level).toBe('high');
+  expect(finding.unknowns).toEqual([]);
 });
 
 test('a unit that did loop through the wait is a restart loop instead', async () => {
