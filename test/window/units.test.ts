@@ -246,6 +246,8 @@ it('a misspelt profile is an error that lists the right names', async () => {
       .find(({ severity }) => severity === vscode.DiagnosticSeverity.Error),
   );
   assert.match(error.message, /no profile "ubuntu-2404". Choose from: .*ubuntu-24\.04/);
+  editor.selection = new vscode.Selection(error.range.start, error.range.start);
+  await page.locator('.squiggly-error').waitFor();
   await executeCommand('editor.action.showHover');
   await page.locator('.monaco-hover', { hasText: 'Choose from' }).waitFor();
   await screenshot('units-unknown-profile');
@@ -263,9 +265,9 @@ for (const gone of ['extra/localdns.service.d/slow.conf', 'extra']) {
     const dropIn = await openFile(file);
     await eventually(() => codesOf(dropIn).length > 0);
     await openFile(UNIT);
-    await expectLens(/5 starts in 100 s/);
+    await expectLens(/Threshold 20 s/);
     rmSync(path.join(workspace, gone), { recursive: true });
-    await expectLens(/5 starts in 720 s/);
+    await expectLens(/Threshold 144 s/);
     await expectCodes(dropIn, []);
   });
 }

@@ -12,6 +12,7 @@ import { locateScriptHint } from './scripts/locate';
 import { locateUnit } from './unit';
 import { withPrediction } from './unit-prediction';
 import { locateWait } from './waits';
+import { Forest } from './waits/trees';
 
 export interface Workspace {
   roots: readonly string[];
@@ -74,6 +75,8 @@ export async function locateHints(
     hints.flatMap((hint) => (hint.kind === 'literal' ? hint.text : [])),
   );
 
+  const forest = new Forest(checkout);
+
   const marksOf = async (hint: SourceHint, finding: Finding): Promise<SourceMark[]> => {
     const test = subjects.get(hint);
     const definition = test && definitions.get(test);
@@ -84,7 +87,7 @@ export async function locateHints(
       case 'test-name':
         return at(definition?.place);
       case 'wait':
-        return test ? locateWait(checkout, hint, test, definition) : [];
+        return test ? locateWait(forest, hint, test, definition) : [];
       case 'unit':
         return at(locateUnit(checkout, hint.unit, workspace.installPaths)).map((mark) => ({
           ...mark,
@@ -109,20 +112,24 @@ export async function locateHints(
     }
   };
   const marks: Record<string, SourceMark[]> = {};
-  for (const finding of findings) {
-    const found: SourceMark[][] = [];
-    for (const hint of finding.hints) found.push(await marksOf(hint, finding));
-    const frames = finding.explains
-      .slice(0, MAX_FRAMES)
-      .flatMap((id) => testsById.get(id) ?? [])
-      .flatMap((test) => locateFrame(checkout, test));
-    const hinted = found.flat();
-    const lineKey = ({ file, line }: SourceMark): string => `${file}:${line}`;
-    const taken = new Set(hinted.map(lineKey));
-    const own = uniqueBy(frames, lineKey).filter((frame) => !taken.has(lineKey(frame)));
-    // With no cause to point at, the line that failed is the best place to start.
-    marks[finding.id] =
-      finding.rule === UNEXPLAINED_RULE ? [...own, ...hinted] : [...hinted, ...own];
+  try {
+    for (const finding of findings) {
+      const found: SourceMark[][] = [];
+      for (const hint of finding.hints) found.push(await marksOf(hint, finding));
+      const frames = finding.explains
+        .slice(0, MAX_FRAMES)
+        .flatMap((id) => testsById.get(id) ?? [])
+        .flatMap((test) => locateFrame(checkout, test));
+      const hinted = found.flat();
+      const lineKey = ({ file, line }: SourceMark): string => `${file}:${line}`;
+      const taken = new Set(hinted.map(lineKey));
+      const own = uniqueBy(frames, lineKey).filter((frame) => !taken.has(lineKey(frame)));
+      // With no cause to point at, the line that failed is the best place to start.
+      marks[finding.id] =
+        finding.rule === UNEXPLAINED_RULE ? [...own, ...hinted] : [...hinted, ...own];
+    }
+  } finally {
+    forest.free();
   }
   return marks;
 }

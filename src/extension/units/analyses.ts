@@ -78,7 +78,8 @@ export class Analyses implements vscode.Disposable {
       },
     };
     const result = analyseFile(file, { ...workspace, files }, this.workspaces.options(uri));
-    const range = { line: 1, column: 1, endLine: 1, endColumn: document.lineAt(0).text.length + 1 };
+    const own = result.files.find((each) => each.file === file);
+    const range = own?.sections[0]?.range ?? { line: 1, column: 1, endLine: 1, endColumn: 1 };
     const mistakes = this.workspaces.profileErrors(uri).map((message): UnitDiagnostic => ({
       code: 'unknown-profile',
       severity: 'error',
@@ -92,7 +93,7 @@ export class Analyses implements vscode.Disposable {
       ...result,
       diagnostics: [...mistakes, ...result.diagnostics],
       file,
-      own: result.files.find((each) => each.file === file),
+      own,
       uriOf: (wanted: string) => (wanted === file ? uri : vscode.Uri.file(wanted)),
     };
     this.results.set(document, { analysis, read });

@@ -173,3 +173,12 @@ describe('CI steps', () => {
     expect(await locate(files, { kind: 'step', ...step })).toBe(place);
   });
 });
+
+it('finds a spec below one whose body holds stray braces', async () => {
+  const source = `package a
+var _ = Describe("shelf", func() {
+	It("first", func() { use("}", '{', \`)\`) // }
+	/* { */ }); It("second", func() {})
+})`;
+  expect(await locate({ 'a_test.go': source }, 'shelf second')).toBe('a_test.go:4 "second"');
+});

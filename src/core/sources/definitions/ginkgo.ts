@@ -1,4 +1,4 @@
-import { groupBy, sum } from '../../model/collections';
+import { groupBy, memoize, sum } from '../../model/collections';
 import type { TextRange } from '../../model/places';
 import {
   type Checkout,
@@ -13,12 +13,12 @@ import { type Spec, type SpecFile, specFiles } from '../go/specs';
 import { fillHoles, HOLE, namesConstants, withConstants } from '../go/templates';
 import { citedLines, type Definition, findEach, type Finder, holdsLine } from './definition';
 import type { Sought } from './definition';
+import { NameIndex } from './name-index';
 
 const TAG = /\[[^[\]]*\]/g;
 /** Two values of one of these are two tests, however alike their words. */
 const IDENTIFYING_TAG = /^\[(sig-|test_id:)/;
 const MAX_NAME = 2000;
-const OPENING = 4;
 /** With part of a name unexplained, this many characters of the spec's own title must match. */
 const MIN_TITLE = 10;
 /** The same for the whole name, when nothing ties a helper's spec to the name's first words. */
@@ -35,40 +35,52 @@ interface Pattern {
 
 interface Match {
   pattern: Pattern;
+  name: string;
   score: number;
   range: TextRange;
 }
 
 /** Runners add tags and labels that the source lacks, so words decide and tags only break ties. */
 export const findSpecs: Finder = async (checkout, tests) => {
-  const names = tests.map((test) => untagged(bareName(test)));
+  const names = new NameIndex(tests.map((test) => untagged(bareName(test))));
+  const isNamed = memoize((title: string) =>
+    names.mayHold([title]).some((name) => mayHold(name, title)),
+  );
+  const constantsIn = memoize((source: SourceFile) => stringConstantsIn(readSource(source)));
   const patterns: Pattern[] = [];
   const containers: SpecFile['containers'] = [];
   for (const source of checkout.files) {
     if (!source.file.endsWith('.go')) continue;
     const { titles } = await goOutlines.get(source);
-    if (!titles.some((title) => names.some((name) => mayHold(name, title)))) continue;
+    if (!titles.some((title) => isNamed(title))) continue;
     const file = await specFiles.get(source);
-    for (const pattern of patternsOf(checkout, source, file)) patterns.push(pattern);
+    const needsPackage = file.specs.some(({ context, title }) => namesConstants(context + title));
+    const siblings = needsPackage ? checkout.siblingsOf(source) : [];
+    const constants = siblings
+      .filter((each) => each.file.endsWith('.go'))
+      .flatMap((each) => constantsIn(each));
+    for (const pattern of patternsOf(source, file, new Map(constants))) patterns.push(pattern);
     for (const container of file.containers) containers.push(container);
   }
+  const callersOf = memoize((helper: string) =>
+    containers
+      .filter(({ mentions }) => mentions.has(helper))
+      .map(({ template }) => piecesOf(withConstants(template))),
+  );
   const isCalledFrom = (helper: string, words: string): boolean =>
-    containers.some(
-      ({ mentions, template }) =>
-        mentions.has(helper) && fillsMostly(piecesOf(withConstants(template)), words),
-    );
+    callersOf(helper).some((pieces) => fillsMostly(pieces, words));
 
-  // The Testing view asks for thousands of names at once, so each meets only likely patterns.
-  const byOpening = groupBy(patterns, ({ pieces: [first = ''] }) =>
-    first.length < OPENING ? '' : first.slice(0, OPENING),
+  // The Testing view asks for thousands of names at once, so each pattern meets only likely ones.
+  const wanted = new NameIndex(tests.map((test) => wordsOf(bareName(test))));
+  const matchesByName = groupBy(
+    patterns.flatMap((pattern) =>
+      wanted.mayHold(pattern.pieces).flatMap((name) => match(pattern, name, isCalledFrom) ?? []),
+    ),
+    ({ name }) => name,
   );
 
   return findEach(tests, (test): Definition | undefined => {
-    const name = wordsOf(bareName(test));
-    const likely = [...new Set(['', name.slice(0, OPENING)])].flatMap(
-      (key) => byOpening.get(key) ?? [],
-    );
-    const matches = likely.flatMap((pattern) => match(pattern, name, isCalledFrom) ?? []);
+    const matches = matchesByName.get(wordsOf(bareName(test))) ?? [];
     const best = onlyBest(
       withoutCopies(matches, ({ pattern }) => pattern.source),
       ({ pattern, score }) => {
@@ -125,14 +137,7 @@ function fillsMostly(pieces: string[], words: string): boolean {
   return lengthOf(pieces) * 2 >= lengthOf([words]) && fillHoles(pieces, words) !== null;
 }
 
-function patternsOf(checkout: Checkout, source: SourceFile, file: SpecFile): Pattern[] {
-  const needsPackage = file.specs.some(({ context, title }) => namesConstants(context + title));
-  const siblings = needsPackage ? checkout.siblingsOf(source) : [];
-  const constants = new Map(
-    siblings
-      .filter((sibling) => sibling.file.endsWith('.go'))
-      .flatMap((sibling) => stringConstantsIn(readSource(sibling))),
-  );
+function patternsOf(source: SourceFile, file: SpecFile, constants: Map<string, string>): Pattern[] {
   const strings = groupBy(file.strings, ({ text }) => wordsOf(text.slice(0, MAX_NAME)));
   strings.delete('');
   return file.specs.map((spec) => {
@@ -177,7 +182,7 @@ function match(
   const isAnchored = pieces[0] !== '' || unexplained[0] === '';
   if (missing > 0 && titleLength < MIN_TITLE && known < missing * 4) return null;
   if (!isAnchored && known < MIN_UNANCHORED) return null;
-  return { pattern, range, score: known + lengthOf(pieces) / MAX_NAME };
+  return { pattern, name, range, score: known + lengthOf(pieces) / MAX_NAME };
 }
 
 /** `a b c`, `b c`, `c`. */

@@ -2,6 +2,7 @@ import type { TextRange } from '../../model/places';
 import { FileCache } from '../checkout';
 import { ancestorsOf, childrenOf, descendantsOf, rangeOf, readSyntax } from '../parser';
 import type { SyntaxNode } from '../parser';
+import { withoutSpecBodies } from './spec-bodies';
 import { argumentsOf, callAround, calleeOf, keyAndValue } from './syntax';
 import { STRING_TYPES, stringValue } from './syntax';
 import { HOLE, templateOf } from './templates';
@@ -30,7 +31,7 @@ const CONTAINER = /Describe|^[FPX]?(?:Context|When)$|^[A-Z]\w*(?<!With|From|New)
 const BODY = /^(?:func_literal|identifier|call_expression|selector_expression)$/;
 
 export const specFiles = new FileCache((text) =>
-  readSyntax('go', text, (root) => structuredClone(readSpecs(root))),
+  readSyntax('go', withoutSpecBodies(text), (root) => structuredClone(readSpecs(root))),
 );
 
 function readSpecs(root: SyntaxNode): SpecFile {
@@ -58,7 +59,8 @@ function readSpecs(root: SyntaxNode): SpecFile {
       file.containers.push({ template: `${context} ${title}`, mentions });
     }
   }
-  for (const scenario of scenariosIn(root)) file.specs.push(scenario);
+  const scenarios = root.text.includes('Scenario{') ? scenariosIn(root) : [];
+  for (const scenario of scenarios) file.specs.push(scenario);
   if (file.specs.length === 0) return file;
   for (const literal of descendantsOf(root, ...STRING_TYPES)) {
     if (titleNodes.has(literal.id)) continue;

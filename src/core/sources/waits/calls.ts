@@ -30,9 +30,12 @@ export function dialectOf(syntax: CallSyntax): Dialect {
     async waitsIn(trees, file, lines) {
       const waits = flagWaits(file, nodesIn(file, lines, ...stringTypes), lines);
       for (const node of nodesIn(file, lines, callType, ...otherTypes)) {
+        const limits = await syntax.limitsOf(trees, { file, node });
+        // Few calls have a limit, and going up a tree is slow.
+        if (limits.length === 0) continue;
         const statement = rangeOf(syntax.statementOf?.(node) ?? node);
         if (!touches(statement, lines)) continue;
-        for (const { value, amount } of await syntax.limitsOf(trees, { file, node })) {
+        for (const { value, amount } of limits) {
           const use = placeOfNode({ file, node: value });
           if (amount) waits.push({ callee: syntax.calleeOf(node), use, statement, amount });
         }

@@ -27,6 +27,7 @@ const NEVER_WAITS =
   /^(?:WithPolling|ProbeEvery|Sleep|NewTicker|Tick|Consistently.*|SetDefault.*Interval|.*[a-z]f)$/;
 const NAMES_A_LIMIT = /timeout|deadline|maxwait/i;
 const NAMES_A_PAUSE = /poll|interval|period|tick|delay/i;
+const MAY_WAIT = /wait|timeout|until|poll|retry|eventually|deadline|within|after|timer|intervals/i;
 const NAME_TYPES = ['identifier', 'selector_expression'];
 
 export const go = dialectOf({
@@ -58,6 +59,8 @@ async function limitsOf(trees: Trees, at: Located): Promise<Limit[]> {
       value && NAMES_A_LIMIT.test(key) && (await durationOf(trees, { file, node: value }));
     return amount ? [{ value, amount }] : [];
   }
+  // The text is far cheaper to look at than the tree.
+  if (!MAY_WAIT.test(node.text)) return [];
   const callee = calleeOf(node);
   const values = argumentsOf(node);
   if (callee === 'GetIntervals') {

@@ -1,13 +1,13 @@
 import { uniqueBy } from '../../model/collections';
 import type { SourceHint, SourceMark, SourcePlace } from '../../model/places';
 import { formatSeconds } from '../../model/text';
-import { type Checkout, isSameFile, type SourceFile } from '../checkout';
+import { isSameFile, type SourceFile } from '../checkout';
 import type { Definition, Sought } from '../definitions/definition';
 import { rangeOf } from '../parser';
 import { go } from './go';
 import { python } from './python';
 import { shell } from './shell';
-import { Trees } from './trees';
+import type { Forest, Trees } from './trees';
 import { type Dialect, type Lines, touches, type Wait } from './wait';
 
 type WaitHint = Extract<SourceHint, { kind: 'wait' }>;
@@ -24,26 +24,21 @@ const MAX_USES = 3;
 
 /** Marks the timeout that ran out where it is used and, if that is elsewhere, where it is set. */
 export async function locateWait(
-  checkout: Checkout,
+  forest: Forest,
   hint: WaitHint,
   test: Sought,
   definition: Definition | undefined,
 ): Promise<SourceMark[]> {
   const cited = (test.citedSources ?? []).flatMap(({ file, line }): Scope[] => {
-    const source = checkout.rebase(file);
+    const source = forest.checkout.rebase(file);
     return source ? [{ source, lines: { line, endLine: line } }] : [];
   });
   const body = definition && { source: definition.place, lines: definition.body };
   const dialect = DIALECTS.find(({ files }) => files.test((body ?? cited[0])?.source.file ?? ''));
   if (!dialect) return [];
-  const trees = new Trees(checkout, dialect.language);
-  try {
-    const own = cited.filter(({ source }) => dialect.files.test(source.file));
-    const waits = await findWaits(trees, dialect, hint.waitSec, body, own);
-    return marksOf(waits, hint);
-  } finally {
-    trees.free();
-  }
+  const own = cited.filter(({ source }) => dialect.files.test(source.file));
+  const trees = forest.treesIn(dialect.language);
+  return marksOf(await findWaits(trees, dialect, hint.waitSec, body, own), hint);
 }
 
 async function findWaits(

@@ -1,4 +1,5 @@
 import type { Tree } from '@vscode/tree-sitter-wasm';
+import { memoize } from '../../model/collections';
 import { type Checkout, readSource, type SourceFile } from '../checkout';
 import { type Language, parse, type SyntaxNode } from '../parser';
 
@@ -7,10 +8,35 @@ export interface ParsedFile extends SourceFile {
   syntax: SyntaxNode;
 }
 
-/** The files that one search has parsed, which it frees together. */
+/** A tree takes dozens of times the memory of its text. */
+const MAX_KEPT_CHARACTERS = 2_000_000;
+
+/** Keeps parsed files from one search to the next, since a file's tests often time out together. */
+export class Forest {
+  private readonly byLanguage = new Map<Language, Trees>();
+
+  constructor(readonly checkout: Checkout) {}
+
+  /** Trees given out earlier may be freed by this call. */
+  treesIn(language: Language): Trees {
+    if ((this.byLanguage.get(language)?.characters ?? 0) > MAX_KEPT_CHARACTERS) this.free();
+    const trees = this.byLanguage.get(language) ?? new Trees(this.checkout, language);
+    this.byLanguage.set(language, trees);
+    return trees;
+  }
+
+  free(): void {
+    for (const trees of this.byLanguage.values()) trees.free();
+    this.byLanguage.clear();
+  }
+}
+
+/** Parsed files of one language, which are freed together. */
 export class Trees {
+  characters = 0;
   private readonly files = new Map<string, ParsedFile>();
   private readonly trees: Tree[] = [];
+  private readonly textOf = memoize(readSource);
 
   constructor(
     readonly checkout: Checkout,
@@ -23,6 +49,7 @@ export class Trees {
     const text = readSource({ root, file });
     const tree = await parse(this.language, text);
     this.trees.push(tree);
+    this.characters += text.length;
     const parsed = { root, file, text, syntax: tree.rootNode };
     this.files.set(`${root}/${file}`, parsed);
     return parsed;
@@ -35,7 +62,7 @@ export class Trees {
     find: (syntax: SyntaxNode) => SyntaxNode | null | undefined,
   ): Promise<Located | undefined> {
     for (const source of sources) {
-      if (!hint.test(readSource(source))) continue;
+      if (!hint.test(this.textOf(source))) continue;
       const file = await this.open(source);
       const node = find(file.syntax);
       if (node) return { file, node };

@@ -1,7 +1,7 @@
 import type { SourcePlace, TextRange } from '../../model/places';
 import { parseGoDuration } from '../../model/time';
 import { placeOf, type SourceFile } from '../checkout';
-import { childrenOf, descendantsOf, type Language, rangeOf, type SyntaxNode } from '../parser';
+import { childrenOf, type Language, rangeOf, type SyntaxNode } from '../parser';
 import type { Located, ParsedFile, Trees } from './trees';
 
 /** A length of time, at the place where its number is written. */
@@ -44,6 +44,8 @@ const SECONDS: Partial<Record<string, number>> = {
   h: 3600,
   d: 86400,
 };
+/** How far from a cited line another call of its chain may lie. */
+const CHAIN_LINES = 12;
 const TIMEOUT_FLAG = /(?<![\w-])--?timeout[= ]((?:\d+[hms]){1,3})(?!\w)/g;
 
 export function touches(a: Lines, b: Lines): boolean {
@@ -51,8 +53,12 @@ export function touches(a: Lines, b: Lines): boolean {
 }
 
 export function nodesIn({ syntax }: ParsedFile, lines: Lines, ...types: string[]): SyntaxNode[] {
+  const from = { row: Math.max(0, lines.line - 1 - CHAIN_LINES), column: 0 };
+  const to = { row: Math.min(lines.endLine, syntax.endPosition.row) + CHAIN_LINES, column: 0 };
   const scopes = childrenOf(syntax).filter((node) => touches(rangeOf(node), lines));
-  return scopes.flatMap((scope) => descendantsOf(scope, ...types));
+  return scopes
+    .flatMap((scope) => scope.descendantsOfType(types, from, to))
+    .filter((node) => !!node);
 }
 
 export function placeOfNode({ file, node }: Located): SourcePlace {
@@ -128,6 +134,7 @@ export function countedAmount(tries: Amount, pauseSec: number): Amount {
 /** `--timeout=4m` in the command lines that Go and Python strings hold. */
 export function flagWaits(file: ParsedFile, strings: SyntaxNode[], lines: Lines): Wait[] {
   return strings.flatMap((string) => {
+    if (!string.text.includes('timeout')) return [];
     const statement = rangeOf(string.parent?.parent ?? string);
     if (!touches(statement, lines)) return [];
     return [...string.text.matchAll(TIMEOUT_FLAG)].flatMap(({ 0: flag, 1: text = '', index }) => {
