@@ -22,6 +22,7 @@ const { scale, runs, mustGather } = program.opts();
 const context = {
   inputs: createInputs(scale),
   runs: Math.ceil(runs),
+  scale,
   // npm runs scripts in the package's folder.
   mustGather: mustGather && path.resolve(process.env.INIT_CWD ?? '.', mustGather),
 };

@@ -12,7 +12,7 @@ import { kindKey, NODE } from './identity/kinds';
 import { Objects } from './objects';
 import { apiEvent, type Observations, type SeenEvent } from './observations';
 import { observePrintouts, PRINTOUT_PHRASES } from './printed';
-import { findSuspects } from './suspects';
+import { findSuspects, suspectKinds } from './suspects';
 
 export type * from './cluster';
 
@@ -81,7 +81,7 @@ function createCluster(store: Store): Cluster {
     async suspects(kind) {
       const objects = await open();
       const found: ClusterObject[][] = [];
-      for (const key of kind ? [kindKey(kind)] : objects.catalogue.indexedKinds()) {
+      for (const key of kind ? [kindKey(kind)] : await suspectKinds(objects.catalogue)) {
         found.push(await entryFor(suspects, key, () => findSuspects(objects, key)));
       }
       return found.flat();

@@ -20,6 +20,14 @@ const KINDS_WITHOUT_STATUS = [
   'EndpointSlice',
 ];
 
+export async function suspectKinds(catalogue: Catalogue): Promise<Set<string>> {
+  const audited = await catalogue.auditedEvents.all();
+  return new Set([
+    ...catalogue.kinds().keys(),
+    ...audited.map(({ about }) => kindKey(about.kind, about.group)),
+  ]);
+}
+
 export async function findSuspects(objects: Objects, key: string): Promise<ClusterObject[]> {
   const { catalogue } = objects;
   const { store, observed } = catalogue;

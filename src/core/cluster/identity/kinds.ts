@@ -1,7 +1,7 @@
 /** Kind, API group and kubectl's short names. A `/` before the kind marks one with no namespace. */
 const BUILT_IN = `
   Pod - po; /Node - no; /Namespace - ns; Service - svc; Endpoints - ep; ConfigMap - cm; Secret -;
-  ServiceAccount - sa; PersistentVolumeClaim - pvc; /PersistentVolume - pv; ResourceQuota - quota;
+  ServiceAccount - sa; PersistentVolumeClaim - pvc pvcs; /PersistentVolume - pv pvs; ResourceQuota - quota;
   LimitRange - limits; ReplicationController - rc; PodTemplate -; Event - ev;
   Deployment apps deploy; ReplicaSet apps rs; StatefulSet apps sts; DaemonSet apps ds;
   ControllerRevision apps; Job batch; CronJob batch cj; HorizontalPodAutoscaler autoscaling hpa;

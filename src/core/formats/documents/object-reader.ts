@@ -65,7 +65,8 @@ export class ObjectReader {
 
 /** The parts of a YAML object that its digest needs. Null where it takes the whole. */
 function outline({ syntax, text }: Item): unknown {
-  if (syntax !== 'yaml') return null;
+  // An alias may lead out of the item, which only parsing it shows.
+  if (syntax !== 'yaml' || /: \*\w/.test(text)) return null;
   try {
     const top = YamlOutline.of(text);
     const { kind, apiVersion } = top.parse(['kind', 'apiVersion']);
