@@ -96,7 +96,10 @@ export class NameLinks {
           if (!`-${name}-`.includes(`-${parent.name}-`)) return false;
           if (namespace === parent.namespace) return true;
           const isNew = isDuring(suspect.born ?? suspect.fault.range?.from ?? null, victim.test);
-          return isNew && (isDistinctive(parent.name) || this.scope.madeBy(suspect, victim));
+          return (
+            (isNew || victim.test.start === null) &&
+            (isDistinctive(parent.name) || this.scope.madeBy(suspect, victim))
+          );
         });
         if (!child || heldWhenFailed(suspect.fault, victim.test) === false) return [];
         if (child.namespace !== parent.namespace && this.scope.belongsToAnother(suspect, victim)) {

@@ -7,7 +7,7 @@ import type { Victim } from './victim';
 
 /** Joins a test to the faults whose symptoms its failure shows. */
 export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope: Scope): Link[] {
-  return suspects.flatMap((suspect): Link[] => {
+  const links = suspects.flatMap((suspect): Link[] => {
     const { fault } = suspect;
     const shown = (fault.symptoms ?? []).filter((symptom) => shows(victim, symptom));
     if (shown.length === 0) return [];
@@ -16,9 +16,7 @@ export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope
       const grounds = `The test checks for this very fault, and its failure shows ${monitored.shows}.`;
       return [{ suspect, confidence: 'high', basis: 'symptom', grounds }];
     }
-    const isNear =
-      scope.madeBy(suspect, victim) ||
-      fault.subjects.some(({ namespace }) => scope.worksIn(victim, namespace));
+    const isNear = isNearby(suspect, victim, scope);
     const isOnOtherNode = suspect.makers.some(({ by }) => by === 'folder') && !isNear;
     const symptom = shown.find(({ seenBy }) => seenBy === 'anyone' || isNear);
     if (!symptom || isOnOtherNode) return [];
@@ -34,6 +32,23 @@ export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope
       : `The failure shows ${symptom.shows}. The run does not say whether the fault held just then.`;
     return [{ suspect, confidence: held ? 'high' : 'medium', basis: 'symptom', grounds }];
   });
+  // Quotas of one name refuse in the same words in many namespaces.
+  const nearRules = new Set(
+    links
+      .filter(({ suspect }) => isNearby(suspect, victim, scope))
+      .map(({ suspect }) => suspect.rule),
+  );
+  return links.filter(
+    ({ suspect }) => !nearRules.has(suspect.rule) || isNearby(suspect, victim, scope),
+  );
+}
+
+function isNearby(suspect: Suspect, victim: Victim, scope: Scope): boolean {
+  const { subjects } = suspect.fault;
+  return (
+    scope.madeBy(suspect, victim) ||
+    subjects.some(({ namespace }) => scope.worksIn(victim, namespace))
+  );
 }
 
 function shows({ test, statement }: Victim, { patterns, monitor }: Symptom): boolean {

@@ -1,4 +1,4 @@
-import type { Cluster } from '../cluster';
+import type { Cluster, ClusterObject } from '../cluster';
 import type { Trigger } from '../model/faults';
 import { areKin, type Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
@@ -26,7 +26,7 @@ export async function findCulprit(
   for (const suspect of chainFrom(cause).reverse()) {
     for (const trigger of suspect.fault.triggers ?? []) {
       if ((trigger.time ?? -Infinity) > failedAt) continue;
-      const test = await findActor(trigger, suspect, cluster, footprints);
+      const test = await findActor(trigger, suspect, victim, cluster, footprints);
       if (!test || (test.start ?? -Infinity) > failedAt) continue;
       if (areKin(test, victim) || test.kind === 'step' || SUITE_SET_UP.test(test.name)) return null;
       return { test, did: trigger.did };
@@ -36,14 +36,16 @@ export async function findCulprit(
 }
 
 async function findActor(
-  { object, time = null }: Trigger,
+  { object, time = null, word }: Trigger,
   { born }: Suspect,
+  victim: RunTest,
   cluster: Cluster,
   footprints: Footprints,
 ): Promise<RunTest | null> {
+  if (word) return footprints.onlyOneToSay(word, victim);
   if (object && time !== null) return (await footprints.author(object, time))?.test ?? null;
   if (object) {
-    const found = await cluster.find(object);
+    const found = 'snapshots' in object ? (object as ClusterObject) : await cluster.find(object);
     return (found && (await footprints.maker(found))?.test) ?? null;
   }
   const test = time === null ? null : footprints.aloneAt(time);

@@ -1,14 +1,15 @@
 import type { Cluster } from '../cluster';
 import { groupBy } from '../model/collections';
 import type { Finding, Json, Severity } from '../model/findings';
-import type { Footprints } from '../tests/footprint';
+import type { Store } from '../store/store';
+import { Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
 import { joinFaults } from './chains';
 import { chartAgainstTests } from './chart';
 import { findCulprit } from './culprits';
 import { completeFinding } from './finding';
 import { CONFIDENCES } from './link';
-import { linkTests } from './links';
+import { findLinks } from './links';
 import { sourceHints } from './marks';
 import { judgeSeverity } from './severity';
 import { chainFrom, describeSuspects, type RuleFault, type Suspect } from './suspect';
@@ -21,20 +22,23 @@ export interface BlameContext {
   tests: readonly RunTest[];
   passed: boolean;
   cluster: Cluster;
-  footprints: Footprints;
+  store: Store;
 }
 
 /** Turns faults into findings, and fills in each failed test's `causes`. */
 export async function assignBlame(
   faults: readonly RuleFault[],
-  { tests, passed, cluster, footprints }: BlameContext,
+  { tests, passed, cluster, store }: BlameContext,
 ): Promise<Finding[]> {
+  const footprints = new Footprints(tests, cluster);
   const suspects = await describeSuspects(faults, cluster, footprints);
   await joinFaults(suspects, cluster);
 
-  const failed = tests.filter(({ status }) => status === 'failed' || status === 'flaky');
+  const failed = tests.filter(
+    ({ status, followsFrom }) => (status === 'failed' || status === 'flaky') && !followsFrom,
+  );
   const verdicts: Verdict[] = [];
-  for (const [test, links] of await linkTests(failed, suspects, cluster, footprints)) {
+  for (const [test, links] of await findLinks(failed, suspects, cluster, footprints)) {
     for (const link of links) {
       const isCause = link.confidence !== 'low';
       const culprit = isCause ? await findCulprit(test, link.suspect, cluster, footprints) : null;
@@ -69,7 +73,11 @@ export async function assignBlame(
         isBlamed: blamed.has(suspect),
         leadsToFailure: leadingToFailure.has(suspect),
       };
-      const severity = judgeSeverity(suspect, standing, { passed, hasFailedTests });
+      const severity = judgeSeverity(suspect, standing, {
+        passed,
+        hasFailedTests,
+        end: store.range?.to ?? null,
+      });
       return toFinding(suspect, severity, bySuspect.get(suspect) ?? []);
     });
 }

@@ -11,7 +11,7 @@ import { chainFrom, type Suspect } from './suspect';
 import { describeVictim } from './victim';
 
 /** For each failed test, the faults that may lie behind it, the best first. */
-export async function linkTests(
+export async function findLinks(
   failed: readonly RunTest[],
   suspects: readonly Suspect[],
   cluster: Cluster,
@@ -19,7 +19,7 @@ export async function linkTests(
 ): Promise<Map<RunTest, Link[]>> {
   const linked = new Map<RunTest, Link[]>();
   if (failed.length === 0 || suspects.length === 0) return linked;
-  const scope = await new Scope(cluster, footprints).load();
+  const scope = new Scope(cluster, footprints);
   const noticeable = suspects.filter(({ fault }) => fault.symptoms?.length);
   // A finding that only restates the failure is no cause.
   const telling = suspects.filter(

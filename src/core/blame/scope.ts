@@ -68,7 +68,7 @@ export class Scope {
   }
 
   private clustersNamedBy({ test, words }: Victim): string[] {
-    const { names } = this;
+    const { names } = this.cluster;
     if (names.length < 2) return [];
     for (const said of [
       words,
@@ -80,14 +80,6 @@ export class Scope {
       if (named.length > 0) return named;
     }
     return [];
-  }
-
-  private names: string[] = [];
-
-  async load(): Promise<this> {
-    const nodes = await this.cluster.list('Node');
-    this.names = [...new Set(nodes.map(({ cluster }) => cluster))].filter(Boolean);
-    return this;
   }
 }
 

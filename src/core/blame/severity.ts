@@ -1,5 +1,9 @@
 import type { Severity } from '../model/findings';
+import type { Instant } from '../model/records';
 import type { Suspect } from './suspect';
+
+/** Pods take this long to settle on a healthy cluster. */
+const SETTLING_MS = 60_000;
 
 export interface Standing {
   /** The nearest cause of a test that failed the job. */
@@ -13,6 +17,7 @@ export interface RunStanding {
   passed: boolean;
   /** Failed tests say what mattered. Without any, whatever is still broken does. */
   hasFailedTests: boolean;
+  end: Instant | null;
 }
 
 export function judgeSeverity(
@@ -26,6 +31,8 @@ export function judgeSeverity(
   const onPurpose =
     makers.length > 0 &&
     makers.every(({ test, by }) => test.status === 'passed' && by !== 'folder');
-  if (fault.routine || onPurpose) return 'info';
+  const isSettling =
+    fault.oftenPasses && (fault.range?.from ?? NaN) > (run.end ?? NaN) - SETTLING_MS;
+  if (fault.routine || onPurpose || isSettling) return 'info';
   return lasted && !fault.minor && !run.passed && !run.hasFailedTests ? 'error' : 'warning';
 }

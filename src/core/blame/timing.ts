@@ -14,16 +14,18 @@ export function failureTime({ parsed, end }: RunTest): Instant | null {
 
 /** Null where the run does not say. */
 export function heldAt(
-  { range, periods, ending }: Fault,
+  { range, periods, ending, silenceSec, sharpStart }: Fault,
   time: Instant | null,
   slack = SLACK_MS,
 ): boolean | null {
   if (!range || time === null) return ending === 'recovered' ? false : null;
-  if (time < range.from - slack) return false;
+  if (time < range.from - (sharpStart ? 0 : slack)) return false;
   if (periods?.some(({ from, to }) => time >= from - slack && time <= to + slack)) return true;
   if (periods && time < range.to) return false;
   if (ending === 'lasted') return true;
-  return time <= range.to + slack + (ending === 'unknown' ? SILENCE_MS : 0);
+  return (
+    time <= range.to + slack + (ending === 'unknown' ? (silenceSec ?? SILENCE_MS / 1000) * 1000 : 0)
+  );
 }
 
 export function heldWhenFailed(fault: Fault, test: RunTest): boolean | null {
@@ -69,7 +71,15 @@ export function overlaps(cause: Fault, effect: Fault): boolean {
     });
   }
   // What passed cannot be why the effect still lasts long after.
-  if (cause.ending === 'recovered' && effect.range.to > cause.range.to + SILENCE_MS) return false;
+  const afterMs = cause.onlyAsCause ? ESTIMATE_SLACK_MS : SILENCE_MS;
+  if (cause.ending === 'recovered' && effect.range.to > cause.range.to + afterMs) return false;
+  if (
+    cause.ending === 'recovered' &&
+    cause.onlyAsCause &&
+    effect.ending === 'lasted' &&
+    cause.range.to <= effect.range.from
+  )
+    return false;
   const effectEnd = effect.ending === 'lasted' ? Infinity : effect.range.to;
   const from = Math.max(cause.range.from, effect.range.from);
   return from <= effectEnd + SLACK_MS && heldAt(cause, from) === true;

@@ -34,6 +34,12 @@ export interface Fault {
    * still broken. `lasted`: it held when the run last looked. `unknown`: the run does not say.
    */
   ending: 'recovered' | 'removed' | 'lasted' | 'unknown';
+  /** For an `unknown` ending: how long after its last sign it may still have held. */
+  silenceSec?: number;
+  /** Its start is known to the moment, so what failed before that did not fail of it. */
+  sharpStart?: boolean;
+  /** It often passes by itself, so one that began as the run ended is context. */
+  oftenPasses?: boolean;
   /** Part of start-up, a rollout or a planned restart: context, unless it failed a test. */
   routine?: boolean;
   /** It harms nothing by lasting, so by itself it is a warning at most. */
@@ -111,4 +117,6 @@ export interface Trigger {
   object?: Subject;
   /** When. Without a time, the object's creation is meant. */
   time?: Instant | null;
+  /** Without either, a word that only the test that did it would print, such as a taint's key. */
+  word?: string;
 }

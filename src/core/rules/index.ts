@@ -1,20 +1,59 @@
-import { etcdRemediationRule } from './etcd-remediation';
-import { latencyRules } from './latency';
-import { noRestartRule } from './no-restart';
-import { restartLoopRule } from './restart-loop';
-import { unitDownRule } from './unit-down';
-import type { Rule } from './rule';
-import type { Rule as UnportedRule } from './unported';
 import { aggregatedShutdownsRule } from './aggregated-shutdowns';
+import { apiRefusalRule } from './api-refusal';
 import { auditedLateRequestsRule } from './audited-late-requests';
+import { badConditionRule } from './bad-condition';
+import { blockedDrainRule } from './blocked-drain';
+import { deletedObjectRule } from './deleted-object';
+import { disruptionRule } from './disruption';
+import { dnsDownRule } from './dns-down';
 import { earlyRequestsRule } from './early-requests';
+import { etcdRemediationRule } from './etcd-remediation';
+import { evictedPodRule } from './evicted-pod';
+import { failedContainerRule } from './failed-container';
+import { failedJobRule } from './failed-job';
+import { failingProbeRule } from './failing-probe';
+import { imagePullRule } from './image-pull';
 import { lateRequestsRule } from './late-requests';
+import { latencyRules } from './latency';
+import { missingConfigRule } from './missing-config';
+import { noEndpointsRule } from './no-endpoints';
+import { noRestartRule } from './no-restart';
+import { podSandboxRule } from './pod-sandbox';
+import { restartLoopRule } from './restart-loop';
+import type { Rule } from './rule';
+import { stuckDeletionRule } from './stuck-deletion';
 import { terminationTimeoutRule } from './termination-timeout';
+import { tooFewNodesRule } from './too-few-nodes';
+import { unboundClaimRule } from './unbound-claim';
 import { ungracefulTerminationRule } from './ungraceful-termination';
-import { unexplainedRules } from './unexplained';
+import { unitDownRule } from './unit-down';
+import type { Rule as UnportedRule } from './unported';
+import { unschedulablePodRule } from './unschedulable-pod';
+import { unwellNodeRule } from './unwell-node';
+import { volumeMountRule } from './volume-mount';
 import { workloadRules } from './workloads';
 
 export const rules: readonly Rule[] = [
+  unschedulablePodRule,
+  imagePullRule,
+  missingConfigRule,
+  unboundClaimRule,
+  volumeMountRule,
+  podSandboxRule,
+  failingProbeRule,
+  failedContainerRule,
+  failedJobRule,
+  evictedPodRule,
+  deletedObjectRule,
+  noEndpointsRule,
+  dnsDownRule,
+  unwellNodeRule,
+  blockedDrainRule,
+  tooFewNodesRule,
+  apiRefusalRule,
+  stuckDeletionRule,
+  badConditionRule,
+  disruptionRule,
   restartLoopRule,
   noRestartRule,
   unitDownRule,
@@ -27,8 +66,4 @@ export const rules: readonly Rule[] = [
   etcdRemediationRule,
 ];
 
-export const unportedRules: readonly UnportedRule[] = [
-  ...latencyRules,
-  ...workloadRules,
-  ...unexplainedRules,
-];
+export const unportedRules: readonly UnportedRule[] = [...latencyRules, ...workloadRules];

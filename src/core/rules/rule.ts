@@ -20,4 +20,6 @@ export interface RuleContext {
   store: Store;
   cluster: Cluster;
   job: Job;
+  /** Words that may name an object that someone missed. It can be at fault without ever seeming unwell. */
+  namesInQuestion: ReadonlySet<string>;
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { assignBlame } from '../blame';
+import { reportUnexplained } from '../blame/unexplained';
 import { CLUSTER_PHRASES, openCluster } from '../cluster';
 import { findOverviews } from '../cluster/overview';
 import type { RunIndex } from '../indexing';
@@ -9,9 +10,10 @@ import type { Finding } from '../model/findings';
 import type { Overview } from '../model/objects';
 import type { TestResult, Verdict } from '../model/tests';
 import { rules, unportedRules } from '../rules';
-import { noteDamage } from '../rules/engine/damage';
+import { noteDamage } from '../blame/damage';
 import { createContext, guarded, runRules } from '../rules/engine/run-rules';
 import { findFaults } from '../rules/run-rules';
+import { namesInFailures } from '../tests/words';
 import { Footprints } from '../tests/footprint';
 import { concludeJob, describeJob, jobPhrases } from '../tests/jobs';
 import { collectTests, testPhrases } from '../tests';
@@ -62,17 +64,30 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
     () => concludeJob(store, job, found),
   );
   const cluster = openCluster(store);
-  const faults = await findFaults(rules, { store, cluster, job }, problems, signal);
+  const faults = await findFaults(
+    rules,
+    { store, cluster, job, namesInQuestion: namesInFailures(tests) },
+    problems,
+    signal,
+  );
   const footprints = new Footprints(tests, cluster);
   const passed = verdict.outcome === 'passed';
   const blamed = await guarded('Joining faults to tests', problems, [], () =>
-    assignBlame(faults, { tests, passed, cluster, footprints }),
+    assignBlame(faults, { tests, passed, cluster, store }),
   );
   const context = createContext(store, job, tests, blamed);
   const findings = [...blamed, ...(await runRules(unportedRules, context, problems, signal))];
   const overviews = needsOverview(store, tests)
     ? await guarded('Describing the cluster', problems, [], () => findOverviews(cluster))
     : [];
+  const explained = new Set(findings.flatMap(({ explains }) => explains));
+  findings.push(
+    ...(await reportUnexplained(
+      tests.filter(({ id }) => !explained.has(id)),
+      store,
+      footprints,
+    )),
+  );
   const reported = tests.map(({ output, parsed, ...test }) => test);
   return maskForRun(store, {
     job,

@@ -67,6 +67,18 @@ export class Footprints {
     return ownLines(test).some((line) => asNamespace.test(line));
   }
 
+  /** The one test, apart from `witness`, whose own lines hold this word. */
+  onlyOneToSay(word: string, witness: RunTest): RunTest | null {
+    const speakers = this.actors.filter(
+      (test) =>
+        test.status === 'passed' &&
+        !areKin(test, witness) &&
+        test.output.includes(word) &&
+        ownLines(test).some((line) => line.includes(word)),
+    );
+    return speakers.length === 1 ? speakers[0]! : null;
+  }
+
   /** The one test that a namespace belongs to. Null for one that tests share. */
   readonly namespaceOwner = memoize(async (name: string): Promise<RunTest | null> => {
     if (isSystemNamespace(name) || name === 'default') return null;

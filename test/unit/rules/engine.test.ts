@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { noteDamage } from '../../../src/core/rules/engine/damage';
-import { linkTests, rank } from '../../../src/core/rules/engine/rank';
+import { noteDamage } from '../../../src/core/blame/damage';
+import { linkTests, rank } from '../../../src/core/blame/rank';
 import { createContext, runRules } from '../../../src/core/rules/engine/run-rules';
 import { START, auditLog } from '../../support/audit-lines';
 import { openFiles } from '../../support/run';

@@ -1,8 +1,7 @@
-import { groupBy } from '../../model/collections';
+import { groupBy, pickEvenly } from '../../model/collections';
 import type { FullRecord, TimeRange } from '../../model/records';
 import { templateOf } from '../../model/template';
 import type { Filter, Store } from '../../store/store';
-import { sampleEvenly } from '../sample';
 
 export interface UnusualError {
   first: FullRecord;
@@ -78,7 +77,7 @@ async function readErrors(
   const ids = (
     await Promise.all(FILTERS.map((filter) => store.select({ ...filter, ...span })))
   ).flat();
-  const records = await store.read(sampleEvenly(ids, limit));
+  const records = await store.read(pickEvenly(ids, limit));
   const lines = new Map<string, Line>();
   for (const record of records) {
     // One line can reach the run twice, in a journal and in a program's own file.

@@ -1,9 +1,9 @@
-import type { FileInfo } from '../../model/files';
-import type { Finding } from '../../model/findings';
-import type { TimeRange } from '../../model/records';
-import { parentOf } from '../../model/text';
-import type { ColumnStore } from '../../store/column-store';
-import { skippedLines } from '../../store/file-info';
+import type { FileInfo } from '../model/files';
+import type { Finding } from '../model/findings';
+import type { TimeRange } from '../model/records';
+import { parentOf } from '../model/text';
+import type { ColumnStore } from '../store/column-store';
+import { skippedLines } from '../store/file-info';
 
 const MAX_NOTES = 3;
 

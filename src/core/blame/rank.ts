@@ -1,5 +1,5 @@
-import { SEVERITIES, UNEXPLAINED_RULE, type Finding } from '../../model/findings';
-import type { TestResult } from '../../model/tests';
+import { SEVERITIES, UNEXPLAINED_RULE, type Finding } from '../model/findings';
+import type { TestResult } from '../model/tests';
 
 const CONFIDENCES = ['high', 'medium', 'low'];
 
@@ -11,11 +11,11 @@ export function rank(findings: readonly Finding[], tests: readonly TestResult[])
   const failed = new Set(
     tests.filter((t) => t.status === 'failed' && !t.informing).map((t) => t.id),
   );
-  const causes = causesOf(
+  const causes = findAncestors(
     findings.filter(({ explains }) => explains.some((id) => failed.has(id))),
     findings,
   );
-  const keyOf = (finding: Finding): number[] => {
+  const sortKey = (finding: Finding): number[] => {
     const unexplained = finding.rule === UNEXPLAINED_RULE;
     const explainsFailure = !unexplained && finding.explains.some((id) => failed.has(id));
     return [
@@ -28,13 +28,13 @@ export function rank(findings: readonly Finding[], tests: readonly TestResult[])
     ];
   };
   return findings
-    .map((finding) => ({ finding, key: keyOf(finding) }))
+    .map((finding) => ({ finding, key: sortKey(finding) }))
     .sort((a, b) => a.key.map((part, index) => part - b.key[index]!).find(Boolean) ?? 0)
     .map(({ finding }) => finding);
 }
 
 /** Ids of all that led to `effects`, directly or not. */
-function causesOf(effects: readonly Finding[], findings: readonly Finding[]): Set<string> {
+function findAncestors(effects: readonly Finding[], findings: readonly Finding[]): Set<string> {
   const byId = new Map(findings.map((finding) => [finding.id, finding]));
   const causes = new Set(effects.flatMap(({ causedBy }) => causedBy));
   for (const id of causes) byId.get(id)?.causedBy.forEach((cause) => causes.add(cause));

@@ -1,0 +1,53 @@
+import { stringAt } from '../../model/collections';
+import type { Instant } from '../../model/records';
+import type { Store } from '../../store/store';
+import type { ApiRequest, ClusterObject, ObjectBody } from '../cluster';
+
+/** Writes this close together are one piece of work. */
+const BURST_MS = 5000;
+
+/**
+ * The client's write that last made `holds` true before `time`. Where the audit log kept no
+ * bodies, `manager` is the field manager under which kubectl makes such a change.
+ */
+export async function findChange(
+  object: ClusterObject,
+  holds: (body: ObjectBody) => boolean,
+  time: Instant,
+  store: Store,
+  manager?: string,
+): Promise<ApiRequest | null> {
+  const writes = (await object.writes()).filter(
+    (write) => !write.byController && write.time <= time && write.verb !== 'delete',
+  );
+  const bodiless: { write: ApiRequest; manager: string | undefined }[] = [];
+  let change: ApiRequest | null = null;
+  for (const write of writes) {
+    const { request, response } = await write.detail();
+    const body = (response ?? request) as ObjectBody | null | undefined;
+    if (body) change = holds(body) ? (change ?? write) : response ? null : change;
+    else if (write.verb !== 'create')
+      bodiless.push({ write, manager: await readManager(write, store) });
+  }
+  if (change || bodiless.length === 0) return change;
+  const declared = bodiless.findLast((each) => manager && each.manager === manager);
+  if (declared) return declared.write;
+  const open = bodiless.filter(
+    (each) => !/^kubectl-(?:label|annotate|taint)$/.test(each.manager ?? ''),
+  );
+  const [first, last] = [open[0]?.write, open.at(-1)?.write];
+  return first && last && last.time - first.time <= BURST_MS ? last : null;
+}
+
+async function readManager({ file, line }: ApiRequest, store: Store): Promise<string | undefined> {
+  const [record] = await store.readLines(file, line, line);
+  return /[?&]fieldManager=([\w.-]+)/.exec(stringAt(record?.fields, 'requestURI') ?? '')?.[1];
+}
+
+/** The request with which a client, not a controller, deleted or evicted the object. */
+export async function findDeletion(object: ClusterObject): Promise<ApiRequest | undefined> {
+  return (await object.writes()).find(
+    ({ verb, subresource, byController }) =>
+      !byController && (verb.startsWith('delete') || subresource === 'eviction'),
+  );
+}

@@ -1,0 +1,6 @@
+export { findChange, findDeletion } from './changes';
+export { isBackingOff, listComplaints, type Complaint } from './complaints';
+export * from './fields';
+export * from './progress';
+export { findTroubles, mergeTroubles, spanning, type Trouble } from './troubles';
+export { findNetworkPods } from './network';

@@ -1,0 +1,142 @@
+import type { Cluster, ClusterObject } from '../../cluster';
+import { listComplaints } from '../../cluster/health';
+import { groupBy, pickEvenly } from '../../model/collections';
+import type { Instant, Position } from '../../model/records';
+import type { Subject } from '../../model/subjects';
+import type { Store } from '../../store/store';
+import { parseRefusal, REFUSAL_PHRASES, type Refusal } from './refusals';
+
+/** One place where the run tells of a refusal. */
+export interface Sighting extends Position {
+  refusal: Refusal;
+  message: string;
+  first: Instant | null;
+  last: Instant | null;
+  count: number;
+  namespace: string | null;
+  /** The workload whose controller was refused, or the pod whose program was. */
+  sufferer: Subject | null;
+}
+
+const CONTROLLERS = [
+  'Deployment',
+  'ReplicaSet',
+  'StatefulSet',
+  'DaemonSet',
+  'Job',
+  'CronJob',
+  'ReplicationController',
+];
+const NAMED_WORKLOAD =
+  /\b(Deployment|ReplicaSet|StatefulSet|DaemonSet|Job) "?([a-z\d-]+)\/([a-z\d.-]+)/;
+/** Start-up, shut-down and the node authoriser refuse these as a matter of course. */
+const ROUTINE_USER = /^system:(?:node:|bootstrap:|anonymous$|kube-|apiserver$)/;
+const KUBE_CONTROLLER =
+  /^system:serviceaccount:kube-system:.*-controller$|^system:kube-controller-manager$/;
+/** A log repeats a few refusals many times over. */
+const LINES_PER_FILE = 2000;
+
+export async function findSightings(cluster: Cluster, store: Store): Promise<Sighting[]> {
+  const all = [
+    ...(await inStatuses(cluster)),
+    ...(await inAudit(cluster)),
+    ...(await inLogs(store)),
+  ];
+  return all.filter(({ refusal }) => refusal.cause !== 'rbac' || !ROUTINE_USER.test(refusal.name));
+}
+
+async function inStatuses(cluster: Cluster): Promise<Sighting[]> {
+  const objects: ClusterObject[] = [];
+  for (const kind of CONTROLLERS) objects.push(...(await cluster.suspects(kind)));
+  const sightings: Sighting[] = [];
+  for (const object of objects) {
+    for (const complaint of await listComplaints(object)) {
+      const refusal = parseRefusal(complaint.message);
+      if (refusal)
+        sightings.push({ ...complaint, refusal, namespace: object.namespace, sufferer: object });
+    }
+  }
+  return sightings;
+}
+
+async function inAudit(cluster: Cluster): Promise<Sighting[]> {
+  const refused = (await cluster.requests({ codes: [400, 403, 422, 500] })).filter(
+    ({ user, code, verb }) =>
+      !ROUTINE_USER.test(user) && (code === 403 || !/^(?:get|list|watch)$/.test(verb)),
+  );
+  const groups = groupBy(refused, (r) =>
+    [r.user, r.verb, r.resource, r.target.namespace, r.code].join('\0'),
+  );
+  const sightings: Sighting[] = [];
+  for (const requests of groups.values()) {
+    // The reason may change along the way, as when the namespace is deleted at last.
+    const read = pickEvenly(requests, 12);
+    for (const request of read) {
+      const { message } = await request.detail();
+      const refusal = message === null ? null : parseRefusal(message);
+      if (!refusal) continue;
+      const { file, line, time, user, target } = request;
+      const { namespace, cluster: home } = target;
+      const isForPods =
+        request.resource === 'pods' && KUBE_CONTROLLER.test(user) && namespace !== null;
+      const owner = /^pods "(.+)-\w*" is forbidden/.exec(message!)?.[1];
+      const named =
+        isForPods && owner
+          ? (await cluster.named(owner)).find(
+              (each) => each.namespace === namespace && CONTROLLERS.includes(each.kind),
+            )
+          : null;
+      const sufferer =
+        named ??
+        (isForPods ? { kind: 'Namespace', namespace: null, name: namespace, cluster: home } : null);
+      const count = requests.length / read.length;
+      sightings.push({
+        file,
+        line,
+        refusal,
+        message: message!,
+        first: time,
+        last: time,
+        count,
+        namespace,
+        sufferer,
+      });
+    }
+  }
+  return sightings;
+}
+
+async function inLogs(store: Store): Promise<Sighting[]> {
+  const ids = await store.selectInFileOrder({
+    source: ['log', 'journal'],
+    phrases: REFUSAL_PHRASES,
+  });
+  const byFile = groupBy(ids, (id) => store.row(id).file);
+  const records = await store.read(
+    [...byFile.values()].flatMap((each) => pickEvenly(each, LINES_PER_FILE)),
+  );
+  return records.flatMap(({ file, line, time, message, pod, namespace: own }): Sighting[] => {
+    const refusal = parseRefusal(message);
+    if (!refusal) return [];
+    const [, kind, namespace, name] = NAMED_WORKLOAD.exec(message.slice(0, 1000)) ?? [];
+    const isOwnAccount = refusal.name.startsWith(`system:serviceaccount:${own}:`);
+    const sufferer = kind
+      ? { kind, namespace: namespace!, name: name! }
+      : pod && own && isOwnAccount
+        ? { kind: 'Pod', namespace: own, name: pod }
+        : null;
+    return [
+      {
+        file,
+        line,
+        refusal,
+        message,
+        first: time,
+        last: time,
+        count: 1,
+        namespace: namespace ?? null,
+        sufferer,
+      },
+    ];
+  });
+}

@@ -1,0 +1,146 @@
+import type { Cluster, ClusterObject, Snapshot } from '../../cluster';
+import { findWorkload, readConditions, spanning, type Condition } from '../../cluster/health';
+import { cite } from '../../model/cite';
+import { listAt, stringAt } from '../../model/collections';
+import type { Fault } from '../../model/faults';
+import { describeSubject, type Subject } from '../../model/subjects';
+import { escapeRegExp } from '../../model/text';
+import type { Rule } from '../rule';
+import { kubectlArguments, quoted } from '../trouble-fault';
+
+/** These have rules of their own, or conditions that only restate their pods'. */
+const OTHER_RULES =
+  /^(?:Pod|Node|Namespace|Job|PersistentVolumeClaim|ReplicaSet|PodDisruptionBudget|ComponentStatus)$/;
+/** Each condition, the status that is bad, and what to call it. The worst first. */
+const BAD: [string, string, string][] = [
+  ['Available', 'False', 'is unavailable'],
+  ['Degraded', 'True', 'is degraded'],
+  ['Failing', 'True', 'is failing'],
+  ['Failed', 'True', 'has failed'],
+  ['Succeeded', 'False', 'has failed'],
+  ['Stalled', 'True', 'is stalled'],
+  ['Ready', 'False', 'is not ready'],
+  ['Healthy', 'False', 'is unhealthy'],
+  ['Established', 'False', 'is not established'],
+];
+const UNDER_WAY =
+  /^(?:Reconcil|Pending|Progressing|InProgress|Creating|Provisioning|Initiali[sz]|Deploying|Installing|Starting|Waiting|Running|Deleting)\w*(?<!Error|Fail(?:ed|ure))$/;
+const CORE_KINDS = /^(?:ClusterOperator|ClusterVersion|APIService|MachineConfigPool|Deployment)$/;
+
+export const badConditionRule: Rule = {
+  name: 'bad-condition',
+  description: 'Objects of any kind that were left degraded, unavailable or not ready.',
+  async run({ cluster }) {
+    const faults: Fault[] = [];
+    for (const object of await cluster.suspects()) {
+      if (OTHER_RULES.test(object.kind)) continue;
+      const stated = (await object.snapshots()).filter(
+        ({ body }) => readConditions(body).length > 0,
+      );
+      const snapshot = stated.findLast(({ body }) => !body.metadata.deletionTimestamp);
+      const found = snapshot && findBad(object, snapshot);
+      if (found) faults.push(await describe(object, snapshot, ...found, cluster));
+    }
+    return faults;
+  },
+};
+
+function findBad({ kind }: ClusterObject, { body }: Snapshot): [Condition, string] | null {
+  const conditions = readConditions(body);
+  if (kind === 'Deployment') {
+    const stuck = conditions.find(({ reason }) => reason === 'ProgressDeadlineExceeded');
+    return stuck ? [stuck, 'cannot finish its rollout'] : null;
+  }
+  for (const [type, status, state] of BAD) {
+    const condition = conditions.find((each) => each.type === type && each.status === status);
+    if (condition) return [condition, state];
+  }
+  return null;
+}
+
+async function describe(
+  object: ClusterObject,
+  snapshot: Snapshot,
+  condition: Condition,
+  state: string,
+  cluster: Cluster,
+): Promise<Fault> {
+  const { type, status, reason, message, since } = condition;
+  const { deleted } = await object.life();
+  const isApi = object.kind === 'APIService';
+  const [version, ...group] = object.name.split('.');
+  const hasNoServer =
+    isApi && /^(?:ServiceNotFound|EndpointsNotFound|MissingEndpoints)$/.test(reason);
+  return {
+    title: `${describeSubject(object)} ${state}${reason && `: ${reason}`}`,
+    summary: `${describeSubject(object)} ${state} (${type}=${status})${message && `: ${quoted(message, 400)}`}.`,
+    identity: [object.kind, object.namespace ? '' : object.name, type, reason],
+    facts: {
+      kind: object.kind,
+      namespace: object.namespace,
+      name: object.name,
+      condition: type,
+      reason,
+    },
+    evidence: [cite({ ...snapshot, message: message || undefined }, `${type} is ${status}`)],
+    nextSteps: [`Read its controller's log, and \`kubectl describe ${kubectlArguments(object)}\`.`],
+    subjects: [object],
+    range: spanning([since ?? (await object.life()).created, snapshot.time, deleted]),
+    ending: deleted === null ? 'lasted' : 'removed',
+    onlyAsCause: deleted !== null,
+    // Many custom resources are rightly not ready: paused, switched off, or waiting for use.
+    routine:
+      !CORE_KINDS.test(object.kind) &&
+      (type === 'Ready' || type === 'Available') &&
+      !/fail|error/i.test(reason),
+    minor: !CORE_KINDS.test(object.kind),
+    vague: object.kind === 'Deployment' || !message || UNDER_WAY.test(reason),
+    dependsOn: [
+      object,
+      ...(await object.needs()).map(({ target }) => target),
+      ...(await findMentioned(object, snapshot, message, cluster)),
+    ],
+    complaint: { text: message, time: since },
+    symptoms: isApi
+      ? [
+          {
+            patterns: [
+              new RegExp(
+                `${escapeRegExp(`${group.join('.')}/${version}`)}: (?:the server is currently unable|stale GroupVersion|received empty)`,
+              ),
+            ],
+            shows: 'that this API does not answer',
+            seenBy: 'anyone',
+          },
+        ]
+      : [],
+    triggers: hasNoServer
+      ? [{ did: `left ${describeSubject(object)} with no server`, object }]
+      : [],
+  };
+}
+
+/** The operators that a ClusterVersion names, and the workloads that an operator names among its own. */
+async function findMentioned(
+  object: ClusterObject,
+  { body }: Snapshot,
+  message: string,
+  cluster: Cluster,
+): Promise<Subject[]> {
+  const words = new Set(message.match(/[a-z\d][a-z\d.-]*[a-z\d]/g));
+  if (object.kind === 'ClusterVersion') {
+    return (await cluster.suspects('ClusterOperator')).filter(({ name }) => words.has(name));
+  }
+  const related = listAt(body, 'status', 'relatedObjects').filter(
+    (each) => stringAt(each, 'resource') === 'namespaces',
+  );
+  const namespaces = new Set([object.namespace, ...related.map((each) => stringAt(each, 'name'))]);
+  const mentioned: Subject[] = (await cluster.suspects('Node')).filter(({ name }) =>
+    words.has(name),
+  );
+  for (const pod of await cluster.suspects('Pod')) {
+    if (!namespaces.has(pod.namespace)) continue;
+    if (words.has(pod.name) || words.has((await findWorkload(pod)).name)) mentioned.push(pod);
+  }
+  return mentioned;
+}

@@ -1,0 +1,105 @@
+import type { ApiRequest, ClusterObject } from '../../cluster';
+import { findDeletion } from '../../cluster/health';
+import type { Fault } from '../../model/faults';
+import type { Instant } from '../../model/records';
+import { describeSubject } from '../../model/subjects';
+import { escapeRegExp } from '../../model/text';
+import { formatClock } from '../../model/time';
+import type { Rule } from '../rule';
+import { citeRequest } from '../trouble-fault';
+
+const GONE = String.raw`not ?found|does not exist|no longer|(?:was|been|being) (?:deleted|terminated)|is gone|disappeared|exit code 137`;
+/** A wait for deletion says these too. */
+const NO_WAIT_FOR_DELETION =
+  /^(?![^]*(?:to be (?:deleted|gone|removed|not ?found)|to disappear|expected[^\n]{0,40}not ?found))/i;
+
+export const deletedObjectRule: Rule = {
+  name: 'deleted-object',
+  description: 'Objects that someone deleted while a client still needed them.',
+  async run({ cluster, namesInQuestion }) {
+    const faults: Fault[] = [];
+    for (const name of namesInQuestion) {
+      const bearers = await cluster.named(name);
+      for (const object of bearers) {
+        const namespace = object.namespace
+          ? await cluster.find({
+              kind: 'Namespace',
+              namespace: null,
+              name: object.namespace,
+              cluster: object.cluster,
+            })
+          : null;
+        const deletions: [ClusterObject, ApiRequest][] = [];
+        for (const removed of [
+          object,
+          ...(await object.owners()),
+          ...(namespace ? [namespace] : []),
+        ]) {
+          const deletion = await findDeletion(removed);
+          if (deletion) deletions.push([removed, deletion]);
+        }
+        const [first] = deletions.sort(([, a], [, b]) => a.time - b.time);
+        if (first)
+          faults.push(
+            describe(object, ...first, await findRebirth(object, bearers, first[1].time)),
+          );
+      }
+    }
+    return faults;
+  },
+};
+
+async function findRebirth(
+  object: ClusterObject,
+  bearers: ClusterObject[],
+  after: Instant,
+): Promise<Instant | null> {
+  for (const other of bearers) {
+    if (other === object || other.kind !== object.kind || other.namespace !== object.namespace)
+      continue;
+    const { created } = await other.life();
+    if (created !== null && created >= after - 1000) return created;
+  }
+  return null;
+}
+
+function describe(
+  object: ClusterObject,
+  removed: ClusterObject,
+  deletion: ApiRequest,
+  reborn: Instant | null,
+): Fault {
+  const did = `${deletion.subresource === 'eviction' ? 'evicted' : 'deleted'} ${describeSubject(removed)}`;
+  const name = `(?<![\\w.-])${escapeRegExp(object.name)}(?![\\w-])`;
+  const kind = object.kind.toLowerCase().replace(/y$/, '');
+  return {
+    title: `${describeSubject(object)} was deleted while still needed`,
+    summary: `${deletion.user}${deletion.agent && ` (${deletion.agent})`} ${did} at ${formatClock(deletion.time)}${removed === object ? '' : `, and ${describeSubject(object)} went with it`}.`,
+    identity: [object.kind, removed.kind],
+    facts: {
+      kind: object.kind,
+      namespace: object.namespace,
+      name: object.name,
+      deletedBy: deletion.user,
+    },
+    evidence: [citeRequest(deletion, did)],
+    nextSteps: ['Narrow what the deletion selects, or give each test objects of its own.'],
+    subjects: [object],
+    range: { from: deletion.time, to: Math.max(deletion.time, reborn ?? 0) },
+    ending: reborn === null ? 'lasted' : 'recovered',
+    sharpStart: true,
+    onlyAsCause: true,
+    onlyBySymptom: true,
+    symptoms: [
+      {
+        patterns: [
+          new RegExp(`${kind}[^\\n]{0,80}${name}[^\\n]{0,200}(?:${GONE})`, 'i'),
+          NO_WAIT_FOR_DELETION,
+        ],
+        shows: `that ${describeSubject(object)} was gone`,
+        seenBy: object.namespace && object.namespace !== 'default' ? 'nearby' : 'anyone',
+      },
+    ],
+    triggers: [{ did, object: removed, time: deletion.time }],
+  };
+}

@@ -1,0 +1,59 @@
+import { listDisruptions, type Disruption } from '../../cluster/disruptions';
+import { cite } from '../../model/cite';
+import { groupBy, sum } from '../../model/collections';
+import type { Fault } from '../../model/faults';
+import { escapeRegExp, formatSeconds, plural } from '../../model/text';
+import type { Rule } from '../rule';
+import { quoted } from '../trouble-fault';
+
+export const disruptionRule: Rule = {
+  name: 'disruption',
+  description: "Backends that OpenShift's disruption monitors could not reach.",
+  async run({ store }) {
+    const groups = groupBy(listDisruptions(store), (each) => `${each.backend} ${each.connection}`);
+    return [...groups.values()].map(describe);
+  },
+};
+
+function describe(gaps: Disruption[]): Fault {
+  const { backend, connection } = gaps[0]!;
+  const longest = gaps.reduce((a, b) => (b.to - b.from > a.to - a.from ? b : a));
+  const seconds = sum(gaps.map(({ from, to }) => to - from)) / 1000;
+  return {
+    title: `${backend} did not answer ${connection} connections for ${formatSeconds(seconds)}`,
+    summary: `The monitor of ${backend} saw ${plural(gaps.length, 'gap')} on ${connection} connections, ${formatSeconds(seconds)} in all. In the longest it got ${quoted(longest.message)}.`,
+    identity: [backend, connection],
+    facts: { backend, connection, gaps: gaps.length, disruptedSec: seconds },
+    evidence: [cite({ ...longest, time: longest.from }, 'The longest gap')],
+    nextSteps: [
+      'Open the timeline at the longest gap, and see what was restarting or draining then.',
+    ],
+    subjects: [],
+    range: { from: gaps[0]!.from, to: gaps.at(-1)!.to },
+    periods: gaps.map(({ from, to }) => ({ from, to })),
+    ending: 'recovered',
+    // Every upgrade has some, and the monitor's own test says how much is too much.
+    onlyAsCause: true,
+    onlyBySymptom: true,
+    symptoms: [
+      {
+        monitor: new RegExp(
+          `disruption/${escapeRegExp(backend)} (?:\\S+ )?connection/${escapeRegExp(connection)} `,
+        ),
+        patterns: [],
+        shows: 'that there was too much of it',
+        seenBy: 'anyone',
+      },
+    ],
+    complaint: { text: longest.message, time: longest.from },
+    spans: gaps.map(({ from, to, file, line }) => ({
+      ...({
+        group: 'outages',
+        lane: `${backend} (${connection})`,
+        label: 'No answer',
+        tone: 'bad',
+      } as const),
+      ...{ from, to, at: { file, line } },
+    })),
+  };
+}

@@ -1,0 +1,121 @@
+import type { Cluster, ClusterObject } from '../../cluster';
+import { findNodeName, findTroubles, wasReady, type Trouble } from '../../cluster/health';
+import type { Fault } from '../../model/faults';
+import { describeSubject } from '../../model/subjects';
+import { escapeRegExp } from '../../model/text';
+import type { Rule } from '../rule';
+import { namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+
+const CAUSES: [RegExp, string][] = [
+  [/^(?:Evicted|TerminationByKubelet)$/, 'evicted'],
+  [/^(?:Preempted|Preempting|PreemptionByScheduler)$/, 'preempted'],
+  [/^(?:TaintManagerEviction|DeletionByTaintManager)$/, 'tainted'],
+  [
+    /^(?:OutOf\w+|NodeAffinity|NodePorts|UnexpectedAdmissionError|NodeShutdown|SysctlForbidden)$/,
+    'rejected',
+  ],
+];
+const WORDING: Record<string, [string, string]> = {
+  evicted: ['was evicted', 'Give the node more room, or the pod requests that cover what it uses.'],
+  preempted: [
+    'was preempted by a pod of higher priority',
+    'Leave room for both pods, or give this one the same priority.',
+  ],
+  tainted: [
+    'was evicted by a taint on its node',
+    'Find who tainted the node, or let the pod tolerate the taint.',
+  ],
+  rejected: [
+    'was rejected by the kubelet',
+    'Let the scheduler choose the node, or check that the pod fits it.',
+  ],
+};
+/** A pod over its own limit is evicted from a healthy node. */
+const OWN_LIMIT = /exceeds the (?:total )?limit|exceeded its local ephemeral storage limit/;
+const PREEMPTOR = /Preempted by (?:pod )?([\w./-]+) on node/;
+
+export const evictedPodRule: Rule = {
+  name: 'evicted-pod',
+  description: 'Pods that were evicted, preempted or rejected by their node.',
+  async run({ cluster }) {
+    const preempted = await cluster.events({
+      reasons: ['Preempted', 'TaintManagerEviction'],
+      kind: 'Pod',
+    });
+    const pods = new Set([
+      ...(await cluster.suspects('Pod')),
+      ...preempted.map(({ object }) => object),
+    ]);
+    const troubles = await findTroubles([...pods], {
+      classify: ({ reason, message }) =>
+        message.startsWith('Cancelling')
+          ? null
+          : (CAUSES.find(([p]) => p.test(reason))?.[1] ?? null),
+      // Only an heir can be well: the pod itself is ready until the moment it goes.
+      cured: async (pod, after) => (after === null && !pods.has(pod) ? wasReady(pod, null) : null),
+    });
+    return Promise.all(troubles.map((trouble) => describe(trouble, cluster)));
+  },
+};
+
+async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
+  const telling = trouble.complaints.find(({ message }) => message) ?? trouble.complaints[0]!;
+  const pod = telling.object;
+  const [what, next] = WORDING[trouble.key]!;
+  const node = await findNodeName(pod);
+  const isOwnDoing = OWN_LIMIT.test(telling.message);
+  const preemptor = await findPreemptor(trouble, cluster);
+  const fault = troubleFault(trouble, telling, `The pod ${what}`);
+  const isReplaced = trouble.ending === 'recovered';
+  const names = trouble.objects.map(({ name }) => escapeRegExp(name)).join('|');
+  return {
+    ...fault,
+    // The pod never comes back, but once it is replaced only a client of that very pod suffers.
+    ending: 'lasted',
+    minor: isReplaced,
+    onlyBySymptom: isReplaced,
+    symptoms: [
+      {
+        patterns: [
+          new RegExp(`(?<![\\w-])(?:${names})(?![\\w-])`),
+          /not ?found|evict|preempt|delet|gone|fail|\b137\b/i,
+        ],
+        shows: 'that the pod was gone',
+        seenBy: 'anyone',
+      },
+    ],
+    title: `${nameWorkloads(trouble)}: a pod ${what}`,
+    summary: `${namePods(trouble.objects)}${node ? ` on ${node}` : ''}: ${what.replace('was ', '')}${preemptor ? `, ${describeSubject(preemptor)}` : ''}. The cluster says ${quoted(telling.message || telling.reason)}.`,
+    identity: [trouble.workloads[0]!.name, trouble.key],
+    facts: {
+      cause: trouble.key,
+      node,
+      pods: trouble.objects.length,
+      preemptor: preemptor?.name ?? null,
+    },
+    nextSteps: [isOwnDoing ? "Raise the pod's storage limit, or make it write less." : next],
+    dependsOn:
+      node && !isOwnDoing && trouble.key !== 'preempted'
+        ? [{ kind: 'Node', namespace: null, name: node, cluster: pod.cluster }]
+        : [],
+    triggers: preemptor
+      ? [
+          {
+            did: `made ${describeSubject(preemptor)}, which took the pod's place`,
+            object: preemptor,
+          },
+        ]
+      : [],
+  };
+}
+
+/** Newer schedulers give only its UID. It waited for a node, so it is among the suspects. */
+async function findPreemptor(
+  { complaints }: Trouble,
+  cluster: Cluster,
+): Promise<ClusterObject | undefined> {
+  const named = complaints.map(({ message }) => PREEMPTOR.exec(message)?.[1]).find(Boolean);
+  if (!named) return undefined;
+  const pods = await cluster.suspects('Pod');
+  return pods.find(({ uid, namespace, name }) => uid === named || `${namespace}/${name}` === named);
+}

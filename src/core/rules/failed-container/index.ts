@@ -1,0 +1,120 @@
+import type { ClusterObject } from '../../cluster';
+import { lastWords } from '../../cluster/containers';
+import { containerStatuses, findPodSpec, findTroubles, isBackingOff } from '../../cluster/health';
+import { listComplaints, wasReady, wasStarted, type Trouble } from '../../cluster/health';
+import { cite } from '../../model/cite';
+import { listAt, stringAt, valueAt } from '../../model/collections';
+import type { Fault } from '../../model/faults';
+import { isSystemNamespace } from '../../model/namespaces';
+import { describeSubject } from '../../model/subjects';
+import type { Store } from '../../store/store';
+import type { Rule } from '../rule';
+import { kubectlArguments, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+
+const NO_START =
+  /^(?:CreateContainer(?:Config)?Error|RunContainerError|StartError|ContainerCannotRun|FailedPostStartHook|PostStartHookError)$/;
+/** Images and missing objects have rules of their own. */
+const OTHER_RULE =
+  /^Error: (?:Err)?Image|InvalidImageName|(?:secret|configmap)s? \S+ not found|find key|failed to sync \w+ cache/i;
+const STOPPED_FROM_OUTSIDE =
+  /^(?:Evicted|Preempt\w+|TaintManagerEviction|TerminationByKubelet|EvictionByEvictionAPI|DeletionBy\w+)$/;
+
+export const failedContainerRule: Rule = {
+  name: 'failed-container',
+  description: 'Containers that cannot start, or that failed and were not started again.',
+  async run({ cluster, store }) {
+    const pods: ClusterObject[] = [];
+    for (const pod of await cluster.suspects('Pod')) {
+      const wasStopped = (await listComplaints(pod)).some(({ reason }) =>
+        STOPPED_FROM_OUTSIDE.test(reason),
+      );
+      if (!wasStopped && !(await isBackingOff(pod))) pods.push(pod);
+    }
+    const unstarted = await findTroubles(pods, {
+      classify: ({ reason, message }) => {
+        const fails =
+          NO_START.test(reason) || (reason === 'Failed' && message.startsWith('Error: '));
+        return fails && !OTHER_RULE.test(message) ? '' : null;
+      },
+      cured: wasStarted,
+      fromBirth: true,
+    });
+    const exited = await findTroubles(pods, {
+      classify: ({ reason }) => (reason === 'OOMKilled' || reason === 'Error' ? reason : null),
+      cured: wasReady,
+    });
+    const exits = await Promise.all(exited.map((trouble) => describeExit(trouble, store)));
+    return [...unstarted.map(describeStart), ...exits.flatMap((fault) => fault ?? [])];
+  },
+};
+
+function describeStart(trouble: Trouble): Fault {
+  const telling =
+    trouble.complaints.findLast(({ message }) => message) ?? trouble.complaints.at(-1)!;
+  const why = telling.message.split(/container process: |container init: |^Error: /).at(-1);
+  return {
+    ...troubleFault(trouble, telling, 'The container cannot start'),
+    title: `${nameWorkloads(trouble)} cannot start its container`,
+    summary: `The runtime cannot start ${nameContainer(telling.container)} of ${describeSubject(telling.object)}: ${quoted(why || telling.reason)}.`,
+    identity: [trouble.workloads[0]!.name, 'cannot-start'],
+    facts: {
+      cause: 'cannot-start',
+      container: telling.container,
+      exitCode: null,
+      memoryLimit: null,
+    },
+    nextSteps: ["Check the container's command, user and mounts against what the image holds."],
+    // A table's row gives the state alone, which a missing Secret or key would explain.
+    vague: !telling.message,
+    dependsOn: telling.message ? [] : [telling.object],
+  };
+}
+
+async function describeExit(trouble: Trouble, store: Store): Promise<Fault | null> {
+  const telling = trouble.complaints.at(-1)!;
+  const { object: pod, container } = telling;
+  const isMine = (each: unknown): boolean => !container || stringAt(each, 'name') === container;
+  const seen = (await pod.snapshots()).filter(({ file }) => file === telling.file);
+  const { body } = seen.find(({ line }) => line === telling.line) ?? seen.at(-1)!;
+  const exitCode = valueAt(containerStatuses(body).find(isMine), 'state', 'terminated', 'exitCode');
+  const isOom = trouble.key === 'OOMKilled';
+  // Deletion stops a container with a signal, which its status calls an error.
+  if (!isOom && body.metadata.deletionTimestamp) return null;
+
+  const spec = await findPodSpec(pod);
+  const isInit = listAt(body, 'status', 'initContainerStatuses').some(isMine);
+  const settings = listAt(spec, isInit ? 'initContainers' : 'containers').find(isMine);
+  const memoryLimit = stringAt(settings, 'resources', 'limits', 'memory') ?? null;
+  const words = isOom ? undefined : await lastWords(pod, container, store);
+  const said = words?.message ?? telling.message;
+  const who = nameContainer(container, isInit);
+  const code = typeof exitCode === 'number' ? exitCode : null;
+  const what = isOom
+    ? `ran out of memory (OOMKilled)${memoryLimit ? ` at its limit of ${memoryLimit}` : ''}`
+    : said.includes('exec format error')
+      ? "was built for another architecture than the node's"
+      : `failed${code === null ? '' : ` with exit code ${code}`}`;
+  const fault = troubleFault(trouble, telling, `The container ${what}`);
+  return {
+    ...fault,
+    title: `${nameWorkloads(trouble)}: ${who} ${what}`,
+    summary: `In ${describeSubject(pod)}, ${who} ${what}${said && `: ${quoted(said)}`}.`,
+    identity: [trouble.workloads[0]!.name, trouble.key],
+    facts: { cause: isOom ? 'oom' : 'exited', container, exitCode: code, memoryLimit },
+    evidence: [...(words ? [cite(words, 'Its last error')] : []), ...fault.evidence],
+    nextSteps: [
+      isOom
+        ? "Raise the container's memory limit, or make it use less."
+        : `Read its log: \`kubectl logs ${kubectlArguments(pod).slice('pod '.length)}${container ? ` -c ${container}` : ''}\`.`,
+    ],
+    // The cluster's own one-off pods, such as installers, are tried again under another name.
+    routine:
+      fault.routine || (trouble.workloads[0] === pod && isSystemNamespace(pod.namespace ?? '')),
+    minor: trouble.workloads[0]!.kind === 'CronJob',
+    complaint: said ? { text: said, time: words?.time ?? telling.first } : undefined,
+  };
+}
+
+function nameContainer(name: string | null, isInit = false): string {
+  return `the ${isInit ? 'init ' : ''}container${name ? ` ${name}` : ''}`;
+}

@@ -1,0 +1,110 @@
+import type { Cluster } from '../../cluster';
+import { findDeletion, findTroubles, wasSetUp, wasStarted, curedBy } from '../../cluster/health';
+import type { Complaint, Trouble } from '../../cluster/health';
+import type { Fault } from '../../model/faults';
+import { describeSubject, type Subject } from '../../model/subjects';
+import { joinWords } from '../../model/text';
+import type { Rule } from '../rule';
+import { citeRequest, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+
+const KINDS: Record<string, string> = {
+  secret: 'Secret',
+  configmap: 'ConfigMap',
+  serviceaccount: 'ServiceAccount',
+};
+const NOT_FOUND = /\b(secret|configmap|serviceaccount)s? \\*"([^"\\\s]+)\\*" not found/;
+const ENV_KEY = /[Cc]ouldn't find key (\S+) in (Secret|ConfigMap) (?:[\w-]+\/)?([\w.-]+)/;
+const VOLUME_KEY = /non-existent (secret|config) key:? ([\w.-]+)/;
+/** The cluster makes these itself, a moment after the namespace. */
+const AUTOMATIC = /^(?:kube-root-ca\.crt|openshift-service-ca\.crt)$/;
+
+interface Missing {
+  kind: string;
+  name: string | null;
+  key: string | null;
+}
+
+export const missingConfigRule: Rule = {
+  name: 'missing-config',
+  description:
+    'Pods that need a Secret, a ConfigMap, a key or a service account that is not there.',
+  async run({ cluster }) {
+    const pods = await cluster.suspects('Pod');
+    const refused = await cluster.events({ reasons: ['FailedCreate'] });
+    const classify = (isWanted: (complaint: Complaint) => boolean) => (complaint: Complaint) => {
+      const missing = isWanted(complaint) && parseMissing(complaint.message);
+      return missing ? JSON.stringify(missing) : null;
+    };
+    const isMount = ({ message }: Complaint): boolean => message.includes('MountVolume');
+    const isEnvironment = (complaint: Complaint): boolean =>
+      !isMount(complaint) && /^(?:Failed|CreateContainerConfigError)$/.test(complaint.reason);
+    const troubles = [
+      ...(await findTroubles(pods, {
+        classify: classify(isMount),
+        cured: wasSetUp,
+        fromBirth: true,
+      })),
+      ...(await findTroubles(pods, {
+        classify: classify(isEnvironment),
+        cured: wasStarted,
+        fromBirth: true,
+      })),
+      ...(await findTroubles([...new Set(refused.map(({ object }) => object))], {
+        classify: classify(({ reason }) => reason === 'FailedCreate'),
+        cured: curedBy(['SuccessfulCreate'], () => null),
+      })),
+    ];
+    return Promise.all(troubles.map((trouble) => describe(trouble, cluster)));
+  },
+};
+
+function parseMissing(message: string): Missing | null {
+  const [, key, keyKind, owner] = ENV_KEY.exec(message) ?? [];
+  if (key) return { kind: keyKind!, name: owner!, key };
+  const [, source, item] = VOLUME_KEY.exec(message) ?? [];
+  if (item) return { kind: source === 'secret' ? 'Secret' : 'ConfigMap', name: null, key: item };
+  const [, kind = '', name] = NOT_FOUND.exec(message) ?? [];
+  return name && !AUTOMATIC.test(name) ? { kind: KINDS[kind]!, name, key: null } : null;
+}
+
+async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
+  const telling = trouble.complaints.at(-1)!;
+  const { kind, name, key } = parseMissing(telling.message)!;
+  const { namespace, cluster: home } = telling.object;
+  const target: Subject | null = name ? { kind, namespace, name, cluster: home } : null;
+  const whole = name ? `${kind} ${name}` : `a ${kind}`;
+  const what = key ? `the key ${key} of ${whole}` : whole;
+  const fault = troubleFault(trouble, telling, `${what} is not found`);
+
+  const before = target && !key ? await cluster.find(target, trouble.range?.from) : null;
+  const deletion = before && (await findDeletion(before));
+  const wasDeleted = deletion && deletion.time <= (telling.last ?? Infinity);
+  const others = key || wasDeleted ? [] : await cluster.list(kind, namespace ?? undefined);
+  const near = others
+    .map((other) => other.name)
+    .filter((other) => other !== name && resembles(other, name ?? ''));
+  const history = wasDeleted
+    ? ` ${deletion.user} had deleted it.`
+    : near.length > 0
+      ? ` The namespace does have ${joinWords(near.slice(0, 3))}.`
+      : '';
+  return {
+    ...fault,
+    title: `${nameWorkloads(trouble)} needs ${what}, which is missing`,
+    summary: `${describeSubject(telling.object)} is held up because ${what} does not exist: ${quoted(telling.message)}.${history}`,
+    identity: [trouble.workloads[0]!.name, kind, name ?? '', key ?? ''],
+    facts: { kind, namespace, name, key, deletedBy: wasDeleted ? deletion.user : null },
+    evidence: [
+      ...fault.evidence,
+      ...(wasDeleted ? [citeRequest(deletion, `deletes ${whole}`)] : []),
+    ],
+    nextSteps: [`Create ${what} before the workload, or correct the name that the workload uses.`],
+    complaint: { text: telling.message, time: telling.last },
+    triggers: wasDeleted ? [{ did: `deleted ${whole}`, object: target!, time: deletion.time }] : [],
+    hints: [{ kind: 'literal', text: key ?? name!, message: `${what} did not exist` }],
+  };
+}
+
+function resembles(a: string, b: string): boolean {
+  return a.split(/[-.]/)[0] === b.split(/[-.]/)[0];
+}

@@ -1,0 +1,183 @@
+import type { Cluster, ClusterObject, Snapshot } from '../../cluster';
+import { findChange, findDeletion, lastWith, selects, spanning } from '../../cluster/health';
+import { cite } from '../../model/cite';
+import { listAt, stringAt, valueAt } from '../../model/collections';
+import type { Fault } from '../../model/faults';
+import { isSystemNamespace } from '../../model/namespaces';
+import { describeSubject } from '../../model/subjects';
+import { escapeRegExp } from '../../model/text';
+import type { Rule, RuleContext } from '../rule';
+import { citeRequest } from '../trouble-fault';
+
+const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicationController', 'Job'];
+const UNREACHABLE =
+  /refused|no route|timed? ?out|unreachable|no endpoints|(?:can't|cannot|could not|couldn't|failed to) connect|\b50[23]\b/i;
+
+type Why = Pick<Fault, 'vague' | 'dependsOn' | 'triggers'> & {
+  why: string;
+  since?: number;
+  evidence?: Fault['evidence'];
+};
+
+export const noEndpointsRule: Rule = {
+  name: 'no-endpoints',
+  description: 'Services with no ready pod behind them.',
+  async run(context) {
+    const { cluster, namesInQuestion } = context;
+    // Nothing asks after a Service in a run where nothing failed.
+    if (namesInQuestion.size === 0) return [];
+    const faults: Fault[] = [];
+    for (const service of await cluster.list('Service')) {
+      if (isSystemNamespace(service.namespace ?? '') && !namesInQuestion.has(service.name))
+        continue;
+      const snapshot = await lastWith(service, 'spec', 'selector');
+      const found = snapshot && (await diagnose(service, snapshot, context));
+      if (found) faults.push(await describe(service, snapshot, found));
+    }
+    return faults;
+  },
+};
+
+async function diagnose(
+  service: ClusterObject,
+  { body }: Snapshot,
+  { cluster, store }: RuleContext,
+): Promise<Why | null> {
+  const selector = valueAt(body, 'spec', 'selector') as object;
+  const wanted = Object.entries(selector ?? {})
+    .map(([key, value]) => `${key}=${value}`)
+    .join(',');
+  if (!wanted) return null;
+  const gone = (await service.life()).deleted ?? Infinity;
+  const workload = await findSelected(service, selector, cluster);
+  const deletion = workload && (await findDeletion(workload));
+  if (deletion && deletion.time < gone - 10_000) {
+    const did = `deleted ${describeSubject(workload)}`;
+    const triggers = [{ did, object: workload, time: deletion.time }];
+    return {
+      why: `its workload ${workload.name} was deleted`,
+      since: deletion.time,
+      triggers,
+      evidence: [citeRequest(deletion, did)],
+    };
+  }
+  const hasNone = (each: unknown): boolean => valueAt(each, 'spec', 'replicas') === 0;
+  if (workload && hasNone((await lastWith(workload, 'spec', 'replicas'))?.body)) {
+    const change = await findChange(workload, hasNone, Infinity, store);
+    const did = `scaled ${describeSubject(workload)} to zero`;
+    const triggers = change ? [{ did, object: workload, time: change.time }] : [];
+    return {
+      why: `its workload ${workload.name} is scaled to zero`,
+      since: change?.time,
+      triggers,
+      evidence: change ? [citeRequest(change, did)] : [],
+    };
+  }
+  const pods = (await service.needs()).map(({ target }) => target);
+  if (workload || pods.length > 0) {
+    const unwell = new Set(
+      (await cluster.suspects('Pod'))
+        .filter((pod) => pod.namespace === service.namespace)
+        .map(({ name }) => name),
+    );
+    if (!pods.every(({ name }) => unwell.has(name))) return null;
+    return {
+      why: 'none of its pods is ready',
+      vague: true,
+      dependsOn: workload ? [workload, ...pods] : pods,
+    };
+  }
+  // Only labels that are on record can be said not to match.
+  const labels: string[] = [];
+  for (const pod of await cluster.list('Pod', service.namespace ?? undefined)) {
+    const known = (await lastWith(pod, 'metadata', 'labels'))?.body.metadata.labels;
+    if (!known)
+      return (await isSeenEmpty(service, cluster))
+        ? { why: `its selector ${wanted} matches no ready pod` }
+        : null;
+    labels.push(
+      ...Object.keys(selector).flatMap((key) => (known[key] ? `${key}=${known[key]}` : [])),
+    );
+  }
+  if (labels.length === 0 && !(await isSeenEmpty(service, cluster))) return null;
+  const near =
+    labels.length > 0
+      ? ` (the namespace's pods have ${[...new Set(labels)].slice(0, 3).join(', ')})`
+      : '';
+  return { why: `its selector ${wanted} matches no pod${near}` };
+}
+
+async function findSelected(
+  service: ClusterObject,
+  selector: object,
+  cluster: Cluster,
+): Promise<ClusterObject | undefined> {
+  let found: ClusterObject | undefined;
+  for (const kind of WORKLOADS) {
+    for (const workload of await cluster.list(kind, service.namespace ?? undefined)) {
+      const template = await lastWith(workload, 'spec', 'template', 'metadata', 'labels');
+      const labels = valueAt(template?.body, 'spec', 'template', 'metadata', 'labels');
+      if (!(labels ? selects(selector, labels) : Object.values(selector).includes(workload.name)))
+        continue;
+      if (!found || (await workload.life()).deleted === null) found = workload;
+    }
+  }
+  return found;
+}
+
+async function isSeenEmpty({ name, namespace }: ClusterObject, cluster: Cluster): Promise<boolean> {
+  const lists = [
+    ...(await cluster.list('Endpoints', namespace ?? undefined)).filter(
+      (each) => each.name === name,
+    ),
+    ...(await cluster.list('EndpointSlice', namespace ?? undefined)).filter(
+      (each) => each.name.replace(/-\w+$/, '') === name,
+    ),
+  ];
+  const bodies = (await Promise.all(lists.map((list) => list.snapshots())))
+    .flat()
+    .map(({ body }) => body);
+  return (
+    bodies.length > 0 &&
+    bodies.every((body) => listAt(body, 'subsets').length + listAt(body, 'endpoints').length === 0)
+  );
+}
+
+async function describe(
+  service: ClusterObject,
+  snapshot: Snapshot,
+  { why, since, evidence = [], ...links }: Why,
+): Promise<Fault> {
+  const { created, deleted } = await service.life();
+  const address = stringAt(snapshot.body, 'spec', 'clusterIP')?.replace('None', '');
+  return {
+    ...links,
+    title: `${describeSubject(service)} has no ready endpoints`,
+    summary: `${describeSubject(service)} has no ready endpoints: ${why}.`,
+    identity: [service.name],
+    facts: { namespace: service.namespace, service: service.name },
+    evidence: [...evidence, cite(snapshot, "The Service's selector")],
+    nextSteps: [
+      `Compare the selector with \`kubectl get pods -n ${service.namespace} --show-labels\`.`,
+    ],
+    subjects: [service],
+    range: spanning([
+      since ?? created,
+      snapshot.time && Math.max(snapshot.time, since ?? 0),
+      deleted,
+    ]),
+    ending: deleted === null ? 'lasted' : 'removed',
+    sharpStart: since !== undefined,
+    onlyAsCause: true,
+    symptoms:
+      address && !links.vague
+        ? [
+            {
+              patterns: [new RegExp(`(?<![\\d.])${escapeRegExp(address)}(?!\\d)`), UNREACHABLE],
+              shows: "that the Service's address does not answer",
+              seenBy: 'anyone',
+            },
+          ]
+        : [],
+  };
+}

@@ -1,0 +1,92 @@
+import type { Cluster } from '../../cluster';
+import { findNodeName, findTroubles, mergeTroubles, wasSetUp } from '../../cluster/health';
+import { findNetworkPods, type Trouble } from '../../cluster/health';
+import type { Fault } from '../../model/faults';
+import type { Rule } from '../rule';
+import { namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+
+const REASONS = new Set(['FailedCreatePodSandBox', 'NetworkNotReady', 'CreatePodSandboxError']);
+
+/** The first that matches wins. */
+const FAILURES = [
+  {
+    cause: 'addresses',
+    pattern:
+      /no IP addresses available|failed to assign an IP|no (?:more )?(?:free|available) (?:IP|address)|range is full|Could not allocate IP|IP ?Pool.{0,40}exhausted|InsufficientFreeAddresses/i,
+    why: 'no IP addresses are left for pods',
+    next: 'Run fewer pods on the node, or widen its pod range. If few pods run, the network plugin has leaked addresses.',
+  },
+  {
+    cause: 'network',
+    pattern:
+      /network (?:plugin|is not ready|for (?:pod|sandbox))|pod network|\bcni\b|plugin type=/i,
+    why: 'the network plugin (CNI) fails',
+    next: "Check the network plugin's pod and configuration on that node.",
+  },
+  {
+    cause: 'runtime-class',
+    pattern: /no runtime for|runtime handler|RuntimeClass/i,
+    why: 'the node has no such runtime',
+    next: "Configure the RuntimeClass's handler on the nodes, or drop runtimeClassName.",
+  },
+  {
+    cause: 'runtime-hung',
+    pattern: /deadline exceeded|DeadlineExceeded|is reserved|operation timeout/,
+    why: 'the container runtime did not finish making it',
+    next: "Read the container runtime's log on that node, from the first try on.",
+  },
+  {
+    cause: 'other',
+    pattern: /^/,
+    why: 'the container runtime refuses',
+    next: "Read the container runtime's log on that node.",
+  },
+];
+
+export const podSandboxRule: Rule = {
+  name: 'pod-sandbox',
+  description:
+    'Pods that get no sandbox: network plugin errors, addresses used up, a hung runtime.',
+  async run({ cluster }) {
+    const troubles = await findTroubles(await cluster.suspects('Pod'), {
+      classify: ({ reason }) => (REASONS.has(reason) ? '' : null),
+      cured: wasSetUp,
+      fromBirth: true,
+    });
+    const nodes = new Map<Trouble, string | null>();
+    for (const trouble of troubles) nodes.set(trouble, await findNodeName(trouble.objects[0]!));
+    const merged = mergeTroubles(troubles, (trouble) => {
+      const { cause } = diagnose(trouble);
+      const node = nodes.get(trouble);
+      return node && (cause === 'addresses' || cause === 'network') ? `${cause} ${node}` : null;
+    });
+    return Promise.all(merged.map((trouble) => describe(trouble, cluster)));
+  },
+};
+
+function diagnose({ complaints }: Trouble): (typeof FAILURES)[number] {
+  return FAILURES.find(({ pattern }) => complaints.some(({ message }) => pattern.test(message)))!;
+}
+
+async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
+  const { cause, pattern, why, next } = diagnose(trouble);
+  const telling = trouble.complaints.find(({ message }) => pattern.test(message))!;
+  const node = await findNodeName(telling.object);
+  const answer = telling.message.split(/for sandbox \S+: |desc = /).at(-1)!;
+  const runtimes = ['containerd.service', 'crio.service', 'docker.service'];
+  return {
+    ...troubleFault(trouble, telling, 'The sandbox cannot be made'),
+    title: `${nameWorkloads(trouble)} gets no sandbox: ${why}`,
+    summary: `${namePods(trouble.objects)} got no sandbox${node ? ` on ${node}` : ''}, because ${why}: ${quoted(answer)}.`,
+    identity: [cause],
+    facts: { cause, node, pods: trouble.objects.length },
+    nextSteps: [next],
+    dependsOn: !node
+      ? []
+      : cause === 'network'
+        ? await findNetworkPods(cluster, node)
+        : cause === 'addresses'
+          ? []
+          : runtimes.map((name) => ({ kind: 'Unit', namespace: null, name, node })),
+  };
+}

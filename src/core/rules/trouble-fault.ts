@@ -1,0 +1,91 @@
+import type { ApiRequest } from '../cluster';
+import type { Complaint, Trouble } from '../cluster/health';
+import { cite } from '../model/cite';
+import { uniqueBy } from '../model/collections';
+import type { Fault } from '../model/faults';
+import type { Evidence } from '../model/findings';
+import { term } from '../model/query-text';
+import { maskSecrets } from '../model/secrets';
+import { describeSubject, type Subject } from '../model/subjects';
+import { joinWords, plural, shorten } from '../model/text';
+
+const MAX_NAMED = 3;
+
+/** The parts of a fault that follow from a trouble. `telling` is the complaint to cite first. */
+export function troubleFault(
+  { objects, complaints, range, ending }: Trouble,
+  telling: Complaint,
+  label: string,
+): Pick<
+  Fault,
+  | 'subjects'
+  | 'range'
+  | 'ending'
+  | 'routine'
+  | 'oftenPasses'
+  | 'onlyAsCause'
+  | 'evidence'
+  | 'queries'
+> {
+  const { namespace, name } = telling.object;
+  const latest = complaints.at(-1)!;
+  return {
+    subjects: [telling.object, ...objects.filter((object) => object !== telling.object)],
+    range,
+    ending,
+    routine: ending !== 'lasted',
+    oftenPasses: true,
+    onlyAsCause: ending !== 'lasted',
+    evidence: uniqueBy(
+      [
+        citeComplaint(telling, label),
+        citeComplaint(
+          latest,
+          ending === 'lasted' ? 'Still so when last seen' : 'The last sign of it',
+        ),
+      ],
+      ({ file, line }) => `${file}:${line}`,
+    ),
+    queries: [
+      {
+        label: `Records of ${name}`,
+        query: `${namespace ? `${term('namespace', namespace)} ` : ''}(${term('name', name)} OR ${term('pod', name)})`,
+      },
+    ],
+  };
+}
+
+export function citeComplaint(complaint: Complaint, label: string): Evidence {
+  const { file, line, last, reason, message } = complaint;
+  return cite({ file, line, time: last, message: message || reason }, label);
+}
+
+export function citeRequest(request: ApiRequest, did: string): Evidence {
+  return cite(request, `${request.user} ${did}`);
+}
+
+/** `Deployment shop/web`, or the first of several. */
+export function nameWorkloads({ workloads }: Trouble): string {
+  const [first] = workloads;
+  if (workloads.length === 1) return describeSubject(first!);
+  return `${describeSubject(first!)} and ${plural(workloads.length - 1, 'other')}`;
+}
+
+/** `Pod shop/web-1`, `Pods web-1, web-2 and 5 more`. */
+export function namePods(pods: readonly Subject[]): string {
+  if (pods.length === 1) return describeSubject(pods[0]!);
+  const names = pods.slice(0, MAX_NAMED).map(({ name }) => name);
+  const more = pods.length - names.length;
+  return `Pods ${joinWords(more > 0 ? [...names, `${more} more`] : names)}`;
+}
+
+/** A program's message, to end a sentence with. */
+export function quoted(message: string, limit = 260): string {
+  const text = maskSecrets(message).replace(/^\(combined from similar events\): /, '');
+  return `“${shorten(text, limit)}”`;
+}
+
+/** The arguments that name an object to kubectl. */
+export function kubectlArguments({ kind, namespace, name }: Subject): string {
+  return `${kind.toLowerCase()} ${name}${namespace ? ` -n ${namespace}` : ''}`;
+}

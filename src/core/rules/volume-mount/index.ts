@@ -1,0 +1,52 @@
+import { findTroubles, wasSetUp, type Complaint, type Trouble } from '../../cluster/health';
+import type { Fault } from '../../model/faults';
+import { templateOf } from '../../model/template';
+import type { Rule } from '../rule';
+import { kubectlArguments, namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+
+const REASONS = new Set(['FailedMount', 'FailedAttachVolume', 'FailedMapVolume']);
+/** The kubelet's summary, which follows any of the others. */
+const GAVE_UP = /Unable to (?:attach or )?mount volumes|unmounted volumes=/;
+/** Missing objects have a rule of their own, and a cache that is still filling is no fault. */
+const NO_MOUNT_FAULT =
+  /(?:secret|configmap)s? \S+ not found|non-existent \w+ key|failed to sync \w+ cache|not registered$/;
+const VOLUME = /for volume \\*"([^"\\]+)/;
+
+export const volumeMountRule: Rule = {
+  name: 'volume-mount',
+  description: 'Volumes that cannot be attached or mounted.',
+  async run({ cluster }) {
+    const troubles = await findTroubles(await cluster.suspects('Pod'), {
+      classify: ({ reason, message }) =>
+        REASONS.has(reason) && !NO_MOUNT_FAULT.test(message) ? '' : null,
+      cured: wasSetUp,
+      fromBirth: true,
+    });
+    return Promise.all(troubles.map(describe));
+  },
+};
+
+async function describe(trouble: Trouble): Promise<Fault> {
+  const specific = trouble.complaints.findLast(({ message }) => !GAVE_UP.test(message));
+  const telling: Complaint = specific ?? trouble.complaints.at(-1)!;
+  const volume = VOLUME.exec(telling.message)?.[1] ?? null;
+  const verb = telling.reason === 'FailedAttachVolume' ? 'attach' : 'mount';
+  const what = volume ? `the volume ${volume}` : 'its volumes';
+  const isShared = telling.message.includes('Multi-Attach');
+  const needs = await telling.object.needs();
+  const claims = needs.filter(({ kind }) => kind === 'claim').map(({ target }) => target);
+  return {
+    ...troubleFault(trouble, telling, `The ${verb} fails`),
+    title: `${nameWorkloads(trouble)} cannot ${verb} ${what}`,
+    summary: `${namePods(trouble.objects)} cannot ${verb} ${what}: ${quoted(telling.message, 320)}.`,
+    identity: [trouble.workloads[0]!.name, templateOf(telling.message)],
+    facts: { volume, step: verb, pods: trouble.objects.length },
+    nextSteps: [
+      isShared
+        ? 'The volume is still attached to another node. Stop the pod that holds it first, or use the Recreate strategy.'
+        : `Check the volume's source and driver: \`kubectl describe ${kubectlArguments(telling.object)}\`.`,
+    ],
+    vague: !specific,
+    dependsOn: specific ? claims : [telling.object, ...claims],
+  };
+}
