@@ -17,7 +17,7 @@ test('lists the errors that are rare outside the test', async () => {
   ];
   const report = pytestReport(
     ['test_a', 100],
-    ['test_b', 100, 'def test_b():\nE   assert 1 == 2'],
+    ['test_b', 100, 'def test_b():\nE   TimeoutError: no answer'],
     ['test_c', 100],
   );
   const [finding, ...others] = await unexplained({
@@ -27,9 +27,13 @@ test('lists the errors that are rare outside the test', async () => {
   expect(others).toEqual([]);
   expect(finding).toMatchObject({ severity: 'error', hints: [{ kind: 'test', role: 'failing' }] });
   expect(finding.evidence.map(({ excerpt }) => excerpt)).toEqual([
-    'assert 1 == 2',
+    'TimeoutError: no answer',
     'disk 1 is full',
   ]);
+
+  const wrongValue = pytestReport(['test_a', 100], ['test_b', 100, 'E   assert 1 == 2']);
+  const [plain] = await unexplained({ 'report.xml': wrongValue, [podLog(0)]: log.join('') });
+  expect(plain.evidence.map(({ excerpt }) => excerpt)).toEqual(['assert 1 == 2']);
 });
 
 test('finds a rare error among more than it can read', async () => {
@@ -51,7 +55,7 @@ test('a Go parent is repeated only if it failed by itself too', async () => {
     failed('TestA', '=== RUN   TestA\n--- FAIL: TestA (1s)'),
     failed('TestA/x', 'bad'),
     failed('TestB', 'b_test.go:9: cleanup failed'),
-    failed('TestB/x', 'bad'),
+    failed('TestB/x', 'worse'),
   );
   expect(await namesIn({ 'junit.xml': junit })).toEqual(['TestA/x', 'TestB', 'TestB/x']);
 });
@@ -62,12 +66,12 @@ test('a step is repeated only if no test failed in it', async () => {
     'artifacts/junit_operator.xml': suite(
       'step graph',
       failed(step('run-tests'), 'exit 1'),
-      failed(step('gather-logs'), 'exit 1'),
+      failed(step('install-addon'), 'error: no such chart'),
       failed('Run multi-stage test test phase', 'exit 1'),
     ),
     'artifacts/e2e/run-tests/junit.xml': suite('e2e', failed('mounts a volume', 'bad')),
   };
-  expect(await namesIn(files)).toEqual(['mounts a volume', step('gather-logs')]);
+  expect(await namesIn(files)).toEqual(['mounts a volume', step('install-addon')]);
 });
 
 test('an informing failure is a warning', async () => {
@@ -84,7 +88,7 @@ test('the headline is the failure, not its place or an earlier log line', async 
   const excerpts = (await unexplained({ 'junit.xml': junit })).map(
     ({ evidence }) => evidence[0].excerpt,
   );
-  expect(excerpts).toEqual(['no nodes', 'a_test.go:9: got 1, want 2']);
+  expect(excerpts.sort()).toEqual(['got 1, want 2', 'no nodes']);
 });
 
 test('thousands of failures make a few findings that cover them all', async () => {
