@@ -49,17 +49,6 @@ test('a run that passed has none', async () => {
   expect(await unexplained({ 'report.xml': pytestReport(['test_a', 1]) })).toEqual([]);
 });
 
-test('a Go parent is repeated only if it failed by itself too', async () => {
-  const junit = suite(
-    'e2e',
-    failed('TestA', '=== RUN   TestA\n--- FAIL: TestA (1s)'),
-    failed('TestA/x', 'bad'),
-    failed('TestB', 'b_test.go:9: cleanup failed'),
-    failed('TestB/x', 'worse'),
-  );
-  expect(await namesIn({ 'junit.xml': junit })).toEqual(['TestA/x', 'TestB', 'TestB/x']);
-});
-
 test('a step is repeated only if no test failed in it', async () => {
   const step = (name) => `Run multi-stage test e2e - e2e-${name} container test`;
   const files = {

@@ -7,8 +7,7 @@ import { listAt, stringAt, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { isSystemNamespace } from '../../model/namespaces';
 import { describeSubject } from '../../model/subjects';
-import type { Store } from '../../store/store';
-import type { Rule } from '../rule';
+import type { Rule, RuleContext } from '../rule';
 import { kubectlArguments, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
 
 const NO_START =
@@ -22,7 +21,8 @@ const STOPPED_FROM_OUTSIDE =
 export const failedContainerRule: Rule = {
   name: 'failed-container',
   description: 'Containers that cannot start, or that failed and were not started again.',
-  async run({ cluster, store }) {
+  async run(context) {
+    const { cluster } = context;
     const pods: ClusterObject[] = [];
     for (const pod of await cluster.suspects('Pod')) {
       const wasStopped = (await listComplaints(pod)).some(({ reason }) =>
@@ -43,7 +43,7 @@ export const failedContainerRule: Rule = {
       classify: ({ reason }) => (reason === 'OOMKilled' || reason === 'Error' ? reason : null),
       cured: wasReady,
     });
-    const exits = await Promise.all(exited.map((trouble) => describeExit(trouble, store)));
+    const exits = await Promise.all(exited.map((trouble) => describeExit(trouble, context)));
     return [...unstarted.map(describeStart), ...exits.flatMap((fault) => fault ?? [])];
   },
 };
@@ -70,7 +70,7 @@ function describeStart(trouble: Trouble): Fault {
   };
 }
 
-async function describeExit(trouble: Trouble, store: Store): Promise<Fault | null> {
+async function describeExit(trouble: Trouble, context: RuleContext): Promise<Fault | null> {
   const telling = trouble.complaints.at(-1)!;
   const { object: pod, container } = telling;
   const isMine = (each: unknown): boolean => !container || stringAt(each, 'name') === container;
@@ -85,7 +85,7 @@ async function describeExit(trouble: Trouble, store: Store): Promise<Fault | nul
   const isInit = listAt(body, 'status', 'initContainerStatuses').some(isMine);
   const settings = listAt(spec, isInit ? 'initContainers' : 'containers').find(isMine);
   const memoryLimit = stringAt(settings, 'resources', 'limits', 'memory') ?? null;
-  const words = isOom ? undefined : await lastWords(pod, container, store);
+  const words = isOom ? undefined : await lastWords(pod, container, context);
   const said = words?.message ?? telling.message;
   const who = nameContainer(container, isInit);
   const code = typeof exitCode === 'number' ? exitCode : null;
