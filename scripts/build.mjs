@@ -65,7 +65,14 @@ async function compileAssembly() {
 
 const parts = {
   cli: () =>
-    bundle({ cli: 'src/cli/main.ts', 'index-worker': 'src/core/indexing/worker.ts' }, forNode),
+    bundle(
+      {
+        cli: 'src/cli/main.ts',
+        'mcp-server': 'src/cli/mcp-server.ts',
+        'index-worker': 'src/core/indexing/worker.ts',
+      },
+      forNode,
+    ),
   extension: () =>
     Promise.all([
       bundle({ extension: 'src/extension/main.ts' }, { ...forNode, plugins: [quickActivation] }),

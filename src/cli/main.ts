@@ -7,6 +7,7 @@ import { clearCacheCommand } from './commands/clear-cache';
 import { compareCommand } from './commands/compare';
 import { latencyCommand } from './commands/latency';
 import { objectCommand } from './commands/object';
+import { mcpCommand } from './commands/mcp';
 import { queryCommand } from './commands/query';
 import { triageCommand } from './commands/triage';
 import { unitCommand } from './commands/unit';
@@ -14,9 +15,9 @@ import { warn, watchOutput } from './output';
 
 const BAD_USAGE = 2;
 
-// Positional, so that a query such as `-Verb:get` is not taken for `-V`.
 tuneCompiler();
 
+// Positional, so that a query such as `-Verb:get` is not taken for `-V`.
 const program = new Command('inquest')
   .description(description)
   .version(version)
@@ -28,6 +29,7 @@ for (const command of [
   latencyCommand(),
   unitCommand(),
   compareCommand(),
+  mcpCommand(),
   clearCacheCommand(),
 ]) {
   program.addCommand(command);

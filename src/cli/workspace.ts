@@ -1,9 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
-import path from 'node:path';
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InputError } from '../core/model/errors';
 import type { TriageRequest } from '../core/model/run';
-import { SIGNATURES_PATH } from '../core';
+import { describeSourceTree, SIGNATURES_PATH } from '../core';
 import { runCommand, type RunOptions } from './with-run';
 
 export interface ReportOptions extends RunOptions {
@@ -17,17 +16,16 @@ export function reportCommand(name: string): Command {
   return runCommand(name)
     .option('--source <dir>', 'the source tree in which to find tests and units')
     .option('--signatures <file>', `known failures (default: ${SIGNATURES_PATH} in --source)`)
-    .option('--no-anonymize', 'keep addresses, hosts and user names in Markdown and SARIF');
+    .option(
+      '--no-anonymize',
+      'keep addresses, hosts and user names in Markdown, SARIF and MCP replies',
+    );
 }
 
 export function requestOf({ source, signatures }: ReportOptions): TriageRequest {
-  if (source !== undefined && !statSync(source, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InputError(`--source ${source}: no such folder`);
-  }
+  const tree = source === undefined ? {} : describeSourceTree(source, '--source');
   if (signatures !== undefined && !existsSync(signatures)) {
     throw new InputError(`--signatures ${signatures}: no such file`);
   }
-  const sourceRoots = source === undefined ? [] : [source];
-  const usual = sourceRoots.map((root) => path.join(root, SIGNATURES_PATH));
-  return { sourceRoots, signatureFiles: signatures ? [signatures] : usual.filter(existsSync) };
+  return signatures ? { ...tree, signatureFiles: [signatures] } : tree;
 }

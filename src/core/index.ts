@@ -9,6 +9,11 @@ export { causeOf } from './artifacts/disk';
 export { clearCache, defaultCacheDir } from './indexing/cache/run-folder';
 export { tuneCompiler } from './indexing/tune-compiler';
 export { faultOfQuery } from './store/query/parse';
+export { describeSourceTree } from './run/source-tree';
+
+// The requests as tools for agents.
+export { describeTools } from './run/tools';
+export { Toolbox } from './run/tools/toolbox';
 
 // Several runs.
 export { compareRuns } from './run/compare-runs';
@@ -37,6 +42,7 @@ export const signatureEditing = (): Promise<typeof import('./signatures/editing'
 
 // Unit files, and the scripts that drive units. They need no run.
 export * from './systemd';
+export { unitJson } from './report/unit-json';
 export { analyseNamedUnit } from './run/unit';
 export { analyseScripts } from './sources/scripts';
 export type { ScriptAnalysis, ScriptDiagnostic, ScriptFile } from './sources/scripts';

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { registerAgentTools } from './agent-tools';
 import { registerAnnotations } from './annotations';
 import type { Services } from './api';
 import { registerPaging } from './documents/paging';
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): Services {
   registerAnnotations(services);
   registerScripts(services, registerUnits(services));
   registerSharing(services);
+  registerAgentTools(services);
   registerPanel(services, cursor);
   openAtStart(services);
   return services;

@@ -4,6 +4,7 @@ import { cpSync, existsSync, readFileSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { it } from 'mocha';
+import { connectMcp } from '../support/mcp';
 import { smallRun, smallWorkspace } from './small-run';
 import { root, tempFolder } from './support';
 
@@ -49,7 +50,7 @@ function installAndTriage(source: string): string {
   return path.join(prefix, 'lib', 'node_modules', 'inquest');
 }
 
-it('works when installed from npm pack, with its notices and no path of the builder', () => {
+it('works when installed from npm pack, with its notices and no path of the builder', async () => {
   const folder = tempFolder();
   run(root, 'npm', 'pack', `--pack-destination=${folder}`);
   const installed = installAndTriage(path.join(folder, readdirSync(folder)[0]));
@@ -60,6 +61,15 @@ it('works when installed from npm pack, with its notices and no path of the buil
   for (const name of readdirSync(path.join(installed, 'dist'))) {
     assert.ok(!read(`dist/${name}`).includes(root), `${name} names the checkout`);
   }
+
+  const program = path.join(installed, '..', '..', '..', 'bin', 'inquest');
+  const options = ['--cache-dir', tempFolder(), '--source', tempFolder(smallWorkspace)];
+  const { client, ask } = await connectMcp(program, ['mcp', ...options], folder);
+  const { failures } = await ask('triage', { run: tempFolder(smallRun) }).finally(() =>
+    client.close(),
+  );
+  assert.equal(failures[0].name, 'TestCheckout');
+  assert.match(failures[0].source, /_test\.go:\d+$/);
 });
 
 it('works when installed from a git URL', () => {

@@ -3,7 +3,13 @@ import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 
 const NETWORK = /^(?:node:)?(?:https?|http2|net|tls|dns|dgram)\b/;
-const ENTRIES = ['cli/main', 'core/indexing/worker', 'extension/main', 'extension/engine/main'];
+const ENTRIES = [
+  'cli/main',
+  'cli/mcp-server',
+  'core/indexing/worker',
+  'extension/main',
+  'extension/engine/main',
+];
 
 test('nothing that is shipped imports a network module or calls out', async () => {
   const { metafile, outputFiles } = await build({

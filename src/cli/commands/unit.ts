@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { analyseNamedUnit, PROFILES, UNIT_CHECKS, UPSTREAM } from '../../core';
+import { analyseNamedUnit, PROFILES, UNIT_CHECKS, UPSTREAM, unitJson } from '../../core';
 import type { Severity } from '../../core/model/findings';
 import {
   applyFailOn,
@@ -11,7 +11,6 @@ import {
   toSlashes,
   warn,
 } from '../output';
-import { unitJson } from './unit-output/json';
 import { unitSarif } from './unit-output/sarif';
 import { unitText } from './unit-output/text';
 

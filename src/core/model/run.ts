@@ -145,6 +145,11 @@ export interface RunRequests {
     request: { file: string; from: number; count: number },
     signal?: AbortSignal,
   ): Promise<LinePage>;
+  /** The same, masked. */
+  excerpt(
+    request: { file: string; from: number; count: number },
+    signal?: AbortSignal,
+  ): Promise<LinePage>;
   freshness(request: object, signal?: AbortSignal): Promise<Freshness>;
 }
 

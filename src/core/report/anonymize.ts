@@ -6,6 +6,8 @@ import type { Names } from './names';
 /** Makes a text from a run fit to publish. */
 export type Anonymize = (text: string) => string;
 
+export type OnReplace = (placeholder: string, spelling: string) => void;
+
 export const AS_IT_IS: Anonymize = (text) => text;
 
 type Kind = 'ip' | 'host' | 'user';
@@ -30,7 +32,7 @@ const MARK = /[\u{f0000}-\u{10ffff}]/gu;
  * Replaces addresses, hosts and people with `ip-1`, `host-1` and `user-1`, and drops query strings.
  * Numbers are given in order of first use: a hash of an address could be reversed by trying them all.
  */
-export function anonymizer({ hosts, users }: Names): Anonymize {
+export function anonymizer({ hosts, users }: Names, onReplace?: OnReplace): Anonymize {
   const known = new Map<string, { kind: Kind; name: string }>();
   const learn = (kind: Kind, spelling: string, name = spelling): void => {
     if (!GENERIC.test(spelling)) known.set(spelling.toLowerCase(), { kind, name });
@@ -49,6 +51,7 @@ export function anonymizer({ hosts, users }: Names): Anonymize {
       marks.set(name, String.fromCodePoint(FIRST_MARK + placeholders.length));
       placeholders.push(SPECIAL_ADDRESSES.get(name) ?? `${kind}-${++counts[kind]}`);
     }
+    onReplace?.(placeholders[marks.get(name)!.codePointAt(0)! - FIRST_MARK]!, spelling);
     return marks.get(name)!;
   };
   const keep = (link: string): string => {

@@ -6,7 +6,7 @@ import { parseRequest } from './schemas';
 import { Session, type SessionOptions } from './session';
 
 /** These replies are built of masked parts, hold no text of the run, or show a file as it is. */
-const NEEDS_NO_MASK = /^(?:triage|markdown|sarif|locateTests|records?|lines|freshness)$/;
+const NEEDS_NO_MASK = /^(?:triage|markdown|sarif|locateTests|records?|lines|excerpt|freshness)$/;
 
 /** Indexes a folder, an archive or one file. Throws `InputError` if none of it can be read. */
 export async function openRun(runPath: string, options: SessionOptions = {}): Promise<Run> {

@@ -6,6 +6,7 @@ import { latencyTable } from '../rules/latency/table';
 import { locateTests } from '../sources';
 import { countBy, histogram } from '../store/query/aggregate';
 import { countBefore, countOf, pageOf } from '../store/query/order';
+import { readExcerpt } from './excerpt';
 import { changeOnDisk, fingerprintInputs } from './freshness';
 import { readMasked } from './masked-records';
 import { answerObject, answerPodLog } from './objects';
@@ -175,6 +176,11 @@ export const REQUESTS: Table = {
   lines: {
     schema: z.object({ file: position.file, from: z.number(), count: limit }),
     answer: ({ file, from, count }, { lines, signal }) => lines.page(file, from, count, signal),
+  },
+
+  excerpt: {
+    schema: z.object({ file: position.file, from: z.int().check(z.minimum(1)), count }),
+    answer: (request, asked) => readExcerpt(asked, request, asked.signal),
   },
 
   freshness: {

@@ -1,5 +1,5 @@
-import { clearCache, openRun, tuneCompiler } from '../../core';
+import { clearCache, openRun, Toolbox, tuneCompiler } from '../../core';
 import { serve } from './serve';
 
 tuneCompiler();
-serve({ openRun, clearCache });
+serve({ openRun, clearCache, Toolbox });

@@ -1,9 +1,9 @@
 import type { OpenOptions, Progress, RunRequests, Triage } from '../../core/model/run';
+import type { ToolCall, ToolReply } from '../../core/model/tools';
 
-export type OpenRequest = { path: string } & Pick<
-  OpenOptions,
-  'cacheDir' | 'cacheLimitBytes' | 'reindex'
->;
+export type CacheOptions = Pick<OpenOptions, 'cacheDir' | 'cacheLimitBytes'>;
+
+export type OpenRequest = CacheOptions & { path: string; reindex?: boolean };
 
 /** Everything that the engine's process can be asked. */
 export type EngineProtocol = {
@@ -11,6 +11,7 @@ export type EngineProtocol = {
     open(argument: OpenRequest): void;
     /** Passes one of the core's requests to the run that was opened. */
     ask(argument: { name: keyof RunRequests; request: unknown }): unknown;
+    tool(argument: { call: ToolCall; cache: CacheOptions }): ToolReply;
     clearCache(argument: { cacheDir: string; keep: string[] }): { runs: number; bytes: number };
   };
   events: { progress: Progress; earlyTriage: Triage };

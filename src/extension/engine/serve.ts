@@ -1,8 +1,10 @@
+import type { Toolbox } from '../../core';
 import { Server, type ClientMessage, type Reply } from '../../core/model/channel';
 import type { OpenOptions, Progress, Run } from '../../core/model/run';
-import type { EngineProtocol } from './protocol';
+import type { CacheOptions, EngineProtocol } from './protocol';
 
 interface Core {
+  Toolbox: new (cache: CacheOptions) => Toolbox;
   openRun(path: string, options: OpenOptions): Promise<Run>;
   clearCache(
     cacheDir: string,
@@ -12,9 +14,10 @@ interface Core {
 
 const PROGRESS_INTERVAL_MS = 100;
 
-/** Answers the parent process's calls on one run, and exits when the parent lets go. */
+/** Answers the parent process's requests on one run, or an agent's on any, and exits when the parent lets go. */
 export function serve(core: Core): void {
   let opening: Promise<Run> | undefined;
+  let toolbox: Toolbox | undefined;
   let progressSentAt = 0;
 
   const server: Server<EngineProtocol> = new Server<EngineProtocol>(
@@ -29,6 +32,7 @@ export function serve(core: Core): void {
         if (!opening) throw new Error(`"${name}" was asked before a run was opened.`);
         return (await opening)[name](request as never, signal);
       },
+      tool: ({ call, cache }, signal) => (toolbox ??= new core.Toolbox(cache)).call(call, signal),
       clearCache: ({ cacheDir, keep }) => core.clearCache(cacheDir, { keep }),
     },
     // Sending fails only when the parent has let go, and then nobody waits for the answer.
@@ -46,6 +50,7 @@ export function serve(core: Core): void {
     // A run that failed to open has been reported, and has nothing to close.
     const run = await opening?.catch(() => undefined);
     await run?.close();
+    await toolbox?.close();
   }
 
   process.on('message', (message: ClientMessage) => server.receive(message));

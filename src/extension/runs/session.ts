@@ -1,11 +1,12 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { Freshness, Progress, RunRequests, Triage, TriageRequest } from '../../core/model/run';
 import { formatSeconds, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { isAbort } from '../engine/engine-process';
 import { RemoteRun } from '../engine/remote-run';
 import { describeError, reportError } from '../notify';
-import { cacheDir, engineScript } from './locations';
+import { cacheOptions } from './cache-options';
+import { engineScript } from './locations';
 import { describeWorkspace } from './workspace';
 
 /** Why a run is read: it was asked for, it has changed on disk, or its index is to be made anew. */
@@ -36,16 +37,12 @@ export class RunSession implements OpenRun {
     private readonly listener: { onChange(): void; onWake(): void },
   ) {
     this.name = path;
-    this.remote = new RemoteRun(
-      engineScript(context),
-      () => ({ path, cacheDir: cacheDir(context), cacheLimitBytes: cacheLimitBytes() }),
-      {
-        onStart: () => this.state === 'ready' && listener.onWake(),
-        onProgress: (progress) => this.onProgress?.(progress),
-        onEarlyTriage: (triage) => this.state === 'indexing' && this.update('indexing', triage),
-        onOutput: (text) => log.warn(text.trimEnd()),
-      },
-    );
+    this.remote = new RemoteRun(engineScript(context), () => ({ path, ...cacheOptions(context) }), {
+      onStart: () => this.state === 'ready' && listener.onWake(),
+      onProgress: (progress) => this.onProgress?.(progress),
+      onEarlyTriage: (triage) => this.state === 'indexing' && this.update('indexing', triage),
+      onOutput: (text) => log.warn(text.trimEnd()),
+    });
     this.engine = this.remote.requests;
   }
 
@@ -122,9 +119,4 @@ export class RunSession implements OpenRun {
     this.triage = triage;
     this.listener.onChange();
   }
-}
-
-function cacheLimitBytes(): number | undefined {
-  const megabytes = vscode.workspace.getConfiguration('inquest').get('cache.maxSizeMB');
-  return typeof megabytes === 'number' && megabytes >= 0 ? megabytes * 1024 * 1024 : undefined;
 }

@@ -90,7 +90,8 @@ export function RecordsView({ revision }: { revision: number }): VNode {
 
   // Only the record tells when its line was written.
   useLayoutEffect(() => {
-    const time = result.value?.pages.row(result.value.start.current)?.time;
+    if (!result.value) return;
+    const time = result.value.pages.row(result.value.start.current)?.time;
     if (awaitsRecord.current && time != null) {
       setView({ from: time - AROUND_MS, to: time + AROUND_MS });
     }

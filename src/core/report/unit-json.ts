@@ -4,7 +4,7 @@ import {
   type Analysis,
   type Budget,
   type UnitFile,
-} from '../../../core';
+} from '../systemd';
 
 type ShowPath = (file: string) => string;
 
@@ -13,7 +13,7 @@ export function unitJson(
   { budgets, diagnostics }: Analysis,
   show: ShowPath,
   installed: boolean,
-): object {
+): Record<string, unknown> & { diagnostics: object[] } {
   const [budget] = budgets;
   const pathOf = ({ file, path }: UnitFile): string =>
     installed || file === null ? path : show(file);
