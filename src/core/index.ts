@@ -31,6 +31,7 @@ export { writeNdjson } from './report/ndjson';
 export { objectHistory, objectsJson, objectsText } from './report/objects';
 export * from './report/answer';
 export * from './report/outline';
+export { overviewParts, overviewTitle } from './report/overview';
 export { PLAIN, type Ink, type TextStyle } from './report/page';
 export { sarifLog } from './report/sarif-log';
 export { triageText } from './report/text';

@@ -92,7 +92,7 @@ describe('commands on a run', () => {
   it('say so when a healthy run has nothing to show', async () => {
     await openRun(tempFolder({ 'journal.txt': entry('up'), 'junit.xml': passed }));
     for (const [command, message] of Object.entries({
-      explainFailure: 'No known fault was found in 2 files. No test failed.',
+      explainFailure: 'Passed. 1 test passed. No known fault was found.',
       goToFailedTest: 'No test failed in run.',
       classifyLateRequests: 'shows no API server shutdown',
       showSlowApiCalls: 'There are no API call times in run.',
@@ -266,7 +266,7 @@ describe('a run that changes', () => {
 describe('the Testing view', () => {
   beforeEach(resetWindow);
 
-  it('shows failures at once and thousands of passes when unfolded', async () => {
+  it('shows failures at once and thousands of passes in a group', async () => {
     const cases = Array.from({ length: 5000 }, (_, index) => `<testcase name="case ${index}"/>`);
     const failed = '<testcase name="drains the node"><failure>timed out</failure></testcase>';
     const run = await openRun(

@@ -137,7 +137,7 @@ describe('the side panel', () => {
   it('shows one of several runs at a time', async () => {
     await openByCommand(sampleRun);
     await openByCommand(tempFolder({ 'journal.txt': journal(['up']) }, 'quiet-job'));
-    await page.getByText('No known fault was found in 1 file.').waitFor();
+    await page.getByText('Outcome unknown. The run holds 1 journal, but').waitFor();
     await treeRow('Sample run').click();
     const { runs } = await services();
     const { title } = await found(() => runs.active?.triage?.findings[0]);

@@ -8,7 +8,7 @@ import type { Page } from './page';
 const LEAD = ' '.repeat(13);
 
 /** `3 nodes, all Ready`, and the like. Each comes with what is wrong. */
-function overviewParts({
+export function overviewParts({
   nodes,
   operators,
   unwell,
@@ -57,7 +57,7 @@ function overviewParts({
   return parts.filter((part) => part !== false);
 }
 
-function overviewTitle({ cluster, version, platform }: Overview): string {
+export function overviewTitle({ cluster, version, platform }: Overview): string {
   const about = [version, platform && `on ${platform}`].filter(Boolean).join(' ');
   return `Cluster${cluster && ` ${cluster}`}${about && `: ${about}`}`;
 }

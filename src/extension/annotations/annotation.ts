@@ -31,13 +31,13 @@ export function annotationsOf(run: OpenRun): Annotation[] {
   const marked = new Set(annotations.map(({ mark }) => lineKey(mark)));
   for (const test of tests) {
     const { source, status } = test;
-    if (!source || (status !== 'failed' && status !== 'flaky')) continue;
+    if (!source || test.followsFrom || (status !== 'failed' && status !== 'flaky')) continue;
     // The rows of a table, and a test's parameters, can share one line.
     if (marked.has(lineKey(source))) continue;
     marked.add(lineKey(source));
     const finding = findings.find(({ explains }) => explains.includes(test.id)) ?? null;
     const verdict = status === 'failed' ? 'Failed' : 'Flaked';
-    const cause = finding?.title ?? shorten(test.failure ?? '', FAILURE_LIMIT);
+    const cause = finding?.title ?? shorten(test.reason?.text ?? '', FAILURE_LIMIT);
     const message = cause ? `${verdict}: ${cause}` : verdict;
     const severity = status === 'failed' && !test.informing ? 'error' : 'warning';
     annotations.push({ run, mark: { ...source, kind: 'test', message }, severity, finding, test });

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { groupBy } from '../../core/model/collections';
 import type { Evidence, Severity } from '../../core/model/findings';
+import type { Position } from '../../core/model/records';
 import { shorten } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { toUri } from '../documents/address';
@@ -26,17 +27,23 @@ export function publishDiagnostics(marks: Marks): vscode.Disposable {
       if (!files.has(uri.toString())) collection.delete(uri);
     });
     for (const [uri, placed] of files) {
-      const diagnostics = placed.map((each) => diagnosticOf(each, marks.relativesOf(each, all)));
+      const diagnostics = placed.map((each) =>
+        diagnosticOf(each, marks.source, marks.relativesOf(each, all)),
+      );
       collection.set(vscode.Uri.parse(uri), diagnostics);
     }
   };
   return vscode.Disposable.from(collection, marks.onDidChange(publish));
 }
 
-export function diagnosticOf(placed: Placed, relatives: Placed[] = []): vscode.Diagnostic {
+export function diagnosticOf(
+  placed: Placed,
+  source: string,
+  relatives: Placed[] = [],
+): vscode.Diagnostic {
   const { run, mark, location, severity, finding } = placed;
   const diagnostic = new vscode.Diagnostic(location.range, mark.message, SEVERITIES[severity]);
-  diagnostic.source = 'Inquest';
+  diagnostic.source = source;
   diagnostic.code = finding?.rule;
   diagnostic.relatedInformation = [
     ...relatives
@@ -60,10 +67,10 @@ function roleOf({ mark }: Annotation, from: Annotation): string {
 
 function evidenceOf({ finding, test }: Annotation): Evidence[] {
   if (finding) return finding.evidence.slice(0, MAX_EVIDENCE);
-  return test ? [{ file: test.file, line: test.line, label: 'The report of the failure' }] : [];
+  return test ? [{ ...(test.reason ?? test), label: 'Why it failed' }] : [];
 }
 
-function locationIn(run: OpenRun, { file, line }: Evidence): vscode.Location {
+export function locationIn(run: OpenRun, { file, line }: Position): vscode.Location {
   const { bytes = 0, records = 0 } = run.triage?.files.find((info) => info.path === file) ?? {};
   // Counting the lines would mean asking the engine; the records are near enough to size a page.
   const page = pageAround(line, bytes, Math.max(line, records));

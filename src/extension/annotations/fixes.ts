@@ -13,14 +13,16 @@ export function fixProvider(marks: Marks): vscode.CodeActionProvider {
         .filter(
           ({ location: { range } }) => range.start.line <= end.line && start.line <= range.end.line,
         );
-      const actions = here.flatMap((placed) => fixesFor(placed, marks.relativesOf(placed)));
+      const actions = here.flatMap((placed) =>
+        fixesFor(placed, marks.relativesOf(placed), marks.source),
+      );
       return uniqueBy(actions, ({ title }) => title);
     },
   };
 }
 
 /** A timeout may be set elsewhere than it is used, and in more than one place. */
-function fixesFor(placed: Placed, relatives: Placed[]): vscode.CodeAction[] {
+function fixesFor(placed: Placed, relatives: Placed[], source: string): vscode.CodeAction[] {
   const { mark, isIntact } = placed;
   if (!isIntact) return [];
   const twins = relatives.filter(
@@ -34,7 +36,7 @@ function fixesFor(placed: Placed, relatives: Placed[]): vscode.CodeAction[] {
 
   const action = (label: string, targets: Placed[]): vscode.CodeAction => {
     const fix = new vscode.CodeAction(plainText(label), vscode.CodeActionKind.QuickFix);
-    fix.diagnostics = [diagnosticOf(placed)];
+    fix.diagnostics = [diagnosticOf(placed, source)];
     fix.edit = new vscode.WorkspaceEdit();
     for (const { location, mark } of targets) {
       if (mark.fix) fix.edit.replace(location.uri, location.range, mark.fix.newText);

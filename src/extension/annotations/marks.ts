@@ -11,11 +11,12 @@ interface MarkedRun {
   files: Map<string, MarkedFile>;
 }
 
-/** The annotations of all open runs, where they are now. */
+/** The chosen run's annotations, where they are now. Those of the other runs follow edits unseen. */
 export class Marks implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private byRun = new Map<OpenRun, MarkedRun>();
+  private shown: OpenRun | undefined;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(private readonly runs: Runs) {
@@ -37,13 +38,16 @@ export class Marks implements vscode.Disposable {
   }
 
   get all(): Placed[] {
-    return [...this.byRun.values()].flatMap(({ files }) =>
-      [...files.values()].flatMap((file) => file.placed),
-    );
+    return [...(this.shownFiles?.values() ?? [])].flatMap((file) => file.placed);
   }
 
   in(uri: vscode.Uri): Placed[] {
-    return this.filesAt(uri).flatMap((file) => file.placed);
+    return this.shownFiles?.get(keyOf(uri))?.placed ?? [];
+  }
+
+  /** Names the run, where several are open. */
+  get source(): string {
+    return this.shown && this.byRun.size > 1 ? `Inquest, ${this.shown.name}` : 'Inquest';
   }
 
   /** The other marks of the same finding. */
@@ -57,6 +61,10 @@ export class Marks implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
+  private get shownFiles(): MarkedRun['files'] | undefined {
+    return this.shown && this.byRun.get(this.shown)?.files;
+  }
+
   private filesAt(uri: vscode.Uri): MarkedFile[] {
     return [...this.byRun.values()].flatMap(({ files }) => files.get(keyOf(uri)) ?? []);
   }
@@ -68,9 +76,10 @@ export class Marks implements vscode.Disposable {
   }
 
   private followRuns(): void {
-    const { all } = this.runs;
+    const { all, active } = this.runs;
     const isCurrent = (run: OpenRun): boolean => this.byRun.get(run)?.triage === run.triage;
-    if (all.length === this.byRun.size && all.every(isCurrent)) return;
+    if (active === this.shown && all.length === this.byRun.size && all.every(isCurrent)) return;
+    this.shown = active;
     this.byRun = new Map(all.map((run) => [run, markRun(run, this.byRun.get(run))]));
     this.changed.fire();
   }

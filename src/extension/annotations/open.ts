@@ -27,7 +27,7 @@ export function registerOpen(services: Services): void {
       runs.select(run);
       const test = run.triage?.tests.find(({ id }) => id === target.test);
       if (target.finding) await workbench.showFinding(run, target.finding);
-      else if (test) await runs.reveal(run, test);
+      else if (test) await runs.reveal(run, test.reason ?? test);
     },
   });
 }

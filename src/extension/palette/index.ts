@@ -5,7 +5,7 @@ import type { Triage } from '../../core/model/run';
 import { shorten } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { inform } from '../notify';
-import { describeNoFindings, isFailure, splitTags } from '../panel/wording';
+import { describeEnding, distinctTitles, hasFailure } from '../panel/wording';
 import { plainText } from '../plain-text';
 import { openSource, registerCommands, type Shell } from '../shell';
 import { registerAroundLine } from './around-line';
@@ -25,7 +25,7 @@ export function registerPalette(shell: Shell, cursor: FindingCursor): void {
     withRun((run, triage) => {
       const finding = pick(run);
       if (finding) return workbench.showFinding(run, finding.id);
-      inform(`${run.name}: ${describeNoFindings(triage)}`);
+      inform(`${run.name}: ${describeEnding(triage)} No known fault was found.`);
     });
   registerCommands(shell, {
     explainFailure: showPicked((run) => run.triage?.findings[0]),
@@ -50,21 +50,29 @@ export function registerPalette(shell: Shell, cursor: FindingCursor): void {
 
 async function goToFailedTest({ runs }: Shell, run: OpenRun, triage: Triage): Promise<void> {
   if (triage.tests.length === 0) return inform(`${run.name} holds no test report.`);
-  const choices = triage.tests.filter(isFailure).map((test) => ({
-    label: `$(${test.status === 'failed' ? 'error' : 'warning'}) ${plainText(splitTags(test.name).title)}`,
+  const titles = distinctTitles(triage.tests.filter(hasFailure));
+  const choices = triage.tests.filter(hasFailure).map((test) => ({
+    label: `$(${test.status === 'failed' ? 'error' : 'warning'}) ${plainText(titles.get(test)!)}`,
+    // The whole name, so that it is found by its tags and by the words that the label leaves out.
     description: plainText(
-      `${test.status} · ${test.source ? shortPosition(test.source) : 'not in this workspace'}`,
+      [test.source && shortPosition(test.source), titles.get(test) !== test.name && test.name]
+        .filter(Boolean)
+        .join(' · '),
     ),
-    detail: plainText(shorten(test.failure ?? '', 200)),
+    detail: plainText(shorten(test.reason?.text ?? '', 200)),
     test,
   }));
   if (choices.length === 0) return inform(`No test failed in ${run.name}.`);
   const choice =
     choices.length > 1
-      ? await vscode.window.showQuickPick(choices, { placeHolder: 'Go to a failed test' })
+      ? await vscode.window.showQuickPick(choices, {
+          placeHolder: 'Go to a failed test, by name, tag or reason',
+          matchOnDescription: true,
+          matchOnDetail: true,
+        })
       : choices[0];
   if (!choice) return;
   if (choice.test.source) return openSource(choice.test.source);
-  await runs.reveal(run, choice.test);
-  inform('This workspace does not define the test, so its report is shown.');
+  await runs.reveal(run, choice.test.reason ?? choice.test);
+  inform('This workspace does not define the test, so the line that says why it failed is shown.');
 }

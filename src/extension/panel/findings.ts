@@ -1,37 +1,24 @@
 import { shortPosition } from '../../core/model/short-place';
 import type { Evidence, Finding } from '../../core/model/findings';
 import type { SourceMark } from '../../core/model/places';
-import type { Triage } from '../../core/model/run';
 import { formatClock } from '../../core/model/time';
 import type { OpenRun } from '../api';
 import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
 import { fullRange, fullTime } from './wording';
 
-/** With more, the first one's evidence would push the others out of sight. */
-const FEW_FINDINGS = 2;
-
-/** Every finding, most important first. */
-export function findingRoots(run: OpenRun, triage: Triage): Children {
-  const byId = new Map(triage.findings.map((finding) => [finding.id, finding]));
-  const nodes = triage.findings.map((finding, index): PanelNode => {
-    const causes = finding.causedBy.flatMap((id) => byId.get(id) ?? []);
-    const count = causes.length + finding.sources.length + finding.evidence.length;
-    const children = (limit: number): Children =>
-      listOf(
-        [
-          ...causes.map((cause) => causeNode(run, cause)),
-          ...finding.sources.map((mark, at) => sourceNode(run, mark, at)),
-          ...finding.evidence.map((evidence, at) => evidenceNode(run, evidence, at)),
-        ],
-        (node) => node,
-      )(limit);
-    return {
-      ...findingNode(run, finding),
-      children: count > 0 ? children : undefined,
-      expanded: index === 0 && triage.findings.length <= FEW_FINDINGS,
-    };
-  });
-  return { nodes, total: nodes.length };
+/** A finding that unfolds to its causes, its places in the source and its evidence. */
+export function findingTree(run: OpenRun, finding: Finding, causes: Finding[] = []): PanelNode {
+  const count = causes.length + finding.sources.length + finding.evidence.length;
+  const children = (limit: number): Children =>
+    listOf(
+      [
+        ...causes.map((cause) => causeNode(run, cause)),
+        ...finding.sources.map((mark, at) => sourceNode(run, mark, at)),
+        ...finding.evidence.map((evidence, at) => evidenceNode(run, evidence, at)),
+      ],
+      (node) => node,
+    )(limit);
+  return { ...findingNode(run, finding), children: count > 0 ? children : undefined };
 }
 
 export function findingNode(run: OpenRun, finding: Finding): PanelNode {
@@ -59,7 +46,7 @@ function causeNode(run: OpenRun, cause: Finding): PanelNode {
   return { ...findingNode(run, cause), label: `Caused by: ${cause.title}`, icon: icon('reply') };
 }
 
-function sourceNode(run: OpenRun, mark: SourceMark, index: number): PanelNode {
+export function sourceNode(run: OpenRun, mark: SourceMark, index: number): PanelNode {
   return {
     key: `source ${index}`,
     run,

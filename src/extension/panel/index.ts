@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { outlineRun, reasonText } from '../../core';
 import type { Triage } from '../../core/model/run';
 import { guard } from '../../core/model/secrets';
 import { formatCount, plural } from '../../core/model/text';
@@ -8,13 +9,13 @@ import type { FindingCursor } from '../palette/finding-cursor';
 import type { RunSession } from '../runs/session';
 import { openSource, registerCommands, setContext, type Shell } from '../shell';
 import { damagedFiles, fileRoots } from './files';
-import { findingRoots } from './findings';
 import { icon, type Children, type PanelNode } from './node';
+import { outlineRoots } from './outline';
 import { recordRoots } from './records';
 import { runRoots } from './runs';
 import { testRoots } from './tests';
 import { PanelTree, paragraphsOf } from './tree';
-import { countFindings, describeNoFindings, describeTests } from './wording';
+import { countFindings, describeEnding, describeTests } from './wording';
 
 type Roots = (run: OpenRun, triage: Triage) => Children | Promise<Children>;
 
@@ -28,8 +29,10 @@ export function registerPanel(shell: Shell, cursor: FindingCursor): void {
     return run?.triage && (run.state === 'ready' || !needsIndex) ? roots(run, run.triage) : NOTHING;
   };
   const runList = new PanelTree('inquest.runs', () => runRoots(runs));
-  const findings = new PanelTree('inquest.findings', () =>
-    runs.active?.state === 'failed' ? waysOut(shell, runs.active) : ofActiveRun(findingRoots),
+  const findings = new PanelTree('inquest.findings', (limit) =>
+    runs.active?.state === 'failed'
+      ? waysOut(shell, runs.active)
+      : ofActiveRun((run, triage) => outlineRoots(run, triage, limit)),
   );
   const tests = new PanelTree('inquest.tests', () => ofActiveRun(testRoots));
   const records = new PanelTree('inquest.sources', () => ofActiveRun(recordRoots, true));
@@ -81,9 +84,13 @@ function findingsMessage({ name, state, triage, failure }: RunSession): string |
   if (!triage) return `Indexing ${name}…`;
   if (state === 'indexing') return 'Large files are still being read. Findings may change.';
   // A row is cut at the panel's edge, but a message wraps: the answer can be read in full.
-  const [top] = triage.findings;
-  if (!top) return describeNoFindings(triage);
-  return top.severity === 'info' ? undefined : `Top finding: ${top.title}`;
+  const { failed } = outlineRun(triage);
+  const [first] = failed;
+  if (!first) return describeEnding(triage);
+  const isOne = failed.every(({ chain }) => chain.at(-1) === first.chain.at(-1));
+  const root = isOne ? first.chain.at(-1) : undefined;
+  const reason = failed.length === 1 ? reasonText(first.tests[0]) : '';
+  return [describeEnding(triage), root ? `Cause: ${root.title}` : reason].join(' ').trim();
 }
 
 function waysOut({ runs }: Shell, run: OpenRun): Children {

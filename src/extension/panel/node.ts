@@ -31,6 +31,8 @@ export interface PanelNode {
 export interface Children {
   nodes: PanelNode[];
   total: number;
+  /** Rows that follow, however many of the others are shown. */
+  after?: PanelNode[];
 }
 
 /** Children from a list, of which only those shown are made into rows. */

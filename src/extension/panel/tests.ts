@@ -1,12 +1,12 @@
-import { shortPosition } from '../../core/model/short-place';
-import type { Finding } from '../../core/model/findings';
+import type * as vscode from 'vscode';
+import { displayName } from '../../core';
+import type { Position } from '../../core/model/records';
 import type { Triage } from '../../core/model/run';
 import type { TestResult, TestStatus } from '../../core/model/tests';
 import { formatCount, formatSeconds } from '../../core/model/text';
 import type { OpenRun } from '../api';
-import { findingNode } from './findings';
 import { icon, listOf, type Children, type PanelNode } from './node';
-import { isFailure, splitTags } from './wording';
+import { distinctTitles, hasFailure, splitTags } from './wording';
 
 const STATUS_ICONS: Record<TestStatus, [name: string, colour: string]> = {
   failed: ['error', 'testing.iconFailed'],
@@ -19,13 +19,8 @@ const UNFOLDED_FLAKES = 10;
 
 /** Failures, then the rest folded by status. */
 export function testRoots(run: OpenRun, triage: Triage): Children {
-  const findings = new Map(triage.findings.map((finding) => [finding.id, finding]));
-  const toNode = (test: TestResult): PanelNode =>
-    testNode(
-      run,
-      test,
-      test.findings.flatMap((id) => findings.get(id) ?? []),
-    );
+  const titles = distinctTitles(triage.tests.filter(hasFailure));
+  const toNode = (test: TestResult): PanelNode => testNode(run, test, titles.get(test));
   const nodes = (['failed', 'flaky', 'passed', 'skipped'] as const).flatMap((status) => {
     const tests = triage.tests.filter((test) => test.status === status);
     const unfolded = { failed: 50, flaky: UNFOLDED_FLAKES, passed: 0, skipped: 0 }[status];
@@ -43,46 +38,33 @@ export function testRoots(run: OpenRun, triage: Triage): Children {
   return { nodes, total: nodes.length };
 }
 
-function testNode(run: OpenRun, test: TestResult, findings: Finding[]): PanelNode {
-  const { title, tags } = splitTags(test.name);
-  const position = { file: test.file, line: test.line };
+export function testNode(run: OpenRun, test: TestResult, title?: string): PanelNode {
+  const name = splitTags(displayName(test));
   const outcome = [
     test.kind === 'step' ? `${test.status} step` : test.status,
     test.informing && 'does not fail the job',
     test.durationSec !== null && formatSeconds(test.durationSec),
     test.suite,
   ];
-  const children = findings.map((finding) => findingNode(run, finding));
-  if (test.source) {
-    children.push({
-      key: 'source',
-      run,
-      source: test.source,
-      label: shortPosition(test.source),
-      icon: icon('code', 'textLink.foreground'),
-      details: [`${test.source.file}:${test.source.line}`],
-    });
-  }
-  if (isFailure(test) && test.failure) {
-    children.push({
-      key: 'report',
-      run,
-      position,
-      label: test.failure,
-      icon: icon('quote'),
-      details: [test.failure, `${test.file}:${test.line}`],
-    });
-  }
   return {
     key: `test ${test.id}`,
     run,
-    position,
+    position: reasonPosition(test),
     source: test.source ?? undefined,
-    label: title,
-    description: tags,
-    icon: icon(...STATUS_ICONS[test.status]),
+    label: title ?? name.title,
+    description: test.reason?.text ?? name.tags,
+    icon: statusIcon(test),
     status: test.status,
-    details: [test.name, outcome.filter(Boolean).join(' · '), test.failure],
-    children: children.length > 0 ? listOf(children, (node) => node) : undefined,
+    details: [test.name, test.reason?.text, outcome.filter(Boolean).join(' · ')],
   };
+}
+
+/** The line that says why it failed, or else where it is reported. */
+export function reasonPosition(test: TestResult): Position {
+  const { file, line } = test.reason ?? test;
+  return { file, line };
+}
+
+export function statusIcon({ status }: TestResult): vscode.ThemeIcon {
+  return icon(...STATUS_ICONS[status]);
 }

@@ -32,9 +32,12 @@ export class PanelTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     this.changes.fire(undefined);
   }
 
-  /** Selects a top-level row if the view is showing, and leaves the focus where it is. */
+  /** Selects a row of the first two levels if the view is showing, and leaves the focus alone. */
   async select(matches: (node: PanelNode) => boolean): Promise<void> {
-    const row = this.view.visible ? (await this.getChildren()).find(matches) : undefined;
+    if (!this.view.visible) return;
+    const top = await this.getChildren();
+    const below = top.filter(({ children }) => children).map((row) => this.getChildren(row));
+    const row = [...top, ...(await Promise.all(below)).flat()].find(matches);
     if (row) await this.view.reveal(row);
   }
 
@@ -84,9 +87,9 @@ export class PanelTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     const parentId = parent?.id ?? '';
     const limit = this.limits.get(parentId) ?? PAGE;
     try {
-      const { nodes, total } = await (parent?.children ?? this.roots)(limit);
+      const { nodes, total, after = [] } = await (parent?.children ?? this.roots)(limit);
       const last = nodes.at(-1);
-      if (!last || total <= nodes.length || nodes.length < limit) return nodes;
+      if (!last || total <= nodes.length || nodes.length < limit) return [...nodes, ...after];
       const more: PanelNode = {
         key: `more ${limit}`,
         run: last.run,
@@ -99,7 +102,7 @@ export class PanelTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
           this.changes.fire(parent);
         },
       };
-      return [...nodes, more];
+      return [...nodes, more, ...after];
     } catch (error) {
       if (!parent) throw error;
       const label = messageOf(error);

@@ -1,9 +1,13 @@
+import { cutNotice, describeOutcome, displayName } from '../../core';
 import type { Severity } from '../../core/model/findings';
 import type { TimeRange } from '../../core/model/records';
 import type { Triage } from '../../core/model/run';
 import type { TestResult } from '../../core/model/tests';
 import { formatCount, joinWords, plural } from '../../core/model/text';
 import { toIso } from '../../core/model/time';
+
+const LONG_START = 12;
+const KEPT_WORDS = 3;
 
 /** The last part of a path in a run, which may be a member of an archive. */
 export function baseName(file: string): string {
@@ -33,7 +37,25 @@ export function splitTags(name: string): { title: string; tags: string } {
   return title === '' ? { title: name, tags: '' } : { title, tags: tags.trim() };
 }
 
-export function isFailure(test: TestResult): boolean {
+/** Titles without the first words that they share, since a narrow panel would show nothing else. */
+export function distinctTitles(tests: readonly TestResult[]): Map<TestResult, string> {
+  const sorted = tests
+    .map((test) => ({ test, title: splitTags(displayName(test)).title }))
+    .sort((a, b) => a.title.localeCompare(b.title))
+    .map(({ test, title }) => ({ test, title, words: title.split(/(?<=[ /_])/) }));
+  return new Map(
+    sorted.map(({ test, title, words }, index) => {
+      const sharedWith = (other = [] as string[]): number =>
+        words.findIndex((word, at) => word !== other[at]);
+      const shared = Math.max(...[-1, 1].map((step) => sharedWith(sorted[index + step]?.words)));
+      const kept = title.includes(' ') ? KEPT_WORDS : 1;
+      const start = words.slice(0, Math.max(0, Math.min(shared, words.length - kept))).join('');
+      return [test, start.length < LONG_START ? title : `…${title.slice(start.length)}`];
+    }),
+  );
+}
+
+export function hasFailure(test: TestResult): boolean {
   return test.status === 'failed' || test.status === 'flaky';
 }
 
@@ -41,17 +63,21 @@ export function countFindings(triage: Triage, severity: Severity): number {
   return triage.findings.filter((finding) => finding.severity === severity).length;
 }
 
-/** `2 errors and 1 warning`, else `1 failed test`, else `no errors`. */
+/** `2 errors and 1 warning`, or for a run with no error `passed, 1 warning`. */
 export function describeFindings(triage: Triage): string {
-  const parts = (['error', 'warning'] as const)
+  const { outcome, cutFiles } = triage.verdict;
+  const counts = (['error', 'warning'] as const)
     .filter((severity) => countFindings(triage, severity) > 0)
     .map((severity) => plural(countFindings(triage, severity), severity));
-  const failed = triage.tests.filter((test) => test.status === 'failed').length;
-  return joinWords(parts) || (failed > 0 ? plural(failed, 'failed test') : 'no errors');
+  const hasErrors = countFindings(triage, 'error') > 0;
+  const ending = outcome === 'unknown' ? 'outcome unknown' : outcome;
+  const state = cutFiles.length > 0 ? 'cut short' : hasErrors ? '' : ending;
+  return [state, joinWords(counts)].filter(Boolean).join(', ');
 }
 
 /** `2 failed, 1 flaky of 120`. */
-export function describeTests({ tests }: Triage): string {
+export function describeTests(triage: Triage): string {
+  const tests = triage.tests.filter(({ followsFrom, kind }) => kind === 'test' || !followsFrom);
   const parts = (['failed', 'flaky'] as const).flatMap((status) => {
     const count = tests.filter((test) => test.status === status).length;
     return count > 0 ? `${formatCount(count)} ${status}` : [];
@@ -59,10 +85,7 @@ export function describeTests({ tests }: Triage): string {
   return `${parts.join(', ') || 'none failed'} of ${formatCount(tests.length)}`;
 }
 
-/** What to say of a run that has no finding. Silence would read as a clean bill of health. */
-export function describeNoFindings(triage: Triage): string {
-  const failed = triage.tests.filter((test) => test.status === 'failed').length;
-  if (failed > 0) return `${plural(failed, 'test')} failed, but nothing in the run says why.`;
-  const tests = triage.tests.length > 0 ? 'No test failed.' : 'It holds no test report.';
-  return `No known fault was found in ${plural(triage.files.length, 'file')}. ${tests}`;
+/** That the download is cut, if it is, and how the run ended. */
+export function describeEnding(triage: Triage): string {
+  return [cutNotice(triage), describeOutcome(triage)].filter(Boolean).join(' ');
 }

@@ -13,7 +13,7 @@ export function registerTesting(shell: Shell): void {
   let published: PublishedRun | undefined;
 
   async function publish(group?: vscode.TestItem): Promise<void> {
-    await published?.publish(group).catch((error: unknown) => {
+    await (group ? published?.locate(group) : published?.publish())?.catch((error: unknown) => {
       if (!isAbort(error)) log.error(`Could not publish test results: ${messageOf(error)}`);
     });
   }
@@ -44,7 +44,7 @@ export function registerTesting(shell: Shell): void {
       const test = published?.testOf(item);
       if (!published || !test) return vscode.commands.executeCommand('inquest.explainFailure');
       const findings = published.findingsOf(test);
-      if (findings.length === 0) return runs.reveal(published.run, test);
+      if (findings.length === 0) return runs.reveal(published.run, test.reason ?? test);
       return showOneOf(shell, published.run, findings, 'Findings about this test');
     },
   });

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import {
   baseName,
   describeFindings,
+  distinctTitles,
   shortRange,
   splitTags,
 } from '../../../src/extension/panel/wording';
@@ -24,9 +25,33 @@ it('moves only leading tags out of a name, and never all of it', () => {
   expect(splitTags('[BeforeSuite]')).toEqual({ title: '[BeforeSuite]', tags: '' });
 });
 
-it('does not call a run with a failed test free of errors', () => {
-  expect(describeFindings({ findings: [], tests: [{ status: 'failed' }] })).toBe('1 failed test');
-  expect(describeFindings({ findings: [], tests: [{ status: 'passed' }] })).toBe('no errors');
+it.each([
+  ['unknown', [], [], 'outcome unknown'],
+  ['passed', [], ['warning'], 'passed, 1 warning'],
+  ['failed', [], ['error', 'warning'], '1 error and 1 warning'],
+  ['failed', ['a.tar'], ['error'], 'cut short, 1 error'],
+])('sums up a run that is %s', (outcome, cutFiles, severities, expected) => {
+  const findings = severities.map((severity) => ({ severity }));
+  expect(describeFindings({ findings, verdict: { outcome, cutFiles } })).toBe(expected);
+});
+
+it('drops the words that titles share, and keeps enough to read', () => {
+  const names = [
+    '[sig-apps] Deployment rollout waits for the old pods',
+    '[sig-apps] Deployment rollout undoes a bad change',
+    'TestScenarios/Ubuntu2404',
+    'TestScenarios/AzureLinux',
+    'Deployment',
+  ];
+  const tests = names.map((name) => ({ name }));
+  const titles = distinctTitles(tests);
+  expect(tests.map((test) => titles.get(test))).toEqual([
+    '…waits for the old pods',
+    '…undoes a bad change',
+    '…Ubuntu2404',
+    '…AzureLinux',
+    'Deployment',
+  ]);
 });
 
 it('names the member of an archive', () => {

@@ -4,7 +4,7 @@ import { shortFileName } from '../../model/short-place';
 import { joinWords, plural } from '../../model/text';
 import type { JobLog } from './job-logs';
 
-const CUT = /\b(?:is cut short|ends inside it)\b/;
+const MAY_HIDE_TESTS = /^(?:archive|junit|go-test|ginkgo|pytest)/;
 const SOURCE_NAMES = { audit: 'audit log', journal: 'journal', event: 'event list', log: 'log' };
 
 /** `tests` include the failed steps, and the job itself where it failed with none. */
@@ -14,7 +14,7 @@ export function judgeRun(
   logs: readonly JobLog[],
   files: readonly FileInfo[],
 ): Verdict {
-  const cut = files.filter(({ problems }) => problems.some(({ message }) => CUT.test(message)));
+  const cut = files.filter(({ problems }) => problems.some(({ kind }) => kind === 'cut'));
   // A log that was collected while it was written ends early too, and fetching it again is no help.
   const cutFiles = cut
     .filter(
@@ -37,8 +37,10 @@ export function judgeRun(
   const unknown = (missing: string): Verdict =>
     verdict('unknown', `The run holds ${read}, but ${missing}.`);
   if (job.started !== null) return unknown('no finished.json: the job may not have ended');
-  const [damaged] = cut.filter(({ source, format }) => source === null || format === 'go-test');
-  if (damaged) return unknown(`${shortFileName(damaged.path)} is cut short`);
+  const damaged = files.find(
+    ({ problems, format }) => problems.length > 0 && MAY_HIDE_TESTS.test(format),
+  );
+  if (damaged) return unknown(`${shortFileName(damaged.path)} could not be read in full`);
   const ran = tests.filter(({ status }) => status === 'passed' || status === 'flaky');
   const unfinished = logs.find(
     ({ file, ending }) => ending === null && ran.some((test) => test.file === file),

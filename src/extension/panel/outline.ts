@@ -1,0 +1,67 @@
+import { countTests, outlineRun, overviewParts, overviewTitle, type Topic } from '../../core';
+import type { Finding } from '../../core/model/findings';
+import type { Overview } from '../../core/model/objects';
+import type { Triage } from '../../core/model/run';
+import { formatCount } from '../../core/model/text';
+import type { OpenRun } from '../api';
+import { answerNodes } from './answers';
+import { findingTree } from './findings';
+import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
+
+/** With more, the first one's evidence would push the others out of sight. */
+const FEW_FINDINGS = 2;
+
+/** The failures with their causes, then the rest, folded. With no failure, the worst findings lead. */
+export function outlineRoots(run: OpenRun, triage: Triage, limit: number): Children {
+  const { failed, tolerated, errors, warnings, context } = outlineRun(triage);
+  const findingsIn = (topics: Topic[]): Finding[] =>
+    topics.flatMap(({ finding, repeats }) => [finding, ...repeats]);
+  const kinds = [
+    { label: 'Other errors', findings: findingsIn(errors) },
+    { label: 'Warnings', findings: findingsIn(warnings) },
+    { label: 'Context', findings: findingsIn(context) },
+  ].filter(({ findings }) => findings.length > 0);
+  const causes = (finding: Finding): Finding[] =>
+    triage.findings.filter(({ id }) => finding.causedBy.includes(id));
+  const toNode = (finding: Finding): PanelNode => findingTree(run, finding, causes(finding));
+
+  const worst = failed.length > 0 ? [] : (kinds.shift()?.findings ?? []);
+  const leading = [
+    ...answerNodes(run, triage, failed),
+    ...worst.map((finding, index) => ({
+      ...toNode(finding),
+      expanded: index === 0 && worst.length <= FEW_FINDINGS,
+    })),
+  ];
+  const folded = kinds.map(({ label, findings }): PanelNode => ({
+    ...{ key: label, run, label, description: formatCount(findings.length) },
+    icon: severityIcon(findings[0]!.severity),
+    children: listOf(findings, toNode),
+  }));
+  if (tolerated.length > 0) {
+    folded.push({
+      ...{
+        key: 'tolerated',
+        run,
+        label: 'Flaky, or allowed to fail',
+        icon: severityIcon('warning'),
+      },
+      description: formatCount(countTests(tolerated)),
+      children: listOf(answerNodes(run, triage, tolerated), (node) => node),
+    });
+  }
+  const after = [...folded, ...triage.overviews.map((overview) => overviewNode(run, overview))];
+  return { nodes: leading.slice(0, limit), total: leading.length, after };
+}
+
+function overviewNode(run: OpenRun, overview: Overview): PanelNode {
+  const label = overviewTitle(overview);
+  const children = listOf(overviewParts(overview), ({ title, tally, troubles }) => ({
+    ...{ key: title, run, label: title, description: tally, details: [title, tally] },
+    children:
+      troubles.length > 0
+        ? listOf(troubles, (text, index) => ({ key: String(index), run, label: text }))
+        : undefined,
+  }));
+  return { key: label, run, label, icon: icon('server-environment'), children };
+}
