@@ -202,7 +202,8 @@ function nodeChange({ fields, message: text }: FullRecord): Said[] {
     stringAt(fields, 'node'),
     stringAt(fields, 'event') ?? stringAt(fields, 'status'),
   ];
-  if (!name || !reason) return [];
+  // The node controller writes a sentence here.
+  if (!name || !reason || reason.includes(' ')) return [];
   const about = { kind: 'Node', namespace: null, name };
   const reporter = text.includes('status change') ? 'node-controller' : 'kubelet';
   const message = `Node ${name} status is now: ${reason}`;

@@ -145,6 +145,18 @@ test.each([
   );
 });
 
+test.each([
+  [
+    ['hub', 'spoke'],
+    ['hub-control-plane/kubelet.log', 'spoke-control-plane/kubelet.log'],
+  ],
+  [[], ['etcd-control-plane/logs.txt', 'kube-scheduler-control-plane/logs.txt']],
+  [[], ['kind-control-plane/kubelet.log', 'kind-control-plane2/kubelet.log']],
+])('folders of kind’s nodes show the clusters %j', async (expected, files) => {
+  const { cluster } = await openModel(Object.fromEntries(files.map((file) => [file, file])));
+  expect(cluster.names).toEqual(expected);
+});
+
 test('owners come from references, and else from generated names', async () => {
   const owned = (kind, name) => ({ metadata: { ownerReferences: [{ kind, name }] } });
   const { cluster } = await openModel({

@@ -7,8 +7,9 @@ const LAYOUTS = [
   /(?:^|[/!])(?:hosted-?)?clusters(?:-[\w-]+)?\/([^/!]+)[/!]/,
   /(?:^|[/!])(cluster-?(?:\d+|[a-z]))[/!]/,
 ];
-/** kind names each node after its cluster. */
-const KIND_NODE = /(?:^|[/!])([a-z0-9.-]+)-(control-plane|worker)\d*\//;
+/** kind names each node after its cluster. A static pod's folder ends alike, but holds other files. */
+const KIND_NODE = /(?:^|[/!])([a-z0-9.-]+)-(?:control-plane|worker)\d*\//;
+const KIND_KUBELET = /(?:^|[/!])([a-z0-9.-]+)-control-plane\/kubelet\.log/;
 
 type Naming = (file: string) => string | undefined;
 
@@ -60,11 +61,7 @@ function bySystemNamespace(store: Store): Naming {
 }
 
 function byKindNodes(files: string[]): Naming {
-  const matches = files.flatMap((file) => {
-    const match = KIND_NODE.exec(file);
-    return match?.[2] === 'control-plane' ? [match[1]!] : [];
-  });
-  const clusters = new Set(matches);
+  const clusters = new Set(files.flatMap((file) => KIND_KUBELET.exec(file)?.[1] ?? []));
   return (file) => {
     if (clusters.size < 2) return undefined;
     const ofNode = KIND_NODE.exec(file)?.[1];

@@ -66,7 +66,7 @@ export class ObjectReader {
 /** The parts of a YAML object that its digest needs. Null where it takes the whole. */
 function outline({ syntax, text }: Item): unknown {
   // An alias may lead out of the item, which only parsing it shows.
-  if (syntax !== 'yaml' || /: \*\w/.test(text)) return null;
+  if (syntax !== 'yaml' || text.includes(': *')) return null;
   try {
     const top = YamlOutline.of(text);
     const { kind, apiVersion } = top.parse(['kind', 'apiVersion']);
