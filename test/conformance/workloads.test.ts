@@ -25,7 +25,7 @@ describe('san-mismatch-outlasts-wait', () => {
     );
     const [loop] = result.findings;
     expect(ofRule(result, 'crash-loop')).toEqual([loop]);
-    expect(loop).toMatchObject({ severity: 'error', confidence: { level: 'high' } });
+    expect(loop).toMatchObject({ severity: 'error', confidence: { level: 'medium' } });
     expect(loop.facts).toMatchObject({
       node: 'juju-4be1a7-4',
       namespace: 'kube-system',
@@ -54,7 +54,7 @@ describe('san-mismatch-outlasts-wait', () => {
       ...Array(5).fill('certificate rejected'),
       'API unreachable',
     ]);
-    expect(loop.unknowns[0]).toMatch(/first exit.*log is gone.*14:01:11/);
+    expect(loop.unknowns[0]).toMatch(/first exit.*14:01:23.*log is gone/);
     expect(claimsOf(result)).not.toMatch(/test_extra_cert_names|\b(?:4|5|39) times/);
 
     const [restarts, certificate] = ofRule(result, 'api-outage');

@@ -67,9 +67,11 @@ export class FootprintLinks {
       if (!subject || !held.includes(suspect)) return [];
       // One node holds many things that a test never uses.
       if (maker.by === 'folder' && (!waited || objects.length > 0)) return [];
+      const places = objects.flatMap(
+        ({ kind, name, namespace }) => (kind === 'Namespace' ? name : namespace) ?? [],
+      );
       const waitsElsewhere =
-        objects.length > 0 &&
-        objects.every(({ namespace }) => namespace && namespace !== subject.namespace);
+        !!subject.namespace && places.length > 0 && !places.includes(subject.namespace);
       // A step sets up a great deal, and may have failed over any of it.
       const isGuess = maker.by === 'time' && test.kind === 'step' && objects.length > 0;
       if (waitsElsewhere || isGuess) return [];

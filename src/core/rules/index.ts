@@ -1,8 +1,10 @@
 import { aggregatedShutdownsRule } from './aggregated-shutdowns';
+import { apiOutageRule } from './api-outage';
 import { apiRefusalRule } from './api-refusal';
 import { auditedLateRequestsRule } from './audited-late-requests';
 import { badConditionRule } from './bad-condition';
 import { blockedDrainRule } from './blocked-drain';
+import { crashLoopRule } from './crash-loop';
 import { deletedObjectRule } from './deleted-object';
 import { disruptionRule } from './disruption';
 import { dnsDownRule } from './dns-down';
@@ -15,6 +17,7 @@ import { failingProbeRule } from './failing-probe';
 import { imagePullRule } from './image-pull';
 import { lateRequestsRule } from './late-requests';
 import { latencyRules } from './latency';
+import { leaseLostRule } from './lease-lost';
 import { missingConfigRule } from './missing-config';
 import { noEndpointsRule } from './no-endpoints';
 import { noRestartRule } from './no-restart';
@@ -31,9 +34,11 @@ import type { Rule as UnportedRule } from './unported';
 import { unschedulablePodRule } from './unschedulable-pod';
 import { unwellNodeRule } from './unwell-node';
 import { volumeMountRule } from './volume-mount';
-import { workloadRules } from './workloads';
 
 export const rules: readonly Rule[] = [
+  apiOutageRule,
+  leaseLostRule,
+  crashLoopRule,
   unschedulablePodRule,
   imagePullRule,
   missingConfigRule,
@@ -66,4 +71,4 @@ export const rules: readonly Rule[] = [
   etcdRemediationRule,
 ];
 
-export const unportedRules: readonly UnportedRule[] = [...latencyRules, ...workloadRules];
+export const unportedRules: readonly UnportedRule[] = [...latencyRules];

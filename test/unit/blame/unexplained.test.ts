@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { at, cri, findingsOf, podLog, pytestReport } from '../workloads/lines';
+import { at, cri, findingsOf, podLog, pytestReport } from '../../support/pod-lines';
 
 const unexplained = (files) => findingsOf('unexplained-failure', files);
 const failed = (name, text, attributes = '') =>

@@ -36,8 +36,8 @@ export interface ContainerHistory {
   status: ContainerStatus | undefined;
   /** The Events about it, and those that name no container. */
   events: ClusterEvent[];
-  /** The last line or Event that shows it held back. */
-  lastBackOff: (Position & { time: Instant | null; message: string; isEvent: boolean }) | undefined;
+  /** The last status, line or Event that shows it held back. */
+  lastBackOff: (Position & { time: Instant | null; isEvent: boolean }) | undefined;
   /** A kubelet log that was left out, because its clock is time zones away from the status's. */
   misdatedLog: string | null;
 }
@@ -105,7 +105,7 @@ async function reconcile(
   const { store } = run;
   // A row of `kubectl get pods` sums a pod's restarts, so it only fills gaps.
   const detailed = statuses.filter((status) => status.name !== null).sort(olderFirst);
-  const counted = detailed.length > 0 ? detailed : statuses.toSorted(olderFirst).slice(-1);
+  const counted = detailed.length > 0 ? detailed : statuses.toSorted(olderFirst);
   const printed = exitsFromBackOffs(backOffs);
   const isMisdated =
     backOffs.length > 0 &&
@@ -129,6 +129,9 @@ async function reconcile(
     if (message) exit.lastLines = messageLines(message, status ?? exit.evidence);
   }
   const backOffSigns = [
+    ...statuses.flatMap((each) =>
+      each.state === 'backing-off' ? { ...each, isEvent: false } : [],
+    ),
     ...events.map((event) => ({ ...event, time: event.last, isEvent: true })),
     ...(kubeletLine ? [{ ...kubeletLine, isEvent: false }] : []),
   ];

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { apiFaultOf } from '../../../src/core/rules/workloads/api-faults';
+import { readApiError } from '../../../src/core/cluster/api-clients';
+import { openFiles } from '../../support/run';
 import {
   apiRestart,
   at,
@@ -7,11 +8,10 @@ import {
   findingsOf,
   journal,
   klog,
-  losesLease,
   podLog,
   pytestReport,
   REFUSED,
-} from './lines';
+} from '../../support/pod-lines';
 
 const outages = (files) => findingsOf('api-outage', files);
 const refusedAt = (address) => `dial tcp ${address}: connect: connection refused`;
@@ -35,7 +35,7 @@ test.each([
   [`Get "http://prometheus:9090/api/v1/query": ${refusedAt('10.96.0.9:9090')}`, undefined],
   ['Get "https://registry.test/v2/": x509: certificate signed by unknown authority', undefined],
 ])('%s is %s', (message, cause) => {
-  expect(apiFaultOf(message)?.cause).toBe(cause);
+  expect(readApiError(message)?.cause).toBe(cause);
 });
 
 describe('api-outage', () => {
@@ -89,48 +89,6 @@ describe('api-outage', () => {
   });
 });
 
-describe('lease-lost', () => {
-  const scheduler = (level, time, text) => journal(time, 'kube-scheduler', klog(level, time, text));
-
-  test('ties a unit to the outage, in the newer spelling too', async () => {
-    const log =
-      scheduler(
-        'E',
-        28,
-        `"Error retrieving lease lock" err=${JSON.stringify(REFUSED)} lock="kube-system/kube-scheduler"`,
-      ) +
-      scheduler('I', 30, '"Failed to renew lease" lock="kube-system/kube-scheduler"') +
-      scheduler('E', 30, '"Leaderelection lost"');
-    const files = { 'api.log': apiRestart(20, 32), 'kube-scheduler.service.log': log };
-    expect(await findingsOf('lease-lost', files)).toMatchObject([
-      {
-        causedBy: ['api-outage-1'],
-        facts: {
-          losses: [{ unit: 'kube-scheduler.service', lease: 'kube-system/kube-scheduler' }],
-        },
-      },
-    ]);
-  });
-
-  test('ignores an operator that quotes another’s log', async () => {
-    const quote = `Event(v1.ObjectReference{Kind:"Deployment"}): Degraded: "E0105 error retrieving resource lock a/b: ${REFUSED} F0105 leaderelection lost"`;
-    expect(await findingsOf('lease-lost', { [podLog(0)]: cri('I', 30, quote) })).toEqual([]);
-  });
-
-  test('does not blame an outage that was survived', async () => {
-    const survived = cri('E', 25, `error retrieving resource lock shop/web: ${REFUSED}`);
-    const log = survived + losesLease(100, 'etcdserver: request timed out');
-    expect(
-      await findingsOf('lease-lost', { 'api.log': apiRestart(20, 28), [podLog(0)]: log }),
-    ).toMatchObject([{ causedBy: [], facts: { cause: 'lease-lost' } }]);
-  });
-
-  test('ignores a lease given up at shutdown', async () => {
-    const log = scheduler('I', 29, 'Received SIGTERM') + scheduler('W', 30, 'leader election lost');
-    expect(await findingsOf('lease-lost', { 'journal.log': log })).toEqual([]);
-  });
-});
-
 describe('links', () => {
   const crash = (unit, time, count) =>
     journal(
@@ -145,33 +103,6 @@ describe('links', () => {
       `${unit}.service: Scheduled restart job, restart counter is at ${count}.`,
     ) +
     journal(time + 1, 'systemd', `Started ${unit}.service - Daemon.`);
-  const loses = (time) =>
-    journal(
-      time - 2,
-      'kube-scheduler',
-      klog('E', time - 2, `error retrieving resource lock a/b: ${REFUSED}`),
-    ) + journal(time, 'kube-scheduler', klog('F', time, 'leaderelection lost'));
-  const scheduler = (lossAt) =>
-    journal(0, 'systemd', 'Started kube-scheduler.service - Daemon.') +
-    [20, 40, 60, 80]
-      .map(
-        (time, index) =>
-          (time === lossAt ? loses(time) : '') + crash('kube-scheduler', time, index + 1),
-      )
-      .join('');
-
-  test.each([
-    [20, ['lease-lost-1']],
-    [60, []],
-  ])(
-    'a unit’s loop is the effect of a lease lost at %i s only if that began it',
-    async (time, causedBy) => {
-      const files = { 'kube-scheduler.service.log': scheduler(time) };
-      expect(await findingsOf('lease-lost', files)).toHaveLength(1);
-      expect(await findingsOf('restart-loop', files)).toMatchObject([{ causedBy }]);
-    },
-  );
-
   test('an outage is the effect of the API server’s loop, and of no other unit’s', async () => {
     const serving = (time) => journal(time, 'kube-apiserver', klog('I', time, SERVING));
     const looping = (unit) =>
@@ -196,19 +127,58 @@ describe('links', () => {
     );
     expect(reloads.map(({ line }) => line)).toEqual([3]);
   });
+});
 
-  test('losses spread over time are dated by the first and the last', async () => {
-    const files = { [podLog(0)]: losesLease(30), 'kube-scheduler.service.log': loses(55) };
-    const [lost] = await findingsOf('lease-lost', files);
-    expect(lost.summary).toContain('between 10:00:30 and 10:00:55');
+describe('what clients see', () => {
+  const reset = 'read tcp 10.0.0.2:51544->10.0.0.9:6443: read: connection reset by peer';
+  const python = (port, url) =>
+    `MaxRetryError: HTTPSConnectionPool(host='lb', port=${port}): Max retries exceeded with url: ${url} (Caused by NewConnectionError('[Errno 111] Connection refused'))`;
+
+  test.each([
+    ['Patch "https://lb/api/v1/namespaces/shop/configmaps/a": EOF', true],
+    [reset, true],
+    [python(443, '/api/v1/namespaces/shop/pods'), true],
+    ['The connection to the server lb:8443 was refused - did you specify', true],
+    [python(8025, '/api/v1/messages'), false],
+    ['reading testdata/a.tar.gz: unexpected EOF', false],
+    [`failed calling webhook "a": Post "https://hook:6443/": ${refusedAt('10.0.0.4:6443')}`, false],
+  ])('%s: %s', async (failure, isExplained) => {
+    const report = pytestReport(['test_a', 25, failure]);
+    const [outage] = await outages({ 'api.log': apiRestart(20, 32), 'report.xml': report });
+    expect(outage.explains).toHaveLength(Number(isExplained));
+  });
+
+  test('a refusal between two outages is put down to neither', async () => {
+    const { triage } = await openFiles({
+      'api.log': apiRestart(20, 32) + apiRestart(900, 910),
+      'report.xml': pytestReport(['test_a', 450, REFUSED]),
+    });
+    expect(triage.tests[0].causes.filter(({ confidence }) => confidence !== 'low')).toEqual([]);
   });
 });
 
-test('a static pod’s sidecar loses its lease under its own name', async () => {
-  const titleIn = async (container) => {
-    const file = `pods/kube-system_kube-scheduler-node-1_0a1b2c3d/${container}/0.log`;
-    return (await findingsOf('lease-lost', { [file]: losesLease(30) }))[0].title;
-  };
-  expect(await titleIn('cert-recovery')).toMatch(/^cert-recovery lost its lease/);
-  expect(await titleIn('kube-scheduler')).toMatch(/^kube-scheduler\S* lost its lease/);
+describe('refusals that no server’s log accounts for', () => {
+  const client = (error, ...times) => ({
+    [podLog(0)]:
+      cri('I', 0, 'starting') +
+      times.map((time) => cri('E', time, error)).join('') +
+      cri('I', 2000, 'working'),
+  });
+
+  test('on localhost are no outage', async () => {
+    expect(await outages(client(refusedAt('[::1]:6443'), 600, 610))).toEqual([]);
+  });
+
+  test('are background at start-up, and a warning later', async () => {
+    expect(await outages(client(REFUSED, 1, 5, 600, 610))).toMatchObject([
+      { severity: 'warning', facts: { outages: [{ from: at(600), to: at(610) }] } },
+      { severity: 'info', facts: { outages: [{ from: at(1), to: at(5) }] } },
+    ]);
+  });
+
+  test('keep their edges among thousands of lines', async () => {
+    const times = Array.from({ length: 3000 }, (_, n) => 600 + Math.floor(n / 30));
+    const [{ facts }] = await outages(client(REFUSED, 300, 301, ...times));
+    expect(facts.outages.map(({ durationSec }) => durationSec)).toEqual([1, 99]);
+  });
 });

@@ -1,4 +1,4 @@
-import { openFiles } from '../../support/run';
+import { openFiles } from './run';
 
 export const POD = 'web-ui-6c9d7b58f4-t2xkq';
 export const REFUSED =
@@ -63,7 +63,11 @@ export function podJson(status: object, spec: object = {}) {
   const pod = {
     apiVersion: 'v1',
     kind: 'Pod',
-    metadata: { name: POD, namespace: 'shop' },
+    metadata: {
+      name: POD,
+      namespace: 'shop',
+      ownerReferences: [{ kind: 'ReplicaSet', name: POD.slice(0, -6) }],
+    },
     spec: { containers: [{ name: 'app' }], ...spec },
     status: { phase: 'Running', containerStatuses: [{ name: 'app', ...status }] },
   };
@@ -91,6 +95,7 @@ export function eventsJson(...events: object[]) {
       name: POD,
       fieldPath: 'spec.containers{app}',
     },
+    type: 'Warning',
     firstTimestamp: at(30),
     lastTimestamp: at(400),
     ...event,

@@ -1,0 +1,124 @@
+import { REJECTION_PHRASE } from '../../cluster/api-clients';
+import {
+  API_SERVER_PHRASES,
+  type ApiServer,
+  apiServers,
+  KUBE_APISERVER,
+  serverSubject,
+} from '../../cluster/api-servers';
+import type { TimelineSpan } from '../../model/charts';
+import { pointAt } from '../../model/cite';
+import type { Fault } from '../../model/faults';
+import type { Section } from '../../model/findings';
+import { during, quote } from '../../model/query-text';
+import type { Subject } from '../../model/subjects';
+import { shorten } from '../../model/text';
+import { formatClock, toIso } from '../../model/time';
+import type { Rule, RuleContext } from '../rule';
+import {
+  CERTIFICATE_PHRASES,
+  findOutages,
+  lasts,
+  type Outage,
+  REFUSAL_PHRASES,
+  RETRY_GAP_MS,
+  writerName,
+} from './outages';
+import { LOST_CONNECTION, REJECTED_CERTIFICATE } from './symptoms';
+import { formatLength, wordOutages } from './wording';
+
+const MAX_ROWS = 50;
+/** A client that is held up learns of an outage this much later. */
+const AFTERMATH_MS = 5000;
+
+export const apiOutageRule: Rule = {
+  name: 'api-outage',
+  description: 'Times when an API server was down or served a certificate that clients rejected.',
+  phrases: [...API_SERVER_PHRASES, ...REFUSAL_PHRASES, ...CERTIFICATE_PHRASES, REJECTION_PHRASE],
+  async run(context) {
+    const servers = await apiServers(context);
+    const lists = await findOutages(context);
+    return lists.map((outages) => describeOutages(outages, servers, context));
+  },
+};
+
+function describeOutages(
+  outages: Outage[],
+  servers: ApiServer[],
+  { store, cluster }: RuleContext,
+): Fault {
+  const { kind, server } = outages[0]!;
+  const periods = outages.map(({ from, to, complaints }) => ({
+    from,
+    to: to ?? complaints.at(-1)?.time ?? from,
+  }));
+  const [last, range] = [periods.at(-1)!, { from: periods[0]!.from, to: periods.at(-1)!.to }];
+  const isOpen = outages.at(-1)!.to === null;
+  // A log that ends at a stop may only mark the cluster's teardown: clients must go on failing.
+  const stillDown = isOpen && last.to - last.from > RETRY_GAP_MS && lasts(last.to, store);
+  // What only clients saw explains nothing if the one client was the test.
+  const isWitnessed =
+    !!server ||
+    outages.some(({ complaints }) => complaints.some(({ record: r }) => r.pod ?? r.unit));
+  const phrase = kind === 'certificate' ? 'x509' : 'connection refused';
+  const wording = wordOutages(outages, servers);
+  const subject = serverSubject(server ?? { program: KUBE_APISERVER, node: null, pod: null });
+  return {
+    ...wording,
+    facts: {
+      ...{ kind, node: server?.node ?? null, unit: server?.unit ?? null, stillDown },
+      outages: outages.map(({ from, to, downtime }) => ({
+        from: toIso(from),
+        to: toIso(to),
+        durationSec: to === null ? null : Math.round((to - from) / 1000),
+        how: downtime?.how ?? null,
+      })),
+    },
+    subjects: [{ ...subject, cluster: cluster.clusterOf(wording.evidence[0]!.file) }],
+    range,
+    periods: periods.map(({ from, to }) => ({ from, to: to + AFTERMATH_MS })),
+    ending: stillDown ? 'lasted' : isOpen ? 'unknown' : 'recovered',
+    routine: !isWitnessed || outages.every(({ routine }) => routine),
+    onlyBySymptom: true,
+    symptoms: isWitnessed ? [kind === 'certificate' ? REJECTED_CERTIFICATE : LOST_CONNECTION] : [],
+    dependsOn: server ? runBy(server) : [],
+    sections: [outageTable(outages)],
+    spans: outages.map(outageSpan),
+    queries: [{ label: 'What clients logged', query: `${quote(phrase)} ${during(range)}` }],
+  };
+}
+
+function runBy({ unit, node }: ApiServer): Subject[] {
+  if (unit) return [{ kind: 'Unit', namespace: null, name: unit, node: node ?? undefined }];
+  return node ? [{ kind: 'Pod', namespace: null, name: `${KUBE_APISERVER}-${node}` }] : [];
+}
+
+function outageSpan({ kind, from, to, server, downtime, complaints }: Outage): TimelineSpan {
+  const [lane, label] = {
+    restart: [
+      `API server ${server?.node ?? ''}`.trim(),
+      to === null ? 'Stopped' : `Down ${formatLength(to - from)}`,
+    ] as const,
+    refused: ['API clients', 'Connections refused'] as const,
+    certificate: ['API certificate', `Certificate ${complaints[0]?.problem}`] as const,
+  }[kind];
+  return {
+    ...{ group: 'outages', lane, label, from, to: to === from ? null : to },
+    tone: kind === 'restart' && complaints.length > 0 ? 'bad' : 'warning',
+    estimated: downtime?.estimated ?? true,
+    at: pointAt(downtime?.down ?? complaints[0]?.record),
+  };
+}
+
+function outageTable(outages: Outage[]): Section {
+  const rows = outages.slice(0, MAX_ROWS).map((outage) => {
+    const { from, to, complaints } = outage;
+    const { at, tone } = outageSpan(outage);
+    const clients = [...new Set(complaints.map(({ record }) => writerName(record)))];
+    const end = to === null ? ['unknown', 'unknown'] : [formatClock(to), formatLength(to - from)];
+    return { cells: [formatClock(from), ...end, shorten(clients.join(', '), 120)], tone, at };
+  });
+  const note =
+    outages.length > MAX_ROWS ? `The first ${MAX_ROWS} of ${outages.length}.` : undefined;
+  return { title: 'Outages', columns: ['From', 'To', 'Length', 'Clients that failed'], rows, note };
+}

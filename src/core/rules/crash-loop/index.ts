@@ -1,0 +1,172 @@
+import { REJECTION_PHRASE } from '../../cluster/api-clients';
+import {
+  CONTAINER_PHRASES,
+  FIRST_BACK_OFF_SEC,
+  restartTime,
+  timeBefore,
+} from '../../cluster/containers';
+import { plannedChanges } from '../../cluster/planned-changes';
+import { workloadName } from '../../cluster/workload-name';
+import { cite } from '../../model/cite';
+import { groupBy, uniqueBy } from '../../model/collections';
+import type { Fault, Trigger } from '../../model/faults';
+import type { Evidence } from '../../model/findings';
+import { quote, term } from '../../model/query-text';
+import type { TimeRange } from '../../model/records';
+import { templateOf } from '../../model/template';
+import { plural } from '../../model/text';
+import { toIso } from '../../model/time';
+import type { Rule, RuleContext } from '../rule';
+import { controlPlaneEffects } from './control-plane';
+import { drawLoop } from './drawing';
+import { findLoops, type Loop } from './loops';
+import { tellingExit, wordLoop } from './wording';
+
+/** A pod may crash while what it needs is still coming up. */
+const START_UP_MS = 300_000;
+
+export const crashLoopRule: Rule = {
+  name: 'crash-loop',
+  description: 'Containers that kept exiting, and why.',
+  phrases: [...CONTAINER_PHRASES, REJECTION_PHRASE],
+  async run(context) {
+    const faults: Fault[] = [];
+    for (const replicas of groupBy(await findLoops(context), replicaKey).values()) {
+      faults.push(await describeLoop(replicas, context));
+    }
+    return faults;
+  },
+};
+
+/** Replicas that are still failing for one reason are one fault. */
+function replicaKey(loop: Loop): string | Loop {
+  const { pod, name, ending } = loop;
+  if (ending !== 'lasted' || /-\d+$/.test(pod.name)) return loop;
+  const { cause, said } = tellingExit(loop)?.why ?? {};
+  const words = cause === 'exited' ? templateOf(said?.message ?? '') : '';
+  return [pod.cluster, pod.namespace, workloadName(pod), name, cause, words].join(' ');
+}
+
+async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fault> {
+  const began = ({ exits }: Loop): number => exits.find(({ time }) => time)?.time ?? Infinity;
+  const loop = replicas.reduce((first, each) => (began(each) < began(first) ? each : first));
+  const { pod, name, exits, ending, endedAt, created } = loop;
+  const range = findRange(loop);
+  const explanations = exits.flatMap(({ why }) => why ?? []);
+  const wasStartingUp = !!created && !!endedAt && endedAt - created < START_UP_MS;
+  const wasPlanned = ending !== 'lasted' && !!range && (await plannedChanges(context))(range.to);
+  return {
+    ...wordLoop(loop, replicas.length),
+    ...drawLoop(loop),
+    ...(await controlPlaneEffects(replicas, context.cluster)),
+    // Tests make up namespaces.
+    identity: [templateOf(workloadName(pod)), name ?? '', tellingExit(loop)?.why?.cause ?? ''],
+    facts: listFacts(loop),
+    evidence: listEvidence(loop),
+    subjects: [...new Set([loop, ...replicas].map((each) => each.pod))],
+    range,
+    ending,
+    routine: wasPlanned || (ending === 'recovered' && wasStartingUp),
+    // One finding tells of all the leases that were lost then.
+    onlyAsCause:
+      wasPlanned && explanations.every(({ loss, evidence }) => loss ?? evidence.length === 0),
+    dependsOn: explanations.flatMap(({ loss }) => loss?.lease ?? []),
+    complaint: explanations.flatMap(({ cause, said }) =>
+      said && cause !== 'probe' ? { text: said.message, time: said.time } : [],
+    ),
+    triggers: findTrigger(loop),
+    pauses: findPause(loop),
+    queries: [
+      { label: 'The pod’s own logs and Events', query: term('pod', pod.name) },
+      { label: 'Every line that names the pod', query: quote(pod.name) },
+    ],
+  };
+}
+
+function findRange({
+  exits,
+  lastBackOff,
+  endedAt,
+  ending,
+  status,
+  created,
+}: Loop): TimeRange | null {
+  const restart = exits.length > 0 ? restartTime(exits.at(-1)!) : null;
+  const signs = [...exits.map(({ time }) => time), lastBackOff?.time, endedAt, status?.time];
+  const times = signs.filter((time) => typeof time === 'number');
+  if (times.length === 0) return null;
+  const first = times.reduce((a, b) => Math.min(a, b));
+  const last = times.reduce((a, b) => Math.max(a, b));
+  const unseen = exits[0] ? timeBefore(exits[0]) : 0;
+  const from = Math.min(first, Math.max(first - unseen, created ?? -Infinity));
+  const to = endedAt ?? Math.max(last, ending === 'lasted' ? 0 : (restart ?? 0));
+  return { from, to: Math.max(from, to) };
+}
+
+/** The first exit of the last unbroken series: a shorter back-off shows that the kubelet began anew. */
+function findTrigger({ exits, pod }: Loop): Trigger[] {
+  const start = exits.findLastIndex(
+    ({ backOffSec }, i) => backOffSec !== null && backOffSec < (exits[i - 1]?.backOffSec ?? 0),
+  );
+  const [first, second] = exits.slice(Math.max(0, start));
+  const time = first?.time ?? second?.time;
+  if (!time || (first?.backOffSec ?? Infinity) > FIRST_BACK_OFF_SEC) return [];
+  return [{ did: `was running when ${workloadName(pod)} began to crash`, time }];
+}
+
+/** A longer wait helps only if the container would have stayed up after its last back-off. */
+function findPause({ exits, ending }: Loop): TimeRange[] {
+  const last = exits.at(-1);
+  const to = last?.backOffSec ? restartTime(last) : null;
+  if (!last?.time || to === null) return [];
+  // To lose a lease it had to be working, so what stopped it came and may well have gone.
+  const wasPassing = last.why?.loss && last.why.cause !== 'certificate';
+  return ending === 'recovered' || wasPassing ? [{ from: last.time, to }] : [];
+}
+
+function listFacts(loop: Loop): Fault['facts'] {
+  const { pod, exits, ending } = loop;
+  const backOffs = exits.filter(({ backOffSec }) => backOffSec);
+  const [first, last] = [exits[0], exits.at(-1)];
+  const estimates = {
+    backoffSec: backOffs.at(-1)?.backOffComputed,
+    firstExit: first?.time && first.estimated,
+    lastExit: last?.time && last.estimated,
+  };
+  const cause = tellingExit(loop)?.why?.cause ?? null;
+  return {
+    ...{ namespace: pod.namespace, pod: pod.name, container: loop.name, node: pod.node ?? null },
+    restarts: loop.restarts,
+    backoffSec: backOffs.at(-1)?.backOffSec ?? null,
+    printedBackoffsSec: backOffs.flatMap((exit) => (exit.backOffComputed ? [] : exit.backOffSec)),
+    cause,
+    firstCause: exits.find(({ why }) => why?.evidence.length)?.why?.cause ?? cause,
+    exitCode: exits.findLast(({ termination }) => termination)?.termination?.code ?? null,
+    firstExit: toIso(first?.time),
+    lastExit: toIso(last?.time),
+    earliestRestart: toIso(last && restartTime(last)),
+    outcome: ending === 'lasted' ? 'looping' : ending === 'recovered' ? ending : 'unknown',
+    ...{ failingTest: null, culpritTest: null, waitSec: null, shortfallSec: null },
+    suggestedWaitSec: null,
+    estimated: Object.entries(estimates).flatMap(([fact, isEstimate]) => (isEstimate ? fact : [])),
+  };
+}
+
+function listEvidence(loop: Loop): Evidence[] {
+  const { exits, status, restarts, lastBackOff } = loop;
+  const firstWords = exits.find(({ why }) => why?.said) ?? exits.find(({ why }) => why);
+  // A status that later exits outdate would seem to contradict the count.
+  const count = status?.restarts === restarts ? `, after ${plural(restarts!, 'restart')}` : '';
+  const evidence = [
+    ...(tellingExit(loop)?.why?.evidence ?? []),
+    status && cite(status, `Status: ${status.reason}${count}`),
+    exits.at(-1)?.evidence,
+    firstWords?.why?.evidence[0],
+    exits[0]?.evidence,
+    lastBackOff?.isEvent ? cite(lastBackOff, 'An Event reports the back-off') : undefined,
+  ];
+  return uniqueBy(
+    evidence.filter((line) => line !== undefined),
+    ({ file, line }) => `${file}:${line}`,
+  );
+}
