@@ -28,8 +28,9 @@ export async function findLinks(
   const byName = new NameLinks(telling, cluster, scope);
   const byFootprint = new FootprintLinks(telling, scope, footprints);
 
+  const kinds = await cluster.kinds();
   for (const test of failed) {
-    const victim = describeVictim(test);
+    const victim = describeVictim(test, kinds);
     const isInScope = ({ suspect }: Link): boolean => !scope.inOtherCluster(suspect, victim);
     const direct = [...symptomLinks(victim, noticeable, scope), ...(await byName.find(victim))];
     const sure = direct.filter(isInScope);

@@ -1,5 +1,6 @@
+import { uniqueBy } from '../model/collections';
 import type { NamedObject, RunTest } from '../tests/run-test';
-import { wordsIn } from '../tests/words';
+import { isDistinctive, wordsIn } from '../tests/words';
 
 /** A failed test, as it is held against faults. */
 export interface Victim {
@@ -18,7 +19,12 @@ const UNWELL =
 /** The API's answer to a request that was wrong in itself. */
 const OWN_MISTAKE = /\balready exists\b|the object has been modified|\bis invalid\b|unknown field/;
 
-export function describeVictim(test: RunTest): Victim {
+/** `Backup shop/nightly`, `backups.shop.test "nightly"`, `backup/nightly`. */
+const MENTION =
+  /(?<![\w./-])(?=([A-Za-z]{3,40})(?:\.[a-z\d.]{1,80})?(\/|: ?| )\\*(["'])?(?:([a-z\d-]{1,63})\/)?([a-z\d][a-z\d.-]{0,251}[a-z\d])(?![\w/-]))/g;
+
+/** `kinds` are those on record, so that a custom resource is known when it is named. */
+export function describeVictim(test: RunTest, kinds: readonly string[] = []): Victim {
   const { kind = 'other', objects = [], waitedFor } = test.parsed ?? {};
   const statement = test.parsed?.statement ?? test.failure ?? '';
   const ownFault = ['panic', 'race', 'build'].includes(kind) || OWN_MISTAKE.test(statement);
@@ -27,8 +33,30 @@ export function describeVictim(test: RunTest): Victim {
     test,
     statement,
     words: wordsIn(`${statement}\n${waitedFor ?? ''}`),
-    objects,
+    objects: uniqueBy(
+      [...namedOfKinds(statement, kinds, objects), ...objects],
+      ({ name, namespace }) => `${namespace}/${name}`,
+    ),
     foundUnwell: waited || (!ownFault && UNWELL.test(statement)),
     waited,
   };
+}
+
+function namedOfKinds(
+  statement: string,
+  kinds: readonly string[],
+  known: NamedObject[],
+): NamedObject[] {
+  return Array.from(statement.matchAll(MENTION)).flatMap(
+    ([, word, joint, quote, namespace, name = '']) => {
+      const same = known.find((object) => object.name === name);
+      const isMarked = quote ?? namespace ?? (joint === '/' || isDistinctive(name));
+      const spelling = word!.toLowerCase();
+      const kind = kinds.find((each) =>
+        [spelling, spelling.slice(0, -1)].includes(each.toLowerCase()),
+      );
+      if (!kind || !isMarked || same?.kind) return [];
+      return { kind, namespace: namespace ?? same?.namespace ?? null, name };
+    },
+  );
 }
