@@ -19,7 +19,7 @@ import { concludeJob, describeJob, jobPhrases } from '../tests/jobs';
 import { collectTests, testPhrases } from '../tests';
 import type { ColumnStore } from '../store/column-store';
 import { indexablePhrases } from '../store/phrase-scanner';
-import { maskForRun } from './known-secrets';
+import { maskForRun, maskLoneValues } from './known-secrets';
 
 /** What follows from the artifacts alone, and so can be kept with their index. */
 export interface Analysis {
@@ -89,14 +89,16 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
     )),
   );
   const reported = tests.map(({ output, parsed, ...test }) => test);
-  return maskForRun(store, {
+  const analysis = {
     job,
     verdict,
     overviews,
     tests: reported,
     findings: noteDamage(findings, store),
     problems,
-  });
+  };
+  const failures = tests.flatMap(({ failure }) => failure ?? []);
+  return maskForRun(store, maskLoneValues(analysis, failures));
 }
 
 /** A run with no tests is read for the state of its cluster, which an audit log alone does not give. */

@@ -1,15 +1,32 @@
-import { fingerprintEntry } from '../formats/unread/secret-values';
+import { fingerprintEntry, fingerprintValues } from '../formats/unread/secret-values';
 import { valueAt } from '../model/collections';
 import { KnownValues, type Fingerprint } from '../model/masking/known-values';
+import { findNamedValues } from '../model/masking/named-values';
 import { maskSecretsIn } from '../model/secrets';
 import type { ColumnStore } from '../store/column-store';
 
 const RECORDS_AT_ONCE = 1000;
+const BELOW_ITS_NAME = /\n\s*(?:"?value"?: ["']?)?$/;
 const known = new WeakMap<ColumnStore, Promise<KnownValues>>();
 
 /** Masks credentials, and with them every value that this run shows to be secret. */
 export async function maskForRun<Data>(store: ColumnStore, data: Data): Promise<Data> {
   return maskSecretsIn(data, await knownValues(store));
+}
+
+/** A reason is one line of a failure, so it may hold a value without the name on the line above. */
+export function maskLoneValues<Data>(data: Data, failures: readonly string[]): Data {
+  const values = failures.flatMap((text) =>
+    findNamedValues(text)
+      .filter(({ start }) => BELOW_ITS_NAME.test(text.slice(Math.max(0, start - 80), start)))
+      .flatMap(({ start, end }) =>
+        text
+          .slice(start, end)
+          .split('\n')
+          .map((line) => line.trim()),
+      ),
+  );
+  return values.length > 0 ? maskSecretsIn(data, new KnownValues(fingerprintValues(values))) : data;
 }
 
 function knownValues(store: ColumnStore): Promise<KnownValues> {

@@ -5,6 +5,7 @@ import { gzip, tar } from '../../support/archives';
 import { auditLine } from '../../support/audit-lines';
 import { junit } from '../../support/many-runs';
 import { openFiles, openPath, tempFolder } from '../../support/run';
+import samples from './fixtures/made-up-secrets.json';
 import { commandLine } from './support';
 
 // Made up.
@@ -18,6 +19,12 @@ const audited = (bodies) =>
   `${JSON.stringify({ ...JSON.parse(auditLine({ resource: 'secrets' })), level: 'Request', ...bodies })}\n`;
 const MENTIONS = `saw ${VALUE}, ${base64(VALUE)}, ${base64(`me:${VALUE}!`)} and quince%26Lantern+7 here`;
 const MASKED = 'saw [redacted], [redacted], [redacted] and [redacted] here';
+
+function cachedFiles(cacheDir) {
+  return readdirSync(cacheDir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(path.join(entry.parentPath, entry.name)));
+}
 
 async function shownOf(files) {
   const { run, triage } = await openFiles(files);
@@ -72,6 +79,13 @@ test('a value is masked in the record below its name', async () => {
   expect(text).toContain('value: b');
 });
 
+test('a reason that quotes a value without its name is masked', async () => {
+  const fails = 'password: |\n  Error: made-up\n  words here';
+  const { triage } = await openFiles({ 'junit.xml': junit('2026-03-10', { fails }) });
+  expect(triage.tests[0].reason.text).toContain('[redacted]');
+  expect(JSON.stringify(triage)).not.toMatch(/made-up|words here/);
+});
+
 test('the cache keeps no credential file of an archive, and its values stay masked', async () => {
   const inner = gzip(tar({ kubeconfig: KUBECONFIG }));
   const folder = tempFolder({
@@ -81,9 +95,7 @@ test('the cache keeps no credential file of an archive, and its values stay mask
   });
   const cacheDir = tempFolder();
   await (await openPath(folder, { cacheDir })).run.close();
-  const cached = readdirSync(cacheDir, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => readFileSync(path.join(entry.parentPath, entry.name)));
+  const cached = cachedFiles(cacheDir);
   expect(cached.some((bytes) => bytes.includes('kept'))).toBe(true);
   expect(cached.some((bytes) => bytes.includes('Lantern') || bytes.includes(inner))).toBe(false);
 
@@ -94,6 +106,36 @@ test('the cache keeps no credential file of an archive, and its values stay mask
   const { lines } = await run.lines({ file: 'a.tgz!kubeconfig', from: 1, count: 9 });
   expect(lines).toEqual([expect.stringContaining('is a credential')]);
 });
+
+test("the cache keeps no value of an archive's Secret, which can still be shown", async () => {
+  const cacheDir = tempFolder();
+  const folder = tempFolder({ 'a.tgz': gzip(tar({ 'secret.yaml': YAML, 'a.log': 'kept\n' })) });
+  const { run } = await openPath(folder, { cacheDir });
+  expect(cachedFiles(cacheDir).some((bytes) => bytes.includes(base64(VALUE)))).toBe(false);
+  const { objects } = await run.object({ kind: 'secret', name: 'db' });
+  expect(objects[0].detail.state.data).toEqual({ blob: '[redacted]', n: '[redacted]' });
+});
+
+test('the sample shapes hold in Markdown, SARIF, text and JSON', () => {
+  const { leaks, keep } = samples;
+  for (let from = 0; from < leaks.length + keep.length; from += 4) {
+    const some = [...leaks, ...keep].slice(from, from + 4);
+    const failures = some.map(({ text }, n) => [`t${n}`, text]);
+    const inquest = commandLine({
+      'run/junit.xml': junit('2026-03-10', Object.fromEntries(failures)),
+    });
+    for (const format of from === 12
+      ? ['markdown', 'sarif', 'text', 'json']
+      : ['markdown', 'sarif']) {
+      const { stdout } = inquest('triage', 'run', '--format', format);
+      const shown = stdout.replace(/[\\\u200b]/g, '');
+      for (const { secret, keep: kept } of some) {
+        if (secret) expect(shown).not.toContain(secret);
+        else expect(shown).toContain(kept);
+      }
+    }
+  }
+}, 120_000);
 
 test('clear-cache removes what was kept', () => {
   const inquest = commandLine({ 'run/a.log': 'one line\n' });

@@ -51,6 +51,7 @@ test.each([
   ["get(url, auth=('admin', '§'))", 'swordfish'],
   ["E   assert '§' == settings.PASSWORD", 'swordfish'],
   ['ConvertTo-SecureString "§" -AsPlainText', 'swordfish'],
+  ['password: | § port: 5432', 'sword fish'],
   ['db:5432:shop:app:§', 'swordfish'],
   ['| password | § |', 'swordfish9'],
   ['DB_PASSWORD\t§', 'swordfish'],

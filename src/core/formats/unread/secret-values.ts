@@ -73,7 +73,7 @@ function secretsIn(text: string): string[] {
   });
 }
 
-function fingerprintValues(values: readonly string[]): Fingerprint[] {
+export function fingerprintValues(values: readonly string[]): Fingerprint[] {
   const spellings = values
     .filter((value) => value.length >= SHORTEST_KNOWN && !EVERYDAY.test(value))
     .flatMap((value) => [

@@ -11,13 +11,17 @@ export interface Span {
 
 /** The span of each match, less its first group, which must open the match. */
 export function spansAfterLead(text: string, pattern: RegExp): Span[] {
-  return Array.from(text.matchAll(pattern), ({ 0: whole, 1: lead = '', index }) => ({
-    start: index + lead.length,
-    end: index + whole.length,
-  }));
+  const spans: Span[] = [];
+  // `matchAll` copies the pattern, which costs more than searching a line.
+  pattern.lastIndex = 0;
+  for (let match; (match = pattern.exec(text));) {
+    spans.push({ start: match.index + (match[1]?.length ?? 0), end: pattern.lastIndex });
+  }
+  return spans;
 }
 
 export function maskSpans(text: string, spans: Span[]): string {
+  if (spans.length === 0) return text;
   let masked = '';
   let done = 0;
   for (const { start, end, quote = '' } of spans.sort((a, b) => a.start - b.start)) {

@@ -9,7 +9,9 @@ import {
 } from './sensitive-names';
 import { valueAt, type Value } from './value-ends';
 
+const clues = new RegExp(NAME_CLUE);
 const MAX_NAME = 100;
+const LONG_VALUE = 2000;
 const CONTEXT = 80;
 const NAME_END = /[\w.-]{0,100}/y;
 const NAME_CHARACTER = /[\w.-]/;
@@ -39,6 +41,10 @@ const VALUE_THEN_NAME =
 
 /** The start of a line, also behind a time or another prefix, or inside a JSON string. */
 const OPENS_LINE = /(?:^|\n|\\n|\t| {2}|[\]|>] |\]: |\d\dZ? |"log":")[ -]*$/;
+/** `Pod "get-token": Phase=Pending` is no member of an object. */
+const OPENS_MEMBER = /(?:^|[{,\n]|\\n| {2})\s*(?:\\*["']|&[#\w]+;)$/;
+const NAMES_AN_OBJECT =
+  /(?:\/|\b(?:pod|container|volume|secret|job|deployment|service|account|map|claim|step|namespace) )$/i;
 const COMPLAINT =
   /\b(?:fail|err|unable|cannot|can't|could|invalid|missing|unexpected|unknown|wrong|bad|no\b)[^:;,\n]*$/i;
 /** How an error message opens. */
@@ -57,20 +63,20 @@ interface Assignment {
 export function findNamedValues(text: string): Span[] {
   const spans =
     text.includes('"value') || text.includes("' == ") ? findValuesBeforeNames(text) : [];
-  const clues = new RegExp(NAME_CLUE);
+  clues.lastIndex = 0;
   for (let clue; (clue = clues.exec(text));) {
     NAME_END.lastIndex = clue.index;
     const end = clue.index + NAME_END.exec(text)![0].length;
-    clues.lastIndex = LINK.lastIndex = end;
-    const links = LINK.exec(text)?.groups;
-    if (!links) continue;
-    const valueStart = LINK.lastIndex;
+    clues.lastIndex = end;
     let start = clue.index;
     while (start > 0 && end - start < MAX_NAME && NAME_CHARACTER.test(text[start - 1]!)) start--;
     if (text[start - 1] === '\\' && 'nt'.includes(text[start]!)) start++;
     const name = text.slice(start, end);
     const sensitivity = sensitivityOf(name);
-    if (!sensitivity) continue;
+    LINK.lastIndex = end;
+    const links = sensitivity && LINK.exec(text)?.groups;
+    if (!links) continue;
+    const valueStart = LINK.lastIndex;
 
     const link = Object.keys(links).find((key) => links[key] !== undefined)!;
     const before = text.slice(Math.max(0, start - CONTEXT), start);
@@ -80,7 +86,11 @@ export function findNamedValues(text: string): Span[] {
       toLineEnd: Boolean(isSetting && OPENS_LINE.test(before.replace(/name: "?$/, ''))),
       indent: /[ -]*$/.exec(before)![0].length,
     });
-    if (!value || !isSecretValue(sensitivity, value.text)) continue;
+    if (!value) continue;
+    // A short value that is no secret may hold a pair of its own. A long one is not read twice.
+    if (value.text.length > LONG_VALUE)
+      clues.lastIndex = value.start + value.text.length - LONG_VALUE;
+    if (!isSecretValue(sensitivity, value.text)) continue;
     if (!isAssigned({ name, sensitivity, link, before, value })) continue;
     const quote = link === 'member' && !value.isDelimited ? /^\\*"/.exec(links.member!)?.[0] : '';
     spans.push({ start: value.start, end: value.start + value.text.length, quote });
@@ -114,6 +124,7 @@ function isAssigned(assignment: Assignment): boolean {
       return /(?:name|key)\W{1,12}$/i.test(before);
     case 'member':
       // In `Get "https://a/token": EOF` the quotes hold more than a name.
+      if (!value.isDelimited && !OPENS_MEMBER.test(before)) return false;
       return /(?:["';])[\w./ -]*$/.test(before) && !isNameOfSomething(assignment);
     case 'equals':
       return !isNameOfSomething(assignment);
@@ -144,6 +155,7 @@ function isNameOfSomething({ name, sensitivity, before, value }: Assignment): bo
 function isAssignedByColon(assignment: Assignment): boolean {
   const { name, sensitivity, before, value } = assignment;
   if (/^(?:PASS|Test[A-Z_].*)$/.test(name) || isNameOfSomething(assignment)) return false;
+  if (name.includes('-') && NAMES_AN_OBJECT.test(before)) return false;
   const opensLine = OPENS_LINE.test(before) || /[{,] ?$/.test(before);
   const [word = '', ...more] = value.text.split(' ', 2);
   // `failed to get secret: db-login`, `secret/db-password: not found`.

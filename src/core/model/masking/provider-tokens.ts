@@ -1,11 +1,14 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import type { Span } from './mask';
+import { spansAfterLead, type Span } from './mask';
 
 /** The others need a whole file, mark more than the secret, or let a comment turn the search off. */
 const UNUSED = /-(?:gcp|privatekey|basicauth|database-connection-string|filter-comments)$/;
 const LONG_WORD = /(?<![\w.+/=-])[\w.+/=-]{20,}/g;
 /** A token has a long unbroken part. Names, paths and UIDs have not, and are spared the search. */
 const UNBROKEN = /(?<![A-Za-z\d])(?![A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*\b)[A-Za-z\d]{12}/;
+
+/** A provider's prefix ends in `_`, or is followed by capitals. A digest or a pod's name has neither. */
+const PREFIXED = /[_A-Z]|dapi|x(?:ox.|app)-|glpat|sk-|hv[sbr]\./;
 
 type Scan = (source: { content: string; ext: string }) => void;
 
@@ -15,8 +18,9 @@ let scans: Scan[] | undefined;
 /** The token formats that secretlint knows. Its engine is asynchronous, so its rules are called directly. */
 export function findProviderTokens(text: string): Span[] {
   const spans: Span[] = [];
-  for (const { 0: word, index } of text.matchAll(LONG_WORD)) {
-    if (!UNBROKEN.test(word)) continue;
+  for (const { start: index, end } of spansAfterLead(text, LONG_WORD)) {
+    const word = text.slice(index, end);
+    if (!PREFIXED.test(word) || !UNBROKEN.test(word)) continue;
     found = [];
     for (const scan of (scans ??= createScans())) scan({ content: word, ext: '' });
     for (const [start, end] of found) spans.push({ start: index + start, end: index + end });

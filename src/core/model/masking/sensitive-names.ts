@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+
 /** What a name says of the value that is assigned to it. */
 export interface Sensitivity {
   /**
@@ -42,8 +44,17 @@ const ABOUT = anyOf(`
   cache usage usages stdin prompt authentication rotation sync syncs env var from
   go py js ts java rs sh ya?ml json txt log crt io com`);
 
+/** The same few names come in every record. */
+const recent = new LRUCache<string, { sensitivity: Sensitivity | null }>({
+  max: 2000,
+  memoMethod: (name) => ({ sensitivity: classify(name) }),
+});
+
 export function sensitivityOf(name: string): Sensitivity | null {
-  if (name.search(NAME_CLUE) < 0) return null;
+  return name.search(NAME_CLUE) < 0 ? null : recent.memo(name).sensitivity;
+}
+
+function classify(name: string): Sensitivity | null {
   const words = name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g)?.map((word) => word.toLowerCase());
   if (!words) return null;
   const isVariable = /^[A-Z\d]*_[A-Z\d_]+$/.test(name);

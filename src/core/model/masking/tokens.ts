@@ -36,12 +36,11 @@ const PASSWORD_HASH = /\$(?:2[abxy]|apr1|argon2id?|[156])\$[\w./$=,+]{20,}/g;
 /** Finds the credentials that their own shape gives away. */
 export function findTokens(text: string): Span[] {
   const patterns = CLUE.test(text) ? [KNOWN_TOKEN, BOOTSTRAP_TOKEN, PASSWORD_HASH] : [];
-  return [
-    patterns.flatMap((pattern) => spansAfterLead(text, pattern)),
-    findProviderTokens(text),
+  return findProviderTokens(text).concat(
+    ...patterns.map((pattern) => spansAfterLead(text, pattern)),
     text.includes('PRIVATE KEY') ? findPrivateKeys(text) : [],
     text.length >= KEY_LINE_LENGTH || text.includes('…') ? findRandomRuns(text) : [],
-  ].flat();
+  );
 }
 
 function findRandomRuns(text: string): Span[] {

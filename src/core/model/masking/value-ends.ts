@@ -12,6 +12,8 @@ const MAX_VALUE = 16_384;
 const OPENING =
   /(?:\(\*?string\) ?(?:\(len=\d+\) |\()?|<\*?string>: ?|[\w.[\]*]{1,20}[({]|[bur@]|\[)?(\\{0,7}["'`]|&quot;|&#34;)/y;
 const BLOCK = /(?:[|>][+-]?\d?)?[ \t]*(?:\r?\n|(\\n))( +)/y;
+/** The same once its lines were joined to fit one. */
+const JOINED_BLOCK = /([|>][+-]? )([^\s"`]{1,4000}(?: (?![\w.-]{1,100}:)[^\s"`]{1,4000}){0,100})/y;
 const BYTES = /(?:\[\](?:byte|uint8)\{|\[)(?=\w)[^\]}\n:=]{1,4000}[\]}]/y;
 const STRUCTURE = /[{[]|\(\*|&?[\w.*[\]]{1,80}\{|map\[/y;
 /** It may lie in a JSON string, which then ends it. */
@@ -49,11 +51,14 @@ export function valueAt(
   }
   const block = link === 'colon' || link === 'entry' ? match(BLOCK) : null;
   if (block) {
+    if (block[2]!.length <= indent) return null;
     const start = at + block[0].length;
     const lines = blockAt(text, start, (block[1] ?? '\n') + block[2]!);
     const isScalar = /^[|>]/.test(block[0]) || /^[^\s:]+$/.test(lines);
-    return isScalar && block[2]!.length > indent ? value(start, lines, true) : null;
+    return isScalar ? value(start, lines, true) : null;
   }
+  const joined = link === 'colon' ? match(JOINED_BLOCK) : null;
+  if (joined) return value(at + joined[1]!.length, joined[2]!, true);
   const bytes = link === 'field' || link === 'colon' ? match(BYTES) : null;
   if (bytes) return value(at, bytes[0], false);
   if (link === 'equals' && text[at] === '{') {
