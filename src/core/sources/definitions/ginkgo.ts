@@ -1,13 +1,6 @@
 import { groupBy, memoize, sum } from '../../model/collections';
 import type { TextRange } from '../../model/places';
-import {
-  type Checkout,
-  onlyBest,
-  withoutCopies,
-  placeOf,
-  readSource,
-  type SourceFile,
-} from '../checkout';
+import { onlyBest, withoutCopies, placeOf, readSource, type SourceFile } from '../checkout';
 import { goOutlines, stringConstantsIn } from '../go/outline';
 import { type Spec, type SpecFile, specFiles } from '../go/specs';
 import { fillHoles, HOLE, namesConstants, withConstants } from '../go/templates';
