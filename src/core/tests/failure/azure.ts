@@ -1,6 +1,6 @@
 import { CSE_EXIT_CODES } from './cse-exit-codes';
 import { type BareLine, bareLines, type Quote } from './lines';
-import { fatalLine } from './rank';
+import { fatalLine, scoreLine, TELLING } from './rank';
 
 const CODE = /^ERROR CODE: (\w+)/;
 const MESSAGE = /^"message": "(.*?)"?,?$/;
@@ -27,7 +27,8 @@ export function readAzureError(block: BareLine[]): Quote | null {
     .slice(1);
   const output = bareLines(printed.map((text) => ({ text, line: at.line })));
   const name = message.includes('CSE') ? CSE_EXIT_CODES.get(Number(exit[1])) : undefined;
-  const why = output[fatalLine(output)]?.text;
+  const fatal = output[fatalLine(output)];
+  const why = fatal && scoreLine(fatal) >= TELLING ? fatal.text : undefined;
   const status = `${exit[0]}${name ? ` (${name})` : ''}${why ? ':' : ''}`;
   return { at, parts: [`${code}:`, status, why ?? ''], kind: 'other' };
 }

@@ -8,11 +8,13 @@ const ENOUGH_LENGTH = 300;
 const MAX_PARTS = 6;
 const MAX_MORE = 12;
 /** The line leaves its point to the next one. */
-const UNFINISHED = /[:,]$|^Timed out after [\d.]+s\.$|^Failed after [\d.]+s\.$/;
+const UNFINISHED = /[:,]$|^\S+ failed$|^Timed out after [\d.]+s\.$|^Failed after [\d.]+s\.$/;
 const FILLER =
   /^(?:The function passed to \w+ failed at \S+ with:|Failure recorded during attempt \d+:|Command stdout:|std(?:out|err):|error:|Diff:|Told to stop trying after [\d.]+s\.)$/;
 /** Fields of an object that was dumped as YAML, JSON or Go. */
 const DUMP = /^(?:- )?"?[A-Za-z][\w./-]*"?:(?: \S+| [[{].*| "[^"]*",?)?$|^<\S+>:/;
+
+const DUMPED_VALUE = /^(?:Got instead: ?)?(?:<\S+(?: \| \w+)?>: ?\{?)?$/;
 
 /** Quotes a message that is known to be a failure's: how it opens, and what it comes down to. */
 export function quoteMessage(block: BareLine[]): Quote | null {
@@ -36,9 +38,22 @@ export function quoteMessage(block: BareLine[]): Quote | null {
   const quoted = adds ? [...opening, deepest] : opening;
   return {
     at: opening[0]!,
-    parts: quoted.map(({ text }) => text),
+    parts: quoted.map(({ text }) => withoutInlineDump(text)),
     more: rest.filter((line) => line !== deepest && scoreLine(line) >= 2).slice(0, MAX_MORE),
   };
+}
+
+/** An object printed whole with `%v` names much that has nothing to do with the failure. */
+function withoutInlineDump(text: string): string {
+  const start = text.indexOf('{');
+  let [end, depth] = [start + 1, 1];
+  for (; start >= 0 && end < text.length && depth > 0; end++) {
+    depth += text[end] === '{' ? 1 : text[end] === '}' ? -1 : 0;
+  }
+  const dump = start < 0 ? '' : text.slice(start, end);
+  const isObject =
+    /ObjectMeta:|"metadata":\{"|^\{\/\S+ \[/.test(dump) && dump.length > ENOUGH_LENGTH / 2;
+  return isObject ? `${text.slice(0, start)}{…}${text.slice(end)}` : text;
 }
 
 /** The first line, and those of its paragraph that carry it on. */
@@ -46,8 +61,9 @@ function openingLines(said: BareLine[]): BareLine[] {
   const opening = said.slice(0, 1);
   let length = opening[0]?.text.length ?? 0;
   for (const line of said.slice(1, MAX_PARTS)) {
-    const isNeeded = UNFINISHED.test(opening.at(-1)!.text) && !/^<\S+>:/.test(line.text);
-    const isMatcher = /^Expected\b/.test(line.text);
+    if (DUMPED_VALUE.test(line.text)) break;
+    const isNeeded = UNFINISHED.test(opening.at(-1)!.text);
+    const isMatcher = /^(?:Expected|Received)\b/.test(line.text);
     const isAside =
       line.followsBlank ||
       isProgress(line) ||

@@ -1,12 +1,12 @@
 import { blockAt, type FailureReader, withoutLabel } from './lines';
 import { quoteMessage } from './message';
 
-const MARK = /^E(?: {2,}|$)/;
+const MARK = /^E(?: +|$)/;
 const NEXT_TEST = /^_{3,} .* _{3,}$|^={3,} .* ={3,}$|^-{3,} Captured /;
 
 /** pytest marks each exception with `E`. Of a chain, the last one is what failed the test. */
 export const readPytest: FailureReader = (lines, index) => {
-  if (!/^E {3,}\S/.test(lines[index]!.text)) return null;
+  if (!/^E {3,}\S|^E (?:assert |[\w.]+(?:Error|Exception): )/.test(lines[index]!.text)) return null;
   const traceback = blockAt(lines, index, ({ text }) => NEXT_TEST.test(text));
   const start = traceback.findLastIndex(
     ({ text }, position) => MARK.test(text) && !MARK.test(traceback[position - 1]?.text ?? ''),
