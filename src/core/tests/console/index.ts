@@ -14,6 +14,9 @@ const PAGE_RECORDS = 10_000;
 /** No runner's own line is longer, and patterns then meet only bounded text. */
 const MAX_LINE_LENGTH = 20_000;
 
+/** Some harnesses put the time since their start before each line. */
+const ELAPSED = /^\[\+\d+s\] ?/;
+
 export const testPhrases: readonly string[] = [...new Set(DIALECTS.flatMap((d) => d.phrases))];
 
 /** What the logs say of tests and of failed CI steps. */
@@ -52,7 +55,7 @@ async function readConsole(store: Store, path: string, dialects: Dialect[]): Pro
 
 function linesOf({ message, line, time, flags, level }: FullRecord): ConsoleLine[] {
   return message.split('\n').map((text, index) => ({
-    text: text.slice(0, MAX_LINE_LENGTH).trimEnd(),
+    text: text.slice(0, MAX_LINE_LENGTH).replace(ELAPSED, '').trimEnd(),
     line: line + index,
     level: index === 0 ? level : undefined,
     time: flags & Flag.borrowedTime ? null : time,

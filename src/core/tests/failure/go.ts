@@ -8,7 +8,7 @@ import {
 } from './lines';
 import { quoteMessage } from './message';
 import { isProgress, isScaffolding } from './noise';
-import { scoreLine, TELLING } from './rank';
+import { opensCleanUp, opensDiagnostics, scoreLine } from './rank';
 
 const COMPILE_ERROR = /^(?:vet: )?\S{1,400}\.(?:go|s|c):\d+:\d+: \S/;
 const TESTIFY_FIELD = /^(Error Trace|Error|Test|Messages):(?:\s+|$)/;
@@ -119,19 +119,35 @@ export const goReaders = [readCrash, readRace, readBuildError, readTestify, read
  * sounds like a failure is taken, or the first of a row of them from `t.Error`.
  */
 export function quoteGoEntry(lines: BareLine[]): Quote | null {
-  const entries = lines.flatMap((line, index) => {
-    if (!line.opensEntry) return [];
+  const entries: { block: BareLine[]; score: number }[] = [];
+  let best = 0;
+  for (const [index, line] of lines.entries()) {
+    if (!line.opensEntry) continue;
+    if (best >= 2 && (opensDiagnostics(line) || opensCleanUp(line))) break;
     const block = indentedBlockAt(lines, index);
     const [first, second] = block.filter((each) => !isScaffolding(each));
-    if (!first || isProgress(first)) return [];
+    if (!first || isProgress(first)) continue;
     const score = Math.max(
       scoreLine(first),
       second && first.text.endsWith(':') ? scoreLine(second) : 0,
     );
-    return [{ block, score }];
-  });
-  const best = entries.reduce((most, { score }) => Math.max(most, score), 0);
-  let chosen = entries.findLastIndex(({ score }) => score >= Math.min(best, TELLING));
-  while (best >= TELLING && (entries[chosen - 1]?.score ?? 0) >= entries[chosen]!.score) chosen--;
+    entries.push({ block, score });
+    best = Math.max(best, score);
+  }
+  const sounds = (index: number): boolean => (entries[index]?.score ?? -1) >= Math.min(best, 2);
+  let chosen = entries.findLastIndex((_, index) => sounds(index));
+  while (
+    best >= 2 &&
+    (entries[chosen - 1]?.score ?? 0) >= Math.max(entries[chosen]!.score, 2) &&
+    isSameKind(entries[chosen - 1]!, entries[chosen]!)
+  )
+    chosen--;
   return chosen < 0 ? null : quoteMessage(entries[chosen]!.block);
+}
+
+/** Checks that fail in a row compare values; errors in a row before a last one were retried. */
+function isSameKind(...entries: { block: BareLine[] }[]): boolean {
+  return entries.every(({ block }) =>
+    /\b(?:want|wanted|expected|unexpected|got)\b/i.test(block[0]!.text),
+  );
 }

@@ -4,12 +4,12 @@ import { ginkgoReaders } from './ginkgo';
 import { goReaders, quoteGoEntry } from './go';
 import { headline } from './headline';
 import { classifyFailure, readWait } from './kind';
-import { type BareLine, bareLines, indentedBlockAt, type Quote, type TextLine } from './lines';
+import { type BareLine, bareLines, type Quote, type TextLine } from './lines';
+import { quoteFatalLine, quoteLastCommand, quoteLastWords } from './log-end';
 import { quoteMessage } from './message';
 import { isEcho, isProgress, isScaffolding, isWrapper } from './noise';
 import { namedObjects } from './objects';
 import { readPytest, readTraceback } from './python';
-import { fatalLine, lastCommand } from './rank';
 import { scriptedReaders } from './scripted';
 
 export type { TextLine } from './lines';
@@ -41,7 +41,8 @@ export function explainFailure(
   const ranked =
     stated ??
     (form === 'message' || isGoOutput(bare) ? quoteGoEntry(bare) : null) ??
-    quoteFatalLine(bare);
+    quoteFatalLine(bare) ??
+    quoteLastCommand(bare);
   const quote = ranked ?? quoteLastWords(bare);
   const text = quote && headline(quote.parts);
   if (!quote || !text) return null;
@@ -53,8 +54,14 @@ export function explainFailure(
   return {
     reason: { text, file, line: quote.at.line },
     parsed: { kind, statement, objects: namedObjects(statement), ...readWait(statement), time },
-    basis: stated && !isWrapper(stated.at) ? 'stated' : ranked && !stated ? 'ranked' : 'weak',
+    basis: stated && !onlyRelays(stated, bare) ? 'stated' : ranked && !stated ? 'ranked' : 'weak',
   };
+}
+
+/** A spec's output is mostly about other things, so even a bare exit status is its reason. */
+function onlyRelays({ at, parts }: Quote, lines: BareLine[]): boolean {
+  const isSpec = lines.some(({ text }) => /^(?:\[FAILED\]|Unexpected error:|Expected success)/.test(text));
+  return isWrapper(at) && parts.length === 1 && !isSpec;
 }
 
 /** Later failures tend to follow from the first. */
@@ -91,24 +98,4 @@ function quoteWhole(lines: BareLine[]): Quote | null {
     said.slice(0, 1).some(isProgress) ||
     said.slice(1).some(isWrapper);
   return opensWithPoint || !isLog ? quoteMessage(lines) : null;
-}
-
-function quoteFatalLine(lines: BareLine[]): Quote | null {
-  const index = fatalLine(lines);
-  const at = lines[index];
-  if (!at) return null;
-  const indented = indentedBlockAt(lines, index);
-  const isUnfinished = at.text.endsWith(':') && indented.length === 1;
-  return quoteMessage(
-    isUnfinished ? lines.slice(index, index + 2).filter((line) => !isEcho(line)) : indented,
-  );
-}
-
-function quoteLastWords(lines: BareLine[]): Quote | null {
-  const command = lastCommand(lines);
-  if (command)
-    return { at: command, parts: ['The last command was:', command.text.replace(/^\++ /, '')] };
-  const said = lines.filter((line) => !isScaffolding(line) && !isProgress(line));
-  const at = said.find(isWrapper) ?? said.at(-1);
-  return at ? { at, parts: [at.text] } : null;
 }

@@ -43,6 +43,10 @@ const STAMPS = [
   /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d+: /,
   /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?:?\s+(?![+-]\d{4} )/,
 ];
+/** BuildKit's step and clock, and the frames that Terraform and others draw around an error. */
+const MARGIN = /^(?:#\d+ \d+\.\d+ |\d+\.\d{2,3} (?=\D)|[│╷╵] ?)/;
+/** Tools that put a mark before every line of one error. */
+const ERROR_MARGIN = /^(?:npm (?:ERR!|error)|\[ERROR\])(?: +|$)/;
 const CI_MARK = /^(?:##\[(error|warning)\]|::(error|warning)(?: [^:]{0,300})?::)/;
 
 export function bareLines(lines: readonly TextLine[]): BareLine[] {
@@ -58,9 +62,14 @@ export function bareLines(lines: readonly TextLine[]): BareLine[] {
     let text = trimmed.replace(GO_ENTRY, '');
     const opensEntry = text !== trimmed;
     for (const stamp of STAMPS) text = text.replace(stamp, '');
+    text = text.replace(MARGIN, '');
     const mark = CI_MARK.exec(text);
-    const level = KLOG_LEVELS[KLOG.exec(text)?.[1] ?? ''] ?? mark?.[1] ?? mark?.[2] ?? source.level;
-    text = text.replace(KLOG, '').replace(CI_MARK, '').trimStart();
+    const level =
+      KLOG_LEVELS[KLOG.exec(text)?.[1] ?? ''] ??
+      mark?.[1] ??
+      mark?.[2] ??
+      (ERROR_MARGIN.test(text) ? 'error' : source.level);
+    text = text.replace(KLOG, '').replace(CI_MARK, '').replace(ERROR_MARGIN, '').trimStart();
     const indent = whole.length - trimmed.length;
     bare.push({ ...source, text, level, indent, followsBlank, opensEntry });
   }

@@ -63,7 +63,7 @@ function openingLines(said: BareLine[]): BareLine[] {
   for (const line of said.slice(1, MAX_PARTS)) {
     if (DUMPED_VALUE.test(line.text)) break;
     const isNeeded = UNFINISHED.test(opening.at(-1)!.text);
-    const isMatcher = /^(?:Expected|Received)\b/.test(line.text);
+    const isMatcher = /^(?:Expected\b|(?:expected|actual|Received|but) *:)/.test(line.text);
     const isAside =
       line.followsBlank ||
       isProgress(line) ||

@@ -15,6 +15,8 @@ const STACK = anyOf([
 
 const FRAMING = anyOf(
   [
+    /^\/\S+$/,
+ /^\W{0,6}(?:Test\S*|Subtest) (?:FAILED|failed)(?: at \d| in \d|: (?:start|end) of|\W*$)/,
     /^[^\p{L}\p{N}]*$/u,
     /^=== (?:RUN|PAUSE|CONT|NAME|FAIL:|SKIP:|Failed)|^--- (?:PASS|FAIL|SKIP): |^(?:PASS|FAIL|Failed|failed|FAILED)$|^(?:ok|FAIL|\?)\s+\S+\s+[\d([]/,
     /^(?:> Enter|< Exit) \[|^In \[\w[^\]]{0,40}\] at: |^\[[A-Z]+\] in \[|^(?:<< )?Timeline(?: >>)?$|^\[(?:It|(?:Just)?(?:Before|After)\w+|DeferCleanup[^\]]{0,12})\] /,
@@ -40,7 +42,7 @@ const WRAPPER = anyOf([
   /^(?:(?:error|ERROR|Error):? )?(?:exit status|exit code:?|[Pp]rocess (?:completed|exited) with (?:exit )?code|Bash exited with code|script returned exit code|command terminated with exit code) '?\d+'?\.?$/,
   /"component":"entrypoint"|wrapped process failed|Error executing test process|^error: failed to execute wrapped command/,
   /^(?:Ginkgo ran \d+ suite|Test Suite Failed|There were failures detected|Summarizing \d+ Fail|Ran \d+ of \d+ Specs|DONE \d+ (?:tests|runs)|You're using deprecated)/,
-  /^(?:npm (?:ERR!|error) (?:code|errno|A complete log|This is probably|Failed at|Exit status)|error Command failed with exit code|Finished: FAILURE|Build step .* marked build as failure|ERROR: Job failed: (?:exit code|command terminated)|Some steps failed|Reporting job state|(?:\[(?:ERROR|INFO)\] )?BUILD FAIL(?:URE|ED))/,
+  /^(?:(?:code|errno) [A-Z\d_]+$|A complete log of|This is probably not a|Failed at the \S+ \S+ script|Exit status \d|-> \[Help \d|error Command failed with exit code|Finished: FAILURE|Build step .* marked build as failure|ERROR: Job failed: (?:exit code|command terminated)|Some steps failed|Reporting job state|(?:\[(?:ERROR|INFO)\] )?BUILD FAIL(?:URE|ED))/,
   /^(?:subprocess\.)?CalledProcessError: Command |^The process '\S+' failed with exit code|^✗ .* failed \([\d.]+s\)$/,
 ]);
 

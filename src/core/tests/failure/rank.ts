@@ -1,5 +1,5 @@
 import type { BareLine } from './lines';
-import { isEcho, isListing, isProgress, isScaffolding, isWrapper } from './noise';
+import { isEcho, isListing, isProgress, isScaffolding, isStack, isWrapper } from './noise';
 
 /** A line that scores this much states a failure; one below it only hints at one. */
 export const TELLING = 3;
@@ -8,12 +8,12 @@ const SCORED_LENGTH = 1500;
 const SIGNS: [RegExp, number][] = [
   // The writer calls it an error.
   [
-    /^(?:\W{0,4}(?:error|fatal|fail(?:ed|ure)?|critical)(?:\]|:|!| -| from server| execution phase)|[❌✗✖✘]|E: |X Exiting due to)|\blevel=(?:error|fatal)\b|^\S{1,200}: (?:fatal )?error\b/iu,
+    /^(?:\W{0,4}(?:error|fatal|fail(?:ed|ure)?|critical)(?:\]|:|!| -| from server| execution phase)|[❌✗✖✘]|E: |X Exiting due to)|\blevel=(?:error|fatal)\b|^\S{1,300}(?::| -) (?:fatal )?error\b|^error(?:\[\w+\]| [A-Z]+\d+)/iu,
     3,
   ],
-  [/^(?:Caused by: )?(?:[\w$]+\.)*\w*(?:Error|Exception|Failure|Expired)(?: \[\w+\])?: \S/, 3],
+  [/^(?:Caused by: )?(?:[\w$]+\.)*\w*(?:Error|Exception|Failure|Expired)(?: \[\w+\]| )?: \S/, 3],
   [
-    /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|\bFAILED! =>/,
+    /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|^\S{1,300}\.\w{1,4}:\d+:\d+: (?!warning|note)|\bFAILED! =>/,
     3,
   ],
   // It says that something went wrong.
@@ -23,7 +23,7 @@ const SIGNS: [RegExp, number][] = [
   ],
   // It says what.
   [
-    /\b(?:timed? ?out(?![=:]? ?\d| of \d)|deadline exceeded|not found|no such|refused|denied|forbidden|unauthori[sz]ed|invalid|already exists|exceed(?:ed|s|ing)|no space left|out of memory|killed|segmentation fault|unbound variable|undefined|unknown|unreachable|unavailable|not ready|missing|mismatch|unexpected(?:ly)?|violat\w+|insufficient|too many|no match\w*|reset by peer|x509|EOF)\b/i,
+    /\b(?:timed? ?out(?![=:]? ?\d| of \d)|deadline exceeded|not found|no such|refused|denied|forbidden|unauthori[sz]ed|invalid|already exists|exceed(?:ed|s|ing)|no space left|out of memory|killed|segmentation fault|unbound variable|undefined|unknown|unreachable|unavailable|unhealthy|not ready|missing|mismatch|unexpected(?:ly)?|violat\w+|insufficient|too many|no match\w*|reset by peer|x509|EOF)\b/i,
     2,
   ],
   [
@@ -32,14 +32,19 @@ const SIGNS: [RegExp, number][] = [
   ],
   // It says that nothing did, or not yet.
   [
-    /\b(?:0|no|without) (?:errors?|fail(?:ed|ures?))\b|\b(?:err(?:or)?s?|fail(?:ed|ures?))"?[=:] ?(?:0\b|<nil>|nil\b|null\b|""|false)|\bas expected\b|\bexpected (?:error|failure)\b(?!.*\b(?:got|but)\b)/i,
+    /\b(?:0|no|without) (?:errors?|fail(?:ed|ures?))\b|\b(?:err(?:or)?s?|fail(?:ed|ures?))"?[=:] ?(?:0\b|<nil>|nil\b|null\b|""|false)|\bas expected\b|^SUCCESS\b|\bmay be ok\b|\bexpected (?:error|failure)\b(?!.*\b(?:got|but)\b)/i,
     -4,
   ],
   [
-    /\b(?:retrying|will retry|trying again|retry in|attempt #?\d+|ignor(?:ed|ing)|skipping|continuing|falling back|non-fatal|deprecated)\b/i,
+    /\b(?:retrying|will retry|trying again|retry in|attempt #?\d+|retries left|ignor(?:ed|ing)|skipping|continuing|falling back|non-fatal|deprecated)\b/i,
     -3,
   ],
   [/^\W{0,3}warn(?:ing)?\b|\blevel=warn/i, -3],
+  // Source code, in a diff or around an error.
+  [
+    /^(?:[+-] {2,}|>? ?\d+ +\| |(?:for|if|elif|except|def|func|return|raise|throw|print|echo)\b[ (].*[:{)";]$)/,
+    -4,
+  ],
   // A field of a dumped object, or advice.
   [
     /^"?[\w./-]+"?: (?:\S+|"[^"]*"),?$(?<!^(?:error|fatal|fail).*)|^(?:Please|Try|See|For more|To (?:see|troubleshoot|debug)|Usage:|If you|Run ')/i,
@@ -47,8 +52,16 @@ const SIGNS: [RegExp, number][] = [
   ],
 ];
 const LEVELS: Record<string, number> = { fatal: 4, error: 2, warning: -2, info: -2, debug: -4 };
+/** It passes on that a command or some tests failed, and leaves the why to an earlier line. */
+const RELAY =
+  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)\W*$|\bFailed: +\d+, Passed|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|job|step) (?:has )?failed\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited/i;
+const DIAGNOSTICS =
+  /^(?:\++ |\W{0,40})(?:dump(?:ing|_)|collect(?:ing|_)\w* ?(?:\w+ ){0,2}(?:logs|artifacts|diagnostics)|gather(?:ing|_)|kind export logs|Post job cleanup)|\bpost-?mortem\b/i;
 const CLEAN_UP =
-  /^(?:\++ |\W{0,4})(?:trap\b|clean(?:ing)?[ _-]?up|tear(?:ing)?[ _-]?down|dump(?:ing|_)|collect(?:ing|_)\w* ?(?:\w+ ){0,2}(?:logs|artifacts|diagnostics)|gather(?:ing|_)|kind (?:export logs|delete)|Post job cleanup|Deleting cluster)/i;
+  /^(?:\++ |\W{0,40})(?:(?:performing |running )?clean(?:ing)?[ _-]?up|tear(?:ing)?[ _-]?down|kind delete|Deleting cluster)/i;
+/** A script that runs this many more commands got over the error. */
+const COMMAND_DISTANCE = 12;
+const LEAST_WEIGHT = 1.5;
 
 /** How much a line, taken alone, sounds like the reason for a failure. */
 export function scoreLine(line: BareLine): number {
@@ -57,10 +70,16 @@ export function scoreLine(line: BareLine): number {
   // Words inside paths, flags and identifiers say nothing.
   const text = line.text
     .slice(0, SCORED_LENGTH)
-    .replace(/(?<=[\w/-][-/_])(?:error|fail|timeout)|--[\w-]+/gi, '');
+    .replace(
+      /(?<=\w[-/_.])(?:error|fail|timeout)\w*(?![\w:])|(?<=\/)(?:error|fail)\w*|\b(?:error|fail)\w*(?=[-_/.]\w)|--[\w-]+/gi,
+      '',
+    );
   let score = LEVELS[line.level ?? ''] ?? 0;
   for (const [sign, weight] of SIGNS) if (sign.test(text)) score += weight;
-  return Math.max(0, score);
+  return Math.max(
+    0,
+    RELAY.test(line.text.slice(-SCORED_LENGTH)) ? Math.min(score, TELLING) : score,
+  );
 }
 
 /** The index of the line that says most, the earliest among equals, or -1. */
@@ -70,42 +89,68 @@ export function mostTelling(lines: BareLine[], least = TELLING): number {
   return scores.indexOf(best);
 }
 
+export function opensDiagnostics({ text }: BareLine): boolean {
+  return DIAGNOSTICS.test(text);
+}
+
+export function opensCleanUp({ text }: BareLine): boolean {
+  return CLEAN_UP.test(text);
+}
+
 /**
- * The index of the line that ended a log, or -1. A program stops soon after its fatal error, so
- * errors count for less the further they lie before the stop, and little in the clean-up after it.
+ * The index of the line that ended a log, or -1. A program stops soon after its fatal error, so an
+ * error counts for less the more work follows it, and little in the clean-up after the stop.
  */
 export function fatalLine(lines: BareLine[]): number {
   const scores = lines.map(scoreLine);
-  const stop = stopOf(lines, scores);
-  let [best, bestWeight] = [-1, 0];
-  for (const [index, score] of scores.entries()) {
-    if (score < 2) continue;
-    const distance = stop - index;
-    const weight = distance < 0 ? score / 4 : score / (1 + Math.log10(1 + distance / 8));
-    if (weight > bestWeight) [best, bestWeight] = [index, weight];
+  const stop = Math.min(scriptStop(lines), announcedStop(lines, scores));
+  const isTraced = lines.some(isEcho);
+  let [best, bestWeight, work, commands] = [-1, 0, 0, 0];
+  for (let index = lines.length - 1; index >= 0; index--) {
+    const [line, score] = [lines[index]!, scores[index]!];
+    const weight = index >= stop ? score / 4 : score / (1 + Math.log10(1 + work / 8));
+    // Far from the end, only an outright error beats the last thing said.
+    const counts = weight >= LEAST_WEIGHT || (score > TELLING && index < stop);
+    if (counts && weight >= bestWeight && !(isTraced && index >= stop))
+      [best, bestWeight] = [index, weight];
+    if (index >= stop) continue;
+    if (isEcho(line) && !/^\++ (?:exit|return|echo|printf|local|\w+=|'?\[)/.test(line.text))
+      commands++;
+    if (commands > COMMAND_DISTANCE) break;
+    if (score === 0 && line.level !== 'error' && !isStack(line) && !isWrapper(line))
+      work += isEcho(line) ? 4 : 1;
   }
   return best;
 }
 
-/** Where the work ended: at the last wrapper's chain, or at the clean-up that an error set off. */
-function stopOf(lines: BareLine[], scores: number[]): number {
-  const followsError = (index: number): boolean =>
-    scores.slice(Math.max(0, index - 6), index).some((score) => score >= TELLING);
-  const cleanUp = lines.findIndex((line, index) => CLEAN_UP.test(line.text) && followsError(index));
-  const wrapper = lines.findIndex(
-    (line, index) => isWrapper(line) && !line.text.includes('(ignored)') && followsError(index),
+/** Where a traced script's `trap` took over, or its length. */
+export function scriptStop(lines: BareLine[]): number {
+  const trap = lines.findLast(
+    (line) =>
+      isEcho(line) &&
+      /^\++ trap \S.* (?:EXIT|ERR|0)\b/.test(line.text) &&
+      !/ trap (?:-|'') /.test(line.text),
   );
-  const stops = [cleanUp, wrapper].filter((index) => index >= 0);
-  return Math.min(lines.length, ...stops);
+  const handler =
+    trap && /^\++ trap (?:-- )?['"]?([\w./-]+(?: [a-z][\w-]*(?=.*['"]))?)/.exec(trap.text)?.[1];
+  const stop = handler
+    ? lines.findLastIndex(
+        (line) => isEcho(line) && line.text.replace(/^\++ /, '').startsWith(handler),
+      )
+    : -1;
+  return trap && stop > lines.indexOf(trap) ? stop : lines.length;
 }
 
-/** Under `set -e` a command may fail without a word. `set -x` then shows which one it was. */
-export function lastCommand(lines: BareLine[]): BareLine | undefined {
-  const commands = lines.filter(isEcho);
-  const cleanUp = commands.findLastIndex(
-    ({ text }) => CLEAN_UP.test(text) && !/^\++ trap/.test(text),
-  );
-  return commands
-    .slice(0, cleanUp > 0 ? cleanUp : undefined)
-    .findLast(({ text }) => !/^\++ (?:exit|return|set|trap|local|export|true|\w+=\S*$)/.test(text));
+/** Where make gave up, or an error set off the gathering of logs or the clean-up. */
+function announcedStop(lines: BareLine[], scores: number[]): number {
+  const stop = lines.findIndex((line, index) => {
+    // Jobs also begin by clearing away what may not be there.
+    const isLate = index > lines.length / 2;
+    const isStop =
+      opensDiagnostics(line) ||
+      (isLate && opensCleanUp(line)) ||
+      /^g?make.{0,4}: \*\*\* (?!.*ignored)/.test(line.text);
+    return isStop && scores.slice(Math.max(0, index - 6), index).some((score) => score >= TELLING);
+  });
+  return stop < 0 ? lines.length : stop;
 }
