@@ -1,5 +1,7 @@
 import type { ColumnStore } from '../../../src/core/store/column-store';
+import { passageText } from '../../../src/core/formats/documents';
 
+const PASSAGES = new Set(['failure', 'output']);
 const PLACES = new Set(['id', 'file', 'line', 'path', 'text', 'prefixLine']);
 
 /** What was made of a file, less where in it each thing lies. */
@@ -15,6 +17,8 @@ export async function readingOf(store: ColumnStore, file: string) {
     documents: documents.filter((document) => document.file === file),
   };
   return JSON.parse(
-    JSON.stringify(reading, (key, value) => (PLACES.has(key) ? undefined : value)),
+    JSON.stringify(reading, (key, value) =>
+      PLACES.has(key) ? undefined : PASSAGES.has(key) ? passageText(value) : value,
+    ),
   ) as typeof reading;
 }

@@ -135,6 +135,24 @@ export const SAMPLES: Sample[] = [
     jsonLines((n) => ({ Time: iso(n), ...goEvents[n - 1], Package: 'shop', Test: 'TestSync' })),
   ),
   whole(
+    'ginkgo',
+    'ginkgo.json',
+    indented([
+      {
+        SuitePath: '/ci/e2e',
+        SuiteDescription: 'Shop',
+        SpecReports: [
+          {
+            LeafNodeType: 'It',
+            LeafNodeText: 'syncs',
+            State: 'failed',
+            Failure: { Message: 'no pod' },
+          },
+        ],
+      },
+    ]),
+  ),
+  whole(
     'pytest',
     'report.json',
     indented({

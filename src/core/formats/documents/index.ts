@@ -30,7 +30,7 @@ export const documentFormats: Format[] = [
   ignoringColour(jobFormat),
   ignoringColour(intervalsFormat),
   goTestFormat,
-  ginkgoJsonFormat,
+  ignoringColour(ginkgoJsonFormat),
   ignoringColour(pytestFormat),
   clusterDumpFormat,
   ...resourceFormats.map(ignoringColour),

@@ -5,7 +5,7 @@ import { type ConsoleLine, type ConsoleReader, type Dialect, Transcript } from '
 
 const FRAME = /^=== (RUN|PAUSE|CONT|NAME)(?: +(\S+))?$/;
 /** Output with no line end of its own runs into the verdict. */
-const VERDICT = /--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)(?:s| seconds)\)$/;
+const VERDICT = /--- (PASS|FAIL|SKIP): (\S+)(?: \(([\d.]+)(?:s| seconds)\))?$/;
 const GOTESTSUM_VERDICT =
   /^(=== )?(PASS|FAIL|SKIP):? (?:(\S+?)[ .])??((?:Test|Example|Fuzz|kuttl|chainsaw)\S*)(?: \(re-run \d+\))? \((?:([\d.]+)s|unknown|panic)\)$/;
 const PACKAGE = /^(ok|FAIL)\s+(\S+)\s+(?:([\d.]+)s|\(cached\)|\[(build|setup) failed\])/;
@@ -49,12 +49,13 @@ class GoTestReader implements ConsoleReader {
   push(line: ConsoleLine): void {
     const { text } = line;
     const frame = FRAME.exec(text);
-    const verdict = VERDICT.exec(text);
+    const verdict = VERDICT.exec(text.slice(-1000));
     const summary = GOTESTSUM_VERDICT.exec(text);
     const ending = PACKAGE.exec(text);
     const built = this.running.size === 0 ? BUILD_HEADING.exec(text)?.[1] : undefined;
     if (frame) this.readFrame(frame[1] ?? '', frame[2] ?? '', line);
-    else if (verdict) this.readVerdict(verdict[1]!, verdict[2]!, verdict[3], line);
+    else if (verdict && (verdict[3] || verdict[2]!.startsWith('Benchmark')))
+      this.readVerdict(verdict[1]!, verdict[2]!, verdict[3], line);
     else if (summary) this.readSummary(summary, line);
     else if (ending) this.endPackage(ending, line);
     else if (END_OF_OUTPUT.test(text)) this.output = null;
@@ -110,21 +111,24 @@ class GoTestReader implements ConsoleReader {
     this.resume();
     const indent = text.length - text.trimStart().length;
     // Without -v, what a test wrote to stdout, and a race that it ran into, precede its verdict.
-    const stray = indent === 0 && word === 'FAIL' ? this.strayOutput() : new Transcript();
+    const stray = indent === 0 && word === 'FAIL' ? this.strayOutput(name) : new Transcript();
     const { start = null, output = stray } = this.running.get(name) ?? {};
     this.running.delete(name);
-    this.output = output;
+    this.output = name.startsWith('Benchmark') ? null : output;
     const durationSec = seconds ? Number(seconds) : undefined;
     const timing = timingFrom(start, time, durationSec ?? 0);
     const attempt = { file: this.file, line, name, outcome: OUTCOMES[word]!, durationSec, timing };
     this.finished.push({ attempt, output });
   }
 
-  private strayOutput(): Transcript {
+  private strayOutput(name: string): Transcript {
     const { lines } = this.unclaimed;
-    const from = lines.findIndex(({ text }) => /^WARNING: DATA RACE|Running Suite: /.test(text));
+    const from = lines.findIndex(
+      ({ text }) => text === name || /^WARNING: DATA RACE|Running Suite: /.test(text),
+    );
     const output = new Transcript();
-    for (const line of from < 0 ? [] : lines.slice(from)) output.push(line);
+    for (const line of from < 0 ? [] : lines.slice(from).filter(({ text }) => text !== name))
+      output.push(line);
     this.unclaimed = new Transcript();
     return output;
   }
@@ -245,10 +249,11 @@ export const goTest: Dialect = {
     '=== FAIL: ',
     'panic: test timed out',
     'FAIL\t',
+    'FAIL    ',
     ' [build failed]',
     ' [setup failed]',
   ],
   marker:
-    /^\s*--- (?:PASS|FAIL): \S+ \(|^=== FAIL: |^panic: test timed out|^FAIL\s+\S+\s+(?:[\d.]+s|\[(?:build|setup) failed\])$/,
+    /--- (?:PASS|FAIL): \S+ \(\d|^=== FAIL: |^panic: test timed out|^FAIL\s+\S+\s+(?:[\d.]+s|\[(?:build|setup) failed\])$/,
   open: (file) => new GoTestReader(file.path),
 };

@@ -55,9 +55,14 @@ async function readConsole(store: Store, path: string, dialects: Dialect[]): Pro
 
 function linesOf({ message, line, time, flags, level }: FullRecord): ConsoleLine[] {
   return message.split('\n').map((text, index) => ({
-    text: text.slice(0, MAX_LINE_LENGTH).replace(ELAPSED, '').trimEnd(),
+    text: withoutMiddle(text).replace(ELAPSED, '').trimEnd(),
     line: line + index,
     level: index === 0 ? level : undefined,
     time: flags & Flag.borrowedTime ? null : time,
   }));
+}
+
+function withoutMiddle(text: string): string {
+  const half = MAX_LINE_LENGTH / 2;
+  return text.length > MAX_LINE_LENGTH ? `${text.slice(0, half - 3)} … ${text.slice(-half)}` : text;
 }

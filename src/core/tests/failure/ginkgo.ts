@@ -7,7 +7,7 @@ import { isStack } from './noise';
 const VERDICT =
   /^\[(FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED)\](?: |$)(?!in \[|\[[\d.]+ seconds\])/;
 const SITE = /^In \[\w[^\]]{0,40}\] at: /;
-const ORIGIN_VERDICT = /^(?:fail \[\S{1,400}:\d+\]|flake): ?/;
+const ORIGIN_VERDICT = /^(?:\{ +)?(?:fail \[\S{1,400}:\d+\]|flake): ?/;
 const BLOCK_END =
   /^-{30}$|^(?:< Exit|> Enter) \[|^Full Stack Trace$|^There were additional failures|^(?:failed|flaked): \(|^Ginkgo exit error/;
 

@@ -10,7 +10,7 @@ import { quoteMessage } from './message';
 import { isProgress, isScaffolding } from './noise';
 import { opensCleanUp, opensDiagnostics, scoreLine } from './rank';
 
-const COMPILE_ERROR = /^(?:vet: )?\S{1,400}\.(?:go|s|c):\d+:\d+: \S/;
+const COMPILE_ERROR = /^(?:vet: )?\S{1,400}\.(?:go|s|c):\d+(?::\d+)?: \S/;
 const TESTIFY_FIELD = /^(Error Trace|Error|Test|Messages):(?:\s+|$)/;
 const FAIL_MARK = /^🔴 FAIL:\s*/u;
 

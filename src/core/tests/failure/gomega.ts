@@ -1,6 +1,7 @@
 import { shorten } from '../../model/text';
 import { maskSecrets } from '../../model/secrets';
 import type { BareLine } from './lines';
+import { isStack } from './noise';
 
 const VALUE = /^<(.{1,200}?)(?: \| [^>]{1,60})?>:(?: |$)/;
 const ERROR_OPENING =
@@ -40,7 +41,7 @@ export function withoutErrorDump(block: BareLine[]): BareLine[] {
     ({ text }) => text !== '' && !said[0]!.text.includes(text),
   );
   const isRepeated = notes.some(({ text }) => text.includes(said[0]!.text));
-  return [...notes, ...said.slice(isRepeated ? 1 : 0)];
+  return isRepeated ? [...notes, ...said.slice(1)] : [...closed(notes, ':'), ...said];
 }
 
 /** `Expected`, a value, `to equal` and a value become one line, and a dumped object its type. */
@@ -69,7 +70,14 @@ export function withMatcherOnOneLine(block: BareLine[]): BareLine[] {
     }
   }
   const matcher = { ...block[opening]!, text: words.join(' '), followsBlank: false };
-  return [...block.slice(0, opening), matcher, ...block.slice(index)];
+  return [...closed(block.slice(0, opening), '.'), matcher, ...block.slice(index)];
+}
+
+/** Ends a test's own note, so that it does not run into what Gomega adds. */
+function closed(notes: BareLine[], mark: string): BareLine[] {
+  const last = notes.at(-1);
+  if (!last || isStack(last) || /[.:!?]$/.test(last.text)) return notes;
+  return [...notes.slice(0, -1), { ...last, text: last.text + mark }];
 }
 
 function continuesValue({ text, indent }: BareLine, valueIndent: number): boolean {
@@ -79,6 +87,16 @@ function continuesValue({ text, indent }: BareLine, valueIndent: number): boolea
 function describeValue([first = '', ...rest]: string[]): string {
   const [label = '', type = ''] = VALUE.exec(first) ?? [];
   const value = [first.slice(label.length), ...rest.slice(0, 50)].join(' ').trim();
+  const error = /err/i.test(type) ? errorText(value) : undefined;
+  if (error) return `<${type}>: ${error}`;
   const isObject = /\b(?:ObjectMeta|TypeMeta|metadata"?):/.test(value);
-  return isObject ? `<${type}>` : `<${type}>: ${shorten(maskSecrets(value), MAX_VALUE_LENGTH)}`;
+  return isObject
+    ? `<${type}>`
+    : `<${type}>: ${shorten(maskSecrets(value), MAX_VALUE_LENGTH) || '""'}`;
+}
+
+/** Newer versions print an error's text before its fields. */
+function errorText(value: string): string | undefined {
+  if (!value.startsWith('{')) return value.split(/ \{(?: |\w+: )/)[0];
+  return /\b(?:s|msg|Message): "((?:[^"\\]|\\.)+)"/.exec(value)?.[1]?.replace(/\\"/g, '"');
 }

@@ -10,6 +10,7 @@ import { quoteMessage } from './message';
 import { isEcho, isProgress, isScaffolding, isWrapper } from './noise';
 import { namedObjects } from './objects';
 import { readPytest, readTraceback } from './python';
+import { scoreLine } from './rank';
 import { scriptedReaders } from './scripted';
 
 export type { TextLine } from './lines';
@@ -24,7 +25,7 @@ export interface Explanation {
 const READERS = [...ginkgoReaders, ...goReaders, ...scriptedReaders, readPytest];
 const MAX_LINES = 20_000;
 const MAX_STATEMENT_LENGTH = 4000;
-/** A failure's text with more lines than this before any stack is a log, not a message. */
+/** A longer text is a log, unless it opens with an error or a heading. */
 const MAX_MESSAGE_LINES = 12;
 
 /**
@@ -60,7 +61,9 @@ export function explainFailure(
 
 /** A spec's output is mostly about other things, so even a bare exit status is its reason. */
 function onlyRelays({ at, parts }: Quote, lines: BareLine[]): boolean {
-  const isSpec = lines.some(({ text }) => /^(?:\[FAILED\]|Unexpected error:|Expected success)/.test(text));
+  const isSpec = lines.some(({ text }) =>
+    /^(?:\[FAILED\]|Unexpected error:|Expected success)/.test(text),
+  );
   return isWrapper(at) && parts.length === 1 && !isSpec;
 }
 
@@ -93,7 +96,7 @@ function quoteWhole(lines: BareLine[]): Quote | null {
     /^(?:[\w$]+\.)*\w*(?:Error|Exception|Failure)\b/.test(said[0]?.text ?? '') ||
     /\.go:\d+$/.test(lines[0]?.text ?? '');
   const isLog =
-    said.length > MAX_MESSAGE_LINES ||
+    (said.length > MAX_MESSAGE_LINES && !said[1]!.followsBlank && scoreLine(said[0]!) < 2) ||
     said.some(isEcho) ||
     said.slice(0, 1).some(isProgress) ||
     said.slice(1).some(isWrapper);

@@ -59,7 +59,9 @@ export function bareLines(lines: readonly TextLine[]): BareLine[] {
     wasBlank = whole === '';
     if (wasBlank) continue;
     const trimmed = whole.trimStart();
-    let text = trimmed.replace(GO_ENTRY, '');
+    // The compiler's errors look the same, but are not indented.
+    const isCompiler = whole === trimmed && /^# \S+(?: \[\S+\])?$/.test(bare.at(-1)?.text ?? '');
+    let text = isCompiler ? trimmed : trimmed.replace(GO_ENTRY, '');
     const opensEntry = text !== trimmed;
     for (const stamp of STAMPS) text = text.replace(stamp, '');
     text = text.replace(MARGIN, '');

@@ -11,10 +11,16 @@ export function quoteFatalLine(lines: BareLine[]): Quote | null {
   const at = lines[index];
   if (!at) return null;
   const indented = indentedBlockAt(lines, index);
-  const isUnfinished = at.text.endsWith(':') && indented.length === 1;
-  return quoteMessage(
-    isUnfinished ? lines.slice(index, index + 2).filter((line) => !isEcho(line)) : indented,
-  );
+  const next = lines[index + indented.length];
+  const goesOn = next && !isEcho(next) && indented.length === 1 && at.text.endsWith(':');
+  // Source code under a compiler's error is indented too.
+  const block = goesOn ? [at, next] : /:\d+:\d+: /.test(at.text) ? [at] : indented;
+  const quote = quoteMessage(block);
+  const causes = next?.text === 'Caused by:' ? indentedBlockAt(lines, index + indented.length) : [];
+  const cause = causes.findLast(({ text }) => /^\d+: \D/.test(text)) ?? causes[1];
+  return quote && cause
+    ? { ...quote, parts: [...quote.parts, 'Caused by:', cause.text.replace(/^\d+: /, '')] }
+    : quote;
 }
 
 /** Under `set -e` a command may fail without a word. `set -x` then shows which one it was. */

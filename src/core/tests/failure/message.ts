@@ -64,6 +64,8 @@ function openingLines(said: BareLine[]): BareLine[] {
     if (DUMPED_VALUE.test(line.text)) break;
     const isNeeded = UNFINISHED.test(opening.at(-1)!.text);
     const isMatcher = /^(?:Expected\b|(?:expected|actual|Received|but) *:)/.test(line.text);
+    // A heading such as `3 checks failed` leaves its point to the next paragraph.
+    const isHeading = opening.length === 1 && length < 100 && /^\W*\d+ /.test(opening[0]!.text);
     const isAside =
       line.followsBlank ||
       isProgress(line) ||
@@ -71,7 +73,13 @@ function openingLines(said: BareLine[]): BareLine[] {
       isWrapper(line) ||
       /^[|*[]|^(?:---|\+\+\+|@@) /.test(line.text);
     length += line.text.length;
-    if (!isNeeded && !isMatcher && (isAside || length > ENOUGH_LENGTH || isDumped(line))) break;
+    if (
+      !isNeeded &&
+      !isMatcher &&
+      !isHeading &&
+      (isAside || length > ENOUGH_LENGTH || isDumped(line))
+    )
+      break;
     opening.push(line);
   }
   return opening;

@@ -16,7 +16,7 @@ const STACK = anyOf([
 const FRAMING = anyOf(
   [
     /^\/\S+$/,
- /^\W{0,6}(?:Test\S*|Subtest) (?:FAILED|failed)(?: at \d| in \d|: (?:start|end) of|\W*$)/,
+    /^\W{0,6}(?:Test\S*|Subtest) (?:FAILED|failed)(?: at \d| in \d|: (?:start|end) of|\W*$)/,
     /^[^\p{L}\p{N}]*$/u,
     /^=== (?:RUN|PAUSE|CONT|NAME|FAIL:|SKIP:|Failed)|^--- (?:PASS|FAIL|SKIP): |^(?:PASS|FAIL|Failed|failed|FAILED)$|^(?:ok|FAIL|\?)\s+\S+\s+[\d([]/,
     /^(?:> Enter|< Exit) \[|^In \[\w[^\]]{0,40}\] at: |^\[[A-Z]+\] in \[|^(?:<< )?Timeline(?: >>)?$|^\[(?:It|(?:Just)?(?:Before|After)\w+|DeferCleanup[^\]]{0,12})\] /,

@@ -13,9 +13,10 @@ const SIGNS: [RegExp, number][] = [
   ],
   [/^(?:Caused by: )?(?:[\w$]+\.)*\w*(?:Error|Exception|Failure|Expired)(?: \[\w+\]| )?: \S/, 3],
   [
-    /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|^\S{1,300}\.\w{1,4}:\d+:\d+: (?!warning|note)|\bFAILED! =>/,
+    /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|\bFAILED! =>/,
     3,
   ],
+  [/[\]a-z] (?:Error|ERROR|FATAL): \S/, 1],
   // It says that something went wrong.
   [
     /\b(?:fail(?:ed|s|ure)?|errors?|err|unable to|cannot|can't|could(?: not|n't)|did(?: not|n't)|does(?: not|n't)|(?:is|was|are|were|has|had|have)(?: not|n't)|never|gave up|giving up|aborting)\b/i,
@@ -36,13 +37,13 @@ const SIGNS: [RegExp, number][] = [
     -4,
   ],
   [
-    /\b(?:retrying|will retry|trying again|retry in|attempt #?\d+|retries left|ignor(?:ed|ing)|skipping|continuing|falling back|non-fatal|deprecated)\b/i,
+    /\b(?:retrying|will retry|trying again|retry in|attempt [#(]?\d+|retries left|ignor(?:ed|ing)|skipping|continuing|falling back|non-fatal|deprecated)\b/i,
     -3,
   ],
   [/^\W{0,3}warn(?:ing)?\b|\blevel=warn/i, -3],
   // Source code, in a diff or around an error.
   [
-    /^(?:[+-] {2,}|>? ?\d+ +\| |(?:for|if|elif|except|def|func|return|raise|throw|print|echo)\b[ (].*[:{)";]$)/,
+    /^(?:[+-] {2,}|# |>? ?\d+ +\| |(?:for|if|elif|except|def|func|return|raise|throw|print|echo)\b[ (].*[:{)";]$)/,
     -4,
   ],
   // A field of a dumped object, or advice.
@@ -54,7 +55,11 @@ const SIGNS: [RegExp, number][] = [
 const LEVELS: Record<string, number> = { fatal: 4, error: 2, warning: -2, info: -2, debug: -4 };
 /** It passes on that a command or some tests failed, and leaves the why to an earlier line. */
 const RELAY =
-  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)\W*$|\bFailed: +\d+, Passed|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|job|step) (?:has )?failed\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited/i;
+  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)\W*$|\bFailed: +\d+, Passed|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|job|step) (?:has )?failed(?: in [\w. ]{1,12})?\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited|\b(?:check|see) (?:the )?(?:logs?|output|errors?) above|\btoo many (?:retries|attempts)\b|^Failed to compile|^Execution failed for task|^> Task \S+ FAILED|^Make command failed/i;
+const COMPILE_ERROR =
+  /^(?:e: )?\S{1,400}\.\w{1,6}(?::\d+:\d+|\(\d+(?:,\d+)?\)):? (?:- )?(?!warning|note)\S/;
+/** A relay is the reason only if nothing near it says more. */
+const RELAY_SCORE = 1.5;
 const DIAGNOSTICS =
   /^(?:\++ |\W{0,40})(?:dump(?:ing|_)|collect(?:ing|_)\w* ?(?:\w+ ){0,2}(?:logs|artifacts|diagnostics)|gather(?:ing|_)|kind export logs|Post job cleanup)|\bpost-?mortem\b/i;
 const CLEAN_UP =
@@ -75,11 +80,9 @@ export function scoreLine(line: BareLine): number {
       '',
     );
   let score = LEVELS[line.level ?? ''] ?? 0;
+  if (COMPILE_ERROR.test(text)) score += TELLING;
   for (const [sign, weight] of SIGNS) if (sign.test(text)) score += weight;
-  return Math.max(
-    0,
-    RELAY.test(line.text.slice(-SCORED_LENGTH)) ? Math.min(score, TELLING) : score,
-  );
+  return Math.max(0, isRelay(line) ? Math.min(score, TELLING) : score);
 }
 
 /** The index of the line that says most, the earliest among equals, or -1. */
@@ -108,9 +111,10 @@ export function fatalLine(lines: BareLine[]): number {
   let [best, bestWeight, work, commands] = [-1, 0, 0, 0];
   for (let index = lines.length - 1; index >= 0; index--) {
     const [line, score] = [lines[index]!, scores[index]!];
-    const weight = index >= stop ? score / 4 : score / (1 + Math.log10(1 + work / 8));
+    const own = score > 0 && isRelay(line) ? RELAY_SCORE : score;
+    const weight = index >= stop ? own / 4 : own / (1 + Math.log10(1 + work / 8));
     // Far from the end, only an outright error beats the last thing said.
-    const counts = weight >= LEAST_WEIGHT || (score > TELLING && index < stop);
+    const counts = weight >= LEAST_WEIGHT || (own >= TELLING && index < stop);
     if (counts && weight >= bestWeight && !(isTraced && index >= stop))
       [best, bestWeight] = [index, weight];
     if (index >= stop) continue;
@@ -120,7 +124,21 @@ export function fatalLine(lines: BareLine[]): number {
     if (score === 0 && line.level !== 'error' && !isStack(line) && !isWrapper(line))
       work += isEcho(line) ? 4 : 1;
   }
-  return best;
+  return best >= 0 && COMPILE_ERROR.test(lines[best]!.text) ? firstCompileError(lines, best) : best;
+}
+
+/** A compiler's later errors tend to follow from its first. */
+function firstCompileError(lines: BareLine[], index: number): number {
+  let first = index;
+  for (let above = index - 1; above >= Math.max(0, first - 30); above--) {
+    if (COMPILE_ERROR.test(lines[above]!.text) && scoreLine(lines[above]!) >= TELLING)
+      first = above;
+  }
+  return first;
+}
+
+function isRelay({ text }: BareLine): boolean {
+  return RELAY.test(text.slice(-SCORED_LENGTH));
 }
 
 /** Where a traced script's `trap` took over, or its length. */

@@ -3,6 +3,7 @@ import type { Format, FormatInput, Sink } from '../../format';
 import { listAt, numberAt } from '../data';
 import { type Item, tryParseItem } from '../syntax';
 import { JsonSplitter } from '../syntax/json-splitter';
+import { openingOf } from '../syntax/opening';
 import { JsonLines, OutputAllowance, type Passage, passageOnLine } from './passages';
 import {
   type Outcome,
@@ -43,7 +44,7 @@ function specName(spec: unknown): string {
 /** Spelt as on Ginkgo's console, so that one reader serves both. */
 function describeFailure(state: string, failure: unknown, line: number): Passage[] {
   const location = valueAt(failure, 'Location');
-  const place = `${stringAt(location, 'FileName')}:${numberAt(location, 'LineNumber')}`;
+  const place = [stringAt(location, 'FileName'), numberAt(location, 'LineNumber')].join(':');
   const lines = [
     `[${state.toUpperCase()}] ${stringAt(failure, 'Message') ?? ''}`,
     `In [${stringAt(failure, 'FailureNodeType') ?? 'It'}] at: ${place}`,
@@ -137,7 +138,10 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
   try {
     for await (const { bytes, offset } of input.lines()) {
       // Without the opening bracket each suite stands alone, and its specs are its items.
-      let from = suites.length === 0 ? bytes.indexOf('[') + 1 : 0;
+      const bracket =
+        suites.length === 0 ? bytes.lastIndexOf('[', bytes.indexOf('"SuitePath"')) : -1;
+      if (bracket > 0) splitter.write(bytes.subarray(0, bracket), offset);
+      let from = bracket + 1;
       for (let at = bytes.indexOf(SUITE_KEY); at >= 0; at = bytes.indexOf(SUITE_KEY, at + 1)) {
         splitter.write(bytes.subarray(from, at), offset + from);
         from = at;
@@ -159,6 +163,6 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
 /** What `ginkgo --json-report` writes. */
 export const ginkgoJsonFormat: Format = {
   name: 'ginkgo',
-  recognises: (head) => OPENING.test(head.text),
+  recognises: (head) => OPENING.test(openingOf(head)?.text ?? ''),
   read,
 };
