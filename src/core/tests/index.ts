@@ -16,16 +16,17 @@ const STATUS_ORDER: TestStatus[] = ['failed', 'flaky', 'passed', 'skipped'];
 /** Every test and failed CI step that the run tells of, once each, failures first. */
 export async function collectTests(store: Store): Promise<RunTest[]> {
   const junitFiles = new Set(store.files.filter((f) => f.format === 'junit').map((f) => f.path));
-  const reported = foldRetries(reportedAttempts(store));
+  const reported = withoutParents(foldRetries(reportedAttempts(store)));
   const echoes = [
     ...reported.filter(({ file }) => !junitFiles.has(file)),
-    ...foldRetries(await consoleAttempts(store)),
+    ...withoutParents(foldRetries(await consoleAttempts(store))),
     ...foldRetries(intervalAttempts(store)),
   ];
   const tests = mergeEchoes(
     reported.filter(({ file }) => junitFiles.has(file)),
     echoes,
   );
+  // The Go test that runs a Ginkgo suite may lie in another file than its specs.
   return withoutParents(tests)
     .sort((a, b) => rank(a) - rank(b))
     .map(toResult);

@@ -8,7 +8,11 @@ const testsOf = async (files) => collectTests((await openFiles(files)).store);
 const verdicts = (tests) => tests.map(({ name, status, reason }) => [name, status, reason?.text]);
 const events = (...rows) =>
   rows
-    .map((row) => (typeof row === 'string' ? row : JSON.stringify({ Package: 'shop', ...row })))
+    .map((row) =>
+      typeof row === 'string'
+        ? row
+        : JSON.stringify({ ...row, Package: row.ImportPath ? undefined : 'shop' }),
+    )
     .join('\n');
 
 test.each([
@@ -121,10 +125,10 @@ test.each([
   [
     'does not build, in JSON',
     events(
-      { ImportPath: 'shop', Package: undefined, Action: 'build-output', Output: '# shop\n' },
+      { ImportPath: 'shop', Action: 'build-output', Output: '# shop\n' },
       {
         ImportPath: 'shop',
-        Package: undefined,
+
         Action: 'build-output',
         Output: './cart.go:4:2: undefined: tax\n',
       },

@@ -42,6 +42,7 @@ class GoTestReader implements ConsoleReader {
   private crash: { output: Transcript; culprit: Finished | undefined; running: string[] } | null =
     null;
   private readonly builds = new Map<string, Transcript>();
+  private readonly verdicts = new Map<string, { output: Transcript; isRepeated: boolean }>();
   private lastBuild: Transcript | undefined;
 
   constructor(private readonly file: string) {}
@@ -119,6 +120,7 @@ class GoTestReader implements ConsoleReader {
     const timing = timingFrom(start, time, durationSec ?? 0);
     const attempt = { file: this.file, line, name, outcome: OUTCOMES[word]!, durationSec, timing };
     this.finished.push({ attempt, output });
+    this.verdicts.set(verdictKey(word, name, seconds), { output, isRepeated: false });
   }
 
   private strayOutput(name: string): Transcript {
@@ -139,17 +141,17 @@ class GoTestReader implements ConsoleReader {
     line: ConsoleLine,
   ): void {
     if (isRecap && this.crash) this.endPackage([], line);
-    const isSame = ({ name: other, outcome, durationSec }: Attempt): boolean =>
-      other === name && outcome === OUTCOMES[word] && (!seconds || durationSec === Number(seconds));
-    const told = isRecap
-      ? [...this.attempts, ...this.finished.map(({ attempt }) => attempt)]
-      : this.finished.slice(-50).map(({ attempt }) => attempt);
-    if (told.some(isSame)) {
+    const key = verdictKey(word, name, seconds);
+    const earlier = this.verdicts.get(key);
+    if (earlier && (isRecap || !earlier.isRepeated)) {
       this.resume();
-      this.output = new Transcript();
+      earlier.isRepeated = true;
+      const isSilent = isRecap && earlier.output.lines.length === 0;
+      this.output = isSilent ? earlier.output : new Transcript();
       return;
     }
     this.readVerdict(word, name, seconds, isRecap ? { ...line, time: null } : line);
+    this.verdicts.get(key)!.isRepeated = true;
     if (folder && folder !== '.') this.finished.at(-1)!.attempt.classname = folder;
     if (!isRecap) this.output = null;
   }
@@ -206,6 +208,7 @@ class GoTestReader implements ConsoleReader {
         output = new Transcript(),
       } = this.running.get(name) ?? {};
       for (const each of crash) output.push(each);
+      this.verdicts.set(verdictKey('FAIL', name), { output, isRepeated: false });
       const timing = timingOf(start, crash[0]?.time ?? last?.time, undefined);
       this.finished.push({
         attempt: { file: this.file, line, name, outcome: 'failed', timing },
@@ -233,6 +236,10 @@ class GoTestReader implements ConsoleReader {
       ...account,
     });
   }
+}
+
+function verdictKey(word: string, name: string, seconds = ''): string {
+  return `${word} ${name} ${Number(seconds)}`;
 }
 
 /** Go holds back a subtest's verdict until its parent ends, and at times a whole package's output. */
