@@ -13,7 +13,7 @@ const PLAIN_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 export class Unavailable extends Error {}
 
 /** Runs a whole process. `peakBytes` adds up the peaks of it and its children, if they are Node. */
-export function timed(command, args, env = {}) {
+export function timed(command, args, { env = {}, exitCode = 0 } = {}) {
   return inTempDir((dir) => {
     const memoryFile = path.join(dir, 'memory');
     fs.writeFileSync(memoryFile, '');
@@ -27,15 +27,19 @@ export function timed(command, args, env = {}) {
     });
     const seconds = (performance.now() - started) / 1000;
     if (error?.code === 'ENOENT') throw new Unavailable(`${command} is not installed`);
-    if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed: ${error ?? stderr}`);
+    if (status !== exitCode)
+      throw new Error(`${command} ${args.join(' ')} failed: ${error ?? stderr}`);
     const peaks = fs.readFileSync(memoryFile, 'utf8').split('\n').map(Number);
-    return { seconds, stdout, peakBytes: peaks.reduce((a, b) => a + b) };
+    return { seconds, stdout, stderr, peakBytes: peaks.reduce((a, b) => a + b) };
   });
 }
 
+export function inquest(args, options) {
+  return timed(process.execPath, [path.join(DIST, 'cli.js'), ...args], options);
+}
+
 export function triage(run, cacheDir) {
-  const args = ['triage', run, '--format', 'json', '--cache-dir', cacheDir];
-  const result = timed(process.execPath, [path.join(DIST, 'cli.js'), ...args]);
+  const result = inquest(['triage', run, '--format', 'json', '--cache-dir', cacheDir]);
   const { files } = JSON.parse(result.stdout);
   return { ...result, records: files.reduce((total, file) => total + file.records, 0) };
 }
@@ -51,7 +55,9 @@ export function runProbe(name, args) {
     const outfile = path.join(dir, 'probe.cjs');
     const entryPoints = [path.join(import.meta.dirname, 'probes', name)];
     buildSync({ entryPoints, outfile, bundle: true, platform: 'node', logLevel: 'error' });
-    return JSON.parse(timed(process.execPath, [outfile, ...args], { INQUEST_ASSETS: DIST }).stdout);
+    return JSON.parse(
+      timed(process.execPath, [outfile, ...args], { env: { INQUEST_ASSETS: DIST } }).stdout,
+    );
   });
 }
 

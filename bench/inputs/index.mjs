@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { auditLines } from './audit-lines.mjs';
 import { NODES, START } from './cluster.mjs';
+import { logsWithOneBanner, oneLineLogs, smallLogs } from './small-files.mjs';
 import { journalLines, klogLines } from './text-lines.mjs';
 
 export const GB = 1e9;
@@ -40,6 +41,10 @@ export function createInputs(scale) {
     ),
     journal: input('journal', [{ name: 'journal.log', lines: () => journalLines(2), bytes: GB }]),
     klog: input('klog', [{ name: 'kubelet.log', lines: () => klogLines(3), bytes: GB }]),
+    smallLogs: (count) => generated(`small-logs-${count}`, smallLogs(count * scale), scale),
+    logsWithOneBanner: (count) =>
+      generated(`banner-${count}`, logsWithOneBanner(count * scale), scale),
+    oneLineLogs: (count) => generated(`one-line-${count}`, oneLineLogs(count), 1),
   };
 }
 
@@ -57,6 +62,14 @@ async function generated(name, files, scale) {
   fs.mkdirSync(dir, { recursive: true });
   const input = { version, dir, files: paths, bytes: 0, records: 0 };
   for (const [index, file] of files.entries()) {
+    if (file.text) {
+      const text = file.text();
+      fs.mkdirSync(path.dirname(paths[index]), { recursive: true });
+      fs.writeFileSync(paths[index], text);
+      input.bytes += text.length;
+      input.records += text.split('\n').length - 1;
+      continue;
+    }
     await pipeline(
       chunks(file.lines(), file.bytes * scale, input),
       ...(file.name.endsWith('.gz') ? [createGzip()] : []),

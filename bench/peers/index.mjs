@@ -16,9 +16,15 @@ export function duckdb(files) {
 /** Asks only for the number of lines, which lnav knows once it has indexed the file. */
 export function lnav(file) {
   const args = ['-n', '-c', ';SELECT lines FROM lnav_file', '-c', ':write-csv-to -', file];
-  return counted(inTempDir((home) => timed('lnav', args, { HOME: home, XDG_CONFIG_HOME: home })));
+  return counted(
+    inTempDir((home) => timed('lnav', args, { env: { HOME: home, XDG_CONFIG_HOME: home } })),
+  );
 }
 
-function counted(result) {
+export function ripgrep(phrase, file) {
+  return counted(timed('rg', ['--no-config', '-i', '-c', '-F', phrase, file]));
+}
+
+export function counted(result) {
   return { ...result, records: Number(/(\d+)\s*$/.exec(result.stdout)?.[1]) };
 }

@@ -14,7 +14,7 @@ export async function measure({ inputs, runs }) {
     );
   });
   return [
-    ratio(`Cold triage of a ${size(bytes)} audit log, against DuckDB`, cold, peer, 0.67),
+    ratio(`Cold triage of a ${size(bytes)} audit log, against DuckDB`, cold, peer, 0.55),
     ratio('Reopening it, against cold', reopened, cold, 0.2),
     memory(`Peak memory at ${size(bytes)}`, cold, 400),
   ];

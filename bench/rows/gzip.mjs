@@ -11,7 +11,7 @@ export async function measure({ inputs, runs }) {
   );
   const work = `${size(bytes)} of audit log in ${files.length} .gz files`;
   return [
-    ratio(`${work}, against DuckDB`, cold, peer, 0.8),
+    ratio(`${work}, against DuckDB`, cold, peer, 0.7),
     memory(`Peak memory, ${work}`, cold, 400),
   ];
 }

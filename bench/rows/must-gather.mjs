@@ -6,7 +6,7 @@ export function measure({ mustGather, runs }) {
   const extract = () => inTempDir((dir) => timed('tar', ['-xf', mustGather, '-C', dir]));
   const [cold, peer] = race({ runs }, () => coldTriage(mustGather), extract);
   return [
-    ratio('A must-gather archive, against tar -xf', cold, peer, 5),
+    ratio('A must-gather archive, against tar -xf', cold, peer, 4),
     memory('Peak memory, must-gather', cold, 400),
   ];
 }
