@@ -7,7 +7,6 @@ const MODULES = {
   'phrase-scanner': 'src/core/store/assembly/phrases',
   'column-kernel': 'src/core/store/assembly/columns',
   xz: 'src/core/artifacts/codecs/xz/assembly',
-  checksum: 'src/core/artifacts/checksum/assembly',
 };
 const SHARED = 'src/core/model/assembly';
 

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { openRun } from '../core';
+import { openRun, withRereadable } from '../core';
 import type { Problem } from '../core/model/files';
 import type { Progress, Run } from '../core/model/run';
 import { guard } from '../core/model/secrets';
@@ -17,10 +17,21 @@ export function runCommand(name: string): Command {
   return new Command(name).option('--cache-dir <dir>', 'where to keep the index');
 }
 
-export async function withRun<Result>(
+type Work<Result> = (run: Run, unread: readonly Problem[]) => Promise<Result>;
+
+/** `-` is standard input. */
+export function withRun<Result>(
   runPath: string,
-  { cacheDir }: RunOptions,
-  work: (run: Run, unread: readonly Problem[]) => Promise<Result>,
+  options: RunOptions,
+  work: Work<Result>,
+): Promise<Result> {
+  return withRereadable(runPath, options.cacheDir, (path, cacheDir) => open(path, cacheDir, work));
+}
+
+async function open<Result>(
+  runPath: string,
+  cacheDir: string | undefined,
+  work: Work<Result>,
 ): Promise<Result> {
   const onProgress = process.stderr.isTTY ? progressLine() : undefined;
   let unread: Problem[] = [];

@@ -48,3 +48,4 @@ export { analyseNamedUnit } from './run/unit';
 export { analyseScripts } from './sources/scripts';
 export type { ScriptAnalysis, ScriptDiagnostic, ScriptFile } from './sources/scripts';
 export { namesUnit, SHELL_SIGN } from './sources/scripts/gate';
+export { withRereadable } from './indexing/cache/piped';

@@ -28,7 +28,7 @@ interface TriageOptions extends ReportOptions {
 export function triageCommand(): Command {
   return reportCommand('triage')
     .description('say what failed in a run, why, and which lines prove it')
-    .argument('<run>', 'a folder, an archive or one file')
+    .argument('<run>', 'a folder, an archive or one file; - reads standard input')
     .addOption(formatOption('text', 'json', 'markdown', 'sarif'))
     .addOption(failOnOption())
     .option('--all', 'fold nothing in text, and leave nothing out of JSON')

@@ -5,9 +5,11 @@ export interface Input {
   diskPath: string;
   size: number;
   modified: number;
+  /** A copy can keep a file's size and date, but not its inode and change time. */
+  identity: string;
 }
 
-export type Codec = 'gzip' | 'deflate' | 'xz' | 'zstd' | 'utf-16le' | 'utf-16be' | 'cr';
+export type Codec = 'gzip' | 'deflate' | 'xz' | 'zstd' | 'bzip2' | 'utf-16' | 'cr';
 
 /**
  * A file that is not an archive: a stretch of a file on disk, and how to decode it. It is plain

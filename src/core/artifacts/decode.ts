@@ -1,8 +1,9 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { formatBytes } from '../model/text';
 import { spend, type Allowance } from './allowance';
 import type { Artifact, Codec } from './artifact';
-import { crc32 } from './checksum';
+import { decodeBzip2 } from './codecs/bzip2';
 import { decodeCarriageReturns } from './codecs/carriage-returns';
 import {
   failedChecksum,
@@ -13,10 +14,10 @@ import {
 } from './codecs/codec';
 import { decodeGzip } from './codecs/gzip';
 import { decodeDeflate } from './codecs/inflate';
-import { utf16Decoder } from './codecs/utf16';
+import { decodeUtf16 } from './codecs/utf16';
 import { decodeXz } from './codecs/xz';
 import { decodeZstd } from './codecs/zstd';
-import { readAt } from './disk';
+import { openToRead, readAt } from './disk';
 import { expansionLimit, limitsOf, type LimitOptions } from './limits';
 import { pace } from './pace';
 
@@ -25,8 +26,8 @@ const DECODERS: Record<Codec, Decoder> = {
   deflate: decodeDeflate,
   xz: decodeXz,
   zstd: decodeZstd,
-  'utf-16le': utf16Decoder('le'),
-  'utf-16be': utf16Decoder('be'),
+  bzip2: decodeBzip2,
+  'utf-16': decodeUtf16,
   cr: decodeCarriageReturns,
 };
 
@@ -79,7 +80,7 @@ async function* readStretch(
   options: DecodeOptions,
   { report }: DecodeContext,
 ): AsyncGenerator<Buffer> {
-  const descriptor = openSync(diskPath, 'r');
+  const descriptor = openToRead(diskPath);
   try {
     let size = READ_BYTES.first;
     for (let position = start; position < end; size = Math.min(READ_BYTES.most, size * 2)) {

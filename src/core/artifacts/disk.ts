@@ -1,7 +1,43 @@
-import { closeSync, ftruncateSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import {
+  closeSync,
+  existsSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  writeSync,
+} from 'node:fs';
 import path from 'node:path';
 import { InputError, messageOf } from '../model/errors';
 import { countLeadingNuls } from './bytes';
+
+/** Paths travel as text, so one that is not UTF-8 is spelt in Latin-1, after a NUL. */
+export function diskPathOf(bytes: Buffer): string {
+  return isUtf8(bytes) ? bytes.toString() : `\0${bytes.toString('latin1')}`;
+}
+
+/** A `diskPath` as the file system takes it. */
+export function onDisk(diskPath: string): string | Buffer {
+  return diskPath.startsWith('\0') ? Buffer.from(diskPath.slice(1), 'latin1') : diskPath;
+}
+
+export function openToRead(diskPath: string): number {
+  return openSync(onDisk(diskPath), 'r');
+}
+
+/** Node's recursive mkdir gives every failure as "no such file", so this goes a step at a time. */
+export function makePrivateFolder(folder: string): void {
+  if (existsSync(folder)) return;
+  if (path.dirname(folder) !== folder) makePrivateFolder(path.dirname(folder));
+  try {
+    mkdirSync(folder, 0o700);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT')
+      throw new Error(`no folder can be made in ${path.dirname(folder)}`, { cause: error });
+    if (errorCode(error) !== 'EEXIST') throw error;
+  }
+}
 
 /** Returns fewer bytes than asked for only at the end of the file. */
 export function readAt(descriptor: number, position: number, length: number): Buffer {
@@ -30,7 +66,7 @@ const CAUSES: Record<string, string> = {
   EACCES: 'permission denied',
   EPERM: 'permission denied',
   ENOENT: 'it does not exist',
-  ENOTDIR: 'it does not exist',
+  ENOTDIR: 'a file stands where its path needs a folder',
   ELOOP: 'its links form a loop',
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
@@ -58,7 +94,7 @@ export class PrivateFile {
 
   constructor(readonly diskPath: string) {
     try {
-      mkdirSync(path.dirname(diskPath), { recursive: true, mode: 0o700 });
+      makePrivateFolder(path.dirname(diskPath));
       this.descriptor = openSync(diskPath, 'wx+', 0o600);
     } catch (error) {
       throw CacheWriteError.from(path.dirname(diskPath), error);

@@ -1,8 +1,9 @@
 export { allowanceFor, type Allowance } from './allowance';
-export { CacheWriteError, readFully } from './disk';
+export { CacheWriteError, makePrivateFolder, onDisk, openToRead, readFully } from './disk';
 export { expandTo } from './expand';
-export { listInputs } from './inputs';
+export { identityOf, listInputs } from './inputs';
 export { LIMITS } from './limits';
+export { pace } from './pace';
 export { readChunks, readHead, readLineBlocks } from './read';
+export { isPlainFile } from './sniff';
 export { unpack } from './unpack';
-export { crc32 } from './checksum';

@@ -1,35 +1,38 @@
-import type { Stats } from 'node:fs';
-import { lstat, readdir, realpath, stat } from 'node:fs/promises';
+import { isUtf8 } from 'node:buffer';
+import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../model/errors';
 import type { Problem } from '../model/files';
 import type { Input } from './artifact';
-import { causeOf } from './disk';
+import { causeOf, diskPathOf, onDisk } from './disk';
+import { limitsOf, tooManyFiles, type LimitOptions } from './limits';
 import { isLitter } from './names';
+import { pace } from './pace';
 
 /** Many logs of a healthy run are empty, but no archive is. */
 const ARCHIVE_NAME = /\.(?:zip|t[gx]z|tbz2?|tar(?:\.\w+)?)$/i;
+const UNDECODED = '\ufffd';
+const FILES_PER_PAUSE = 512;
 
 interface Listing {
   inputs: Input[];
   problems: Problem[];
 }
 
+type Place = Pick<Input, 'path' | 'diskPath'>;
+
 /** The files of a folder at any depth, in a fixed order, or the one file that `runPath` names. */
-export async function listInputs(runPath: string): Promise<Listing> {
+export async function listInputs(runPath: string, options: LimitOptions = {}): Promise<Listing> {
   const listing: Listing = { inputs: [], problems: [] };
-  let root: string;
   let stats: Stats;
   try {
-    root = await realpath(runPath);
-    stats = await stat(root);
-    if (stats.isDirectory()) await listFolder(root, '', listing);
+    const root = diskPathOf(realpathSync.native(onDisk(respelt(runPath)), 'buffer'));
+    stats = statSync(onDisk(root));
+    if (stats.isDirectory()) await listFolder(root, listing, limitsOf(options).members);
+    else if (!stats.isFile()) throw new Error('it is neither a file nor a folder');
+    else listing.inputs.push(inputOf({ path: path.basename(runPath), diskPath: root }, stats));
   } catch (error) {
     throw new InputError(`Cannot open ${runPath}: ${causeOf(error)}.`);
-  }
-  if (stats.isFile()) listing.inputs.push(inputOf(path.basename(runPath), root, stats));
-  else if (!stats.isDirectory()) {
-    throw new InputError(`Cannot open ${runPath}: it is neither a file nor a folder.`);
   }
   for (const { path: file, size } of listing.inputs) {
     if (size > 0) continue;
@@ -45,35 +48,93 @@ export async function listInputs(runPath: string): Promise<Listing> {
   return listing;
 }
 
-async function listFolder(root: string, prefix: string, listing: Listing): Promise<void> {
-  const names = await readdir(path.join(root, prefix));
-  const wanted = names.filter((name) => name !== '.git' && !isLitter(name));
-  await Promise.all(wanted.map((name) => listEntry(root, prefix + name, listing)));
+export function identityOf(stats: Stats): string {
+  return `${stats.ino}:${Math.round(stats.mtimeMs * 1000)}:${Math.round(stats.ctimeMs * 1000)}`;
 }
 
-async function listEntry(root: string, file: string, listing: Listing): Promise<void> {
-  const diskPath = path.join(root, file);
-  const report = (message: string): unknown => listing.problems.push({ file, line: null, message });
-  try {
-    const stats = await lstat(diskPath);
-    if (stats.isFile()) listing.inputs.push(inputOf(file, diskPath, stats));
-    else if (stats.isDirectory()) await listFolder(root, `${file}/`, listing);
-    // No link is followed: what one leads to inside the run is listed under its own name.
-    else if (stats.isSymbolicLink() && (await leadsOutside(root, diskPath))) {
-      report('It is a link that leads out of the run, and was not followed.');
+/** Counts all the names before it looks at any file, so that too many are refused at once. */
+async function listFolder(root: string, listing: Listing, limit: number): Promise<void> {
+  const report = (file: string, message: string): unknown =>
+    listing.problems.push({ file, line: null, message });
+  const files: Place[] = [];
+  const folders: Place[] = [{ path: '', diskPath: root }];
+  for (let folder; (folder = folders.pop());) {
+    await pace(undefined);
+    try {
+      for (const [entry, place] of entriesIn(folder)) {
+        if (entry.isFile()) files.push(place);
+        else if (entry.isDirectory()) folders.push(place);
+        // No link is followed: what one leads to inside the run is listed under its own name.
+        else if (entry.isSymbolicLink() && leadsOutside(root, place.diskPath)) {
+          report(place.path, 'It is a link that leads out of the run, and was not followed.');
+        }
+      }
+    } catch (error) {
+      if (folder.path === '') throw error;
+      report(folder.path, `It cannot be read: ${causeOf(error)}.`);
     }
-  } catch (error) {
-    report(`It cannot be read: ${causeOf(error)}.`);
+    if (files.length > limit) throw new Error(`it ${tooManyFiles(limit)}. Open a folder inside it`);
+  }
+  for (const [index, file] of files.entries()) {
+    if (index % FILES_PER_PAUSE === 0) await pace(undefined);
+    try {
+      listing.inputs.push(inputOf(file, lstatSync(onDisk(file.diskPath))));
+    } catch (error) {
+      report(file.path, `It cannot be read: ${causeOf(error)}.`);
+    }
   }
 }
 
-/** A link to nothing, as in a copy of a node's /var/log, loses nothing. */
-async function leadsOutside(root: string, link: string): Promise<boolean> {
-  const target = await realpath(link).catch(() => root);
-  const relative = path.relative(root, target);
-  return relative.split(path.sep)[0] === '..' || path.isAbsolute(relative);
+/** A name that is not UTF-8 is shown as Latin-1. */
+function entriesIn(folder: Place): [Dirent<string | Buffer>, Place][] {
+  const where = onDisk(folder.diskPath);
+  const prefix = folder.path && `${folder.path}/`;
+  const entries = readdirSync(where, { withFileTypes: true });
+  const isWanted = (name: string): boolean => name !== '.git' && !isLitter(name);
+  if (typeof where === 'string' && !entries.some(({ name }) => name.includes(UNDECODED))) {
+    const above = path.join(where, path.sep);
+    return entries
+      .filter(({ name }) => isWanted(name))
+      .map((entry) => [entry, { path: prefix + entry.name, diskPath: above + entry.name }]);
+  }
+  return readdirSync(where, { withFileTypes: true, encoding: 'buffer' })
+    .filter(({ name }) => isWanted(name.toString()))
+    .map((entry) => {
+      const name = entry.name.toString(isUtf8(entry.name) ? 'utf8' : 'latin1');
+      return [entry, { path: prefix + name, diskPath: joined(folder.diskPath, entry.name) }];
+    });
 }
 
-function inputOf(file: string, diskPath: string, stats: Stats): Input {
-  return { path: file, diskPath, size: stats.size, modified: stats.mtimeMs };
+function joined(folder: string, name: Buffer): string {
+  return diskPathOf(Buffer.concat([Buffer.from(onDisk(folder)), Buffer.from(path.sep), name]));
+}
+
+/** Node decodes its arguments as UTF-8, so the bytes of any other name are looked up again. */
+function respelt(given: string): string {
+  if (!given.includes(UNDECODED)) return given;
+  const folder = respelt(path.dirname(given));
+  const name = path.basename(given);
+  const found = readdirSync(onDisk(folder), 'buffer').find((bytes) => bytes.toString() === name);
+  return found ? joined(folder, found) : given;
+}
+
+/** A link to nothing, as in a copy of a node's /var/log, loses nothing. */
+function leadsOutside(root: string, link: string): boolean {
+  try {
+    const relative = path.relative(onDisk(root).toString(), realpathSync.native(onDisk(link)));
+    return relative.split(path.sep)[0] === '..' || path.isAbsolute(relative);
+  } catch {
+    return false;
+  }
+}
+
+function inputOf({ path: file, diskPath }: Place, stats: Stats): Input {
+  const { size, mtimeMs: modified } = stats;
+  return {
+    path: file,
+    diskPath,
+    size,
+    modified: Math.round(modified),
+    identity: identityOf(stats),
+  };
 }

@@ -1,3 +1,5 @@
+import { formatCount } from '../model/text';
+
 const MiB = 1024 ** 2;
 const GiB = 1024 ** 3;
 
@@ -11,7 +13,7 @@ export const LIMITS = {
   expansionRatio: 250,
   /** Archives and compressions around one file. */
   nesting: 16,
-  /** Members of one file on disk, at all depths. Each takes some 7 kB of memory to index. */
+  /** Files in a run's folder, and members of one file on disk at all depths. */
   members: 200_000,
   lineBytes: 64 * MiB,
   /** What `xz -9` uses. */
@@ -33,4 +35,8 @@ export function limitsOf(options: LimitOptions): Limits {
 export function expansionLimit(storedBytes: number, limits: Limits): number {
   const allowed = Math.max(limits.freelyExpandedBytes, storedBytes * limits.expansionRatio);
   return Math.min(limits.expandedBytes, allowed);
+}
+
+export function tooManyFiles(limit: number): string {
+  return `holds more than ${formatCount(limit)} files, the limit`;
 }

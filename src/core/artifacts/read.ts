@@ -1,9 +1,11 @@
+import { closeSync } from 'node:fs';
 import { formatBytes, formatCount } from '../model/text';
 import type { Artifact, Block, ByteRange } from './artifact';
 import type { Report } from './codecs/codec';
 import type { DecodeOptions } from './decode';
+import { openToRead, readAt } from './disk';
 import { limitsOf } from './limits';
-import { fill, fillFirst, openReader, type Reader } from './reader';
+import { fill, fillFirst, openReader, UTF8_BOM, type Reader } from './reader';
 
 const HEAD_BYTES = 64 * 1024;
 const BLOCK_BYTES = 1 << 20;
@@ -14,6 +16,11 @@ const BLOCK_BYTES = 1 << 20;
 const ENOUGH_BYTES = BLOCK_BYTES / 4;
 const NEWLINE = 10;
 
+interface Head {
+  bytes: Buffer;
+  complete: boolean;
+}
+
 export interface ReadOptions extends DecodeOptions {
   onProblem: Report;
 }
@@ -22,7 +29,9 @@ export interface ReadOptions extends DecodeOptions {
 export async function readHead(
   artifact: Artifact,
   options: Omit<DecodeOptions, 'onProblem'> = {},
-): Promise<{ bytes: Buffer; complete: boolean }> {
+): Promise<Head> {
+  const plain = readPlainHead(artifact);
+  if (plain) return plain;
   const reader = openReader(artifact, options);
   const buffer = takeBuffer();
   try {
@@ -33,6 +42,19 @@ export async function readHead(
   } finally {
     spare = buffer;
     await reader.close();
+  }
+}
+
+/** With no codec and no padding, one read is enough. */
+function readPlainHead({ diskPath, start, end, codecs }: Artifact): Head | undefined {
+  if (codecs.length > 0) return undefined;
+  const descriptor = openToRead(diskPath);
+  try {
+    const bytes = readAt(descriptor, start, Math.min(end - start, HEAD_BYTES));
+    const isPadded = bytes[0] === 0 || bytes[0] === UTF8_BOM[0];
+    return isPadded ? undefined : { bytes, complete: end - start <= HEAD_BYTES };
+  } finally {
+    closeSync(descriptor);
   }
 }
 

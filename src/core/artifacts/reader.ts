@@ -1,11 +1,12 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, readSync } from 'node:fs';
 import type { Artifact, ByteRange } from './artifact';
 import { countLeadingNuls, startsWith } from './bytes';
 import { Cursor } from './codecs/cursor';
 import { decode, SHRUNK, verifyStretch, type DecodeOptions } from './decode';
+import { openToRead } from './disk';
 import { pace } from './pace';
 
-const UTF8_BOM = [0xef, 0xbb, 0xbf];
+export const UTF8_BOM = [0xef, 0xbb, 0xbf];
 
 /** Copies an artifact's decoded bytes into the caller's buffer. */
 export interface Reader {
@@ -69,7 +70,7 @@ class StretchReader implements Reader {
   ) {
     this.position = range?.start ?? 0;
     this.end = Math.min(range?.end ?? Infinity, artifact.end - artifact.start);
-    this.descriptor = openSync(artifact.diskPath, 'r');
+    this.descriptor = openToRead(artifact.diskPath);
   }
 
   async read(buffer: Buffer, at: number): Promise<number> {

@@ -1,3 +1,4 @@
+import { encodingOf } from '../model/text';
 import { isTar, isTarStump } from './archives/tar';
 import type { Artifact, Codec } from './artifact';
 import { startsWith } from './bytes';
@@ -20,14 +21,17 @@ export type Content =
   | { kind: 'stump' }
   | { kind: 'tar' | 'zip' }
   | { kind: 'compressed' | 'encoded'; codec: Codec }
-  | { kind: 'unsupported'; name: string; command: string };
+  | { kind: 'unsupported'; message: string };
 
 const UNSUPPORTED = [
-  { name: 'bzip2', command: 'bzip2 -d', magic: /^425a683[1-9](314159265359|177245385090)/ },
   { name: '7z', command: '7z x', magic: /^377abcaf271c/ },
   { name: 'RAR', command: 'unrar x', magic: /^526172211a07/ },
   { name: 'LZ4', command: 'lz4 -d', magic: /^04224d18/ },
 ];
+
+const BZIP2 = /^425a683[1-9](314159265359|177245385090)/;
+// eslint-disable-next-line no-control-regex -- every other byte is a NUL
+const UNMARKED_UTF16 = /^(?:[\t\n\r\x1b -~]\0){8}/;
 
 export async function readStart(artifact: Artifact, options: DecodeOptions): Promise<Start> {
   const cursor = new Cursor(decode(artifact, options));
@@ -46,6 +50,12 @@ export function bytesToSniff(first: Buffer): number {
   return lacksLineFeed(first) ? LINE_END_SNIFF_BYTES : SNIFF_BYTES;
 }
 
+/** Its first bytes show that it needs no unpacking. */
+export function isPlainFile(opening: Buffer): boolean {
+  const bytes = opening.subarray(0, SNIFF_BYTES);
+  return bytes[0] !== 0 && !lacksLineFeed(bytes) && sniff({ bytes, padding: 0 }).kind === 'file';
+}
+
 export function sniff(start: Start): Content {
   const { bytes } = start;
   if (isTar(bytes)) return { kind: 'tar' };
@@ -54,24 +64,18 @@ export function sniff(start: Start): Content {
   if (isZstd(bytes)) return { kind: 'compressed', codec: 'zstd' };
   const hex = bytes.toString('hex', 0, 10);
   if (/^504b(0304|0506|0708504b)/.test(hex)) return { kind: 'zip' };
+  if (BZIP2.test(hex)) return { kind: 'compressed', codec: 'bzip2' };
   const unsupported = UNSUPPORTED.find(({ magic }) => magic.test(hex));
-  if (unsupported) return { kind: 'unsupported', ...unsupported };
-  if (isTarStump(bytes)) return { kind: 'stump' };
-  const codec = utf16Codec(start) ?? (endsLinesInCr(bytes) && 'cr');
-  return codec ? { kind: 'encoded', codec } : { kind: 'file' };
-}
-
-function utf16Codec({ bytes, padding }: Start): Codec | null {
-  if (startsWith(bytes, [0xff, 0xfe])) return 'utf-16le';
-  if (startsWith(bytes, [0xfe, 0xff])) return 'utf-16be';
-  const units = bytes.length >> 1;
-  if (units < 2 || !bytes.includes(0)) return null;
-  let ascii = 0;
-  for (let index = 0; index < units * 2; index += 2) {
-    const unit = bytes.readUInt16LE(index);
-    if ((unit >= 32 && unit < 127) || [9, 10, 13, 27].includes(unit)) ascii++;
+  if (unsupported) {
+    const message = `It is ${unsupported.name} data, which is not supported. Expand it with ${unsupported.command} first.`;
+    return { kind: 'unsupported', message };
   }
-  if (ascii < units * 0.7) return null;
-  // Both orders alternate a character and a NUL. Only where the first one lies tells them apart.
-  return padding % 2 === 0 ? 'utf-16le' : 'utf-16be';
+  if (isTarStump(bytes)) return { kind: 'stump' };
+  if (encodingOf(bytes) !== 'utf-8') return { kind: 'encoded', codec: 'utf-16' };
+  if (UNMARKED_UTF16.test(bytes.toString('latin1', 0, 24))) {
+    const message =
+      'It looks like UTF-16 with no byte order mark, and was not read. Save it as UTF-8.';
+    return { kind: 'unsupported', message };
+  }
+  return endsLinesInCr(bytes) ? { kind: 'encoded', codec: 'cr' } : { kind: 'file' };
 }

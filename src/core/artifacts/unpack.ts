@@ -1,5 +1,5 @@
 import type { Problem } from '../model/files';
-import { formatCount, plural } from '../model/text';
+import { plural } from '../model/text';
 import { allowanceFor, spend, type Allowance } from './allowance';
 import type { ArchiveReader, Member } from './archives/archive';
 import { ArchiveInPlace, SpooledArchive, type OpenArchive } from './archives/bytes-on-disk';
@@ -9,7 +9,7 @@ import type { Artifact, Input } from './artifact';
 import type { Report } from './codecs/codec';
 import { expandsTooFar, type DecodeOptions } from './decode';
 import { CacheWriteError, causeOf } from './disk';
-import { limitsOf, type LimitOptions, type Limits } from './limits';
+import { limitsOf, tooManyFiles, type LimitOptions, type Limits } from './limits';
 import { cleanMemberName, MemberPaths } from './names';
 import { pace } from './pace';
 import { bytesToSniff, readStart, sniff, SNIFF_BYTES, type Start } from './sniff';
@@ -22,6 +22,7 @@ export interface UnpackOptions extends LimitOptions {
   signal?: AbortSignal | undefined;
   onProblem(problem: Problem): void;
   onProgress?(inputBytesRead: number): void;
+  onTooManyMembers?(): void;
 }
 
 /**
@@ -78,9 +79,7 @@ class Unpacker {
     else if (content.kind === 'encoded') {
       yield { ...artifact, codecs: [...artifact.codecs, content.codec] };
     } else if (content.kind === 'unsupported') {
-      const { name, command } = content;
-      const message = `It is ${name} data, which is not supported. Expand it with ${command} first.`;
-      this.report(artifact.path, message);
+      this.report(artifact.path, content.message);
     } else if (layers >= this.limits.nesting) {
       const message = `It is nested in more than ${this.limits.nesting} archives and compressions, the limit, and was not read.`;
       this.report(artifact.path, message);
@@ -159,8 +158,10 @@ class Unpacker {
 
   private admit(member: Member): boolean {
     if (++this.members > this.limits.members) {
-      const limit = formatCount(this.limits.members);
-      this.refuse(`It holds more than ${limit} files, the limit. The rest were not read.`);
+      this.refuse(
+        `It ${tooManyFiles(this.limits.members)}. Extract it and open a folder inside it.`,
+      );
+      this.options.onTooManyMembers?.();
     }
     return this.spend(member.expandedBytes ?? 0);
   }

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import path from 'node:path';
-import { allowanceFor, unpack, type Allowance } from '../artifacts';
+import { join } from 'node:path';
+import { allowanceFor, isPlainFile, pace, unpack, type Allowance } from '../artifacts';
 import type { Artifact, Input } from '../artifacts/artifact';
 import { sum } from '../model/collections';
 import type { Progress } from '../model/run';
 import type { FileLayout } from '../store/layout';
 import type { IndexedInput } from './cache/manifest';
-import { stampOf } from './cache/stamp';
-import type { IndexerSetup } from './index-part';
+import { readOpening, stampOf } from './cache/stamp';
+import type { IndexerSetup, Task, TaskResult } from './index-part';
 import { localLane, workerLane, type Lane } from './lanes';
 import { Pool, expectedBytes } from './pool';
 import { RANGE_BYTES, splitIntoTasks } from './split';
@@ -25,9 +26,13 @@ export interface IndexingOptions extends IndexerSetup {
 
 /** Below this, starting workers takes longer than the work. */
 const WORKERS_FROM_BYTES = 1 << 20;
+/** Opening a file is as much work as reading so many bytes. */
+const FILE_WEIGHT = 2048;
 /** More threads would gain little, since the disk is then the limit, and each costs memory. */
 const MAX_DEFAULT_THREADS = 4;
 const LARGE_BYTES = 16 << 20;
+/** An archive's further members wait until it is known to be within the limit on their number. */
+const EAGER_MEMBERS = 10_000;
 
 /** Unpacks on this thread while the pool reads what has come out so far. */
 export async function indexInputs(
@@ -36,7 +41,7 @@ export async function indexInputs(
 ): Promise<IndexedInput[]> {
   if (inputs.length === 0) return [];
   const { signal } = options;
-  const pool = new Pool(startLanes(sum(inputs.map((input) => input.size)), options));
+  const pool = new Pool(startLanes(sum(inputs.map((input) => input.size + FILE_WEIGHT)), options));
   const stop = (): void => void pool.close(signal?.reason);
   signal?.addEventListener('abort', stop);
   try {
@@ -94,39 +99,67 @@ class Indexing {
 
   private async addInput(input: Input): Promise<void> {
     this.throwIfFailed();
-    const spool = `spool-${randomUUID()}`;
-    const indexed: IndexedInput = { input, stamp: stampOf(input), spool, files: [], problems: [] };
+    const opening = readOpening(input);
+    const indexed: IndexedInput = {
+      input,
+      stamp: stampOf(opening),
+      spool: '',
+      files: [],
+      problems: [],
+    };
     this.indexed.push(indexed);
+    if (!opening || !isPlainFile(opening)) return this.unpackInput(indexed);
+    const { path, diskPath, size, modified } = input;
+    this.addFile(indexed, { path, diskPath, start: 0, end: size, codecs: [], modified });
+    await pace(this.options.signal);
+  }
+
+  private async unpackInput(indexed: IndexedInput): Promise<void> {
+    const { input } = indexed;
+    const spoolDir = join(this.options.folder, (indexed.spool = `spool-${randomUUID()}`));
     let unpacked = 0;
+    let isRefused = false;
     const artifacts = unpack(input, {
-      spoolDir: path.join(this.options.folder, spool),
+      spoolDir,
       signal: this.options.signal,
       onProblem: (problem) => indexed.problems.push(problem),
+      onTooManyMembers: () => (isRefused = true),
       onProgress: (bytes) => {
         this.advance(input.path, bytes - unpacked);
         unpacked = bytes;
       },
     });
     let allowance: Allowance | undefined;
+    const started: Promise<void>[] = [];
+    const waiting: Artifact[] = [];
     for await (const artifact of artifacts) {
       this.throwIfFailed();
       // An archive counts as it is unpacked, and its members are further work.
       if (artifact.path !== input.path) this.progress.bytesTotal += artifact.end - artifact.start;
       else unpacked = input.size;
       if (artifact.path !== input.path) allowance ??= allowanceFor(input.size);
-      const isSmall = expectedBytes({ artifact }) < LARGE_BYTES;
-      this.largeLeft += Number(!isSmall);
-      (isSmall ? this.small : this.large).push(
-        this.indexFile(artifact, isSmall, allowance).then(
-          (file) => {
-            indexed.files.push(file);
-            this.largeLeft -= Number(!isSmall);
-          },
-          (error: unknown) => void (this.failure ??= { error }),
-        ),
-      );
+      if (started.length < EAGER_MEMBERS) started.push(this.addFile(indexed, artifact, allowance));
+      else waiting.push(artifact);
     }
     this.advance(input.path, input.size - unpacked);
+    if (!isRefused) return waiting.forEach((one) => void this.addFile(indexed, one, allowance));
+    await Promise.all(started);
+    [indexed.files, indexed.problems] = [[], indexed.problems.slice(-1)];
+    await rm(spoolDir, { recursive: true, force: true });
+  }
+
+  private addFile(indexed: IndexedInput, artifact: Artifact, allowance?: Allowance): Promise<void> {
+    const isSmall = expectedBytes({ artifact }) < LARGE_BYTES;
+    this.largeLeft += Number(!isSmall);
+    const done = this.indexFile(artifact, isSmall, allowance).then(
+      (file) => {
+        indexed.files.push(file);
+        this.largeLeft -= Number(!isSmall);
+      },
+      (error: unknown) => void (this.failure ??= { error }),
+    );
+    (isSmall ? this.small : this.large).push(done);
+    return done;
   }
 
   private async indexFile(
@@ -136,20 +169,22 @@ class Indexing {
   ): Promise<FileLayout> {
     const tasks = await splitIntoTasks(artifact, this.options.rangeBytes ?? RANGE_BYTES);
     const results = await Promise.all(
-      tasks.map(async (task) => {
-        let done = 0;
-        const reach = (bytes: number): void => {
-          this.advance(artifact.path, bytes - done);
-          done = Math.max(done, bytes);
-        };
-        const result = await this.pool.run({ ...task, allowance }, isSmall, reach);
-        const { start, end } = task.range ?? artifact;
-        reach(end - start);
-        return result;
-      }),
+      tasks.map((task) => this.runTask({ ...task, allowance }, isSmall)),
     );
     const { formatId, lead } = results[0]!;
     return { artifact, formatId, lead, parts: results.map((result) => result.part) };
+  }
+
+  private async runTask(task: Task, isSmall: boolean): Promise<TaskResult> {
+    let done = 0;
+    const reach = (bytes: number): void => {
+      this.advance(task.artifact.path, bytes - done);
+      done = Math.max(done, bytes);
+    };
+    const result = await this.pool.run(task, isSmall, reach);
+    const { start, end } = task.range ?? task.artifact;
+    reach(end - start);
+    return result;
   }
 
   private advance(file: string, bytes: number): void {

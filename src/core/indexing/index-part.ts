@@ -87,7 +87,10 @@ export class Indexer {
     let format: Format | undefined;
     let interrupted = false;
     const watcher = new SecretWatcher();
-    async function* watch(blocks: AsyncIterable<Block>, scan: boolean): AsyncGenerator<Block> {
+    async function* watch(
+      blocks: AsyncIterable<Block> | Block[],
+      scan: boolean,
+    ): AsyncGenerator<Block> {
       for await (const block of blocks) {
         bytes = Math.max(bytes, block.offset + block.bytes.length);
         if (scan) sink.scanForPhrases(block);
@@ -98,8 +101,11 @@ export class Indexer {
     try {
       ({ head, format } = await identify(artifact, allowance));
       const scan = PHRASE_FORMATS.includes(format?.name ?? '');
-      const lines = (): AsyncIterable<Block> => watch(readLineBlocks(artifact, options), scan);
-      const chunks = (): AsyncIterable<Block> => watch(readChunks(artifact, options), false);
+      const whole = range ? undefined : wholeIn(head, artifact);
+      const lines = (): AsyncIterable<Block> =>
+        watch(whole ?? readLineBlocks(artifact, options), scan);
+      const chunks = (): AsyncIterable<Block> =>
+        watch(whole ?? readChunks(artifact, options), false);
       await format?.read({ head, lines, chunks }, sink);
     } catch (error) {
       signal?.throwIfAborted();
@@ -125,6 +131,13 @@ export async function identify(
   const { bytes, complete } = await readHead(artifact, { allowance });
   const head = { path: artifact.path, bytes, complete, text: bytes.toString() };
   return { head, format: formats.find((format) => format.recognises(head)) };
+}
+
+/** Most files fit in their head, and need no second reading unless it would check something. */
+function wholeIn({ bytes, complete }: Head, artifact: Artifact): Block[] | undefined {
+  const isPlain = artifact.codecs.length === 0 && artifact.crc32 === undefined;
+  if (!complete || !isPlain || bytes.length !== artifact.end - artifact.start) return undefined;
+  return bytes.length > 0 ? [{ bytes, offset: 0 }] : [];
 }
 
 /** A log's first stamp sets it apart; documents of one kind all start alike, so they need more. */

@@ -6,6 +6,7 @@ import { UNREADABLE } from '../store/layout';
 import { findRepeats } from '../store/repeats';
 import { seal } from './cache/checked-files';
 import {
+  MANIFEST_FILE,
   manifestKey,
   readManifest,
   writeManifest,
@@ -14,7 +15,7 @@ import {
 } from './cache/manifest';
 import { isCachePath, type RunFolder } from './cache/run-folder';
 import { seekableArtifacts } from './cache/seekable';
-import { isUnchanged } from './cache/stamp';
+import { isSameFile } from './cache/stamp';
 import { wipeCredentials } from './cache/wipe';
 import { findDuplicates } from './duplicates';
 import { indexInputs, type IndexingOptions } from './index-inputs';
@@ -60,7 +61,7 @@ export async function indexRun(
   const changed: typeof inputs = [];
   for (const input of inputs) {
     const old = known.get(input.path);
-    if (old && isUnchanged(input, old.stamp) && !wasLost(old)) kept.push(old);
+    if (old && isSameFile(input, old.input) && !wasLost(old)) kept.push(old);
     else changed.push(input);
   }
   const open = (fresh: IndexedInput[], overlaps: Partial<Overlaps>): ColumnStore =>
@@ -121,6 +122,7 @@ export async function indexRun(
       alignments,
       repeats,
     });
+    await folder.noteCompany();
     return { store, inputs: all, generation, reused: false };
   } catch (error) {
     store.close();
@@ -128,10 +130,24 @@ export async function indexRun(
   }
 }
 
+/** Two that index a run at once each write an index. The last to leave removes the spare one. */
+export async function leaveRun(folder: RunFolder): Promise<void> {
+  await folder.release();
+  const manifest = (await folder.mayHoldSpares()) ? await readManifest(folder.path) : null;
+  if (!manifest) return;
+  const isNeeded = neededBy(manifest.inputs);
+  await folder.sweep(
+    (name) => name === MANIFEST_FILE || name.endsWith(manifest.generation) || isNeeded(name),
+  );
+}
+
 /** A worker may have died, or a read failed, for a passing reason such as a lack of memory. */
-function wasLost({ files }: IndexedInput): boolean {
-  return files.some(
-    (file) => file.formatId === UNREADABLE || file.parts.some((part) => part.interrupted),
+function wasLost({ files, stamp }: IndexedInput): boolean {
+  return (
+    stamp === null ||
+    files.some(
+      (file) => file.formatId === UNREADABLE || file.parts.some((part) => part.interrupted),
+    )
   );
 }
 

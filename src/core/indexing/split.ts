@@ -1,4 +1,5 @@
 import { open } from 'node:fs/promises';
+import { onDisk } from '../artifacts';
 import type { Artifact } from '../artifacts/artifact';
 import { identify, type Task } from './index-part';
 
@@ -21,7 +22,7 @@ async function findStarts(artifact: Artifact, count: number): Promise<number[]> 
   const starts = [0];
   if (!format?.startsRecord) return starts;
   const size = artifact.end - artifact.start;
-  const file = await open(artifact.diskPath);
+  const file = await open(onDisk(artifact.diskPath));
   try {
     const buffer = Buffer.allocUnsafe(Math.min(SEARCH_BYTES, Math.floor(size / count)));
     for (let index = 1; index < count; index++) {

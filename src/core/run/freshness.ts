@@ -2,13 +2,15 @@ import { createHash } from 'node:crypto';
 import { listInputs } from '../artifacts';
 import type { RunIndex } from '../indexing';
 import { isCachePath } from '../indexing/cache/run-folder';
-import { hasOnlyGrown, isUnchanged } from '../indexing/cache/stamp';
+import { hasOnlyGrown, isSameFile } from '../indexing/cache/stamp';
 import type { Freshness } from '../model/run';
 
 type Indexed = RunIndex['inputs'];
 
 export function fingerprintInputs(indexed: Indexed): string {
-  const stamps = indexed.map(({ input, stamp }) => JSON.stringify([input.path, stamp]));
+  const stamps = indexed.map(({ input, stamp }) =>
+    JSON.stringify([input.path, input.size, input.identity, stamp]),
+  );
   return createHash('sha1').update(stamps.sort().join()).digest('hex');
 }
 
@@ -24,7 +26,7 @@ export async function changeOnDisk(
   for (const { input, stamp } of indexed) {
     const current = now.get(input.path);
     // A file that could not be opened has no stamp, and no line that could be wrong.
-    if (!stamp || (current && isUnchanged(current, stamp))) continue;
+    if (stamp === null || (current && isSameFile(input, current))) continue;
     if (!current || !hasOnlyGrown(input, stamp)) return 'replaced';
     hasGrown = true;
   }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { indexRun, type RunIndex, type RunIndexOptions } from '../indexing';
+import { indexRun, leaveRun, type RunIndex, type RunIndexOptions } from '../indexing';
 import {
   DEFAULT_CACHE_LIMIT_BYTES,
   RunFolder,
@@ -64,7 +64,7 @@ export class Session {
     this.closed = true;
     (await this.loading?.catch(() => undefined))?.store.close();
     this.loading = undefined;
-    await this.folder.release();
+    await leaveRun(this.folder);
   }
 
   private assertOpen(): void {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { groupBy, uniqueBy } from '../model/collections';
 import type { SourcePlace, TextRange } from '../model/places';
+import { decodeText } from '../model/text';
 
 export type SourceFile = Pick<SourcePlace, 'root' | 'file'>;
 
@@ -110,7 +111,7 @@ export function readSource({ root, file }: SourceFile): string {
   try {
     const absolute = path.join(root, file);
     if (statSync(absolute).size > MAX_FILE_BYTES) return '';
-    return readFileSync(absolute, 'utf8').replace(/^\uFEFF/, '');
+    return decodeText(readFileSync(absolute));
   } catch {
     return '';
   }

@@ -3,7 +3,15 @@ import { formats } from '../formats';
 import type { Format } from '../formats/format';
 import { groupBy } from '../model/collections';
 import type { DocumentKind, FileInfo, Problem, RunDocument } from '../model/files';
-import type { Content, FullRecord, Instant, RecordId, Row, TimeRange } from '../model/records';
+import type {
+  Content,
+  FullRecord,
+  Instant,
+  RecordId,
+  Row,
+  Source,
+  TimeRange,
+} from '../model/records';
 import { clockSpans, inferClocks, type Clock } from './clock';
 import { describeFile, describeUnread, partsWithBase } from './file-info';
 import { SEGMENT_ID_SPAN, type Alignment, type FileLayout, type Repeats } from './layout';
@@ -11,6 +19,7 @@ import { PackReader } from './pack';
 import { conditionOf, testOf } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';
 import { inFileOrder, pageOf } from './query/order';
+import type { Matches } from './query/rows';
 import { readStretch, readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
 import { withoutRepeats } from './repeats/slices';
 import { StoredSegment, spanning, type ColumnCache } from './segment';
@@ -47,7 +56,8 @@ export class ColumnStore implements Store, Searchable {
   readonly allSegments: StoredSegment[] = [];
   readonly phrases: readonly string[];
   private readonly byPath = new Map<string, StoredFile>();
-  private countedSegments: Segment[] | undefined;
+  private readonly slices = new Map<StoredSegment, Segment[]>();
+  private bySource: Map<Source, StoredSegment[]> | undefined;
   private readonly packs: PackReader;
   private readonly cache: ColumnCache = new LRUCache({ maxSize: COLUMN_CACHE_BYTES });
   private readonly documentsByKind = new Map<string, RunDocument<unknown>[]>();
@@ -72,7 +82,6 @@ export class ColumnStore implements Store, Searchable {
   }
 
   leaveOut(repeats: readonly Repeats[]): void {
-    this.countedSegments = undefined;
     for (const { file, segment: index, rows } of repeats) {
       const { info, segments } = this.byPath.get(file)!;
       const segment = segments[index]!;
@@ -96,11 +105,11 @@ export class ColumnStore implements Store, Searchable {
   }
 
   async select(filter: Filter): Promise<RecordId[]> {
-    return pageOf(await evaluate(this, conditionOf(filter)), 0, filter.limit ?? Infinity);
+    return pageOf(await this.matching(filter), 0, filter.limit ?? Infinity);
   }
 
   async selectInFileOrder(filter: Filter): Promise<RecordId[]> {
-    return inFileOrder(await evaluate(this, conditionOf(filter)), filter.limit ?? Infinity);
+    return inFileOrder(await this.matching(filter), filter.limit ?? Infinity);
   }
 
   row(id: RecordId): Row {
@@ -159,16 +168,17 @@ export class ColumnStore implements Store, Searchable {
     return segment !== undefined && id - segment.firstId < segment.count;
   }
 
-  segments({ source, file, from, to }: SegmentFilter = {}): Segment[] {
+  segments(filter: SegmentFilter = {}): Segment[] {
+    const { source, file, from, to } = filter;
     const sourceTest = testOf(source ?? (() => true));
     const fileTest = testOf(file ?? (() => true));
     const inTime = (range: TimeRange | null): boolean =>
       (from === undefined || (range !== null && range.to >= from)) &&
       (to === undefined || (range !== null && range.from <= to));
-    this.countedSegments ??= this.allSegments.flatMap(withoutRepeats);
-    return this.countedSegments.filter(
-      (s) => sourceTest(s.source) && inTime(s.range) && fileTest(s.file),
-    );
+    return this.candidates(filter)
+      .filter((s) => sourceTest(s.source) && inTime(s.range) && fileTest(s.file))
+      .flatMap((segment) => (segment.repeats.length > 0 ? this.slicesOf(segment) : segment))
+      .filter((s) => inTime(s.range));
   }
 
   resolveTime(file: string, time: Instant, flags: number): Instant {
@@ -197,6 +207,27 @@ export class ColumnStore implements Store, Searchable {
     this.packs.close();
     this.cache.clear();
     this.rowReaders.clear();
+  }
+
+  private matching(filter: Filter): Promise<Matches[]> {
+    return evaluate(this, conditionOf(filter), undefined, this.candidates(filter));
+  }
+
+  /** Rules ask file by file, so a named file must cost the same however many the run has. */
+  private candidates({ file, source }: SegmentFilter): readonly StoredSegment[] {
+    if (file !== undefined && typeof file !== 'function') {
+      return [...new Set([file].flat())]
+        .filter((path) => !this.contents.duplicates.has(path))
+        .flatMap((path) => this.byPath.get(path)?.segments ?? [])
+        .sort((a, b) => a.firstId - b.firstId);
+    }
+    if (typeof source !== 'string') return this.allSegments;
+    return (this.bySource ??= groupBy(this.allSegments, (s) => s.source)).get(source) ?? [];
+  }
+
+  private slicesOf(segment: StoredSegment): Segment[] {
+    if (!this.slices.has(segment)) this.slices.set(segment, withoutRepeats(segment));
+    return this.slices.get(segment)!;
   }
 
   private original(path: string): StoredFile | undefined {

@@ -1,6 +1,7 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import path from 'node:path';
-import { CacheWriteError, crc32, readFully } from '../artifacts';
+import { crc32 } from 'node:zlib';
+import { CacheWriteError, readFully } from '../artifacts';
 import { messageOf } from '../model/errors';
 import type { BlobRef } from './layout';
 

@@ -1,5 +1,5 @@
-import { closeSync, openSync } from 'node:fs';
-import { readFully } from '../artifacts';
+import { closeSync } from 'node:fs';
+import { openToRead, readFully } from '../artifacts';
 import type { Artifact } from '../artifacts/artifact';
 import type { StoredSegment } from './segment';
 
@@ -39,7 +39,7 @@ export async function* readText(
   const artifact = await makeSeekable(segment.home.layout.artifact);
   const [offsets, lengths] = [segment.offsets(), segment.lengths()];
   if (segment.layout.reversed) inFile.sort((a, b) => offsets[a]! - offsets[b]!);
-  const descriptor = openSync(artifact.diskPath, 'r');
+  const descriptor = openToRead(artifact.diskPath);
   let bytes = Buffer.alloc(0);
   try {
     for (let next = 0; next < inFile.length;) {
@@ -69,7 +69,7 @@ export async function* readText(
 export function readStretch(artifact: Artifact, offset: number, length: number): Buffer {
   const start = artifact.start + offset;
   const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, artifact.end - start)));
-  const descriptor = openSync(artifact.diskPath, 'r');
+  const descriptor = openToRead(artifact.diskPath);
   try {
     return bytes.subarray(0, readFully(descriptor, bytes, start));
   } finally {

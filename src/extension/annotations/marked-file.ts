@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { TextRange } from '../../core/model/places';
+import { decodeText } from '../../core/model/text';
 import type { Annotation } from './annotation';
 import { findAgain, followEdit, type Span } from './span';
 
@@ -92,7 +93,7 @@ function spanOf({ line, column, endLine, endColumn }: TextRange, text: string): 
 
 function readSaved(uri: vscode.Uri): string {
   try {
-    return readFileSync(uri.fsPath, 'utf8').replace(/^\uFEFF/, '');
+    return decodeText(readFileSync(uri.fsPath));
   } catch {
     return '';
   }

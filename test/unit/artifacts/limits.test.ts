@@ -42,7 +42,9 @@ test('counts members at all depths', async () => {
   const archive = tar({ a: '1', b: gzip(tar({ c: '2', d: '3' })), e: '4' });
   const { files, problems } = await opened(archive, { members: 3 });
   expect(Object.keys(files)).toEqual(['run!a', 'run!b!c']);
-  expect(problems).toEqual(['run: It holds more than 3 files, the limit. The rest were not read.']);
+  expect(problems).toEqual([
+    'run: It holds more than 3 files, the limit. Extract it and open a folder inside it.',
+  ]);
 });
 
 test('stops at as many members as can be indexed in memory', async () => {
@@ -51,7 +53,7 @@ test('stops at as many members as can be indexed in memory', async () => {
   const { artifacts, problems } = await unpacked(archive);
   expect([artifacts.length, problems]).toEqual([
     200_000,
-    ['run: It holds more than 200,000 files, the limit. The rest were not read.'],
+    ['run: It holds more than 200,000 files, the limit. Extract it and open a folder inside it.'],
   ]);
 }, 120_000);
 

@@ -114,7 +114,11 @@ test.each([tar, zip])(
 );
 
 test.each([
-  ['It is bzip2 data', Buffer.from('BZh91AY&SY....')],
+  ['It looks like UTF-16 with no byte order mark', Buffer.from('a line of text', 'utf16le')],
+  [
+    'It looks like UTF-16 with no byte order mark',
+    Buffer.from('a line of text', 'utf16le').swap16(),
+  ],
   ['It is 7z data', Buffer.from('377abcaf271c0004', 'hex')],
   ['It is encrypted', zip({ a: 'text' }, { encrypted: true })],
   ['It is compressed with Deflate64', zip({ a: 'text' }, { method: 9 })],

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync } from 'node:fs';
+import { closeSync } from 'node:fs';
 import path from 'node:path';
 import type { Artifact } from '../artifact';
 import { decode, verifyStretch, type DecodeOptions } from '../decode';
-import { PrivateFile, readAt } from '../disk';
+import { openToRead, PrivateFile, readAt } from '../disk';
 import type { ArchiveBytes } from './archive';
 
 export interface OpenArchive extends ArchiveBytes {
@@ -27,7 +27,7 @@ export class ArchiveInPlace implements OpenArchive {
     this.diskPath = artifact.diskPath;
     this.base = artifact.start + padding;
     this.size = artifact.end - this.base;
-    this.descriptor = openSync(artifact.diskPath, 'r');
+    this.descriptor = openToRead(artifact.diskPath);
   }
 
   reach(): Promise<void> {

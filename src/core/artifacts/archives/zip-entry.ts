@@ -10,8 +10,8 @@ const EXTRA = { zip64: 1, unixTime: 0x5455 };
 const IN_ZIP64 = 0xffffffff;
 const STORED = 0;
 const BEST_RATIO = 1032;
-const CODECS: Record<number, Codec> = { 8: 'deflate', 93: 'zstd', 95: 'xz' };
-const METHOD_NAMES: Record<number, string> = { 9: 'Deflate64', 12: 'bzip2', 14: 'LZMA' };
+const CODECS: Record<number, Codec> = { 8: 'deflate', 12: 'bzip2', 93: 'zstd', 95: 'xz' };
+const METHOD_NAMES: Record<number, string> = { 9: 'Deflate64', 14: 'LZMA' };
 
 /** What a local or a central header says. */
 export interface ZipEntry {
@@ -97,7 +97,7 @@ export function memberOf(entry: ZipEntry, start: number, archiveSize: number): M
   if (codec && end > start) member.codec = codec;
   // A size that no data could reach is damage, and must not pass for a bomb.
   if (codec) member.expandedBytes = Math.min(entry.expandedBytes, (end - start) * BEST_RATIO);
-  // xz and zstd carry checksums of their own.
+  // The other codecs carry checksums of their own.
   if (!cut && entry.crc32 !== undefined && (!codec || codec === 'deflate')) {
     member.crc32 = entry.crc32;
   }

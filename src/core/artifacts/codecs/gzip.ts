@@ -1,4 +1,4 @@
-import { crc32 } from '../checksum';
+import { crc32 } from 'node:zlib';
 import {
   failedChecksum,
   reportEnding,

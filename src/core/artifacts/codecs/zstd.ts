@@ -1,6 +1,7 @@
+import { Decompress } from 'fzstd';
 import loadXxhash from 'xxhash-wasm';
 import { formatBytes } from '../../model/text';
-import { startsWith } from '../bytes';
+import { asBuffer, NO_BYTES, startsWith } from '../bytes';
 import {
   failedChecksum,
   reportEnding,
@@ -10,11 +11,11 @@ import {
   type Ending,
 } from './codec';
 import { Cursor } from './cursor';
-import { BlockDecoder, MAX_BLOCK_BYTES } from './zstd-blocks';
 
 const MAGIC = [0x28, 0xb5, 0x2f, 0xfd];
 const FLAG = { checksum: 4, singleSegment: 32 };
 const RUN_LENGTH_BLOCK = 1;
+const MAX_BLOCK_BYTES = 128 * 1024;
 
 let xxhash: ReturnType<typeof loadXxhash> | undefined;
 
@@ -66,7 +67,9 @@ async function* decodeFrame(
     return 'refused';
   }
   const hash = frame.hasChecksum ? (await (xxhash ??= loadXxhash())).create64() : null;
-  let decoder: BlockDecoder | undefined;
+  const decoded: Buffer[] = [];
+  const decoder = new Decompress((block) => decoded.push(asBuffer(block)));
+  let pending = frame.bytes;
   for (let last = false; !last;) {
     const header = await cursor.take(3);
     if (header.length < 3) return 'cut';
@@ -76,15 +79,16 @@ async function* decodeFrame(
     const size = ((bits >> 1) & 3) === RUN_LENGTH_BLOCK ? 1 : bits >> 3;
     const body = await cursor.take(size);
     if (body.length < size) return 'cut';
-    let block: Buffer;
     try {
-      decoder ??= new BlockDecoder(frame.bytes);
-      block = decoder.decode(header, body, last);
+      decoder.push(Buffer.concat([pending, header, body]), last);
     } catch {
       return 'corrupt';
     }
-    hash?.update(block);
-    yield block;
+    pending = NO_BYTES;
+    for (const block of decoded.splice(0)) {
+      hash?.update(block);
+      yield block;
+    }
   }
   if (!hash) return 'whole';
   const checksum = await cursor.take(4);

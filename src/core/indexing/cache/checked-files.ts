@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { CacheWriteError, crc32 } from '../../artifacts';
+import { crc32 } from 'node:zlib';
+import { CacheWriteError } from '../../artifacts';
 
 /** Writes a checksum and the JSON, so that a reader finds the old file, the new one or none. */
 export async function writeChecked(file: string, data: unknown): Promise<void> {

@@ -10,8 +10,8 @@ import type { Stamp } from './stamp';
 
 export interface IndexedInput {
   input: Input;
-  stamp: Stamp | null;
-  /** The folder that holds its expanded archives, if it had any. */
+  stamp: Stamp;
+  /** What its expanded archives and files are named after. A plain file has none. */
   spool: string;
   files: FileLayout[];
   problems: Problem[];
@@ -28,7 +28,7 @@ export interface Manifest {
   repeats: Repeats[];
 }
 
-const MANIFEST_FILE = 'manifest';
+export const MANIFEST_FILE = 'manifest';
 
 /** An index serves only the build that wrote it: a mended reader must read again. */
 export function manifestKey(folder: string, phrases: readonly string[]): string {

@@ -1,14 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { lstat, mkdir, readdir, rm, utimes, writeFile } from 'node:fs/promises';
+import { lstat, readdir, rm, utimes, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { sum } from '../../model/collections';
-import { CacheWriteError } from '../../artifacts';
+import { CacheWriteError, makePrivateFolder } from '../../artifacts';
 
 export const DEFAULT_CACHE_LIMIT_BYTES = 10_240 * 2 ** 20;
 
 /** Only folders named like this are ever removed, whatever else shares the cache's folder. */
 const RUN_FOLDER = /^inquest-run-[0-9a-f]{20}$/;
+const SPARES = 'spares';
 const LEASE = /^lease-(\d+)-/;
 
 export function defaultCacheDir(): string {
@@ -19,7 +20,10 @@ export function defaultCacheDir(): string {
 }
 
 export function isCachePath(relativePath: string): boolean {
-  return relativePath.split('/').some((name) => RUN_FOLDER.test(name));
+  return (
+    relativePath.includes('inquest-run-') &&
+    relativePath.split('/').some((name) => RUN_FOLDER.test(name))
+  );
 }
 
 /**
@@ -39,7 +43,7 @@ export class RunFolder {
 
   async acquire(): Promise<void> {
     try {
-      await mkdir(this.path, { recursive: true, mode: 0o700 });
+      makePrivateFolder(this.path);
       await writeFile(path.join(this.path, this.lease), '', { mode: 0o600 });
       await utimes(this.path, new Date(), new Date());
     } catch (error) {
@@ -55,6 +59,18 @@ export class RunFolder {
   async heldNow(): Promise<(name: string) => boolean> {
     const names = new Set(await namesIn(this.path));
     return (name) => names.has(name);
+  }
+
+  /** Call it after writing an index: another that is here may be writing one too. */
+  async noteCompany(): Promise<void> {
+    const names = await namesIn(this.path);
+    if (!names.some((name) => name !== this.lease && isLiveLease(name))) return;
+    await writeFile(path.join(this.path, SPARES), '', { mode: 0o600 }).catch(() => undefined);
+  }
+
+  async mayHoldSpares(): Promise<boolean> {
+    const names = await namesIn(this.path);
+    return names.includes(SPARES) && !names.some(isLiveLease);
   }
 
   /** Removes what earlier or interrupted indexing left. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { expandTo } from '../../artifacts';
+import { expandTo, onDisk } from '../../artifacts';
 import type { Artifact } from '../../artifacts/artifact';
 import { InputError } from '../../model/errors';
 import { CacheDamage } from '../../store/pack';
@@ -19,15 +19,15 @@ export function seekableArtifacts(
   inputs: readonly IndexedInput[],
   written: ReadonlySet<IndexedInput>,
 ): MakeSeekable {
-  const owners = new Map(inputs.flatMap((one) => one.files.map((file) => [file.artifact, one])));
+  let owners: Map<Artifact, IndexedInput> | undefined;
   const checkedSpools = new Map<string, Promise<boolean>>();
   const expansions = new Map<string, Promise<void>>();
 
   async function checkSource({ diskPath }: Artifact, owner: IndexedInput): Promise<void> {
     if (diskPath === owner.input.diskPath) {
-      if (isUnchanged(owner.input, owner.stamp) || hasOnlyGrown(owner.input, owner.stamp)) return;
+      if (isUnchanged(owner.input) || hasOnlyGrown(owner.input, owner.stamp)) return;
       throw new InputError(
-        `${diskPath} was changed or removed after the run was opened. Re-index the run.`,
+        `${onDisk(diskPath).toString()} was changed or removed after the run was opened. Re-index the run.`,
       );
     }
     if (!checkedSpools.has(diskPath)) {
@@ -50,6 +50,7 @@ export function seekableArtifacts(
   }
 
   return async (artifact) => {
+    owners ??= new Map(inputs.flatMap((one) => one.files.map((file) => [file.artifact, one])));
     const owner = owners.get(artifact)!;
     if (artifact.codecs.length === 0) {
       await checkSource(artifact, owner);

@@ -1,48 +1,50 @@
-import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
+import { closeSync, statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
+import { identityOf, onDisk, openToRead, readFully } from '../../artifacts';
 import type { Input } from '../../artifacts/artifact';
-import { readFully } from '../../artifacts';
 
-/** Tells whether a file on disk is still the one that was indexed. */
-export interface Stamp {
-  /** A copy can keep a file's size and date, but not its inode and change time. */
-  identity: string;
-  size: number;
-  openingCrc: number;
-}
+/** The checksum of a file's first bytes. Null if it could not be opened. */
+export type Stamp = number | null;
 
-const OPENING_BYTES = 4096;
+const OPENING = Buffer.allocUnsafeSlow(4096);
 
-export function stampOf({ diskPath, size }: Pick<Input, 'diskPath' | 'size'>): Stamp | null {
+/** Valid until the next call. Null if the file cannot be read: unpacking reports the cause. */
+export function readOpening({ diskPath, size }: Input): Buffer | null {
   let descriptor: number | undefined;
   try {
-    descriptor = openSync(diskPath, 'r');
-    const opening = Buffer.alloc(Math.min(size, OPENING_BYTES));
-    readFully(descriptor, opening, 0);
-    const stats = fstatSync(descriptor);
-    return { identity: identityOf(stats), size: stats.size, openingCrc: crc32(opening) };
+    descriptor = openToRead(diskPath);
+    const opening = OPENING.subarray(0, size);
+    return opening.subarray(0, readFully(descriptor, opening, 0));
   } catch {
-    // Unpacking reports the cause.
     return null;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 
-export function isUnchanged(input: Input, stamp: Stamp | null): boolean {
-  try {
-    return input.size === stamp?.size && identityOf(statSync(input.diskPath)) === stamp.identity;
-  } catch {
-    return false;
-  }
+export function stampOf(opening: Buffer | null): Stamp {
+  return opening && crc32(opening);
+}
+
+export function isSameFile(a: Input, b: Pick<Input, 'size' | 'identity'> | null): boolean {
+  return a.size === b?.size && a.identity === b.identity;
+}
+
+/** The file on disk is still the one that was indexed. */
+export function isUnchanged(input: Input): boolean {
+  return isSameFile(input, lookAt(input));
 }
 
 /** A log that is still being written has changed, yet what was indexed is where it was. */
-export function hasOnlyGrown(input: Input, stamp: Stamp | null): boolean {
-  const now = stampOf(input);
-  return !!now && !!stamp && now.size > input.size && now.openingCrc === stamp.openingCrc;
+export function hasOnlyGrown(input: Input, stamp: Stamp): boolean {
+  return (lookAt(input)?.size ?? 0) > input.size && stampOf(readOpening(input)) === stamp;
 }
 
-function identityOf(stats: { ino: number; mtimeMs: number; ctimeMs: number }): string {
-  return `${stats.ino}:${stats.mtimeMs}:${stats.ctimeMs}`;
+function lookAt({ diskPath }: Input): Pick<Input, 'size' | 'identity'> | null {
+  try {
+    const stats = statSync(onDisk(diskPath));
+    return { size: stats.size, identity: identityOf(stats) };
+  } catch {
+    return null;
+  }
 }

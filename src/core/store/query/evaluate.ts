@@ -27,15 +27,42 @@ export async function evaluate(
   store: Searchable,
   condition: Condition,
   signal?: AbortSignal,
+  segments = store.allSegments,
 ): Promise<Matches[]> {
   const narrow = compile(condition, store, signal);
+  const mayMatch = screenFor(condition, store);
   const matches: Matches[] = [];
-  for (const segment of store.allSegments) {
+  signal?.throwIfAborted();
+  for (const segment of segments) {
+    if (!mayMatch(segment)) continue;
     signal?.throwIfAborted();
     const rows = await narrow(segment, allRows(segment));
     if (rows.count > 0) matches.push({ segment, rows });
   }
   return matches;
+}
+
+/** Most segments lack a rule's phrases or fields altogether, which their layout shows. */
+function screenFor(condition: Condition, store: Searchable): (segment: StoredSegment) => boolean {
+  switch (condition.kind) {
+    case 'all': {
+      const screens = condition.of.map((one) => screenFor(one, store));
+      return (segment) => screens.every((screen) => screen(segment));
+    }
+    case 'segment':
+      return (segment) => condition.property === 'file' || condition.test(segment.source);
+    case 'field': {
+      const needsValue = typeof condition.test === 'function' && !condition.test('');
+      return ({ layout }) => !needsValue || layout.text[condition.field] !== undefined;
+    }
+    case 'phrases': {
+      const numbers = new Set(condition.phrases.map((phrase) => store.phrases.indexOf(phrase)));
+      if (numbers.has(-1)) return () => true;
+      return ({ layout }) => layout.phrases?.present.some((number) => numbers.has(number)) ?? true;
+    }
+    default:
+      return () => true;
+  }
 }
 
 function compile(condition: Condition, store: Searchable, signal?: AbortSignal): Narrow {
@@ -118,7 +145,6 @@ function narrowByPhrases(
   return (segment, rows) => {
     const indexed = segment.layout.phrases;
     if (!indexed || numbers.has(-1)) return scan(segment, rows);
-    if (!indexed.present.some((number) => numbers.has(number))) return NO_ROWS;
     const hits = segment.phraseHits();
     const listed: number[] = [];
     for (let i = 0; i < hits.length; i += 2) if (numbers.has(hits[i]!)) listed.push(hits[i + 1]!);

@@ -3,7 +3,7 @@ import type { Segment } from '../store';
 
 /** The stretches of a segment between its repeats. A log stays whole, to be read as written. */
 export function withoutRepeats(segment: StoredSegment): Segment[] {
-  if (segment.repeats.length === 0 || segment.source === 'log') return [segment];
+  if (segment.source === 'log') return [segment];
   const edges = [0, ...segment.repeats.flat(), segment.count];
   return edges.flatMap((start, index) =>
     index % 2 === 0 && start < edges[index + 1]! ? slice(segment, start, edges[index + 1]!) : [],

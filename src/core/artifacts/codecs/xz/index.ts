@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import { formatBytes } from '../../../model/text';
 import { startsWith } from '../../bytes';
-import { crc32 } from '../../checksum';
 import { failedChecksum, reportEnding, trailingBytes } from '../codec';
 import type { ByteSource, DecodeContext, Ending } from '../codec';
 import { Cursor } from '../cursor';
@@ -138,6 +138,8 @@ class Checksum {
   }
 
   add(bytes: Buffer): void {
+    // Node gives 0 for some empty buffers, whatever the start value.
+    if (bytes.length === 0) return;
     if (this.kind === CHECK.crc32) this.crc32 = crc32(bytes, this.crc32);
     if (this.kind === CHECK.crc64) this.crc64 = this.lzma2.crc64(bytes, this.crc64);
     this.sha256?.update(bytes);

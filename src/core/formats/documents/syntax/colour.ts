@@ -1,8 +1,8 @@
 import type { Block } from '../../../artifacts/artifact';
 import type { Format, FormatInput, Head } from '../../format';
+import { stripAnsi } from '../../log/scan/ansi';
 
 const ESCAPE = 0x1b;
-const COLOUR = new RegExp(`${String.fromCharCode(ESCAPE)}\\[[\\d;]*[mK]`, 'g');
 
 const plainHeads = new WeakMap<Head, Head>();
 
@@ -14,7 +14,7 @@ export function hadColour(head: Head): boolean {
 }
 
 function strip(bytes: Buffer): Buffer {
-  return Buffer.from(bytes.toString('latin1').replace(COLOUR, ''), 'latin1');
+  return Buffer.from(stripAnsi(bytes.toString('latin1')), 'latin1');
 }
 
 function plainHead(head: Head): Head {

@@ -1,18 +1,15 @@
 /* eslint-disable no-control-regex -- these are control sequences */
-const SEQUENCES = new RegExp(
-  [
-    // A note that Jenkins hides in its raw logs.
-    /\x1b\[8mha:[\w+/=]*\x1b\[0m/,
-    // rsyslog spells the escape #033, and pytest's XML #x1B.
-    /(?:\x1b|#033|#x1B)\[[0-?]{0,64}[ -/]{0,4}[@-~]/,
-    /\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)/,
-    /\x1b(?:[()][\dA-B]|[=>78cM])?/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'g',
-);
+import { stripVTControlCharacters } from 'node:util';
+
+/**
+ * What logs hold and Node does not strip: Jenkins's hidden notes, titles and Buildkite's times,
+ * journalctl's colours with colons, and an escape as rsyslog (#033) or pytest (#x1B) spells it.
+ */
+const UNKNOWN_TO_NODE =
+  /\x1b\[8mha:[\w+/=]*|\x1b[\]_][^\x07\x1b\n]*(?:\x07|\x1b\\)|(?:\x1b|#033|#x1B)\[[\d;:]{0,64}[mK]/g;
+/** Node also takes the byte 0x9b for an escape, and in bytes read as Latin-1 it is part of a letter. */
+const ESCAPED = /\x1b[ -~]{0,80}/g;
 
 export function stripAnsi(text: string): string {
-  return text.replace(SEQUENCES, '');
+  return text.replace(UNKNOWN_TO_NODE, '').replace(ESCAPED, stripVTControlCharacters);
 }

@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { REAL_BZIP2, TEXT } from './fixtures';
+import { flipped, opened } from './support';
+
+test('reads bzip2, also as several streams', async () => {
+  const { files, problems } = await opened(Buffer.concat([REAL_BZIP2, REAL_BZIP2]));
+  expect([files, problems]).toEqual([{ run: TEXT + TEXT }, []]);
+});
+
+test.each([
+  ['cut', REAL_BZIP2.subarray(0, 40)],
+  ['damaged', flipped(REAL_BZIP2, 12)],
+])('keeps the streams before a %s one, and says so', async (cause, last) => {
+  const { files, problems } = await opened(Buffer.concat([REAL_BZIP2, last]));
+  expect([files, problems]).toEqual([
+    { run: TEXT },
+    [expect.stringContaining(`bzip2 data is ${cause}`)],
+  ]);
+});
