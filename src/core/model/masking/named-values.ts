@@ -24,11 +24,12 @@ const LINK = new RegExp(
     // The name is itself a value, as in a container's `env` or an XML property.
     String.raw`(?<entry>${QUOTE}?,?${GAP}${QUOTE}?value${QUOTE}?(?:=|: ?))`,
     String.raw`(?<element>(?:<\/(?:key|name)>${GAP}<\w{1,10}|${QUOTE}|(?: [\w:]{1,40}="[^"<>]{0,100}"){0,4})>(?:<!\[CDATA\[)?(?=[^<]{1,4000}<\/))`,
-    String.raw`(?<equals>${QUOTE}?\]?(?:[ \t]{1,40}(?:=>|[:?]?=)[ \t]{1,40}|=>|[ \t]?=(?!=)|%3D))`,
+    String.raw`(?<equals>${QUOTE}?\]?(?:[ \t]{1,40}(?:[=-]>|[:?]?=)[ \t]{1,40}|=>|[ \t]?=(?!=)|%3D))`,
     String.raw`(?<member>${QUOTE}[ \t]{0,3}:${GAP})`,
     String.raw`(?<colon> ?:[ \t]{1,60}|:(?=\r?\n))`,
     String.raw`(?<field>:(?![:/]))`,
-    String.raw`(?<item>${QUOTE}, ?(?=${QUOTE}))`,
+    String.raw`(?<item>${QUOTE},${GAP}(?=${QUOTE})|['"]?(?:\r?\n|\\n) {0,40}- )`,
+    String.raw`(?<escapedElement>(?:&gt;|\\u003e)(?=[^\s&\\]{1,500}(?:&lt;|\\u003c)\/))`,
     String.raw`(?<cell> {1,40}\| {1,40}(?=\S{1,200} {1,40}\|))`,
     String.raw`(?<space>(?: (?:is|was)(?: set to)?:?| set to)?[ \t]{1,40})`,
   ].join('|'),
@@ -70,7 +71,8 @@ export function findNamedValues(text: string): Span[] {
     clues.lastIndex = end;
     let start = clue.index;
     while (start > 0 && end - start < MAX_NAME && NAME_CHARACTER.test(text[start - 1]!)) start--;
-    if (text[start - 1] === '\\' && 'nt'.includes(text[start]!)) start++;
+    if (text[start - 1] === '\\')
+      start += /^(?:u00\w\w|[nt]|)/.exec(text.slice(start, end))![0].length;
     const name = text.slice(start, end);
     const sensitivity = sensitivityOf(name);
     LINK.lastIndex = end;
@@ -120,6 +122,8 @@ function isAssigned(assignment: Assignment): boolean {
   switch (link) {
     case 'element':
       return /<(?:\w+:)?$|(?:key|name)(?:="|>)$/i.test(before);
+    case 'escapedElement':
+      return true;
     case 'entry':
       return /(?:name|key)\W{1,12}$/i.test(before);
     case 'member':
@@ -168,7 +172,8 @@ function isAssignedByColon(assignment: Assignment): boolean {
   if (opensLine) return !sensitivity.hasSuffix || more.length === 0;
   if (looksGenerated(word)) return true;
   if (sensitivity.hasSuffix && !/^[A-Z\d_]+$/.test(name)) return false;
-  if (!COMPLAINT.test(before) && !before.endsWith('/')) return word.length >= 4;
+  const isComplaint = COMPLAINT.test(before) && !/\b(?:with|using) $/.test(before);
+  if (!isComplaint && !before.endsWith('/')) return word.length >= 4;
   return value.endsLine && /^[A-Za-z]{6,}$/.test(word);
 }
 

@@ -20,7 +20,7 @@ const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(
 const CREDENTIAL = anyOf(String.raw`
   \w*pass(?:words?|wd|phrase|code) \w*pwd (?:db|ssh|store|key|require|admin|root|user|smtp)pass \w*token
   (?:api|access|secret|account|private|auth|app|license)key \w+secret credentials? creds psk
-  dockerconfigjson dockercfg masterauth`);
+  dockerconfigjson dockercfg masterauth j?sessionid`);
 /** These are also ordinary words, so they count only at the end of a longer name. */
 const LAST_WORD = anyOf('pass pw pat auth salt pepper pin otp cookie sas');
 const NOT_A_CREDENTIAL = anyOf('first second last tests? must should proxy version next page no');
@@ -41,8 +41,8 @@ const ABOUT = anyOf(`
   expir.* time at policy enabled? disabled? required status state error reason result issuer
   audiences? scopes? user username header field prefix selector labels? annotations? volume mount
   projection reviews? requests? controller manager operator server service plugin config helper
-  cache usage usages stdin prompt authentication rotation sync syncs env var from
-  go py js ts java rs sh ya?ml json txt log crt io com`);
+  cache usage usages stdin prompt authentication rotation sync syncs env var from`);
+const FILE_OR_HOST = /\.(?:go|py|js|ts|java|rs|sh|ya?ml|json|txt|log|crt|io|com)\.?$/;
 
 /** The same few names come in every record. */
 const recent = new LRUCache<string, { sensitivity: Sensitivity | null }>({
@@ -56,8 +56,8 @@ export function sensitivityOf(name: string): Sensitivity | null {
 
 function classify(name: string): Sensitivity | null {
   const words = name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g)?.map((word) => word.toLowerCase());
-  if (!words) return null;
-  const isVariable = /^[A-Z\d]*_[A-Z\d_]+$/.test(name);
+  if (!words || FILE_OR_HOST.test(name)) return null;
+  const isVariable = /^[A-Z\d]*_[A-Z\d_]+$|^(?:KEY|AUTH|SECRET)$/.test(name);
   for (let at = words.length - 1; at >= 0; at--) {
     const holds = meaningAt(words, at, isVariable);
     if (holds) return { holds, hasSuffix: !/^(?:|data|value)$/.test(words.slice(at + 1).join()) };
@@ -86,8 +86,8 @@ function meaningAt(words: string[], at: number, isVariable: boolean): Sensitivit
   if (word === 'assertion') return before === 'client' ? 'credential' : null;
   if (word === 'principal') return words.at(-1) === 'content' ? 'credential' : null;
   if (after !== '') return null;
-  if (!LAST_WORD.test(word)) return /^(?:session|sessionid)$/.test(word) ? 'maybe' : null;
-  if (before === '') return word === 'pass' ? 'secret' : 'maybe';
+  if (!LAST_WORD.test(word)) return word === 'session' ? 'maybe' : null;
+  if (before === '' && !isVariable) return word === 'pass' ? 'secret' : 'maybe';
   return NOT_A_CREDENTIAL.test(before) ? null : 'credential';
 }
 

@@ -42,6 +42,7 @@ export function valueAt(
     const content = text.slice(at, text.indexOf('<', at)).replace(/\]\]>$/, '');
     return value(at + content.length - content.trimStart().length, content.trim(), true);
   }
+  if (link === 'escapedElement') return value(at, match(/[^&\\]*/y)![0], true);
   const opening = match(OPENING);
   if (opening) {
     const start = at + opening[0].length;
