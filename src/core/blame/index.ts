@@ -43,7 +43,7 @@ export async function assignBlame(
       const isCause = link.confidence !== 'low';
       const culprit = isCause ? await findCulprit(test, link.suspect, cluster, footprints) : null;
       verdicts.push({ test, link, culprit });
-      test.causes.push(toCause({ test, link, culprit }));
+      if (!link.suspect.fault.restates) test.causes.push(toCause({ test, link, culprit }));
     }
   }
 

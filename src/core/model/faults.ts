@@ -50,6 +50,8 @@ export interface Fault {
   vague?: boolean;
   /** It fails a test through its symptoms alone: to name or use its subjects is not enough. */
   onlyBySymptom?: boolean;
+  /** It only says again what the test said: it speaks for the failure, but is no cause. */
+  restates?: boolean;
   symptoms?: Symptom[];
   /**
    * It holds up the whole cluster, so a wait that nothing nearer explains is put down to it.

@@ -1,6 +1,8 @@
 import { aggregatedShutdownsRule } from './aggregated-shutdowns';
+import { apiLatencyRule } from './api-latency';
 import { apiOutageRule } from './api-outage';
 import { apiRefusalRule } from './api-refusal';
+import { apiThrottlingRule } from './api-throttling';
 import { auditedLateRequestsRule } from './audited-late-requests';
 import { badConditionRule } from './bad-condition';
 import { blockedDrainRule } from './blocked-drain';
@@ -13,10 +15,10 @@ import { etcdRemediationRule } from './etcd-remediation';
 import { evictedPodRule } from './evicted-pod';
 import { failedContainerRule } from './failed-container';
 import { failedJobRule } from './failed-job';
+import { failedMeasurementRule } from './failed-measurement';
 import { failingProbeRule } from './failing-probe';
 import { imagePullRule } from './image-pull';
 import { lateRequestsRule } from './late-requests';
-import { latencyRules } from './latency';
 import { leaseLostRule } from './lease-lost';
 import { missingConfigRule } from './missing-config';
 import { noEndpointsRule } from './no-endpoints';
@@ -30,7 +32,6 @@ import { tooFewNodesRule } from './too-few-nodes';
 import { unboundClaimRule } from './unbound-claim';
 import { ungracefulTerminationRule } from './ungraceful-termination';
 import { unitDownRule } from './unit-down';
-import type { Rule as UnportedRule } from './unported';
 import { unschedulablePodRule } from './unschedulable-pod';
 import { unwellNodeRule } from './unwell-node';
 import { volumeMountRule } from './volume-mount';
@@ -69,6 +70,7 @@ export const rules: readonly Rule[] = [
   earlyRequestsRule,
   aggregatedShutdownsRule,
   etcdRemediationRule,
+  apiLatencyRule,
+  apiThrottlingRule,
+  failedMeasurementRule,
 ];
-
-export const unportedRules: readonly UnportedRule[] = [...latencyRules];

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { clusterComplaints } from '../compare/digest';
 import type { RunRequests } from '../model/run';
-import { createContext } from '../rules/engine/run-rules';
-import { latencyTable } from '../rules/latency/table';
+import { latencyTable } from '../cluster/measurements';
 import { locateTests } from '../sources';
 import { countBy, histogram } from '../store/query/aggregate';
 import { countBefore, countOf, pageOf } from '../store/query/order';
@@ -97,10 +96,7 @@ export const REQUESTS: Table = {
 
   latency: {
     schema: z.object({}),
-    async answer(_, { store, analysis, signal }) {
-      const { job, tests } = await analysis(signal);
-      return latencyTable(createContext(store, job, tests));
-    },
+    answer: (_, { store }) => latencyTable(store),
   },
 
   digest: {

@@ -1,0 +1,74 @@
+import { stringsAt } from '../../formats/documents/data';
+import type { FullRecord, RecordId } from '../../model/records';
+import { parseGoDuration } from '../../model/time';
+import type { Segment, Store } from '../../store/store';
+import { RowIndex, type CallBlock, type CallDetail, type CallLog } from './call-log';
+import { classify, leaveOutUntimed, type NotFound } from './classify';
+import { callerInAgent, VERB_LABELS } from './labels';
+
+const SEGMENT_ROOM = 1 << 16;
+const ANNOTATION_PREFIX = 'apiserver.latency.k8s.io/';
+
+export class AuditCallLog implements CallLog {
+  readonly basis = 'audit';
+  readonly rows = new RowIndex();
+  /** Durations less the time in webhooks and queues, by segment and then by index. */
+  private readonly corrections = new Map<RecordId, Map<number, number>>();
+  private readonly segments: Segment[];
+  /** For each row, how many calls were answered 404, and one of them. Set by a pass over `blocks`. */
+  readonly notFound = new Map<number, NotFound>();
+
+  constructor(store: Store) {
+    const all = store.segments({ source: 'audit' });
+    // An aggregated server's calls pass through kube-apiserver, which logs them too.
+    const own = all.filter((segment) => segment.text('server').values.includes('kube-apiserver'));
+    this.segments = own.length > 0 ? own : all;
+  }
+
+  *blocks(): Iterable<CallBlock> {
+    if (this.segments.length === 0) return;
+    const rows = new Int32Array(SEGMENT_ROOM);
+    this.notFound.clear();
+    for (const segment of this.segments) {
+      classify(segment, this.rows, rows);
+      leaveOutUntimed(segment, this.rows, rows, this.notFound);
+      const corrections = this.corrections.get(segment.firstId);
+      const seconds = corrections ? segment.durations().slice() : segment.durations();
+      corrections?.forEach((corrected, index) => (seconds[index] = corrected));
+      const { count, firstId } = segment;
+      yield { count, rows, seconds, times: () => segment.times(), idAt: (i) => firstId + i };
+    }
+  }
+
+  /** Whether calls are logged, and none took over `limitSec`. It needs two columns of the nine. */
+  isAllWithin(limitSec: number): boolean {
+    return (
+      this.segments.length > 0 &&
+      this.segments.every((segment) => {
+        const { values, codes } = segment.text('verb');
+        const timed = values.map((verb) => Object.hasOwn(VERB_LABELS, verb));
+        const seconds = segment.durations();
+        for (let i = 0; i < seconds.length; i++) {
+          if (!(seconds[i]! <= limitSec) && timed[codes[i]!]) return false;
+        }
+        return true;
+      })
+    );
+  }
+
+  correct(id: RecordId, seconds: number): void {
+    const { firstId } = this.segments.find((s) => id >= s.firstId && id < s.firstId + s.count)!;
+    if (!this.corrections.has(firstId)) this.corrections.set(firstId, new Map());
+    this.corrections.get(firstId)!.set(id - firstId, seconds);
+  }
+
+  readDetail(record: FullRecord): CallDetail {
+    const parts: Record<string, number> = {};
+    for (const [key, value] of Object.entries(stringsAt(record.fields, 'annotations'))) {
+      const name = key.startsWith(ANNOTATION_PREFIX) ? key.slice(ANNOTATION_PREFIX.length) : '';
+      if (name !== '' && name !== 'total') parts[name] = parseGoDuration(value) ?? 0;
+    }
+    const caller = record.user ?? callerInAgent(record.agent ?? '');
+    return { caller, namespace: record.namespace ?? '', code: record.code ?? null, parts };
+  }
+}

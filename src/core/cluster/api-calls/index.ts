@@ -1,0 +1,10 @@
+export { AuditCallLog } from './audit';
+export type { Basis, CallDetail } from './call-log';
+export { isUntimed } from './classify';
+export { VERB_LABELS } from './labels';
+export { CALL_PHRASES } from './log-lines';
+export * from './recompute';
+export * from './rejections';
+export * from './rows';
+export { readInBatches, repeatDetector } from './server-log';
+export * from './survey';

@@ -1,0 +1,154 @@
+import { isSaturated, type LatencyRow, rowName } from '../../cluster/api-calls';
+import { KUBE_APISERVER, serverSubject } from '../../cluster/api-servers';
+import { configPath, rowFacts } from '../../cluster/measurements';
+import { cite } from '../../model/cite';
+import { groupBy, uniqueBy } from '../../model/collections';
+import type { Fault, Symptom } from '../../model/faults';
+import type { Evidence, Json } from '../../model/findings';
+import { escapeRegExp, formatSeconds, plural } from '../../model/text';
+import { toIso } from '../../model/time';
+import type { Store } from '../../store/store';
+import { CAUSES, withVerdict, type Cause, type Diagnosis } from './causes';
+import { chartDurations, timelineSpans } from './chart';
+import { listQueries } from './queries';
+import { tabulateRow } from './sections';
+import type { SlowRow } from './slow-row';
+import { writeSummary } from './summary';
+
+const MAX_EVIDENCE = 12;
+const MAX_LISTED = 20;
+
+export async function describeRow(
+  store: Store,
+  slowRow: SlowRow,
+  diagnosis: Diagnosis,
+): Promise<Fault> {
+  const { row, thresholdSec, failures, identifier } = slowRow;
+  const { causes } = diagnosis;
+  const supported = withVerdict(diagnosis, 'supported');
+  const unknown = withVerdict(diagnosis, 'unknown');
+  const perc99 = `${formatSeconds(row.perc99Sec)}${isSaturated(row) ? ' or more' : ''}`;
+  const title = `${rowName(row)} is too slow: perc99 ${perc99}, limit ${formatSeconds(thresholdSec)}`;
+  const rival = supported.length > 0 ? unknown[0] : undefined;
+  const hasFailed = failures.length > 0;
+  return {
+    title,
+    summary: writeSummary(slowRow, supported),
+    identity: [row.resource, row.subresource, row.verb, row.scope],
+    facts: listFacts(slowRow, diagnosis),
+    evidence: citeRow(slowRow, diagnosis),
+    nextSteps: [
+      ...new Set(
+        (supported.length > 0 ? supported : unknown).map((each) => causes[each].nextStep!),
+      ),
+    ],
+    subjects: [serverSubject({ program: KUBE_APISERVER, node: null, pod: null })],
+    range: slowRow.range ?? slowRow.window,
+    ending: hasFailed ? 'lasted' : 'unknown',
+    onlyBySymptom: true,
+    symptoms: hasFailed
+      ? [
+          measuredSymptom(
+            row,
+            failures.some(({ rows }) => rows.length > 0),
+          ),
+        ]
+      : [],
+    certainty: rateCertainty(slowRow, supported, unknown),
+    unknowns: unknown.map(
+      (each) => `${CAUSES[each]}: ${causes[each].reason} ${causes[each].nextStep}`,
+    ),
+    alternative: rival && `${CAUSES[rival]}, which the run cannot rule out.`,
+    hints: identifier
+      ? [
+          {
+            kind: 'measurement',
+            identifier,
+            action: 'gather',
+            config: configPath(failures),
+            message: title,
+          },
+        ]
+      : [],
+    sections: tabulateRow(slowRow, diagnosis),
+    chart: chartDurations(slowRow),
+    spans: timelineSpans(slowRow, diagnosis),
+    queries: await listQueries(store, slowRow),
+  };
+}
+
+/** Old releases fail without naming the row. */
+function measuredSymptom(
+  { resource, subresource, verb, scope }: LatencyRow,
+  isNamed: boolean,
+): Symptom {
+  const labels = `Resource:${escapeRegExp(resource)} Subresource:${escapeRegExp(subresource)} Verb:${verb} (?:Scope:${scope} )?Latency`;
+  const pattern = isNamed ? new RegExp(labels.replaceAll(' ', '\\s+')) : /APIResponsiveness/;
+  return { patterns: [pattern], shows: 'these slow calls', seenBy: 'anyone', monitor: /./ };
+}
+
+function listFacts(slowRow: SlowRow, { causes }: Diagnosis): Record<string, Json> {
+  const { row, thresholdSec, durations, basis, slow, cleanUp, window } = slowRow;
+  const counted = (key: 'caller' | 'namespace'): Json =>
+    [...groupBy(slow, (call) => call[key])]
+      .filter(([name]) => name !== '')
+      .sort(([, a], [, b]) => b.length - a.length)
+      .slice(0, MAX_LISTED)
+      .map(([name, calls]) => ({ name, slowCalls: calls.length }));
+  return {
+    ...rowFacts(row, thresholdSec, basis === 'traces' ? undefined : durations),
+    causes: Object.fromEntries(
+      Object.entries(causes).map(([name, { verdict }]) => [name, verdict]),
+    ),
+    basis,
+    callers: counted('caller'),
+    namespaces: counted('namespace'),
+    earlierCleanUp: slow.length > 0 ? (cleanUp?.earlier ?? false) : null,
+    earlierTest: cleanUp?.test ?? null,
+    measuredFrom: toIso(window?.from),
+    measuredTo: toIso(window?.to),
+  };
+}
+
+function citeRow({ stated, slow, cleanUp }: SlowRow, diagnosis: Diagnosis): Evidence[] {
+  const of = (verdict: 'supported' | 'ruled-out' | 'unknown'): Evidence[] =>
+    withVerdict(diagnosis, verdict).flatMap((cause) => diagnosis.causes[cause].evidence);
+  const slowest = slow.slice(0, 1).map(({ record, seconds, caller, namespace }) => {
+    const where = namespace ? ` in ${namespace}` : '';
+    return cite(record, `The slowest call: ${formatSeconds(seconds)}${where}, by ${caller}`);
+  });
+  const all = [
+    ...stated.slice(0, 1),
+    ...slowest,
+    ...of('supported'),
+    ...(cleanUp?.evidence ?? []),
+    ...stated.slice(1),
+    ...of('ruled-out'),
+    ...of('unknown'),
+  ];
+  return uniqueBy(all, ({ file, line }) => `${line}:${file}`).slice(0, MAX_EVIDENCE);
+}
+
+function rateCertainty(
+  { slow }: SlowRow,
+  supported: Cause[],
+  unknown: Cause[],
+): Fault['certainty'] {
+  if (supported.length === 0) {
+    return { level: 'low', reason: 'The figures are certain, but no cause has evidence.' };
+  }
+  if (slow.length === 0) {
+    return { level: 'low', reason: 'The slow calls themselves are not in the run.' };
+  }
+  if (unknown.length === 0) {
+    return {
+      level: 'high',
+      reason: 'The slow calls are in the run, and every other cause is ruled out.',
+    };
+  }
+  const open = plural(unknown.length, 'other cause');
+  return {
+    level: 'medium',
+    reason: `The slow calls are in the run, but ${open} cannot be judged.`,
+  };
+}

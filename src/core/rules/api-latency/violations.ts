@@ -1,0 +1,96 @@
+import {
+  AuditCallLog,
+  fromAuditLogs,
+  fromServerLogs,
+  type LatencyRow,
+  type Recomputed,
+  rowKey,
+  TRACED_SEC,
+} from '../../cluster/api-calls';
+import {
+  isOver,
+  listGatherers,
+  reportedViolations,
+  scrapedRows,
+  SINGLE_OBJECT_SEC,
+  thresholdFor,
+  type Violation,
+} from '../../cluster/measurements';
+import { statedVerdicts } from '../../cluster/verdicts';
+import { sum } from '../../model/collections';
+import type { TimeRange } from '../../model/records';
+import type { Store } from '../../store/store';
+
+/** Each HTTP line has to be parsed, which is worth it for millions only if a measurement objected. */
+const MAX_PARSED_LINES = 300_000;
+
+export const STEP_PHRASE = 'simple_test_executor.go:';
+
+/** Every row over its threshold, with the best record of calls that the run has. */
+export async function findViolations(
+  store: Store,
+): Promise<{ violations: Violation[]; calls: Recomputed | null }> {
+  const found = await reportedViolations(store);
+  const reported = [...found.values()];
+  const gatherer = reported[0]?.gatherer ?? listGatherers(store)[0];
+  const isSlow = (row: LatencyRow): boolean => isOver(row, thresholdFor(row, gatherer), gatherer);
+  const isReported = ({ resource, subresource }: LatencyRow): boolean =>
+    reported.some(({ row }) => row.resource === resource && row.subresource === subresource);
+  const add = (row: LatencyRow, origin: Violation['origin'], stated: Violation['stated']): void => {
+    const blank = { failures: [], identifier: null, gatheredAt: null, summary: null };
+    const thresholdSec = thresholdFor(row, gatherer)!;
+    found.set(rowKey(row), { row, thresholdSec, origin, stated, gatherer, ...blank });
+  };
+
+  if (found.size === 0 && !gatherer && new AuditCallLog(store).isAllWithin(SINGLE_OBJECT_SEC)) {
+    return { violations: [], calls: null };
+  }
+  const complete =
+    (await fromAuditLogs(store, (row) => isSlow(row) || isReported(row))) ??
+    (await fromServerLogs(store, 'http-log', reported.length > 0 ? Infinity : MAX_PARSED_LINES));
+  if (complete) {
+    const covered = new Set(reported.map(({ row }) => complete.log.rows.find(row)));
+    complete.rows.forEach((row, at) => {
+      if (!covered.has(at) && isSlow(row)) add(row, 'calls', []);
+    });
+  } else {
+    for (const { row, file, line } of scrapedRows(store)) {
+      if (found.has(rowKey(row)) || !isSlow(row)) continue;
+      add(row, 'metrics', [{ file, line, label: 'The server’s own histogram for these calls' }]);
+    }
+  }
+  const violations = [...found.values()];
+  if (violations.length === 0) return { violations, calls: null };
+  // An audit policy may leave out the very calls that failed: GCE's drops core Events.
+  const hasSlowCalls = ({ row }: Violation): boolean =>
+    (complete?.rows[complete.log.rows.find(row) ?? -1]?.perc99Sec ?? 0) > TRACED_SEC;
+  if (violations.some(hasSlowCalls)) return { violations, calls: complete };
+  const traces = await fromServerLogs(store, 'traces');
+  return { violations, calls: traces ?? complete };
+}
+
+/** From the test's first step to the gathering, by the build log or else by the steps' durations. */
+export async function measuredWindow(
+  store: Store,
+  { gatheredAt, failures }: Violation,
+): Promise<TimeRange | null> {
+  const gathered = gatheredAt ?? failures.find(({ time }) => time !== null)?.time ?? null;
+  if (gathered === null) return null;
+  // A summary's name drops the fraction of a second.
+  const to = gathered + 1000;
+  const steps = await store.find({ source: 'log', phrases: [STEP_PHRASE], to });
+  const first = steps.findLast(({ message }) => /^Step "\[step: 01\].*" started/.test(message));
+  if (first?.time != null) return { from: first.time, to };
+
+  const [failed] = failures;
+  const [, loadTest, lastStep] = /^(.*: )\[step: (\d+)\]/.exec(failed?.reportedAs ?? '') ?? [];
+  if (!failed || loadTest === undefined) return null;
+  const longest = new Map<number, number>();
+  for (const { name, file, durationSec } of statedVerdicts(store, /\[step: /)) {
+    if (file !== failed.file || !name.startsWith(`${loadTest}[step: `)) continue;
+    const step = parseInt(name.slice(`${loadTest}[step: `.length), 10);
+    if (step <= Number(lastStep)) longest.set(step, Math.max(longest.get(step) ?? 0, durationSec));
+  }
+  if (longest.size < Number(lastStep)) return null;
+  return { from: gathered - 1000 * sum(longest.values()), to };
+}
