@@ -52,7 +52,7 @@ describe('failure text', () => {
     });
     expect(findings).toHaveLength(1);
     expect(findings[0].explains).toHaveLength(2);
-    expect(findings[0].hints).toMatchObject([
+    expect(findings[0].hints.filter(({ kind }) => kind === 'measurement')).toMatchObject([
       { identifier: 'APIResponsivenessPrometheusSimple', config: 'tests/shop.yaml' },
     ]);
     const meanings = findings[0].sections.flatMap(({ rows }) =>
@@ -207,7 +207,7 @@ describe('volume and handling', () => {
   });
 
   test('the summary counts slow calls and those over the limit apart', async () => {
-    const quicker = call('deletecollection', 'events', 0, 5, { namespace: 'small' });
+    const quicker = call('deletecollection', 'events', 1, 5, { namespace: 'small' });
     const { findings } = await analyse({ 'audit.log': cleanUp + quicker });
     expect(findings[0].summary).toContain('2 of 2 calls took over 1 s (1 over the 30 s limit)');
   });

@@ -67,7 +67,7 @@ test('restarts by hand that spend the burst', async () => {
 test('copies, excerpts, another zone and a rotated log count once', async () => {
   const lines = journal(LIMITED).split(/(?<=\n)/);
   const once = [{ facts: { starts: 5, refusedStarts: 1 } }];
-  const otherZone = journal(LIMITED).replaceAll('T10:', 'T12:');
+  const otherZone = journal(LIMITED).replace(/^2026-03-10T10(\S+)\+0000/gm, 'Mar 10 12$1');
   expect(
     await loops({
       journalctl: journal([...LIMITED, tick(20)]),
@@ -78,6 +78,22 @@ test('copies, excerpts, another zone and a rotated log count once', async () => 
   expect(
     await loops({ 'syslog.1': lines.slice(0, 8).join(''), syslog: lines.slice(8).join('') }),
   ).toMatchObject(once);
+});
+
+test('machines that share a name are kept apart', async () => {
+  const later = journal([...crashes(3, { from: 600 }), started(609)]);
+  const found = await loops({ 'a/journalctl': journal(LIMITED), 'b/journalctl': later });
+  expect(found.map(({ facts }) => facts.starts).sort()).toEqual([4, 5]);
+});
+
+test('a journal of bare messages gives all but the times', async () => {
+  const bare = `${LIMITED.map(([, message]) => message).join('\n')}\n`;
+  expect(await loops({ 'dns.log': bare })).toMatchObject([
+    {
+      range: null,
+      facts: { starts: 5, cycleSec: null, mode: 'crash', outcome: 'stopped-by-limit' },
+    },
+  ]);
 });
 
 test('each host and boot has its own finding, and a reboot is no recovery', async () => {

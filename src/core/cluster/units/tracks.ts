@@ -2,8 +2,8 @@ import { groupBy, stringAt } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import { bootMarkers } from '../../formats/journal';
 import { term } from '../../model/query-text';
+import { parentOf } from '../../model/text';
 import type { Filter, Store } from '../../store/store';
-import { mergeCopies } from './copies';
 import { nameDescribedUnits } from './descriptions';
 import { parseUnitEvent, type UnitEvent } from './events';
 import { knownDescriptions } from './settings';
@@ -73,7 +73,34 @@ export async function unitTracks(
       for (const track of splitByBoot(store, own, bootLines)) tracks.push(track);
     }
   }
-  return [...groupBy(tracks, ({ unit, host }) => `${unit} ${host}`).values()].flatMap(mergeCopies);
+  return [...groupBy(tracks, ({ unit, host }) => `${unit} ${host}`).values()].flatMap(joinFiles);
+}
+
+/** The store gives each entry once, so one boot of a unit may be spread over several files. */
+function joinFiles(tracks: Track[]): Track[] {
+  const joined: Track[] = [];
+  for (const track of tracks.sort((a, b) => a.events[0]!.clock - b.events[0]!.clock)) {
+    const earlier = joined.findLast((each) => continues(each, track));
+    if (!earlier) joined.push(track);
+    else {
+      const events = [...earlier.events, ...track.events].sort((a, b) => a.clock - b.clock);
+      const seenUntil = Math.max(earlier.seenUntil, track.seenUntil);
+      Object.assign(earlier, { events, seenUntil, beforeBoot: track.beforeBoot });
+    }
+  }
+  return joined;
+}
+
+/** Machines may share a name, so files in folders apart must also agree on the restart counter. */
+function continues(a: Track, b: Track): boolean {
+  if (a.bootId && b.bootId) return a.bootId === b.bootId;
+  const [last, first] = [a.events.at(-1)!, b.events[0]!];
+  if (a.beforeBoot || b.afterBoot || first.clock < last.clock) return false;
+  if ((first.record.time === null) !== (last.record.time === null)) return false;
+  const [here, there] = [parentOf(last.record.file), parentOf(first.record.file)];
+  const counted = ({ kind }: UnitEvent): boolean => kind === 'scheduled';
+  const step = Number(b.events.find(counted)?.detail) - Number(a.events.findLast(counted)?.detail);
+  return here.startsWith(there) || there.startsWith(here) || step === 1;
 }
 
 async function findBootLines(store: Store, file: string, events: UnitEvent[]): Promise<number[]> {

@@ -70,7 +70,7 @@ export function findLoop(track: Track): Loop | null {
     ...history,
     ...commonMode(looped.length > 0 ? looped : lives),
     looped,
-    cycleSec: cycleMs === null ? null : Math.round(cycleMs) / 1000,
+    cycleSec: cycleMs === null ? null : toSeconds(cycleMs),
     outcome: endsRefused ? 'stopped-by-limit' : recovery ? 'recovered' : 'looping',
     recovery: endsRefused ? null : recovery,
     ending:
@@ -91,6 +91,13 @@ export function describeEnding({ outcome, ending, beforeBoot, lives }: Loop): st
   if (lives.at(-1)?.stopRequest) return 'until it was stopped';
   if (beforeBoot) return 'until a reboot';
   return ending === 'unknown' ? 'then started again' : 'still looping';
+}
+
+/** systemd's timers tick four times a second, so in a long cycle one tick is noise. */
+function toSeconds(cycleMs: number): number {
+  const ticked = Math.round(cycleMs / 250) / 4;
+  const isNearlyWhole = cycleMs > 10_000 && Math.abs(ticked - Math.round(ticked)) <= 0.25;
+  return isNearlyWhole ? Math.round(ticked) : Math.round(cycleMs) / 1000;
 }
 
 function findRecovery(lives: Life[], longestCycleMs: number, seenUntil: number): Life | null {
