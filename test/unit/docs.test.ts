@@ -1,9 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { rules as ported, unportedRules } from '../../src/core/rules';
-
-const rules = [...ported, ...unportedRules];
+import { rules } from '../../src/core/rules';
 
 const root = path.join(import.meta.dirname, '../..');
 const pagesIn = (folder, recursive = true) =>

@@ -58,10 +58,6 @@ export interface FindingDraft {
   explains?: string[];
   /** Ids of other tests that took part, such as the one that did the damage. */
   involves?: string[];
-  /** Names this finding so that another rule's `causedByKeys` can point at it. */
-  key?: string;
-  /** Keys of any rule's findings, or ids of earlier ones. */
-  causedByKeys?: string[];
   /** Ids of the findings that led to this one. */
   causedBy?: string[];
   hints?: SourceHint[];
@@ -73,7 +69,7 @@ export interface FindingDraft {
 }
 
 export interface Finding extends Required<
-  Omit<FindingDraft, 'identity' | 'key' | 'causedByKeys' | 'alternative' | 'chart'>
+  Omit<FindingDraft, 'identity' | 'alternative' | 'chart'>
 > {
   id: string;
   rule: string;

@@ -1,6 +1,8 @@
+import { CacheWriteError } from '../artifacts';
+import { messageOf } from '../model/errors';
 import type { Fault } from '../model/faults';
 import type { Problem } from '../model/files';
-import { guarded } from './engine/run-rules';
+import { CacheDamage } from '../store/pack';
 import type { Rule, RuleContext } from './rule';
 
 /** What the rules find, in their order. One that throws becomes one problem. */
@@ -18,4 +20,19 @@ export async function findFaults(
     }
   }
   return found;
+}
+
+export async function guarded<Result>(
+  what: string,
+  problems: Problem[],
+  fallback: Result,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof CacheDamage || error instanceof CacheWriteError) throw error;
+    problems.push({ file: '', line: null, message: `${what} failed: ${messageOf(error)}` });
+    return fallback;
+  }
 }

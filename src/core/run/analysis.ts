@@ -9,10 +9,9 @@ import type { Job, Problem } from '../model/files';
 import type { Finding } from '../model/findings';
 import type { Overview } from '../model/objects';
 import type { TestResult, Verdict } from '../model/tests';
-import { rules, unportedRules } from '../rules';
+import { rules } from '../rules';
 import { noteDamage } from '../blame/damage';
-import { createContext, guarded, runRules } from '../rules/engine/run-rules';
-import { findFaults } from '../rules/run-rules';
+import { findFaults, guarded } from '../rules/run-rules';
 import { namesInFailures } from '../tests/words';
 import { Footprints } from '../tests/footprint';
 import { concludeJob, describeJob, jobPhrases } from '../tests/jobs';
@@ -47,7 +46,7 @@ export function phrasesOfRules(): string[] {
     ...testPhrases,
     ...CLUSTER_PHRASES,
     ...jobPhrases,
-    ...[...rules, ...unportedRules].flatMap((rule) => rule.phrases ?? []),
+    ...rules.flatMap((rule) => rule.phrases ?? []),
   ]);
 }
 
@@ -72,11 +71,9 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
   );
   const footprints = new Footprints(tests, cluster);
   const passed = verdict.outcome === 'passed';
-  const blamed = await guarded('Joining faults to tests', problems, [], () =>
+  const findings = await guarded('Joining faults to tests', problems, [], () =>
     assignBlame(faults, { tests, passed, cluster, store }),
   );
-  const context = createContext(store, job, tests, blamed);
-  const findings = [...blamed, ...(await runRules(unportedRules, context, problems, signal))];
   const overviews = needsOverview(store, tests)
     ? await guarded('Describing the cluster', problems, [], () => findOverviews(cluster))
     : [];

@@ -1,53 +1,47 @@
 import { expect, test } from 'vitest';
 import { noteDamage } from '../../../src/core/blame/damage';
+import { completeFinding } from '../../../src/core/blame/finding';
 import { linkTests, rank } from '../../../src/core/blame/rank';
-import { createContext, runRules } from '../../../src/core/rules/engine/run-rules';
+import { findFaults } from '../../../src/core/rules/run-rules';
 import { START, auditLog } from '../../support/audit-lines';
 import { openFiles } from '../../support/run';
 
-const rule = (name: string, ...drafts: object[]) => ({
-  name,
-  run: async () =>
-    drafts.map((draft) => ({
-      severity: 'warning',
-      identity: [],
-      evidence: [],
-      range: null,
-      confidence: { level: 'high' },
-      ...draft,
-    })),
-});
-const run = (rules, problems = []) => runRules(rules, createContext(null, null, []), problems);
+const BLANK = {
+  severity: 'warning',
+  identity: [],
+  evidence: [],
+  range: null,
+  confidence: { level: 'high' },
+};
+const finding = (rule: string, draft: object) =>
+  completeFinding({ ...BLANK, ...draft }, rule, `${rule}-1`);
 
 test('a rule that throws is one problem, and the others still run', async () => {
   const problems = [];
   const broken = { name: 'broken', run: () => Promise.reject(new Error('no such row')) };
-  const findings = await run([broken, rule('sound', {})], problems);
-  expect(findings.map((finding) => finding.id)).toEqual(['sound-1']);
+  const found = await findFaults([broken, { name: 'sound', run: async () => [{}] }], {}, problems);
+  expect(found.map(({ rule }) => rule)).toEqual(['sound']);
   expect(problems).toMatchObject([{ message: 'The broken rule failed: no such row' }]);
 });
 
-test('causes link across rules in either order, and signatures follow identity', async () => {
-  const [loop, same, outage] = await run([
-    rule('loop', { causedByKeys: ['down', 'absent'], identity: ['a'] }, { identity: ['a'] }),
-    rule('outage', { key: 'down', identity: ['a'] }),
-  ]);
-  expect([loop.causedBy, same.causedBy]).toEqual([['outage-1'], []]);
-  expect(loop.signature).toBe(same.signature);
-  expect(loop.signature).not.toBe(outage.signature);
+test('signatures follow the rule and the identity', () => {
+  const { signature } = finding('loop', { identity: ['a'] });
+  expect(finding('loop', { identity: ['a'], title: 'other' }).signature).toBe(signature);
+  expect(finding('loop', { identity: ['b'] }).signature).not.toBe(signature);
+  expect(finding('outage', { identity: ['a'] }).signature).not.toBe(signature);
 });
 
-test('what explains a failed test comes first', async () => {
+test('what explains a failed test comes first', () => {
   const tests = [
     { id: 'red', status: 'failed' },
     { id: 'mystery', status: 'failed' },
   ];
-  const findings = await run([
-    rule('context', { severity: 'info', involves: ['red'] }),
-    rule('unexplained-failure', { severity: 'error', explains: ['mystery'] }),
-    rule('broken', { severity: 'error' }),
-    rule('cause', { severity: 'error', explains: ['red'] }),
-  ]);
+  const findings = [
+    finding('context', { severity: 'info', involves: ['red'] }),
+    finding('unexplained-failure', { severity: 'error', explains: ['mystery'] }),
+    finding('broken', { severity: 'error' }),
+    finding('cause', { severity: 'error', explains: ['red'] }),
+  ];
   const ranked = rank(findings, tests);
   expect(ranked.map((f) => f.rule)).toEqual(['cause', 'broken', 'unexplained-failure', 'context']);
   expect(linkTests(tests, ranked)[0].findings).toEqual(['cause-1', 'context-1']);
@@ -62,19 +56,22 @@ test('a finding says when damage touches its span, and only then', async () => {
     evidence: [{ file: 'audit.log', line: 1 }],
     range: { from: START + from * 1000, to: START + to * 1000 },
   });
-  const [touched, clear] = noteDamage(await run([rule('any', over(5, 12), over(12, 19))]), store);
+  const [touched, clear] = noteDamage(
+    [finding('any', over(5, 12)), finding('any', over(12, 19))],
+    store,
+  );
   expect(touched.unknowns).toEqual([expect.stringMatching(/audit\.log: Skipped line 11/)]);
   expect(clear.unknowns).toEqual([]);
 });
 
-test('among equals, what led to a failed test comes first, and then the surer finding', async () => {
-  const findings = await run([
-    rule('doubtful', { confidence: { level: 'low' } }),
-    rule('sure', {}),
-    rule('outage', { key: 'down', confidence: { level: 'medium' } }),
-    rule('lease', { key: 'lost', causedByKeys: ['down'] }),
-    rule('loop', { severity: 'error', explains: ['red'], causedByKeys: ['lost'] }),
-  ]);
+test('among equals, what led to a failed test comes first, and then the surer finding', () => {
+  const findings = [
+    finding('doubtful', { confidence: { level: 'low' } }),
+    finding('sure', {}),
+    finding('outage', { confidence: { level: 'medium' } }),
+    finding('lease', { causedBy: ['outage-1'] }),
+    finding('loop', { severity: 'error', explains: ['red'], causedBy: ['lease-1'] }),
+  ];
   const ranked = rank(findings, [{ id: 'red', status: 'failed' }]);
   expect(ranked.map((f) => f.rule)).toEqual(['loop', 'lease', 'outage', 'sure', 'doubtful']);
 });
