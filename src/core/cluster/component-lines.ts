@@ -147,7 +147,7 @@ function podsNamed({ fields, message }: FullRecord): Reference[] {
 }
 
 function unescape(text: string): string {
-  return text.replace(/\\+(["n])/g, (_, letter) => (letter === 'n' ? ' ' : '"'));
+  return text.replace(/\\{1,16}(["n])/g, (_, letter) => (letter === 'n' ? ' ' : '"'));
 }
 
 function syncErrors(record: FullRecord): Said[] {

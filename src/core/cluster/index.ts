@@ -32,9 +32,11 @@ function createCluster(store: Store): Cluster {
   const names = once(() =>
     [...new Set(store.files.map(({ path }) => clusterOf(path)))].filter(Boolean),
   );
-  const open = once(
-    async () => new Objects(new Catalogue(store, await observeText(store), clusterOf), cluster),
-  );
+  const open = once(async () => {
+    const catalogue = new Catalogue(store, await observeText(store), clusterOf);
+    await catalogue.learnAuditedKinds();
+    return new Objects(catalogue, cluster);
+  });
   const podsByNode = once(async () => groupBy(await cluster.list('Pod'), ({ node }) => node));
   const suspects = new Map<string, Promise<ClusterObject[]>>();
   const cluster: Cluster = {

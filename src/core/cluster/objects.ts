@@ -18,15 +18,16 @@ import { findRemoval } from './history/life';
 import { lastStampIn } from './history/order';
 import { type Bearer, bearerShown, findBearers, type Sign } from './identity/bearers';
 import type { Catalogue } from './identity/catalogue';
-import { likelyOwners } from './identity/generated-names';
+import { isGenerated, likelyOwners } from './identity/generated-names';
 import { builtInKind, kindKey, NAMESPACE, POD } from './identity/kinds';
 import type { Mentions } from './identity/mentions';
 import { findNeeds, nodeNamed } from './needs';
-import { apiEvent, earliest, type Reference, type SeenEvent } from './observations';
+import { apiEvent, earliest, latest, type Reference, type SeenEvent } from './observations';
 
 /** Parsed bodies that are kept, in all. */
 const CACHED_BODIES = 10_000;
 const MAX_OWNERS = 10;
+const NODE_USER = 'system:node:';
 
 /** Makes each object once. */
 export class Objects {
@@ -125,8 +126,7 @@ export class KnownObject implements ClusterObject {
     const next = this.#bearers
       .slice(this.#bearers.indexOf(this.#bearer) + 1)
       .find(({ group = this.group }) => group === this.group);
-    const aged = this.#own(this.#mentions.bodies).find(({ age, time }) => age != null && time);
-    const created = this.#bearer.created ?? (aged ? aged.time! - aged.age! : null);
+    const created = this.#bearer.created ?? (await this.#estimateCreation());
     const deleted =
       findRemoval(await this.#history(), placements) ??
       earliest([next?.since, await this.#namespaceRemoval(created)]);
@@ -242,8 +242,42 @@ export class KnownObject implements ClusterObject {
         ...this.#own(bodies).map(({ body }) => stringAt(body, 'spec', 'nodeName')),
         ...this.#own(placements).map((placement) => placement.node),
         ...events.filter(({ about, last }) => this.holds({ ...about, time: last })).map(nodeNamed),
-      ].find(Boolean);
+      ].find(Boolean) ??
+      this.#writingKubelet();
     return node ? this.#objects.catalogue.nodeNames().canonical(node) : undefined;
+  }
+
+  /** Only a pod's own kubelet writes to it as a node. */
+  #writingKubelet(): string | undefined {
+    for (const id of this.#mentions.writeIds ?? []) {
+      const { user, time } = requestAt(this.#objects.catalogue, id);
+      if (user.startsWith(NODE_USER) && this.holds({ time })) return user.slice(NODE_USER.length);
+    }
+    return undefined;
+  }
+
+  async #estimateCreation(): Promise<Instant | null> {
+    const { catalogue, cluster } = this.#objects;
+    const aged = this.#own(this.#mentions.bodies).find(({ age, time }) => age != null && time);
+    if (aged) return aged.time! - aged.age!;
+    if (this.#mentions.key === NAMESPACE) {
+      // Each new namespace is given this account at once.
+      const account = {
+        kind: 'ServiceAccount',
+        namespace: this.name,
+        name: 'default',
+        cluster: this.cluster,
+      };
+      const found = await cluster.find(account);
+      return found instanceof KnownObject && found.namespace ? found.#bearer.created : null;
+    }
+    const first = (await this.#history()).writes[0]?.time;
+    if (first === undefined || !isGenerated(this.name)) return null;
+    const { namelessCreates } = await catalogue.index(this.#mentions.key);
+    const creates = namelessCreates.get(`${this.cluster}/${this.namespace ?? ''}`) ?? [];
+    return latest(
+      creates.map((id) => requestAt(catalogue, id).time).filter((time) => time <= first),
+    );
   }
 
   async #namespaceRemoval(created: Instant | null): Promise<Instant | null> {

@@ -114,3 +114,29 @@ test('a pod that started and ended well is no suspect, but one that recovered is
   );
   expect(names(await cluster.suspects())).toEqual(['Pod/recovered']);
 });
+
+test('with no bodies, a generated name still gets its node and the time of its creation', async () => {
+  const { cluster } = await open(
+    audit(0, 'create', 'namespaces', { namespace: '' }),
+    audit(1, 'create', 'serviceaccounts/default'),
+    audit(2, 'create', 'pods'),
+    audit(3, 'create', 'pods/web-x2x8v/binding', scheduler),
+    audit(4, 'patch', 'pods/web-x2x8v/status', { user: 'system:node:w1', agent: 'kubelet' }),
+    audit(5, 'create', 'pods'),
+    audit(6, 'delete', 'namespaces/shop'),
+  );
+  const [[web], [shop]] = [await cluster.list('po'), await cluster.list('ns')];
+  expect([web.node, (await web.life()).created, (await shop.life()).created]).toEqual([
+    'w1',
+    at(2),
+    at(1),
+  ]);
+});
+
+test('a custom kind is spelt as its body has it, and a sweep alone shows no kind', async () => {
+  const { cluster } = await open(
+    audit(0, 'create', 'catalogindexes/a', { request: body('CatalogIndex', 'a') }),
+    audit(1, 'deletecollection', 'resourceclaims'),
+  );
+  expect(await cluster.kinds()).toEqual(['CatalogIndex']);
+});

@@ -50,6 +50,22 @@ test('items take their kind from their list, or else from a support bundle’s f
   expect(names(found.flat())).toEqual(['Service/web', 'Oven/hot', 'PersistentVolumeClaim/disk']);
 });
 
+test('a manifest does not pass for the state of an object that was seen', async () => {
+  const metadata = { name: 'web', namespace: 'shop' };
+  const { cluster } = await openModel({
+    'a-dump.yaml': yaml(body('Pod', 'web', { status: { phase: 'Pending' } })),
+    'b-assert.yaml': yaml({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata,
+      status: { phase: 'Running' },
+    }),
+  });
+  expect(await (await cluster.find(pod('web'))).snapshots()).toMatchObject([
+    { file: 'a-dump.yaml' },
+  ]);
+});
+
 test('a custom kind that is also called Node is no node', async () => {
   const config = body('Node', 'cluster', { apiVersion: 'config.openshift.io/v1' });
   const { cluster } = await openModel({ all: yaml(list(config, body('Node', 'worker'))) });

@@ -1,5 +1,5 @@
 import { entryFor, once, stringAt, valueAt } from '../../model/collections';
-import type { FullRecord, RecordId, TextField } from '../../model/records';
+import type { FullRecord, RecordId, Row, TextField } from '../../model/records';
 import type { Segment, Store } from '../../store/store';
 import { kindKey } from '../identity/kinds';
 
@@ -48,7 +48,9 @@ export async function* readInBatches(
   }
 }
 
-export function isDryRun({ fields }: FullRecord): boolean {
+export type AuditRecord = Row & Pick<FullRecord, 'fields'>;
+
+export function isDryRun({ fields }: AuditRecord): boolean {
   const inBody = valueAt(fields, 'requestObject', 'dryRun');
   return /[?&]dryRun=/.test(stringAt(fields, 'requestURI') ?? '') || Array.isArray(inBody);
 }

@@ -1,13 +1,13 @@
 import { listAt, stringAt, valueAt } from '../../model/collections';
-import type { FullRecord } from '../../model/records';
 import type { Subject } from '../../model/subjects';
+import type { AuditRecord } from '../audit/audit-log';
 import { kindKey } from '../identity/kinds';
 
 type Fields = Record<string, unknown>;
 
 /** The object as a write left it, as far as the audit level kept it. */
 export function bodyAfter(
-  { fields, verb, subresource }: FullRecord,
+  { fields, verb, subresource }: AuditRecord,
   object: Subject,
   before: unknown,
 ): { body: unknown; partial: boolean } | null {

@@ -1,8 +1,9 @@
 import { bodyIn, withoutCredentials } from '../../formats/documents';
 import { listAt, once, stringAt, uniqueBy, valueAt } from '../../model/collections';
-import type { FullRecord, Instant, RecordId } from '../../model/records';
+import type { Instant, RecordId, Row } from '../../model/records';
 import type { Subject } from '../../model/subjects';
-import { isDryRun, readInBatches } from '../audit/audit-log';
+import { type AuditRecord, isDryRun } from '../audit/audit-log';
+import { isController } from '../audit/clients';
 import type { ObjectBody, Snapshot } from '../cluster';
 import type { Sign } from '../identity/bearers';
 import type { Catalogue } from '../identity/catalogue';
@@ -48,12 +49,18 @@ export async function readHistory(catalogue: Catalogue, share: Share): Promise<H
       ...timeByAge(printed, share.created),
       body: safeBody(withoutGaps(printed), object),
     }));
-  for (const { file, line, data } of mentions.dumps ?? []) {
-    if (!share.holds({ ...data, time: data.created ?? null })) continue;
+  const dumps = (mentions.dumps ?? []).filter(({ data }) =>
+    share.holds({ ...data, time: data.created ?? null }),
+  );
+  // A manifest among the artifacts says what was wanted. It must not pass for the last state.
+  const isLive = ({ data }: (typeof dumps)[0]): boolean => !!(data.uid ?? data.created);
+  for (const { file, line, data } of dumps.some(isLive) ? dumps.filter(isLive) : dumps) {
     const [syntax, ...stretch] = data.text;
     const body =
       data.body ?? bodyIn(syntax, (await catalogue.store.readBytes(file, ...stretch)).toString());
-    if (!valueAt(body, 'metadata')) continue;
+    const isManifest = !data.uid && !data.created && !valueAt(body, 'status');
+    if (!valueAt(body, 'metadata') || (isManifest && (mentions.bodies ?? mentions.writeIds)))
+      continue;
     const place = { file, line, time: null, estimated: false, partial: false };
     seen.push({ ...place, body: safeBody(body, object) });
   }
@@ -83,39 +90,57 @@ async function readWrites(catalogue: Catalogue, share: Share): Promise<Write[]> 
   const { sweeps } = await catalogue.index(mentions.key);
   const swept = sweeps.get(`${mentions.cluster}/${mentions.namespace ?? ''}`) ?? [];
   const rows = [...(mentions.writeIds ?? []), ...swept].map((id) => store.row(id));
-  // Two servers may log one request, and rotated files may overlap.
-  const ids = uniqueBy(rows, ({ time, verb, user }) => `${time} ${verb} ${user}`)
+  // An aggregated server logs again what kube-apiserver passed on to it.
+  const ordered = uniqueBy(rows, ({ time, verb, user }) => `${time} ${verb} ${user}`)
     .filter(({ time }) => time !== null)
-    .sort((a, b) => a.time! - b.time!)
-    .map(({ id }) => id);
+    .sort((a, b) => a.time! - b.time!);
+  // Reading a record may mean expanding a compressed log.
+  const records = await store.read(ordered.filter(saysMoreThanColumns).map(({ id }) => id));
+  const fieldsById = new Map(records.map(({ id, fields }) => [id, fields]));
   const writes: Write[] = [];
   let before: unknown;
-  for await (const records of readInBatches(store, ids)) {
-    for (const record of records) {
-      const { id, file, line, fields, verb = '', subresource = null } = record;
-      const time = record.time!;
-      const after = bodyAfter(record, object, before);
-      const uid = after?.partial === false ? stringAt(after.body, 'metadata', 'uid') : undefined;
-      const group = stringAt(fields, 'objectRef', 'apiGroup');
-      if (isDryRun(record) || !share.holds({ uid, group, time })) continue;
-      if (verb === 'deletecollection' && !after && !sweepsAway(record, writes, share)) continue;
-      before = after?.body ?? before;
-      const masked = after && once(() => safeBody(after.body, object));
-      const snapshot = masked && {
-        ...{ file, line, time, estimated: false, partial: after.partial },
-        get body() {
-          return masked();
-        },
-      };
-      const removes = wasRemoved(record, after?.partial === false ? after.body : undefined);
-      writes.push({ id, time, verb, subresource, snapshot, removes });
-    }
+  for (const row of ordered) {
+    const record = { ...row, fields: fieldsById.get(row.id) ?? {} };
+    const { id, file, line, fields, verb = '', subresource = null } = record;
+    const time = record.time!;
+    const after = bodyAfter(record, object, before);
+    const uid = after?.partial === false ? stringAt(after.body, 'metadata', 'uid') : undefined;
+    const group = stringAt(fields, 'objectRef', 'apiGroup');
+    if (isDryRun(record) || !share.holds({ uid, group, time })) continue;
+    if (verb === 'deletecollection' && !after && !sweepsAway(record, writes, share)) continue;
+    before = after?.body ?? before;
+    const snapshot = after && auditedSnapshot({ file, line, time }, after, object);
+    const removes = wasRemoved(record, after?.partial === false ? after.body : undefined);
+    writes.push({ id, time, verb, subresource, snapshot, removes });
   }
   return writes;
 }
 
+/** With no bodies, only a person's or a test's request may be a dry run or have a selector. */
+function saysMoreThanColumns({ level = '', verb = '', user = '', agent = '' }: Row): boolean {
+  if (level.startsWith('Request')) return true;
+  if (verb === 'deletecollection')
+    return !/namespace-controller|kube-controller-manager/.test(user);
+  return !isController(user, agent);
+}
+
+/** Masking costs more than parsing, so it waits until the body is asked for. */
+function auditedSnapshot(
+  place: Pick<Snapshot, 'file' | 'line' | 'time'>,
+  { body, partial }: { body: unknown; partial: boolean },
+  object: Subject,
+): Snapshot {
+  const masked = once(() => safeBody(body, object));
+  return {
+    ...{ ...place, estimated: false, partial },
+    get body() {
+      return masked();
+    },
+  };
+}
+
 /** For a `deletecollection` whose answer does not list the object. */
-function sweepsAway({ fields, time }: FullRecord, earlier: Write[], { mentions }: Share): boolean {
+function sweepsAway({ fields, time }: AuditRecord, earlier: Write[], { mentions }: Share): boolean {
   if (valueAt(fields, 'responseObject', 'items')) return false;
   if (/[?&](?:label|field)Selector=[^&]/.test(stringAt(fields, 'requestURI') ?? '')) return false;
   if (earlier.some(({ verb }) => verb.startsWith('delete'))) return false;
@@ -123,7 +148,7 @@ function sweepsAway({ fields, time }: FullRecord, earlier: Write[], { mentions }
   return earlier.length > 0 || (!mentions.writeIds && !isMadeLater);
 }
 
-function wasRemoved({ verb, fields }: FullRecord, body: unknown): boolean | null {
+function wasRemoved({ verb, fields }: AuditRecord, body: unknown): boolean | null {
   const isDelete = verb === 'delete' || verb === 'deletecollection';
   if (!body)
     return isDelete && stringAt(fields, 'responseObject', 'kind') === 'Status' ? true : null;

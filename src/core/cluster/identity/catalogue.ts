@@ -30,6 +30,7 @@ export class Catalogue {
   /** Each kind's spelling, by its key. */
   readonly kinds = once(() => this.findKinds());
   private readonly segments = once(() => this.store.segments());
+  private readonly auditedSpellings = new Map<string, string>();
   private readonly indexes = new Map<string, Promise<NameIndex>>();
   private readonly owners = once(() =>
     groupBy(
@@ -50,6 +51,19 @@ export class Catalogue {
   /** The keys of the kinds on record, and of those that other objects' names may tell of. */
   indexedKinds(): string[] {
     return [...new Set([...this.kinds().keys(), NODE, ...NAMED_AFTER.keys()])];
+  }
+
+  /** Only a body tells that `catalogindexes` are of the kind `CatalogIndex`. */
+  async learnAuditedKinds(): Promise<void> {
+    for (const [key, { parts }] of this.audit.writes()) {
+      if (builtInKind(key)) continue;
+      const { segment, rows } = parts[0]!;
+      const hasBody = rowTest(segment, 'level', (level) => level.startsWith('Request'));
+      const row = rows.filter(rowTest(segment, 'verb', (verb) => verb === 'create')).find(hasBody);
+      const [record] = await this.store.read(row === undefined ? [] : [segment.firstId + row]);
+      const kind = stringAt(record?.fields, 'requestObject', 'kind');
+      if (kind && kindKey(kind) === key) this.auditedSpellings.set(key, kind);
+    }
   }
 
   /** As in `kind:`. */
@@ -109,7 +123,9 @@ export class Catalogue {
       }
     }
     for (const segment of this.store.segments({ source: 'event' })) {
-      const isOfKind = rowTest(segment, 'kind', (kind) => kindKey(kind || 'Pod') === key);
+      const isOwn = (kind: string): boolean => kindKey(kind || 'Pod') === key;
+      if (!segment.text('kind').values.some(isOwn)) continue;
+      const isOfKind = rowTest(segment, 'kind', isOwn);
       const [nameAt, namespaceAt] = [rowValue(segment, 'name'), rowValue(segment, 'namespace')];
       for (let row = 0; row < segment.count; row++) {
         if (!isOfKind(row) || !nameAt(row)) continue;
@@ -127,9 +143,9 @@ export class Catalogue {
         const id = segment.firstId + row;
         const name = nameAt(row) || this.audit.generatedName(id);
         if (name) (note(segment.file, namespaceAt(row), name).writeIds ??= []).push(id);
-        else if (isSweep(row)) {
+        else {
           const place = `${this.clusterOf(segment.file)}/${namespaceAt(row)}`;
-          entryFor(index.sweeps, place, () => []).push(id);
+          entryFor(isSweep(row) ? index.sweeps : index.namelessCreates, place, () => []).push(id);
         }
       }
     }
@@ -209,7 +225,13 @@ export class Catalogue {
     for (const segment of this.store.segments({ source: 'event' })) {
       for (const kind of segment.text('kind').values) if (kind) add(kind);
     }
-    for (const { resource } of this.audit.writes().values()) add(resource);
+    for (const [key, { resource, parts }] of this.audit.writes()) {
+      // Deleting a namespace sweeps every kind, whether or not there is any such object.
+      const namesOne = parts.some(({ segment, rows }) =>
+        rows.some(rowTest(segment, 'verb', (verb) => verb !== 'deletecollection')),
+      );
+      if (namesOne) add(this.auditedSpellings.get(key) ?? resource);
+    }
     kinds.delete(kindKey('Event'));
     return kinds;
   }

@@ -24,6 +24,8 @@ const LISTS = ['dumps', 'bodies', 'events', 'placements', 'eventIds', 'writeIds'
 export class NameIndex {
   /** `deletecollection` requests, by cluster and namespace. */
   readonly sweeps = new Map<string, RecordId[]>();
+  /** Creates whose generated name was not logged, likewise. */
+  readonly namelessCreates = new Map<string, RecordId[]>();
   private readonly byName = new Map<string, Mentions[]>();
   private byNamespace: Map<string | null, Mentions[]> | undefined;
 

@@ -25,7 +25,7 @@ const GO_TYPE = /<\*?(?:\[\]\*?)?v\w+\.(\w+?)(?:List)?(?: \| [^>]*)?>: *$/;
 /** What `-o yaml` prints, and what Gomega prints of an object. */
 export const yamlReader: PrintoutReader = {
   phrases: ['apiVersion: ', '  metadata:'],
-  opening: /(?:^|[\s"])(?<!- )(apiVersion: [\w./-]{1,300}$|(?<=^ +)metadata:$)/d,
+  opening: /(?:^|[\s"])(?<!- )(apiVersion: [\w./-]{1,300}$|metadata:$(?<=^ +metadata:))/d,
   read(page, at, column) {
     const goKind = GO_TYPE.exec(page.lines[at - 1]?.text.slice(-300) ?? '')?.[1];
     const textAt = withoutPrefix(page, at, column);

@@ -11,7 +11,7 @@ const E2E_EVENT = new RegExp(
   'd',
 );
 const KUTTL_EVENT = new RegExp(
-  `((${GO_TIME})\\t(Normal|Warning)\\t(\\S+) (\\S+?)(?:\\.(spec\\.\\S+))?\\t[^\\t]*\\t(\\w*)\\t([^\\t]*)(?:\\t([^\\t]*))?)`,
+  `((${GO_TIME})\\t(Normal|Warning)\\t(\\S+) (\\S{1,253}?)(?:\\.(spec\\.\\S{1,300}))?\\t[^\\t]*\\t(\\w*)\\t([^\\t]*)(?:\\t([^\\t]*))?)`,
   'd',
 );
 const NAMESPACE_HEADING = /events from (?:namespace|ns) \\?"?([a-z0-9-]+)/;
@@ -22,7 +22,7 @@ const POD_CONDITION = new RegExp(
   'g',
 );
 const NODE_CONDITION =
-  /NodeCondition\{Type:(\w+),Status:(\w+),LastHeartbeatTime:[^,]*,LastTransitionTime:([^,]*),Reason:(\w*),Message:(.{0,2000}?),\}/g;
+  /NodeCondition\{Type:(\w+),Status:(\w+),LastHeartbeatTime:[^,]{0,60},LastTransitionTime:([^,]{0,60}),Reason:(\w*),Message:(.{0,2000}?),\}/g;
 /** The framework's dump leaves out the object's kind, so the reporter has to tell. */
 const KINDS_BY_REPORTER: [RegExp, string][] = [
   [/^deployment-/, 'Deployment'],
@@ -113,7 +113,7 @@ export const e2eNodeReader: PrintoutReader = {
       }),
     );
     const taints = Array.from(
-      text.matchAll(/Taint\{Key:([^,]*),Value:([^,]*),Effect:(\w+)/g),
+      text.matchAll(/Taint\{Key:([^,]{0,400}),Value:([^,]{0,100}),Effect:(\w+)/g),
       ([, key, value, effect]) => ({ key, value: value || undefined, effect }),
     );
     const spec = { taints, unschedulable: text.includes('Unschedulable:true') };

@@ -12,6 +12,7 @@ const LIST_KIND = /(?:^|\n)kind: ["']?(\w+)List\b|^[^[]{0,400}?"kind": ?"(\w+)Li
 /** A support bundle names a folder or a file after each resource. */
 const BUNDLED_RESOURCE = /cluster-resources\/(?:custom-resources\/)?([a-z-]+)[./]/;
 const METADATA = ['name', 'namespace', 'uid', 'creationTimestamp', 'deletionTimestamp'];
+const SPEC = ['nodeName', 'unschedulable', 'taints', 'replicas'];
 const STATUS = [
   ...['phase', 'conditions', 'containerStatuses', 'initContainerStatuses', 'addresses', 'failed'],
   ...['replicas', 'readyReplicas', 'desiredNumberScheduled', 'numberReady'],
@@ -73,9 +74,9 @@ function outline({ syntax, text }: Item): unknown {
     if (!kind || kind === 'Event') return null;
     const metadata = top.child('metadata')?.parse([...METADATA, 'ownerReferences']);
     if (!metadata || top.has('involvedObject') || top.has('regarding')) return null;
-    const [spec, status] = ['Pod', 'Node'].includes(kind as string)
-      ? [top.child('spec')?.parse(['nodeName', 'unschedulable', 'taints']), top.child('status')]
-      : [undefined, top.child('status')];
+    const status = top.child('status');
+    const needsSpec = kind === 'Pod' || kind === 'Node' || status?.has('replicas');
+    const spec = needsSpec ? top.child('spec')?.parse(SPEC) : undefined;
     const isHealthy = kind === 'Pod' && status && !POD_TROUBLE.test(status.text);
     return { kind, apiVersion, metadata, spec, status: isHealthy ? {} : status?.parse(STATUS) };
   } catch {

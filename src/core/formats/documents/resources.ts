@@ -39,7 +39,7 @@ function yamlHolds(head: Head, text: string): Holds {
   if (YAML_SUBJECT.test(lines)) return 'events';
   if (YAML_EVENT_LIST.test(lines)) return isAudit(text) ? null : 'events';
   // A template is not yet YAML.
-  if (/^\s*\{\{/m.test(text) && !text.includes('resourceVersion')) return null;
+  if (/^ {0,40}\{\{/m.test(text) && !text.includes('resourceVersion')) return null;
   if (YAML_METADATA.test(lines) && YAML_TYPE.test(lines)) return 'objects';
   return !head.complete && YAML_OPENING.test(lines) ? 'objects' : null;
 }

@@ -1,4 +1,5 @@
-import { infrastructureDocuments, jobDocuments, type JobMetadata } from '../../formats/documents';
+import { openCluster } from '../../cluster';
+import { jobDocuments, type JobMetadata } from '../../formats/documents';
 import { stringAt } from '../../model/collections';
 import type { Job, RunDocument } from '../../model/files';
 import type { Store } from '../../store/store';
@@ -24,7 +25,7 @@ const TRUST: JobMetadata['origin'][] = ['finished', 'started', 'prowjob'];
 
 const STEP_FOLDER = /(?:^|[/!])artifacts\/[^/!]+\/[^/!]+\/(?:finished|started)\.json$/;
 
-export function describeJob(store: Store): Job {
+export async function describeJob(store: Store): Promise<Job> {
   const metadata = outermostMetadata(store).map(({ data }) => data);
   const first = <Key extends keyof JobMetadata>(key: Key): NonNullable<JobMetadata[Key]> | null =>
     metadata.find((each) => each[key] != null)?.[key] ?? null;
@@ -34,7 +35,7 @@ export function describeJob(store: Store): Job {
     build: first('build'),
     commit: first('commit'),
     result: first('result'),
-    platform: platformOfCluster(store) ?? platformInName(name ?? ''),
+    platform: (await platformOfCluster(store)) ?? platformInName(name ?? ''),
     url: first('url'),
     started: first('started'),
     finished: first('finished'),
@@ -73,8 +74,9 @@ function outermostMetadata(store: Store): RunDocument<JobMetadata>[] {
     );
 }
 
-function platformOfCluster(store: Store): string | undefined {
-  const status = store.documents(infrastructureDocuments)[0]?.data.status;
+async function platformOfCluster(store: Store): Promise<string | undefined> {
+  const [infrastructure] = await openCluster(store).list('Infrastructure');
+  const status = (await infrastructure?.snapshot())?.body.status;
   return stringAt(status, 'platformStatus', 'type') ?? stringAt(status, 'platform');
 }
 
