@@ -1,6 +1,5 @@
 import { dump } from 'js-yaml';
 import { expect, test } from 'vitest';
-import { eventIdentity, eventOf } from '../../../src/core/formats/documents';
 import { openFiles } from '../../support/run';
 
 const backOff = {
@@ -138,11 +137,6 @@ test('an oversized item is refused, and the rest are read', async () => {
   const { file } = await read(indented([backOff, { note: 'x'.repeat(17_000_000) }, scheduled]));
   expect(file).toMatchObject({ records: 2, skippedLines: 1 });
   expect(file.problems[0].message).toContain('larger than 16 MB');
-});
-
-test('two copies of an event share an identity until its count moves', async () => {
-  const { records } = await read(indented([backOff, backOff, { ...backOff, count: 5 }]));
-  expect(new Set(records.map((record) => eventIdentity(eventOf(record)))).size).toBe(2);
 });
 
 test('an audit event that carries an Event is not one', async () => {

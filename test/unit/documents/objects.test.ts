@@ -1,11 +1,6 @@
 import { dump } from 'js-yaml';
 import { expect, test } from 'vitest';
-import {
-  controlPlaneDocuments,
-  nodeDocuments,
-  parseObjects,
-  podDocuments,
-} from '../../../src/core/formats/documents';
+import { objectDocuments } from '../../../src/core/formats/documents';
 import { openFiles } from '../../support/run';
 
 const pod = {
@@ -46,6 +41,7 @@ const event = {
   involvedObject: { kind: 'Pod' },
   reason: 'Pulled',
 };
+const kinds = (store) => store.documents(objectDocuments).map(({ data }) => data.kind);
 const json = (data) => `${JSON.stringify(data, null, 4)}\n`;
 const yaml = (data) => dump(data, { noArrayIndent: true });
 
@@ -54,19 +50,16 @@ test.each([json, yaml])(
   async (print) => {
     const text = print({ apiVersion: 'v1', items: [secret, pod, event], kind: 'List' });
     const { store } = await openFiles({ all: text });
-    const [{ data }] = store.documents(podDocuments);
-    expect(data.spec.containers).toMatchObject([
-      { args: ['--leader-elect'], resources: { limits: { memory: '96Mi' } } },
+    const digests = store.documents(objectDocuments).map(({ data }) => data);
+    expect(digests).toMatchObject([
+      { kind: 'Secret' },
+      { kind: 'Pod', node: 'worker-1', suspect: true },
     ]);
-    const { line, lastState } = data.status.containerStatuses[1];
-    expect(lastState).toEqual({ terminated: { exitCode: 137 } });
-    expect(
-      text
-        .split('\n')
-        .slice(line - 1, line + 1)
-        .join(),
-    ).toMatch(/app.*restartCount"?: 4/);
-    expect(JSON.stringify(data)).not.toContain('hunter2');
+    const [, offset, length] = digests[1].text;
+    expect(text.slice(offset, offset + length)).toMatch(
+      /^(?:\{|- apiVersion)[^]*cart-0[^]*137[\s}\]]*$/,
+    );
+    expect(JSON.stringify(digests)).not.toContain('hunter2');
     expect(await store.find({ source: 'event' })).toMatchObject([{ reason: 'Pulled' }]);
   },
 );
@@ -74,14 +67,7 @@ test.each([json, yaml])(
 test.each([json, yaml])('a Pod is found after more than a head of other kinds', async (print) => {
   const filler = { ...secret, data: { a: 'x'.repeat(70_000) } };
   const { store } = await openFiles({ all: print({ apiVersion: 'v1', items: [filler, pod] }) });
-  expect(store.documents(podDocuments)).toHaveLength(1);
-});
-
-test("a control plane's bootstrap files are not kept", async () => {
-  const spec = { replicas: 3, kubeadmConfigSpec: { files: [{ content: 'hunter2' }] } };
-  const text = yaml({ kind: 'KubeadmControlPlane', metadata: { name: 'cp' }, spec });
-  const { store } = await openFiles({ 'cp.yaml': text });
-  expect(store.documents(controlPlaneDocuments)[0].data.spec).toEqual({ replicas: 3 });
+  expect(kinds(store)).toEqual(['Secret', 'Pod']);
 });
 
 test('a cluster-info dump in one file keeps its objects and its container logs', async () => {
@@ -96,14 +82,8 @@ test('a cluster-info dump in one file keeps its objects and its container logs',
     '==== END logs for container app of pod shop/cart-0 ====\n',
   ].join('');
   const { store } = await openFiles({ dump: text });
-  expect(store.documents(nodeDocuments)).toHaveLength(1);
-  expect(store.documents(podDocuments)).toHaveLength(1);
+  expect(kinds(store)).toEqual(['Node', 'Pod']);
   expect(await store.find({ phrases: ['out of memory'] })).toMatchObject([{ pod: 'cart-0' }]);
-});
-
-test.each([json, yaml])('parseObjects finds a Pod amid console text', (print) => {
-  const text = `[INFO] it's "done"\n+ kubectl get pod cart-0\n${print(pod)}+ exit 1\nerror: oh: no`;
-  expect(parseObjects(text, 101)).toMatchObject([{ line: 103, object: { kind: 'Pod' } }]);
 });
 
 const logLine = (n) => `2026-03-10T09:00:0${n}Z waiting\n`;

@@ -1,3 +1,4 @@
+import { bodyIn, objectDocuments, withoutCredentials } from '../../../src/core/formats/documents';
 import type { ColumnStore } from '../../../src/core/store/column-store';
 import { passageText } from '../../../src/core/formats/documents';
 
@@ -8,7 +9,13 @@ const PLACES = new Set(['id', 'file', 'line', 'path', 'text', 'prefixLine']);
 export async function readingOf(store: ColumnStore, file: string) {
   const { layout, info } = store.file(file)!;
   const kinds = layout.parts.flatMap((part) => Object.keys(part.documents));
-  const documents = kinds.flatMap((name) => store.documents({ name }));
+  const documents = structuredClone(kinds.flatMap((name) => store.documents({ name })));
+  for (const { data, ...place } of kinds.includes(objectDocuments.name) ? documents : []) {
+    if (place.file !== file || data.body) continue;
+    const [syntax, offset, length] = data.text;
+    const text = (await store.readBytes(file, offset, length)).toString();
+    data.body = withoutCredentials(bodyIn(syntax, text), data.kind);
+  }
   const reading = {
     format: info.format,
     reader: layout.formatId,

@@ -1,8 +1,7 @@
-import { stringAt, valueAt } from '../../model/collections';
+import { numberAt, stringAt, valueAt } from '../../model/collections';
 import type { Content, Instant } from '../../model/records';
 import { parseInstant } from '../../model/time';
 import type { RecordWriter } from '../format';
-import { compact, numberAt } from './data';
 import type { Item } from './syntax';
 
 export interface ObjectReference {
@@ -82,11 +81,6 @@ export function eventOf(record: Content): KubeEvent {
   return record.fields as unknown as KubeEvent;
 }
 
-/** Equal for two copies of an event that saw it the same number of times. */
-export function eventIdentity({ metadata, count, reason, message }: KubeEvent): string {
-  return `${metadata.uid ?? `${metadata.namespace}/${metadata.name}/${reason}/${message}`} x${count}`;
-}
-
 /** When it last happened. */
 export function lastSeen(event: KubeEvent): Instant | null {
   const { series, lastTimestamp, eventTime, firstTimestamp } = event;
@@ -139,4 +133,17 @@ export function writeEvent(writer: RecordWriter, event: KubeEvent, item: Item): 
 export function decodeEvent(text: string): Content {
   const fields = JSON.parse(text) as Record<string, unknown>;
   return { message: stringAt(fields, 'message') ?? '', fields };
+}
+
+/** Those of `keys` that hold text. */
+function compact<Key extends string>(
+  data: unknown,
+  keys: readonly Key[],
+): Partial<Record<Key, string>> {
+  const kept: Partial<Record<Key, string>> = {};
+  for (const key of keys) {
+    const value = stringAt(data, key);
+    if (value !== undefined) kept[key] = value;
+  }
+  return kept;
 }

@@ -13,10 +13,9 @@ export { bodyIn, groupIn, objectDocuments, ownerIn, withoutCredentials } from '.
 export type { ObjectDigest } from './digest';
 export { kindByShape } from './object-reader';
 export { type Item, splitterFor } from './syntax';
-export { containerIn, eventIdentity, eventOf, firstSeen, lastSeen, toEvent } from './events';
+export { containerIn, eventOf, firstSeen, lastSeen, toEvent } from './events';
 export type { KubeEvent, ObjectReference } from './events';
 export { type Interval, intervalDocuments } from './intervals';
-export * from './object-types';
 export { jobDocuments, type JobMetadata } from './prow';
 export { parseGinkgoStamp, readGinkgoTimeline } from './reports/ginkgo';
 export { type Passage, passageLines, passageText } from './reports/passages';
@@ -24,7 +23,6 @@ export { splitPytestId } from './reports/pytest';
 export { parseStamp, stripColour, suiteDocuments, tidyFailure } from './reports/suite';
 export type { Outcome, ReportedCase, ReportedSuite, Stamp } from './reports/suite';
 export { parseYaml } from './syntax/yaml';
-export { type ParsedObject, parseObjects } from './resources';
 
 export const documentFormats: Format[] = [
   ignoringColour(jobFormat),

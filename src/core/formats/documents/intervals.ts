@@ -1,9 +1,8 @@
-import { stringAt, valueAt } from '../../model/collections';
+import { stringAt, stringsAt, valueAt } from '../../model/collections';
 import type { DocumentKind } from '../../model/files';
 import type { Instant } from '../../model/records';
 import { parseInstant } from '../../model/time';
 import type { Format } from '../format';
-import { stringsAt } from './data';
 import { parseItem, readItems, tryParseItem } from './syntax';
 import { jsonItemsIn } from './syntax/opening';
 

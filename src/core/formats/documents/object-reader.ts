@@ -3,7 +3,6 @@ import { BAD_WHEN_TRUE } from '../../model/health';
 import type { Head, Sink } from '../format';
 import { digestObject, objectDocuments, unwrap, withoutCredentials } from './digest';
 import { isMisnamedEvent, type KubeEvent, toEvent } from './events';
-import { OBJECT_KINDS, toObject } from './objects';
 import type { Item } from './syntax';
 import { hadColour } from './syntax/colour';
 import { YamlOutline } from './syntax/yaml-outline';
@@ -54,8 +53,6 @@ export class ObjectReader {
     if (!digest) return null;
     if (hadColour(head)) digest.body = withoutCredentials(data, digest.kind);
     sink.document(objectDocuments, item.line, digest);
-    const whole = OBJECT_KINDS.includes(digest.kind) && toObject(unwrap(parse(item)), item);
-    if (whole) sink.document({ name: whole.kind }, item.line, whole);
     return null;
   }
 

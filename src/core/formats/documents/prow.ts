@@ -1,8 +1,7 @@
-import { stringAt, valueAt } from '../../model/collections';
+import { listAt, numberAt, stringAt, stringsAt, valueAt } from '../../model/collections';
 import type { DocumentKind, Job } from '../../model/files';
 import { parseInstant } from '../../model/time';
 import type { Format } from '../format';
-import { listAt, numberAt, stringsAt } from './data';
 import { parseItem, readItems, tryParseItem } from './syntax';
 import { jsonItemsIn, openingOf } from './syntax/opening';
 

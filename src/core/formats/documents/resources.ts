@@ -1,14 +1,11 @@
 import { stringAt, valueAt } from '../../model/collections';
 import type { Format, FormatInput, Head, Sink } from '../format';
 import { unwrap } from './digest';
-import { decodeEvent, isMisnamedEvent, type KubeEvent, toEvent, writeEvent } from './events';
+import { decodeEvent, isMisnamedEvent, toEvent, writeEvent } from './events';
 import { kindByShape, ObjectReader } from './object-reader';
-import type { ClusterObject } from './object-types';
-import { OBJECT_KINDS, toObject } from './objects';
-import { type Item, parseItem, readItems, splitterFor, tryParseItem } from './syntax';
+import { type Item, parseItem, readItems, tryParseItem } from './syntax';
 import { jsonItemsIn, openingOf } from './syntax/opening';
 
-const KINDS = ['Event', ...OBJECT_KINDS].join('|');
 const YAML_SUBJECT = /\n[- ]{0,6}(?:involvedObject|regarding):/;
 const YAML_EVENT_LIST = /\nkind: ["']?EventList\b/;
 const YAML_METADATA = /\n[- ]{0,6}metadata:/;
@@ -17,9 +14,7 @@ const YAML_TYPE = /\n[- ]{0,6}(?:apiVersion|kind): |\n +(?:uid|resourceVersion):
 const YAML_OPENING = /\n(?:- )?apiVersion: \S+\r?\n(?:items:|(?: {2})?(?:data|binaryData):)/;
 const JSON_SUBJECT = /"(?:involvedObject|regarding)":/;
 const JSON_LIST_KIND = /^\s*\{[^[]{0,400}?"kind": ?"(\w+)List"/;
-const MAY_MATTER = new RegExp(
-  `involvedObject|regarding|containers|nodeInfo|bootstrap|kind"?: *["']?(?:${KINDS})\\b`,
-);
+const LOOKS_LIKE_OBJECT = /"(?:involvedObject|regarding|apiVersion|resourceVersion|uid)":/;
 
 type Holds = 'events' | 'objects' | null;
 const verdicts = new WeakMap<Head, Holds>();
@@ -49,14 +44,15 @@ function isAudit(text: string): boolean {
 }
 
 function jsonHolds(head: Head, text: string): Holds {
-  if (!text.includes(head.complete ? '"metadata"' : '"apiVersion"') && !text.includes('"metadata"'))
+  // A large `data` may put `metadata` beyond the head.
+  if (!text.includes('"metadata"') && (head.complete || !text.includes('"apiVersion"')))
     return null;
   const listKind = JSON_LIST_KIND.exec(text)?.[1] ?? '';
   const items = jsonItemsIn(head);
   const first = unwrap(tryParseItem({ syntax: 'json', text: items[0] ?? '' }));
   if (toEvent(first) || isMisnamedEvent(first)) return 'events';
   // One bad item must not hide the rest of a list.
-  if (first === undefined && items.length > 0 && MAY_MATTER.test(items[0]!)) {
+  if (first === undefined && items.length > 0 && LOOKS_LIKE_OBJECT.test(items[0]!)) {
     return JSON_SUBJECT.test(text) ? 'events' : 'objects';
   }
   if (items.length > 0 && !valueAt(first, 'metadata', 'name') && !listKind) return null;
@@ -68,28 +64,6 @@ function jsonHolds(head: Head, text: string): Holds {
 function isObject(data: unknown): boolean {
   const { uid, resourceVersion } = Object(valueAt(data, 'metadata')) as Record<string, unknown>;
   return !!(stringAt(data, 'kind') ?? kindByShape(data) ?? uid ?? resourceVersion);
-}
-
-/** Spares the parser the Secrets, ConfigMaps and workloads that make up most of a dump. */
-function mayMatter({ syntax, text }: Item): boolean {
-  if (syntax === 'yaml') {
-    const indent = /^ *- +/.exec(text)?.[0].length ?? 0;
-    const key = `\n${' '.repeat(indent)}kind: `;
-    const at = text.indexOf(key);
-    const kind = text.slice(at, text.indexOf('\n', at + 1) >>> 0);
-    if (at >= 0) return MAY_MATTER.test(kind) || /event/i.test(kind);
-  }
-  return MAY_MATTER.test(text);
-}
-
-/** Null for an item that no rule reads. */
-function parseItemObject(item: Item): ParsedObject | null {
-  if (!mayMatter(item)) return null;
-  const data = unwrap(tryParseItem(item));
-  const event = toEvent(data);
-  if (event) return { line: item.line, event };
-  const object = toObject(data, item);
-  return object && { line: item.line, object };
 }
 
 async function read(input: FormatInput, sink: Sink): Promise<void> {
@@ -109,26 +83,3 @@ export const resourceFormats: Format[] = (['events', 'objects'] as const).map((n
   read,
   decode: decodeEvent,
 }));
-
-export type ParsedObject = { line: number } & (
-  { object: ClusterObject; event?: undefined } | { event: KubeEvent; object?: undefined }
-);
-
-/**
- * The objects and Events printed as JSON or YAML anywhere in `text`, such as a stretch of a build
- * log with its prefixes removed. Lines, also those of container statuses, count from `firstLine`.
- */
-export function parseObjects(text: string, firstLine = 1): ParsedObject[] {
-  const found: ParsedObject[] = [];
-  const onItem = (item: Item): void => {
-    const parsed = parseItemObject({ ...item, line: item.line + firstLine - 1 });
-    if (parsed) found.push(parsed);
-  };
-  const bytes = Buffer.from(`${text}\n`);
-  for (const syntax of ['json', 'yaml'] as const) {
-    const splitter = splitterFor(syntax, { item: onItem, lost() {} });
-    splitter.write(bytes, 0);
-    splitter.end();
-  }
-  return found.sort((a, b) => a.line - b.line);
-}

@@ -1,6 +1,5 @@
-import { stringAt, valueAt } from '../../model/collections';
+import { listAt, stringAt, valueAt } from '../../model/collections';
 import { parseGoDuration } from '../../model/time';
-import { listAt } from '../documents/data';
 import { openingOf } from '../documents/syntax/opening';
 import { parseYaml } from '../documents/syntax/yaml';
 import type { Format } from '../format';

@@ -1,7 +1,6 @@
-import { stringAt, valueAt } from '../../model/collections';
+import { numberAt, stringAt, valueAt } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import { parseInstant } from '../../model/time';
-import { numberAt } from '../documents/data';
 import { openingOf } from '../documents/syntax/opening';
 import type { Format, Head, Sink } from '../format';
 import {

@@ -1,6 +1,5 @@
-import { stringAt, valueAt } from '../../../model/collections';
+import { listAt, numberAt, stringAt, valueAt } from '../../../model/collections';
 import type { Format, FormatInput, Sink } from '../../format';
-import { listAt, numberAt } from '../data';
 import { type Item, tryParseItem } from '../syntax';
 import { JsonSplitter } from '../syntax/json-splitter';
 import { openingOf } from '../syntax/opening';

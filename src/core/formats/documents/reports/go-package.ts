@@ -1,5 +1,4 @@
-import { stringAt } from '../../../model/collections';
-import { numberAt } from '../data';
+import { numberAt, stringAt } from '../../../model/collections';
 import {
   clipPassages,
   MAX_OUTPUT_LENGTH,

@@ -1,10 +1,9 @@
-import { stringAt } from '../../../model/collections';
+import { numberAt, stringAt } from '../../../model/collections';
 import { Flag } from '../../../model/records';
 import type { Format, FormatInput, Head, Sink } from '../../format';
 import { parseObject } from '../../log/json';
 import { textOf, visitLines, type PhysicalLine } from '../../log/lines';
 import { stripAnsi } from '../../log/scan/ansi';
-import { numberAt } from '../data';
 import { PackageRun, Printout } from './go-package';
 import { OutputAllowance } from './passages';
 import { parseStamp, suiteDocuments } from './suite';

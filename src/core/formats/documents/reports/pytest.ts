@@ -1,6 +1,5 @@
-import { stringAt, sum, valueAt } from '../../../model/collections';
+import { listAt, numberAt, stringAt, sum, valueAt } from '../../../model/collections';
 import type { Format } from '../../format';
-import { listAt, numberAt } from '../data';
 import { parseItem, readItems } from '../syntax';
 import { openingOf } from '../syntax/opening';
 import { JsonLines, OutputAllowance, passageOnLine } from './passages';
