@@ -138,10 +138,9 @@ it('names the cause in an evidence tab whose archive has moved', async () => {
 it('names the cause for an empty file and for the stump of an archive', async () => {
   await services();
   await executeCommand('inquest.openRun', saved('', 'empty.tar.gz'));
-  await says(/empty\.tar\.gz.*is empty/);
+  await says('empty.tar.gz: it is empty (0 bytes), so the download probably failed.');
   await executeCommand('inquest.openRun', saved(download('old').subarray(0, 100), 'stump.tar.gz'));
-  await screenshot('stump');
-  await says(/stump\.tar\.gz.*(cut|ends)/);
+  await says(/stump\.tar\.gz: it is cut short after 100 bytes/);
 });
 
 it("finds the sample's load test in its config, and its step in the config's module", async () => {
