@@ -22,7 +22,7 @@ export function reportCommand(name: string): Command {
     );
 }
 
-export function requestOf({ source, signatures }: ReportOptions): TriageRequest {
+export function workspaceRequest({ source, signatures }: ReportOptions): TriageRequest {
   const tree = source === undefined ? {} : describeSourceTree(source, '--source');
   if (signatures !== undefined && !existsSync(signatures)) {
     throw new InputError(`--signatures ${signatures}: no such file`);

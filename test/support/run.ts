@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { openSession, runOf } from '../../src/core/run/open-run';
+import { openSession, requestsOnSession } from '../../src/core/run/open-run';
 
 type Files = Record<string, string | Uint8Array>;
 
@@ -20,7 +20,7 @@ export function tempFolder(files: Files = {}) {
 /** Opens a run for the length of a test. `sources` become the workspace. */
 export async function openPath(runPath: string, { sources, ...options }: Options = {}) {
   const session = await openSession(runPath, { cacheDir: tempFolder(), ...options });
-  const run = runOf(session);
+  const run = requestsOnSession(session);
   onTestFinished(() => run.close());
   const triage = await run.triage({ sourceRoots: sources ? [tempFolder(sources)] : [] });
   // A rule that throws is only a listed problem, which a test would otherwise miss.

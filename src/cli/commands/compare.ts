@@ -12,7 +12,7 @@ import { formatOption, printJson, printText, warn } from '../output';
 import { warnOfProblems } from '../problems';
 import { terminalStyle } from '../terminal';
 import { withRun } from '../with-run';
-import { reportCommand, requestOf, type ReportOptions } from '../workspace';
+import { reportCommand, workspaceRequest, type ReportOptions } from '../workspace';
 
 interface CompareOptions extends ReportOptions {
   format: 'text' | 'json' | 'markdown';
@@ -30,7 +30,7 @@ export function compareCommand(): Command {
         {
           runs: given,
           passing: options.passing,
-          workspace: requestOf(options),
+          workspace: workspaceRequest(options),
           withNames: options.format === 'markdown',
           onTriage: warnOfProblems,
         },

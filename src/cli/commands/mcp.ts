@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { describeTools, Toolbox } from '../../core';
 import { assetPath } from '../../core/model/assets';
 import type * as McpServer from '../mcp-server';
-import { reportCommand, requestOf, type ReportOptions } from '../workspace';
+import { reportCommand, workspaceRequest, type ReportOptions } from '../workspace';
 
 export function mcpCommand(): Command {
   return reportCommand('mcp')
@@ -12,7 +12,7 @@ export function mcpCommand(): Command {
     .action(async (options: ReportOptions) => {
       // An agent starts its servers in the repository that it works on, or else in any folder.
       const { source = existsSync('.git') ? '.' : undefined, anonymize, cacheDir } = options;
-      const workspace = requestOf({ ...options, source });
+      const workspace = workspaceRequest({ ...options, source });
       const toolbox = new Toolbox({ cacheDir });
       const { serveTools } = createRequire(__filename)(
         assetPath('mcp-server.js'),

@@ -17,7 +17,7 @@ import {
 import { warnOfProblems } from '../problems';
 import { terminalStyle } from '../terminal';
 import { withRun } from '../with-run';
-import { reportCommand, requestOf, type ReportOptions } from '../workspace';
+import { reportCommand, workspaceRequest, type ReportOptions } from '../workspace';
 
 interface TriageOptions extends ReportOptions {
   format: 'text' | 'json' | 'markdown' | 'sarif';
@@ -33,7 +33,7 @@ export function triageCommand(): Command {
     .addOption(failOnOption())
     .option('--all', 'fold nothing in text, and leave nothing out of JSON')
     .action(async (runPath: string, options: TriageOptions) => {
-      const request = requestOf(options);
+      const request = workspaceRequest(options);
       await withRun(runPath, options, async (run) => {
         const triage = await report(run, request, options);
         warnOfProblems(triage);

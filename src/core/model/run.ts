@@ -124,7 +124,7 @@ export interface RunRequests {
     signal?: AbortSignal,
   ): Promise<RecordPage>;
   /** The offset in the selection of the first record at or after `time`. */
-  offsetOf(request: Selection & { time: Instant }, signal?: AbortSignal): Promise<number>;
+  offsetAtTime(request: Selection & { time: Instant }, signal?: AbortSignal): Promise<number>;
   countBy(
     request: Selection & { field: string; limit?: number; withRanges?: boolean },
     signal?: AbortSignal,

@@ -10,7 +10,7 @@ const NEEDS_NO_MASK = /^(?:triage|markdown|sarif|locateTests|records?|lines|exce
 
 /** Indexes a folder, an archive or one file. Throws `InputError` if none of it can be read. */
 export async function openRun(runPath: string, options: SessionOptions = {}): Promise<Run> {
-  return runOf(await openSession(runPath, options));
+  return requestsOnSession(await openSession(runPath, options));
 }
 
 export async function openSession(runPath: string, options: SessionOptions): Promise<Session> {
@@ -25,7 +25,7 @@ export async function openSession(runPath: string, options: SessionOptions): Pro
 }
 
 /** Every request passes here: it is checked against its schema, then answered from the session. */
-export function runOf(session: Session): Run {
+export function requestsOnSession(session: Session): Run {
   const { path } = session;
   const methods = Object.entries<Row<unknown, unknown>>(REQUESTS).map(([name, row]) => [
     name,

@@ -23,7 +23,7 @@ import {
   workspace,
 } from './schemas';
 import type { Loaded } from './session';
-import { timelineOf } from './timeline';
+import { timelineSpans } from './timeline';
 import { buildTriage } from './triage';
 
 /** What a request is answered from. `run` is for building on other requests. */
@@ -75,7 +75,7 @@ export const REQUESTS: Table = {
   timeline: {
     schema: z.object(workspace),
     answer: async ({ signatureFiles }, { run, signal }) =>
-      timelineOf(await run.triage({ signatureFiles }, signal)),
+      timelineSpans(await run.triage({ signatureFiles }, signal)),
   },
 
   object: {
@@ -116,7 +116,7 @@ export const REQUESTS: Table = {
     },
   },
 
-  offsetOf: {
+  offsetAtTime: {
     schema: z.object({ ...selection, time: z.number() }),
     answer: async (request, { selections, signal }) =>
       countBefore(await selections.matches(request, signal), request.time),

@@ -15,7 +15,7 @@ const STATUS_TONES: Record<TestStatus, Tone> = {
   skipped: 'neutral',
 };
 
-export function timelineOf({ tests, findings }: Triage): TimelineSpan[] {
+export function timelineSpans({ tests, findings }: Triage): TimelineSpan[] {
   return [...tests.flatMap(testSpan), ...findings.flatMap(findingSpans)];
 }
 

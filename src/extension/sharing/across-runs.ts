@@ -15,7 +15,7 @@ import { inform } from '../notify';
 import { icon, listOf, severityIcon, type PanelNode } from '../panel/node';
 import { PanelTree } from '../panel/tree';
 import { plainText } from '../plain-text';
-import { cancellably, pathOf } from './asking';
+import { cancellably, givenPath } from './asking';
 
 const VIEW = 'inquest.acrossRuns';
 
@@ -76,7 +76,7 @@ function groupNode(group: FailureGroup, runs: readonly OpenRun[]): PanelNode {
 }
 
 export async function openRuns({ runs }: Services, target: unknown): Promise<void> {
-  const given = pathOf(target);
+  const given = givenPath(target);
   const folders = given === undefined ? await askForFolders() : [given];
   // Several folders are the runs themselves; one holds them.
   const paths = folders.length === 1 ? await findRuns(folders[0]!) : folders;

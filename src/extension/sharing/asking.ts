@@ -5,13 +5,13 @@ import type { OpenRun, Services } from '../api';
 import { plainText } from '../plain-text';
 
 /** The path that a command was given. A menu passes other things. */
-export function pathOf(target: unknown): string | undefined {
+export function givenPath(target: unknown): string | undefined {
   if (target instanceof vscode.Uri) return target.fsPath;
   return typeof target === 'string' ? target : undefined;
 }
 
 /** What the records view shows, or else a query that the user types or corrects. */
-export async function selectionOf(
+export async function askForSelection(
   { workbench }: Services,
   run: OpenRun,
   { title, allowAll, typed }: { title: string; allowAll: boolean; typed?: string },

@@ -11,7 +11,7 @@ import { plural } from '../../core/model/text';
 import type { OpenRun, Services } from '../api';
 import { inform } from '../notify';
 import { plainText } from '../plain-text';
-import { cancellably, pathOf, selectionOf } from './asking';
+import { cancellably, givenPath, askForSelection } from './asking';
 
 /** `target` may name one finding, as `{ findingId }`. */
 export async function copyTriageSummary({ runs }: Services, target: unknown): Promise<void> {
@@ -36,7 +36,7 @@ export async function copyTriageSummary({ runs }: Services, target: unknown): Pr
 export async function exportFindings({ runs }: Services, target: unknown): Promise<void> {
   const run = await runs.pick();
   if (!run) return;
-  const file = pathOf(target) ?? (await askWhere(run, 'SARIF', 'sarif'));
+  const file = givenPath(target) ?? (await askWhere(run, 'SARIF', 'sarif'));
   if (file === undefined) return;
   const { anonymize, note } = privacy();
   const { triage, log } = await run.engine.sarif({ ...run.request, anonymize });
@@ -48,11 +48,11 @@ export async function exportFindings({ runs }: Services, target: unknown): Promi
 export async function exportRecords(services: Services, target: unknown): Promise<void> {
   const run = await services.runs.pick();
   const selection =
-    run && (await selectionOf(services, run, { title: 'Export Records', allowAll: true }));
+    run && (await askForSelection(services, run, { title: 'Export Records', allowAll: true }));
   if (!run || !selection) return;
   const { total } = await run.engine.records({ ...selection, offset: 0, limit: 0 });
   if (total === 0) return inform('No record matches the query, so there is nothing to export.');
-  const file = pathOf(target) ?? (await askWhere(run, 'NDJSON', 'ndjson'));
+  const file = givenPath(target) ?? (await askWhere(run, 'NDJSON', 'ndjson'));
   if (file === undefined) return;
   await cancellably(`Exporting ${plural(total, 'record')}`, (signal) =>
     replaceFile(file, async (draft) => {

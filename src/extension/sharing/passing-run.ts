@@ -14,7 +14,7 @@ import { icon, listOf, severityIcon, type Children, type PanelNode } from '../pa
 import { PanelTree } from '../panel/tree';
 import { plainText } from '../plain-text';
 import { setContext, type Shell } from '../shell';
-import { cancellably, pathOf } from './asking';
+import { cancellably, givenPath } from './asking';
 
 const VIEW = 'inquest.comparison';
 const ICONS: Record<DifferenceSection['kind'], string> = {
@@ -45,7 +45,7 @@ export class PassingComparison implements vscode.Disposable {
   async start(target: unknown): Promise<void> {
     const { runs } = this.shell;
     const run = await runs.pick();
-    const passingPath = run && (pathOf(target) ?? (await this.askForPassing(run)));
+    const passingPath = run && (givenPath(target) ?? (await this.askForPassing(run)));
     if (!run || passingPath === undefined) return;
     const wasOpen = new Set<OpenRun>(runs.all);
     const passing = await runs.open(passingPath);

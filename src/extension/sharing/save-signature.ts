@@ -5,7 +5,7 @@ import { plural } from '../../core/model/text';
 import { signatureEditing, SIGNATURES_PATH } from '../../core';
 import type { Services } from '../api';
 import { inform } from '../notify';
-import { selectionOf } from './asking';
+import { askForSelection } from './asking';
 
 const TITLE = 'Save Query as Signature';
 
@@ -19,7 +19,7 @@ export async function saveQueryAsSignature(services: Services): Promise<void> {
   const run = await services.runs.pick();
   const selection =
     run &&
-    (await selectionOf(services, run, { title: TITLE, allowAll: false, typed: draft.query }));
+    (await askForSelection(services, run, { title: TITLE, allowAll: false, typed: draft.query }));
   if (!run || !selection) return;
   draft.query = selection.query;
   const folder = folders.length === 1 ? folders[0] : await vscode.window.showWorkspaceFolderPick();

@@ -3,7 +3,7 @@ import type { Triage } from '../../core/model/run';
 import type { Cause, TestResult } from '../../core/model/tests';
 import type { FindingLink, FindingPage, FindingTest } from './protocol';
 
-const ROLES: FindingTest['role'][] = ['explained', 'culprit', 'involved', 'meanwhile'];
+const ROLES: FindingTest['role'][] = ['explained', 'involved', 'meanwhile'];
 
 export function findingPage(triage: Triage, id: string): FindingPage | null {
   const { findings } = triage;
@@ -56,7 +56,8 @@ function linkedTests(finding: Finding, { tests }: Triage): FindingTest[] {
 
   function roleOfTest(test: TestResult): FindingTest['role'] | undefined {
     if (explained.has(test.id)) return 'explained';
-    if (involved.has(test.id)) return culprits.has(test.name) ? 'culprit' : 'involved';
+    // A culprit is named beside the test that it failed.
+    if (involved.has(test.id)) return culprits.has(test.name) ? undefined : 'involved';
     const confidence = link(test)?.confidence;
     return confidence && (confidence === 'low' ? 'meanwhile' : 'explained');
   }

@@ -30,7 +30,7 @@ export interface TablePage {
 export type FindingLink = Pick<Finding, 'id' | 'severity' | 'title'>;
 
 export interface FindingTest extends Pick<TestResult, 'id' | 'name' | 'status' | 'reason'> {
-  role: 'explained' | 'culprit' | 'involved' | 'meanwhile';
+  role: 'explained' | 'involved' | 'meanwhile';
   /** What joins the test to this finding. */
   cause: Pick<Cause, 'confidence' | 'grounds'> | null;
   culprit: Pick<TestResult, 'id' | 'name'> | null;

@@ -24,7 +24,10 @@ export async function locate(
 ): Promise<number | null> {
   const record = await engine.record(position, signal);
   if (!record) return null;
-  const first = await engine.offsetOf({ ...selection, time: record.time ?? LATEST_TIME }, signal);
+  const first = await engine.offsetAtTime(
+    { ...selection, time: record.time ?? LATEST_TIME },
+    signal,
+  );
   // Many records can share a time: journals often give only the second.
   for (let offset = first; offset < first + SCAN_LIMIT; offset += SCAN_PAGE) {
     const { records } = await engine.records({ ...selection, offset, limit: SCAN_PAGE }, signal);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { distinguish } from '../../../webview/workbench/records/facet-labels';
+import { distinguish, distinguishFiles } from '../../../webview/workbench/records/facet-labels';
 
 test.each([
   [
@@ -13,4 +13,17 @@ test.each([
   [['one-long-name-with-nothing-beside-it'], ['one-long-name-with-nothing-beside-it']],
 ])('long values keep what tells them apart: %j', (values, labels) => {
   expect(distinguish(values)).toEqual(labels);
+});
+
+test('a file goes by its name, unless another has the same', () => {
+  const files = [
+    'master-0/journal.log',
+    'master-1/journal.log',
+    'pods/dns-1/coredns/logs/current.log',
+  ];
+  expect(distinguishFiles(files.map((file) => `must-gather.tar!nodes/${file}`))).toEqual([
+    '…master-0/journal.log',
+    '…master-1/journal.log',
+    'coredns/current.log',
+  ]);
 });

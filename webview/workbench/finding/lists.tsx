@@ -112,29 +112,29 @@ export function QueryList({ queries }: { queries: Finding['queries'] }): VNode {
   );
 }
 
-export function Story({ page }: { page: FindingPage }): VNode {
+export function CauseChain({ page }: { page: FindingPage }): VNode {
   return (
     <Block title="From cause to effect" icon="type-hierarchy-sub">
-      <ol class="story">
+      <ol class="chain">
         {[...page.causes, [page.finding], ...page.effects].map((links, at) => (
-          <StoryStep links={links} isFirst={at === 0} currentId={page.finding.id} />
+          <ChainStep links={links} isFirst={at === 0} currentId={page.finding.id} />
         ))}
       </ol>
     </Block>
   );
 }
 
-function StoryStep(props: { links: FindingLink[]; isFirst: boolean; currentId: string }): VNode {
+function ChainStep(props: { links: FindingLink[]; isFirst: boolean; currentId: string }): VNode {
   const [shown, showAll] = useFirstFew(props.links, 3);
   return (
     <li>
       {!props.isFirst && (
         <span class="codicon codicon-arrow-right muted" role="img" aria-label="led to" />
       )}
-      <div class="story-step">
+      <div class="chain-step">
         {shown.map(({ id, severity, title }) => (
           <button
-            class="story-link card"
+            class="chain-link card"
             disabled={id === props.currentId}
             aria-current={id === props.currentId}
             onClick={() => act('showFinding', { id })}

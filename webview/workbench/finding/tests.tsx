@@ -87,7 +87,6 @@ function describeRole({ status, role, cause }: FindingTest): string {
   const roles: Record<FindingTest['role'], string> = {
     explained: cause ? `${status} because of this (${cause.confidence} confidence)` : status,
     meanwhile: `${status} meanwhile; nothing but the time links it`,
-    culprit: `${status}, and brought this about`,
     involved: `${status}, and took part`,
   };
   return roles[role];

@@ -9,7 +9,7 @@ import { Notice } from '../notice';
 import { Block } from './block';
 import { ChartBlock } from './chart';
 import { Header } from './header';
-import { EvidenceList, QueryList, SourceList, Story } from './lists';
+import { EvidenceList, QueryList, SourceList, CauseChain } from './lists';
 import { SectionTable } from './section';
 import { pairUp } from './section-layout';
 import { TestList } from './tests';
@@ -78,7 +78,7 @@ function Page({ page }: { page: FindingPage }): VNode {
         {finding.sources.length > 0 && <SourceList finding={finding} />}
       </div>
       {chart && <ChartBlock chart={chart} />}
-      {page.causes.length + page.effects.length > 0 && <Story page={page} />}
+      {page.causes.length + page.effects.length > 0 && <CauseChain page={page} />}
       {firstTables}
       {finding.evidence.length > 0 && <EvidenceList evidence={finding.evidence} />}
       {otherTables}

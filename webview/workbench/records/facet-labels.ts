@@ -1,3 +1,6 @@
+import { groupBy } from '../../../src/core/model/collections';
+import { shortFileName } from '../../../src/core/model/short-place';
+
 /** About as many characters as a facet's row holds. */
 const FITS = 22;
 const PART = /[^./:!_-]+[./:!_-]?|./g;
@@ -24,4 +27,14 @@ export function distinguish(values: readonly string[]): string[] {
     const kept = parts.slice(from, to).join('');
     return `${from > 0 ? '…' : ''}${to < parts.length ? `${kept.replace(/\W$/, '')}…` : kept}`;
   });
+}
+
+/** Files by their own names, and by as much of their paths as it takes where those are the same. */
+export function distinguishFiles(files: readonly string[]): string[] {
+  const labels = new Map<string, string>();
+  for (const [name, alike] of groupBy(files, shortFileName)) {
+    const told = alike.length > 1 ? distinguish(alike) : [name];
+    alike.forEach((file, at) => labels.set(file, told[at]!));
+  }
+  return files.map((file) => labels.get(file)!);
 }

@@ -8,7 +8,7 @@ import { useRequest } from '../../shared/use-request';
 import { useSavedState } from '../../shared/vscode';
 import { hasModifier, useArrowKeys } from '../hooks';
 import { host, reportFailure } from '../host';
-import { distinguish } from './facet-labels';
+import { distinguish, distinguishFiles } from './facet-labels';
 import './facets.css';
 import { filterOn, type Filter } from './query-editing';
 
@@ -105,7 +105,9 @@ function FacetValues(props: {
   ).value;
   const { values, distinct } = limit !== null && longer ? longer : counted;
   const shown = limit === null && distinct > FEW + 1 ? values.slice(0, FEW) : values;
-  const labels = distinguish(shown.map(({ value }) => value));
+  const labels = (field === 'file' ? distinguishFiles : distinguish)(
+    shown.map(({ value }) => value),
+  );
   const rest = distinct - shown.length;
   const shrink = (): void => {
     setLimit(null);

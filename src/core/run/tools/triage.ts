@@ -86,9 +86,9 @@ function overview(triage: Triage): Answer {
 
 /** Tests that failed alike, and of one cause, are told once. */
 function groupFailures(failed: readonly TestResult[], { tests }: Triage): object[] {
-  const keyOf = (test: TestResult): string =>
+  const likeness = (test: TestResult): string =>
     JSON.stringify([test.group ?? test.id, bestCause(test)?.finding, bestCause(test)?.culpritTest]);
-  return [...groupBy(failed, keyOf).values()].map(([first, ...alike]) => {
+  return [...groupBy(failed, likeness).values()].map(([first, ...alike]) => {
     const cause = bestCause(first!);
     return {
       ...outlineTest(first!),
