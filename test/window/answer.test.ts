@@ -48,7 +48,7 @@ describe('the answer in the side panel', () => {
 
   it('gives the outcome, then the reason, which opens its line', async () => {
     await openInPanel(runOf({ TestPays: 'the till never opened', TestShips: null }));
-    await findings().getByText('1 test failed. the till never opened').waitFor();
+    await findings().getByText('1 test failed. Reason: the till never opened').waitFor();
     await treeRow('the till never opened').locator('.label-name').click();
     await showsLine(/the till never opened/);
   });

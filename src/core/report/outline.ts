@@ -18,9 +18,9 @@ export interface Topic {
 
 /** What a summary of a run says, whatever its form. */
 export interface Outline {
-  /** What failed the job. */
+  /** What failed the job or, if nothing did, the failures that it put up with. */
   failed: Answer[];
-  /** Flakes, and failures that do not fail the job. */
+  /** Flakes, and the other failures. */
   tolerated: Answer[];
   /** The findings that `failed` does not tell of, most important first. */
   errors: Topic[];
@@ -30,14 +30,13 @@ export interface Outline {
 
 export function outlineRun(triage: Triage): Outline {
   const { tests, findings } = triage;
-  const failed = answerFailures(tests.filter(isFailure), triage);
-  const tolerated = answerFailures(
-    tests.filter(
-      ({ status, informing, followsFrom }) =>
-        status === 'flaky' || (status === 'failed' && informing && !followsFrom),
-    ),
-    triage,
+  const fatal = tests.filter(isFailure);
+  const allowed = tests.filter(
+    ({ status, informing, followsFrom }) => status === 'failed' && informing && !followsFrom,
   );
+  const flaky = tests.filter(({ status }) => status === 'flaky');
+  const failed = answerFailures(fatal.length > 0 ? fatal : allowed, triage);
+  const tolerated = answerFailures(fatal.length > 0 ? [...allowed, ...flaky] : flaky, triage);
   const told = new Set([
     ...failed.flatMap(({ chain }) => chain),
     ...[...failed, ...tolerated].map(({ unexplained }) => unexplained),

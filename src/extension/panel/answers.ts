@@ -94,7 +94,7 @@ function causeNodes(run: OpenRun, triage: Triage, answer: Answer): PanelNode[] {
     frame && sourceNode(run, frame, 0),
     unexplained && {
       ...findingNode(run, unexplained),
-      label: problem ?? 'No cause found in the cluster',
+      label: problem ? `Problem: ${problem}` : 'No cause found in the run',
       description: answer.tests[0].classification?.retry ? 'retry the job' : undefined,
       icon: icon(problem ? 'server' : 'question'),
     },

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { outlineRun, reasonText } from '../../core';
 import type { Triage } from '../../core/model/run';
 import { guard } from '../../core/model/secrets';
-import { formatCount, plural } from '../../core/model/text';
+import { formatCount, plural, shorten } from '../../core/model/text';
 import { sum } from '../../core/model/collections';
 import type { OpenRun } from '../api';
 import type { FindingCursor } from '../palette/finding-cursor';
@@ -19,6 +19,7 @@ import { countFindings, describeEnding, describeTests } from './wording';
 
 type Roots = (run: OpenRun, triage: Triage) => Children | Promise<Children>;
 
+const MESSAGE_REASON = 200;
 const NOTHING: Children = { nodes: [], total: 0 };
 
 /** The views of the activity bar. All but Runs show the active run. */
@@ -89,7 +90,8 @@ function findingsMessage({ name, state, triage, failure }: RunSession): string |
   if (!first) return describeEnding(triage);
   const isOne = failed.every(({ chain }) => chain.at(-1) === first.chain.at(-1));
   const root = isOne ? first.chain.at(-1) : undefined;
-  const reason = failed.length === 1 ? reasonText(first.tests[0]) : '';
+  const reason =
+    failed.length === 1 ? `Reason: ${shorten(reasonText(first.tests[0]), MESSAGE_REASON)}` : '';
   return [describeEnding(triage), root ? `Cause: ${root.title}` : reason].join(' ').trim();
 }
 

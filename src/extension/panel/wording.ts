@@ -6,7 +6,7 @@ import type { TestResult } from '../../core/model/tests';
 import { formatCount, joinWords, plural } from '../../core/model/text';
 import { toIso } from '../../core/model/time';
 
-const LONG_START = 12;
+const LONG_START = 18;
 const KEPT_WORDS = 3;
 
 /** The last part of a path in a run, which may be a member of an archive. */

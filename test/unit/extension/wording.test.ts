@@ -39,8 +39,8 @@ it('drops the words that titles share, and keeps enough to read', () => {
   const names = [
     '[sig-apps] Deployment rollout waits for the old pods',
     '[sig-apps] Deployment rollout undoes a bad change',
-    'TestScenarios/Ubuntu2404',
-    'TestScenarios/AzureLinux',
+    'TestNodeScenarios/Ubuntu2404',
+    'TestNodeScenarios/AzureLinux',
     'Deployment',
   ];
   const tests = names.map((name) => ({ name }));

@@ -243,6 +243,7 @@ describe('the outcome', () => {
       'junit.xml': junit(failing('pays', 'no')),
     });
     expect(triage).toMatchObject({ verdict: { outcome: 'passed' }, tests: [{ informing: true }] });
+    expect(triage.verdict.grounds).toBe('The job reported success, although 1 test failed.');
   });
 });
 

@@ -116,7 +116,8 @@ export function classify({ kind, name, reason, parsed, failure }: RunTest): Clas
   );
   if (sign) return { class: 'infrastructure', retry: sign.retry, advice: sign.advice };
   if (SETUP_FAILURE.test(said) || (kind === 'step' && SETUP_STEP.test(name))) {
-    const advice = 'The cluster was not set up, so this says nothing of the tests that needed it.';
+    const advice =
+      'Fix the cluster’s set-up first. Tests that need the cluster prove nothing until then.';
     return { class: 'cluster-setup', retry: false, advice };
   }
   return { class: 'product', retry: false, advice: null };

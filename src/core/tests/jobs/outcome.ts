@@ -28,11 +28,18 @@ export function judgeRun(
   });
 
   const failures = tests.filter(isFailure);
-  if (failures.length > 0) return verdict('failed', describeFailures(failures));
+  if (failures.length > 0) {
+    const isJobAlone = failures.every(({ id }) => id === JOB_ID);
+    return verdict('failed', `${isJobAlone ? 'The job' : countKinds(failures)} failed.`);
+  }
   const read = describeRead(tests, files);
   if (cutFiles.length > 0)
     return verdict('unknown', `The part that arrived holds ${read}, and no failure.`);
-  if (job.result === 'SUCCESS') return verdict('passed', 'The job reported success.');
+  if (job.result === 'SUCCESS') {
+    const allowed = tests.filter(({ status }) => status === 'failed');
+    const although = allowed.length > 0 ? `, although ${countKinds(allowed)} failed` : '';
+    return verdict('passed', `The job reported success${although}.`);
+  }
 
   const unknown = (missing: string): Verdict =>
     verdict('unknown', `The run holds ${read}, but ${missing}.`);
@@ -57,13 +64,13 @@ export function judgeRun(
   );
 }
 
-function describeFailures(failures: readonly TestResult[]): string {
+/** `2 tests and 1 step`. */
+function countKinds(failures: readonly TestResult[]): string {
   const count = (kind: TestResult['kind']): string[] => {
     const { length } = failures.filter((failure) => failure.kind === kind);
     return length > 0 ? [plural(length, kind)] : [];
   };
-  if (failures.every(({ id }) => id === JOB_ID)) return 'The job failed, and no test did.';
-  return `${joinWords([...count('test'), ...count('step')])} failed.`;
+  return joinWords([...count('test'), ...count('step')]);
 }
 
 function describeRead(tests: readonly TestResult[], files: readonly FileInfo[]): string {
