@@ -80,7 +80,7 @@ export function reasonText({ reason }: TestResult): string {
 }
 
 /** `ipi-install (e2e-aws)` for a step of ci-operator, whose names all begin alike. */
-export function displayName({ name }: TestResult): string {
+export function displayName({ name }: { name: string }): string {
   const [, test, step] = /^Run multi-stage test (\S+) - \1-(\S+) container test$/.exec(name) ?? [];
   return step ? `${step} (${test})` : name.replace(/^\[It\] /, '');
 }

@@ -73,7 +73,8 @@ export function triageMarkdown(triage: Triage, anonymize: Anonymize): string {
     const root = answer.chain.at(-1);
     if (!root || roots.has(root)) return answerBlocks(answer, text);
     roots.add(root);
-    return [...answerBlocks(answer, text), folded('The evidence', findingBody(root, text))];
+    const untold = { ...root, nextSteps: root.nextSteps.slice(1), sources: [] };
+    return [...answerBlocks(answer, text), folded('The evidence', findingBody(untold, text))];
   });
   addFolded(plural(countTests(moreFailed), 'more failure'), moreFailed, testLine);
 
@@ -128,7 +129,7 @@ function answerBlocks(answer: Answer, text: MarkdownText): string[] {
       Problem: describeClass(test),
       Cause: chainText(chain, text),
       Grounds: cause && `${text.prose(cause.grounds)} (${cause.confidence} confidence)`,
-      Culprit: cause?.culpritTest && text.code(cause.culpritTest, 300),
+      Culprit: cause?.culpritTest && text.code(displayName({ name: cause.culpritTest }), 300),
       Meanwhile: some(meanwhile, ({ title }) => text.prose(title, 200), '; '),
       So: describeFollowers(answer),
       'Next action': text.prose(nextStep(answer) ?? ''),

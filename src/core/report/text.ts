@@ -127,7 +127,7 @@ function addCause(page: Page, answer: Answer, isDetailed: boolean, sourceLine?: 
   page.field('Problem', describeClass(test));
   addChain(page, 'Cause', chain);
   page.field('Grounds', cause && `${cause.grounds} (${cause.confidence} confidence)`);
-  page.field('Culprit', cause?.culpritTest, 'yellow');
+  page.field('Culprit', cause?.culpritTest && displayName({ name: cause.culpritTest }), 'yellow');
   page.fields('Meanwhile', meanwhile, LIMITS.meanwhile, (lead, { title }) =>
     page.add(lead, title, 'dim'),
   );

@@ -65,6 +65,18 @@ describe('GitHub Actions and Azure Pipelines', () => {
     expect(await testsIn(log)).toMatchObject([{ name: 'Set up job', reason: { line: 2 } }]);
   });
 
+  test('a job that its matrix cancelled follows from the one that failed', async () => {
+    const cancelled = githubStep.replace(
+      /error: timed[^]*/,
+      '##[error]The operation was canceled.\n',
+    );
+    const tests = await testsOf({
+      '0_arm.txt': stamped(cancelled),
+      '1_amd.txt': stamped(githubStep),
+    });
+    expect(tests).toMatchObject([{ suite: 'amd' }, { suite: 'arm', followsFrom: tests[0].id }]);
+  });
+
   test('an Azure step gives its own last words, not the task’s', async () => {
     const tests = await testsIn(`09:00:00 ##[section]Starting: Build
 09:01:00 ##[section]Finishing: Build
@@ -127,6 +139,61 @@ ${ENTRYPOINT}\n`,
     );
     expect(rest.map(({ followsFrom }) => followsFrom)).toEqual([install.id, install.id]);
     expect(verdict.grounds).toBe('1 step failed.');
+  });
+
+  const summary = (text) => `ERRO[2026-03-10T09:41:00Z] Some steps failed:
+ERRO[2026-03-10T09:41:00Z]
+  * could not run steps: ${text}
+INFO[2026-03-10T09:41:00Z] Reporting job state 'failed' with reason 'executing_graph:step_failed'
+`;
+
+  test.each([
+    [
+      'a lease',
+      summary(
+        'step e2e failed: failed to acquire lease for "aws-quota-slice": resources not found',
+      ),
+      /failed to acquire lease/,
+      'infrastructure',
+    ],
+    [
+      'a container’s own log',
+      `INFO[2026-03-10T09:40:00Z] Logs for container test in pod lint:
+INFO[2026-03-10T09:40:00Z] checking
+hack/lint.sh: line 4: golint: command not found
+${ENTRYPOINT}
+${summary('step lint failed: test "lint" failed: could not watch pod: the pod ci-op-1/lint failed after 1m (failed containers: test): ContainerFailed one or more containers exited')}`,
+      /golint: command not found/,
+      'product',
+    ],
+    [
+      'the error above a count of errors',
+      `unable to create the machine: Quota 'CPUS' exceeded. Limit: 8.0\nFailure: 1 errors encountered.\n${ENTRYPOINT}\n`,
+      /Quota 'CPUS' exceeded/,
+      'infrastructure',
+    ],
+  ])('a job with nothing but a build log fails for %s', async (_, log, reason, kind) => {
+    expect(await testsIn(log)).toMatchObject([
+      {
+        kind: 'step',
+        reason: { text: expect.stringMatching(reason) },
+        classification: { class: kind },
+      },
+    ]);
+  });
+
+  test('a step of kubetest takes its reason from its stretch of the log', async () => {
+    const tests = await testsOf({
+      'build-log.txt': `error: no cluster to tear down
+2026/03/10 09:00:01 process.go:155: Step './down.sh' finished in 1s
+ERROR: the network default does not exist
+2026/03/10 09:05:00 process.go:155: Step './up.sh' finished in 5m
+`,
+      'junit_runner.xml': junit(failing('Up', 'error during ./up.sh: exit status 1'), 'kubetest'),
+    });
+    expect(tests).toMatchObject([
+      { name: 'Up', kind: 'step', reason: { line: 3 }, classification: { class: 'cluster-setup' } },
+    ]);
   });
 
   test('a job whose pod was lost says so, and advises a retry', async () => {
@@ -229,6 +296,11 @@ describe('the outcome', () => {
       'unknown',
       'a report that is cut',
       { 'junit.xml': '<testsuite name="a"><testcase name="pays"/><testca' },
+    ],
+    [
+      'passed',
+      'a machine’s console',
+      { 'junit.xml': passing, 'vms/a/console.log': 'error: no disk\n' },
     ],
     ['unknown', 'a pod’s fatal line', { 'web-68d4c7f5b9-h8xkd.log': 'panic: no config\n' }],
   ])('is %s for %s', async (outcome, _, files) => {

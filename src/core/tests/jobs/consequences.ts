@@ -1,5 +1,6 @@
 import type { RunTest } from '../run-test';
 import type { FailedStep } from './step';
+import { CANCELLED } from './step-failure';
 
 const CLOCK_SLACK_MS = 5000;
 /** Ginkgo, Mocha and Cypress, unittest, JUnit and TestNG. */
@@ -20,9 +21,12 @@ export function linkConsequences(
   const failed = tests.filter(({ status, informing }) => status === 'failed' && !informing);
   const failedTests = failed.filter(({ kind, followsFrom }) => kind === 'test' && !followsFrom);
   const steps = failed.filter(({ kind }) => kind === 'step');
-  const phases = steps.filter(({ name }) => PHASE.test(name));
-  const aftermath = steps.filter(({ name }) => AFTERMATH.test(name) && !PHASE.test(name));
-  const work = steps.filter((step) => !phases.includes(step) && !aftermath.includes(step));
+  // A matrix cancels its other jobs when one fails.
+  const echoes = steps.filter(
+    ({ name, reason }) => PHASE.test(name) || CANCELLED.test(reason?.text ?? ''),
+  );
+  const aftermath = steps.filter((step) => AFTERMATH.test(step.name) && !echoes.includes(step));
+  const work = steps.filter((step) => !echoes.includes(step) && !aftermath.includes(step));
 
   for (const step of [...work, ...aftermath].filter((each) => !stopped.has(each))) {
     step.followsFrom = failedTests.find((test) => ranInside(test, step, logs.get(step)))?.id;
@@ -35,8 +39,7 @@ export function linkConsequences(
     step.followsFrom ??= earlier?.followsFrom ?? earlier?.id;
   }
   const [first] = [...failedTests, ...work, ...aftermath].filter(({ followsFrom }) => !followsFrom);
-  for (const phase of first ? phases : phases.slice(1))
-    phase.followsFrom = (first ?? phases[0]!).id;
+  for (const echo of first ? echoes : echoes.slice(1)) echo.followsFrom = (first ?? echoes[0]!).id;
 
   for (const setup of failedTests.filter(({ name }) => SUITE_SETUP.test(name))) {
     for (const test of tests) {

@@ -9,8 +9,9 @@ export interface JobLog {
   ending: 'failed' | 'passed' | null;
 }
 
-const JOB_LOG =
-  /(?:^|[/!])(?:build[-_.]?log|console(?:Text|Full|[-_.]?(?:log|output))?|\.?openshift_install[\w-]*)(?:\.(?:txt|log))?(?:\.gz)?$/;
+const JOB_LOG = /(?:^|[/!])(?:build[-_.]?log|\.?openshift_install[\w-]*)(?:\.txt|\.log)?(?:\.gz)?$/;
+const CONSOLE_LOG =
+  /(?:^|[/!])console(?:Text|Full|[-_.]?log|[-_.]?output)?(?:\.txt|\.log)?(?:\.gz)?$/;
 const MAX_LOGS = 20;
 /** How far from its end a log may give its verdict. */
 const CLOSING_LINES = 40;
@@ -41,18 +42,19 @@ export async function readJobLogs(store: Store): Promise<JobLog[]> {
   const outermost = (paths: string[]): number =>
     paths.reduce((least, path) => Math.min(least, depth(path)), Infinity);
   const files = store.files.filter(({ duplicateOf }) => duplicateOf === null);
+  const top = outermost(files.filter(({ format }) => format !== 'archive').map(({ path }) => path));
   const logs = files
-    .filter((file) => file.source === 'log' && file.records > 0)
+    .filter(({ source, records }) => source === 'log' && records > 0)
     .map(({ path }) => path);
-  const named = logs.filter((path) => JOB_LOG.test(path));
-  const top = outermost(
-    named.length > 0
-      ? named
-      : files.filter((file) => file.format !== 'archive').map(({ path }) => path),
+  // Further down, a console's log is a machine's or a pod's.
+  const named = logs.filter(
+    (path) => JOB_LOG.test(path) || (CONSOLE_LOG.test(path) && depth(path) <= top + 1),
   );
-  const candidates = (named.length > 0 ? named : logs.filter((path) => !isClusterLog(store, path)))
-    .filter((path) => depth(path) === top)
-    .slice(0, MAX_LOGS);
+  const level = named.length > 0 ? outermost(named) : top;
+  const candidates = (named.length > 0 ? named : logs)
+    .filter((path) => depth(path) === level)
+    .slice(0, MAX_LOGS)
+    .filter((path) => !isClusterLog(store, path));
   return Promise.all(
     candidates.map(async (file) => {
       const lines = await readEnd(store, file);

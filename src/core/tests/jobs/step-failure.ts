@@ -14,7 +14,7 @@ const CLOSING_LINES = 60;
 const STOPPED =
   /^(?:Process did not finish before \S+ timeout|Entrypoint received interrupt|The (?:action|task) .{0,200}timed out|The job .{0,200}(?:exceeded the maximum|ran longer than)|The runner has received a shutdown signal|The (?:self-)?hosted runner.{0,200}lost communication|We stopped hearing from agent|Build timed out \(after|ERROR: Job failed: execution took longer|Job pod was |Pod (?:pending|scheduling|running) timeout|Pod got deleted)/;
 /** Also printed after each of those, and so second to them. */
-const CANCELLED = /^The operation was canceled\.$/;
+export const CANCELLED = /^The operation was canceled\.$/;
 /** ci-operator's closing summary. */
 const SUMMARY =
   /^(?:\s*\*|error:) could not (?:run steps|print execution order|resolve inputs|initialize namespace): /;
@@ -22,7 +22,7 @@ const POINTS_AT_LOG =
   /ContainerFailed|DockerBuildFailed|\bpod "?\S+ failed\b(?!.*(?:pending|evicted|deleted))/i;
 /** What runners and build tools add after any failure. */
 const WRAPPER =
-  /^(?:Process completed with exit code|Error executing test process|error: failed to execute wrapped command|Step \S+ (?:\S+ )?failed after |Reporting job state |(?:Bash|PowerShell|Script) (?:exited|failed) with |Link to (?:step|job) on registry|ERROR: Job failed: (?:exit|command terminated)|Finished: FAILURE|Build step '.*' marked build as|Some steps failed:)/;
+  /^(?:Process completed with exit code|Error executing test process|error: failed to execute wrapped command|Step \S+ (?:\S+ )?failed after |Reporting job state |(?:Bash|PowerShell|Script) (?:exited|failed) with |Link to (?:step|job) on registry|ERROR: Job failed: (?:exit|command terminated)|Finished: FAILURE|Build step '.*' marked build as|Some steps failed:|(?:\w+: |Found )?\d+ errors? (?:encountered|generated|occurred)\.?$)/;
 
 export function findStop(lines: LogLine[]): LogLine | undefined {
   const closing = lines.slice(-CLOSING_LINES * 5);
