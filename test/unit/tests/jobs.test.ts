@@ -167,8 +167,8 @@ ${summary('step lint failed: test "lint" failed: could not watch pod: the pod ci
       'product',
     ],
     [
-      'the error above a count of errors',
-      `unable to create the machine: Quota 'CPUS' exceeded. Limit: 8.0\nFailure: 1 errors encountered.\n${ENTRYPOINT}\n`,
+      'a refusal among the errors that it brought on',
+      `error: cannot delete the machine: not found\n - Quota 'CPUS' exceeded. Limit: 8.0\nFailure: 1 errors encountered.\n${ENTRYPOINT}\n`,
       /Quota 'CPUS' exceeded/,
       'infrastructure',
     ],

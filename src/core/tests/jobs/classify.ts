@@ -107,6 +107,13 @@ const SETUP_FAILURE =
 const SETUP_STEP =
   /^(?:Up|IsUp)$|\b(?:ipi|upi)-(?:install|conf)\b|devscripts-setup|openshift-install|\b(?:create|provision|start|set ?up|bring up|install)[ -](?:\w+[ -]){0,2}cluster\b|\bcluster[ -](?:up|create)\b|\bkind(?:-action| create)|\bminikube start|\bkubeadm (?:init|join)/i;
 
+/** Whether one line says that a cloud, a registry or the like refused the job. */
+export function isRefusal(line: string): boolean {
+  return INFRASTRUCTURE.some(
+    ({ patterns, stepsOnly }) => !stepsOnly && patterns.every((pattern) => pattern.test(line)),
+  );
+}
+
 /** Whose problem a failure is, by its own words. */
 export function classify({ kind, name, reason, parsed, failure }: RunTest): Classification {
   const said = `${reason?.text ?? failure?.slice(0, 4000) ?? ''}\n${parsed?.statement.slice(0, 4000) ?? ''}`;

@@ -62,7 +62,7 @@ export async function kubetestStep(
   name: string,
   failure: string,
 ): Promise<FailedStep | null> {
-  const command = /^error during (\S+)/.exec(failure)?.[1];
+  const command = /^error during ([^\s:]+)/.exec(failure)?.[1];
   if (!command) return null;
   for (const [file, ends] of await findMarkers(store, [KUBETEST_END])) {
     const index = ends.findLastIndex(({ message }) => message.includes(`Step '${command}`));

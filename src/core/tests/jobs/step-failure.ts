@@ -2,6 +2,7 @@ import { maskSecrets } from '../../model/secrets';
 import { shorten } from '../../model/text';
 import { explainFailure } from '../failure';
 import type { RunTest } from '../run-test';
+import { isRefusal } from './classify';
 import { findInstallFailure } from './installers';
 import type { LogLine } from './log-lines';
 
@@ -23,6 +24,9 @@ const POINTS_AT_LOG =
 /** What runners and build tools add after any failure. */
 const WRAPPER =
   /^(?:Process completed with exit code|Error executing test process|error: failed to execute wrapped command|Step \S+ (?:\S+ )?failed after |Reporting job state |(?:Bash|PowerShell|Script) (?:exited|failed) with |Link to (?:step|job) on registry|ERROR: Job failed: (?:exit|command terminated)|Finished: FAILURE|Build step '.*' marked build as|Some steps failed:|(?:\w+: |Found )?\d+ errors? (?:encountered|generated|occurred)\.?$)/;
+
+/** A warning, a retry, or a row of `kubectl get events` that the job printed as it ended. */
+const GOES_ON = /\b(?:warn(?:ing)?|retry(?:ing)?)\b/i;
 
 export function findStop(lines: LogLine[]): LogLine | undefined {
   const closing = lines.slice(-CLOSING_LINES * 5);
@@ -55,6 +59,16 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
   // With nothing but the runner's words, those are still better than none.
   const said = lines.length > 0 ? lines : all;
   const explanation = said[0] && explainFailure(said[0].file, said);
+  if (explanation && explanation.basis !== 'stated' && !isRefusal(explanation.parsed.statement)) {
+    // A refusal brings on other errors, and may be summed up after them.
+    const refusal = said
+      .slice(-CLOSING_LINES)
+      .find(
+        ({ line, text }) =>
+          line > explanation.reason.line && isRefusal(text) && !GOES_ON.test(text),
+      );
+    if (refusal) return told(refusal, refusal.text.replace(/^\W+/, ''), { kind: 'infrastructure' });
+  }
   return { reason: explanation?.reason ?? null, parsed: explanation?.parsed ?? null };
 }
 
