@@ -13,7 +13,7 @@ const PLAIN_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 export class Unavailable extends Error {}
 
 /** Runs a whole process. `peakBytes` adds up the peaks of it and its children, if they are Node. */
-export function timed(command, args, { env = {}, exitCode = 0 } = {}) {
+export function timed(command, args, { env = {}, exitCodes = [0] } = {}) {
   return inTempDir((dir) => {
     const memoryFile = path.join(dir, 'memory');
     fs.writeFileSync(memoryFile, '');
@@ -27,7 +27,7 @@ export function timed(command, args, { env = {}, exitCode = 0 } = {}) {
     });
     const seconds = (performance.now() - started) / 1000;
     if (error?.code === 'ENOENT') throw new Unavailable(`${command} is not installed`);
-    if (status !== exitCode)
+    if (!exitCodes.includes(status))
       throw new Error(`${command} ${args.join(' ')} failed: ${error ?? stderr}`);
     const peaks = fs.readFileSync(memoryFile, 'utf8').split('\n').map(Number);
     return { seconds, stdout, stderr, peakBytes: peaks.reduce((a, b) => a + b) };

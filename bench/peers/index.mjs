@@ -22,9 +22,10 @@ export function lnav(file) {
 }
 
 export function ripgrep(phrase, file) {
-  return counted(timed('rg', ['--no-config', '-i', '-c', '-F', phrase, file]));
+  const args = ['--no-config', '--include-zero', '-i', '-c', '-F', phrase, file];
+  return counted(timed('rg', args, { exitCodes: [0, 1] }));
 }
 
-export function counted(result) {
+function counted(result) {
   return { ...result, records: Number(/(\d+)\s*$/.exec(result.stdout)?.[1]) };
 }

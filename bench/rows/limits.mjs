@@ -23,7 +23,7 @@ export async function measure({ inputs, runs }) {
 
 function refuse(run) {
   const result = inTempDir((cacheDir) =>
-    inquest(['triage', run, '--cache-dir', cacheDir], { exitCode: 2 }),
+    inquest(['triage', run, '--cache-dir', cacheDir], { exitCodes: [2] }),
   );
   if (!result.stderr.includes('the limit')) throw new Error(result.stderr);
   return result;

@@ -173,7 +173,8 @@ describe('real', () => {
   });
 
   test('pod-states', () => {
-    expect(open('real', 'pod-states').findings.map(({ facts }) => facts)).toMatchObject([
+    const { findings } = open('real', 'pod-states');
+    expect(findings.map(({ facts }) => facts)).toMatchObject([
       {
         pod: 'init-demo',
         container: 'nginx',
@@ -183,6 +184,7 @@ describe('real', () => {
         exitCode: 127,
       },
       { pod: 'init-demo2', container: 'install', restarts: 1, cause: 'cannot-start' },
+      { memoryLimit: '100Mi' },
     ]);
   });
 

@@ -36,12 +36,18 @@ export async function findCulprit(
 }
 
 async function findActor(
-  { object, time = null, word }: Trigger,
+  { object, time = null, request, word }: Trigger,
   { born }: Suspect,
   victim: RunTest,
   cluster: Cluster,
   footprints: Footprints,
 ): Promise<RunTest | null> {
+  // A pod acts for the test that made it, and whichever test runs at the time has no part in that.
+  const [, namespace, name] = /^system:serviceaccount:([^:]+):(.+)/.exec(request?.user ?? '') ?? [];
+  const account =
+    name && (await cluster.find({ kind: 'ServiceAccount', namespace: namespace!, name }, time));
+  const maker = account && (await footprints.maker(account));
+  if (maker) return maker.test;
   if (word) return footprints.onlyOneToSay(word, victim);
   if (object && time !== null) return (await footprints.author(object, time))?.test ?? null;
   if (object) {

@@ -1,6 +1,8 @@
 import type { Cluster } from '../cluster';
+import { cite } from '../model/cite';
+import type { Fault } from '../model/faults';
 import { groupBy } from '../model/collections';
-import type { Finding, Json, Severity } from '../model/findings';
+import type { Evidence, Finding, Json, Severity } from '../model/findings';
 import type { Store } from '../store/store';
 import { Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
@@ -100,6 +102,7 @@ function toFinding(
     {
       ...fault,
       severity,
+      evidence: [...fault.evidence, ...citeTriggers(fault)],
       facts: { ...fault.facts, ...(best && testFacts(best)) },
       confidence:
         best && !isDoubtful
@@ -113,6 +116,12 @@ function toFinding(
     },
     rule,
     id,
+  );
+}
+
+function citeTriggers({ triggers = [] }: Fault): Evidence[] {
+  return triggers.flatMap(({ request, did, time }) =>
+    request ? cite({ ...request, time }, `${request.user} ${did}`) : [],
   );
 }
 

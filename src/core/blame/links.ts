@@ -7,7 +7,8 @@ import { NameLinks } from './by-name';
 import { symptomLinks } from './by-symptom';
 import { BASES, CONFIDENCES, type Link } from './link';
 import { Scope } from './scope';
-import { chainFrom, type Suspect } from './suspect';
+import { chainFrom, subjectKey, type Suspect } from './suspect';
+import { timeHeldInTest } from './timing';
 import { describeVictim } from './victim';
 
 /** For each failed test, the faults that may lie behind it, the best first. */
@@ -36,23 +37,37 @@ export async function findLinks(
     const sure = direct.filter(isInScope);
     linked.set(
       test,
-      bestFirst(sure.length > 0 ? sure : byFootprint.find(victim).filter(isInScope)),
+      bestFirst(test, sure.length > 0 ? sure : byFootprint.find(victim).filter(isInScope)),
+    );
+  }
+  // What failed one test is no clue to another's failure.
+  const taken = new Set(
+    [...linked.values()]
+      .flat()
+      .flatMap((link) => (link.confidence === 'low' ? [] : chainFrom(link.suspect))),
+  );
+  for (const [test, links] of linked) {
+    linked.set(
+      test,
+      links.filter((link) => link.confidence !== 'low' || !taken.has(link.suspect)),
     );
   }
   return linked;
 }
 
 /** Keeps the near end of each chain, from which the rest is reached. */
-function bestFirst(links: Link[]): Link[] {
+function bestFirst(test: RunTest, links: Link[]): Link[] {
   const ranked = links.toSorted(
     (a, b) =>
       CONFIDENCES.indexOf(a.confidence) - CONFIDENCES.indexOf(b.confidence) ||
       BASES.indexOf(a.basis) - BASES.indexOf(b.basis) ||
-      Number(a.suspect.fault.ending === 'recovered') -
-        Number(b.suspect.fault.ending === 'recovered') ||
-      (b.suspect.fault.range?.to ?? 0) - (a.suspect.fault.range?.to ?? 0),
+      timeHeldInTest(b.suspect, test) - timeHeldInTest(a.suspect, test),
   );
-  const unique = uniqueBy(ranked, ({ suspect }) => suspect);
+  // Of one object's successive troubles, the test met the one that filled its wait.
+  const unique = uniqueBy(ranked, ({ suspect }) => {
+    const [subject] = suspect.fault.subjects;
+    return subject && !suspect.fault.vague ? `${suspect.rule} ${subjectKey(subject)}` : suspect;
+  });
   const specific = unique.filter(({ suspect }) => !suspect.fault.vague);
   const kept = specific.length > 0 ? specific : unique;
   const behind = new Set(kept.flatMap(({ suspect }) => chainFrom(suspect).slice(1)));

@@ -1,6 +1,7 @@
 import type { Fault } from '../model/faults';
 import type { Instant } from '../model/records';
 import type { RunTest } from '../tests/run-test';
+import type { Suspect } from './suspect';
 
 /** Clocks differ a little, and a client notices a little late. */
 const SLACK_MS = 5000;
@@ -48,6 +49,18 @@ export function heldDuring(fault: Fault, test: RunTest): boolean | null {
 /** A script's clock and a log's differ by its polling interval. */
 export function outlastedWait({ range }: Fault, { parsed }: RunTest): boolean {
   return !range || range.to - range.from >= 0.9 * (parsed?.waitSec ?? 0) * 1000;
+}
+
+/** For how long the fault held while the test ran. */
+export function timeHeldInTest({ fault, makers, born }: Suspect, test: RunTest): number {
+  const end = failureTime(test);
+  if (!fault.range || test.start === null || end === null) return 0;
+  // What a test made cannot be older than the test, so the difference is an error of the clocks.
+  const isOwn = makers.some((maker) => maker.test === test);
+  const shift = isOwn && born !== null ? Math.max(0, test.start - born) : 0;
+  const to =
+    fault.ending === 'recovered' || fault.ending === 'removed' ? fault.range.to + shift : end;
+  return Math.min(to, end) - Math.max(fault.range.from + shift, test.start);
 }
 
 export function beganDuring({ range }: Fault, test: RunTest): boolean {

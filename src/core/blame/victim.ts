@@ -16,6 +16,7 @@ export interface Victim {
 
 const UNWELL =
   /\b(?:(?:un|not ?)?(?:ready|available|healthy|reachable|scheduled|schedulable|bound)|(?:ready|available)Replicas|running|pending|succeeded|completed?|crash\w*|restart(?:s|ed|ing|Count)?|back-?off|\w+BackOff|ErrImagePull|OOMKilled|evicted|degraded|terminating|activating|inactive|refused|reset by peer|no route|no such host|no endpoints|waiting to start|container not found|host assigned|50[234]|exit(?:ed)?(?: with)? (?:code|status):? 1(?:37|43)|(?:phase|status|state|condition)\W[^\n]{0,40}\bfailed|status\.\w+|(?:pod|job|container|unit|service)\b[^\n]{0,80}\b(?:failed|terminated)|did not (?:start|become|come up|finish)|never (?:became|started|finished))\b/i;
+const WAITING_COMMAND = /\b(?:kubectl|oc|helm)\b[^\n]{0,200}(?:\bwait\b|\brollout\W{1,4}status\b)/;
 /** The API's answer to a request that was wrong in itself. */
 const OWN_MISTAKE = /\balready exists\b|the object has been modified|\bis invalid\b|unknown field/;
 
@@ -28,7 +29,8 @@ export function describeVictim(test: RunTest, kinds: readonly string[] = []): Vi
   const { kind = 'other', objects = [], waitedFor } = test.parsed ?? {};
   const statement = test.parsed?.statement ?? test.failure ?? '';
   const ownFault = ['panic', 'race', 'build'].includes(kind) || OWN_MISTAKE.test(statement);
-  const waited = !ownFault && kind === 'timeout';
+  const waited =
+    !ownFault && (kind === 'timeout' || (kind === 'other' && WAITING_COMMAND.test(statement)));
   return {
     test,
     statement,

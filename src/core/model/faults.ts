@@ -1,7 +1,7 @@
 import type { Chart, TimelineSpan } from './charts';
 import type { Evidence, Json, Section } from './findings';
 import type { SourceHint } from './places';
-import type { Instant, TimeRange } from './records';
+import type { Instant, Position, TimeRange } from './records';
 import type { Subject } from './subjects';
 
 /**
@@ -119,6 +119,8 @@ export interface Trigger {
   object?: Subject;
   /** When. Without a time, the object's creation is meant. */
   time?: Instant | null;
+  /** The audit record of the change. It is cited among the evidence. */
+  request?: Position & { user: string };
   /** Without either, a word that only the test that did it would print, such as a taint's key. */
   word?: string;
 }

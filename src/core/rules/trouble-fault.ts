@@ -2,7 +2,7 @@ import type { ApiRequest } from '../cluster';
 import type { Complaint, Trouble } from '../cluster/health';
 import { cite } from '../model/cite';
 import { uniqueBy } from '../model/collections';
-import type { Fault } from '../model/faults';
+import type { Fault, Trigger } from '../model/faults';
 import type { Evidence } from '../model/findings';
 import { term } from '../model/query-text';
 import { maskSecrets } from '../model/secrets';
@@ -60,8 +60,10 @@ export function citeComplaint(complaint: Complaint, label: string): Evidence {
   return cite({ file, line, time: last, message: message || reason }, label);
 }
 
-export function citeRequest(request: ApiRequest, did: string): Evidence {
-  return cite(request, `${request.user} ${did}`);
+/** A client's request to change `object`, as what brought a fault about. */
+export function triggeredBy(request: ApiRequest, did: string, object: Subject): Trigger {
+  const { file, line, user, time } = request;
+  return { did, object, time, request: { file, line, user } };
 }
 
 /** `Deployment shop/web`, or the first of several. */

@@ -121,7 +121,13 @@ export class ColumnStore implements Store, Searchable {
 
   async read(ids: readonly RecordId[]): Promise<FullRecord[]> {
     const records = new Map<RecordId, FullRecord>();
-    for (const [segment, wanted] of groupBy(ids, (id) => this.segmentOf(id))) {
+    const groups = [...groupBy(ids, (id) => this.segmentOf(id))].flatMap(
+      ([segment, wanted]): [StoredSegment, RecordId[]][] =>
+        segment.prefersLoneRows(wanted.length)
+          ? wanted.map((id) => [segment.loneRow(id - segment.firstId), [id]])
+          : [[segment, wanted]],
+    );
+    for (const [segment, wanted] of groups) {
       const rows = Uint16Array.from(wanted, (id) => id - segment.firstId).sort();
       const rowAt = segment.rowReader();
       for await (const window of this.textOf(segment, rows)) {
@@ -190,7 +196,7 @@ export class ColumnStore implements Store, Searchable {
     return file !== undefined && file.clock.assumesZone(clockSpans(file.layout));
   }
 
-  textOf(segment: StoredSegment, rows: Iterable<number>): AsyncIterable<TextWindow> {
+  textOf(segment: StoredSegment, rows: ArrayLike<number>): AsyncIterable<TextWindow> {
     return readText(segment, rows, this.contents.makeSeekable);
   }
 

@@ -64,6 +64,7 @@ export class PackWriter {
 export class PackReader {
   private readonly descriptors = new Map<string, number>();
   private readonly checked = new WeakSet<BlobRef>();
+  private scratch = Buffer.alloc(0);
   private closed = false;
 
   constructor(private readonly folder: string) {}
@@ -73,6 +74,17 @@ export class PackReader {
     const bytes = Buffer.allocUnsafeSlow(blob[1]);
     this.copy(pack, blob, bytes);
     return bytes;
+  }
+
+  /** Some bytes of a blob, which is checked whole. */
+  part(pack: string, blob: BlobRef, start: number, length: number): BlobRef {
+    if (!this.checked.has(blob)) {
+      if (this.scratch.length < blob[1]) this.scratch = Buffer.allocUnsafeSlow(blob[1]);
+      this.copy(pack, blob, this.scratch);
+    }
+    const part: BlobRef = [blob[0] + start, length, 0];
+    this.checked.add(part);
+    return part;
   }
 
   /** A pack is never written again, so each blob is checked once, however often it is read. */

@@ -22,16 +22,16 @@ const GAP_BYTES = 16 << 10;
 /** Yields the text of `rows`, which are in rising order, in windows that are in no order. */
 export async function* readText(
   segment: StoredSegment,
-  rows: Iterable<number>,
+  rows: ArrayLike<number>,
   makeSeekable: MakeSeekable,
 ): AsyncGenerator<TextWindow> {
   const storedText = segment.storedText();
   const stored = new Map<number, Buffer>();
   const inFile: number[] = [];
-  for (const row of rows) {
-    const text = storedText(row);
-    if (text) stored.set(row, text);
-    else inFile.push(row);
+  for (let index = 0; index < rows.length; index++) {
+    const text = storedText(rows[index]!);
+    if (text) stored.set(rows[index]!, text);
+    else inFile.push(rows[index]!);
   }
   if (stored.size > 0) yield joinTexts(stored);
   if (inFile.length === 0) return;
@@ -43,27 +43,38 @@ export async function* readText(
   let bytes = Buffer.alloc(0);
   try {
     for (let next = 0; next < inFile.length;) {
-      const first = next;
-      const start = offsets[inFile[next]!]!;
-      let end = start;
-      for (; next < inFile.length; next++) {
-        const offset = offsets[inFile[next]!]!;
-        if (offset < start || offset > end + GAP_BYTES || end > start + WINDOW_BYTES) break;
-        end = Math.max(end, offset + lengths[inFile[next]!]!);
-      }
-      if (bytes.length < end - start) bytes = Buffer.allocUnsafe(2 * (end - start));
-      const size = readFully(descriptor, bytes.subarray(0, end - start), artifact.start + start);
-      const windowRows = inFile.slice(first, next);
-      yield {
-        rows: windowRows,
-        bytes: bytes.subarray(0, size),
-        starts: windowRows.map((row) => offsets[row]! - start),
-        ends: windowRows.map((row) => offsets[row]! - start + lengths[row]!),
-      };
+      const window = nextWindow(inFile, next, offsets, lengths);
+      const { start, size } = window;
+      next += window.rows.length;
+      if (bytes.length < size) bytes = Buffer.allocUnsafe(2 * size);
+      const filled = readFully(descriptor, bytes.subarray(0, size), artifact.start + start);
+      yield { ...window, bytes: bytes.subarray(0, filled) };
     }
   } finally {
     closeSync(descriptor);
   }
+}
+
+function nextWindow(
+  wanted: readonly number[],
+  first: number,
+  offsets: Float64Array,
+  lengths: Uint32Array,
+): Omit<TextWindow, 'bytes'> & { start: number; size: number } {
+  const start = offsets[wanted[first]!]!;
+  const [rows, starts, ends]: [number[], number[], number[]] = [[], [], []];
+  let size = 0;
+  for (let next = first; next < wanted.length && size <= WINDOW_BYTES; next++) {
+    const row = wanted[next]!;
+    const distance = offsets[row]! - start;
+    if (distance < 0 || distance > size + GAP_BYTES) break;
+    const end = (distance + lengths[row]!) | 0;
+    rows.push(row);
+    starts.push(distance | 0);
+    ends.push(end);
+    if (end > size) size = end;
+  }
+  return { rows, starts, ends, start, size };
 }
 
 export function readStretch(artifact: Artifact, offset: number, length: number): Buffer {

@@ -27,6 +27,10 @@ const NOT_NUMBERS = new Float64Array(SEGMENT_ID_SPAN).fill(NaN);
 /** Roughly what a dictionary takes in memory for each byte on disk. */
 const DICTIONARY_WEIGHT = 2;
 
+/** Loading a segment's columns costs as much as reading one row in so many, cell by cell. */
+const ROWS_PER_LONE_ROW = 1024;
+const NO_REPEATS: readonly RowSpan[] = [];
+
 export type ColumnCache = LRUCache<BlobRef, object>;
 
 /** A column's bytes, for a pass that keeps none of them. */
@@ -54,12 +58,15 @@ export class StoredSegment implements Segment {
   readonly firstLine: number;
   readonly range: TimeRange | null;
   /** Rows that tell what others already do, in rising order. No query finds them. */
-  repeats: readonly RowSpan[] = [];
+  repeats: readonly RowSpan[] = NO_REPEATS;
+  private loneRows = 0;
 
   constructor(
     readonly firstId: RecordId,
     readonly layout: SegmentLayout,
     readonly home: SegmentHome,
+    /** Of a lone row: the segment that it was cut from. */
+    private readonly whole?: StoredSegment,
   ) {
     this.file = home.layout.artifact.path;
     this.source = layout.source;
@@ -170,6 +177,7 @@ export class StoredSegment implements Segment {
   storedText(): (row: number) => Buffer | undefined {
     const { stored } = this.layout;
     if (!stored) return () => undefined;
+    if (this.whole) return () => this.whole!.storedText()(this.firstId - this.whole!.firstId);
     const spans = this.load(stored.index, ({ buffer }) => {
       const index = new Uint32Array(buffer);
       const byRow = new Map<number, [number, number]>();
@@ -182,6 +190,33 @@ export class StoredSegment implements Segment {
       const span = spans.get(row);
       return span && (bytes ??= this.load(stored.bytes, (all) => all)).subarray(...span);
     };
+  }
+
+  /** A page may take a row or two from each of a hundred segments. */
+  prefersLoneRows(wanted: number): boolean {
+    this.loneRows += wanted;
+    return this.loneRows * ROWS_PER_LONE_ROW <= this.count;
+  }
+
+  /** A segment of one row, whose columns are that row's cells. */
+  loneRow(row: number): StoredSegment {
+    const { layout, home, count } = this;
+    const cell = (blob: BlobRef): BlobRef =>
+      home.packs.part(home.pack, blob, (row * blob[1]) / count, blob[1] / count);
+    const numbers = Object.entries(layout.numbers)
+      .filter(([name]) => name !== 'fingerprint')
+      .map(([name, blob]) => [name, cell(blob)]);
+    const text = Object.entries(layout.text).map(([field, column]) => [
+      field,
+      typeof column === 'object' ? { ...column, codes: cell(column.codes) } : column,
+    ]);
+    const lone = {
+      ...layout,
+      count: 1,
+      numbers: Object.fromEntries(numbers),
+      text: Object.fromEntries(text),
+    };
+    return new StoredSegment(this.firstId + row, lone, home, this);
   }
 
   /** Returns a maker of rows that has fetched the columns once. */

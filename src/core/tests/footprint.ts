@@ -88,7 +88,11 @@ export class Footprints {
     const present = created === null ? this.actors : this.runningAt(created, STAMP_MS);
     const [user] = users;
     if (users.length > 1) return null;
-    if (user) return user.start === null || present.includes(user) ? user : null;
+    const saysSo = (line: string): boolean => line.includes(name) && /creat/i.test(line);
+    if (user) {
+      const madeIt = user.start === null || present.includes(user) || ownLines(user).some(saysSo);
+      return madeIt ? user : null;
+    }
     const namesakes = present.filter((test) => isNamedAfter(name, test));
     return namesakes.length === 1 ? namesakes[0]! : null;
   });

@@ -41,7 +41,7 @@ export function reportedAttempts(store: Store): Attempt[] {
           time: resolve(failedAt ?? stampOfLine(line.text)),
         }));
       const account = failure
-        ? failedAccount(file, dated(failure), dated(output))
+        ? failedAccount(file, dated(failure), passageLines(output))
         : { output: passageText(output) };
       const estimate =
         start || end

@@ -188,7 +188,9 @@ db-0   1/1   Running   7   40d`;
     const row = (state, time) =>
       stamped(`NAME   READY   STATUS   RESTARTS   AGE\n${POD}   ${state}   2   1m`, time);
     const log = row('0/1   CrashLoopBackOff', 10) + row('1/1   Running', 60);
-    expect(await loops({ 'build.log': log })).toMatchObject([{ severity: 'warning' }]);
+    expect(await loops({ 'build.log': log })).toMatchObject([
+      { severity: 'info', facts: { outcome: 'recovered' } },
+    ]);
   });
 
   test('kubectl describe and kubectl logs', async () => {
@@ -356,8 +358,8 @@ describe('restarts', () => {
       'kubelet.log': late.replace(/^2026-01-05T(\S{8})\+0000/gm, 'Jan 05 $1'),
     });
     expect(loop.facts).toMatchObject({ restarts: 6, lastExit: at(420) });
-    const wasAligned = loop.facts.printedBackoffsSec.length === 6;
-    expect(loop.unknowns.some((text) => text.includes('no time zone'))).toBe(!wasAligned);
+    expect(loop.sections[0].rows).toHaveLength(1);
+    expect(loop.unknowns.join()).toContain('kubelet.log gives no time zone');
   });
 });
 
@@ -391,6 +393,13 @@ describe('which pods', () => {
       'ash-1 3',
       'elm-1 5',
     ]);
+  });
+
+  test('a container that failed to start twice is told of once', async () => {
+    const state = { waiting: { reason: 'RunContainerError', message: 'no such file' } };
+    const pod = podJson({ restartCount: 1, state, lastState: died(128, 'StartError', 5, 5) });
+    const { triage } = await openFiles({ 'pod.json': pod });
+    expect(triage.findings.map(({ rule }) => rule)).toEqual(['crash-loop']);
   });
 
   test('replicas that fail alike are one finding', async () => {
@@ -594,6 +603,21 @@ test('a source path that holds the names of the workload and namespace is no gro
     'report.xml': report(failure),
   });
   expect(loop).toMatchObject({ explains: [] });
+});
+
+test('a step that got over an error and then waited in silence failed of the wait', async () => {
+  const log = [
+    [390, '##[group]Run ./smoke.sh'],
+    [390, '##[endgroup]'],
+    [400, 'Error from server: failed to create the ledger: connection refused'],
+    [640, 'error: timed out waiting for the condition on deployments/web-ui'],
+    [640, '##[error]Process completed with exit code 1.'],
+  ].map(([time, text]) => stamped(text, time));
+  const loop = await loopOf({
+    'kubelet.log': kubelet(TO_THE_CAP),
+    'e2e/3_Smoke.txt': log.join(''),
+  });
+  expect(loop.facts).toMatchObject({ failingTest: 'Smoke', waitSec: 240 });
 });
 
 test('a wait of unknown length is still marked, and a longer one offered', async () => {

@@ -72,6 +72,23 @@ test('losses within a minute are one finding, dated by the first and the last', 
   ]);
 });
 
+test('a unit’s restart loop is the effect of the lease that it lost', async () => {
+  const unit = (time, text) => journal(time, 'systemd', `kube-scheduler.service: ${text}`);
+  const crashes = [20, 40, 60, 80].map(
+    (time, index) =>
+      scheduler('E', time - 2, `error retrieving resource lock a/b: ${REFUSED}`) +
+      scheduler('F', time, 'leaderelection lost') +
+      unit(time, 'Main process exited, code=exited, status=1/FAILURE') +
+      unit(time, "Failed with result 'exit-code'.") +
+      unit(time + 1, `Scheduled restart job, restart counter is at ${index + 1}.`) +
+      journal(time + 1, 'systemd', 'Started kube-scheduler.service - Daemon.'),
+  );
+  const [loop] = await findingsOf('restart-loop', {
+    'kube-scheduler.service.log': crashes.join(''),
+  });
+  expect(loop.causedBy).toContain('lease-lost-1');
+});
+
 test('every one of 400 losses is counted', async () => {
   const log = Array.from({ length: 400 }, (_, n) => loses(10 + n * 120, 'a')).join('');
   const found = await findingsOf('lease-lost', { [logOf('a')]: log });

@@ -1,4 +1,4 @@
-import { stringsAt } from '../../formats/documents/data';
+import { stringsAt } from '../../model/collections';
 import type { FullRecord, RecordId } from '../../model/records';
 import { parseGoDuration } from '../../model/time';
 import type { Segment, Store } from '../../store/store';

@@ -2,4 +2,4 @@ export { FIRST_BACK_OFF_SEC, RESET_SEC, restartTime, timeBefore, type Exit } fro
 export { containerHistories, type ContainerHistory } from './history';
 export { lastWords, tellingLine, type LogLine } from './last-words';
 export { NODE_PHRASES as CONTAINER_PHRASES } from './node-lines';
-export type { ContainerStatus } from './statuses';
+export { type ContainerStatus, hasFailedAgain, readStatuses } from './statuses';

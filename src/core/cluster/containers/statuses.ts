@@ -43,6 +43,11 @@ export function readStatuses(snapshot: Snapshot): ContainerStatus[] {
   });
 }
 
+/** It is down after a restart. A row of `kubectl get pods` adds up the restarts of all containers. */
+export function hasFailedAgain({ state, restarts, name }: ContainerStatus): boolean {
+  return state === 'down' && restarts > (name === null ? 1 : 0);
+}
+
 function readStatus(status: unknown, isInit: boolean, snapshot: Snapshot): ContainerStatus {
   const { file, line, time, body } = snapshot;
   const restarts = Number(valueAt(status, 'restartCount')) || 0;

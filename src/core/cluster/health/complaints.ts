@@ -2,6 +2,7 @@ import { stringAt, valueAt } from '../../model/collections';
 import type { Instant, Position } from '../../model/records';
 import { parseInstant } from '../../model/time';
 import type { ClusterObject, Snapshot } from '../cluster';
+import { hasFailedAgain, readStatuses } from '../containers';
 import { containerStatuses, readConditions } from './fields';
 
 /** Something that an Event or an object's status says is wrong with it. */
@@ -43,7 +44,22 @@ async function gather(object: ClusterObject): Promise<Complaint[]> {
     snapshots.findLast(({ body }) => body.status),
     alive.findLast(({ body }) => JSON.stringify(body.status ?? '').includes('"message"')),
   ]);
-  const stated = [...telling].flatMap((snapshot) => (snapshot ? inStatus(object, snapshot) : []));
+  // A condition keeps its first date while its message changes, so it began no sooner than the last Event.
+  const refusal = events.findLast(({ reason }) => reason === 'FailedScheduling');
+  const stated = [...telling]
+    .flatMap((snapshot) => (snapshot ? inStatus(object, snapshot) : []))
+    .map((complaint) =>
+      complaint.reason === 'Unschedulable' && refusal?.first != null
+        ? { ...complaint, first: refusal.first, last: Math.max(complaint.last ?? 0, refusal.first) }
+        : complaint,
+    )
+    .filter(
+      ({ reason, message }) =>
+        reason !== 'Unschedulable' ||
+        !refusal ||
+        message === refusal.message ||
+        !events.some((event) => event.message === message),
+    );
   return [...events, ...stated].sort((a, b) => (a.last ?? Infinity) - (b.last ?? Infinity) || 0);
 }
 
@@ -77,6 +93,8 @@ function inStatus(object: ClusterObject, { body, file, line, time }: Snapshot): 
 
 /** The kubelet holds back one of its containers, which has failed more than once. */
 export async function isBackingOff(pod: ClusterObject): Promise<boolean> {
+  const snapshot = await pod.snapshot();
+  if (snapshot && readStatuses(snapshot).some(hasFailedAgain)) return true;
   return (await listComplaints(pod)).some(
     ({ reason, message }) => reason === 'CrashLoopBackOff' || /restarting failed/.test(message),
   );

@@ -23,6 +23,7 @@ export function secretEntriesIn(text: string): SecretEntry[] {
 
 function jsonEntries(text: string): SecretEntry[] {
   const entries: SecretEntry[] = [];
+  if (!text.includes('ata"') && !text.includes('ata\\')) return entries;
   for (const { 0: opening, 1: mark = '"', 2: field, index } of text.matchAll(JSON_DATA)) {
     const quote = mark.replaceAll('\\', '\\\\');
     const pair = new RegExp(

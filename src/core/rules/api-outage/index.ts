@@ -11,6 +11,7 @@ import { pointAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import type { Section } from '../../model/findings';
 import { during, quote } from '../../model/query-text';
+import { firstRows } from '../../model/sections';
 import type { Subject } from '../../model/subjects';
 import { shorten } from '../../model/text';
 import { formatClock, toIso } from '../../model/time';
@@ -82,7 +83,7 @@ function describeOutages(
     onlyBySymptom: true,
     symptoms: isWitnessed ? [kind === 'certificate' ? REJECTED_CERTIFICATE : LOST_CONNECTION] : [],
     dependsOn: server ? runBy(server) : [],
-    sections: [outageTable(outages)],
+    sections: [firstRows(outageTable(outages), MAX_ROWS)],
     spans: outages.map(outageSpan),
     queries: [{ label: 'What clients logged', query: `${quote(phrase)} ${during(range)}` }],
   };
@@ -111,14 +112,12 @@ function outageSpan({ kind, from, to, server, downtime, complaints }: Outage): T
 }
 
 function outageTable(outages: Outage[]): Section {
-  const rows = outages.slice(0, MAX_ROWS).map((outage) => {
+  const rows = outages.map((outage) => {
     const { from, to, complaints } = outage;
     const { at, tone } = outageSpan(outage);
     const clients = [...new Set(complaints.map(({ record }) => writerName(record)))];
     const end = to === null ? ['unknown', 'unknown'] : [formatClock(to), formatLength(to - from)];
     return { cells: [formatClock(from), ...end, shorten(clients.join(', '), 120)], tone, at };
   });
-  const note =
-    outages.length > MAX_ROWS ? `The first ${MAX_ROWS} of ${outages.length}.` : undefined;
-  return { title: 'Outages', columns: ['From', 'To', 'Length', 'Clients that failed'], rows, note };
+  return { title: 'Outages', columns: ['From', 'To', 'Length', 'Clients that failed'], rows };
 }

@@ -5,13 +5,11 @@ import type { Fault } from '../../model/faults';
 import type { Instant } from '../../model/records';
 import { describeSubject, type Subject } from '../../model/subjects';
 import type { RuleContext } from '../rule';
-import { citeRequest } from '../trouble-fault';
+import { triggeredBy } from '../trouble-fault';
 import type { Sighting } from './sightings';
 
 /** The object that does the refusing, and who put it there. */
-export type Guard = { object?: ClusterObject } & Partial<
-  Pick<Fault, 'triggers' | 'dependsOn' | 'evidence'>
->;
+export type Guard = { object?: ClusterObject } & Partial<Pick<Fault, 'triggers' | 'dependsOn'>>;
 
 const WEBHOOK_HOST = /https:\/\/([a-z\d-]+)\.([a-z\d-]+)\.svc/;
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
@@ -57,10 +55,19 @@ export async function findGuard(
       if (!change || change.verb === 'create') return {};
       const did = `set the Pod Security level of ${namespace}`;
       return {
-        evidence: [citeRequest(change, did)],
-        triggers: [{ did, object, time: change.time }],
+        triggers: [triggeredBy(change, did, object)],
       };
     }
+    case 'missing-object': {
+      const object = await cluster.find(refusal.missing!, time);
+      const deletion = object && (await findDeletion(object));
+      const wasDeleted = deletion && deletion.time <= (time ?? Infinity);
+      return wasDeleted
+        ? { triggers: [triggeredBy(deletion, `deleted ${describeSubject(object)}`, object)] }
+        : {};
+    }
+    case 'invalid':
+      return {};
     case 'rbac':
       return findLostBinding(sighting, cluster);
     case 'webhook-denied':
@@ -145,8 +152,7 @@ async function findLostBinding({ refusal, first }: Sighting, cluster: Cluster): 
     if (!wasItsOwn) continue;
     const did = `deleted ${describeSubject(binding)}`;
     return {
-      evidence: [citeRequest(deletion, did)],
-      triggers: [{ did, object: binding, time: deletion.time }],
+      triggers: [triggeredBy(deletion, did, binding)],
     };
   }
   return {};

@@ -20,6 +20,8 @@ const NEXT: Record<Refusal['cause'], string> = {
   'limit-range': "Bring the pod's requests and limits within the namespace's LimitRange.",
   'pod-security':
     "Give the pod the securityContext that the message lists, or lower the namespace's level.",
+  'missing-object': 'Create it before the workload, or correct the name that the workload uses.',
+  invalid: "Correct that field in the workload's pod template.",
   policy: 'Make the object meet the policy, or narrow or remove the policy.',
   'webhook-denied': "Make the object meet the webhook's demand, or narrow or remove the webhook.",
   'webhook-unreachable':
@@ -71,11 +73,7 @@ async function describe(sightings: Sighting[], context: RuleContext): Promise<Fa
   const persists =
     !!range && range.to - range.from >= PERSISTENT_MS && refusal.rbac?.resource !== 'events';
   const sufferers = isProgram && !persists ? [] : await findStillRefused(sightings, cluster);
-  const {
-    object: guard,
-    evidence = [],
-    ...links
-  } = await findGuard(telling, telling.namespace, context);
+  const { object: guard, ...links } = await findGuard(telling, telling.namespace, context);
   const workloads = uniqueBy(
     await Promise.all(
       sufferers.map((each) => ('owners' in each ? findWorkload(each as ClusterObject) : each)),
@@ -114,7 +112,6 @@ async function describe(sightings: Sighting[], context: RuleContext): Promise<Fa
     evidence: [
       cite({ ...telling, time: telling.first }, 'The request is refused'),
       ...(last === telling ? [] : [cite({ ...last, time: last.last }, 'The last refusal')]),
-      ...evidence,
     ],
     nextSteps: [NEXT[refusal.cause].replace('USER', refusal.name)],
     subjects: [...sufferers.filter(({ kind }) => kind !== 'Namespace'), ...(guard ? [guard] : [])],

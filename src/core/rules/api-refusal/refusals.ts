@@ -1,3 +1,4 @@
+import type { Subject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 
 /** What the API server said in refusing a request. */
@@ -8,6 +9,8 @@ export interface Refusal {
     | 'limit-range'
     | 'pod-security'
     | 'policy'
+    | 'missing-object'
+    | 'invalid'
     | 'webhook-denied'
     | 'webhook-unreachable';
   /** The user, quota, level, policy or webhook. */
@@ -18,6 +21,8 @@ export interface Refusal {
   words: string;
   /** Finds this very refusal in a client's complaint. */
   pattern: RegExp;
+  /** What the pod names and the cluster lacks. */
+  missing?: Subject;
   rbac?: { verb: string; resource: string; namespace: string | null };
 }
 
@@ -68,6 +73,21 @@ const OTHERS: [Refusal['cause'], RegExp, (name: string) => string][] = [
     new RegExp(`failed calling (?:admission )?webhook ${NAME}`),
     (name) => `the webhook ${name} cannot be reached`,
   ],
+  // Only a controller's: a client that sends an invalid object is told so itself.
+  [
+    'invalid',
+    /(?<=(?:Error creating|failed error): Pod \S{1,260} )is invalid: ([\w.[\]]+)/,
+    (field) => `its ${field} is invalid`,
+  ],
+];
+
+const MISSING: [string, RegExp][] = [
+  [
+    'ServiceAccount',
+    /error looking up service account (?<namespace>[\w-]+)\/(?<name>[\w.-]+): \S+ \S+ not found/,
+  ],
+  ['PriorityClass', /no PriorityClass with name (?<name>\S+) was found/],
+  ['RuntimeClass', new RegExp(String.raw`RuntimeClass ${Q}(?<name>[\w.-]+)${Q} not found`)],
 ];
 
 export function parseRefusal(message: string): Refusal | null {
@@ -87,19 +107,36 @@ export function parseRefusal(message: string): Refusal | null {
       rbac: { verb, resource, namespace },
     };
   }
+  for (const [kind, pattern] of MISSING) {
+    const match = pattern.exec(text);
+    if (!match) continue;
+    const { namespace = null, name = '' } = match.groups!;
+    return {
+      cause: 'missing-object',
+      name,
+      why: `its ${kind} ${name} does not exist`,
+      words: text.slice(match.index),
+      pattern: findAgain(match[0]),
+      missing: { kind, namespace, name },
+    };
+  }
   // The API server logs a webhook that it was told to ignore in the same words.
   if (text.includes('failing open')) return null;
   for (const [cause, pattern, why] of OTHERS) {
     const match = pattern.exec(text);
     if (!match) continue;
-    const exact = new RegExp(escapeRegExp(match[0].replaceAll('\\', '')).replace(/["']/g, '\\W+'));
     return {
       cause,
       name: match[1]!,
       why: why(match[1]!),
       words: text.slice(match.index),
-      pattern: exact,
+      pattern: findAgain(match[0]),
     };
   }
   return null;
+}
+
+/** Matches these words however their quotes are escaped. */
+function findAgain(words: string): RegExp {
+  return new RegExp(escapeRegExp(words.replaceAll('\\', '')).replace(/["']/g, '\\W+'));
 }

@@ -38,7 +38,9 @@ export function drawLoop({ pod, name, exits }: Loop): Pick<Fault, 'sections' | '
   const lane = name && name !== workload ? `${pod.name} ${name}` : pod.name;
   const columns = ['Exit', 'Cause', 'Back-off', 'Earliest restart'];
   const note = exits.length > MAX_EXITS ? `The last ${MAX_EXITS} of ${exits.length}.` : undefined;
-  const lanes = [{ label: workload, spans }];
+  const lanes = [
+    { label: note ? `${workload} (last ${MAX_EXITS} of ${exits.length})` : workload, spans },
+  ];
   return {
     sections: rows.length > 0 ? [{ title: 'Exits on record', columns, rows, note }] : [],
     chart: spans.length > 0 ? { kind: 'lanes', title: 'Back-offs', lanes, bands: [] } : undefined,

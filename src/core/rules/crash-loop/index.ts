@@ -20,7 +20,7 @@ import type { Rule, RuleContext } from '../rule';
 import { controlPlaneEffects } from './control-plane';
 import { drawLoop } from './drawing';
 import { findLoops, type Loop } from './loops';
-import { tellingExit, wordLoop } from './wording';
+import { firstTellingExit, tellingExit, wordLoop } from './wording';
 
 /** A pod may crash while what it needs is still coming up. */
 const START_UP_MS = 300_000;
@@ -140,7 +140,7 @@ function listFacts(loop: Loop): Fault['facts'] {
     backoffSec: backOffs.at(-1)?.backOffSec ?? null,
     printedBackoffsSec: backOffs.flatMap((exit) => (exit.backOffComputed ? [] : exit.backOffSec)),
     cause,
-    firstCause: exits.find(({ why }) => why?.evidence.length)?.why?.cause ?? cause,
+    firstCause: firstTellingExit(loop)?.why?.cause ?? cause,
     exitCode: exits.findLast(({ termination }) => termination)?.termination?.code ?? null,
     firstExit: toIso(first?.time),
     lastExit: toIso(last?.time),
@@ -154,14 +154,13 @@ function listFacts(loop: Loop): Fault['facts'] {
 
 function listEvidence(loop: Loop): Evidence[] {
   const { exits, status, restarts, lastBackOff } = loop;
-  const firstWords = exits.find(({ why }) => why?.said) ?? exits.find(({ why }) => why);
   // A status that later exits outdate would seem to contradict the count.
   const count = status?.restarts === restarts ? `, after ${plural(restarts!, 'restart')}` : '';
   const evidence = [
     ...(tellingExit(loop)?.why?.evidence ?? []),
     status && cite(status, `Status: ${status.reason}${count}`),
     exits.at(-1)?.evidence,
-    firstWords?.why?.evidence[0],
+    firstTellingExit(loop)?.why?.evidence[0],
     exits[0]?.evidence,
     lastBackOff?.isEvent ? cite(lastBackOff, 'An Event reports the back-off') : undefined,
   ];

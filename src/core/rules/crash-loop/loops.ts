@@ -4,6 +4,7 @@ import {
   containerHistories,
   type ContainerStatus,
   type Exit,
+  hasFailedAgain,
   RESET_SEC,
 } from '../../cluster/containers';
 import { oncePerRun } from '../../cluster/once';
@@ -63,9 +64,8 @@ function isLoop(
 ): boolean {
   if (lastBackOff) return true;
   if (!status || status.state === 'done' || status.state === 'waiting') return false;
-  const { restarts, state, name, time } = status;
-  // A row of `kubectl get pods` adds up the restarts of all containers.
-  if (state === 'down') return restarts > (name === null ? 1 : 0);
+  const { restarts, state, time } = status;
+  if (state === 'down') return hasFailedAgain(status);
   const { started, finished } = exits.at(-1)?.termination ?? {};
   const age = created && time ? time - created : Infinity;
   const lastRun = started && finished ? finished - started : age / restarts;

@@ -52,12 +52,18 @@ export function tellingExit({ exits }: Loop): ExplainedExit | undefined {
   return exits.findLast(({ why }) => why?.evidence.length) ?? last;
 }
 
+/** One with the earliest cause on record, in the container's own words if any has them. */
+export function firstTellingExit({ exits }: Loop): ExplainedExit | undefined {
+  const first = exits.find(({ why }) => why?.evidence.length);
+  return exits.find(({ why }) => why?.said && why.cause === first?.why?.cause) ?? first;
+}
+
 export function wordLoop(
   loop: Loop,
   pods: number,
 ): Pick<Fault, 'title' | 'summary' | 'nextSteps' | 'unknowns'> {
   const { pod, name, restarts, ending, endedAt, status } = loop;
-  const [first, last] = [loop.exits.find(({ why }) => why?.evidence.length), tellingExit(loop)];
+  const [first, last] = [firstTellingExit(loop), tellingExit(loop)];
   const cause = last?.why?.cause ?? 'exited';
   const workload = workloadName(pod);
   const place = `${workload}${pod.namespace ? ` in ${pod.namespace}` : ''}`;

@@ -1,17 +1,21 @@
 import type { ApiRequest, ClusterObject } from '../../cluster';
 import { findDeletion } from '../../cluster/health';
+import { cite } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import type { Instant } from '../../model/records';
 import { describeSubject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import { formatClock } from '../../model/time';
 import type { Rule } from '../rule';
-import { citeRequest } from '../trouble-fault';
+import { triggeredBy } from '../trouble-fault';
 
 const GONE = String.raw`not ?found|does not exist|no longer|(?:was|been|being) (?:deleted|terminated)|is gone|disappeared|exit code 137`;
 /** A wait for deletion says these too. */
 const NO_WAIT_FOR_DELETION =
   /^(?![^]*(?:to be (?:deleted|gone|removed|not ?found)|to disappear|expected[^\n]{0,40}not ?found))/i;
+
+/** A wait for deletion ends at the first 404. Whoever asks again wanted it there. */
+const STILL_ASKED = 3;
 
 export const deletedObjectRule: Rule = {
   name: 'deleted-object',
@@ -39,10 +43,19 @@ export const deletedObjectRule: Rule = {
           if (deletion) deletions.push([removed, deletion]);
         }
         const [first] = deletions.sort(([, a], [, b]) => a.time - b.time);
-        if (first)
-          faults.push(
-            describe(object, ...first, await findRebirth(object, bearers, first[1].time)),
-          );
+        if (!first) continue;
+        const reborn = await findRebirth(object, bearers, first[1].time);
+        const misses = await cluster.requests({
+          codes: [404],
+          namespace: object.namespace ?? undefined,
+          from: first[1].time,
+          byController: false,
+        });
+        const asked = misses.filter(
+          ({ verb, target }) =>
+            verb === 'get' && target.name === name && target.kind === object.kind,
+        );
+        faults.push(describe(object, ...first, reborn, asked));
       }
     }
     return faults;
@@ -68,6 +81,7 @@ function describe(
   removed: ClusterObject,
   deletion: ApiRequest,
   reborn: Instant | null,
+  asked: ApiRequest[],
 ): Fault {
   const did = `${deletion.subresource === 'eviction' ? 'evicted' : 'deleted'} ${describeSubject(removed)}`;
   const name = `(?<![\\w.-])${escapeRegExp(object.name)}(?![\\w-])`;
@@ -82,14 +96,14 @@ function describe(
       name: object.name,
       deletedBy: deletion.user,
     },
-    evidence: [citeRequest(deletion, did)],
+    evidence: asked.slice(-1).map((request) => cite(request, `${request.user} still asks for it`)),
     nextSteps: ['Narrow what the deletion selects, or give each test objects of its own.'],
     subjects: [object],
     range: { from: deletion.time, to: Math.max(deletion.time, reborn ?? 0) },
     ending: reborn === null ? 'lasted' : 'recovered',
     sharpStart: true,
     onlyAsCause: true,
-    onlyBySymptom: true,
+    onlyBySymptom: asked.length < STILL_ASKED,
     symptoms: [
       {
         patterns: [
@@ -100,6 +114,6 @@ function describe(
         seenBy: object.namespace && object.namespace !== 'default' ? 'nearby' : 'anyone',
       },
     ],
-    triggers: [{ did, object: removed, time: deletion.time }],
+    triggers: [triggeredBy(deletion, did, removed)],
   };
 }

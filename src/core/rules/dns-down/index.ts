@@ -7,7 +7,7 @@ import type { Instant, Position } from '../../model/records';
 import { describeSubject } from '../../model/subjects';
 import type { Store } from '../../store/store';
 import type { Rule } from '../rule';
-import { citeRequest } from '../trouble-fault';
+import { triggeredBy } from '../trouble-fault';
 
 const SERVERS = ['coredns', 'kube-dns', 'dns-default', 'rke2-coredns-rke2-coredns'];
 const SCALED = /^Scaled (?:up|down) replica set (\S+) (?:from \d+ )?to (\d+)/;
@@ -99,7 +99,7 @@ async function describe(
     summary: `No name resolves inside the cluster, because ${describeSubject(server)} ${why}.`,
     identity: [why],
     facts: { server: server.name, scaledToZero: scaledDown },
-    evidence: [cite(sign, `${server.name} ${why}`), ...(change ? [citeRequest(change, did)] : [])],
+    evidence: [cite(sign, `${server.name} ${why}`)],
     nextSteps: [
       scaledDown
         ? `Scale ${server.name} up again, and wait for it, before the next test.`
@@ -112,6 +112,10 @@ async function describe(
     onlyAsCause: !scaledDown,
     symptoms: [FAILED_LOOKUP],
     dependsOn: scaledDown ? [] : [server],
-    triggers: scaledDown && time !== null ? [{ did, object: server, time }] : [],
+    triggers: change
+      ? [triggeredBy(change, did, server)]
+      : scaledDown && time !== null
+        ? [{ did, object: server, time }]
+        : [],
   };
 }

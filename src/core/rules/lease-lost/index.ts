@@ -4,6 +4,7 @@ import { citeEach, pointAt } from '../../model/cite';
 import { groupBy, splitAtGaps, uniqueBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { during } from '../../model/query-text';
+import { firstRows } from '../../model/sections';
 import type { Subject } from '../../model/subjects';
 import { templateOf } from '../../model/template';
 import { joinWords, plural, shorten } from '../../model/text';
@@ -66,7 +67,6 @@ function describeLosses(losses: Loss[], routine: boolean): Fault {
   const range = { from: losses[0]!.time, to: losses.at(-1)!.time };
   const [first, last] = [formatClock(range.from), formatClock(range.to)];
   const cause = apiError?.cause ?? 'lease-lost';
-  const shown = losses.slice(0, MAX_ROWS);
   return {
     title: routine
       ? `${lost} while the cluster was set up or rolled out`
@@ -106,22 +106,24 @@ function describeLosses(losses: Loss[], routine: boolean): Fault {
       ? []
       : ['Why the renewals failed. The API server’s and etcd’s logs would show it.'],
     sections: [
-      {
-        title: 'Lost leases',
-        columns: ['Time', 'Holder', 'Lease', 'Error'],
-        rows: shown.map((loss) => ({
-          cells: [
-            formatClock(loss.time),
-            holderName(loss),
-            loss.lease?.name ?? 'unknown',
-            loss.apiError?.problem ?? shorten(loss.error?.message.split(': ').at(-1) ?? '', 80),
-          ],
-          at: pointAt(loss.lost),
-        })),
-        note: losses.length > MAX_ROWS ? `The first ${MAX_ROWS} of ${losses.length}.` : undefined,
-      },
+      firstRows(
+        {
+          title: 'Lost leases',
+          columns: ['Time', 'Holder', 'Lease', 'Error'],
+          rows: losses.map((loss) => ({
+            cells: [
+              formatClock(loss.time),
+              holderName(loss),
+              loss.lease?.name ?? 'unknown',
+              loss.apiError?.problem ?? shorten(loss.error?.message.split(': ').at(-1) ?? '', 80),
+            ],
+            at: pointAt(loss.lost),
+          })),
+        },
+        MAX_ROWS,
+      ),
     ],
-    spans: shown.map((loss) => ({
+    spans: losses.map((loss) => ({
       ...{ group: 'outages', lane: 'Lost leases', label: holderName(loss) },
       ...{ from: loss.time, to: null, tone: 'warning', at: pointAt(loss.lost) },
     })),

@@ -1,18 +1,17 @@
 import type { Cluster } from '../../cluster';
-import { findDeletion, findTroubles, wasSetUp, wasStarted, curedBy } from '../../cluster/health';
+import { findDeletion, findTroubles, wasSetUp, wasStarted } from '../../cluster/health';
 import type { Complaint, Trouble } from '../../cluster/health';
 import type { Fault } from '../../model/faults';
 import { describeSubject, type Subject } from '../../model/subjects';
 import { joinWords } from '../../model/text';
 import type { Rule } from '../rule';
-import { citeRequest, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+import { triggeredBy, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
 
 const KINDS: Record<string, string> = {
   secret: 'Secret',
   configmap: 'ConfigMap',
-  serviceaccount: 'ServiceAccount',
 };
-const NOT_FOUND = /\b(secret|configmap|serviceaccount)s? \\*"([^"\\\s]+)\\*" not found/;
+const NOT_FOUND = /\b(secret|configmap)s? \\*"([^"\\\s]+)\\*" not found/;
 const ENV_KEY = /[Cc]ouldn't find key (\S+) in (Secret|ConfigMap) (?:[\w-]+\/)?([\w.-]+)/;
 const VOLUME_KEY = /non-existent (secret|config) key:? ([\w.-]+)/;
 /** The cluster makes these itself, a moment after the namespace. */
@@ -26,11 +25,9 @@ interface Missing {
 
 export const missingConfigRule: Rule = {
   name: 'missing-config',
-  description:
-    'Pods that need a Secret, a ConfigMap, a key or a service account that is not there.',
+  description: 'Pods that need a Secret, a ConfigMap or a key that is not there.',
   async run({ cluster }) {
     const pods = await cluster.suspects('Pod');
-    const refused = await cluster.events({ reasons: ['FailedCreate'] });
     const classify = (isWanted: (complaint: Complaint) => boolean) => (complaint: Complaint) => {
       const missing = isWanted(complaint) && parseMissing(complaint.message);
       return missing ? JSON.stringify(missing) : null;
@@ -48,10 +45,6 @@ export const missingConfigRule: Rule = {
         classify: classify(isEnvironment),
         cured: wasStarted,
         fromBirth: true,
-      })),
-      ...(await findTroubles([...new Set(refused.map(({ object }) => object))], {
-        classify: classify(({ reason }) => reason === 'FailedCreate'),
-        cured: curedBy(['SuccessfulCreate'], () => null),
       })),
     ];
     return Promise.all(troubles.map((trouble) => describe(trouble, cluster)));
@@ -94,13 +87,9 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
     summary: `${describeSubject(telling.object)} is held up because ${what} does not exist: ${quoted(telling.message)}.${history}`,
     identity: [trouble.workloads[0]!.name, kind, name ?? '', key ?? ''],
     facts: { kind, namespace, name, key, deletedBy: wasDeleted ? deletion.user : null },
-    evidence: [
-      ...fault.evidence,
-      ...(wasDeleted ? [citeRequest(deletion, `deletes ${whole}`)] : []),
-    ],
     nextSteps: [`Create ${what} before the workload, or correct the name that the workload uses.`],
     complaint: { text: telling.message, time: telling.last },
-    triggers: wasDeleted ? [{ did: `deleted ${whole}`, object: target!, time: deletion.time }] : [],
+    triggers: wasDeleted ? [triggeredBy(deletion, `deleted ${whole}`, target!)] : [],
     hints: [{ kind: 'literal', text: key ?? name!, message: `${what} did not exist` }],
   };
 }

@@ -7,7 +7,7 @@ import { isSystemNamespace } from '../../model/namespaces';
 import { describeSubject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import type { Rule, RuleContext } from '../rule';
-import { citeRequest } from '../trouble-fault';
+import { triggeredBy } from '../trouble-fault';
 
 const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicationController', 'Job'];
 const UNREACHABLE =
@@ -16,7 +16,6 @@ const UNREACHABLE =
 type Why = Pick<Fault, 'vague' | 'dependsOn' | 'triggers'> & {
   why: string;
   since?: number;
-  evidence?: Fault['evidence'];
 };
 
 export const noEndpointsRule: Rule = {
@@ -53,24 +52,22 @@ async function diagnose(
   const deletion = workload && (await findDeletion(workload));
   if (deletion && deletion.time < gone - 10_000) {
     const did = `deleted ${describeSubject(workload)}`;
-    const triggers = [{ did, object: workload, time: deletion.time }];
+    const triggers = [triggeredBy(deletion, did, workload)];
     return {
       why: `its workload ${workload.name} was deleted`,
       since: deletion.time,
       triggers,
-      evidence: [citeRequest(deletion, did)],
     };
   }
   const hasNone = (each: unknown): boolean => valueAt(each, 'spec', 'replicas') === 0;
   if (workload && hasNone((await lastWith(workload, 'spec', 'replicas'))?.body)) {
     const change = await findChange(workload, hasNone, Infinity, store);
     const did = `scaled ${describeSubject(workload)} to zero`;
-    const triggers = change ? [{ did, object: workload, time: change.time }] : [];
+    const triggers = change ? [triggeredBy(change, did, workload)] : [];
     return {
       why: `its workload ${workload.name} is scaled to zero`,
       since: change?.time,
       triggers,
-      evidence: change ? [citeRequest(change, did)] : [],
     };
   }
   const pods = (await service.needs()).map(({ target }) => target);
@@ -146,7 +143,7 @@ async function isSeenEmpty({ name, namespace }: ClusterObject, cluster: Cluster)
 async function describe(
   service: ClusterObject,
   snapshot: Snapshot,
-  { why, since, evidence = [], ...links }: Why,
+  { why, since, ...links }: Why,
 ): Promise<Fault> {
   const { created, deleted } = await service.life();
   const address = stringAt(snapshot.body, 'spec', 'clusterIP')?.replace('None', '');
@@ -156,7 +153,7 @@ async function describe(
     summary: `${describeSubject(service)} has no ready endpoints: ${why}.`,
     identity: [service.name],
     facts: { namespace: service.namespace, service: service.name },
-    evidence: [...evidence, cite(snapshot, "The Service's selector")],
+    evidence: [cite(snapshot, "The Service's selector")],
     nextSteps: [
       `Compare the selector with \`kubectl get pods -n ${service.namespace} --show-labels\`.`,
     ],

@@ -4,7 +4,7 @@ import { stringAt, sum } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { describeSubject } from '../../model/subjects';
 import type { Rule } from '../rule';
-import { citeRequest, kubectlArguments, quoted, troubleFault } from '../trouble-fault';
+import { triggeredBy, kubectlArguments, quoted, troubleFault } from '../trouble-fault';
 
 /** The most telling first. */
 const REASONS = ['ProvisioningFailed', 'VolumeMismatch', 'FailedBinding', 'ExternalProvisioning'];
@@ -83,13 +83,9 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
     summary: `${describeSubject(claim)} stays Pending because ${why}: ${quoted(telling.message)}.`,
     identity: [cause, storageClass ?? claim.name],
     facts: { namespace: claim.namespace, claim: claim.name, storageClass, cause },
-    evidence: [
-      ...fault.evidence,
-      ...(deletion ? [citeRequest(deletion, 'deletes the storage class')] : []),
-    ],
     nextSteps: [next],
     triggers: deletion
-      ? [{ did: `deleted the storage class ${missingClass}`, object, time: deletion.time }]
+      ? [triggeredBy(deletion, `deleted the storage class ${missingClass}`, object)]
       : [],
     hints: missingClass
       ? [{ kind: 'literal', text: missingClass, message: 'This storage class did not exist' }]

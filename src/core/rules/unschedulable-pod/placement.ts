@@ -1,6 +1,6 @@
 import { findChange, selects } from '../../cluster/health';
 import { listAt, stringAt, valueAt } from '../../model/collections';
-import { citeRequest } from '../trouble-fault';
+import { triggeredBy } from '../trouble-fault';
 import type { Explanation, Pending } from './explanation';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
@@ -43,8 +43,7 @@ export async function explainSelector({
     const did = `took that label off ${node.name}`;
     return {
       ...explanation,
-      evidence: [citeRequest(change, did)],
-      triggers: [{ did, object: node, time: change.time }],
+      triggers: [triggeredBy(change, did, node)],
     };
   }
   return explanation;

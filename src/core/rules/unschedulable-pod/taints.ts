@@ -3,7 +3,7 @@ import { findChange } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { listAt, stringAt, valueAt } from '../../model/collections';
 import { parseInstant } from '../../model/time';
-import { citeRequest } from '../trouble-fault';
+import { triggeredBy } from '../trouble-fault';
 import type { Explanation, Pending } from './explanation';
 import { CONTROL_PLANE_TAINT } from './reasons';
 
@@ -77,11 +77,10 @@ export async function explainTaint(pending: Pending, named: string | null): Prom
     );
     if (!change) continue;
     const did = `tainted ${node.name}${key ? ` with ${key}` : ''}`;
-    const triggers = [{ did, object: node, time: change.time }];
+    const triggers = [triggeredBy(change, did, node)];
     return {
       ...explanation,
       more: `${change.user} ${did}.`,
-      evidence: [citeRequest(change, did)],
       triggers,
     };
   }
@@ -104,18 +103,20 @@ export async function explainCordon({ pod, since, cluster, store }: Pending): Pr
     const taint = listAt(seen?.body, 'spec', 'taints').find(
       (each) => stringAt(each, 'key') === CORDON,
     );
-    const when = change?.time ?? parseInstant(valueAt(taint, 'timeAdded'));
+    const when = parseInstant(valueAt(taint, 'timeAdded'));
     const did = `cordoned ${node.name}`;
     return {
       ...explanation,
       why: `${node.name} is cordoned`,
       more: change ? `${change.user} ${did}.` : undefined,
-      evidence: [
+      evidence: [cite(seen ?? events.at(-1)!, `${node.name} is cordoned`)],
+      triggers: [
         change
-          ? citeRequest(change, did)
-          : cite(seen ?? events.at(-1)!, `${node.name} is cordoned`),
+          ? triggeredBy(change, did, node)
+          : when === null
+            ? { did, word: 'cordoned' }
+            : { did, object: node, time: when },
       ],
-      triggers: [when === null ? { did, word: 'cordoned' } : { did, object: node, time: when }],
     };
   }
   return explanation;

@@ -142,6 +142,12 @@ function narrowByPhrases(
 ): Narrow {
   const numbers = new Set(phrases.map((phrase) => store.phrases.indexOf(phrase)));
   const scan = searchLiterals(store, phrases, { ignoreCase: false, signal });
+  const unlisted = phrases.filter((phrase) => !store.phrases.includes(phrase));
+  if (unlisted.length > 0 && unlisted.length < phrases.length) {
+    const listed = phrases.filter((phrase) => !unlisted.includes(phrase));
+    const of = [listed, unlisted].map((some) => ({ kind: 'phrases' as const, phrases: some }));
+    return compile({ kind: 'any', of }, store, signal);
+  }
   return (segment, rows) => {
     const indexed = segment.layout.phrases;
     if (!indexed || numbers.has(-1)) return scan(segment, rows);

@@ -1,4 +1,5 @@
 import { growTo, instantiate, type Assembly } from '../../model/assets';
+import { sum } from '../../model/collections';
 import { SEGMENT_ID_SPAN } from '../layout';
 import type { Column } from '../segment';
 import { newBits, NO_ROWS, type Rows } from './rows';
@@ -9,6 +10,7 @@ type ColumnAssembly = Assembly & {
   keepWideCodes(words: number): number;
   keepBetween(words: number, min: number, max: number): number;
   markValues(length: number, needle: number, needleLength: number, answer: number): number;
+  find(from: number, length: number, ...needle: [number, number, number, number, boolean]): number;
   countCodes(words: number, wide: boolean): void;
   countAndSpanCodes(words: number, wide: boolean): void;
   countInBuckets(words: number, wide: boolean, ...buckets: number[]): void;
@@ -27,6 +29,14 @@ export interface Tally {
   counts: Uint32Array;
   earliest: Float64Array;
   latest: Float64Array;
+}
+
+export interface Needle {
+  /** In lower case if case is ignored. */
+  bytes: Buffer;
+  /** The places of the two bytes that a log is least likely to hold. */
+  rarest: [number, number];
+  ignoresCase: boolean;
 }
 
 const PADDING = 64;
@@ -68,6 +78,23 @@ class Kernel {
     memory.fill(0, values.byteLength, needleAt).write('\n', values.byteLength);
     needle.copy(memory, needleAt);
     return this.assembly.markValues(values.byteLength, textAt + needleAt, needle.length, +wanted);
+  }
+
+  /** Returns a search of `text` for each needle: where it next starts, or -1. Valid until the next call. */
+  searchesOf(text: Buffer, needles: readonly Needle[]): ((from: number) => number)[] {
+    const { assembly } = this;
+    const textAt = assembly.TEXT!.value;
+    let free = text.length + PADDING;
+    const size = free + sum(needles.map(({ bytes }) => bytes.length));
+    growTo(assembly, textAt + size);
+    const memory = this.bytes('TEXT', size);
+    memory.set(text);
+    return needles.map(({ bytes, rarest: [first, second], ignoresCase }) => {
+      const at = textAt + free;
+      free += bytes.copy(memory, free);
+      return (from) =>
+        assembly.find(from, text.length, at, bytes.length, first, second, ignoresCase);
+    });
   }
 
   keepWanted(rows: Rows, codes: Column): Rows {

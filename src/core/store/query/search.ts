@@ -5,10 +5,11 @@ import type { Content } from '../../model/records';
 import { escapeRegExp } from '../../model/text';
 import { textAt, type TextWindow } from '../raw-text';
 import type { StoredSegment } from '../segment';
+import { kernel, type Needle } from './kernel';
 import { keepListed, listRows, type Narrow } from './rows';
 
 export interface TextAccess {
-  textOf(segment: StoredSegment, rows: Iterable<number>): AsyncIterable<TextWindow>;
+  textOf(segment: StoredSegment, rows: ArrayLike<number>): AsyncIterable<TextWindow>;
   decode(segment: StoredSegment, text: string): Content;
 }
 
@@ -16,8 +17,8 @@ export interface TextAccess {
 const PATTERN_TIME_LIMIT_MS = 3000;
 /** What an envelope may have escaped, and what only a decoder can fold to one case. */
 const NEEDS_DECODING = /["\\<>&]|[^ -~]/;
-/** V8 makes longer strings in a slower space. */
-const BULK_BYTES = 60_000;
+/** The bytes of logs, the commonest first. */
+const BY_FREQUENCY = 'e"tsroa0ni: c-1,2ud/.plm4356f987bgvhy';
 const ESCAPE = '\x1b';
 
 export function searchLiterals(
@@ -27,12 +28,36 @@ export function searchLiterals(
 ): Narrow {
   const source = literals.map(escapeRegExp).join('|') || '[]';
   const pattern = new RegExp(source, ignoreCase ? 'i' : '');
-  const plain = literals.every((literal) => literal !== '' && !NEEDS_DECODING.test(literal));
-  const anywhere = new RegExp(pattern, `${pattern.flags}g`);
+  // A rule's phrase is sought as written, as the index does.
+  const plain = literals.every((one) => one !== '' && !(ignoreCase && NEEDS_DECODING.test(one)));
+  const needles = literals.map((literal) => needleOf(literal, ignoreCase));
   return searchWindows(access, signal, (segment, window, found) => {
-    if (plain && !window.bytes.includes(ESCAPE)) markInBulk(anywhere, window, found);
-    else markEach(access, pattern, segment, window, found);
+    if (plain) markInBulk(needles, window, found);
+    markEach(access, pattern, segment, plain ? colouredIn(window) : window, found);
   });
+}
+
+/** Colour codes may fall inside a phrase. */
+function colouredIn({ bytes, rows, starts, ends }: TextWindow): TextWindow {
+  const coloured: TextWindow = { bytes, rows: [], starts: [], ends: [] };
+  for (let i = 0, at = bytes.indexOf(ESCAPE); at >= 0 && i < rows.length; i++) {
+    if (at < starts[i]!) at = bytes.indexOf(ESCAPE, starts[i]);
+    if (at < 0 || at >= ends[i]!) continue;
+    coloured.rows.push(rows[i]!);
+    coloured.starts.push(starts[i]!);
+    coloured.ends.push(ends[i]!);
+  }
+  return coloured;
+}
+
+function needleOf(literal: string, ignoresCase: boolean): Needle {
+  const bytes = Buffer.from(ignoresCase ? literal.toLowerCase() : literal);
+  const rarity = (at: number): number =>
+    BY_FREQUENCY.indexOf(String.fromCharCode(bytes[at]!).toLowerCase()) >>> 0;
+  const [first = 0, ...others] = Array.from(bytes.keys()).sort((a, b) => rarity(b) - rarity(a));
+  // Neighbours in a word tend to come together.
+  const second = others.find((at) => Math.abs(at - first) > 2) ?? others[0] ?? first;
+  return { bytes, rarest: [first, second], ignoresCase };
 }
 
 export function searchPattern(access: TextAccess, pattern: RegExp, signal?: AbortSignal): Narrow {
@@ -73,25 +98,21 @@ function searchWindows(
   };
 }
 
-/** Searches many records at once, since most hold no match. For ASCII text only. */
+/** Searches many records at once, since most hold no match. */
 function markInBulk(
-  pattern: RegExp,
+  needles: readonly Needle[],
   { bytes, rows, starts, ends }: TextWindow,
   found: number[],
 ): void {
-  for (let first = 0, last = 0; first < rows.length; first = ++last) {
-    const base = starts[first]!;
-    while (last + 1 < rows.length && ends[last + 1]! - base < BULK_BYTES) last++;
-    const text = bytes.toString('latin1', base, ends[last]);
-    let match: RegExpExecArray | null | undefined;
-    for (let i = first; i <= last && match !== null; i++) {
-      if (!match || base + match.index < starts[i]!) {
-        pattern.lastIndex = starts[i]! - base;
-        match = pattern.exec(text);
+  kernel()
+    .searchesOf(bytes, needles)
+    .forEach((find, needle) => {
+      const { length } = needles[needle]!.bytes;
+      for (let i = 0, at = find(0); at >= 0 && i < rows.length; i++) {
+        if (at < starts[i]!) at = find(starts[i]!);
+        if (at >= 0 && at + length <= ends[i]!) found.push(rows[i]!);
       }
-      if (match && base + match.index + match[0].length <= ends[i]!) found.push(rows[i]!);
-    }
-  }
+    });
 }
 
 /** Tests each record as written and, where that could differ, as its message reads. */
@@ -102,6 +123,7 @@ function markEach(
   window: TextWindow,
   found: number[],
 ): void {
+  if (window.rows.length === 0) return;
   const anchored = /^\^|\$$/.test(pattern.source);
   const seeksEscapable = /["<>&]|\\[\\nst]|[^ -~]/.test(pattern.source);
   window.rows.forEach((row, index) => {

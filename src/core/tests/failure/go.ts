@@ -85,7 +85,11 @@ const readBuildError: FailureReader = (lines, index) => {
 const readTestify: FailureReader = (lines, index) => {
   const trace = lines[index]!;
   if (!trace.text.startsWith('Error Trace:')) return null;
-  const block = blockAt(lines, index, (line) => line.opensEntry || line.indent < trace.indent);
+  const block = blockAt(
+    lines,
+    index,
+    (line) => line.opensEntry || line.indent < trace.indent || line.text.startsWith('Error Trace:'),
+  );
   const field = (name: string): BareLine[] => {
     const start = block.findIndex(({ text }) => TESTIFY_FIELD.exec(text)?.[1] === name);
     if (start < 0) return [];

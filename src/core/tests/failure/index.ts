@@ -10,7 +10,7 @@ import { quoteMessage } from './message';
 import { isEcho, isProgress, isScaffolding, isWrapper } from './noise';
 import { namedObjects } from './objects';
 import { readPytest, readTraceback } from './python';
-import { scoreLine } from './rank';
+import { scoreLine, silentWaitSec } from './rank';
 import { scriptedReaders } from './scripted';
 
 export type { TextLine } from './lines';
@@ -51,10 +51,12 @@ export function explainFailure(
     .join('\n')
     .slice(0, MAX_STATEMENT_LENGTH);
   const kind = quote.kind ?? classifyFailure(quote.parts.join(' ').slice(0, MAX_STATEMENT_LENGTH));
+  const wait = readWait(statement);
+  wait.waitSec ??= silentWaitSec(bare, bare.indexOf(quote.at));
   const time = quote.time ?? quote.at.time ?? null;
   return {
     reason: { text, file, line: quote.at.line },
-    parsed: { kind, statement, objects: namedObjects(statement), ...readWait(statement), time },
+    parsed: { kind, statement, objects: namedObjects(statement), ...wait, time },
     basis: stated && !onlyRelays(stated, bare) ? 'stated' : ranked && !stated ? 'ranked' : 'weak',
   };
 }

@@ -120,11 +120,21 @@ export function fatalLine(lines: BareLine[]): number {
     if (index >= stop) continue;
     if (isEcho(line) && !/^\++ (?:exit|return|echo|printf|local|\w+=|'?\[)/.test(line.text))
       commands++;
-    if (commands > COMMAND_DISTANCE) break;
+    // Whatever came before a long wait did not stop the program.
+    if (commands > COMMAND_DISTANCE || (best === index && silentWaitSec(lines, index))) break;
     if (score === 0 && line.level !== 'error' && !isStack(line) && !isWrapper(line))
       work += isEcho(line) ? 4 : 1;
   }
   return best >= 0 && COMPILE_ERROR.test(lines[best]!.text) ? firstCompileError(lines, best) : best;
+}
+
+/** The round time for which nothing was printed before a line that tells of a timeout. */
+export function silentWaitSec(lines: BareLine[], index: number): number | null {
+  const [from, to] = [lines[index - 1]?.time, lines[index]?.time];
+  if (!from || !to || !/timed out|deadline exceeded/i.test(lines[index]!.text)) return null;
+  const silenceSec = (to - from) / 1000;
+  const roundSec = Math.round(silenceSec / 30) * 30;
+  return roundSec > 0 && silenceSec > roundSec - 1 && silenceSec < roundSec + 3 ? roundSec : null;
 }
 
 /** A compiler's later errors tend to follow from its first. */

@@ -64,8 +64,8 @@ export async function readJobLogs(store: Store): Promise<JobLog[]> {
 }
 
 function isClusterLog(store: Store, file: string): boolean {
-  const { pod, node, unit } = store.row(store.segments({ file })[0]!.firstId);
-  return Boolean(pod ?? node ?? unit);
+  const [first] = store.segments({ file });
+  return (['pod', 'node', 'unit'] as const).some((field) => first!.text(field).codes[0] !== 0);
 }
 
 /** Any program may end on an error, so that counts only in what is surely the job's own log. */

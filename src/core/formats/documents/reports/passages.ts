@@ -48,8 +48,7 @@ export function clipPassages(passages: Passage[], limit: number): Passage[] {
     const skipped = Math.max(0, tailStart - offset);
     offset += text.length;
     const tail = { line: line + countLineEnds(text.slice(0, skipped)), text: text.slice(skipped) };
-    // A slice would keep the whole text alive.
-    return structuredClone([{ line, text: head }, tail].filter((part) => part.text !== ''));
+    return [{ line, text: head }, tail].filter((part) => part.text !== '');
   });
 }
 
@@ -60,8 +59,8 @@ export function countLineEnds(text: string): number {
 }
 
 export const MAX_OUTPUT_LENGTH = 400_000;
-const FILE_ALLOWANCE = 16_000_000;
-const SHORT_OUTPUT_LENGTH = 8000;
+const FILE_ALLOWANCE = 8_000_000;
+const SHORT_LENGTHS = { failed: 4000, other: 1000 };
 
 /** Keeps a report with thousands of talkative tests from filling the memory. */
 export class OutputAllowance {
@@ -70,9 +69,10 @@ export class OutputAllowance {
   keep(passages: Passage[], hasFailed: boolean): Passage[] {
     const account = hasFailed ? 'failed' : 'other';
     const isSpent = this.spent[account] > FILE_ALLOWANCE;
-    const kept = clipPassages(passages, isSpent ? SHORT_OUTPUT_LENGTH : MAX_OUTPUT_LENGTH);
+    const kept = clipPassages(passages, isSpent ? SHORT_LENGTHS[account] : MAX_OUTPUT_LENGTH);
     this.spent[account] += passageLength(kept);
-    return kept;
+    // A copy lets go of the whole text, and takes one byte a character where it can.
+    return kept.map(({ line, text }) => ({ line, text: Buffer.from(text).toString() }));
   }
 }
 
