@@ -32,6 +32,22 @@ module.exports = {
       {},
     ),
     forbid(
+      'a-rule-reads-no-format-and-no-test',
+      { path: core('rules') },
+      { path: core('artifacts', 'formats', 'tests', 'model/tests.ts') },
+    ),
+    forbid(
+      'a-rule-imports-no-other-rule',
+      { path: '^src/core/rules/([^/]+)/' },
+      { path: '^src/core/rules/[^/]+/', pathNot: '^src/core/rules/$1/' },
+    ),
+    forbid(
+      'only-the-list-names-rules',
+      { pathNot: '^src/core/rules/([^/]+/|index.ts)' },
+      { path: '^src/core/rules/[^/]+/' },
+    ),
+    forbid('blame-names-no-rule', { path: core('blame') }, { path: core('rules') }),
+    forbid(
       'systemd-needs-no-run',
       { path: core('systemd') },
       { path: '^src/core/', pathNot: core('model', 'systemd') },

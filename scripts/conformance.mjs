@@ -5,7 +5,7 @@ import path from 'node:path';
 import { fail, vitest } from './lib/commands.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
 
-const collections = ['apiserver', 'clusterloader2', 'kubernetes', 'systemd', 'workloads'];
+const collections = ['apiserver', 'clusterloader2', 'kubernetes', 'systemd', 'triage', 'workloads'];
 
 const [folder, ...filters] = process.argv.slice(2);
 if (!folder) fail('Usage: npm run conformance -- DIR [FILTER]', 2);

@@ -11,7 +11,7 @@ import type { Overview } from '../model/objects';
 import type { TestResult, Verdict } from '../model/tests';
 import { rules } from '../rules';
 import { noteDamage } from '../blame/damage';
-import { findFaults, guarded } from '../rules/run-rules';
+import { findFaults, guarded } from './find-faults';
 import { namesInFailures } from '../tests/words';
 import { Footprints } from '../tests/footprint';
 import { concludeJob, describeJob, jobPhrases } from '../tests/jobs';

@@ -6,7 +6,7 @@ import type { Triage, TriageRequest } from '../model/run';
 import { maskSecrets, maskSecretsIn } from '../model/secrets';
 import { noteDamage } from '../blame/damage';
 import { linkTests, rank } from '../blame/rank';
-import { guarded } from '../rules/run-rules';
+import { guarded } from './find-faults';
 import { findKnownFailures, withKnownCauses } from '../signatures';
 import { locateHints, locateTests, withMarks } from '../sources';
 import type { ColumnStore } from '../store/column-store';

@@ -3,7 +3,7 @@ import { messageOf } from '../model/errors';
 import type { Fault } from '../model/faults';
 import type { Problem } from '../model/files';
 import { CacheDamage } from '../store/pack';
-import type { Rule, RuleContext } from './rule';
+import type { Rule, RuleContext } from '../rules/rule';
 
 /** What the rules find, in their order. One that throws becomes one problem. */
 export async function findFaults(
