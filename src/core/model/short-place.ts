@@ -15,3 +15,15 @@ export function shortFileName(file: string): string {
 export function shortPosition({ file, line }: Position): string {
   return `${shortFileName(file)}:${line}`;
 }
+
+/** The nearest folder that tells a file from the others of its name, if there are any. */
+export function tellingFolder(file: string, namesakes: readonly string[]): string | undefined {
+  const inwards = (path: string): string[] => path.split(/[/!]/).reverse();
+  const others = namesakes.filter((other) => other !== file).map(inwards);
+  if (others.length === 0) return undefined;
+  const folders = inwards(file);
+  return (
+    folders.find((part, depth) => others.every((other) => other[depth] !== part)) ??
+    folders.find((part, depth) => others.some((other) => other[depth] !== part))
+  );
+}

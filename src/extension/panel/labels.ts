@@ -1,3 +1,4 @@
+import { tellingFolder } from '../../core/model/short-place';
 import { baseName } from './wording';
 
 /** A shared start this long would be all that a narrow panel shows. */
@@ -20,12 +21,9 @@ export function withoutSharedStart(name: string, siblings: readonly string[]): s
 /** A file's name and, if others have that name too, the nearest folder that tells it from them. */
 export function distinctFileName(file: string, siblings: readonly string[]): string {
   const name = baseName(file);
-  const inwards = (path: string): string[] => path.split(/[/!]/).reverse();
-  const namesakes = siblings.filter((other) => other !== file && baseName(other) === name);
-  const others = namesakes.map(inwards);
-  const folders = inwards(file);
-  const folder =
-    folders.find((part, depth) => others.every((other) => other[depth] !== part)) ??
-    folders.find((part, depth) => others.some((other) => other[depth] !== part));
-  return namesakes.length > 0 && folder ? `${name} (${folder})` : name;
+  const folder = tellingFolder(
+    file,
+    siblings.filter((other) => baseName(other) === name),
+  );
+  return folder ? `${name} (${folder})` : name;
 }

@@ -22,8 +22,8 @@ test('a file goes by its name, unless another has the same', () => {
     'pods/dns-1/coredns/logs/current.log',
   ];
   expect(distinguishFiles(files.map((file) => `must-gather.tar!nodes/${file}`))).toEqual([
-    '…master-0/journal.log',
-    '…master-1/journal.log',
+    'master-0/journal.log',
+    'master-1/journal.log',
     'coredns/current.log',
   ]);
 });

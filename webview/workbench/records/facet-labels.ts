@@ -1,5 +1,5 @@
 import { groupBy } from '../../../src/core/model/collections';
-import { shortFileName } from '../../../src/core/model/short-place';
+import { shortFileName, tellingFolder } from '../../../src/core/model/short-place';
 
 /** About as many characters as a facet's row holds. */
 const FITS = 22;
@@ -29,12 +29,12 @@ export function distinguish(values: readonly string[]): string[] {
   });
 }
 
-/** Files by their own names, and by as much of their paths as it takes where those are the same. */
+/** Files by their own names, after the folder that tells them apart where those are the same. */
 export function distinguishFiles(files: readonly string[]): string[] {
   const labels = new Map<string, string>();
   for (const [name, alike] of groupBy(files, shortFileName)) {
-    const told = alike.length > 1 ? distinguish(alike) : [name];
-    alike.forEach((file, at) => labels.set(file, told[at]!));
+    const folders = distinguish(alike.map((file) => tellingFolder(file, alike) ?? ''));
+    alike.forEach((file, at) => labels.set(file, folders[at] ? `${folders[at]}/${name}` : name));
   }
   return files.map((file) => labels.get(file)!);
 }
