@@ -26,16 +26,28 @@ export function hoverProvider(marks: Marks): vscode.HoverProvider {
   };
 }
 
-function describe({ finding, mark, run }: Annotation): vscode.MarkdownString {
+function describe(annotation: Annotation): vscode.MarkdownString {
+  const { finding, mark, run } = annotation;
   // The diagnostic above it has just said the mark's message, and a hover shows few lines.
   const paragraphs: string[] = [];
   if (finding) {
     const steps = finding.nextSteps.slice(0, MAX_STEPS).map((step) => `- ${literal(step)}`);
-    paragraphs.push(literal(finding.summary), steps.join('\n'));
+    const grounds = groundsFor(annotation);
+    paragraphs.push(literal(finding.summary), literal(grounds ? `Grounds: ${grounds}` : ''));
+    paragraphs.push(steps.join('\n'));
   }
   const confidence = finding ? `, ${finding.confidence.level} confidence` : '';
   paragraphs.push(`**${literal(mark.message)}**`, `From ${literal(run.name)}${confidence}`);
   return new vscode.MarkdownString(paragraphs.join('\n\n'));
+}
+
+/** What joins the finding to the test that is marked, or else to the first that it failed. */
+function groundsFor({ run, finding, mark }: Annotation): string | undefined {
+  const links = (run.triage?.tests ?? []).flatMap(({ source, causes }) => {
+    const cause = causes.find((each) => each.finding === finding?.id && each.confidence !== 'low');
+    return cause ? { cause, isMarked: source?.file === mark.file && source.line === mark.line } : [];
+  });
+  return (links.find(({ isMarked }) => isMarked) ?? links[0])?.cause.grounds;
 }
 
 /** Only this part may run a command, and it holds no text from the run. */

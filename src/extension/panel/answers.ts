@@ -91,6 +91,11 @@ function causeNodes(run: OpenRun, triage: Triage, answer: Answer): PanelNode[] {
       icon: icon('target', 'problemsWarningIcon.foreground'),
       details: [culprit.name, cause?.grounds],
     },
+    cause && {
+      ...{ key: 'grounds', run, label: `Grounds: ${cause.grounds}`, icon: icon('law') },
+      details: [cause.grounds, `${cause.confidence} confidence`],
+      finding: chain[0],
+    },
     frame && sourceNode(run, frame, 0),
     unexplained && {
       ...findingNode(run, unexplained),

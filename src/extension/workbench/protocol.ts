@@ -33,7 +33,11 @@ export interface FindingTest extends Pick<TestResult, 'id' | 'name' | 'status' |
   role: 'explained' | 'involved' | 'meanwhile';
   /** What joins the test to this finding. */
   cause: Pick<Cause, 'confidence' | 'grounds'> | null;
-  culprit: Pick<TestResult, 'id' | 'name'> | null;
+}
+
+export interface Culprit extends Pick<TestResult, 'id' | 'name' | 'source'> {
+  /** What it did, in a sentence. */
+  deed: string | null;
 }
 
 export interface FindingPage {
@@ -43,11 +47,13 @@ export interface FindingPage {
   count: number;
   previous: string | null;
   next: string | null;
-  /** What led to the finding, a step at a time, the first cause first. */
-  causes: FindingLink[][];
-  /** What it led to, the nearest effect first. */
-  effects: FindingLink[][];
-  tests: FindingTest[];
+  /** The tests that the chain's first link failed. */
+  failed: FindingTest[];
+  /** From the fault that the tests met, through this finding, to the root. */
+  chain: FindingLink[][];
+  culprits: Culprit[];
+  otherEffects: FindingLink[];
+  otherTests: FindingTest[];
 }
 
 export type Action = 'saveQueryAsSignature' | 'exportRecords' | 'copyTriageSummary';

@@ -3,27 +3,45 @@ import { findingPage } from '../../../src/extension/workbench/finding-page';
 import { isLineOfRun, locate } from '../../../src/extension/workbench/record-lookups';
 import { openFiles } from '../../support/run';
 
-function storyOf(id, causes) {
+/** The page of `id`, among findings with these causes, of which `failing` failed a test. */
+function pageAmong(id, causes, failing?) {
   const findings = Object.entries(causes).map(([id, causedBy]) => ({
-    id,
-    causedBy,
-    explains: [],
-    involves: [],
+    ...{ id, causedBy, involves: [] },
+    explains: id === failing ? ['victim'] : [],
   }));
-  const page = findingPage({ findings, tests: [] }, id);
-  return [page.causes, page.effects].map((steps) =>
-    steps.map((step) => step.map(({ id }) => id).join('+')),
-  );
+  const grounds = 'The failure names it. The test "earlier" left it behind.';
+  const cause = { finding: failing, confidence: 'high', grounds, culpritTest: 'earlier' };
+  const tests = [
+    { id: 'victim', name: 'later', causes: failing ? [cause] : [] },
+    { id: 'culprit', name: 'earlier', causes: [] },
+  ];
+  const page = findingPage({ findings, tests }, id);
+  const ids = (links) => links.map(({ id }) => id).join('+');
+  return { ...page, chain: page.chain.map(ids), otherEffects: ids(page.otherEffects) };
 }
 
-test('the story runs from the first cause to the last effect, and tells a circle once', () => {
-  expect(
-    storyOf('c', { a: [], b: ['a'], c: ['b'], d: ['c'], e: ['c'], f: ['e'], g: ['a'] }),
-  ).toEqual([
-    ['a', 'b'],
-    ['d+e', 'f'],
-  ]);
-  expect(storyOf('a', { a: ['b'], b: ['a'] })).toEqual([['b'], []]);
+const tree = { a: [], b: ['a'], c: ['b'], d: ['c'], e: ['c'], f: ['e'], g: ['a'] };
+
+test('the chain runs from the failed test to its culprit, whichever link is looked at', () => {
+  for (const id of ['a', 'c', 'f']) {
+    expect(pageAmong(id, tree, 'f')).toMatchObject({
+      failed: [{ id: 'victim', cause: { grounds: 'The failure names it.' } }],
+      chain: ['f', 'e', 'c', 'b', 'a'],
+      culprits: [{ id: 'culprit', deed: 'It left it behind.' }],
+    });
+  }
+});
+
+test('an effect that failed no test is no link of the chain, and a circle is told once', () => {
+  expect(pageAmong('c', tree, 'c')).toMatchObject({
+    chain: ['c', 'b', 'a'],
+    otherEffects: 'd+e+f',
+  });
+  expect(pageAmong('d', tree, 'f')).toMatchObject({ failed: [], culprits: [] });
+  expect(pageAmong('a', { a: ['b'], b: ['a'] })).toMatchObject({
+    chain: ['a', 'b'],
+    otherEffects: '',
+  });
 });
 
 const journal = Array.from(

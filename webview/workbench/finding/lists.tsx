@@ -2,14 +2,12 @@ import type { ComponentChildren, VNode } from 'preact';
 import { shortPosition } from '../../../src/core/model/short-place';
 import type { Evidence, Finding } from '../../../src/core/model/findings';
 import type { SourceMark } from '../../../src/core/model/places';
-import type { FindingLink, FindingPage } from '../../../src/extension/workbench/protocol';
 import { Icon } from '../../shared/icon';
 import { useArrowKeys } from '../hooks';
 import { act, openLine } from '../host';
 import { dateAndClock } from '../labels';
 import { Block, useFirstFew } from './block';
 import './lists.css';
-import { SeverityIcon } from './severity';
 
 interface Entry {
   lead?: VNode;
@@ -109,42 +107,5 @@ export function QueryList({ queries }: { queries: Finding['queries'] }): VNode {
     <Block title="The records behind this" icon="list-flat">
       <Entries entries={entries} few={5} />
     </Block>
-  );
-}
-
-export function CauseChain({ page }: { page: FindingPage }): VNode {
-  return (
-    <Block title="From cause to effect" icon="type-hierarchy-sub">
-      <ol class="chain">
-        {[...page.causes, [page.finding], ...page.effects].map((links, at) => (
-          <ChainStep links={links} isFirst={at === 0} currentId={page.finding.id} />
-        ))}
-      </ol>
-    </Block>
-  );
-}
-
-function ChainStep(props: { links: FindingLink[]; isFirst: boolean; currentId: string }): VNode {
-  const [shown, showAll] = useFirstFew(props.links, 3);
-  return (
-    <li>
-      {!props.isFirst && (
-        <span class="codicon codicon-arrow-right muted" role="img" aria-label="led to" />
-      )}
-      <div class="chain-step">
-        {shown.map(({ id, severity, title }) => (
-          <button
-            class="chain-link card"
-            disabled={id === props.currentId}
-            aria-current={id === props.currentId}
-            onClick={() => act('showFinding', { id })}
-          >
-            <SeverityIcon severity={severity} />
-            {title}
-          </button>
-        ))}
-        {showAll}
-      </div>
-    </li>
   );
 }

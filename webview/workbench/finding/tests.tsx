@@ -19,10 +19,10 @@ const TONES: Record<TestStatus, Tone> = {
 export function TestList({ tests }: { tests: FindingTest[] }): VNode {
   const [shown, showAll] = useFirstFew(tests, 3);
   return (
-    <Block title="Tests" icon="beaker">
+    <Block title="Other tests" icon="beaker">
       <ul class="entries card" {...useArrowKeys<HTMLUListElement>()}>
         {shown.map((test) => (
-          <TestEntry key={test.id} test={test} />
+          <li key={test.id}><TestEntry test={test} /></li>
         ))}
       </ul>
       {showAll}
@@ -30,10 +30,10 @@ export function TestList({ tests }: { tests: FindingTest[] }): VNode {
   );
 }
 
-function TestEntry({ test }: { test: FindingTest }): VNode {
-  const { reason, cause, culprit } = test;
+export function TestEntry({ test }: { test: FindingTest }): VNode {
+  const { reason, cause } = test;
   return (
-    <li class="test-entry">
+    <div class="test-entry">
       <ToneIcon tone={TONES[test.status]} label={test.status} />
       <div>
         <button class="link" data-item onClick={() => act('openTest', { testId: test.id })}>
@@ -60,32 +60,18 @@ function TestEntry({ test }: { test: FindingTest }): VNode {
           {cause && (
             <>
               <dt>Grounds</dt>
-              <dd>{cause.grounds}</dd>
-            </>
-          )}
-          {culprit && (
-            <>
-              <dt>Culprit</dt>
-              <dd>
-                <button
-                  class="link"
-                  data-item
-                  onClick={() => act('openTest', { testId: culprit.id })}
-                >
-                  {culprit.name}
-                </button>
-              </dd>
+              <dd>{cause.grounds} <span class="muted capital">{cause.confidence} confidence</span></dd>
             </>
           )}
         </dl>
       </div>
-    </li>
+    </div>
   );
 }
 
-function describeRole({ status, role, cause }: FindingTest): string {
+function describeRole({ status, role }: FindingTest): string {
   const roles: Record<FindingTest['role'], string> = {
-    explained: cause ? `${status} because of this (${cause.confidence} confidence)` : status,
+    explained: status,
     meanwhile: `${status} meanwhile; nothing but the time links it`,
     involved: `${status}, and took part`,
   };

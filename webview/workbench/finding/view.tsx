@@ -7,9 +7,10 @@ import { useFocusWhenDrawn } from '../hooks';
 import { host } from '../host';
 import { Notice } from '../notice';
 import { Block } from './block';
+import { Chain, OtherEffects } from './chain';
 import { ChartBlock } from './chart';
 import { Header } from './header';
-import { EvidenceList, QueryList, SourceList, CauseChain } from './lists';
+import { EvidenceList, QueryList, SourceList } from './lists';
 import { SectionTable } from './section';
 import { pairUp } from './section-layout';
 import { TestList } from './tests';
@@ -51,7 +52,7 @@ export function FindingView({ revision }: { revision: number }): VNode {
 }
 
 function Page({ page }: { page: FindingPage }): VNode {
-  const { finding, tests } = page;
+  const { finding, otherTests, otherEffects } = page;
   const { nextSteps, unknowns, alternative, chart, confidence } = finding;
   // A rule's first tables go with its chart. The rest are detail, and follow the evidence.
   const [firstTables, ...otherTables] = pairUp(finding.sections).map((sections) => (
@@ -64,7 +65,7 @@ function Page({ page }: { page: FindingPage }): VNode {
   return (
     <main class="finding" data-finding={finding.id}>
       <Header page={page} />
-      {tests.length > 0 && <TestList tests={tests} />}
+      <Chain page={page} />
       <div class="side-by-side">
         {nextSteps.length > 0 && (
           <Block title="What to do next" icon="lightbulb">
@@ -78,7 +79,8 @@ function Page({ page }: { page: FindingPage }): VNode {
         {finding.sources.length > 0 && <SourceList finding={finding} />}
       </div>
       {chart && <ChartBlock chart={chart} />}
-      {page.causes.length + page.effects.length > 0 && <CauseChain page={page} />}
+      {otherEffects.length > 0 && <OtherEffects effects={otherEffects} />}
+      {otherTests.length > 0 && <TestList tests={otherTests} />}
       {firstTables}
       {finding.evidence.length > 0 && <EvidenceList evidence={finding.evidence} />}
       {otherTables}
