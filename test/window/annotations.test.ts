@@ -8,6 +8,7 @@ import {
   openFile,
   openRun,
   page,
+  recordedRun,
   resetWindow,
   sampleRun,
   screenshot,
@@ -54,7 +55,9 @@ it('puts a lens, a diagnostic and a hover on the Go test, until the run is close
   assert.ok((await hover().innerText()).includes(finding.summary));
   await screenshot('annotation-hover');
 
-  const { uri, range } = mark.relatedInformation[0].location;
+  const { uri, range } = mark.relatedInformation.find(
+    ({ message }) => message === finding.evidence[0].label,
+  ).location;
   const evidence = await vscode.workspace.openTextDocument(uri);
   assert.equal(range.start.line + 1, finding.evidence[0].line);
   assert.ok(evidence.lineCount > range.start.line);
@@ -74,13 +77,34 @@ it('puts a lens, a diagnostic and a hover on the Go test, until the run is close
   await eventually(async () => (await lens(/harmed/).count()) === 0);
 });
 
+it('marks the failed test, its culprit and the literal at fault, with the grounds', async () => {
+  await openRun(recordedRun);
+  const editor = await openFile('test/e2e/platform_test.go');
+  const markOn = (text) =>
+    found(() =>
+      marksIn(editor).find(({ range }) => editor.document.lineAt(range.start).text.includes(text)),
+    );
+  const failed = await markOn('It("runs the search indexer"');
+  assert.match(failed.message, /indexer cannot be scheduled/);
+  assert.match(
+    (await markOn('It("reserves capacity')).message,
+    /left Deployment default\/batch-reserve/,
+  );
+  assert.match((await markOn('shop.example.test/backup')).message, /finalizer/);
+  await showHover(editor, failed.range);
+  assert.match(await hover().innerText(), /Grounds:\sThe\sfailure\snames\sDeployment/);
+  await screenshot('annotation-culprit');
+});
+
 it('follows unsaved edits, drops a deleted title, and does not pile up on save', async () => {
   const { run, editor, mark } = await openGoTest();
   const { line } = mark.range.start;
   const expectLines = (lines) =>
     eventually(() =>
       assert.deepEqual(
-        marksIn(editor).map(({ range }) => range.start.line),
+        marksIn(editor)
+          .filter(({ message }) => VERDICT.test(message))
+          .map(({ range }) => range.start.line),
         lines,
       ),
     );

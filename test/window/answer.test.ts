@@ -59,8 +59,9 @@ describe('the answer in the side panel', () => {
     const cause = triage!.findings.find(({ id }) => id === test.causes[0]!.finding)!;
     await page.keyboard.press('Home');
     await executeCommand('list.collapseAll');
-    await treeRow(test.reason!.text.slice(0, 40)).locator('.monaco-tl-twistie').click();
-    await treeRow(`Cause: ${cause.title}`).waitFor();
+    await treeRow(test.name).locator('.monaco-tl-twistie').click();
+    await treeRow(`Cause: ${cause.title}`).locator('.monaco-tl-twistie').click();
+    await treeRow(`Grounds: ${test.causes[0]!.grounds.slice(0, 40)}`).waitFor();
     await treeRow('Culprit: ').click();
     await showsLine(new RegExp(test.causes[0]!.culpritTest!.split(' ').at(-1)!));
   });

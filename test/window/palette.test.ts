@@ -186,7 +186,7 @@ describe('commands on a run', () => {
       const row = page.locator('.getting-started-step', { hasText: step });
       await row.locator('.step-title').click();
       if (rule === 'api-latency') await screenshot('walkthrough');
-      await row.getByText('Show the Finding').click();
+      await row.getByText('Show in the Made-up Run').click();
       await showsPage(findings.find((finding) => finding.rule === rule)!.title);
     }
   });

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
@@ -8,14 +7,13 @@ import { pack } from 'tar-stream';
 import * as vscode from 'vscode';
 import {
   eventually,
-  found,
   notification,
   openFile,
   openRun,
   page,
   palette,
+  recordedRun,
   resetWindow,
-  sampleRun,
   screenshot,
   services,
   setTheme,
@@ -48,6 +46,15 @@ function cursorLine(): string | undefined {
   return editor?.document.lineAt(editor.selection.active.line).text;
 }
 
+async function arrowDownTo(text: string): Promise<void> {
+  const focused = page.locator('.part.sidebar .monaco-list:focus .monaco-list-row.focused');
+  await eventually(async () => {
+    if ((await focused.textContent())!.includes(text)) return true;
+    await page.keyboard.press('ArrowDown');
+    return false;
+  });
+}
+
 async function openByCommand(runPath: string) {
   await executeCommand('inquest.openRun', vscode.Uri.file(runPath));
   return (await services()).runs.active!;
@@ -64,33 +71,19 @@ describe('the side panel', () => {
     await page.locator('.statusbar-item', { hasText: /Inquest: \d+ error/ }).waitFor();
   });
 
-  it('leads by keyboard from a finding to its evidence inside an archive', async () => {
-    const names = readdirSync(sampleRun, { recursive: true, encoding: 'utf8' })
-      .filter((name) => statSync(path.join(sampleRun, name)).isFile())
-      .map((name) => name.replaceAll(path.sep, '/'));
-    const files = Object.fromEntries(
-      names.map((name) => [name, readFileSync(path.join(sampleRun, name))]),
-    );
-    const run = await openByCommand(await archive('job.tar.gz', files));
-    const { title, causedBy, sources, evidence } = run.triage!.findings[0]!;
-    const nameOf = (file: string) => names.find((name) => file === `job.tar.gz!${name}`);
-    const chosen = evidence.findIndex(({ file }) => nameOf(file) && !file.endsWith('.gz'));
-    await treeRow(title).waitFor();
+  it('leads by keyboard from a failure to its cause, and to evidence inside an archive', async () => {
+    await openByCommand(recordedRun);
+    await treeRow('Cause: indexer cannot be scheduled').waitFor();
     await executeCommand('inquest.findings.focus');
     await page.keyboard.press('Home');
-    await page.keyboard.press('ArrowLeft');
+    await arrowDownTo('Cause: indexer cannot be scheduled');
     await page.keyboard.press('ArrowRight');
-    await treeRow(evidence[0]!.label).waitFor();
-    for (let row = 0; row <= causedBy.length + sources.length + chosen; row++) {
-      await page.keyboard.press('ArrowDown');
-    }
+    await treeRow('The scheduler finds no node').waitFor();
+    await arrowDownTo('The scheduler finds no node');
     await page.keyboard.press('Enter');
 
-    const { file, line } = evidence[chosen]!;
-    const original = files[nameOf(file)!]!.toString().split('\n');
-    await eventually(() => assert.equal(cursorLine(), original[line - 1]));
-    const { document, selection } = vscode.window.activeTextEditor!;
-    assert.equal(selection.active.line, line - 1);
+    await eventually(() => assert.match(cursorLine()!, /Insufficient cpu/));
+    const { document } = vscode.window.activeTextEditor!;
     await page.keyboard.type('x');
     await page.getByText('The files of a run are read-only.').first().waitFor();
     assert.equal(document.isDirty, false);
@@ -135,13 +128,11 @@ describe('the side panel', () => {
   });
 
   it('shows one of several runs at a time', async () => {
-    await openByCommand(sampleRun);
+    await openByCommand(recordedRun);
     await openByCommand(tempFolder({ 'journal.txt': journal(['up']) }, 'quiet-job'));
     await page.getByText('Outcome unknown. The run holds 1 journal, but').waitFor();
     await treeRow('Sample run').click();
-    const { runs } = await services();
-    const { title } = await found(() => runs.active?.triage?.findings[0]);
-    await treeRow(title).click();
+    await treeRow('Cause: indexer').click();
     await webviewFrame('h1');
     for (const theme of ['light', 'high-contrast', 'dark'] as const) {
       await setTheme(theme);

@@ -8,6 +8,7 @@ import {
   notification,
   openRun,
   page,
+  recordedRun,
   resetWindow,
   sampleRun,
   screenshot,
@@ -117,19 +118,22 @@ it('counts the marks that lie under others, and shows them on request', async ()
   await eventually(async () => assert.equal(await lane.locator('.mark').count(), spans.length));
 });
 
-it("shows a finding's tests with reason, grounds and culprit, and copies that finding alone", async () => {
-  const run = await openRun(sampleRun);
-  const test = run.triage.tests.find(({ causes }) => causes[0]?.culpritTest);
-  const [cause] = test.causes;
-  const finding = run.triage.findings.find(({ id }) => id === cause.finding);
+it('tells the chain from a test to its culprit on the page of its root, and copies that finding alone', async () => {
+  const run = await openRun(recordedRun);
+  const test = run.triage.tests.find(({ name }) => name.endsWith('runs the mailer'));
+  const finding = run.triage.findings.find(({ rule }) => rule === 'no-endpoints');
   const frame = await showFinding(run, finding);
-  const entry = frame.locator('.test-entry', { hasText: test.name }).first();
-  const [reason, grounds, culprit] = await entry.locator('dd').allTextContents();
-  assert.deepEqual(
-    [reason.startsWith(test.reason.text), grounds, culprit],
-    [true, cause.grounds, cause.culpritTest],
-  );
-  await screenshot('finding-tests');
+  const links = frame.getByRole('region', { name: 'What happened' }).getByRole('listitem');
+  const expected = [
+    /runs the mailer.*Reason\s+Timed out.*Grounds\s+The test had the namespace/s,
+    /^because\s+Deployment .*mailer is refused/,
+    /^because\s+Service default\/pod-policy has no ready endpoints/,
+    /^because\s+Culprit: .*registers the pod policy.*It left ValidatingWebhookConfiguration/s,
+  ];
+  const told = await links.allInnerTexts();
+  assert.equal(told.length, expected.length);
+  told.forEach((text, at) => assert.match(text, expected[at]));
+  await screenshot('finding-chain');
 
   await frame.locator('vscode-button', { hasText: 'Copy Summary' }).click();
   await notification('Copied this finding').waitFor();
@@ -138,11 +142,32 @@ it("shows a finding's tests with reason, grounds and culprit, and copies that fi
     run.triage.findings.filter(({ signature }) => copied.includes(signature)).map(({ id }) => id),
     [finding.id],
   );
-  await entry.locator('.place').click();
+  await links.first().locator('.place').click();
   await eventually(() =>
     assert.equal(vscode.window.activeTextEditor.selection.start.line + 1, test.reason.line),
   );
-  await screenshot('finding-tests-narrow');
+  await screenshot('finding-chain-narrow');
+});
+
+it('opens as many records as the link to every call of a slow row counts', async () => {
+  const run = await openRun(sampleRun);
+  const finding = run.triage.findings.find(({ rule }) => rule === 'api-latency');
+  const link = (await showFinding(run, finding)).getByRole('button', { name: /Every call/ });
+  const [, count] = /([\d,]+) calls/.exec(await link.innerText());
+  await link.click();
+  const frame = await webviewFrame('.records[data-painted*="resource:events"]');
+  assert.equal(await frame.locator('.total').innerText(), `${count} records`);
+});
+
+it('gives Open vSwitch lines their level', async () => {
+  const lines = [
+    '2026-03-10T09:00:01.123Z|00012|bridge|INFO|added interface eth0',
+    '2026-03-10T09:00:02.123Z|00002|timeval(handler5)|WARN|long poll interval\n',
+  ];
+  const run = await openRun(tempFolder({ 'ovs-vswitchd.log': lines.join('\n') }));
+  await (await services()).workbench.showRecords(run);
+  const frame = await webviewFrame('.records[data-painted]');
+  await frame.getByRole('treeitem', { name: 'level warning, 1 record' }).waitFor();
 });
 
 it('reaches every value and field of the facets, and tells long host names apart', async () => {

@@ -45,7 +45,9 @@ function describe(annotation: Annotation): vscode.MarkdownString {
 function groundsFor({ run, finding, mark }: Annotation): string | undefined {
   const links = (run.triage?.tests ?? []).flatMap(({ source, causes }) => {
     const cause = causes.find((each) => each.finding === finding?.id && each.confidence !== 'low');
-    return cause ? { cause, isMarked: source?.file === mark.file && source.line === mark.line } : [];
+    return cause
+      ? { cause, isMarked: source?.file === mark.file && source.line === mark.line }
+      : [];
   });
   return (links.find(({ isMarked }) => isMarked) ?? links[0])?.cause.grounds;
 }

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { inform } from '../notify';
-import { samplePath } from '../runs/locations';
+import { sampleRuns } from '../runs/samples';
 import { registerCommands, setContext, type Shell } from '../shell';
 import { findingsOfRule } from './choose-finding';
 
-/** The walkthrough's buttons. They act on the sample, whichever run is active. */
+/** The walkthrough's buttons. They act on the made-up run, whichever run is active. */
 export function registerTour(shell: Shell): void {
   const { context, runs, workbench } = shell;
   registerCommands(shell, {
@@ -20,10 +20,10 @@ export function registerTour(shell: Shell): void {
       await open();
     },
     showSampleFinding: async (rule: string) => {
-      const run = await runs.open(samplePath(context, 'run'));
+      const run = await runs.open(sampleRuns(context).madeUp.path);
       if (!run) return;
       const [finding] = findingsOfRule(run, rule);
-      if (!finding) return inform(`The sample run has no ${rule} finding.`);
+      if (!finding) return inform(`The made-up run has no ${rule} finding.`);
       await workbench.showFinding(run, finding.id);
       setContext(`toured.${rule}`, true);
     },

@@ -4,15 +4,15 @@ import type { SourceMark } from '../../core/model/places';
 import { formatClock } from '../../core/model/time';
 import type { OpenRun } from '../api';
 import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
-import { fullRange, fullTime } from './wording';
+import { briefTitle, fullRange, fullTime } from './wording';
 
-/** A finding that unfolds to its causes, its places in the source and its evidence. */
-export function findingTree(run: OpenRun, finding: Finding, causes: Finding[] = []): PanelNode {
-  const count = causes.length + finding.sources.length + finding.evidence.length;
+/** A finding that unfolds to some rows that lead, its places in the source and its evidence. */
+export function findingTree(run: OpenRun, finding: Finding, leading: PanelNode[]): PanelNode {
+  const count = leading.length + finding.sources.length + finding.evidence.length;
   const children = (limit: number): Children =>
     listOf(
       [
-        ...causes.map((cause) => causeNode(run, cause)),
+        ...leading,
         ...finding.sources.map((mark, at) => sourceNode(run, mark, at)),
         ...finding.evidence.map((evidence, at) => evidenceNode(run, evidence, at)),
       ],
@@ -27,7 +27,7 @@ export function findingNode(run: OpenRun, finding: Finding): PanelNode {
     key: `finding ${finding.id}`,
     run,
     finding,
-    label: title,
+    label: briefTitle(finding),
     description: range ? formatClock(range.from) : undefined,
     icon: severityIcon(severity),
     status: severity,
@@ -42,8 +42,12 @@ export function findingNode(run: OpenRun, finding: Finding): PanelNode {
   };
 }
 
-function causeNode(run: OpenRun, cause: Finding): PanelNode {
-  return { ...findingNode(run, cause), label: `Caused by: ${cause.title}`, icon: icon('reply') };
+export function causeNode(run: OpenRun, cause: Finding): PanelNode {
+  return {
+    ...findingNode(run, cause),
+    label: `Caused by: ${briefTitle(cause)}`,
+    icon: icon('reply'),
+  };
 }
 
 export function sourceNode(run: OpenRun, mark: SourceMark, index: number): PanelNode {

@@ -5,7 +5,7 @@ import type { Triage } from '../../core/model/run';
 import { formatCount } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { answerNodes } from './answers';
-import { findingTree } from './findings';
+import { causeNode, findingTree } from './findings';
 import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
 
 /** With more, the first one's evidence would push the others out of sight. */
@@ -23,7 +23,12 @@ export function outlineRoots(run: OpenRun, triage: Triage, limit: number): Child
   ].filter(({ findings }) => findings.length > 0);
   const causes = (finding: Finding): Finding[] =>
     triage.findings.filter(({ id }) => finding.causedBy.includes(id));
-  const toNode = (finding: Finding): PanelNode => findingTree(run, finding, causes(finding));
+  const toNode = (finding: Finding): PanelNode =>
+    findingTree(
+      run,
+      finding,
+      causes(finding).map((cause) => causeNode(run, cause)),
+    );
 
   const worst = failed.length > 0 ? [] : (kinds.shift()?.findings ?? []);
   const leading = [

@@ -1,5 +1,5 @@
 import { cutNotice, describeOutcome, displayName } from '../../core';
-import type { Severity } from '../../core/model/findings';
+import type { Finding, Severity } from '../../core/model/findings';
 import type { TimeRange } from '../../core/model/records';
 import type { Triage } from '../../core/model/run';
 import type { TestResult } from '../../core/model/tests';
@@ -35,6 +35,11 @@ export function splitTags(name: string): { title: string; tags: string } {
   const tags = /^(?:\[[^[\]]*\] ?)+/.exec(name)?.[0] ?? '';
   const title = name.slice(tags.length).trim();
   return title === '' ? { title: name, tags: '' } : { title, tags: tags.trim() };
+}
+
+/** `indexer cannot be scheduled`: a narrow panel would show only the kind and the namespace. */
+export function briefTitle({ title }: Pick<Finding, 'title'>): string {
+  return title.replace(/^[A-Z][A-Za-z]+ [a-z\d-]+\/(?=[a-z\d][a-z\d.-]* )/, '');
 }
 
 /** Titles without the first words that they share, since a narrow panel would show nothing else. */

@@ -1,13 +1,14 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { plainText } from '../plain-text';
+import type { SampleRun } from './samples';
 
 type Choice = vscode.QuickPickItem & { path?: string; browse?: 'folder' | 'file' };
 
 /** Asks for a run to open. Windows and Linux have no dialog that takes both files and folders. */
 export async function chooseRunPath(
   recent: readonly string[],
-  sample: string,
+  samples: readonly SampleRun[],
   placeHolder = 'Open the artifacts of a CI run',
 ): Promise<string | undefined> {
   const choices: Choice[] = [
@@ -21,10 +22,10 @@ export async function chooseRunPath(
       description: 'zip, tar, gzip, xz, zstd, or one log',
       browse: 'file',
     },
-    { label: '$(beaker) Sample Run', description: 'a made-up job to try things on', path: sample },
+    ...samples.map(({ name, ...sample }) => ({ label: `$(beaker) ${name}`, ...sample })),
     { label: 'recently opened', kind: vscode.QuickPickItemKind.Separator },
     ...recent
-      .filter((run) => run !== sample)
+      .filter((run) => !samples.some((sample) => sample.path === run))
       .map((run) => ({
         label: `$(history) ${plainText(path.basename(run))}`,
         description: plainText(path.dirname(run)),

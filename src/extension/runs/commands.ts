@@ -7,7 +7,8 @@ import { EngineProcess } from '../engine/engine-process';
 import { inform } from '../notify';
 import { plainText } from '../plain-text';
 import { registerCommands, type Shell } from '../shell';
-import { cacheDir, engineScript, samplePath } from './locations';
+import { cacheDir, engineScript } from './locations';
+import { sampleRuns } from './samples';
 
 const STARTED_KEY = 'inquest.openedAtStart';
 
@@ -19,7 +20,7 @@ export function registerRunCommands(shell: Shell): void {
       const runPath = typeof location === 'string' ? location : await runs.choose();
       if (runPath !== undefined) await openInPanel(shell, runPath);
     },
-    openSampleRun: () => openInPanel(shell, samplePath(context, 'run')),
+    openSampleRun: () => openInPanel(shell, sampleRuns(context).recorded.path),
     switchRun: async (item?: { run?: OpenRun }) => {
       runs.restore();
       if (!item?.run && runs.all.length === 1) return offerAnotherRun(runs.all[0]!);
@@ -49,7 +50,8 @@ export function openAtStart(shell: Shell): void {
   const wantsSample = vscode.workspace.workspaceFolders?.some((folder) =>
     existsSync(path.join(folder.uri.fsPath, '.inquest', 'open-sample')),
   );
-  const runPath = process.env.INQUEST_OPEN_RUN || (wantsSample && samplePath(shell.context, 'run'));
+  const runPath =
+    process.env.INQUEST_OPEN_RUN || (wantsSample && sampleRuns(shell.context).recorded.path);
   // A reload keeps the editor's own process, and must keep what the user has opened or closed since.
   const start = `${process.ppid} ${runPath}`;
   if (!runPath || shell.context.workspaceState.get(STARTED_KEY) === start) return;

@@ -9,10 +9,6 @@ export function cacheDir(context: vscode.ExtensionContext): string {
   return path.join(context.globalStorageUri.fsPath, 'cache');
 }
 
-export function samplePath(context: vscode.ExtensionContext, part: 'run' | 'workspace'): string {
-  return context.asAbsolutePath(path.join('media', 'sample', part));
-}
-
 /** `file` relative to `folder` with forward slashes: empty for the folder, undefined outside it. */
 export function pathWithin(folder: string, file: string, paths = path): string | undefined {
   const parts = paths.relative(folder, file).split(paths.sep);

@@ -9,9 +9,9 @@ import { RunDocuments } from '../documents/run-documents';
 import { isAbort } from '../engine/engine-process';
 import { inform, reportError } from '../notify';
 import { chooseRunPath } from './choose';
-import { pathWithin, samplePath } from './locations';
 import { withIndexingProgress, withProgressIfSlow } from './progress';
-import { followSample, readPaths, storePaths } from './remembered';
+import { readPaths, storePaths } from './remembered';
+import { followSamples, sampleAt, sampleRuns } from './samples';
 import { RunSession, type Reading } from './session';
 import { watchWorkspace } from './workspace';
 
@@ -39,7 +39,7 @@ export class RunManager implements Runs, vscode.Disposable {
     private readonly log: vscode.LogOutputChannel,
   ) {
     const remembered = readPaths(context.workspaceState.get(OPEN_KEY));
-    this.used = followSample(remembered, samplePath(context, 'run'));
+    this.used = followSamples(context, remembered);
   }
 
   /** By path, so that they keep their places from one session to the next. */
@@ -123,7 +123,7 @@ export class RunManager implements Runs, vscode.Disposable {
   /** Asks for a run to open. */
   choose(prompt?: string): Promise<string | undefined> {
     const recent = this.recent().filter((runPath) => existsSync(runPath));
-    return chooseRunPath(recent, samplePath(this.context, 'run'), prompt);
+    return chooseRunPath(recent, Object.values(sampleRuns(this.context)), prompt);
   }
 
   async reveal(run: OpenRun, position: Position): Promise<void> {
@@ -163,10 +163,10 @@ export class RunManager implements Runs, vscode.Disposable {
   /** Two downloads often have one name, and then their folders tell them apart. */
   private nameRuns(): void {
     const sessions = [...this.sessions.values()];
-    const sample = samplePath(this.context, 'run');
-    const others = sessions.filter((session) => pathWithin(sample, session.path) !== '');
+    const others = sessions.filter((session) => !sampleAt(this.context, session.path));
     const names = distinctNames(others.map((session) => session.path));
-    for (const session of sessions) session.name = names[others.indexOf(session)] ?? 'Sample run';
+    for (const session of sessions)
+      session.name = sampleAt(this.context, session.path)?.name ?? names[others.indexOf(session)]!;
   }
 
   private add(runPath: string): RunSession {

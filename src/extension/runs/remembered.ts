@@ -17,9 +17,3 @@ export function readPaths(stored: unknown): string[] {
   const paths = runs.map((run) => valueAt(run, 'path'));
   return [...new Set(paths.filter((path) => typeof path === 'string' && path !== ''))] as string[];
 }
-
-/** The sample run lies in the extension's folder, whose name changes with every version. */
-export function followSample(paths: readonly string[], sample: string): string[] {
-  const installedSample = /[\\/]inquest\.inquest-[^\\/]+[\\/]media[\\/]sample[\\/]run$/;
-  return [...new Set(paths.map((path) => (installedSample.test(path) ? sample : path)))];
-}

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { TriageRequest } from '../../core/model/run';
-import { pathWithin, samplePath } from './locations';
+import { pathWithin } from './locations';
+import { sampleAt, sampleSources } from './samples';
 
 const SIGNATURES = '.inquest/signatures.yaml';
 const SAMPLE_SOURCES = 'media/sample/workspace';
@@ -22,11 +23,10 @@ export function describeWorkspace(
     const settings = vscode.workspace.getConfiguration('inquest', folder.uri);
     Object.assign(installPaths, settings.get('systemd.installPaths'));
   }
-  const sampleSources = samplePath(context, 'workspace');
-  const needsSampleSources =
-    pathWithin(samplePath(context, 'run'), runPath) === '' &&
-    !roots.some((root) => pathWithin(root, sampleSources) !== undefined);
-  const sourceRoots = needsSampleSources ? [...roots, sampleSources] : roots;
+  const ownSources = sampleSources(context);
+  const needsOwnSources =
+    sampleAt(context, runPath) && !roots.some((root) => pathWithin(root, ownSources) !== undefined);
+  const sourceRoots = needsOwnSources ? [...roots, ownSources] : roots;
   return {
     sourceRoots,
     signatureFiles: sourceRoots

@@ -1,3 +1,4 @@
+import { displayName } from '../../core';
 import { uniqueBy } from '../../core/model/collections';
 import type { Finding } from '../../core/model/findings';
 import type { Triage } from '../../core/model/run';
@@ -92,10 +93,10 @@ function otherTests(finding: Finding, tests: readonly TestResult[]): FindingTest
 }
 
 function describeTest(test: TestResult, finding: Finding, role: FindingTest['role']): FindingTest {
-  const { id, name, status, reason } = test;
+  const { id, status, reason } = test;
   const cause = causeIn(test, finding);
   const link = cause ? { confidence: cause.confidence, grounds: splitGrounds(cause).link } : null;
-  return { id, name, status, reason, role, cause: link };
+  return { id, name: displayName(test), status, reason, role, cause: link };
 }
 
 function findCulprits(finding: Finding, failed: TestResult[], tests: TestResult[]): Culprit[] {
@@ -105,7 +106,12 @@ function findCulprits(finding: Finding, failed: TestResult[], tests: TestResult[
     // Phases of a job repeat names, and the one that took part is meant.
     const test = namesakes.find(({ id }) => finding.involves.includes(id)) ?? namesakes[0];
     if (!test) return [];
-    return { id: test.id, name: test.name, source: test.source, deed: splitGrounds(cause).deed };
+    return {
+      id: test.id,
+      name: displayName(test),
+      source: test.source,
+      deed: splitGrounds(cause).deed,
+    };
   });
 }
 

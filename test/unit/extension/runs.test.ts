@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { pathWithin } from '../../../src/extension/runs/locations';
-import { followSample, readPaths, storePaths } from '../../../src/extension/runs/remembered';
+import { readPaths, storePaths } from '../../../src/extension/runs/remembered';
+import { followSamples } from '../../../src/extension/runs/samples';
 
 it('reads the first stored form of the list of runs', () => {
   const stored = { version: 1, runs: [{ path: '/a' }, { path: 'c:\\b.zip' }] };
@@ -15,10 +16,13 @@ it('keeps the sound entries of a damaged or newer list', () => {
   for (const stored of [undefined, 'x', [], { runs: 3 }]) expect(readPaths(stored)).toEqual([]);
 });
 
-it('finds the sample run after an upgrade', () => {
-  const sample = (version) => `/extensions/inquest.inquest-${version}/media/sample/run`;
-  expect(followSample([sample('0.1.0'), '/mine/media/sample/run'], sample('0.2.0'))).toEqual([
-    sample('0.2.0'),
+it('finds the sample runs after an upgrade', () => {
+  const installed = (version, file) => path.join(`/extensions/inquest.inquest-${version}`, file);
+  const samples = (version) =>
+    ['run', 'lab-run.tar.xz'].map((name) => installed(version, `media/sample/${name}`));
+  const context = { asAbsolutePath: (file) => installed('0.2.0', file) };
+  expect(followSamples(context, [...samples('0.1.0'), '/mine/media/sample/run'])).toEqual([
+    ...samples('0.2.0'),
     '/mine/media/sample/run',
   ]);
 });

@@ -3,6 +3,8 @@ import path from 'node:path';
 
 /** The checkout. */
 export const root = path.join(import.meta.dirname, '..', '..', '..');
+export const recordedRun = path.join(root, 'media', 'sample', 'lab-run.tar.xz');
+/** Made up. */
 export const sampleRun = path.join(root, 'media', 'sample', 'run');
 
 export function writeFiles(folder: string, files: Record<string, string | Uint8Array>): void {

@@ -38,7 +38,12 @@ export function OtherEffects({ effects }: { effects: FindingLink[] }): VNode {
   return (
     <Block title="What else it led to" icon="type-hierarchy-super">
       <ul class="chain card" {...useArrowKeys<HTMLUListElement>()}>
-        <Step entries={effects.map((link) => <FindingEntry link={link} />)} isFirst />
+        <Step
+          entries={effects.map((link) => (
+            <FindingEntry link={link} />
+          ))}
+          isFirst
+        />
       </ul>
     </Block>
   );

@@ -22,7 +22,9 @@ export function TestList({ tests }: { tests: FindingTest[] }): VNode {
     <Block title="Other tests" icon="beaker">
       <ul class="entries card" {...useArrowKeys<HTMLUListElement>()}>
         {shown.map((test) => (
-          <li key={test.id}><TestEntry test={test} /></li>
+          <li key={test.id}>
+            <TestEntry test={test} />
+          </li>
         ))}
       </ul>
       {showAll}
@@ -60,7 +62,9 @@ export function TestEntry({ test }: { test: FindingTest }): VNode {
           {cause && (
             <>
               <dt>Grounds</dt>
-              <dd>{cause.grounds} <span class="muted capital">{cause.confidence} confidence</span></dd>
+              <dd>
+                {cause.grounds} <span class="muted capital">{cause.confidence} confidence</span>
+              </dd>
             </>
           )}
         </dl>
