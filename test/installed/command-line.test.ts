@@ -3,10 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { it } from 'mocha';
+import { before, describe, it } from 'mocha';
 import { connectMcp } from '../support/mcp';
-import { smallRun, smallWorkspace } from './small-run';
-import { root, tempFolder } from './support';
+import { download, root, sampleSources, tempFolder } from './support';
 
 // As in a user's shell: nothing is left of the npm that started these tests but its registry settings.
 const env = Object.fromEntries(
@@ -25,54 +24,80 @@ function run(cwd: string, program: string, ...args: string[]): string {
   });
 }
 
-/** Installs the package on its own, and checks that it explains a run as the checkout does. */
-function installAndTriage(source: string): string {
+/** Installs the package on its own, and gives the folder that holds it. */
+function install(source: string): string {
   const prefix = tempFolder();
-  run(prefix, 'npm', 'install', '--global', `--prefix=${prefix}`, source);
-  const inputs = [tempFolder(smallRun), '--source', tempFolder(smallWorkspace)];
-  const triage = (program: string) =>
-    JSON.parse(
-      run(prefix, program, 'triage', ...inputs, '--format=json', '--cache-dir', tempFolder()),
-    );
-  const { files, tests, findings } = triage(path.join(prefix, 'bin', 'inquest'));
-  assert.deepEqual(
-    files.map(({ format, records, problems }) => [format, records, problems]).sort(),
-    [
-      ['audit', 3, []],
-      ['junit', 1, []],
-    ],
-  );
-  assert.deepEqual(
-    tests.map(({ name, status }) => [name, status]),
-    [['TestCheckout', 'failed']],
-  );
-  assert.deepEqual(findings, triage(path.join(root, 'dist', 'cli.js')).findings);
-  return path.join(prefix, 'lib', 'node_modules', 'inquest');
+  run(prefix, 'npm', 'install', '--global', '--no-audit', `--prefix=${prefix}`, source);
+  return prefix;
 }
 
-it('works when installed from npm pack, with its notices and no path of the builder', async () => {
-  const folder = tempFolder();
-  run(root, 'npm', 'pack', `--pack-destination=${folder}`);
-  const installed = installAndTriage(path.join(folder, readdirSync(folder)[0]));
+const inputs = () => ['--source', sampleSources, '--cache-dir', tempFolder()];
 
-  const read = (name: string) => readFileSync(path.join(installed, name), 'utf8');
-  assert.match(read('LICENSE'), /The Inquest authors/);
-  assert.match(read('dist/THIRD-PARTY-NOTICES.txt'), /^commander \d.*\(MIT\)\n\n.*MIT License/m);
-  for (const name of readdirSync(path.join(installed, 'dist'))) {
-    assert.ok(!read(`dist/${name}`).includes(root), `${name} names the checkout`);
-  }
-
-  const program = path.join(installed, '..', '..', '..', 'bin', 'inquest');
-  const options = ['--cache-dir', tempFolder(), '--source', tempFolder(smallWorkspace)];
-  const { client, ask } = await connectMcp(program, ['mcp', ...options], folder);
-  const { failures } = await ask('triage', { run: tempFolder(smallRun) }).finally(() =>
-    client.close(),
+function explainsRecording(prefix: string): void {
+  const program = path.join(prefix, 'bin', 'inquest');
+  const { tests, findings } = JSON.parse(
+    run(prefix, program, 'triage', download(), '--format=json', ...inputs()),
   );
-  assert.equal(failures[0].name, 'TestCheckout');
-  assert.match(failures[0].source, /_test\.go:\d+$/);
+  const [cause] = tests.find(({ name }) => name.endsWith('runs the search indexer')).causes;
+  const { title, sources } = findings.find(({ id }) => id === cause.finding);
+  assert.match(title, /cannot be scheduled: too little CPU/);
+  assert.match(cause.culpritTest, /reserves capacity for batch work/);
+  assert.equal(sources[0].file, 'test/e2e/platform_test.go');
+}
+
+describe('installed from npm pack, it', () => {
+  let prefix: string;
+
+  before(() => {
+    const folder = tempFolder();
+    run(root, 'npm', 'pack', `--pack-destination=${folder}`);
+    prefix = install(path.join(folder, readdirSync(folder)[0]));
+  });
+
+  it('explains a recording', () => explainsRecording(prefix));
+
+  it('holds its notices, and no path of the builder', () => {
+    const installed = path.join(prefix, 'lib', 'node_modules', 'inquest');
+    const read = (name: string) => readFileSync(path.join(installed, name), 'utf8');
+    assert.match(read('LICENSE'), /The Inquest authors/);
+    assert.match(read('dist/THIRD-PARTY-NOTICES.txt'), /^commander \d.*\(MIT\)\n\n.*MIT License/m);
+    for (const name of readdirSync(path.join(installed, 'dist'))) {
+      assert.ok(!read(`dist/${name}`).includes(root), `${name} names the checkout`);
+    }
+  });
+
+  it("leads the SDK's client from a failure to its culprit, and outlives a bad call", async () => {
+    const program = path.join(prefix, 'bin', 'inquest');
+    const { client, call, ask } = await connectMcp(program, ['mcp', ...inputs()], prefix);
+    const job = { run: download() };
+    try {
+      const refused = await call('triage', { run: path.join(prefix, 'gone.tar') });
+      assert.deepEqual([refused.isError, /gone\.tar: it does not exist/.test(refused.text)], [true, true]);
+
+      const { failures } = await ask('triage', job);
+      const { test, reason, cause } = failures.find(({ name }) => name.endsWith('search indexer'));
+      assert.equal(cause.culprit.source, 'test/e2e/platform_test.go:15');
+      const { findings } = await ask('explain_test', { ...job, test });
+      const { history } = await ask('object', { ...job, ...findings[0].subjects[0] });
+      assert.ok(history.some(({ quoted }) => quoted.includes('Insufficient cpu')));
+      const { lines } = await ask('evidence', { ...job, file: reason.file, line: reason.line, before: 0 });
+      assert.match(lines[0].quoted, /Timed out/);
+
+      const search = { ...job, query: '"connection refused"', limit: 300 };
+      const { text, result } = await call('query', search);
+      assert.ok(Buffer.byteLength(JSON.stringify(result)) < 20_000);
+      assert.doesNotMatch(text, /\b10\.\d+\.\d+\.\d+/);
+      const { records, more } = JSON.parse(text);
+      const next = await ask('query', { ...search, offset: more.offset });
+      assert.equal(more.offset, records.length);
+      assert.ok(next.records[0].time >= records.at(-1).time);
+    } finally {
+      await client.close();
+    }
+  });
 });
 
-it('works when installed from a git URL', () => {
+it('explains a recording when installed from a git URL', () => {
   // A repository of the files as they are now, committed or not.
   const repository = tempFolder();
   const names = run(root, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
@@ -85,7 +110,7 @@ it('works when installed from a git URL', () => {
   run(repository, 'git', 'init');
   run(repository, 'git', 'add', '--all');
   run(repository, 'git', ...identity, 'commit', '--no-gpg-sign', '--message=Test');
-  installAndTriage(`git+${pathToFileURL(repository)}`);
+  explainsRecording(install(`git+${pathToFileURL(repository)}`));
 }).timeout(280_000);
 
 it('locks versions without naming a registry', () => {

@@ -40,23 +40,20 @@ it('remembers a run in Restricted Mode, and opens it only when it is looked at',
   // The window loads four times.
 }).timeout(280_000);
 
-it('opens the sample unasked in a workspace that wants it, but not again on a reload', async () => {
+it('opens the sample unasked, keeps its index through Clear Cache, and leaves it closed', async () => {
   await launch({ files: { '.inquest/open-sample': '' } });
   await page.locator('.pane-header', { hasText: 'Sample run' }).waitFor();
-  await status().filter({ hasText: /error/ }).waitFor();
-  await palette('Inquest: Close Run');
-  await reload();
-  // The answer shows that the extension has started, and has opened nothing.
-  await palette('Inquest: Close All Runs');
-  await notification('There is no open run to close.').waitFor();
-});
-
-it('keeps the index of an open run when the cache is cleared just after a reload', async () => {
-  await launch();
-  await palette('Inquest: Open Sample Run');
-  await status().filter({ hasText: /error/ }).waitFor();
+  await status().filter({ hasText: '4 tests failed' }).waitFor();
   await palette('View: Show Explorer');
   await reload();
   await palette('Inquest: Clear Cache');
   await notification('The cache holds nothing to clear. Kept the index of 1 open run.').waitFor();
+
+  await palette('Inquest: Close Run');
+  await page.getByRole('tab', { name: /^Inquest/ }).click();
+  await page.getByRole('button', { name: 'Open Sample Run' }).waitFor();
+  await reload();
+  // The answer shows that the extension has started, and has opened nothing.
+  await palette('Inquest: Close All Runs');
+  await notification('There is no open run to close.').waitFor();
 });

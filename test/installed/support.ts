@@ -1,4 +1,5 @@
 // Drives the packaged extension in an ordinary window. There is no `vscode` API here.
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import {
   copySampleWorkspace,
@@ -7,7 +8,7 @@ import {
   testSettings,
 } from '../../scripts/vscode/profile.mjs';
 import { openWindow } from '../../scripts/vscode/window.mjs';
-import { tempFolder, writeFiles } from '../window/support/files';
+import { recordedRun, tempFolder, writeFiles } from '../window/support/files';
 import { runFiles, type TestFiles } from '../window/support/runner';
 import { page, palette, usePage } from '../window/support/ui';
 
@@ -85,6 +86,11 @@ export async function openFile(name: string): Promise<void> {
   const label = path.basename(name);
   await page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
   await page.locator('.tab.active', { hasText: label }).waitFor();
+}
+
+/** The lab's recording, saved outside the checkout. */
+export function download(): string {
+  return path.join(tempFolder({ 'job.tar.xz': readFileSync(recordedRun) }), 'job.tar.xz');
 }
 
 export function main(files: TestFiles): Promise<void> {

@@ -1,10 +1,9 @@
 import { after, before, it } from 'mocha';
-import { smallRun, smallWorkspace } from './small-run';
-import { launch, openFile, page, screenshot, tempFolder, treeRow, webviewFrame } from './support';
+import { download, launch, openFile, page, screenshot, treeRow, webviewFrame } from './support';
 
 before(async () => {
-  process.env.INQUEST_OPEN_RUN = tempFolder(smallRun);
-  await launch({ restricted: true, files: { ...smallWorkspace, '.inquest/open-sample': '' } });
+  process.env.INQUEST_OPEN_RUN = download();
+  await launch({ restricted: true, files: { '.inquest/open-sample': '' } });
   await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
 });
 
@@ -12,15 +11,15 @@ after(() => {
   delete process.env.INQUEST_OPEN_RUN;
 });
 
-it('indexes a run at start, as npm start asks it to', async () => {
-  await treeRow('TestCheckout').waitFor();
-  await treeRow('Audit logs').waitFor();
+it('explains a recording at start, as npm start asks it to', async () => {
+  await treeRow('Cause: indexer cannot be scheduled: too little CPU').waitFor();
+  await treeRow('Culprit: Platform reserves capacity for batch work').waitFor();
 });
 
-it('puts a lens on the failed Go test, which opens its finding', async () => {
-  await openFile('cart_test.go');
-  await page.locator('.codelens-decoration a', { hasText: /no\scart|TestCheckout/ }).click();
-  await (await webviewFrame('.finding h1')).getByText('no cart').first().waitFor();
+it('puts a lens on the culprit, which opens its finding', async () => {
+  await openFile('test/e2e/platform_test.go');
+  await page.locator('.codelens-decoration a', { hasText: 'batch-reserve' }).first().click();
+  await (await webviewFrame('.chain')).locator('h1', { hasText: 'too little CPU' }).waitFor();
 });
 
 it('checks the shell inside a Go string', async () => {

@@ -5,7 +5,7 @@ import { eventually, launch, page, palette, reload, webviewFrame } from './suppo
 it('brings the records view and the finding page back after a reload', async () => {
   await launch();
   await palette('Inquest: Open Sample Run');
-  await page.locator('.statusbar-item', { hasText: /Inquest: \d+ error/ }).waitFor();
+  await page.locator('.statusbar-item', { hasText: 'Inquest: 4 tests failed' }).waitFor();
   await palette('Inquest: Why Did This Run Fail?');
   const title = await (await webviewFrame('.finding h1')).locator('h1').innerText();
 

@@ -68,7 +68,7 @@ describe('the side panel', () => {
     await page.getByRole('button', { name: 'Open Run', exact: true }).waitFor();
     await screenshot('panel-empty');
     await page.getByRole('button', { name: 'Open Sample Run' }).click();
-    await page.locator('.statusbar-item', { hasText: /Inquest: \d+ error/ }).waitFor();
+    await page.locator('.statusbar-item', { hasText: 'Inquest: 4 tests failed' }).waitFor();
   });
 
   it('leads by keyboard from a failure to its cause, and to evidence inside an archive', async () => {
@@ -83,7 +83,8 @@ describe('the side panel', () => {
     await page.keyboard.press('Enter');
 
     await eventually(() => assert.match(cursorLine()!, /Insufficient cpu/));
-    const { document } = vscode.window.activeTextEditor!;
+    const { document, selection } = vscode.window.activeTextEditor!;
+    assert.match(document.getText(selection), /^0\/2 nodes are available/);
     await page.keyboard.type('x');
     await page.getByText('The files of a run are read-only.').first().waitFor();
     assert.equal(document.isDirty, false);

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeEach, it } from 'mocha';
 import * as vscode from 'vscode';
+import { toUri } from '../../src/extension/documents/address';
 import { gzip, tar } from '../support/archives';
 import {
   eventually,
@@ -71,6 +72,15 @@ it('opens no line of a new download for a finding of the old one', async () => {
   await eventually(() => run.state === 'ready');
   await runs.reveal(run, journalOf(run));
   assert.match(shownText(), /during new/);
+});
+
+it('notices a new download when a line is opened from outside its own views', async () => {
+  const archive = saved(download('old'));
+  const run = await openRun(archive);
+  writeFileSync(archive, download('new'));
+  await executeCommand('vscode.open', toUri({ run: run.path, file: journalOf(run).file, page: null }));
+  await says('has changed on disk');
+  await eventually(() => assert.match(shownText(), /during new/));
 });
 
 it('shows progress for the first line of a compressed file, and survives a cancelled Re-index', async () => {

@@ -52,17 +52,21 @@ export class RunDocuments implements vscode.Disposable {
         throw error instanceof InputError ? whyUnreadable(run, error) : error;
       });
     const bytes = run.triage?.files.find((info) => info.path === file)?.bytes ?? 0;
-    await this.show({ run: run.path, file, page: pageAround(line, bytes, totalLines) }, line);
+    const cited = run.triage?.findings
+      .flatMap(({ evidence }) => evidence)
+      .find((each) => each.file === file && each.line === line && each.excerpt);
+    const page = pageAround(line, bytes, totalLines);
+    await this.show({ run: run.path, file, page }, line, cited?.excerpt);
   }
 
-  /** Opens a document with the cursor on a line of its file. */
-  async show(address: Address, line: number): Promise<void> {
+  /** Opens a document with the cursor on a line of its file, and there on the words that were quoted. */
+  async show(address: Address, line: number, excerpt = ''): Promise<void> {
     let document = await vscode.workspace.openTextDocument(toUri(address));
     if (document.languageId === 'plaintext') {
       document = await vscode.languages.setTextDocumentLanguage(document, 'log');
     }
     const index = Math.max(0, Math.min(line - fileLine(address, 0), document.lineCount - 1));
-    const selection = new vscode.Range(index, 0, index, 0);
+    const selection = rangeOfExcerpt(document.lineAt(index), excerpt);
     this.revealed.set(document.uri.toString(), selection);
     const editor = await vscode.window.showTextDocument(document, {
       selection,
@@ -113,6 +117,14 @@ export class RunDocuments implements vscode.Disposable {
       this.files.invalidate(run);
     }
   }
+}
+
+/** What proves a point often lies far along a line of JSON, where its quotes are escaped. */
+function rangeOfExcerpt({ text, lineNumber }: vscode.TextLine, excerpt: string): vscode.Range {
+  const words = /[^"\\<>&…]{12,50}/.exec(excerpt)?.[0] ?? '';
+  const column = text.indexOf(words);
+  const [from, to] = column > 0 ? [column, column + words.length] : [0, 0];
+  return new vscode.Range(lineNumber, from, lineNumber, to);
 }
 
 /** Where earlier evidence is showing, if any is. */

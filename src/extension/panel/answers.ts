@@ -1,5 +1,6 @@
 import { describeClass, describeFollowers, nextStep, reasonText, type Answer } from '../../core';
 import type { Triage } from '../../core/model/run';
+import type { TestResult } from '../../core/model/tests';
 import { formatCount, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { findingNode, findingTree, sourceNode } from './findings';
@@ -9,6 +10,7 @@ import { briefTitle, distinctTitles } from './wording';
 
 /** With more, the first ones' details would push the others out of sight. */
 const UNFOLDED = 4;
+const LISTED_TESTS = 3;
 
 /** A row for each failed test. Tests that failed alike share one, which begins with their reason. */
 export function answerNodes(run: OpenRun, triage: Triage, answers: Answer[]): PanelNode[] {
@@ -22,10 +24,13 @@ export function answerNodes(run: OpenRun, triage: Triage, answers: Answer[]): Pa
       ...{ key: 'reason', run, position, label: reason, icon: icon('quote'), status: 'reason' },
       details: [reason, `${position.file}:${position.line}`],
     };
-    const testsRow: PanelNode = {
-      ...{ key: 'tests', run, label: plural(tests.length, test.kind), icon: icon('beaker') },
-      children: listOf(tests, (each) => testNode(run, each, titles.get(each))),
-    };
+    const testRow = (each: TestResult): PanelNode => ({
+      ...testNode(run, each, titles.get(each)),
+      ...{ description: undefined, icon: icon('beaker') },
+    });
+    const folder = { key: 'tests', run, label: plural(tests.length, test.kind), icon: icon('beaker') };
+    const testRows = (): PanelNode[] =>
+      tests.length > LISTED_TESTS ? [{ ...folder, children: listOf(tests, testRow) }] : tests.map(testRow);
     const isShared = tests.length > 1;
     return {
       key: `answer ${test.id}`,
@@ -39,7 +44,7 @@ export function answerNodes(run: OpenRun, triage: Triage, answers: Answer[]): Pa
       details: [test.name, reason, chain[0] && `Cause: ${chain[0].title}`, answer.cause?.grounds],
       children: (limit) =>
         listOf(
-          [isShared ? testsRow : reasonRow, ...causeNodes(run, triage, answer)],
+          [...(isShared ? testRows() : [reasonRow]), ...causeNodes(run, triage, answer)],
           (row) => row,
         )(limit),
       expanded: test.status === 'failed' && (index === 0 || answers.length <= UNFOLDED),

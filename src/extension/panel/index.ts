@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import { outlineRun, reasonText } from '../../core';
 import type { Triage } from '../../core/model/run';
 import { guard } from '../../core/model/secrets';
-import { formatCount, plural, shorten } from '../../core/model/text';
+import { isFailure } from '../../core/model/tests';
+import { formatCount, shorten } from '../../core/model/text';
 import { sum } from '../../core/model/collections';
 import type { OpenRun } from '../api';
 import type { FindingCursor } from '../palette/finding-cursor';
@@ -15,7 +16,7 @@ import { recordRoots } from './records';
 import { runRoots } from './runs';
 import { testRoots } from './tests';
 import { PanelTree, paragraphsOf } from './tree';
-import { countFindings, describeEnding, describeTests } from './wording';
+import { countFindings, describeEnding, describeResult, describeTests } from './wording';
 
 type Roots = (run: OpenRun, triage: Triage) => Children | Promise<Children>;
 
@@ -52,12 +53,12 @@ export function registerPanel(shell: Shell, cursor: FindingCursor): void {
     for (const tree of [findings, tests, records, files]) tree.refresh();
     const triage = run?.triage;
     const ready = run?.state === 'ready' ? triage : undefined;
-    const errors = triage ? countFindings(triage, 'error') : 0;
+    const troubles = triage && (triage.tests.filter(isFailure).length || countFindings(triage, 'error'));
     const recordCount = ready ? sum(Object.values(ready.records)) : undefined;
     const damaged = triage ? damagedFiles(triage).length : 0;
     findings.view.description = run?.name;
     findings.view.message = run && findingsMessage(run);
-    findings.view.badge = { value: errors, tooltip: plural(errors, 'error') };
+    findings.view.badge = { value: troubles ?? 0, tooltip: triage ? describeResult(triage) : '' };
     tests.view.description = triage?.tests.length ? describeTests(triage) : undefined;
     setContext('hasTests', Boolean(triage?.tests.length));
     records.view.description = recordCount ? `${formatCount(recordCount)} · UTC` : undefined;

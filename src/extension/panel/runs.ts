@@ -1,7 +1,7 @@
 import type { RunManager } from '../runs/manager';
 import type { RunSession } from '../runs/session';
 import { icon, listOf, type Children } from './node';
-import { describeFindings, fullRange } from './wording';
+import { describeResult, fullRange } from './wording';
 
 /** The open runs. The other views show the one that is ticked. */
 export function runRoots(runs: RunManager): Children {
@@ -19,7 +19,7 @@ export function runRoots(runs: RunManager): Children {
 
 export function describeRun({ state, triage }: RunSession): string {
   if (state === 'failed') return 'could not be opened';
-  return state === 'ready' && triage ? describeFindings(triage) : 'indexing…';
+  return state === 'ready' && triage ? describeResult(triage) : 'indexing…';
 }
 
 export function detailsOf({ path, failure, triage }: RunSession): string[] {

@@ -1,8 +1,9 @@
 import { cutNotice, describeOutcome, displayName } from '../../core';
+import { groupBy } from '../../core/model/collections';
 import type { Finding, Severity } from '../../core/model/findings';
 import type { TimeRange } from '../../core/model/records';
 import type { Triage } from '../../core/model/run';
-import type { TestResult } from '../../core/model/tests';
+import { isFailure, type TestResult } from '../../core/model/tests';
 import { formatCount, joinWords, plural } from '../../core/model/text';
 import { toIso } from '../../core/model/time';
 
@@ -38,8 +39,10 @@ export function splitTags(name: string): { title: string; tags: string } {
 }
 
 /** `indexer cannot be scheduled`: a narrow panel would show only the kind and the namespace. */
-export function briefTitle({ title }: Pick<Finding, 'title'>): string {
-  return title.replace(/^[A-Z][A-Za-z]+ [a-z\d-]+\/(?=[a-z\d][a-z\d.-]* )/, '');
+export function briefTitle({ title, subjects }: Pick<Finding, 'title' | 'subjects'>): string {
+  const [start = '', namespace] = /^[A-Z]\w+ ([a-z\d-]+)\//.exec(title) ?? [];
+  const isObject = subjects.some((subject) => subject.namespace === namespace);
+  return isObject ? title.slice(start.length) : title;
 }
 
 /** Titles without the first words that they share, since a narrow panel would show nothing else. */
@@ -68,16 +71,19 @@ export function countFindings(triage: Triage, severity: Severity): number {
   return triage.findings.filter((finding) => finding.severity === severity).length;
 }
 
-/** `2 errors and 1 warning`, or for a run with no error `passed, 1 warning`. */
-export function describeFindings(triage: Triage): string {
+/** `4 tests failed`, or without a failed test `2 errors and 1 warning` or `1 warning, passed`. */
+export function describeResult(triage: Triage): string {
   const { outcome, cutFiles } = triage.verdict;
+  const failures = groupBy(triage.tests.filter(isFailure), ({ kind }) => kind);
+  const failed = [...failures].map(([kind, { length }]) => plural(length, kind));
   const counts = (['error', 'warning'] as const)
     .filter((severity) => countFindings(triage, severity) > 0)
     .map((severity) => plural(countFindings(triage, severity), severity));
-  const hasErrors = countFindings(triage, 'error') > 0;
   const ending = outcome === 'unknown' ? 'outcome unknown' : outcome;
-  const state = cutFiles.length > 0 ? 'cut short' : hasErrors ? '' : ending;
-  return [state, joinWords(counts)].filter(Boolean).join(', ');
+  const result = failed.length > 0 ? `${joinWords(failed)} failed` : joinWords(counts);
+  const isTold = failed.length > 0 || countFindings(triage, 'error') > 0;
+  const parts = cutFiles.length > 0 ? ['cut short', result] : [result, !isTold && ending];
+  return parts.filter(Boolean).join(', ');
 }
 
 /** `2 failed, 1 flaky of 120`. */

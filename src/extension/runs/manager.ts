@@ -5,6 +5,7 @@ import { distinctNames } from '../../core';
 import type { Position } from '../../core/model/records';
 import type { Freshness } from '../../core/model/run';
 import type { OpenRun, Runs } from '../api';
+import { addressOf } from '../documents/address';
 import { RunDocuments } from '../documents/run-documents';
 import { isAbort } from '../engine/engine-process';
 import { inform, reportError } from '../notify';
@@ -178,6 +179,10 @@ export class RunManager implements Runs, vscode.Disposable {
     this.nameRuns();
     this.watcher ??= vscode.Disposable.from(
       watchWorkspace((onlySources) => void this.followWorkspace(onlySources)),
+      // Problems and the Testing view open a run's lines without asking.
+      vscode.workspace.onDidOpenTextDocument(({ uri }) =>
+        this.followDisk(this.sessions.get(addressOf(uri)?.run ?? ''), ['replaced']),
+      ),
       // A new download is made in another window.
       vscode.window.onDidChangeWindowState(
         ({ focused }) => focused && this.followDisk(this.active),

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import {
   baseName,
-  describeFindings,
+  briefTitle,
+  describeResult,
   distinctTitles,
   shortRange,
   splitTags,
@@ -27,12 +28,27 @@ it('moves only leading tags out of a name, and never all of it', () => {
 
 it.each([
   ['unknown', [], [], 'outcome unknown'],
-  ['passed', [], ['warning'], 'passed, 1 warning'],
+  ['passed', [], ['warning'], '1 warning, passed'],
   ['failed', [], ['error', 'warning'], '1 error and 1 warning'],
   ['failed', ['a.tar'], ['error'], 'cut short, 1 error'],
 ])('sums up a run that is %s', (outcome, cutFiles, severities, expected) => {
   const findings = severities.map((severity) => ({ severity }));
-  expect(describeFindings({ findings, verdict: { outcome, cutFiles } })).toBe(expected);
+  expect(describeResult({ findings, tests: [], verdict: { outcome, cutFiles } })).toBe(expected);
+});
+
+it('sums up a run by the tests that failed it, not by the steps that passed that on', () => {
+  const failed = { kind: 'test', status: 'failed' };
+  const tests = [failed, failed, { ...failed, informing: true }, { ...failed, kind: 'step', followsFrom: 'a' }];
+  const verdict = { outcome: 'failed', cutFiles: [] };
+  expect(describeResult({ findings: [{ severity: 'error' }], tests, verdict })).toBe('2 tests failed');
+});
+
+it.each([
+  ['Deployment shop/indexer cannot be scheduled', 'indexer cannot be scheduled'],
+  ['Node worker-1 is not ready', 'Node worker-1 is not ready'],
+  ['DELETE pods/eviction is too slow', 'DELETE pods/eviction is too slow'],
+])('begins the row of "%s" with what tells it apart', (title, expected) => {
+  expect(briefTitle({ title, subjects: [{ namespace: 'shop' }] })).toBe(expected);
 });
 
 it('drops the words that titles share, and keeps enough to read', () => {

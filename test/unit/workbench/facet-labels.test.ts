@@ -8,7 +8,7 @@ test.each([
   ],
   [
     ['ci-op-x7k2m9qd-4f1ab-r8zvw-master-0', 'ci-op-x7k2m9qd-4f1ab-r8zvw-worker-a-5tq9c', 'bastion'],
-    ['…4f1ab-r8zvw-master-0', '…r8zvw-worker-a-5tq9c', 'bastion'],
+    ['…r8zvw-master-0', '…worker-a-5tq9c', 'bastion'],
   ],
   [['one-long-name-with-nothing-beside-it'], ['one-long-name-with-nothing-beside-it']],
 ])('long values keep what tells them apart: %j', (values, labels) => {

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, readdirSync, rmSync, statSync } from 'node:fs
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { OpenRun, Services } from '../../../src/extension/api';
-import { root, writeFiles } from './files';
+import { sampleSources, writeFiles } from './files';
 import { eventually, page } from './ui';
 
 const { executeCommand } = vscode.commands;
@@ -84,13 +84,12 @@ async function closeRuns(): Promise<void> {
 
 /** Touches only what differs, so that open documents and watchers see no needless change. */
 function restoreWorkspace(): void {
-  const sample = path.join(root, 'media', 'sample', 'workspace');
   const list = (folder: string) => readdirSync(folder, { recursive: true, encoding: 'utf8' });
-  for (const name of list(workspace).filter((name) => !existsSync(path.join(sample, name)))) {
+  for (const name of list(workspace).filter((name) => !existsSync(path.join(sampleSources, name)))) {
     rmSync(path.join(workspace, name), { recursive: true, force: true });
   }
-  for (const name of list(sample).filter((name) => statSync(path.join(sample, name)).isFile())) {
-    const original = readFileSync(path.join(sample, name));
+  for (const name of list(sampleSources).filter((name) => statSync(path.join(sampleSources, name)).isFile())) {
+    const original = readFileSync(path.join(sampleSources, name));
     const copy = path.join(workspace, name);
     if (!existsSync(copy) || !original.equals(readFileSync(copy))) {
       writeFiles(workspace, { [name]: original });

@@ -3,6 +3,7 @@ import path from 'node:path';
 
 /** The checkout. */
 export const root = path.join(import.meta.dirname, '..', '..', '..');
+export const sampleSources = path.join(root, 'media', 'sample', 'workspace');
 export const recordedRun = path.join(root, 'media', 'sample', 'lab-run.tar.xz');
 /** Made up. */
 export const sampleRun = path.join(root, 'media', 'sample', 'run');

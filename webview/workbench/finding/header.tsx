@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { UNEXPLAINED_RULE, type Finding } from '../../../src/core/model/findings';
 import type { FindingPage } from '../../../src/extension/workbench/protocol';
 import { Button, IconButton } from '../../shared/controls';
 import { Icon } from '../../shared/icon';
@@ -30,14 +31,7 @@ export function Header({ page }: { page: FindingPage }): VNode {
       </div>
       <div class="facts muted">
         <span class="chip severity capital">{severity}</span>
-        <span title={confidence.reason}>
-          <span class="meter" aria-hidden="true">
-            {LEVELS.map((_, at) => (
-              <i class={at <= LEVELS.indexOf(confidence.level) ? 'lit' : ''} />
-            ))}
-          </span>
-          <span class="capital">{confidence.level} confidence</span>
-        </span>
+        {rule === UNEXPLAINED_RULE ? <span>No cause found</span> : <Confidence {...confidence} />}
         {range && (
           <span>
             <Icon name="history" />
@@ -102,5 +96,18 @@ export function Header({ page }: { page: FindingPage }): VNode {
         )}
       </div>
     </header>
+  );
+}
+
+function Confidence({ level, reason }: Finding['confidence']): VNode {
+  return (
+    <span title={reason}>
+      <span class="meter" aria-hidden="true">
+        {LEVELS.map((_, at) => (
+          <i class={at <= LEVELS.indexOf(level) ? 'lit' : ''} />
+        ))}
+      </span>
+      <span class="capital">{level} confidence</span>
+    </span>
   );
 }

@@ -3,6 +3,8 @@ import { shortFileName, tellingFolder } from '../../../src/core/model/short-plac
 
 /** About as many characters as a facet's row holds. */
 const FITS = 22;
+/** What a row holds beside a long count. */
+const ROOM = 17;
 const PART = /[^./:!_-]+[./:!_-]?|./g;
 
 /** Long values without the start and end that they all share, since the rest tells them apart. */
@@ -20,7 +22,7 @@ export function distinguish(values: readonly string[]): string[] {
     const parts = value.match(PART)!;
     let [from, to] = [head, parts.length - tail];
     const fits = (start: number, end: number): boolean =>
-      parts.slice(start, end).join('').length < FITS;
+      parts.slice(start, end).join('').length < ROOM;
     // What room is left goes to the shared parts, those in front first.
     while (from > 0 && fits(from - 1, to)) from--;
     while (to < parts.length && fits(from, to + 1)) to++;
