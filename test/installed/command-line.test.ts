@@ -72,7 +72,10 @@ describe('installed from npm pack, it', () => {
     const job = { run: download() };
     try {
       const refused = await call('triage', { run: path.join(prefix, 'gone.tar') });
-      assert.deepEqual([refused.isError, /gone\.tar: it does not exist/.test(refused.text)], [true, true]);
+      assert.deepEqual(
+        [refused.isError, /gone\.tar: it does not exist/.test(refused.text)],
+        [true, true],
+      );
 
       const { failures } = await ask('triage', job);
       const { test, reason, cause } = failures.find(({ name }) => name.endsWith('search indexer'));
@@ -80,7 +83,12 @@ describe('installed from npm pack, it', () => {
       const { findings } = await ask('explain_test', { ...job, test });
       const { history } = await ask('object', { ...job, ...findings[0].subjects[0] });
       assert.ok(history.some(({ quoted }) => quoted.includes('Insufficient cpu')));
-      const { lines } = await ask('evidence', { ...job, file: reason.file, line: reason.line, before: 0 });
+      const { lines } = await ask('evidence', {
+        ...job,
+        file: reason.file,
+        line: reason.line,
+        before: 0,
+      });
       assert.match(lines[0].quoted, /Timed out/);
 
       const search = { ...job, query: '"connection refused"', limit: 300 };

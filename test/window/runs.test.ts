@@ -78,7 +78,10 @@ it('notices a new download when a line is opened from outside its own views', as
   const archive = saved(download('old'));
   const run = await openRun(archive);
   writeFileSync(archive, download('new'));
-  await executeCommand('vscode.open', toUri({ run: run.path, file: journalOf(run).file, page: null }));
+  await executeCommand(
+    'vscode.open',
+    toUri({ run: run.path, file: journalOf(run).file, page: null }),
+  );
   await says('has changed on disk');
   await eventually(() => assert.match(shownText(), /during new/));
 });

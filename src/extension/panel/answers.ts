@@ -28,9 +28,16 @@ export function answerNodes(run: OpenRun, triage: Triage, answers: Answer[]): Pa
       ...testNode(run, each, titles.get(each)),
       ...{ description: undefined, icon: icon('beaker') },
     });
-    const folder = { key: 'tests', run, label: plural(tests.length, test.kind), icon: icon('beaker') };
+    const folder = {
+      key: 'tests',
+      run,
+      label: plural(tests.length, test.kind),
+      icon: icon('beaker'),
+    };
     const testRows = (): PanelNode[] =>
-      tests.length > LISTED_TESTS ? [{ ...folder, children: listOf(tests, testRow) }] : tests.map(testRow);
+      tests.length > LISTED_TESTS
+        ? [{ ...folder, children: listOf(tests, testRow) }]
+        : tests.map(testRow);
     const isShared = tests.length > 1;
     return {
       key: `answer ${test.id}`,

@@ -53,7 +53,8 @@ export function registerPanel(shell: Shell, cursor: FindingCursor): void {
     for (const tree of [findings, tests, records, files]) tree.refresh();
     const triage = run?.triage;
     const ready = run?.state === 'ready' ? triage : undefined;
-    const troubles = triage && (triage.tests.filter(isFailure).length || countFindings(triage, 'error'));
+    const troubles =
+      triage && (triage.tests.filter(isFailure).length || countFindings(triage, 'error'));
     const recordCount = ready ? sum(Object.values(ready.records)) : undefined;
     const damaged = triage ? damagedFiles(triage).length : 0;
     findings.view.description = run?.name;

@@ -38,9 +38,16 @@ it.each([
 
 it('sums up a run by the tests that failed it, not by the steps that passed that on', () => {
   const failed = { kind: 'test', status: 'failed' };
-  const tests = [failed, failed, { ...failed, informing: true }, { ...failed, kind: 'step', followsFrom: 'a' }];
+  const tests = [
+    failed,
+    failed,
+    { ...failed, informing: true },
+    { ...failed, kind: 'step', followsFrom: 'a' },
+  ];
   const verdict = { outcome: 'failed', cutFiles: [] };
-  expect(describeResult({ findings: [{ severity: 'error' }], tests, verdict })).toBe('2 tests failed');
+  expect(describeResult({ findings: [{ severity: 'error' }], tests, verdict })).toBe(
+    '2 tests failed',
+  );
 });
 
 it.each([

@@ -85,10 +85,14 @@ async function closeRuns(): Promise<void> {
 /** Touches only what differs, so that open documents and watchers see no needless change. */
 function restoreWorkspace(): void {
   const list = (folder: string) => readdirSync(folder, { recursive: true, encoding: 'utf8' });
-  for (const name of list(workspace).filter((name) => !existsSync(path.join(sampleSources, name)))) {
+  for (const name of list(workspace).filter(
+    (name) => !existsSync(path.join(sampleSources, name)),
+  )) {
     rmSync(path.join(workspace, name), { recursive: true, force: true });
   }
-  for (const name of list(sampleSources).filter((name) => statSync(path.join(sampleSources, name)).isFile())) {
+  for (const name of list(sampleSources).filter((name) =>
+    statSync(path.join(sampleSources, name)).isFile(),
+  )) {
     const original = readFileSync(path.join(sampleSources, name));
     const copy = path.join(workspace, name);
     if (!existsSync(copy) || !original.equals(readFileSync(copy))) {
