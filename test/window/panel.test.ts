@@ -5,6 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { beforeEach, describe, it } from 'mocha';
 import { pack } from 'tar-stream';
 import * as vscode from 'vscode';
+import { recordRoots } from '../../src/extension/panel/records';
 import {
   eventually,
   notification,
@@ -102,6 +103,17 @@ describe('the side panel', () => {
     await page.keyboard.press('End');
     await treeRow('Show 50 more').click();
     await treeRow('entry 101').waitFor({ state: 'attached' });
+  });
+
+  it('opens as many records from a group as the number beside it', async () => {
+    const run = await openRun(recordedRun);
+    const groups = (await recordRoots(run, run.triage!)).nodes;
+    for (const { query, description, children } of groups) {
+      const { total } = await run.engine.records({ query: query!, offset: 0, limit: 0 });
+      assert.equal(description!.split(' ')[0], total.toLocaleString('en'), query);
+      groups.push(...(await children!(3)).nodes.filter((node) => node.query));
+    }
+    assert.ok(groups.length > 20);
   });
 
   it('lists what could not be read', async () => {

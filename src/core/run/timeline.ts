@@ -2,6 +2,7 @@ import type { TimelineSpan, Tone } from '../model/charts';
 import type { Finding, Severity } from '../model/findings';
 import type { Triage } from '../model/run';
 import type { TestResult, TestStatus } from '../model/tests';
+import { displayName } from '../report/answer';
 
 const SEVERITY_TONES: Record<Severity, Tone> = {
   error: 'bad',
@@ -25,7 +26,7 @@ function testSpan(test: TestResult): TimelineSpan[] {
     {
       group: 'tests',
       lane: test.status,
-      label: test.name,
+      label: displayName(test),
       from: test.start,
       to: test.end,
       tone: STATUS_TONES[test.status],

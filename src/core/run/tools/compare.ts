@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { sectionsOf } from '../../compare/wording';
 import { compareRuns } from '../compare-runs';
 import type { Disguise } from './disguise';
-import { isoTime } from './outlines';
+import { isoTime, outlineTitle } from './outlines';
 import { defineTool, text, type Entry } from './tool';
 
 /** So many rows of each kind come before the rest of any. */
@@ -60,7 +60,7 @@ export const compareTool = defineTool({
         ...{
           finding: finding.id,
           severity,
-          title: finding.title,
+          ...outlineTitle(finding),
           file: cited?.file,
           line: cited?.line,
         },

@@ -1,5 +1,5 @@
 // How tests, findings and clusters are told to an agent. What is not known is left out.
-import type { Evidence, Finding } from '../../model/findings';
+import { UNEXPLAINED_RULE, type Evidence, type Finding } from '../../model/findings';
 import type { Overview } from '../../model/objects';
 import type { SourcePlace } from '../../model/places';
 import type { Cause, TestResult } from '../../model/tests';
@@ -48,11 +48,24 @@ export function outlineEvidence({ label, excerpt, file, line, time }: Evidence):
   return { label, quoted: excerpt, file, line, time: isoTime(time) };
 }
 
+/** The title of a failure with no cause is its reason, and so the run's words, not ours. */
+export function outlineTitle({ rule, title }: Pick<Finding, 'rule' | 'title'>): object {
+  return rule === UNEXPLAINED_RULE ? { title: 'No cause found', quoted: title } : { title };
+}
+
+/** Up to the last closing mark, since the run's own text may hold one. */
+function outlineSummary({ rule, summary }: Finding): object {
+  if (rule === UNEXPLAINED_RULE) return { quoted: summary };
+  const [, before, quoted, after] = /^(.*?)“(.*)”(.*)$/s.exec(summary) ?? [];
+  return quoted ? { summary: `${before}[quoted]${after}`, quoted } : { summary };
+}
+
 /** With so many of its lines of evidence, steps and places in the source. */
 export function outlineFinding(finding: Finding, most: number): object {
-  const { id, severity, title, summary, confidence, evidence, nextSteps, sources } = finding;
+  const { id, severity, confidence, evidence, nextSteps, sources } = finding;
   return {
-    ...{ finding: id, severity, title, summary, confidence: confidence.level },
+    ...{ finding: id, severity, ...outlineTitle(finding), ...outlineSummary(finding) },
+    confidence: confidence.level,
     causedBy: unlessEmpty(finding.causedBy),
     subjects: unlessEmpty(
       finding.subjects
@@ -62,9 +75,12 @@ export function outlineFinding(finding: Finding, most: number): object {
     evidence: unlessEmpty(evidence.slice(0, most).map(outlineEvidence)),
     nextSteps: unlessEmpty(nextSteps.slice(0, most)),
     inSource: unlessEmpty(
-      sources
-        .slice(0, most)
-        .map((mark) => ({ source: sourceLine(mark), message: mark.message, fix: mark.fix?.title })),
+      sources.slice(0, most).map((mark) => ({
+        source: sourceLine(mark),
+        [mark.kind === 'frame' || finding.rule === UNEXPLAINED_RULE ? 'quoted' : 'message']:
+          mark.message,
+        fix: mark.fix?.title,
+      })),
     ),
   };
 }

@@ -11,6 +11,7 @@ import {
   outlineEvidence,
   outlineFinding,
   outlineTest,
+  outlineTitle,
   overviewEntries,
   unlessEmpty,
 } from './outlines';
@@ -105,8 +106,13 @@ function bestCause({ causes }: TestResult): Cause | undefined {
   return causes.find(({ confidence }) => confidence !== 'low');
 }
 
-function headline({ id, severity, title, evidence: [first] }: Finding): object {
-  return { finding: id, severity, title, file: first?.file, line: first?.line };
+function headline(finding: Finding): object {
+  const {
+    id,
+    severity,
+    evidence: [first],
+  } = finding;
+  return { finding: id, severity, ...outlineTitle(finding), file: first?.file, line: first?.line };
 }
 
 function inFull(id: string, { findings, tests }: Triage): Answer {
