@@ -119,7 +119,7 @@ it("opens a code's entry in the manual", async () => {
   // The rows move while other files' problems arrive, so a click can miss.
   await eventually(async () => {
     await page.locator('.markers-panel .monaco-link', { hasText: 'rare-failure-loops' }).click();
-    await page.locator('.tab', { hasText: 'restart-budget.md' }).waitFor({ timeout: 5000 });
+    await page.locator('.tab', { hasText: 'units.md' }).waitFor({ timeout: 5000 });
   });
   const frame = await webviewFrame('#rare-failure-loops');
   await eventually(() =>

@@ -65,8 +65,9 @@ function bestFirst(test: RunTest, links: Link[]): Link[] {
   );
   // Of one object's successive troubles, the test met the one that filled its wait.
   const unique = uniqueBy(ranked, ({ suspect }) => {
-    const [subject] = suspect.fault.subjects;
-    return subject && !suspect.fault.vague ? `${suspect.rule} ${subjectKey(subject)}` : suspect;
+    const { subjects: [subject], vague, onlyBySymptom } = suspect.fault;
+    // A test that checks for a fault objects to every instance of it.
+    return subject && !vague && !onlyBySymptom ? `${suspect.rule} ${subjectKey(subject)}` : suspect;
   });
   const specific = unique.filter(({ suspect }) => !suspect.fault.vague);
   const kept = specific.length > 0 ? specific : unique;

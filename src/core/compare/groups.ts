@@ -48,7 +48,7 @@ export function groupFailures(triages: readonly (Triage | null)[]): FailureGroup
 }
 
 /** That a job failed, with no word of why, is no failure of its own beside one that was found. */
-function distinctFailures({ findings, tests, files }: Triage): Finding[] {
+export function distinctFailures({ findings, tests, files }: Triage): Finding[] {
   const results = new Set(files.filter(({ format }) => format === 'job').map(({ path }) => path));
   const bare = tests.find(
     ({ reason, classification }) =>

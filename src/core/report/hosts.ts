@@ -19,6 +19,11 @@ export const PUBLIC_LINK =
 const DOTTED = /(?<![a-z\d-])[a-z\d][a-z\d-]{0,62}(?:\.[a-z\d][a-z\d-]{0,127}){1,12}/gi;
 const DIALLED =
   /(?<=:\/\/(?:[^\s/@]{1,100}@)?|\blookup (?=\S{1,253} on |\S{1,253}: no such)|\bdial tcp (?=\S{1,253}:\d))[a-z\d][a-z\d.-]*(?![\w.-]*@|:\[redacted)/gi;
+/** A label, a finalizer or a webhook is named like a host, and is looked up in the source by that name. */
+const NAMES_A_KEY =
+  /\b(?:finalizers?|labels?|annotations?|taints?|tolerations?|selector|resource|insufficient)\b[^\n.]{0,20}(?:[\w.-]+\/[\w.=-]+\W{1,8}(?:and )?){0,4}$/i;
+const NAMES_A_PLUGIN = /(?:apis\/|(?:group|webhook|provisioner|driver(?: name)?)\W{1,5})$/i;
+const KEY_NAME = /^\/[a-z][\w.-]*(?![\w./@-]|:\S)/i;
 const API_VERSION = /^\/v\d+(?:(?:alpha|beta)\d+)?(?![\w.])/;
 
 /** Replaces the names of hosts that are fully qualified, or that are dialled. */
@@ -28,9 +33,11 @@ export function replaceHosts(text: string, hide: (host: string) => string): stri
   return text
     .replace(DIALLED, hideUnlessPublic)
     .replace(DOTTED, (name, at: number, all: string) => {
-      const before = all.slice(Math.max(0, at - 12), at);
-      const after = all.slice(at + name.length, at + name.length + 16);
-      if (/apis\/$|group\W{1,5}$/i.test(before) || API_VERSION.test(after)) return name;
+      const before = all.slice(Math.max(0, at - 160), at);
+      const after = all.slice(at + name.length, at + name.length + 80);
+      if (NAMES_A_PLUGIN.test(before) || API_VERSION.test(after)) return name;
+      const isKey = KEY_NAME.test(after) && (/^[\w./-]+=/.test(after) || NAMES_A_KEY.test(before));
+      if (isKey && !before.endsWith('/')) return name;
       const host = hostAtStart(name) ?? (after.startsWith('…') && /\..*\./.test(name) ? name : '');
       return host ? hideUnlessPublic(host) + name.slice(host.length) : name;
     });

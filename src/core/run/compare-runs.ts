@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { findRuns } from '../compare/find-runs';
-import { groupFailures } from '../compare/groups';
+import { distinctFailures, groupFailures } from '../compare/groups';
 import { comparedRun, compareWithPassing } from '../compare/passing';
 import { distinctNames } from '../compare/run-names';
 import { InputError, messageOf } from '../model/errors';
@@ -53,7 +53,7 @@ export async function compareRuns(
       request.onTriage?.(triage, entry.name);
       entry.difference = passing && compareWithPassing(await comparedRun(run, triage), passing);
       if (request.withNames) names.push(await namesIn(run, triage, entry.difference));
-      return { ...triage, tests: [], files: [] };
+      return { ...triage, findings: distinctFailures(triage), tests: [], files: [] };
     }).catch((error: unknown) => {
       entry.error = messageOf(error);
       return null;

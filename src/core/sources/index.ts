@@ -123,7 +123,11 @@ export async function locateHints(
       const hinted = found.flat();
       const lineKey = ({ file, line }: SourceMark): string => `${file}:${line}`;
       const taken = new Set(hinted.map(lineKey));
-      const own = uniqueBy(frames, lineKey).filter((frame) => !taken.has(lineKey(frame)));
+      // A wait that ran out is the failing statement, and is marked more exactly.
+      const waitedIn = new Set(hinted.flatMap(({ kind, file }) => (kind === 'wait' ? file : [])));
+      const own = uniqueBy(frames, lineKey).filter(
+        (frame) => !taken.has(lineKey(frame)) && !waitedIn.has(frame.file),
+      );
       // With no cause to point at, the line that failed is the best place to start.
       marks[finding.id] =
         finding.rule === UNEXPLAINED_RULE ? [...own, ...hinted] : [...hinted, ...own];

@@ -50,7 +50,7 @@ export function toDiagnostic(
     vscode.DiagnosticSeverity.Warning,
   );
   diagnostic.source = 'Inquest';
-  diagnostic.code = { value: code, target: manualLink(code, 'restart-loop') };
+  diagnostic.code = { value: code, target: manualLink(code) };
   if (related) {
     const location = new vscode.Location(uri, toRange(related.range));
     diagnostic.relatedInformation = [{ location, message: related.message }];

@@ -4,14 +4,13 @@ import * as vscode from 'vscode';
 const COMMAND = '_inquest.explainUnitCode';
 
 export function registerManual(extensionUri: vscode.Uri): vscode.Disposable {
-  const manual = (page: string): vscode.Uri =>
-    vscode.Uri.joinPath(extensionUri, 'docs', 'analyses', `${page}.md`);
-  return vscode.commands.registerCommand(COMMAND, (code: string, page: string) =>
-    vscode.commands.executeCommand('markdown.showPreview', manual(page).with({ fragment: code })),
+  const manual = vscode.Uri.joinPath(extensionUri, 'docs', 'units.md');
+  return vscode.commands.registerCommand(COMMAND, (code: string) =>
+    vscode.commands.executeCommand('markdown.showPreview', manual.with({ fragment: code })),
   );
 }
 
 /** Opens the manual's entry for a diagnostic code. */
-export function manualLink(code: string, page = 'restart-budget'): vscode.Uri {
-  return vscode.Uri.from({ scheme: 'command', path: COMMAND, query: JSON.stringify([code, page]) });
+export function manualLink(code: string): vscode.Uri {
+  return vscode.Uri.from({ scheme: 'command', path: COMMAND, query: JSON.stringify([code]) });
 }

@@ -227,7 +227,7 @@ describe.each(SCRIPT_CHECKS.map(({ code }) => code))('%s', (code) => {
   });
 
   test('has an entry in the manual', () => {
-    expect(readFileSync('docs/analyses/restart-loop.md', 'utf8')).toContain(`### ${code}\n`);
+    expect(readFileSync('docs/units.md', 'utf8')).toContain(`### ${code}\n`);
   });
 });
 

@@ -26,6 +26,7 @@ test.each([
   ['lookup db.shop on 10.96.0.10:53', 'lookup host-1 on ip-1:53'],
   ['GET /api/v1/pods?labelSelector=a%3Db: 500', 'GET /api/v1/pods: 500'],
   ['mgarcia and li.wei@acme.com as azureuser@10.1.2.3', 'user-3 and user-1 as user-2@ip-1'],
+  ['pull images.acme.de/shop, label images.acme.de/a/b:1', 'pull host-1/shop, label host-1/a/b:1'],
   ['cut at 10.1.2…', 'cut at ip-1…'],
   ['cut at pod-aks-pool1-vm…', 'cut at pod-…'],
   ['cut at api.ci-x7.exam…', 'cut at host-1…'],
@@ -40,6 +41,7 @@ test.each([
   'see https://runbooks.prometheus-operator.dev/runbooks/kubernetes/kubepodcrashlooping.',
   'https://bugzilla.redhat.com/show_bug.cgi?id=1 https://aka.ms/aks/outbound',
   'status.ip metadata.id libc.so a.tar.gz main.tf root.ca c.de self.ns',
+  'the finalizers shop.example.com/backup and acme.de/hold; webhook "pods.example.com"; acme.de/pool=a',
   'test_a.py::test_b std::vector java.net.SocketException',
   'kubelet on master as system:serviceaccount:shop:web. Why? Unknown.',
 ])('leaves %s', (text) => expect(anonymizer(names)(text)).toBe(text));

@@ -307,10 +307,11 @@ describe('silencing', () => {
 
 it('documents and tests every code', () => {
   const manual = readFileSync(
-    new URL('../../../docs/analyses/restart-budget.md', import.meta.url),
+    new URL('../../../docs/units.md', import.meta.url),
     'utf8',
   );
   const all = UNIT_CHECKS.map(({ code }) => code);
-  expect([...manual.matchAll(/^### (.+)/gm)].map(([, code]) => code)).toEqual(all);
+  const section = manual.split(/^## /m).find((text) => text.startsWith('Checks of unit files'));
+  expect([...section.matchAll(/^### (.+)/gm)].map(([, code]) => code)).toEqual(all);
   expect([...new Set(FAULTS.map(({ code }) => code))]).toEqual(all);
 });

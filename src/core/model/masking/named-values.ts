@@ -17,40 +17,51 @@ const NAME_END = /[\w.-]{0,100}/y;
 const NAME_CHARACTER = /[\w.-]/;
 
 const QUOTE = String.raw`(?:\\{0,7}["']|&quot;|&#34;)`;
-const GAP = String.raw`(?:\s|\\[nr]){0,60}`;
+const GAP = String.raw`(?:\s|\\{1,4}[nr]){0,60}`;
+/** A field that may stand between a name and its `value`, as in a template's parameter. */
+const BETWEEN = String.raw`(?:${QUOTE}?(?:type|description|displayName|required)${QUOTE}?: ?(?:${QUOTE}[^"'\\\n]{0,200}${QUOTE}|[^\\\n]{1,200}),?${GAP}){0,3}`;
+const VALUE_FIELD = String.raw`${GAP}${BETWEEN}${QUOTE}?(?:value|defaultValue)${QUOTE}?(?:=|: ?)`;
 /** What joins a name to its value. The first that fits decides. */
 const LINK = new RegExp(
   [
     // The name is itself a value, as in a container's `env` or an XML property.
-    String.raw`(?<entry>${QUOTE}?,?${GAP}${QUOTE}?value${QUOTE}?(?:=|: ?))`,
-    String.raw`(?<element>(?:<\/(?:key|name)>${GAP}<\w{1,10}|${QUOTE}|(?: [\w:]{1,40}="[^"<>]{0,100}"){0,4})>(?:<!\[CDATA\[)?(?=[^<]{1,4000}<\/))`,
+    String.raw`(?<entry>${QUOTE}?,?${VALUE_FIELD})`,
+    String.raw`(?<wrapped>${QUOTE}?:(?: ?\{)?${VALUE_FIELD})`,
+    String.raw`(?<element>(?:<\/(?:key|name)>${GAP}<\w{1,10}|${QUOTE}|(?: [\w:]{1,40}=${QUOTE}[^"'<>]{0,100}["']){0,4})>(?:<!\[CDATA\[)?(?=[^<]{1,4000}<\/))`,
     String.raw`(?<equals>${QUOTE}?\]?(?:[ \t]{1,40}(?:[=-]>|[:?]?=)[ \t]{1,40}|=>|[ \t]?=(?!=)|%3D))`,
     String.raw`(?<member>${QUOTE}[ \t]{0,3}:${GAP})`,
-    String.raw`(?<colon> ?:[ \t]{1,60}|:(?=\r?\n))`,
+    String.raw`(?<colon> ?:[ \t]{1,60}(?:(?:!!str|!!binary|&\w{1,40}) )?|:(?=\r?\n|\\{1,4}n))`,
     String.raw`(?<field>:(?![:/]))`,
-    String.raw`(?<item>${QUOTE},${GAP}(?=${QUOTE})|['"]?(?:\r?\n|\\n) {0,40}- )`,
+    String.raw`(?<item>${QUOTE},${GAP}(?=${QUOTE})|['"]?(?:\r?\n|\\{1,4}n) {0,40}- |, ?(?=[^\s,]{1,500}[,\]]))`,
     String.raw`(?<escapedElement>(?:&gt;|\\u003e)(?=[^\s&\\]{1,500}(?:&lt;|\\u003c)\/))`,
     String.raw`(?<cell> {1,40}\| {1,40}(?=\S{1,200} {1,40}\|))`,
-    String.raw`(?<space>(?: (?:is|was)(?: set to)?:?| set to)?[ \t]{1,40})`,
+    String.raw`(?<space>(?: (?:is|was)(?: set to)?:?| set to)?(?:[ \t]|\\{1,4}t){1,40})`,
   ].join('|'),
   'iy',
 );
 
 /** A variable whose keys are in another order, and a Python assertion. */
-const VALUE_THEN_NAME =
-  /(\{\s{0,40}\\?"value\\?": ?\\?"|assert ')([^"'\n\\]{1,500})(?:\\?",\s{0,40}\\?"name\\?": ?\\?"|' == )([\w.-]{1,100})/g;
+const VALUE_THEN_NAME = new RegExp(
+  String.raw`((?:\{${GAP}|- )${QUOTE}?value${QUOTE}?: ?${QUOTE}?|assert ')([^"'\n\\]{1,500}?)(?:${QUOTE}?,?${GAP}${QUOTE}?name${QUOTE}?: ?${QUOTE}?|' == )([\w.-]{1,100})`,
+  'g',
+);
+/** What a journal, a CI system or a container runtime puts before each line. */
+const LINE_PREFIX =
+  /^.{0,80}?\d\d:\d\d:\d\d[\d.,:+Z-]{0,20}\]? (?:\S{1,253} [\w./-]{1,64}\[\d+\]: |std(?:out|err) [FP] | *\d+ \S{1,100}:\d+\] )?/gm;
 
 /** The start of a line, also behind a time or another prefix, or inside a JSON string. */
 const OPENS_LINE = /(?:^|\n|\\n|\t| {2}|[\]|>] |\]: |\d\dZ? |"log":")[ -]*$/;
 /** `Pod "get-token": Phase=Pending` is no member of an object. */
 const OPENS_MEMBER = /(?:^|[{,\n]|\\n| {2})\s*(?:\\*["']|&[#\w]+;)$/;
 const NAMES_AN_OBJECT =
-  /(?:\/|\b(?:pod|container|volume|secret|job|deployment|service|account|map|claim|step|namespace) )$/i;
+  /(?:\/|\b(?:pod|container|volume|secret|job|deployment|service|account|map|claim|step|namespace|(?:cluster)?operator) )$/i;
 const COMPLAINT =
   /\b(?:fail|err|unable|cannot|can't|could|invalid|missing|unexpected|unknown|wrong|bad|no\b)[^:;,\n]*$/i;
 /** How an error message opens. */
 const ERROR_WORD =
-  /^(?:[a-z]+(?:ed|ing)|not?|an?|the|is|does|must|can(?:not|'t)?|unable|error|eof|timeout|forbidden|invalid|unknown|unexpected|empty|permission|context|connection|ok|(?:Not|Un)[A-Za-z]+|[A-Za-z]+(?:Error|Exception)|[45]\d\d)\.?$/i;
+  /^(?:[a-z]+(?:ed|ing)|not?|an?|the|is|does|must|can(?:not|'t)?|unable|error|eof|timeout|forbidden|invalid|unknown|unexpected|empty|permission|context|connection|ok|(?:Not|Un)[A-Za-z]+|[A-Za-z]+(?:Error|Exception)|[45]\d\d|\w+=(?:True|False))\.?$/i;
+/** Outside a complaint, a longer word is no "expired" or "missing". */
+const LONGEST_STATE = 12;
 
 interface Assignment {
   name: string;
@@ -62,8 +73,25 @@ interface Assignment {
 
 /** Finds the values of `password=…`, `"token": "…"`, `--client-secret …` and the like. */
 export function findNamedValues(text: string): Span[] {
-  const spans =
-    text.includes('"value') || text.includes("' == ") ? findValuesBeforeNames(text) : [];
+  const spans = findAssignments(text);
+  if (!text.includes('\n')) return spans;
+  // A value may stand below its name, with a prefix on each line.
+  const cuts: { at: number; total: number }[] = [];
+  const bare = text.replace(LINE_PREFIX, (prefix, at: number) => {
+    const total = cuts.at(-1)?.total ?? 0;
+    cuts.push({ at: at - total, total: total + prefix.length });
+    return '';
+  });
+  if (cuts.length === 0) return spans;
+  const restore = (index: number): number =>
+    index + (cuts.findLast(({ at }) => at <= index)?.total ?? 0);
+  return spans.concat(
+    findAssignments(bare).map((span) => ({ ...span, start: restore(span.start), end: restore(span.end) })),
+  );
+}
+
+function findAssignments(text: string): Span[] {
+  const spans = /[{-]\s*\\*["']?value|' == /.test(text) ? findValuesBeforeNames(text) : [];
   clues.lastIndex = 0;
   for (let clue; (clue = clues.exec(text));) {
     NAME_END.lastIndex = clue.index;
@@ -121,8 +149,9 @@ function isAssigned(assignment: Assignment): boolean {
   if (/^-*pass$/i.test(name) && /^\d{1,5}$|^Test/.test(value.text)) return false;
   switch (link) {
     case 'element':
-      return /<(?:\w+:)?$|(?:key|name)(?:="|>)$/i.test(before);
+      return /<(?:\w+:)?$|(?:key|name)(?:=\\*["']|>)$/i.test(before);
     case 'escapedElement':
+    case 'wrapped':
       return true;
     case 'entry':
       return /(?:name|key)\W{1,12}$/i.test(before);
@@ -133,7 +162,8 @@ function isAssigned(assignment: Assignment): boolean {
     case 'equals':
       return !isNameOfSomething(assignment);
     case 'item':
-      if (isFlag) return !value.text.startsWith('-');
+      // `--user, --password, and more` is a sentence.
+      if (isFlag) return !value.text.startsWith('-') && (value.isDelimited || value.endsLine || /\[|- $/.test(before));
       return /\(\\*["']$/.test(before) && sensitivity.holds === 'credential';
     case 'field':
       if (/[/:]$/.test(before) || isNameOfSomething(assignment)) return false;
@@ -161,18 +191,19 @@ function isAssignedByColon(assignment: Assignment): boolean {
   if (/^(?:PASS|Test[A-Z_].*)$/.test(name) || isNameOfSomething(assignment)) return false;
   if (name.includes('-') && NAMES_AN_OBJECT.test(before)) return false;
   const opensLine = OPENS_LINE.test(before) || /[{,] ?$/.test(before);
+  // In `failed with -H "token: …"` the complaint is about the whole quotation.
+  const isComplaint = COMPLAINT.test(before) && !/(?:\b(?:with|using) |["'(])$/.test(before);
   const [word = '', ...more] = value.text.split(' ', 2);
   // `failed to get secret: db-login`, `secret/db-password: not found`.
   const mayNameOne = sensitivity.holds === 'secret' && (!opensLine || name === 'Secret');
   if (mayNameOne && isObjectName(value.text)) return false;
-  if (value.isDelimited) return opensLine || !COMPLAINT.test(before) || !value.text.includes(' ');
+  if (value.isDelimited) return opensLine || !isComplaint || !value.text.includes(' ');
   if (word.endsWith(':')) return false;
-  const isError = ERROR_WORD.test(word) && (more.length > 0 || !opensLine);
-  if (isError) return false;
+  const mayBeError = more.length > 0 || (!opensLine && (isComplaint || word.length <= LONGEST_STATE));
+  if (mayBeError && ERROR_WORD.test(word)) return false;
   if (opensLine) return !sensitivity.hasSuffix || more.length === 0;
   if (looksGenerated(word)) return true;
   if (sensitivity.hasSuffix && !/^[A-Z\d_]+$/.test(name)) return false;
-  const isComplaint = COMPLAINT.test(before) && !/\b(?:with|using) $/.test(before);
   if (!isComplaint && !before.endsWith('/')) return word.length >= 4;
   return value.endsLine && /^[A-Za-z]{6,}$/.test(word);
 }
@@ -185,6 +216,7 @@ function isAssignedBySpace({ name, sensitivity, before, value }: Assignment): bo
   if (isVariable && (before.endsWith('{') || (OPENS_LINE.test(before) && value.endsLine))) {
     return !ERROR_WORD.test(value.text);
   }
+  if (/^(?:requirepass|masterauth)$/.test(name)) return !ERROR_WORD.test(value.text) || value.endsLine;
   if (sensitivity.hasSuffix || /(?:\bkey |\/)$/.test(before)) return false;
   if (value.isDelimited && /pass(?:word|wd|phrase)$/i.test(name)) return true;
   return !/[=:(]./.test(value.text.replace(/=+$/, '')) && looksGenerated(value.text);

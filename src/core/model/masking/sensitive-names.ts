@@ -4,16 +4,16 @@ import { LRUCache } from 'lru-cache';
 export interface Sensitivity {
   /**
    * `credential`: a secret whatever it looks like. `secret`: that, or the name of a Secret.
-   * `maybe`: a secret only if it looks like one.
+   * `long`: a secret if it is one long word. `maybe`: a secret only if it looks like one.
    */
-  holds: 'credential' | 'secret' | 'maybe';
+  holds: 'credential' | 'secret' | 'long' | 'maybe';
   /** More words follow the telling one, as in `PASSWORD_DB` but also in `token-refresher`. */
   hasSuffix: boolean;
 }
 
 /** Every sensitive name holds one of these. */
 export const NAME_CLUE =
-  /pass|pw|secret|token|key|cred|auth|pat(?![a-z])|psk|salt|pepper|pin(?![a-z])|otp|cookie|session|sas|principal|dockerc|assertion/gi;
+  /pass|pw|secret|token|key|cred|auth|pat(?![a-z])|psk|salt|pepper|pin(?![a-z])|otp|cookie|session|sas|principal|dockerc|assertion|jwt|bearer|n_?str|client_content/gi;
 
 const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, '|')})$`);
 
@@ -27,7 +27,7 @@ const NOT_A_CREDENTIAL = anyOf('first second last tests? must should proxy versi
 const SECRET_KEY = anyOf(`
   api access secret account private certificate subscription storage signing encryption master
   license licence shared session client app application auth ssh deploy admin service hmac jwt
-  primary secondary unseal root tls aes gpg activation registration integration`);
+  primary secondary functions unseal root tls aes gpg activation registration integration`);
 const PLAIN_KEY = anyOf(`
   public pub topology label annotation taint toleration cache partition sort foreign map object
   config idempotency routing lock host selector missing duplicate unknown invalid`);
@@ -83,17 +83,23 @@ function meaningAt(words: string[], at: number, isVariable: boolean): Sensitivit
   }
   if (CREDENTIAL.test(word))
     return /^(?:no|next|page|continue)$/.test(before) ? null : 'credential';
+  if (/^(?:api|access|auth)(?:keys|tokens)$/.test(`${before}${word}`)) return 'credential';
+  // Vault's AppRole logs in with one.
+  if (before === 'secret' && word === 'id') return 'long';
+  if (/^conn(?:ection)?$/.test(before) && /^str(?:ing)?$/.test(word) && after === '') return 'long';
   if (word === 'assertion') return before === 'client' ? 'credential' : null;
-  if (word === 'principal') return words.at(-1) === 'content' ? 'credential' : null;
+  if (word === 'principal' || word === 'client')
+    return words.at(-1) === 'content' ? 'credential' : null;
   if (after !== '') return null;
+  if (/^(?:jwt|bearer|tokens)$/.test(word)) return 'long';
   if (!LAST_WORD.test(word)) return word === 'session' ? 'maybe' : null;
-  if (before === '' && !isVariable) return word === 'pass' ? 'secret' : 'maybe';
+  if (before === '' && !isVariable) return /^(?:pass|pw)$/.test(word) ? 'secret' : 'long';
   return NOT_A_CREDENTIAL.test(before) ? null : 'credential';
 }
 
 /** Stands for a value, or says that there is none. */
 const PLACEHOLDER =
-  /^(?:true|false|yes|no|null|nil|none|undefined|\*+|%[svq]|\$[A-Z_]+|\$\{[\w.]+\}|\$?\{\{.*|\$\(.*|<[a-z][\w' -]*>(?:\s.*)?|\\?\[redacted.*|\d+ bytes)$/is;
+  /^(?:(?:true|false)(?: .*)?|<set|yes|no|null|nil|none|undefined|\*+|%[svq]|\$[A-Z_]+|\$\{[\w.]+\}|\$?\{\{.*|\$\(.*|<[a-z][\w' -]*>(?:\s.*)?|\\?\[redacted.*|\d+ bytes)$/is;
 const FILE_PATH = /^(?:[.~]{0,2}\/[a-z.][a-z\d_.-]*\/[\w./-]+|\/[a-z]+)$/;
 const OBJECT_NAME = /^(?![\da-f]{24,}$)[a-z\d][a-z\d.-]*(?:[/:][a-z\d][a-z\d.-]*)*$/;
 const SECRET_NAME =
@@ -102,6 +108,8 @@ const SECRET_NAME =
 /** Whether a value that is plainly assigned to such a name is a credential. */
 export function isSecretValue({ holds }: Sensitivity, value: string): boolean {
   if (value === '' || PLACEHOLDER.test(value) || FILE_PATH.test(value)) return false;
+  // A URL or a list of settings has its own secret masked, and stays readable.
+  if (holds === 'long') return /^(?!.*(?::\/\/|=.*;))[^\s(]{12,}$/.test(value);
   if (holds === 'maybe') return value.length >= 12 && looksGenerated(value);
   return holds === 'credential' || !(OBJECT_NAME.test(value) && SECRET_NAME.test(value));
 }

@@ -10,8 +10,10 @@ export interface Value {
 const MAX_VALUE = 16_384;
 /** `b'…'`, `Some("…")`, `[]string{"…"}`, `(string) (len=8) "…"` and Gomega's `<string>: "…"`. */
 const OPENING =
-  /(?:\(\*?string\) ?(?:\(len=\d+\) |\()?|<\*?string>: ?|[\w.[\]*]{1,20}[({]|[bur@]|\[)?(\\{0,7}["'`]|&quot;|&#34;)/y;
-const BLOCK = /(?:[|>][+-]?\d?)?[ \t]*(?:\r?\n|(\\n))( +)/y;
+  /(?:\(\*?string\) ?(?:\(0x\w+\))?\(?(?:\(len=\d+\) )?|<\*?string>: ?|[\w.[\]*]{1,20}[({]|[bur@&]|\[)?(\\{0,7}["'`]|&quot;|&#34;)/y;
+const BLOCK = /(?:[|>][+-]?\d?)?[ \t]*(?:\r?\n|(\\{1,4}n))( +)/y;
+const LIST = /^- [^\s:]+(?:(?:\r?\n|\\+n) +- [^\s:]+)*$/;
+const QUOTED_LIST = /\[\s*(\\{0,7}["'])(?:[^"'\n\\]{1,4000}\1,\s*\1){1,100}[^"'\n\\]{1,4000}(?=\1\s*\])/y;
 /** The same once its lines were joined to fit one. */
 const JOINED_BLOCK = /([|>][+-]? )([^\s"`]{1,4000}(?: (?![\w.-]{1,100}:)[^\s"`]{1,4000}){0,100})/y;
 const BYTES = /(?:\[\](?:byte|uint8)\{|\[)(?=\w)[^\]}\n:=]{1,4000}[\]}]/y;
@@ -36,13 +38,18 @@ export function valueAt(
   };
   const value = (start: number, found: string, isDelimited: boolean): Value => {
     const rest = text.slice(start + found.length, start + found.length + 2);
-    return { start, text: found, isDelimited, endsLine: /^\s*$|^[\r\n]/.test(rest) };
+    return { start, text: found, isDelimited, endsLine: /^\s*$|^[\r\n]|^\\[n\\]/.test(rest) };
   };
   if (link === 'element') {
     const content = text.slice(at, text.indexOf('<', at)).replace(/\]\]>$/, '');
     return value(at + content.length - content.trimStart().length, content.trim(), true);
   }
   if (link === 'escapedElement') return value(at, match(/[^&\\]*/y)![0], true);
+  const list = match(QUOTED_LIST);
+  if (list) {
+    const lead = list[0].indexOf(list[1]!) + list[1]!.length;
+    return value(at + lead, list[0].slice(lead), true);
+  }
   const opening = match(OPENING);
   if (opening) {
     const start = at + opening[0].length;
@@ -55,7 +62,7 @@ export function valueAt(
     if (block[2]!.length <= indent) return null;
     const start = at + block[0].length;
     const lines = blockAt(text, start, (block[1] ?? '\n') + block[2]!);
-    const isScalar = /^[|>]/.test(block[0]) || /^[^\s:]+$/.test(lines);
+    const isScalar = /^[|>]/.test(block[0]) || /^[^\s:]+$/.test(lines) || LIST.test(lines);
     return isScalar ? value(start, lines, true) : null;
   }
   const joined = link === 'colon' ? match(JOINED_BLOCK) : null;
@@ -98,7 +105,7 @@ function closingQuote(text: string, start: number, quote: string): number {
 
 /** The lines from `start` for as long as each opens with `lineBreak`, which holds the indentation. */
 function blockAt(text: string, start: number, lineBreak: string): string {
-  const line = lineBreak.startsWith('\n') ? /.*/y : /(?:[^\\"\n]|\\[^n])*/y;
+  const line = lineBreak.startsWith('\n') ? /.*/y : /(?:(?!\\+n)(?:[^\\"\n]|\\.))*/y;
   const window = text.slice(start, start + MAX_VALUE);
   for (let at = 0; ;) {
     line.lastIndex = at;
