@@ -34,6 +34,18 @@ test.each([
   ['an inner poll', times(`${RESTART}\nfor j in 1 2; do curl a && break; done`)],
   ['a loop in a branch', `if [ -n "$A" ]; then\n${times(RESTART)}fi`],
   ['one line after another', `${RESTART}\n`.repeat(6)],
+  ['a countdown', `n=9\nwhile [ "$n" -gt 0 ]; do ${RESTART}; n=$((n-1)); done`],
+  ['a named bound', `N=5\nfor ((i=0; i<=N; i++)); do ${RESTART}; done`],
+  ['a range of ports', `for p in $(seq 8080 8085); do ${RESTART}; done`],
+  ['a range of letters', `for p in {a..f}; do ${RESTART}; done`],
+  ['lines that are read', `while read -r f; do\n${RESTART}\ndone <<EOF\n${'a\n'.repeat(6)}EOF`],
+  ['a counted break', `while true; do ${RESTART}; i=$((i+1)); [ $i -ge 6 ] && break; done`],
+  ['a break on failure', times(`${RESTART}; if ! curl a; then break; fi`)],
+  ['a helper', `again() { n=$1; shift; for _ in $(seq $n); do "$@"; done; }\nagain 6 ${RESTART}`],
+  ['a loop over units', `for u in other dns; do ${times('systemctl restart $u')}done`],
+  ['enabling', times('systemctl disable --now dns; time systemctl enable --now dns')],
+  ['another machine', times(`ssh node sudo ${RESTART}`)],
+  ['a pid file', times('kill -9 $(cat /run/dns.pid); sleep 4')],
   ['service', times('sudo -u root service dns restart')],
   ['systemctl kill', times('systemctl kill -s SIGKILL dns; sleep 3')],
   ['pkill', times('pkill -9 -f /opt/dns/run.sh; systemctl is-active dns')],
@@ -46,6 +58,11 @@ test.each([
 
 test.each([
   ['five restarts', `for x in a b c d e; do ${RESTART}; done`],
+  ['long strides', `for ((i=0; i<30; i+=10)); do ${RESTART}; done`],
+  ['a late start', `i=7\nwhile [ $i -lt 9 ]; do ${RESTART}; i=$((i+1)); done`],
+  ['an early break', `while true; do ${RESTART}; i=$((i+1)); [ $i -ge 5 ] && break; done`],
+  ['one restart on each machine', `for h in a b c d e f; do ssh "$h" "${RESTART}"; done`],
+  ["a user's unit", times('systemctl --user restart dns')],
   ['slow restarts', times(`${RESTART}; sleep 3m`)],
   ['an unknown pause', times(`${RESTART}; sleep "$PAUSE"`)],
   ['an unknown list', `for x in *.conf $MORE; do ${RESTART}; done`],
@@ -61,4 +78,9 @@ test.each([
   ['work that outlasts a short window', times(`${RESTART}; ./run-tests`), DNS.replace('720', '10')],
 ])('is quiet about %s', async (_, script, unit = DNS) => {
   expect((await check(`${script}\n`, { files: { 'units/dns.service': unit } })).codes).toEqual([]);
+});
+
+test('the fix runs on the machine that the start does', async () => {
+  const { fixed } = await check(times(`ssh node sudo ${RESTART}`));
+  expect(fixed).toContain('ssh node sudo systemctl reset-failed dns.service || true; ssh node');
 });

@@ -12,6 +12,8 @@ export interface Control {
 }
 
 const TAKES_VALUE = /^(?:-[pPstnoHM]|--(?:property|signal|type|kill-whom?|lines|output))$/;
+const SYNONYMS: Record<string, string> = { condrestart: 'try-restart' };
+const WITH_NOW: Record<string, string> = { enable: 'start', disable: 'stop', mask: 'stop' };
 const DROP_IN = /\/systemd\/system\/([^/]+\.service)\.d\/[^/]+\.conf$/;
 const JOURNAL_UNIT = /^(?:-\w*u|--unit)$/;
 
@@ -35,15 +37,18 @@ export function controlOf(command: Command): Control | null {
     ({ value }, index) =>
       !value.startsWith('-') && !TAKES_VALUE.test(words[index - 1]?.value ?? ''),
   );
-  if (!verb) return null;
   const options = words.map(({ value }) => value).filter((value) => value.startsWith('-'));
+  if (!verb || options.includes('--user')) return null;
   return { verb, units: units.map(({ value }) => fullUnitName(value)), options };
 }
 
 /** Whether it is one of `verbs` for `unit`, or for all units. */
 export function does(command: Command, unit: string, ...verbs: string[]): boolean {
   const control = controlOf(command);
-  if (!control || !verbs.includes(control.verb.value)) return false;
+  if (!control) return false;
+  const { verb, options } = control;
+  const meant = options.includes('--now') ? WITH_NOW[verb.value] : SYNONYMS[verb.value];
+  if (!verbs.includes(meant ?? verb.value) && !verbs.includes(verb.value)) return false;
   return control.units.length === 0 || control.units.includes(unit);
 }
 
@@ -62,7 +67,18 @@ export function journalUnitsOf(command: Command): string[] {
 
 export function unitsOf(command: Command): string[] {
   const written = dropInUnitOf(command);
+  if (isKill(command)) return listVictims(command).map(fullUnitName);
   return written ? [written] : (controlOf(command)?.units ?? journalUnitsOf(command));
+}
+
+export function isKill(command: Command): boolean {
+  return /^(?:p?kill|killall)$/.test(programOf(command));
+}
+
+/** The words by which a kill may name a unit: as a program, by its pid file, or to `systemctl show`. */
+export function listVictims(command: Command): string[] {
+  const words = lineOf(command).split(/[\s"'`()<]+/);
+  return words.slice(1).map((word) => posix.basename(word, '.pid')).filter((word) => /^\w[\w@.-]*$/.test(word));
 }
 
 /** Whether a `[ ... ]`, `test`, `case` or `grep` looks for `word`, rather than making sure of its absence. */

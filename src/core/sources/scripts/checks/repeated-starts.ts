@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { firstRefusedStep, type Budget, type Step } from '../../../systemd';
-import { controlOf, does, lineOf, programOf } from '../actions';
+import { controlOf, does, isKill, lineOf, listVictims, programOf } from '../actions';
 import type { Command } from '../shell/flow';
 import { passesWhenAllGoesWell, type ShellLoop } from '../shell/loops';
 import type { ShellNode } from '../shell/tree';
@@ -72,13 +72,11 @@ function stepsFor(command: Command, budget: Budget): Step[] {
 }
 
 function fatalSignalOf(command: Command, { name, settings }: Budget): string | undefined {
-  const program = programOf(command);
-  if (!/^(?:p?kill|killall)$/.test(program) && controlOf(command)?.verb.value !== 'kill')
-    return undefined;
+  if (!isKill(command) && controlOf(command)?.verb.value !== 'kill') return undefined;
   const line = lineOf(command);
-  const words = line.split(/[\s"'()]+/);
+  const words = listVictims(command);
   const executable = settings.ExecStart.at(0)?.split(' ', 1)[0] ?? name;
-  const names = [name, name.replace(/\.service$/, ''), executable, posix.basename(executable)];
+  const names = [name, name.replace(/\.service$/, ''), posix.basename(executable)];
   if (!names.some((each) => words.includes(each))) return undefined;
   const [, given = 'TERM'] =
     /(?: -s ?| --signal[ =]| -)(?:SIG)?([A-Z]{3,}\d?|\d+)\b/.exec(line) ?? [];

@@ -9,7 +9,7 @@ import {
 } from '../../../systemd';
 import { controlOf, does, wants } from '../actions';
 import type { Command } from '../shell/flow';
-import { endsOnSuccess, type ShellLoop } from '../shell/loops';
+import type { ShellLoop } from '../shell/loops';
 import { textOf } from '../shell/tree';
 import type { Story } from '../story';
 import { sleptIn } from '../waits';
@@ -33,7 +33,7 @@ export const retrySpendsBurst: ScriptCheck = {
 };
 
 function objectToRepeats(story: Story): Objection[] {
-  const [first] = story.doing('start', 'restart', 'try-restart', 'kill', 'show', 'is-active');
+  const [first = story.commands[0]] = story.doing('start', 'restart', 'kill', 'show', 'is-active');
   const budgets = first ? story.budgetsAt(first) : [];
   const refused = budgets.map((budget) => firstRefusedStart(story, budget));
   const command = refused.find(Boolean);
@@ -82,7 +82,7 @@ function resetBefore(command: Command, unit: string, act: string): Objection['fi
   // A function that is given the unit resets whichever it is given.
   const variable =
     fullUnitName(last) === unit && /\$\{?[A-Za-z_\d]+\}?(?="?$)/.exec(textOf(command.node))?.[0];
-  const reset = `${command.hasSudo ? 'sudo ' : ''}systemctl reset-failed ${variable || unit} || true`;
+  const reset = `${command.runner}systemctl reset-failed ${variable || unit} || true`;
   return {
     title: `Run systemctl reset-failed before each ${act}`,
     edits: [inserting(command.node, reset, command.loops.at(-1)?.node)],
@@ -92,7 +92,7 @@ function resetBefore(command: Command, unit: string, act: string): Objection['fi
 function isRetry(loop: ShellLoop): boolean {
   const { node, passes } = loop;
   if (node.type === 'for_statement' && passes === null) return false;
-  return /^(?:until|while\s+!)/.test(textOf(node)) || endsOnSuccess(loop);
+  return /^(?:until|while\s+!)/.test(textOf(node)) || loop.endsOnSuccess;
 }
 
 function tripsLimitOnPurpose(story: Story): boolean {

@@ -1,4 +1,5 @@
 import { concat, slice, untraced, type Traced } from '../traced';
+import { listWords } from './counting';
 import { LOOP, loopOf, type ShellLoop } from './loops';
 import {
   descendants,
@@ -16,8 +17,8 @@ export interface Command {
   node: ShellNode;
   /** Without `sudo`, `timeout` and the like. A `[ ... ]` or `case` is one word. */
   words: Traced[];
-  /** One of the words left out is `sudo`. */
-  hasSudo: boolean;
+  /** What another command needs before it to run as the same user on the same machine. */
+  runner: string;
   /** The loops and the calls that it runs in, outermost first. */
   loops: ShellLoop[];
   callers: ShellNode[];
@@ -33,7 +34,9 @@ interface Scope extends Pick<Command, 'loops' | 'callers' | 'timeout'> {
 
 const MOST_CALL_DEPTH = 8;
 const MOST_COMMANDS = 20_000;
-const WRAPPER = /^(?:sudo|timeout|command|exec|env|nohup)$/;
+const MOST_UNROLLED = 20;
+const WRAPPER = /^(?:\S*\/)?(?:sudo|timeout|command|exec|env|nohup|time|nice)$/;
+const REMOTE = /^(?:ssh|docker|podman|kubectl|oc|nsenter|chroot)$/;
 
 /**
  * The commands of a script in running order, and then those of each function that it never calls.
@@ -77,7 +80,20 @@ class Walker {
       ? { ...outer, loops: [...outer.loops, loopOf(node, variables)] }
       : outer;
     const counter = type === 'for_statement' && fieldOf(node, 'variable');
-    if (counter) variables.delete(textOf(counter));
+    if (counter) {
+      const [name, body] = [textOf(counter), fieldOf(node, 'body')];
+      const words = listWords(node, variables) ?? [];
+      // A loop over units does something else in each pass.
+      const isOverUnits = new RegExp(`systemctl [^\\n;|&]*\\$\\{?${name}\\b`).test(textOf(node));
+      if (body && isOverUnits && words.length > 0 && words.length <= MOST_UNROLLED) {
+        for (const word of words) {
+          variables.set(name, untraced(word.replace(/["']/g, '')));
+          await this.walk(body, outer);
+        }
+        return;
+      }
+      variables.delete(name);
+    }
     if (type === 'case_statement') this.add(node, [expand(tracedOf(node), variables)], scope);
     for (const child of children) if (child.children.length > 0) await this.walk(child, scope);
 
@@ -94,8 +110,14 @@ class Walker {
   private async run(node: ShellNode, outer: Scope): Promise<void> {
     const written = node.children.filter(({ field }) => field === 'name' || field === 'argument');
     const all = written.flatMap((child) => fieldsOf(child, outer.variables));
-    const { words, timeout } = unwrap(all);
-    const scope = { ...outer, timeout: timeout ?? outer.timeout };
+    const local = unwrap(all);
+    const isRemote = REMOTE.test(local.words[0]?.value ?? '');
+    const remoteAt = isRemote ? local.words.findIndex(({ value }) => value === 'systemctl') : -1;
+    const words = local.words.slice(Math.max(0, remoteAt));
+    const lead = textOf(node).split('systemctl', 1)[0]!;
+    // A loop over machines drives another unit in each pass.
+    const loops = outer.loops.filter((loop) => !isRemote || !usesCounter(lead, loop));
+    const scope = { ...outer, loops, timeout: local.timeout ?? outer.timeout };
     const [name, ...values] = words.map(({ value }) => value);
     const body = this.functions.get(name ?? '');
     const inline = /^(?:ba|da)?sh$/.test(name ?? '')
@@ -108,19 +130,14 @@ class Walker {
 
     if (inner.callers.length > MOST_CALL_DEPTH) return;
     if (nested) return this.walk(await parseShell(nested), inner);
-    const wrappers = all.slice(0, all.length - words.length);
-    if (!body)
-      return this.add(
-        node,
-        words,
-        scope,
-        wrappers.some(({ value }) => value === 'sudo'),
-      );
+    if (name === 'shift') setArguments(scope.variables, getArguments(scope.variables).slice(Number(values[0] ?? 1)));
+    const hasSudo = all.slice(0, -words.length).some(({ value }) => /(?:^|\/)sudo$/.test(value));
+    const isSpeltOut = remoteAt > 0 && lead !== textOf(node);
+    if (!body) return this.add(node, words, scope, isSpeltOut ? lead : hasSudo ? 'sudo ' : '');
     if (scope.callers.some((caller) => caller === node)) return;
     this.entered.add(body);
-    const variables = new Map([...scope.variables].filter(([key]) => !/^\d+$/.test(key)));
-    words.slice(1).forEach((word, index) => variables.set(String(index + 1), word));
-    variables.set('@', concat(words.slice(1), ' '));
+    const variables = new Map(scope.variables);
+    setArguments(variables, words.slice(1));
     await this.walk(body, { ...inner, variables });
   }
 
@@ -128,11 +145,27 @@ class Walker {
     node: ShellNode,
     words: Traced[],
     { variables, ...scope }: Scope,
-    hasSudo = false,
+    runner = '',
   ): void {
     this.count++;
-    this.commands.push({ ...scope, node, words, hasSudo, write: writeOf(node, words, variables) });
+    this.commands.push({ ...scope, node, words, runner, write: writeOf(node, words, variables) });
   }
+}
+
+function usesCounter(text: string, { node }: ShellLoop): boolean {
+  const counter = fieldOf(node, 'variable');
+  return !!counter && new RegExp(`\\$\\{?${textOf(counter)}\\b`).test(text);
+}
+
+function getArguments(variables: Variables): Traced[] {
+  return [...variables].flatMap(([name, value]) => (/^\d+$/.test(name) ? value : []));
+}
+
+function setArguments(variables: Variables, words: Traced[]): void {
+  if (words.length === 0 && !variables.has('@')) return;
+  for (const name of [...variables.keys()]) if (/^\d+$/.test(name)) variables.delete(name);
+  words.forEach((word, index) => variables.set(String(index + 1), word));
+  variables.set('@', concat(words, ' '));
 }
 
 /** An unquoted variable, or `"$@"`, may hold several words. */
@@ -149,8 +182,9 @@ function unwrap(all: Traced[]): { words: Traced[]; timeout: Traced | null } {
   let timeout: Traced | null = null;
   while (WRAPPER.test(words[0]?.value ?? '')) {
     const [wrapper, ...rest] = words;
+    const takesValue = wrapper?.value === 'nice' ? /^-n$/ : /^-[ksu]$/;
     const first = rest.findIndex(
-      ({ value }, at) => !/^-|^\w+=/.test(value) && !/^-[ksu]$/.test(rest[at - 1]?.value ?? ''),
+      ({ value }, at) => !/^-|^\w+=/.test(value) && !takesValue.test(rest[at - 1]?.value ?? ''),
     );
     words = first < 0 ? [] : rest.slice(first);
     if (wrapper?.value !== 'timeout') continue;

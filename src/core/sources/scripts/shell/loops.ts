@@ -1,13 +1,17 @@
-import { capture, replace, untraced, type Traced } from '../traced';
+import { capture, replace, type Traced } from '../traced';
+import { countPasses, findCounter } from './counting';
 import { descendants, fieldOf, textOf, tracedOf, type ShellNode } from './tree';
 import { expand, type Variables } from './words';
 
 /** A loop, and what ends it at the latest. */
 export interface ShellLoop {
   node: ShellNode;
+  /** As `bound` gives them, for a loop that counts from the start or through bare numbers. */
   passes: number | null;
-  /** The number of words that a `for` goes through, if the script spells them out. */
-  words: number | null;
+  /** The passes that its list or its counter allows, in whatever way it counts. */
+  count: number | null;
+  /** It ends as soon as something succeeds, as one that retries or polls does. */
+  endsOnSuccess: boolean;
   deadlineSec: number | null;
   /** The number that sets `passes` or `deadlineSec`. */
   bound: Traced | null;
@@ -27,7 +31,11 @@ export function loopOf(node: ShellNode, variables: Variables): ShellLoop {
   const body = fieldOf(node, 'body');
   const header = { ...node, to: body?.from ?? node.to };
   const head = expand(tracedOf(header), variables);
-  const unbounded = { node, passes: null, words: null, deadlineSec: null, bound: null };
+  const unbounded = {
+    ...{ node, passes: null, deadlineSec: null, bound: null },
+    count: countPasses(node, variables),
+    endsOnSuccess: endsOnSuccess(node, variables),
+  };
 
   if (node.type === 'for_statement') {
     const bound = capture(head, RANGE) ?? capture(head, BRACES);
@@ -35,7 +43,7 @@ export function loopOf(node: ShellNode, variables: Variables): ShellLoop {
     const items = node.children.filter(({ field }) => field === 'value').map(textOf);
     return items.every((item) => /^\d+$/.test(item))
       ? { ...unbounded, passes: items.length }
-      : { ...unbounded, words: countWords(items, variables) };
+      : unbounded;
   }
   // Arithmetic names a variable without a dollar sign.
   const whole = replace(
@@ -53,27 +61,17 @@ export function loopOf(node: ShellNode, variables: Variables): ShellLoop {
   return passes > 0 && passes < Infinity ? { ...unbounded, passes, bound } : unbounded;
 }
 
-function countWords(items: readonly string[], variables: Variables): number | null {
-  const lists = items.map((item) => {
-    const array = /^"?\$\{(\w+)\[@\]\}"?$/.exec(item)?.[1];
-    if (array) return variables.get(array)?.value.replace(/^\(|\)$/g, '') ?? item;
-    return /^["']/.test(item) && !item.includes('$@')
-      ? 'word'
-      : expand(untraced(item), variables).value;
-  });
-  const words = lists.join(' ').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.some((word) => /^[^"']*[$*?`]/.test(word) || word.includes('[@]'))
-    ? null
-    : words.length;
-}
-
-/** Whether the loop ends as soon as something succeeds, as one that retries or polls does. */
-export function endsOnSuccess({ node }: ShellLoop): boolean {
+function endsOnSuccess(node: ShellNode, variables: Variables): boolean {
   return descendants(node, 'command').some((command) => {
     const text = textOf(command);
     if (!/^(?:break|return(?: 0)?|exit 0)$/.test(text)) return false;
-    if (/\|\|\s*$/.test(node.script.value.slice(Math.max(0, command.from - 20), command.from)))
-      return false;
+    const parent = command.parent!;
+    const guarded = parent.type === 'compound_statement' ? parent : command;
+    const before = node.script.value.slice(Math.max(0, guarded.from - 20), guarded.from);
+    if (/\|\|\s*$/.test(before) || /^if\s+!/.test(textOf(parent))) return false;
+    const isConditional = /^(?:list|if_statement)$/.test(parent.type);
+    const condition = node.script.value.slice(parent.from, command.from);
+    if (isConditional && findCounter(condition, node, variables)) return false;
     let owner = command;
     while (text === 'break' && owner.parent && !LOOP.test(owner.type)) owner = owner.parent;
     return text !== 'break' || owner === node;
@@ -84,7 +82,7 @@ export function endsOnSuccess({ node }: ShellLoop): boolean {
 export function passesWhenAllGoesWell(loop: ShellLoop, passSec: number): number {
   const condition = fieldOf(loop.node, 'condition');
   const test = condition ? textOf(condition) : '';
-  if (endsOnSuccess(loop) || /&&|\|\||^!/.test(test)) return 1;
+  if (loop.endsOnSuccess || /&&|\|\||^!/.test(test)) return 1;
   if (loop.deadlineSec !== null) return Math.ceil(loop.deadlineSec / Math.max(1, passSec));
-  return loop.passes ?? loop.words ?? (/^(?:true|:)$/.test(test) ? Infinity : 1);
+  return loop.count ?? (/^(?:true|:)$/.test(test) ? Infinity : 1);
 }
