@@ -12,7 +12,7 @@ import path from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { median } from '../../src/core/model/collections';
 import {
-  budgetOf,
+  computeBudget,
   budgetOfDump,
   diskFiles,
   predict,
@@ -104,7 +104,7 @@ describe('effective values', () => {
 
 const runs = recordings('run-').filter(({ name }) => name !== 'run-on-the-boundary');
 const budgetIn = ({ unit, root, version }) =>
-  budgetOf({ name: unit, tree: rootTree(root, diskFiles) }, { ...UPSTREAM, version });
+  computeBudget({ name: unit, tree: rootTree(root, diskFiles) }, { ...UPSTREAM, version });
 
 describe('the simulator', () => {
   it.each(runs)('$name on $version', (run) => {

@@ -65,7 +65,11 @@ function bestFirst(test: RunTest, links: Link[]): Link[] {
   );
   // Of one object's successive troubles, the test met the one that filled its wait.
   const unique = uniqueBy(ranked, ({ suspect }) => {
-    const { subjects: [subject], vague, onlyBySymptom } = suspect.fault;
+    const {
+      subjects: [subject],
+      vague,
+      onlyBySymptom,
+    } = suspect.fault;
     // A test that checks for a fault objects to every instance of it.
     return subject && !vague && !onlyBySymptom ? `${suspect.rule} ${subjectKey(subject)}` : suspect;
   });

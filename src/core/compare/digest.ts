@@ -29,7 +29,7 @@ export async function clusterComplaints(
   const nodes = new Set(countBy(everything, 'node').groups.map(({ value }) => value));
   const withoutNodes = (text: string): string =>
     text.replace(/[\w.-]+/g, (word) => (nodes.has(word) ? '<node>' : word));
-  let sampled = false;
+  let thinned = false;
 
   async function cluster(
     query: string,
@@ -37,8 +37,8 @@ export async function clusterComplaints(
   ): Promise<Cluster[]> {
     const clusters = new Map<string, Cluster>();
     const matches = await evaluate(store, parseQuery(query), signal);
-    const ids = fairSample(matches);
-    sampled ||= ids.length < sum(matches.map(({ rows }) => rows.count));
+    const ids = thinFairly(matches);
+    thinned ||= ids.length < sum(matches.map(({ rows }) => rows.count));
     for (let at = 0; at < ids.length; at += BATCH) {
       signal?.throwIfAborted();
       for (const record of await store.read(ids.slice(at, at + BATCH))) {
@@ -46,7 +46,7 @@ export async function clusterComplaints(
         const template = templateOf(withoutNodes(message));
         if (clusters.size < MAX_TEMPLATES || clusters.has(template)) {
           tally(clusters, template, message, record);
-        } else sampled = true;
+        } else thinned = true;
       }
     }
     return [...clusters.values()];
@@ -56,7 +56,7 @@ export async function clusterComplaints(
   const events = await cluster('source:event level:warning', ({ reason, message }) =>
     [reason, message].filter(Boolean).join(': '),
   );
-  return { messages, events, sampled };
+  return { messages, events, thinned };
 }
 
 function tally(
@@ -77,7 +77,7 @@ function tally(
 }
 
 /** Quiet files are read whole and come first; only the noisiest are thinned, evenly. */
-function fairSample(matches: readonly Matches[]): RecordId[] {
+function thinFairly(matches: readonly Matches[]): RecordId[] {
   const ids: RecordId[] = [];
   const quietFirst = matches.toSorted((a, b) => a.rows.count - b.rows.count);
   quietFirst.forEach(({ segment, rows }, index) => {

@@ -41,7 +41,7 @@ export function groupFailures(triages: readonly (Triage | null)[]): FailureGroup
     .map((group) => describeGroup(group, triages))
     .sort(
       (a, b) =>
-        rankOf(a) - rankOf(b) ||
+        severityRank(a) - severityRank(b) ||
         b.sightings.length - a.sightings.length ||
         (b.lastSeen ?? 0) - (a.lastSeen ?? 0),
     );
@@ -65,13 +65,13 @@ export function isFailure({ severity, explains }: Finding): boolean {
   return severity !== 'info' || explains.length > 0;
 }
 
-function rankOf({ severity }: { severity: Severity }): number {
+function severityRank({ severity }: { severity: Severity }): number {
   return SEVERITIES.indexOf(severity);
 }
 
 function describeGroup(all: Sighting[], triages: readonly (Triage | null)[]): FailureGroup {
   const { signature, rule, title, severity } = all.toSorted(
-    (a, b) => rankOf(a.finding) - rankOf(b.finding) || (b.time ?? 0) - (a.time ?? 0),
+    (a, b) => severityRank(a.finding) - severityRank(b.finding) || (b.time ?? 0) - (a.time ?? 0),
   )[0]!.finding;
   const times = all.flatMap(({ time }) => time ?? []).sort((a, b) => a - b);
   const distinct = (key: 'name' | 'platform'): string[] =>

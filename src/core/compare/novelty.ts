@@ -25,33 +25,33 @@ export function novelClusters(
   failed: readonly TestResult[],
 ): Novelty[] {
   const templates = new Set(passing.map(({ template }) => template));
-  const wordings = new Set(passing.map(wordingOf));
+  const wordings = new Set(passing.map(wordingKey));
   const unseen = clusters.filter(
     ({ template }) => !templates.has(template) && !TEST_PROGRESS.test(template),
   );
   const score = scorer(failed);
-  return [...groupBy(unseen, wordingOf)]
+  return [...groupBy(unseen, wordingKey)]
     .map(([wording, alike]) => {
-      const earliest = alike.reduce((a, b) => (timeOf(b) < timeOf(a) ? b : a));
+      const earliest = alike.reduce((a, b) => (firstSeen(b) < firstSeen(a) ? b : a));
       const count = sum(alike.map((cluster) => cluster.count));
       const novelty = { ...earliest, count, familiar: wordings.has(wording) };
       return { novelty, score: score(novelty) };
     })
-    .sort((a, b) => b.score - a.score || timeOf(a.novelty) - timeOf(b.novelty))
+    .sort((a, b) => b.score - a.score || firstSeen(a.novelty) - firstSeen(b.novelty))
     .map(({ novelty }) => novelty);
 }
 
 /** A template without its names: words that hold a digit, a dash, a dot or a slash. */
-function wordingOf({ template }: Cluster): string {
+function wordingKey({ template }: Cluster): string {
   return template.replace(/[\w<>./-]+/g, (word) => (/[\d<>_/-]|\.\w/.test(word) ? '*' : word));
 }
 
-function timeOf({ first }: Cluster): number {
+function firstSeen({ first }: Cluster): number {
   return first.time ?? Number.MAX_VALUE;
 }
 
 function scorer(failed: readonly TestResult[]): (novelty: Novelty) => number {
-  const failureWords = new Set(failed.flatMap(({ failure }) => wordsOf(failure ?? '')));
+  const failureWords = new Set(failed.flatMap(({ failure }) => splitWords(failure ?? '')));
   const windows = failed.flatMap(({ start, end }) =>
     start === null || end === null ? [] : { start, end: end + WINDOW_SLACK_MS },
   );
@@ -62,7 +62,7 @@ function scorer(failed: readonly TestResult[]): (novelty: Novelty) => number {
     return windows.every(({ end }) => time > end) ? -2 : 0;
   };
   return ({ template, level, familiar, first }) => {
-    const shared = new Set(wordsOf(template).filter((word) => failureWords.has(word))).size;
+    const shared = new Set(splitWords(template).filter((word) => failureWords.has(word))).size;
     const isEcho = failed.some(({ failure }) => failure?.includes(first.message));
     const weight = (level && LEVEL_WEIGHTS[level]) || UNLEVELLED_WEIGHT;
     const relevance = RUNNER_TALK.test(template) ? -5 : isEcho ? -1 : Math.min(shared, 3) * 0.5;
@@ -70,7 +70,7 @@ function scorer(failed: readonly TestResult[]): (novelty: Novelty) => number {
   };
 }
 
-function wordsOf(text: string): string[] {
+function splitWords(text: string): string[] {
   const words =
     text
       .slice(0, 2000)

@@ -57,11 +57,12 @@ export async function comparedRun(
 export function compareWithPassing(run: ComparedRun, passing: ComparedRun): Difference {
   const tests = changedTests(run.triage.tests, passing.triage.tests);
   const failed = tests.map(({ test }) => test).filter(({ status }) => status === 'failed');
-  const keyOf = ({ signature, severity }: Finding): string => `${signature} ${severity}`;
+  const comparisonKey = ({ signature, severity }: Finding): string => `${signature} ${severity}`;
   // A warning that has become an error is new; an error that has become a warning is not.
-  const seen = new Set(passing.triage.findings.map(keyOf));
+  const seen = new Set(passing.triage.findings.map(comparisonKey));
   const isNew = (finding: Finding): boolean =>
-    !seen.has(keyOf(finding)) && !seen.has(keyOf({ ...finding, severity: 'error' }));
+    !seen.has(comparisonKey(finding)) &&
+    !seen.has(comparisonKey({ ...finding, severity: 'error' }));
   return {
     tests,
     // That no rule knows a failure is why the user is here, and no news.
@@ -71,7 +72,7 @@ export function compareWithPassing(run: ComparedRun, passing: ComparedRun): Diff
     messages: novelClusters(run.digest.messages, passing.digest.messages, failed),
     events: novelClusters(run.digest.events, passing.digest.events, failed),
     latency: movedRows(run.digest.latency, passing.digest.latency),
-    caveats: caveatsOf(run, passing),
+    caveats: listCaveats(run, passing),
   };
 }
 
@@ -88,16 +89,16 @@ function changedTests(tests: readonly TestResult[], passing: readonly TestResult
 }
 
 function movedRows(rows: Digest['latency'], passing: Digest['latency']): LatencyMove[] {
-  const callOf = (row: Record<string, Json>): string => {
+  const callName = (row: Record<string, Json>): string => {
     const [verb, resource, subresource, scope] = LATENCY_LABELS.map((label) => row[label]);
     const target = [resource, subresource].filter(Boolean).join('/');
     return [verb, target, scope && `(${String(scope)})`].filter(Boolean).join(' ');
   };
-  const earlier = new Map(passing.map((row) => [callOf(row), row.perc99Sec]));
+  const earlier = new Map(passing.map((row) => [callName(row), row.perc99Sec]));
   const distance = (move: LatencyMove): number => move.perc99Sec - move.beforeSec;
   return rows
     .flatMap((row) => {
-      const call = callOf(row);
+      const call = callName(row);
       const [perc99Sec, beforeSec] = [row.perc99Sec, earlier.get(call)];
       if (typeof perc99Sec !== 'number' || typeof beforeSec !== 'number') return [];
       const thresholdSec = typeof row.thresholdSec === 'number' ? row.thresholdSec : null;
@@ -110,7 +111,7 @@ function movedRows(rows: Digest['latency'], passing: Digest['latency']): Latency
     .sort((a, b) => distance(b) - distance(a));
 }
 
-function caveatsOf(run: ComparedRun, passing: ComparedRun): string[] {
+function listCaveats(run: ComparedRun, passing: ComparedRun): string[] {
   const { tests, job, records } = passing.triage;
   const failed = tests.filter((test) => test.status === 'failed' && !test.informing).length;
   const lacks = (source: 'log' | 'journal' | 'event'): boolean =>
@@ -124,7 +125,7 @@ function caveatsOf(run: ComparedRun, passing: ComparedRun): string[] {
     ...(['log', 'journal', 'event'] as const).map(
       (source) => lacks(source) && `The passing run holds no ${source}s, so all in them looks new.`,
     ),
-    (run.digest.sampled || passing.digest.sampled) &&
-      'The noisiest logs were sampled: counts are low, and a rare message may be missed or look new.',
+    (run.digest.thinned || passing.digest.thinned) &&
+      'The noisiest logs were thinned: counts are low, and a rare message may be missed or look new.',
   ].flatMap((caveat) => caveat || []);
 }

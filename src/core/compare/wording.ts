@@ -28,7 +28,7 @@ export interface DifferenceRow {
 export const NO_DIFFERENCE = 'Nothing is new: the passing run has all that this run complains of.';
 
 /** The sections that hold anything: newly failed tests, new findings, new errors, then the rest. */
-export function sectionsOf({
+export function listSections({
   tests,
   findings,
   messages,

@@ -19,5 +19,5 @@ export interface Digest {
   events: Cluster[];
   latency: Record<string, Json>[];
   /** There were too many records or templates, so only some were read. */
-  sampled: boolean;
+  thinned: boolean;
 }

@@ -6,7 +6,7 @@ import { findLogins } from './masking/logins';
 import { MASK, maskSpans, type Span } from './masking/mask';
 import { findNamedValues } from './masking/named-values';
 import { maskSecretBodies } from './masking/secret-bodies';
-import { isSecretValue, sensitivityOf } from './masking/sensitive-names';
+import { isSecretValue, rateName } from './masking/sensitive-names';
 import { findTokens } from './masking/tokens';
 
 const SHORTEST_SECRET = 6;
@@ -112,7 +112,7 @@ function isMaskedMap(data: unknown): boolean {
 
 function isCredential(name: string, value: unknown): boolean {
   if (typeof value !== 'string' && typeof value !== 'number') return false;
-  const sensitivity = name.length <= 253 && sensitivityOf(name);
+  const sensitivity = name.length <= 253 && rateName(name);
   if (!sensitivity || (sensitivity.hasSuffix && /[/ -]/.test(name))) return false;
   if (typeof value === 'number') return sensitivity.holds === 'credential' && value > 999;
   return isSecretValue(sensitivity, value);

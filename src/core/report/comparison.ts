@@ -1,7 +1,7 @@
 import type { FailureGroup } from '../compare/groups';
 import type { Novelty } from '../compare/novelty';
 import type { Difference } from '../compare/passing';
-import { NO_DIFFERENCE, describeGroups, describeSeen, sectionsOf } from '../compare/wording';
+import { NO_DIFFERENCE, describeGroups, describeSeen, listSections } from '../compare/wording';
 import type { Job } from '../model/files';
 import { formatCount, plural, shorten } from '../model/text';
 import { toIso } from '../model/time';
@@ -88,7 +88,7 @@ export function comparisonText({ runs, groups, passing }: Comparison, style: Tex
     if (!difference || !passing) continue;
     page.heading(`What ${name} has that ${passing.name} lacks`);
     for (const caveat of difference.caveats) page.add('', caveat, 'yellow');
-    const sections = sectionsOf(difference);
+    const sections = listSections(difference);
     if (sections.length === 0) page.add('', NO_DIFFERENCE);
     for (const { title, rows } of sections) {
       page.heading(`${title} (${formatCount(rows.length)})`);
@@ -132,7 +132,7 @@ export function comparisonMarkdown(
   const blocks: string[] = [];
   for (const { name, difference } of runs.slice(0, LIMITS.markdownRuns)) {
     if (!difference || !passing) continue;
-    const sections = sectionsOf(difference);
+    const sections = listSections(difference);
     blocks.push(`### What ${text.code(name)} has that ${text.code(passing.name)} lacks`);
     blocks.push(...difference.caveats, ...(sections.length === 0 ? [NO_DIFFERENCE] : []));
     for (const { title, rows } of sections) {

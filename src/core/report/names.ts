@@ -21,13 +21,13 @@ export async function namesIn(
   triage: Triage,
   ...quoted: unknown[]
 ): Promise<Names> {
-  const valuesOf = async (field: string, query = ''): Promise<string[]> =>
+  const listValues = async (field: string, query = ''): Promise<string[]> =>
     (await run.countBy({ query, field })).groups.flatMap(({ value }) => value ?? []);
   const hosts = new Set([
-    ...(await valuesOf('node')),
-    ...(await valuesOf('name', 'kind:Node OR resource:nodes')),
+    ...(await listValues('node')),
+    ...(await listValues('name', 'kind:Node OR resource:nodes')),
   ]);
-  const users = new Set(await valuesOf('user'));
+  const users = new Set(await listValues('user'));
   for (const user of users) {
     if (user.startsWith('system:node:')) hosts.add(user.slice('system:node:'.length));
   }

@@ -49,23 +49,23 @@ export function parseSignatures(text: string): SignatureFile {
     prettyErrors: false,
   });
   const file: SignatureFile = { signatures: [], problems: [] };
-  const rangeOf = ([from = 0, to = 0]: readonly number[]): TextRange => {
+  const locateNode = ([from = 0, to = 0]: readonly number[]): TextRange => {
     const start = lineCounter.linePos(from);
     const end = lineCounter.linePos(to);
     return { line: start.line, column: start.col, endLine: end.line, endColumn: end.col };
   };
-  const rangeOfNode = (node: unknown): TextRange => rangeOf((isNode(node) && node.range) || []);
+  const rangeOfNode = (node: unknown): TextRange => locateNode((isNode(node) && node.range) || []);
   const report: Report = (node, message, severity = 'error') =>
     void file.problems.push({ ...rangeOfNode(node), message, severity });
 
   const [broken] = document.errors;
   if (broken) {
     const message = `Not valid YAML, so no signature is used: ${broken.message}.`;
-    file.problems.push({ ...rangeOf(broken.pos), message, severity: 'error' });
+    file.problems.push({ ...locateNode(broken.pos), message, severity: 'error' });
     return file;
   }
   const names = new Set<string>();
-  for (const entry of entriesOf(document.contents, report)) {
+  for (const entry of listEntries(document.contents, report)) {
     if (!isMap(entry)) {
       report(entry, 'A signature needs a "name" and a "query".');
       continue;
@@ -80,7 +80,7 @@ export function parseSignatures(text: string): SignatureFile {
   return file;
 }
 
-function entriesOf(root: unknown, report: Report): unknown[] {
+function listEntries(root: unknown, report: Report): unknown[] {
   if (root === null || (isScalar(root) && root.value === null)) return [];
   if (!isMap(root)) {
     report(root, 'The file must hold "version: 1" and a "signatures" list.');

@@ -45,7 +45,7 @@ export async function matchSignature(
     facts: { name, matches: count, owner, link },
     evidence: uniqueBy(
       [
-        ...records.map((record, index) => cite(record, labelOf(record, index, records))),
+        ...records.map((record, index) => cite(record, labelMatch(record, index, records))),
         ...quoting.slice(0, CITED).map(citeFailure),
       ],
       ({ file, line }) => `${file}:${line}`,
@@ -60,7 +60,7 @@ export async function matchSignature(
             level: 'medium',
             reason: 'The signature matches, but not the failure of any test.',
           },
-    range: spanning([...groups.map(({ range }) => range), ...(total ? [] : quoting.map(spanOf))]),
+    range: spanning([...groups.map(({ range }) => range), ...(total ? [] : quoting.map(testSpan))]),
     nextSteps: [advice?.trim(), owner && `Tell ${owner}.`, link && `See ${link}`].flatMap(
       (step) => step || [],
     ),
@@ -129,7 +129,7 @@ function isTextOnly(condition: Condition): boolean {
   return (condition.kind === 'all' || condition.kind === 'any') && condition.of.every(isTextOnly);
 }
 
-function labelOf(record: FullRecord, index: number, cited: readonly FullRecord[]): string {
+function labelMatch(record: FullRecord, index: number, cited: readonly FullRecord[]): string {
   if (cited.length === 1) return 'The only match';
   if (index === 0) return 'The first match';
   return record === cited.at(-1) ? 'The last match' : 'Another match';
@@ -140,6 +140,6 @@ function citeFailure(test: TestResult): Evidence {
   return cite({ file, line, time: test.end, message: test.reason?.text }, 'A test fails this way');
 }
 
-function spanOf({ start, end }: TestResult): TimeRange | null {
+function testSpan({ start, end }: TestResult): TimeRange | null {
   return start === null || end === null ? null : { from: start, to: end };
 }

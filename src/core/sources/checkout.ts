@@ -76,7 +76,7 @@ export class Checkout {
       // One workspace folder can lie inside another.
       if (seen.has(absolute) || files.length > MAX_FILES) continue;
       if (seen.add(absolute).size % CALLS_BETWEEN_PAUSES === 0) await breathe();
-      for (const entry of entriesOf(absolute)) {
+      for (const entry of listEntries(absolute)) {
         const found = { root, file: folder ? `${folder}/${entry.name}` : entry.name };
         if (entry.isFile()) files.push(found);
         else if (!entry.isDirectory() || SKIPPED.has(entry.name)) continue;
@@ -97,7 +97,7 @@ export class FileCache<Value> {
   async get(source: SourceFile): Promise<Value> {
     if (++this.calls % CALLS_BETWEEN_PAUSES === 0) await breathe();
     const absolute = path.join(source.root, source.file);
-    const stamp = stampOf(absolute);
+    const stamp = readStamp(absolute);
     const known = this.entries.get(absolute);
     if (known?.stamp === stamp) return known.value;
     const value = await this.derive(readSource(source));
@@ -117,7 +117,7 @@ export function readSource({ root, file }: SourceFile): string {
   }
 }
 
-export function placeOf({ root, file }: SourceFile, range: TextRange): SourcePlace {
+export function toPlace({ root, file }: SourceFile, range: TextRange): SourcePlace {
   const { line, column, endLine, endColumn } = range;
   return { root, file, line, column, endLine, endColumn };
 }
@@ -164,7 +164,7 @@ export function withoutCopies<Item>(
   return items.filter((item) => roots.get(sourceOf(item).file) === sourceOf(item).root);
 }
 
-function entriesOf(folder: string): Dirent[] {
+function listEntries(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
@@ -172,7 +172,7 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-function stampOf(file: string): string {
+function readStamp(file: string): string {
   try {
     const { mtimeMs, size } = statSync(file);
     return `${mtimeMs} ${size}`;

@@ -1,7 +1,7 @@
 import type { SourceMark } from '../model/places';
 import type { TestResult } from '../model/tests';
 import { isLibrary } from '../tests/cited-sources';
-import { commonEnding, lineRange, pathParts, placeOf, readSource, type Checkout } from './checkout';
+import { commonEnding, lineRange, pathParts, toPlace, readSource, type Checkout } from './checkout';
 
 /** The first line in a failure's stack that is the workspace's own code. */
 export function locateFrame(checkout: Checkout, test: TestResult): SourceMark[] {
@@ -14,7 +14,7 @@ export function locateFrame(checkout: Checkout, test: TestResult): SourceMark[] 
     const range = source && lineRange(readSource(source), line);
     if (!range || range.endColumn === range.column) continue;
     const message = test.reason ? `Failed here: ${test.reason.text}` : 'Failed here';
-    return [{ ...placeOf(source, range), kind: 'frame', message }];
+    return [{ ...toPlace(source, range), kind: 'frame', message }];
   }
   return [];
 }

@@ -35,7 +35,7 @@ export async function locateTests(
 ): Promise<Record<string, SourcePlace>> {
   if (tests.length === 0) return {};
   const definitions = await define(workspace, tests);
-  const checkout = await searchOf(workspace).checkout;
+  const checkout = await currentSearch(workspace).checkout;
   const places: Record<string, SourcePlace> = {};
   for (const test of tests) {
     const place = definitions.get(test)?.place ?? (await locateLoadTest(checkout, test, tests));
@@ -69,7 +69,7 @@ export async function locateHints(
     ...subjects.values(),
     ...findings.flatMap(testsNear),
   ]);
-  const checkout = await searchOf(workspace).checkout;
+  const checkout = await currentSearch(workspace).checkout;
   const literals = findLiterals(
     checkout,
     hints.flatMap((hint) => (hint.kind === 'literal' ? hint.text : [])),
@@ -77,7 +77,7 @@ export async function locateHints(
 
   const forest = new Forest(checkout);
 
-  const marksOf = async (hint: SourceHint, finding: Finding): Promise<SourceMark[]> => {
+  const markHint = async (hint: SourceHint, finding: Finding): Promise<SourceMark[]> => {
     const test = subjects.get(hint);
     const definition = test && definitions.get(test);
     const at = (place: SourcePlace | undefined): SourceMark[] =>
@@ -115,7 +115,7 @@ export async function locateHints(
   try {
     for (const finding of findings) {
       const found: SourceMark[][] = [];
-      for (const hint of finding.hints) found.push(await marksOf(hint, finding));
+      for (const hint of finding.hints) found.push(await markHint(hint, finding));
       const frames = finding.explains
         .slice(0, MAX_FRAMES)
         .flatMap((id) => testsById.get(id) ?? [])
@@ -148,7 +148,7 @@ export function withMarks(finding: Finding, sources: SourceMark[]): Finding {
   return { ...finding, sources, unknowns: [...finding.unknowns, missing] };
 }
 
-function searchOf(workspace: Workspace): Search {
+function currentSearch(workspace: Workspace): Search {
   const search = searches.get(workspace) ?? {
     checkout: Checkout.open(workspace.roots),
     definitions: new Map(),
@@ -161,7 +161,7 @@ async function define(
   workspace: Workspace,
   tests: readonly Sought[],
 ): Promise<Search['definitions']> {
-  const { checkout, definitions } = searchOf(workspace);
+  const { checkout, definitions } = currentSearch(workspace);
   const fresh = [...new Set(tests)].filter((test) => !definitions.has(test));
   const found = await findDefinitions(await checkout, fresh);
   for (const test of fresh) definitions.set(test, found.get(test));

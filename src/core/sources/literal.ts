@@ -1,6 +1,6 @@
 import type { SourcePlace } from '../model/places';
 import { escapeRegExp } from '../model/text';
-import { type Checkout, isSameFile, placeOf, readSource, withoutCopies } from './checkout';
+import { type Checkout, isSameFile, toPlace, readSource, withoutCopies } from './checkout';
 import { type Definition, holdsLine } from './definitions/definition';
 
 const SEARCHED = /\.(?:ya?ml|json|tpl|tmpl|j2|jsonnet|go|py|sh|bash|bats)$|(?:^|\/)Makefile$/;
@@ -28,7 +28,7 @@ export function findLiterals(
       for (const { 0: found, index } of content.matchAll(token)) {
         const [line, column] = [row + 1, index + 1];
         const range = { line, column, endLine: line, endColumn: column + found.length };
-        places.get(found)?.push(placeOf(source, range));
+        places.get(found)?.push(toPlace(source, range));
       }
     }
   }

@@ -7,7 +7,7 @@ import {
   lineRange,
   onlyBest,
   withoutCopies,
-  placeOf,
+  toPlace,
   readSource,
 } from './checkout';
 import type { SourceFile } from './checkout';
@@ -27,8 +27,8 @@ const measurements = new FileCache((text) => {
     const identifier = IDENTIFIER.exec(line)?.[1];
     const action = ACTION.exec(line)?.[1];
     const last = found.at(-1);
-    if (identifier) found.push({ identifier: valueOf(identifier), action: null, line: row + 1 });
-    else if (action && last) last.action ??= valueOf(action);
+    if (identifier) found.push({ identifier: readValue(identifier), action: null, line: row + 1 });
+    else if (action && last) last.action ??= readValue(action);
   }
   return structuredClone(found);
 });
@@ -60,7 +60,7 @@ export async function locateMeasurement(
     withoutCopies(candidates, ({ source }) => source),
     ({ score }) => score,
   );
-  return found && placeOf(found.source, lineRange(readSource(found.source), found.line));
+  return found && toPlace(found.source, lineRange(readSource(found.source), found.line));
 }
 
 /** ClusterLoader2 reports `NAME overall (CONFIG)`, and each step as `NAME: STEP[ - IDENTIFIER]`. */
@@ -81,7 +81,7 @@ export async function locateLoadTest(
   if (!source) return undefined;
   const text = readSource(source);
   const named = text.split('\n').findIndex((line) => line.startsWith('name:'));
-  return placeOf(source, lineRange(text, Math.max(0, named) + 1));
+  return toPlace(source, lineRange(text, Math.max(0, named) + 1));
 }
 
 /** The paths of modules, at any depth, are relative to the top config's folder. */
@@ -98,7 +98,7 @@ function withModules(checkout: Checkout, config: SourceFile): SourceFile[] {
   return [...sources];
 }
 
-function valueOf(text: string): string {
+function readValue(text: string): string {
   const value = text.slice(0, 400).replace(/\{\{.*?\}\}/g, HOLE);
   return (value.split(' #', 1)[0] ?? '').trim().replace(/^["']|["']$/g, '');
 }

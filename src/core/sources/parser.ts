@@ -32,7 +32,7 @@ export async function parse(language: Language, text: string): Promise<Tree> {
   return tree;
 }
 
-export function rangeOf({ startPosition: start, endPosition: end }: SyntaxNode): TextRange {
+export function nodeRange({ startPosition: start, endPosition: end }: SyntaxNode): TextRange {
   return {
     line: start.row + 1,
     column: start.column + 1,
@@ -42,17 +42,17 @@ export function rangeOf({ startPosition: start, endPosition: end }: SyntaxNode):
 }
 
 /** Named children, without comments. */
-export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
+export function listChildren(node: SyntaxNode | null | undefined): SyntaxNode[] {
   const children = node?.namedChildren ?? [];
   return children.filter((child): child is SyntaxNode => !!child && child.type !== 'comment');
 }
 
-export function descendantsOf(node: SyntaxNode, ...types: string[]): SyntaxNode[] {
+export function listDescendants(node: SyntaxNode, ...types: string[]): SyntaxNode[] {
   return node.descendantsOfType(types).filter((found) => found !== null);
 }
 
 /** Nearest first. */
-export function ancestorsOf(node: SyntaxNode): SyntaxNode[] {
+export function listAncestors(node: SyntaxNode): SyntaxNode[] {
   const ancestors: SyntaxNode[] = [];
   for (let above = node.parent; above; above = above.parent) ancestors.push(above);
   return ancestors;

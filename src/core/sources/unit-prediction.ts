@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { SourceHint, SourcePlace } from '../model/places';
 import {
-  budgetOf,
+  computeBudget,
   describeCycle,
   describeVerdict,
   diskFiles,
@@ -18,7 +18,7 @@ export function withPrediction(
 ): string {
   const unit = unitOfFile(path.join(root, file), { root, files: diskFiles, installPaths });
   if (!unit) return message;
-  const budgets = profilesNamed(profile ? [profile] : []).map((each) => budgetOf(unit, each));
+  const budgets = profilesNamed(profile ? [profile] : []).map((each) => computeBudget(unit, each));
   const predictions = perProfile(budgets, ({ modes }) => {
     const outcome = modes.find((each) => each.mode === mode);
     return outcome

@@ -5,7 +5,7 @@ import {
   onlyBest,
   withoutCopies,
   pathParts,
-  placeOf,
+  toPlace,
   readSource,
 } from './checkout';
 import type { SourceFile } from './checkout';
@@ -40,7 +40,7 @@ export function locateUnit(
     const text = readSource(source);
     const lines = text.split('\n');
     const rows = ANCHORS.map((anchor) => lines.findLastIndex((line) => anchor.test(line)));
-    return placeOf(source, lineRange(text, (rows.find((row) => row >= 0) ?? 0) + 1));
+    return toPlace(source, lineRange(text, (rows.find((row) => row >= 0) ?? 0) + 1));
   }
   return undefined;
 }

@@ -1,9 +1,9 @@
 import { uniqueBy } from '../model/collections';
-import { budgetOf, type Budget } from './budget';
+import { computeBudget, type Budget } from './budget';
 import { diagnose } from './diagnostics';
 import type { UnitDiagnostic } from './diagnostics/diagnostic';
 import { KEYS } from './keys';
-import { filesOf, parseTreeFile, type UnitFile } from './load';
+import { listFiles, parseTreeFile, type UnitFile } from './load';
 import type { Profile } from './profiles';
 import { isComment } from './syntax';
 import { listedTree } from './tree';
@@ -28,7 +28,7 @@ const OWN_SECTION =
 
 export function analyseUnit(source: UnitSource, options: AnalysisOptions): Analysis {
   return analyseBudgets(
-    options.profiles.map((profile) => budgetOf(source, profile)),
+    options.profiles.map((profile) => computeBudget(source, profile)),
     options,
   );
 }
@@ -57,7 +57,7 @@ export function analyseBudgets(
   budgets: Budget[],
   options: Pick<AnalysisOptions, 'ignoredCodes'>,
 ): Analysis {
-  const read = budgets.flatMap((budget) => [...filesOf(budget), ...budget.managerFiles]);
+  const read = budgets.flatMap((budget) => [...listFiles(budget), ...budget.managerFiles]);
   const files = uniqueBy(
     read.filter(({ file }) => file !== null),
     ({ path }) => path,

@@ -127,7 +127,7 @@ function runUntilEnd(settings: Settings, behaviour: Behaviour): Ending {
 function readyAfter(settings: Settings, { readyAfterSec = Infinity, exit }: Behaviour): number {
   if (!awaitsReadiness(settings)) return 0;
   const cleanExitSec =
-    exit && resultOf(settings, exit.status) === 'success' ? exit.afterSec : Infinity;
+    exit && attemptResult(settings, exit.status) === 'success' ? exit.afterSec : Infinity;
   if (settings.Type === 'oneshot') return cleanExitSec;
   return settings.Type === 'forking' ? Math.min(readyAfterSec, cleanExitSec) : readyAfterSec;
 }
@@ -138,7 +138,7 @@ function exited(
   phases: Phase[],
   startedAfterSec: number | null,
 ): Ending {
-  const result = resultOf(settings, status);
+  const result = attemptResult(settings, status);
   const clean = result === 'success' && startedAfterSec !== null;
   const remains = clean && settings.RemainAfterExit;
   return {
@@ -151,7 +151,7 @@ function exited(
   };
 }
 
-function resultOf(settings: Settings, status: number | string): Result {
+function attemptResult(settings: Settings, status: number | string): Result {
   const ignored = settings.ExecStart.every((command) => /^[@:+!|]*-/.test(command));
   if (status === 0 || ignored || settings.SuccessExitStatus.includes(String(status)))
     return 'success';

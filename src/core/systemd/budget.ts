@@ -1,6 +1,6 @@
 import { effectiveSettings, type Effective } from './effective';
 import { loadUnit, type LoadedUnit } from './load';
-import { loadStateOf, type LoadState } from './load-state';
+import { judgeLoadState, type LoadState } from './load-state';
 import { predictModes, type ModeOutcome } from './modes';
 import { isService } from './names';
 import type { Profile } from './profiles';
@@ -19,7 +19,7 @@ export interface Budget extends LoadedUnit, Effective, LoadState {
 
 const ENDLESS_WINDOW_SINCE = 247;
 
-export function budgetOf(source: UnitSource, profile: Profile): Budget {
+export function computeBudget(source: UnitSource, profile: Profile): Budget {
   return budgetOfFiles(loadUnit(source.name, source.tree, profile), profile);
 }
 
@@ -31,7 +31,7 @@ export function budgetOfFiles(unit: LoadedUnit, profile: Profile, knownState?: L
   if (settings.StartLimitIntervalSec === Infinity && profile.version < ENDLESS_WINDOW_SINCE) {
     settings.StartLimitIntervalSec = 0;
   }
-  const state = knownState ?? loadStateOf(unit, effective, profile);
+  const state = knownState ?? judgeLoadState(unit, effective, profile);
   return {
     ...unit,
     ...effective,

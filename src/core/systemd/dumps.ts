@@ -51,9 +51,9 @@ export function budgetOfDump(dump: UnitDump, file: string, profile: Profile): Bu
     // `systemctl cat` prints the distribution's drop-ins too.
     if (dump.kind === 'cat')
       return budgetOfFiles({ ...unit, fragment: first, dropIns: rest }, profile);
-    const nameOf = ({ path }: UnitFile): string => posix.basename(path);
-    const dropIns = uniqueBy([...(dump.kind === 'file' ? rest : files), ...shipped], nameOf);
-    dropIns.sort((a, b) => compareDropInNames(nameOf(a), nameOf(b)));
+    const readName = ({ path }: UnitFile): string => posix.basename(path);
+    const dropIns = uniqueBy([...(dump.kind === 'file' ? rest : files), ...shipped], readName);
+    dropIns.sort((a, b) => compareDropInNames(readName(a), readName(b)));
     return budgetOfFiles(
       { ...unit, fragment: dump.kind === 'file' ? first : null, dropIns },
       profile,
@@ -69,7 +69,7 @@ export function budgetOfDump(dump: UnitDump, file: string, profile: Profile): Bu
   };
   return budgetOfFiles(
     { ...unit, fragment, dropIns },
-    { ...profile, version: versionOf(shown, profile) },
+    { ...profile, version: readVersion(shown, profile) },
     state,
   );
 }
@@ -145,7 +145,7 @@ function impliedCommand({ lines }: UnitFile): Directive {
 }
 
 /** The properties tell on which side of the restart rework the machine was. */
-function versionOf(shown: Map<string, string>, { version }: Profile): number {
+function readVersion(shown: Map<string, string>, { version }: Profile): number {
   if (shown.has('RestartMode') || shown.has('RestartSteps'))
     return Math.max(version, RESTART_REWORK_VERSION);
   const isComplete = shown.has('Names') && shown.has('GuessMainPID');

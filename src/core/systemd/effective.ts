@@ -1,5 +1,5 @@
-import { isPlaceholder, keyOf } from './keys';
-import { filesOf, type LoadedUnit, type UnitFile } from './load';
+import { isPlaceholder, findKey } from './keys';
+import { listFiles, type LoadedUnit, type UnitFile } from './load';
 import type { Profile } from './profiles';
 import { builtInSettings, type SettingName, type Settings, type SettingValue } from './settings';
 import type { Directive } from './syntax';
@@ -31,7 +31,7 @@ const EXEC_FOR_CREDENTIALS_SINCE = 257;
 export function effectiveSettings(unit: LoadedUnit, profile: Profile): Effective {
   const defaults = builtInSettings(profile.timeoutSec);
   const manager = readAssignments(unit.managerFiles, profile, ['Manager']);
-  const own = readAssignments(filesOf(unit), profile, ['Unit', 'Service']);
+  const own = readAssignments(listFiles(unit), profile, ['Unit', 'Service']);
 
   const values: Record<SettingName, SettingValue> = { ...defaults };
   const origins: Effective['origins'] = {};
@@ -71,7 +71,7 @@ function readAssignments(
   const placeholders: Origin[] = [];
   for (const file of files) {
     for (const directive of file.directives) {
-      const key = keyOf(directive);
+      const key = findKey(directive);
       if (!key || key.since > profile.version || !sections.includes(directive.section ?? ''))
         continue;
       const value = key.type.parse(directive.value);
@@ -88,7 +88,7 @@ function readAssignments(
 function impliedType(settings: Settings, unit: LoadedUnit, profile: Profile): string {
   if (settings.BusName) return 'dbus';
   if (settings.ExecStart.length === 0) return 'oneshot';
-  const hasCredentials = filesOf(unit).some((file) =>
+  const hasCredentials = listFiles(unit).some((file) =>
     file.directives.some(({ key, value }) => value && CREDENTIAL_KEY.test(key)),
   );
   return hasCredentials && profile.version >= EXEC_FOR_CREDENTIALS_SINCE ? 'exec' : 'simple';

@@ -30,9 +30,9 @@ export {
 } from './profiles';
 
 // Its settings, each with its origin, and the verdict on each failure mode.
-export { budgetOf, type Budget } from './budget';
+export { computeBudget, type Budget } from './budget';
 export type { UnitFile } from './load';
-export { keyOf } from './keys';
+export { findKey } from './keys';
 export { RESTART_REWORK_VERSION, type SettingName, type Settings } from './settings';
 export { parseUnitFile, type Directive } from './syntax';
 export { parseTimeSpan } from './timespan';

@@ -61,7 +61,7 @@ const statuses: ValueType = {
       ? words(value).map((word) => String(EXIT_STATUSES.get(word) ?? word.replace(/^SIG/, '')))
       : null,
 };
-const failureMode = oneOf('terminate abort kill');
+const failureMode = enumerated('terminate abort kill');
 
 const UNIT = ['Unit'];
 const SERVICE = ['Service'];
@@ -75,23 +75,23 @@ export const KEYS: ReadonlyMap<string, Key> = new Map([
   key('StartLimitAction', EITHER, text),
   key('SuccessAction', UNIT, text),
   key('OnFailure', UNIT, units),
-  key('Type', SERVICE, oneOf('simple exec forking oneshot dbus notify notify-reload idle')),
+  key('Type', SERVICE, enumerated('simple exec forking oneshot dbus notify notify-reload idle')),
   key(
     'Restart',
     SERVICE,
-    oneOf('no always on-success on-failure on-abnormal on-abort on-watchdog'),
+    enumerated('no always on-success on-failure on-abnormal on-abort on-watchdog'),
   ),
   key('RestartSec', SERVICE, time),
   key('RestartSteps', SERVICE, count, RESTART_REWORK_VERSION),
   key('RestartMaxDelaySec', SERVICE, time, RESTART_REWORK_VERSION),
-  key('RestartMode', SERVICE, oneOf('normal direct debug'), RESTART_REWORK_VERSION),
+  key('RestartMode', SERVICE, enumerated('normal direct debug'), RESTART_REWORK_VERSION),
   alias('TimeoutSec', SERVICE, timeout, 'TimeoutStartSec', 'TimeoutStopSec'),
   key('TimeoutStartSec', SERVICE, timeout),
   key('TimeoutStopSec', SERVICE, timeout),
   key('TimeoutAbortSec', SERVICE, unsettableTime, 243),
   key('TimeoutStartFailureMode', SERVICE, failureMode, 246),
   key('TimeoutStopFailureMode', SERVICE, failureMode, 246),
-  key('KillMode', SERVICE, oneOf('control-group mixed process none', { emptyUnsets: true })),
+  key('KillMode', SERVICE, enumerated('control-group mixed process none', { emptyUnsets: true })),
   key('KillSignal', SERVICE, signal),
   key('WatchdogSignal', SERVICE, signal, 240),
   key('SendSIGKILL', SERVICE, flag),
@@ -118,7 +118,7 @@ export const KEYS: ReadonlyMap<string, Key> = new Map([
 ]);
 
 /** The key of a directive that stands in a section where systemd looks for it. */
-export function keyOf(directive: Directive): Key | undefined {
+export function findKey(directive: Directive): Key | undefined {
   const known = KEYS.get(directive.key);
   return known?.sections.includes(directive.section ?? '') ? known : undefined;
 }
@@ -141,7 +141,7 @@ function alias(
   return [name, { sets, sections, since: 0, type }];
 }
 
-function oneOf(names: string, { emptyUnsets = false } = {}): ValueType {
+function enumerated(names: string, { emptyUnsets = false } = {}): ValueType {
   const choices = words(names);
   return {
     kind: 'choice',

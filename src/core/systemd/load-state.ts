@@ -11,14 +11,18 @@ export interface LoadState {
 
 const ONESHOT_RESTARTS_SINCE = 244;
 
-export function loadStateOf(unit: LoadedUnit, effective: Effective, profile: Profile): LoadState {
+export function judgeLoadState(
+  unit: LoadedUnit,
+  effective: Effective,
+  profile: Profile,
+): LoadState {
   if (!unit.fragment) return { loadState: 'not-found' };
   if (unit.fragment.text === '') return { loadState: 'masked' };
-  const refusal = isService(unit.name) ? refusalOf(effective, profile) : undefined;
+  const refusal = isService(unit.name) ? findRefusal(effective, profile) : undefined;
   return refusal ? { loadState: 'bad-setting', refusal } : { loadState: 'loaded' };
 }
 
-function refusalOf({ settings, origins }: Effective, profile: Profile): LoadState['refusal'] {
+function findRefusal({ settings, origins }: Effective, profile: Profile): LoadState['refusal'] {
   const { Type, Restart, ExecStart } = settings;
   if (ExecStart.length === 0) {
     const stopsOnly = settings.ExecStop.length > 0 && settings.RemainAfterExit;

@@ -5,7 +5,7 @@ import {
   dropInFolders,
   instantiate,
   isUnitName,
-  templateOf,
+  templateName,
   typeWideFolder,
 } from './names';
 import type { Profile } from './profiles';
@@ -56,8 +56,11 @@ export function loadUnit(requested: string, ownFiles: UnitTree, profile: Profile
       .map((name) => ({ name, path: `${folder}/${name}` })),
   );
   const byName = groupBy(entries, (entry) => entry.name);
-  const pathsOf = (name = ''): string[] => (byName.get(name) ?? []).map((entry) => entry.path);
-  const unitPaths = (name: string): string[] => [...pathsOf(name), ...pathsOf(templateOf(name))];
+  const listPaths = (name = ''): string[] => (byName.get(name) ?? []).map((entry) => entry.path);
+  const unitPaths = (name: string): string[] => [
+    ...listPaths(name),
+    ...listPaths(templateName(name)),
+  ];
 
   /** A link to a unit of another name is an alias of that unit. */
   const realName = (name: string): string => {
@@ -94,7 +97,7 @@ export function parseTreeFile(file: TreeFile): UnitFile {
 }
 
 /** The unit file and its drop-ins, in the order applied. */
-export function filesOf(unit: LoadedUnit): UnitFile[] {
+export function listFiles(unit: LoadedUnit): UnitFile[] {
   return unit.fragment ? [unit.fragment, ...unit.dropIns] : unit.dropIns;
 }
 

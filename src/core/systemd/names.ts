@@ -15,7 +15,7 @@ export function fullUnitName(name: string): string {
 }
 
 /** `a@.service` for `a@i.service`. */
-export function templateOf(name: string): string | undefined {
+export function templateName(name: string): string | undefined {
   const [, prefix, instance, type] = UNIT_NAME.exec(name) ?? [];
   return instance ? `${prefix}@.${type}` : undefined;
 }
@@ -28,7 +28,7 @@ export function instantiate(template: string, name: string): string {
 /** The folders that may hold a unit's drop-ins, but for the type-wide one; most specific first. */
 export function dropInFolders(name: string): string[] {
   const [, prefix = '', instance, type] = UNIT_NAME.exec(name) ?? [];
-  const template = templateOf(name);
+  const template = templateName(name);
   const dash = prefix.slice(0, -1).lastIndexOf('-');
   const shorter = `${prefix.slice(0, dash + 1)}${instance ? `@${instance}` : ''}.${type}`;
   return [

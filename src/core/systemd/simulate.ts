@@ -149,7 +149,7 @@ class Service {
     seen.state = 'running';
     seen.result = 'success';
     this.current = { attempt: attempt(this.settings, behaviour), behaviour };
-    this.dueAt = endOf(this.current.attempt.phases, seen.elapsedSec + SPAWN_SEC);
+    this.dueAt = findEnd(this.current.attempt.phases, seen.elapsedSec + SPAWN_SEC);
     return true;
   }
 
@@ -170,7 +170,7 @@ class Service {
     const phases = current
       ? stopService(this.settings, current.behaviour, 'stop', true).phases
       : [];
-    seen.elapsedSec = endOf(phases, seen.elapsedSec);
+    seen.elapsedSec = findEnd(phases, seen.elapsedSec);
     if (phases.length > 0) seen.result = 'timeout';
     this.rest(phases.length > 0 ? 'failed' : 'inactive');
   }
@@ -197,7 +197,7 @@ class Service {
   }
 }
 
-function endOf(phases: Phase[], from: number): number {
+function findEnd(phases: Phase[], from: number): number {
   return phases.reduce(
     (time, { sec, setting }) => (setting ? timerEnd(time, sec) : time + sec),
     from,

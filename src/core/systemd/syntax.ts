@@ -42,7 +42,7 @@ export function isComment(line: string): boolean {
   return /^\s*[#;]/.test(line);
 }
 
-export function indentOf(line: string): number {
+export function measureIndent(line: string): number {
   return line.length - line.trimStart().length;
 }
 
@@ -50,7 +50,7 @@ export function indentOf(line: string): number {
 export function lineRange(lines: readonly string[], line: number): TextRange {
   const text = lines[line - 1] ?? '';
   const endColumn = text.trimEnd().length + 1;
-  return { line, column: Math.min(indentOf(text) + 1, endColumn), endLine: line, endColumn };
+  return { line, column: Math.min(measureIndent(text) + 1, endColumn), endLine: line, endColumn };
 }
 
 function continues(line: string): boolean {
@@ -78,7 +78,8 @@ function addStatement(syntax: Syntax, lineNumbers: number[]): void {
   if (!key) return;
   const rest = text.slice(equals + 1);
   const value = rest.trim();
-  const column = Math.min(equals + 1 + (value ? indentOf(rest) : 0), parts[0]?.length ?? 0) + 1;
+  const column =
+    Math.min(equals + 1 + (value ? measureIndent(rest) : 0), parts[0]?.length ?? 0) + 1;
   const section = syntax.sections.at(-1)?.name ?? null;
   syntax.directives.push({
     section,

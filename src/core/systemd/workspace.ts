@@ -2,7 +2,7 @@ import path from 'node:path';
 import { uniqueBy } from '../model/collections';
 import type { FileAccess } from './files';
 import { SEARCH_PATH } from './load';
-import { fullUnitName, isUnitName, templateOf } from './names';
+import { fullUnitName, isUnitName, templateName } from './names';
 import { layeredTree, listedTree, mountedTree, rootTree, type UnitTree } from './tree';
 
 /** A folder of sources, which need not be laid out as they are installed. */
@@ -28,7 +28,7 @@ const LONGEST_FOLDER_FIRST = SEARCH_PATH.toSorted((a, b) => b.length - a.length)
 
 /** The unit that a unit file or drop-in belongs to. Null for a file that serves no one unit. */
 export function unitOfFile(file: string, workspace: UnitWorkspace): UnitSource | null {
-  const place = placeOf(file, workspace);
+  const place = findPlace(file, workspace);
   if (!place) return null;
   const { name, installedPath } = place;
   const own = treeAround(file, place, workspace);
@@ -37,7 +37,7 @@ export function unitOfFile(file: string, workspace: UnitWorkspace): UnitSource |
   const [unitFile] = filesNamed(name, workspace).sort(
     (a, b) => distance(file, a) - distance(file, b),
   );
-  const unitPlace = unitFile && placeOf(unitFile, workspace);
+  const unitPlace = unitFile && findPlace(unitFile, workspace);
   if (!unitPlace) return { name, tree: own };
   const around = layeredTree(own, treeAround(unitFile, unitPlace, workspace));
   return { name, tree: layeredTree(pinned(file, installedPath, workspace), around) };
@@ -75,7 +75,7 @@ interface Place {
   root: string | undefined;
 }
 
-function placeOf(file: string, workspace: UnitWorkspace): Place | null {
+function findPlace(file: string, workspace: UnitWorkspace): Place | null {
   const mapped = mappedFiles(workspace).get(file);
   const segments = (mapped ?? file.replace(TEMPLATE_SUFFIX, '')).split(mapped ? '/' : path.sep);
   const isDropIn = segments.at(-1)?.endsWith('.conf') ?? false;
@@ -118,7 +118,7 @@ function pinned(file: string, installedPath: string, { files }: UnitWorkspace): 
 }
 
 function hasUnitFile(tree: UnitTree, name: string): boolean {
-  const names = [name, templateOf(name) ?? name];
+  const names = [name, templateName(name) ?? name];
   return SEARCH_PATH.some((folder) => names.some((each) => tree.open(`${folder}/${each}`)));
 }
 
@@ -135,7 +135,7 @@ function filesNamed(name: string, workspace: UnitWorkspace): string[] {
     );
   };
   const exact = named(name);
-  return exact.length > 0 ? exact : named(templateOf(name) ?? name);
+  return exact.length > 0 ? exact : named(templateName(name) ?? name);
 }
 
 function distance(from: string, to: string): number {

@@ -4,7 +4,7 @@ import {
   comparedRun,
   type Difference,
   NO_DIFFERENCE,
-  sectionsOf,
+  listSections,
   type DifferenceSection,
 } from '../../core';
 import { formatCount } from '../../core/model/text';
@@ -91,7 +91,7 @@ export class PassingComparison implements vscode.Disposable {
   private roots(): Children {
     if (!this.shown) return { nodes: [], total: 0 };
     const { run, difference } = this.shown;
-    return listOf(sectionsOf(difference), (section, at) =>
+    return listOf(listSections(difference), (section, at) =>
       sectionNode(section, run, this.shell, at === 0),
     )(Infinity);
   }

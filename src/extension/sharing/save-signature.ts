@@ -29,9 +29,9 @@ export async function saveQueryAsSignature(services: Services): Promise<void> {
   const uri = vscode.Uri.joinPath(folder.uri, SIGNATURES_PATH);
   const query = selection.query.trim();
   // A file that cannot take a signature is refused before anything more is typed.
-  appendSignature(await textOf(uri), { name: TITLE, query });
+  appendSignature(await readText(uri), { name: TITLE, query });
   const { total } = await run.engine.records({ query, offset: 0, limit: 0 });
-  const taken = parseSignatures(await textOf(uri)).signatures.map(({ name }) => name);
+  const taken = parseSignatures(await readText(uri)).signatures.map(({ name }) => name);
   const dated = /\b(?:after|before):/.test(query)
     ? ' It names a time, so no other run will match.'
     : '';
@@ -57,7 +57,7 @@ export async function saveQueryAsSignature(services: Services): Promise<void> {
   if (advice === undefined) return;
 
   const signature = { name: name.trim(), query, ...(advice.trim() && { advice: advice.trim() }) };
-  const text = appendSignature(await textOf(uri), signature);
+  const text = appendSignature(await readText(uri), signature);
   const document = await write(uri, text);
   draft = {};
   const line = (parseSignatures(text).signatures.at(-1)?.line ?? 1) - 1;
@@ -65,7 +65,7 @@ export async function saveQueryAsSignature(services: Services): Promise<void> {
 }
 
 /** With the edits that are not saved yet. */
-async function textOf(uri: vscode.Uri): Promise<string> {
+async function readText(uri: vscode.Uri): Promise<string> {
   return existsSync(uri.fsPath) ? (await vscode.workspace.openTextDocument(uri)).getText() : '';
 }
 

@@ -35,7 +35,7 @@ export class Analyses implements vscode.Disposable {
   selector: vscode.DocumentFilter[] = [];
 
   constructor(private readonly workspaces: UnitWorkspaces) {
-    const touched = (document: vscode.TextDocument): void => this.forgetReadersOf(document);
+    const touched = (document: vscode.TextDocument): void => this.forgetReaders(document);
     this.listeners = vscode.Disposable.from(
       this.changed,
       workspaces.onDidChange(() => this.forgetAll()),
@@ -121,7 +121,7 @@ export class Analyses implements vscode.Disposable {
     this.changed.fire();
   }
 
-  private forgetReadersOf(document: vscode.TextDocument): void {
+  private forgetReaders(document: vscode.TextDocument): void {
     const stale = [...this.results].filter(
       ([owner, { read }]) => owner === document || read.has(document.uri.fsPath),
     );

@@ -39,7 +39,7 @@ export function budgetPage(
   const axisSec = axisFor(drawn);
   const names = new Set(drawn.flatMap(reportedSettings));
   if (drawn.some(({ settings }) => settings.WatchdogSec < Infinity)) names.add('WatchdogSec');
-  const valueOf = (
+  const describeValue = (
     budget: Budget,
     name: SettingName,
   ): BudgetPage['settings'][number]['values'][number] => {
@@ -64,12 +64,12 @@ export function budgetPage(
         version: budget.profile.version,
         limit: describeLimit(budget),
         windowSec: budget.thresholdSec !== null && windowSec < Infinity ? windowSec : null,
-        rows: budget.modes.map((mode) => rowOf(mode, budget, axisSec)),
+        rows: budget.modes.map((mode) => toRow(mode, budget, axisSec)),
       };
     }),
     settings: [...names].map((name) => ({
       name,
-      values: drawn.map((budget) => valueOf(budget, name)),
+      values: drawn.map((budget) => describeValue(budget, name)),
     })),
   };
 }
@@ -92,7 +92,7 @@ function axisFor(budgets: Budget[]): number {
   return Math.max(1, ...lengths.filter(Number.isFinite));
 }
 
-function rowOf(mode: ModeOutcome, budget: Budget, axisSec: number): ModeRow {
+function toRow(mode: ModeOutcome, budget: Budget, axisSec: number): ModeRow {
   const isStopped = mode.verdict === 'fails' || mode.verdict === 'marginal';
   const endSec = isStopped && mode.burstSec ? mode.burstSec.least : axisSec;
   const refused = `start ${budget.settings.StartLimitBurst + 1} ${mode.verdict === 'fails' ? 'refused' : 'in doubt'}`;
@@ -103,12 +103,12 @@ function rowOf(mode: ModeOutcome, budget: Budget, axisSec: number): ModeRow {
     verdict: describeVerdict(mode),
     tone: TONES[mode.verdict],
     sum: describeSum(mode),
-    blocks: blocksOf(mode, budget, endSec, isStopped ? budget.settings.StartLimitBurst : Infinity),
+    blocks: toBlocks(mode, budget, endSec, isStopped ? budget.settings.StartLimitBurst : Infinity),
     refusal: isStopped ? { sec: endSec, label: refused } : null,
   };
 }
 
-function blocksOf(
+function toBlocks(
   mode: ModeOutcome,
   { settings }: Budget,
   endSec: number,

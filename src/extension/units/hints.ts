@@ -3,7 +3,7 @@ import {
   describeOrigin,
   formatSetting,
   formatSpan,
-  keyOf,
+  findKey,
   perProfile,
   type Budget,
   type Directive,
@@ -55,7 +55,7 @@ function hintsByLine(file: UnitFile, budgets: Budget[]): Map<number, Hint[]> {
   const taken = (line: number): number =>
     (byLine.get(line) ?? []).map(({ label }) => label).join('').length;
   const setsHere = (name: SettingName): boolean =>
-    file.directives.some((directive) => keyOf(directive)?.sets.includes(name));
+    file.directives.some((directive) => findKey(directive)?.sets.includes(name));
 
   for (const directive of file.directives) {
     const hint = effectiveValue(directive, file, budgets);
@@ -68,7 +68,7 @@ function hintsByLine(file: UnitFile, budgets: Budget[]): Map<number, Hint[]> {
     const hint = isLimit
       ? valueHint('· start limit ', name, budgets, describeStarts)
       : valueHint(`· ${name} `, name, budgets);
-    const lines = neighbours.flatMap((neighbour) => lineOf(neighbour, file) ?? []);
+    const lines = neighbours.flatMap((neighbour) => findLine(neighbour, file) ?? []);
     const line = lines.find((each) => taken(each) + hint.label.length <= MAX_LINE_LENGTH);
     if (line !== undefined) add(line, hint);
   }
@@ -77,7 +77,7 @@ function hintsByLine(file: UnitFile, budgets: Budget[]): Map<number, Hint[]> {
 
 /** Only where the value in force is not plain from the line. */
 function effectiveValue(directive: Directive, file: UnitFile, budgets: Budget[]): Hint | undefined {
-  const key = keyOf(directive);
+  const key = findKey(directive);
   const name = key?.sets[0];
   if (!name || !['time', 'number', 'choice'].includes(key.type.kind)) return undefined;
   const isInForce = ({ origins }: Budget): boolean =>
@@ -133,7 +133,7 @@ function matters(name: SettingName, { modes, settings }: Budget): boolean {
   return timers.includes('TimeoutStopSec') && settings[name] !== 'terminate';
 }
 
-function lineOf(name: string, { sections, directives }: UnitFile): number | undefined {
+function findLine(name: string, { sections, directives }: UnitFile): number | undefined {
   const found =
     sections.find((section) => `[${section.name}]` === name) ??
     directives.findLast(({ key }) => key === name);

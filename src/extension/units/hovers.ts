@@ -5,7 +5,7 @@ import {
   describeSum,
   describeVerdict,
   formatSetting,
-  keyOf,
+  findKey,
   perProfile,
   type Budget,
   type ModeOutcome,
@@ -26,7 +26,7 @@ export function hoverProvider(analyses: Analyses): vscode.HoverProvider {
       if (header) return new vscode.Hover(arithmetic(budgets, []), toRange(header.range));
 
       const directive = own.directives.find(({ range }) => toRange(range).contains(position));
-      const key = directive && keyOf(directive);
+      const key = directive && findKey(directive);
       if (!key || key.type.kind === 'command') return undefined;
       const values = key.sets.map((name) => describeValue(name, budgets)).join('\n\n');
       return new vscode.Hover(

@@ -306,10 +306,7 @@ describe('silencing', () => {
 });
 
 it('documents and tests every code', () => {
-  const manual = readFileSync(
-    new URL('../../../docs/units.md', import.meta.url),
-    'utf8',
-  );
+  const manual = readFileSync(new URL('../../../docs/units.md', import.meta.url), 'utf8');
   const all = UNIT_CHECKS.map(({ code }) => code);
   const section = manual.split(/^## /m).find((text) => text.startsWith('Checks of unit files'));
   expect([...section.matchAll(/^### (.+)/gm)].map(([, code]) => code)).toEqual(all);

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import {
-  budgetOf,
+  computeBudget,
   diskFiles,
   findProfile,
   findUnits,
@@ -25,7 +25,7 @@ function inRoot(name, files, links = {}, profile = UPSTREAM) {
     mkdirSync(path.dirname(path.join(root, link)), { recursive: true });
     symlinkSync(target, path.join(root, link));
   }
-  return budgetOf({ name, tree: rootTree(root, diskFiles) }, profile);
+  return computeBudget({ name, tree: rootTree(root, diskFiles) }, profile);
 }
 
 describe('a root tree', () => {
@@ -171,6 +171,6 @@ describe('a source tree', () => {
     const [unit, ...others] = findUnits('job@1', workspace);
     const tree = layeredTree(textTree({ [`/${ETC}/job@1.service.d/a.conf`]: delay(7) }), unit.tree);
     expect([unit.file, ...others]).toEqual(['/a/job@.service']);
-    expect(budgetOf({ name: unit.name, tree }, UPSTREAM).settings.RestartSec).toBe(7);
+    expect(computeBudget({ name: unit.name, tree }, UPSTREAM).settings.RestartSec).toBe(7);
   });
 });

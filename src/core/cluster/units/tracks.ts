@@ -117,16 +117,16 @@ async function findBootLines(store: Store, file: string, events: UnitEvent[]): P
 }
 
 function splitByBoot(store: Store, events: UnitEvent[], bootLines: number[]): Track[] {
-  const bootOf = ({ record }: UnitEvent): number =>
+  const findBoot = ({ record }: UnitEvent): number =>
     bootLines.findLastIndex((line) => line <= record.line);
-  return [...groupBy(events, (event) => `${event.unit} ${bootOf(event)}`).values()].map((own) => {
+  return [...groupBy(events, (event) => `${event.unit} ${findBoot(event)}`).values()].map((own) => {
     const last = own.at(-1)!;
-    const nextBoot = bootLines[bootOf(last) + 1];
+    const nextBoot = bootLines[findBoot(last) + 1];
     return {
       unit: last.unit!,
       host: last.record.node ?? null,
       bootId: readBootId(last),
-      afterBoot: bootOf(last) >= 0,
+      afterBoot: findBoot(last) >= 0,
       beforeBoot: nextBoot !== undefined,
       events: own,
       seenUntil: lastClock(store, last, nextBoot ?? Infinity),

@@ -1,6 +1,6 @@
 import { uniqueBy } from '../../model/collections';
 import { fingerprint, SHORTEST_KNOWN, type Fingerprint } from '../../model/masking/known-values';
-import { sensitivityOf } from '../../model/masking/sensitive-names';
+import { rateName } from '../../model/masking/sensitive-names';
 import { findSecrets } from '../../model/secrets';
 import type { Format, Head } from '../format';
 import { credential } from './credential';
@@ -49,7 +49,7 @@ export function fingerprintEntry({ key, value, isEncoded, lead }: SecretEntry): 
   const plain = (isEncoded ? decoded(value.replaceAll('\n', '')) : value)?.trim() ?? '';
   if (value === '' || /^(?:-----|\d+ bytes)/.test(plain) || value.startsWith('[redacted'))
     return [];
-  const isWhole = !plain.includes('\n') && (sensitivityOf(key) !== null || !PLAIN_KEY.test(key));
+  const isWhole = !plain.includes('\n') && (rateName(key) !== null || !PLAIN_KEY.test(key));
   const values = [isEncoded && value.length >= 8 ? value : '', isWhole ? plain : ''];
   const prints = fingerprintValues([...values, ...secretsIn(plain)]);
   // Beside its key, even the shortest value can be told.

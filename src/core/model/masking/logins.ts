@@ -4,7 +4,8 @@ const ARGUMENT = String.raw`(?:(?<=")[^"\n]*[^"\n\\]|(?<=')[^'\n]+|[^\s"'\\$-][^
 /** Between two arguments, in a command line or in a printed list. */
 const NEXT = String.raw`(?:[ =]|\\*["'], ?\\*(?=["']))`;
 const ARGUMENTS = String.raw`[^\n|;&]{0,200}?`;
-const argumentAfter = (lead: string): RegExp => new RegExp(String.raw`(${lead}(?:\\{0,7}["'])?)${ARGUMENT}`, 'g');
+const argumentAfter = (lead: string): RegExp =>
+  new RegExp(String.raw`(${lead}(?:\\{0,7}["'])?)${ARGUMENT}`, 'g');
 
 /** Places that hold a password without naming it. Each has a clue, which is far cheaper to look for. */
 const PLACES: [clue: RegExp, ...patterns: RegExp[]][] = [
@@ -45,7 +46,9 @@ const PLACES: [clue: RegExp, ...patterns: RegExp[]][] = [
   [/add-mask/, /(::add-mask::)\S+/g],
   [
     /[ "']-[pPawuU]| --(?:user|from-literal|body|value)/,
-    argumentAfter(String.raw`\b(?:login|sshpass|mongo(?:sh|dump|restore)?)\b${ARGUMENTS}[ "']-p${NEXT}?`),
+    argumentAfter(
+      String.raw`\b(?:login|sshpass|mongo(?:sh|dump|restore)?)\b${ARGUMENTS}[ "']-p${NEXT}?`,
+    ),
     argumentAfter(String.raw`\bsecret set ${ARGUMENTS}--(?:body|value)[ =]`),
     argumentAfter(String.raw`\b(?:mysql(?:dump|admin)?|mariadb) ${ARGUMENTS}(?<= )-p`),
     argumentAfter(

@@ -4,7 +4,7 @@ import {
   isSecretValue,
   looksGenerated,
   NAME_CLUE,
-  sensitivityOf,
+  rateName,
   type Sensitivity,
 } from './sensitive-names';
 import { valueAt, type Value } from './value-ends';
@@ -86,7 +86,11 @@ export function findNamedValues(text: string): Span[] {
   const restore = (index: number): number =>
     index + (cuts.findLast(({ at }) => at <= index)?.total ?? 0);
   return spans.concat(
-    findAssignments(bare).map((span) => ({ ...span, start: restore(span.start), end: restore(span.end) })),
+    findAssignments(bare).map((span) => ({
+      ...span,
+      start: restore(span.start),
+      end: restore(span.end),
+    })),
   );
 }
 
@@ -102,7 +106,7 @@ function findAssignments(text: string): Span[] {
     if (text[start - 1] === '\\')
       start += /^(?:u00\w\w|[nt]|)/.exec(text.slice(start, end))![0].length;
     const name = text.slice(start, end);
-    const sensitivity = sensitivityOf(name);
+    const sensitivity = rateName(name);
     LINK.lastIndex = end;
     const links = sensitivity && LINK.exec(text)?.groups;
     if (!links) continue;
@@ -132,7 +136,7 @@ function findAssignments(text: string): Span[] {
 function findValuesBeforeNames(text: string): Span[] {
   return [...text.matchAll(VALUE_THEN_NAME)].flatMap(
     ({ 1: lead = '', 2: value = '', 3: name = '', index }) => {
-      const sensitivity = sensitivityOf(name);
+      const sensitivity = rateName(name);
       const start = index + lead.length;
       return sensitivity && isSecretValue(sensitivity, value)
         ? { start, end: start + value.length }
@@ -163,7 +167,11 @@ function isAssigned(assignment: Assignment): boolean {
       return !isNameOfSomething(assignment);
     case 'item':
       // `--user, --password, and more` is a sentence.
-      if (isFlag) return !value.text.startsWith('-') && (value.isDelimited || value.endsLine || /\[|- $/.test(before));
+      if (isFlag)
+        return (
+          !value.text.startsWith('-') &&
+          (value.isDelimited || value.endsLine || /\[|- $/.test(before))
+        );
       return /\(\\*["']$/.test(before) && sensitivity.holds === 'credential';
     case 'field':
       if (/[/:]$/.test(before) || isNameOfSomething(assignment)) return false;
@@ -199,7 +207,8 @@ function isAssignedByColon(assignment: Assignment): boolean {
   if (mayNameOne && isObjectName(value.text)) return false;
   if (value.isDelimited) return opensLine || !isComplaint || !value.text.includes(' ');
   if (word.endsWith(':')) return false;
-  const mayBeError = more.length > 0 || (!opensLine && (isComplaint || word.length <= LONGEST_STATE));
+  const mayBeError =
+    more.length > 0 || (!opensLine && (isComplaint || word.length <= LONGEST_STATE));
   if (mayBeError && ERROR_WORD.test(word)) return false;
   if (opensLine) return !sensitivity.hasSuffix || more.length === 0;
   if (looksGenerated(word)) return true;
@@ -216,7 +225,8 @@ function isAssignedBySpace({ name, sensitivity, before, value }: Assignment): bo
   if (isVariable && (before.endsWith('{') || (OPENS_LINE.test(before) && value.endsLine))) {
     return !ERROR_WORD.test(value.text);
   }
-  if (/^(?:requirepass|masterauth)$/.test(name)) return !ERROR_WORD.test(value.text) || value.endsLine;
+  if (/^(?:requirepass|masterauth)$/.test(name))
+    return !ERROR_WORD.test(value.text) || value.endsLine;
   if (sensitivity.hasSuffix || /(?:\bkey |\/)$/.test(before)) return false;
   if (value.isDelimited && /pass(?:word|wd|phrase)$/i.test(name)) return true;
   return !/[=:(]./.test(value.text.replace(/=+$/, '')) && looksGenerated(value.text);

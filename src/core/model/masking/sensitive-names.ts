@@ -15,26 +15,29 @@ export interface Sensitivity {
 export const NAME_CLUE =
   /pass|pw|secret|token|key|cred|auth|pat(?![a-z])|psk|salt|pepper|pin(?![a-z])|otp|cookie|session|sas|principal|dockerc|assertion|jwt|bearer|n_?str|client_content/gi;
 
-const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, '|')})$`);
+const matchingAny = (words: string): RegExp =>
+  new RegExp(`^(?:${words.trim().replace(/\s+/g, '|')})$`);
 
-const CREDENTIAL = anyOf(String.raw`
+const CREDENTIAL = matchingAny(String.raw`
   \w*pass(?:words?|wd|phrase|code) \w*pwd (?:db|ssh|store|key|require|admin|root|user|smtp)pass \w*token
   (?:api|access|secret|account|private|auth|app|license)key \w+secret credentials? creds psk
   dockerconfigjson dockercfg masterauth j?sessionid`);
 /** These are also ordinary words, so they count only at the end of a longer name. */
-const LAST_WORD = anyOf('pass pw pat auth salt pepper pin otp cookie sas');
-const NOT_A_CREDENTIAL = anyOf('first second last tests? must should proxy version next page no');
-const SECRET_KEY = anyOf(`
+const LAST_WORD = matchingAny('pass pw pat auth salt pepper pin otp cookie sas');
+const NOT_A_CREDENTIAL = matchingAny(
+  'first second last tests? must should proxy version next page no',
+);
+const SECRET_KEY = matchingAny(`
   api access secret account private certificate subscription storage signing encryption master
   license licence shared session client app application auth ssh deploy admin service hmac jwt
   primary secondary functions unseal root tls aes gpg activation registration integration`);
-const PLAIN_KEY = anyOf(`
+const PLAIN_KEY = matchingAny(`
   public pub topology label annotation taint toleration cache partition sort foreign map object
   config idempotency routing lock host selector missing duplicate unknown invalid`);
-const NAMES_A_SECRET = anyOf(`
+const NAMES_A_SECRET = matchingAny(`
   pull tls cert certs certificate ca existing serving kubeconfig credentials? source target missing`);
 /** After the telling word, these say that the value is about a credential and is not one. */
-const ABOUT = anyOf(`
+const ABOUT = matchingAny(`
   names? namespaces? refs? files? filename paths? dir directory ur[il] endpoint address host port
   ids? uid arn type kind mode method provider source store class version format algorithm size
   length len min max count total limit ttl timeout seconds duration lifetime age period interval
@@ -50,7 +53,7 @@ const recent = new LRUCache<string, { sensitivity: Sensitivity | null }>({
   memoMethod: (name) => ({ sensitivity: classify(name) }),
 });
 
-export function sensitivityOf(name: string): Sensitivity | null {
+export function rateName(name: string): Sensitivity | null {
   return name.search(NAME_CLUE) < 0 ? null : recent.memo(name).sensitivity;
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { sectionsOf } from '../../compare/wording';
+import { listSections } from '../../compare/wording';
 import { compareRuns } from '../compare-runs';
 import type { Disguise } from './disguise';
 import { isoTime, outlineTitle } from './outlines';
@@ -38,7 +38,7 @@ export const compareTool = defineTool({
     });
     const news = (from: number, to?: number): Entry[] =>
       runs.flatMap(({ path, difference }) =>
-        (difference ? sectionsOf(difference) : []).flatMap(({ kind, rows }) =>
+        (difference ? listSections(difference) : []).flatMap(({ kind, rows }) =>
           rows.slice(from, to).map(({ text, note, at, findingId, query }) =>
             entry('new', path, {
               kind,

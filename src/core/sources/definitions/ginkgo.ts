@@ -1,6 +1,6 @@
 import { groupBy, memoize, sum } from '../../model/collections';
 import type { TextRange } from '../../model/places';
-import { onlyBest, withoutCopies, placeOf, readSource, type SourceFile } from '../checkout';
+import { onlyBest, withoutCopies, toPlace, readSource, type SourceFile } from '../checkout';
 import { goOutlines, stringConstantsIn } from '../go/outline';
 import { type Spec, type SpecFile, specFiles } from '../go/specs';
 import { fillHoles, HOLE, namesConstants, withConstants } from '../go/templates';
@@ -52,19 +52,19 @@ export const findSpecs: Finder = async (checkout, tests) => {
     const constants = siblings
       .filter((each) => each.file.endsWith('.go'))
       .flatMap((each) => constantsIn(each));
-    for (const pattern of patternsOf(source, file, new Map(constants))) patterns.push(pattern);
+    for (const pattern of toPatterns(source, file, new Map(constants))) patterns.push(pattern);
     for (const container of file.containers) containers.push(container);
   }
-  const callersOf = memoize((helper: string) =>
+  const findCallers = memoize((helper: string) =>
     containers
       .filter(({ mentions }) => mentions.has(helper))
-      .map(({ template }) => piecesOf(withConstants(template))),
+      .map(({ template }) => splitPieces(withConstants(template))),
   );
   const isCalledFrom = (helper: string, words: string): boolean =>
-    callersOf(helper).some((pieces) => fillsMostly(pieces, words));
+    findCallers(helper).some((pieces) => fillsMostly(pieces, words));
 
   // The Testing view asks for thousands of names at once, so each pattern meets only likely ones.
-  const wanted = new NameIndex(tests.map((test) => wordsOf(bareName(test))));
+  const wanted = new NameIndex(tests.map((test) => splitWords(bareName(test))));
   const matchesByName = groupBy(
     patterns.flatMap((pattern) =>
       wanted.mayHold(pattern.pieces).flatMap((name) => match(pattern, name, isCalledFrom) ?? []),
@@ -73,7 +73,7 @@ export const findSpecs: Finder = async (checkout, tests) => {
   );
 
   return findEach(tests, (test): Definition | undefined => {
-    const matches = matchesByName.get(wordsOf(bareName(test))) ?? [];
+    const matches = matchesByName.get(splitWords(bareName(test))) ?? [];
     const best = onlyBest(
       withoutCopies(matches, ({ pattern }) => pattern.source),
       ({ pattern, score }) => {
@@ -85,7 +85,7 @@ export const findSpecs: Finder = async (checkout, tests) => {
       },
     );
     return (
-      best && { place: placeOf(best.pattern.source, best.range), body: best.pattern.spec.body }
+      best && { place: toPlace(best.pattern.source, best.range), body: best.pattern.spec.body }
     );
   });
 };
@@ -105,7 +105,7 @@ function bareName({ name, suite, classname }: Sought): string {
 }
 
 /** Ginkgo v1 puts "when" before the title of a `When`, and v2 does not. */
-function wordsOf(text: string): string {
+function splitWords(text: string): string {
   return untagged(text)
     .replace(/\bwhen(?: |$)/g, '')
     .trim();
@@ -115,29 +115,29 @@ function untagged(text: string): string {
   return text.replace(TAG, ' ').replace(TAG, ' ').replace(/\s+/g, ' ').trim();
 }
 
-function piecesOf(template: string): string[] {
-  const pieces = wordsOf(template)
+function splitPieces(template: string): string[] {
+  const pieces = splitWords(template)
     .split(HOLE)
     .map((piece) => piece.trim());
   return pieces.filter((piece, index) => piece || index === 0 || index === pieces.length - 1);
 }
 
-function lengthOf(texts: readonly string[]): number {
+function measureLength(texts: readonly string[]): number {
   return sum(texts.map((text) => text.replaceAll(' ', '').length));
 }
 
 function fillsMostly(pieces: string[], words: string): boolean {
-  return lengthOf(pieces) * 2 >= lengthOf([words]) && fillHoles(pieces, words) !== null;
+  return measureLength(pieces) * 2 >= measureLength([words]) && fillHoles(pieces, words) !== null;
 }
 
-function patternsOf(source: SourceFile, file: SpecFile, constants: Map<string, string>): Pattern[] {
-  const strings = groupBy(file.strings, ({ text }) => wordsOf(text.slice(0, MAX_NAME)));
+function toPatterns(source: SourceFile, file: SpecFile, constants: Map<string, string>): Pattern[] {
+  const strings = groupBy(file.strings, ({ text }) => splitWords(text.slice(0, MAX_NAME)));
   strings.delete('');
   return file.specs.map((spec) => {
     const template = withConstants(`${spec.context} ${spec.title}`, constants);
     const tags = (template.match(TAG) ?? []).filter((tag) => !tag.includes(HOLE));
-    const titlePieces = piecesOf(withConstants(spec.title, constants));
-    return { spec, source, pieces: piecesOf(template), titlePieces, tags, strings };
+    const titlePieces = splitPieces(withConstants(spec.title, constants));
+    return { spec, source, pieces: splitPieces(template), titlePieces, tags, strings };
   });
 }
 
@@ -151,35 +151,35 @@ function match(
   const fillings = fillHoles(pieces, name)?.map((filling) => filling.trim());
   if (!fillings || name === '') return null;
   const unexplained = fillings.map((filling) => (strings.has(filling) ? '' : filling));
-  let titleLength = lengthOf(titlePieces);
+  let titleLength = measureLength(titlePieces);
   let range = spec.range;
 
   if (titlePieces.length > 1 && titlePieces.at(-1) === '') {
     const filling = fillings.at(-1) ?? '';
     // When the containers end in a hole too, the row's name is only the end of this text.
     const sharesHole =
-      titleLength === 0 && !wordsOf(spec.context).endsWith(pieces.at(-2) || HOLE + ' ');
-    const row = (sharesHole ? endingsOf(filling) : [filling]).find((text) => strings.has(text));
+      titleLength === 0 && !splitWords(spec.context).endsWith(pieces.at(-2) || HOLE + ' ');
+    const row = (sharesHole ? listEndings(filling) : [filling]).find((text) => strings.has(text));
     const [only, another] = strings.get(row ?? '') ?? [];
     if (row) {
       if (only && !another && row.length >= titleLength / 4) range = only.range;
       unexplained[fillings.length - 1] = filling.slice(0, -row.length).trim();
-      titleLength += lengthOf([row]);
-    } else if (lengthOf([filling]) > titleLength) return null;
+      titleLength += measureLength([row]);
+    } else if (measureLength([filling]) > titleLength) return null;
   }
   const opening = pieces[0] === '' ? unexplained[0] : '';
   if (opening && spec.helper && isCalledFrom(spec.helper, opening)) unexplained[0] = '';
 
-  const missing = lengthOf(unexplained);
-  const known = lengthOf([name]) - missing;
+  const missing = measureLength(unexplained);
+  const known = measureLength([name]) - missing;
   const isAnchored = pieces[0] !== '' || unexplained[0] === '';
   if (missing > 0 && titleLength < MIN_TITLE && known < missing * 4) return null;
   if (!isAnchored && known < MIN_UNANCHORED) return null;
-  return { pattern, name, range, score: known + lengthOf(pieces) / MAX_NAME };
+  return { pattern, name, range, score: known + measureLength(pieces) / MAX_NAME };
 }
 
 /** `a b c`, `b c`, `c`. */
-function endingsOf(text: string): string[] {
+function listEndings(text: string): string[] {
   return text.split(' ').map((_, index, words) => words.slice(index).join(' '));
 }
 

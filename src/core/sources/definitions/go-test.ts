@@ -6,14 +6,14 @@ import {
   onlyBest,
   withoutCopies,
   pathParts,
-  placeOf,
+  toPlace,
 } from '../checkout';
 import { readSource, type SourceFile } from '../checkout';
 import { goOutlines } from '../go/outline';
-import { argumentsOf, callAround, calleeOf, declaredIn, keyAndValue } from '../go/syntax';
+import { callArguments, callAround, calleeName, declaredIn, keyAndValue } from '../go/syntax';
 import { STRING_TYPES, stringValue } from '../go/syntax';
-import { fillHoles, HOLE, templateOf, withConstants } from '../go/templates';
-import { childrenOf, descendantsOf, rangeOf, readSyntax, type SyntaxNode } from '../parser';
+import { fillHoles, HOLE, toTemplate, withConstants } from '../go/templates';
+import { listChildren, listDescendants, nodeRange, readSyntax, type SyntaxNode } from '../parser';
 import { citedLines, type Definition, type Finder, type Sought } from './definition';
 
 const GO_TEST = /^(?:(\S+)\.)??((?:Test|Fuzz|Example|Benchmark)\w*)(?:\/(\S*))?$/;
@@ -32,7 +32,7 @@ export const findGoTests: Finder = async (checkout, tests) => {
       declaring.set(name, [...(declaring.get(name) ?? []), source]);
     }
   }
-  const targets = tests.flatMap((test) => targetOf(checkout, declaring, test) ?? []);
+  const targets = tests.flatMap((test) => parseTarget(checkout, declaring, test) ?? []);
   const found = new Map<Sought, Definition>();
   for (const [source, inFile] of groupBy(targets, (target) => target.source)) {
     await readSyntax('go', readSource(source), (root) => {
@@ -53,21 +53,21 @@ interface Target {
   subtests: string;
 }
 
-function targetOf(
+function parseTarget(
   checkout: Checkout,
   declaring: Map<string, SourceFile[]>,
   test: Sought,
 ): Target | undefined {
   const [, prefix, name = '', subtests = ''] = GO_TEST.exec(test.name) ?? [];
   const importPath = prefix ?? test.classname ?? (test.suite?.includes('/') ? test.suite : '');
-  const scoreOf = (candidate: SourceFile): number => {
+  const scoreMatch = (candidate: SourceFile): number => {
     const agreement = packageAgreement(checkout, candidate, importPath);
     return agreement && agreement * 2 + Math.min(1, citedLines(checkout, test, candidate).length);
   };
-  const candidates = (declaring.get(name) ?? []).filter((candidate) => scoreOf(candidate) > 0);
+  const candidates = (declaring.get(name) ?? []).filter((candidate) => scoreMatch(candidate) > 0);
   const source = onlyBest(
     withoutCopies(candidates, (candidate) => candidate),
-    scoreOf,
+    scoreMatch,
   );
   if (!source) return undefined;
   // A testify suite's subtests are its methods.
@@ -103,7 +103,7 @@ function define(
   root: SyntaxNode,
   { source, kind, name, subtests }: Target,
 ): Definition | undefined {
-  const declarations = childrenOf(root).filter(
+  const declarations = listChildren(root).filter(
     (node) => node.type === `${kind}_declaration` && node.childForFieldName('name')?.text === name,
   );
   const [declaration] = declarations;
@@ -118,7 +118,7 @@ function define(
     body = step.body;
     rest = rest.slice(step.length + 1);
   }
-  return { place: placeOf(source, rangeOf(title)), body: rangeOf(body) };
+  return { place: toPlace(source, nodeRange(title)), body: nodeRange(body) };
 }
 
 interface Step {
@@ -129,13 +129,15 @@ interface Step {
 }
 
 function findRun(scope: SyntaxNode, rest: string, parent: SyntaxNode): Step | undefined {
-  const runs = descendantsOf(scope, 'call_expression').filter((call) => calleeOf(call) === 'Run');
+  const runs = listDescendants(scope, 'call_expression').filter(
+    (call) => calleeName(call) === 'Run',
+  );
   const steps = runs.flatMap((body) => {
-    const [title, run] = argumentsOf(body);
+    const [title, run] = callArguments(body);
     if (!title || !run || title.id === parent.id) return [];
-    const pieces = asReported(withConstants(templateOf(title))).split(HOLE);
+    const pieces = asReported(withConstants(toTemplate(title))).split(HOLE);
     const known = pieces.join('').length;
-    const name = openingsOf(rest).find((opening) => fillHoles(pieces, opening));
+    const name = listOpenings(rest).find((opening) => fillHoles(pieces, opening));
     if (name === undefined || (pieces.length > 1 && known < 3)) return [];
     return [{ title, body, length: name.length, known }];
   });
@@ -148,12 +150,12 @@ function findRun(scope: SyntaxNode, rest: string, parent: SyntaxNode): Step | un
 
 /** A row of a table, in the test or in a variable of its file that it uses. */
 function findRow(root: SyntaxNode, scope: SyntaxNode, rest: string): Step | undefined {
-  const tables = descendantsOf(scope, 'range_clause').flatMap(
+  const tables = listDescendants(scope, 'range_clause').flatMap(
     (clause) => declaredIn(root, clause.childForFieldName('right')?.text ?? '') ?? [],
   );
-  const openings = new Set(openingsOf(rest));
+  const openings = new Set(listOpenings(rest));
   const steps = [scope, ...tables]
-    .flatMap((node) => descendantsOf(node, ...STRING_TYPES))
+    .flatMap((node) => listDescendants(node, ...STRING_TYPES))
     .flatMap((title) => {
       const name = asReported(stringValue(title.text));
       return openings.has(name) ? [{ title, body: scope, length: name.length }] : [];
@@ -178,6 +180,6 @@ function asReported(title: string): string {
 }
 
 /** `a`, `a/b`, `a/b/c`. */
-function openingsOf(name: string): string[] {
+function listOpenings(name: string): string[] {
   return name.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
 }

@@ -1,5 +1,5 @@
-import { commonEnding, FileCache, onlyBest, withoutCopies, pathParts, placeOf } from '../checkout';
-import { ancestorsOf, descendantsOf, rangeOf, readSyntax } from '../parser';
+import { commonEnding, FileCache, onlyBest, withoutCopies, pathParts, toPlace } from '../checkout';
+import { listAncestors, listDescendants, nodeRange, readSyntax } from '../parser';
 import { citedLines, type Definition, findEach, type Finder, type Sought } from './definition';
 
 const functionNames = new FileCache((text) =>
@@ -8,9 +8,9 @@ const functionNames = new FileCache((text) =>
 
 const functions = new FileCache((text) =>
   readSyntax('python', text, (root) =>
-    descendantsOf(root, 'function_definition').map((definition) => {
+    listDescendants(root, 'function_definition').map((definition) => {
       const name = definition.childForFieldName('name') ?? definition;
-      const classes = ancestorsOf(definition)
+      const classes = listAncestors(definition)
         .filter(({ type }) => type === 'class_definition')
         .map((owner) => owner.childForFieldName('name')?.text ?? '')
         .reverse();
@@ -19,20 +19,20 @@ const functions = new FileCache((text) =>
       return structuredClone({
         name: name.text,
         classes,
-        range: rangeOf(name),
-        body: rangeOf(whole),
+        range: nodeRange(name),
+        body: nodeRange(whole),
       });
     }),
   ),
 );
 
 export function isPytest(test: Sought): boolean {
-  return /^test\w*$/.test(addressOf(test).name);
+  return /^test\w*$/.test(parseAddress(test).name);
 }
 
 export const findPytests: Finder = (checkout, tests) =>
   findEach(tests, async (test) => {
-    const { module, classes, name } = addressOf(test);
+    const { module, classes, name } = parseAddress(test);
     const sources =
       module.length > 0
         ? checkout.named(`${module.at(-1)}.py`)
@@ -51,7 +51,7 @@ export const findPytests: Finder = (checkout, tests) =>
       const own = pathParts(source.file.slice(0, -'.py'.length));
       const cited = Math.min(1, citedLines(checkout, test, source).length);
       const score = 1 + commonEnding(own, module) * 2 + cited;
-      candidates.push({ place: placeOf(source, found.range), body: found.body, score });
+      candidates.push({ place: toPlace(source, found.range), body: found.body, score });
     }
     return onlyBest(
       withoutCopies(candidates, ({ place }) => place),
@@ -60,7 +60,7 @@ export const findPytests: Finder = (checkout, tests) =>
   });
 
 /** From `a/b.py::Class::test[x]`, or from JUnit's `a.b.Class` and `test[x]`. */
-function addressOf(test: Sought): { module: string[]; classes: string[]; name: string } {
+function parseAddress(test: Sought): { module: string[]; classes: string[]; name: string } {
   const id = test.name.split('[', 1)[0] ?? '';
   const parts = id.includes('::') || !test.classname ? [id] : [test.classname, id];
   const path = parts

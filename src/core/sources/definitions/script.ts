@@ -1,5 +1,5 @@
 import { uniqueBy } from '../../model/collections';
-import { type Checkout, lineRange, onlyBest, placeOf, readSource } from '../checkout';
+import { type Checkout, lineRange, onlyBest, toPlace, readSource } from '../checkout';
 import type { SourceFile } from '../checkout';
 import { citedLines, findEach, type Finder, type Sought } from './definition';
 
@@ -9,16 +9,16 @@ const STEP_SCRIPT = '-commands.sh';
 /** The shell script that a CI step ran, or that a test is named after. */
 export const findScripts: Finder = (checkout, tests) =>
   findEach(tests, (test) => {
-    const source = scriptOf(checkout, test);
+    const source = findScript(checkout, test);
     if (!source) return undefined;
     const text = readSource(source);
     const lines = text.split('\n');
     const cited = citedLines(checkout, test, source).find((line) => lines[line - 1]?.trim());
     const body = { line: 1, column: 1, endLine: lines.length, endColumn: 1 };
-    return { place: placeOf(source, lineRange(text, cited ?? 1)), body };
+    return { place: toPlace(source, lineRange(text, cited ?? 1)), body };
   });
 
-function scriptOf(checkout: Checkout, test: Sought): SourceFile | undefined {
+function findScript(checkout: Checkout, test: Sought): SourceFile | undefined {
   const { kind, name, failure, citedSources = [] } = test;
   const scriptsAmong = (paths: string[]): SourceFile[] =>
     uniqueBy(

@@ -1,11 +1,11 @@
 import type { TextRange } from '../../model/places';
 import { FileCache } from '../checkout';
-import { ancestorsOf, childrenOf, descendantsOf, rangeOf, readSyntax } from '../parser';
+import { listAncestors, listChildren, listDescendants, nodeRange, readSyntax } from '../parser';
 import type { SyntaxNode } from '../parser';
 import { withoutSpecBodies } from './spec-bodies';
-import { argumentsOf, callAround, calleeOf, keyAndValue } from './syntax';
+import { callArguments, callAround, calleeName, keyAndValue } from './syntax';
 import { STRING_TYPES, stringValue } from './syntax';
-import { HOLE, templateOf } from './templates';
+import { HOLE, toTemplate } from './templates';
 
 /** A Ginkgo spec, or a scenario that a runner of the project's own reports by its `Name`. */
 export interface Spec {
@@ -39,20 +39,20 @@ function readSpecs(root: SyntaxNode): SpecFile {
   const titles = new Map<number, string>();
   const titleNodes = new Set<number>();
   // Calls come outermost first, so a spec's containers already have their titles.
-  for (const call of descendantsOf(root, 'call_expression')) {
-    const callee = calleeOf(call);
+  for (const call of listDescendants(root, 'call_expression')) {
+    const callee = calleeName(call);
     const isLeaf = LEAF.test(callee);
     if (!isLeaf && !CONTAINER.test(callee)) continue;
     const isEntry = callee.endsWith('Entry');
-    const values = isEntry ? argumentsOf(call).slice(0, 1) : unwrapped(argumentsOf(call));
+    const values = isEntry ? callArguments(call).slice(0, 1) : unwrapped(callArguments(call));
     const [first] = values;
     if (!first || (!isEntry && !values.slice(1).some(({ type }) => BODY.test(type)))) continue;
-    const title = titleOf(values);
+    const title = readTitle(values);
     for (const value of values) titleNodes.add(value.id);
-    const { context, helper, table } = surroundingsOf(call, titles);
+    const { context, helper, table } = findEnclosing(call, titles);
     if (isLeaf) {
-      const body = rangeOf((isEntry && table) || call);
-      file.specs.push({ context, title, helper, range: rangeOf(first), body });
+      const body = nodeRange((isEntry && table) || call);
+      file.specs.push({ context, title, helper, range: nodeRange(first), body });
     } else {
       titles.set(call.id, title);
       const mentions = new Set(call.text.match(/\b\w+(?=\(|\.\.\.|,?\s*\))/g));
@@ -62,9 +62,9 @@ function readSpecs(root: SyntaxNode): SpecFile {
   const scenarios = root.text.includes('Scenario{') ? scenariosIn(root) : [];
   for (const scenario of scenarios) file.specs.push(scenario);
   if (file.specs.length === 0) return file;
-  for (const literal of descendantsOf(root, ...STRING_TYPES)) {
+  for (const literal of listDescendants(root, ...STRING_TYPES)) {
     if (titleNodes.has(literal.id)) continue;
-    file.strings.push({ text: stringValue(literal.text), range: rangeOf(literal) });
+    file.strings.push({ text: stringValue(literal.text), range: nodeRange(literal) });
   }
   return file;
 }
@@ -72,28 +72,28 @@ function readSpecs(root: SyntaxNode): SpecFile {
 /** `Describe(SIG("title", func() {...}))` passes its arguments through a decorator. */
 function unwrapped(values: SyntaxNode[]): SyntaxNode[] {
   const [only] = values;
-  return values.length === 1 && only?.type === 'call_expression' ? argumentsOf(only) : values;
+  return values.length === 1 && only?.type === 'call_expression' ? callArguments(only) : values;
 }
 
 /** Kubernetes' wrappers take any number of texts among their labels. */
-function titleOf([first, ...others]: SyntaxNode[]): string {
+function readTitle([first, ...others]: SyntaxNode[]): string {
   const texts = others
     .filter(({ type, text }) => /string_literal|binary/.test(type) || text.startsWith('fmt.'))
-    .map((value) => templateOf(value));
+    .map((value) => toTemplate(value));
   const isLabel = /^(?:\w+\.With\w+\(|(?:node)?feature\.|(?:\w+\.)?Label\()/.test(
     first?.text ?? '',
   );
-  return [isLabel ? '' : templateOf(first), ...texts].join(' ');
+  return [isLabel ? '' : toTemplate(first), ...texts].join(' ');
 }
 
-function surroundingsOf(
+function findEnclosing(
   call: SyntaxNode,
   titles: Map<number, string>,
 ): { context: string; helper: string | null; table: SyntaxNode | undefined } {
   const parts: string[] = [];
   let helper: string | null = null;
   let table: SyntaxNode | undefined;
-  for (const above of ancestorsOf(call)) {
+  for (const above of listAncestors(call)) {
     const title = titles.get(above.id);
     if (title !== undefined) {
       parts.unshift(title);
@@ -102,7 +102,7 @@ function surroundingsOf(
       const owner = callAround(above);
       const container = owner && !titles.has(owner.id) ? callAround(owner) : owner;
       // A closure can be called from any container, and a table adds its entry's title.
-      const isBody = container && titles.has(container.id) && !/Table/.test(calleeOf(container));
+      const isBody = container && titles.has(container.id) && !/Table/.test(calleeName(container));
       if (!isBody) parts.unshift(HOLE);
     } else if (/^(?:function_declaration|method_declaration|var_spec)$/.test(above.type)) {
       const name = above.childForFieldName('name')?.text ?? '_';
@@ -115,12 +115,12 @@ function surroundingsOf(
 }
 
 function scenariosIn(root: SyntaxNode): Spec[] {
-  return descendantsOf(root, 'composite_literal').flatMap((literal) => {
+  return listDescendants(root, 'composite_literal').flatMap((literal) => {
     if (!literal.childForFieldName('type')?.text.endsWith('Scenario')) return [];
-    const fields = childrenOf(literal.childForFieldName('body')).map(keyAndValue);
+    const fields = listChildren(literal.childForFieldName('body')).map(keyAndValue);
     const name = fields.find(([key]) => key === 'Name')?.[1];
     if (!name) return [];
-    const title = templateOf(name);
-    return [{ context: '', title, helper: null, range: rangeOf(name), body: rangeOf(literal) }];
+    const title = toTemplate(name);
+    return [{ context: '', title, helper: null, range: nodeRange(name), body: nodeRange(literal) }];
   });
 }

@@ -1,17 +1,17 @@
-import { ancestorsOf, childrenOf, descendantsOf, type SyntaxNode } from '../parser';
+import { listAncestors, listChildren, listDescendants, type SyntaxNode } from '../parser';
 
 export const STRING_TYPES = ['interpreted_string_literal', 'raw_string_literal'];
 const ESCAPES: Partial<Record<string, string>> = { n: '\n', t: '\t', r: '\r' };
 
 /** `It` for `g.It(...)`, whatever the import is called. */
-export function calleeOf(call: SyntaxNode): string {
+export function calleeName(call: SyntaxNode): string {
   const callee = call.childForFieldName('function');
   const name = callee?.type === 'selector_expression' ? callee.childForFieldName('field') : callee;
   return name?.type.endsWith('identifier') ? name.text : '';
 }
 
-export function argumentsOf(call: SyntaxNode): SyntaxNode[] {
-  return childrenOf(call.childForFieldName('arguments'));
+export function callArguments(call: SyntaxNode): SyntaxNode[] {
+  return listChildren(call.childForFieldName('arguments'));
 }
 
 /** The call that a node is an argument of. */
@@ -32,18 +32,19 @@ export function stringValue(literal: string): string {
 
 /** The key and value of `Name: "x"`. */
 export function keyAndValue(element: SyntaxNode): [string, SyntaxNode | undefined] {
-  const [key, value] = childrenOf(element);
-  return [key?.text ?? '', value?.type === 'literal_element' ? childrenOf(value)[0] : value];
+  const [key, value] = listChildren(element);
+  return [key?.text ?? '', value?.type === 'literal_element' ? listChildren(value)[0] : value];
 }
 
 /** What a name was declared as, in the nearest scope. Null for a parameter or a loop's variable. */
-export function declarationOf(use: SyntaxNode): SyntaxNode | null | undefined {
+export function findDeclaration(use: SyntaxNode): SyntaxNode | null | undefined {
   const name = use.text;
-  for (const scope of ancestorsOf(use)) {
+  for (const scope of listAncestors(use)) {
     const bound =
       scope.childForFieldName('parameters') ??
-      (scope.type === 'for_statement' ? childrenOf(scope)[0]?.childForFieldName('left') : null);
-    if (bound && descendantsOf(bound, 'identifier').some(({ text }) => text === name)) return null;
+      (scope.type === 'for_statement' ? listChildren(scope)[0]?.childForFieldName('left') : null);
+    if (bound && listDescendants(bound, 'identifier').some(({ text }) => text === name))
+      return null;
     if (!/^(?:block|statement_list|source_file)$/.test(scope.type)) continue;
     const value = declaredIn(scope, name, scope.type === 'source_file' ? Infinity : use.startIndex);
     if (value !== undefined) return value;
@@ -57,7 +58,7 @@ export function declaredIn(
   name: string,
   before = Infinity,
 ): SyntaxNode | null | undefined {
-  for (const statement of childrenOf(scope).reverse()) {
+  for (const statement of listChildren(scope).reverse()) {
     if (statement.endIndex > before) continue;
     const { type } = statement;
     if (type === 'var_declaration' || type === 'const_declaration' || type === 'var_spec_list') {
@@ -67,12 +68,12 @@ export function declaredIn(
     const isSpec = type === 'var_spec' || type === 'const_spec';
     if (!isSpec && type !== 'short_var_declaration' && type !== 'assignment_statement') continue;
     const names = isSpec
-      ? childrenOf(statement).filter((child) => child.type === 'identifier')
-      : childrenOf(statement.childForFieldName('left'));
+      ? listChildren(statement).filter((child) => child.type === 'identifier')
+      : listChildren(statement.childForFieldName('left'));
     const index = names.findIndex(({ text }) => text === name);
     if (index < 0) continue;
     if ((statement.childForFieldName('operator')?.text ?? '=') !== '=') return null;
-    return childrenOf(statement.childForFieldName(isSpec ? 'value' : 'right'))[index] ?? null;
+    return listChildren(statement.childForFieldName(isSpec ? 'value' : 'right'))[index] ?? null;
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
-import { childrenOf, type SyntaxNode } from '../parser';
-import { argumentsOf, calleeOf, declarationOf, STRING_TYPES, stringValue } from './syntax';
+import { listChildren, type SyntaxNode } from '../parser';
+import { callArguments, calleeName, findDeclaration, STRING_TYPES, stringValue } from './syntax';
 
 /** In a template, text that is only known when the test runs. */
 export const HOLE = '\0';
@@ -9,24 +9,24 @@ const MAX_DEPTH = 24;
 const VERB = /%[-+# \d.]*(?:\[(\d+)\])?([a-zA-Z%])/g;
 
 /** The text of a string expression, as far as the source tells it. */
-export function templateOf(node: SyntaxNode | null | undefined, depth = 0): string {
+export function toTemplate(node: SyntaxNode | null | undefined, depth = 0): string {
   if (!node || depth > MAX_DEPTH) return HOLE;
-  const inner = (child: SyntaxNode | null | undefined): string => templateOf(child, depth + 1);
+  const inner = (child: SyntaxNode | null | undefined): string => toTemplate(child, depth + 1);
   if (STRING_TYPES.includes(node.type)) return stringValue(node.text);
   switch (node.type) {
     case 'parenthesized_expression':
-      return inner(childrenOf(node)[0]);
+      return inner(listChildren(node)[0]);
     case 'binary_expression':
-      return childrenOf(node).map(inner).join('');
+      return listChildren(node).map(inner).join('');
     case 'identifier': {
-      const value = declarationOf(node);
+      const value = findDeclaration(node);
       if (value === undefined) return `${NAMED}${node.text}${NAMED}`;
       // An empty variable is filled in later.
       return inner(value) || HOLE;
     }
     case 'call_expression': {
-      if (calleeOf(node) !== 'Sprintf') return HOLE;
-      const [format, ...values] = argumentsOf(node);
+      if (calleeName(node) !== 'Sprintf') return HOLE;
+      const [format, ...values] = callArguments(node);
       let next = 0;
       return inner(format).replace(VERB, (_, index: string | undefined, verb: string) => {
         if (verb === '%') return '%';

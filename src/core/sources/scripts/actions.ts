@@ -17,21 +17,21 @@ const WITH_NOW: Record<string, string> = { enable: 'start', disable: 'stop', mas
 const DROP_IN = /\/systemd\/system\/([^/]+\.service)\.d\/[^/]+\.conf$/;
 const JOURNAL_UNIT = /^(?:-\w*u|--unit)$/;
 
-export function programOf({ words }: Command): string {
+export function programName({ words }: Command): string {
   return posix.basename(words[0]?.value ?? '');
 }
 
 /** The command with its variables filled in. */
-export function lineOf({ words }: Command): string {
+export function commandLine({ words }: Command): string {
   return words.map(({ value }) => value).join(' ');
 }
 
-export function controlOf(command: Command): Control | null {
-  if (programOf(command) === 'service') {
+export function parseControl(command: Command): Control | null {
+  if (programName(command) === 'service') {
     const [, unit, verb] = command.words;
     return unit && verb ? { verb, units: [fullUnitName(unit.value)], options: [] } : null;
   }
-  if (programOf(command) !== 'systemctl') return null;
+  if (programName(command) !== 'systemctl') return null;
   const words = command.words.slice(1);
   const [verb, ...units] = words.filter(
     ({ value }, index) =>
@@ -44,7 +44,7 @@ export function controlOf(command: Command): Control | null {
 
 /** Whether it is one of `verbs` for `unit`, or for all units. */
 export function does(command: Command, unit: string, ...verbs: string[]): boolean {
-  const control = controlOf(command);
+  const control = parseControl(command);
   if (!control) return false;
   const { verb, options } = control;
   const meant = options.includes('--now') ? WITH_NOW[verb.value] : SYNONYMS[verb.value];
@@ -52,12 +52,12 @@ export function does(command: Command, unit: string, ...verbs: string[]): boolea
   return control.units.length === 0 || control.units.includes(unit);
 }
 
-export function dropInUnitOf({ write }: Command): string | undefined {
+export function dropInUnit({ write }: Command): string | undefined {
   return DROP_IN.exec(write?.path.value ?? '')?.[1];
 }
 
-export function journalUnitsOf(command: Command): string[] {
-  if (programOf(command) !== 'journalctl') return [];
+export function journalUnits(command: Command): string[] {
+  if (programName(command) !== 'journalctl') return [];
   return command.words.flatMap(({ value }, index) => {
     const isUnit = JOURNAL_UNIT.test(command.words[index - 1]?.value ?? '');
     const name = isUnit ? value : /^(?:--unit|_SYSTEMD_UNIT|UNIT)=(.+)/.exec(value)?.[1];
@@ -65,25 +65,28 @@ export function journalUnitsOf(command: Command): string[] {
   });
 }
 
-export function unitsOf(command: Command): string[] {
-  const written = dropInUnitOf(command);
+export function namedUnits(command: Command): string[] {
+  const written = dropInUnit(command);
   if (isKill(command)) return listVictims(command).map(fullUnitName);
-  return written ? [written] : (controlOf(command)?.units ?? journalUnitsOf(command));
+  return written ? [written] : (parseControl(command)?.units ?? journalUnits(command));
 }
 
 export function isKill(command: Command): boolean {
-  return /^(?:p?kill|killall)$/.test(programOf(command));
+  return /^(?:p?kill|killall)$/.test(programName(command));
 }
 
 /** The words by which a kill may name a unit: as a program, by its pid file, or to `systemctl show`. */
 export function listVictims(command: Command): string[] {
-  const words = lineOf(command).split(/[\s"'`()<]+/);
-  return words.slice(1).map((word) => posix.basename(word, '.pid')).filter((word) => /^\w[\w@.-]*$/.test(word));
+  const words = commandLine(command).split(/[\s"'`()<]+/);
+  return words
+    .slice(1)
+    .map((word) => posix.basename(word, '.pid'))
+    .filter((word) => /^\w[\w@.-]*$/.test(word));
 }
 
 /** Whether a `[ ... ]`, `test`, `case` or `grep` looks for `word`, rather than making sure of its absence. */
 export function wants(command: Command, word: RegExp): boolean {
-  const line = lineOf(command);
+  const line = commandLine(command);
   const isComparison = /^(?:\[|case\s|(?:test|e?grep)\s)/.test(line);
   if (!isComparison || !word.test(line)) return false;
   const isInverted = /\s!=\s|^e?grep -\w*v/.test(line);

@@ -1,5 +1,17 @@
-import { argumentsOf, calleeOf, declarationOf, STRING_TYPES, stringValue } from '../go/syntax';
-import { ancestorsOf, childrenOf, descendantsOf, readSyntax, type SyntaxNode } from '../parser';
+import {
+  callArguments,
+  calleeName,
+  findDeclaration,
+  STRING_TYPES,
+  stringValue,
+} from '../go/syntax';
+import {
+  listAncestors,
+  listChildren,
+  listDescendants,
+  readSyntax,
+  type SyntaxNode,
+} from '../parser';
 import { SHELL_SIGN } from './gate';
 import { concat, replace, UNKNOWN, untraced, verbatim, type Extent, type Traced } from './traced';
 
@@ -23,7 +35,7 @@ export function goScripts(
   constants: ReadonlyMap<string, string>,
 ): Promise<EmbeddedScript[]> {
   return readSyntax('go', source, (root) => {
-    const literals = descendantsOf(root, ...STRING_TYPES).filter(({ text }) =>
+    const literals = listDescendants(root, ...STRING_TYPES).filter(({ text }) =>
       SHELL_SIGN.test(text),
     );
     const wholes = new Map<number, SyntaxNode>();
@@ -33,7 +45,7 @@ export function goScripts(
       wholes.set(whole.id, whole);
       const name = nameGivenTo(whole);
       if (name)
-        usesOf(name, whole, root, source)
+        findUses(name, whole, root, source)
           .filter((use) => wholeAround(use).id !== use.id)
           .forEach(grow);
     };
@@ -49,7 +61,7 @@ export function goScripts(
       .filter(({ node }) => !isPart(node))
       .map(({ node, builder, text }) => ({
         text,
-        holder: ancestorsOf(node).at(-2)?.startIndex ?? null,
+        holder: listAncestors(node).at(-2)?.startIndex ?? null,
         formats: builder.formats,
       }));
   });
@@ -61,16 +73,17 @@ function wholeAround(part: SyntaxNode): SyntaxNode {
   const outer = parent?.parent;
   if (!parent || !outer) return part;
   if (parent.type === 'parenthesized_expression' || isSum(parent)) return wholeAround(parent);
-  if (parent.type === 'argument_list' && /^(?:Sprintf|Join|TrimSpace)$/.test(calleeOf(outer)))
+  if (parent.type === 'argument_list' && /^(?:Sprintf|Join|TrimSpace)$/.test(calleeName(outer)))
     return wholeAround(outer);
   const list = parent.type === 'literal_element' ? outer.parent : null;
   return list && isStringList(list) ? wholeAround(list) : part;
 }
 
 /** Found in the text, since listing a large file's identifiers takes far longer. */
-function usesOf(name: string, value: SyntaxNode, root: SyntaxNode, source: string): SyntaxNode[] {
+function findUses(name: string, value: SyntaxNode, root: SyntaxNode, source: string): SyntaxNode[] {
   if (!/^\w+$/.test(name)) return [];
-  const { startIndex, endIndex } = ancestorsOf(value).find(({ type }) => type === 'block') ?? root;
+  const { startIndex, endIndex } =
+    listAncestors(value).find(({ type }) => type === 'block') ?? root;
   return [...source.slice(startIndex, endIndex).matchAll(new RegExp(`\\b${name}\\b`, 'g'))]
     .map(({ index }) =>
       root.descendantForIndex(startIndex + index, startIndex + index + name.length),
@@ -109,19 +122,19 @@ class StringBuilder {
     if (STRING_TYPES.includes(node.type)) return literalValue(node);
     if (node.type === 'int_literal') return verbatim(node.text, node.startIndex);
     if (isSum(node) || /^(?:parenthesized_expression|literal_element)$/.test(node.type))
-      return concat(childrenOf(node).map(inner));
+      return concat(listChildren(node).map(inner));
     if (isStringList(node))
-      return concat(childrenOf(node.childForFieldName('body')).map(inner), separator);
-    if (node.type === 'call_expression') return this.resultOf(node, depth);
+      return concat(listChildren(node.childForFieldName('body')).map(inner), separator);
+    if (node.type === 'call_expression') return this.functionResult(node, depth);
     if (node.type !== 'identifier') return untraced(UNKNOWN);
-    const declared = declarationOf(node);
+    const declared = findDeclaration(node);
     if (declared === undefined) return untraced(this.constants.get(node.text) ?? UNKNOWN);
     return this.valueOf(declared ?? this.argumentFor(node), depth + 1, separator);
   }
 
-  private resultOf(call: SyntaxNode, depth: number): Traced {
-    const [first, ...rest] = argumentsOf(call);
-    const callee = calleeOf(call);
+  private functionResult(call: SyntaxNode, depth: number): Traced {
+    const [first, ...rest] = callArguments(call);
+    const callee = calleeName(call);
     if (callee === 'Join') return this.valueOf(first, depth, this.valueOf(rest[0], depth).value);
     if (callee === 'TrimSpace' || callee === 'Itoa') return this.valueOf(first, depth);
     if (callee !== 'Sprintf') return untraced(UNKNOWN);
@@ -138,20 +151,20 @@ class StringBuilder {
 
   /** What a parameter stands for, if every call in the file passes the same. */
   private argumentFor(use: SyntaxNode): SyntaxNode | undefined {
-    const owner = ancestorsOf(use).find(({ type }) => type === 'function_declaration');
-    const names = childrenOf(owner?.childForFieldName('parameters')).flatMap((parameter) =>
-      childrenOf(parameter).filter(({ type }) => type === 'identifier'),
+    const owner = listAncestors(use).find(({ type }) => type === 'function_declaration');
+    const names = listChildren(owner?.childForFieldName('parameters')).flatMap((parameter) =>
+      listChildren(parameter).filter(({ type }) => type === 'identifier'),
     );
     const index = names.findIndex(({ text }) => text === use.text);
     if (index < 0) return undefined;
-    const passed = usesOf(
+    const passed = findUses(
       owner?.childForFieldName('name')?.text ?? '',
       this.root,
       this.root,
       this.source,
     )
       .flatMap(({ parent }) => (parent?.type === 'call_expression' ? [parent] : []))
-      .map((call) => argumentsOf(call)[index]);
+      .map((call) => callArguments(call)[index]);
     return passed.every((each) => each?.text === passed[0]?.text) ? passed[0] : undefined;
   }
 }

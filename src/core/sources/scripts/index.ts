@@ -8,16 +8,16 @@ import {
   type Profile,
   type UnitWorkspace,
 } from '../../systemd';
-import { dropInUnitOf, unitsOf } from './actions';
+import { dropInUnit, namedUnits } from './actions';
 import { SCRIPT_CHECKS } from './checks';
 import type { Objection } from './checks/check';
 import { goScripts, type EmbeddedScript } from './go-scripts';
 import { budgetLenses } from './lens';
-import { constantsOf, libraryOf, provisionedDropIns } from './neighbours';
+import { readConstants, readLibrary, provisionedDropIns } from './neighbours';
 import { Placement } from './placement';
-import { flowsOf } from './shell/flow';
+import { traceFlows } from './shell/flow';
 import type { ShellNode } from './shell/tree';
-import { Story } from './story';
+import { UnitScript } from './unit-script';
 import { verbatim } from './traced';
 
 export { SCRIPT_CHECKS } from './checks';
@@ -67,22 +67,22 @@ export async function analyseScripts(
   const placement = new Placement(source.text);
   const diagnostics: ScriptDiagnostic[] = [];
   const lenses: ScriptLens[] = [];
-  for await (const { story, script, unitFile } of storiesIn(source, options)) {
+  for await (const { unitScript, script, unitFile } of findUnitScripts(source, options)) {
     for (const check of SCRIPT_CHECKS) {
       const { code } = check;
       if (options.ignoredCodes?.includes(code)) continue;
-      for (const objection of check.check(story)) {
+      for (const objection of check.check(unitScript)) {
         const placed = place(objection, script, placement);
         if (placed && !isSilenced(placement.lines, placed.range.line, code))
           diagnostics.push({
             ...placed,
             code,
-            unit: story.unit.name,
-            silence: silenceOf(code, placed.range, script, placement),
+            unit: unitScript.unit.name,
+            silence: silencingFix(code, placed.range, script, placement),
           });
       }
     }
-    for (const { command, ...lens } of budgetLenses(story)) {
+    for (const { command, ...lens } of budgetLenses(unitScript)) {
       const { holder } = script;
       const range =
         holder === null ? placement.of(command) : placement.rangeOf({ from: holder, to: holder });
@@ -98,27 +98,27 @@ export async function analyseScripts(
   };
 }
 
-async function* storiesIn(
+async function* findUnitScripts(
   { file, language, text }: ScriptFile,
   options: ScriptOptions,
-): AsyncGenerator<{ story: Story; script: EmbeddedScript; unitFile: string }> {
+): AsyncGenerator<{ unitScript: UnitScript; script: EmbeddedScript; unitFile: string }> {
   const { workspace, profiles } = options;
   const isGo = language === 'go';
   const scripts = isGo
-    ? await goScripts(text, await constantsOf(file, workspace))
+    ? await goScripts(text, await readConstants(file, workspace))
     : [{ text: verbatim(text), holder: null, formats: [] }];
-  const library = isGo ? new Map<string, ShellNode>() : await libraryOf(file, workspace);
+  const library = isGo ? new Map<string, ShellNode>() : await readLibrary(file, workspace);
   for (const script of scripts) {
-    for (const commands of await flowsOf(script.text, library)) {
-      for (const name of new Set(commands.flatMap(unitsOf))) {
+    for (const commands of await traceFlows(script.text, library)) {
+      for (const name of new Set(commands.flatMap(namedUnits))) {
         const [unit] = name.endsWith('.service') ? findUnits(name, workspace) : [];
         if (!unit) continue;
-        const writes = commands.some((command) => dropInUnitOf(command) === name);
+        const writes = commands.some((command) => dropInUnit(command) === name);
         const provisioned = writes
           ? await provisionedDropIns(file, workspace.root, () => options.shellFiles())
           : {};
         yield {
-          story: new Story(unit, commands, profiles, provisioned),
+          unitScript: new UnitScript(unit, commands, profiles, provisioned),
           script,
           unitFile: unit.file,
         };
@@ -153,7 +153,7 @@ function place(
 }
 
 /** A line that begins inside the script takes a shell comment, and any other a Go comment. */
-function silenceOf(
+function silencingFix(
   code: string,
   { line }: TextRange,
   script: EmbeddedScript,

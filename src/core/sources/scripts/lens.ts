@@ -8,16 +8,18 @@ import {
   type Budget,
 } from '../../systemd';
 import type { Command } from './shell/flow';
-import type { Story } from './story';
-import { waitsOf } from './waits';
+import type { UnitScript } from './unit-script';
+import { findWaits } from './waits';
 
 /** The budget that a test puts to the proof: one for each fault that it sets off. */
-export function budgetLenses(story: Story): { command: Command; title: string; tooltip: string }[] {
-  const waits = waitsOf(story);
-  const triggers = story.doing('start', 'restart').filter((start) => story.faultAt(start));
+export function budgetLenses(
+  script: UnitScript,
+): { command: Command; title: string; tooltip: string }[] {
+  const waits = findWaits(script);
+  const triggers = script.doing('start', 'restart').filter((start) => script.faultAt(start));
   return triggers.map((trigger) => {
-    const { behaviour, label, command } = story.faultAt(trigger)!;
-    const budgets = story.budgetsAt(trigger);
+    const { behaviour, label, command } = script.faultAt(trigger)!;
+    const budgets = script.budgetsAt(trigger);
     const describe = (words: typeof describeSum, separator: string): string =>
       perProfile(budgets, ({ settings }: Budget) =>
         words(predict(settings, behaviour ?? FAST_EXIT)),
@@ -28,7 +30,7 @@ export function budgetLenses(story: Story): { command: Command; title: string; t
     const waited = wait ? `; the test waits ${formatSpan(wait.sec)}` : '';
     return {
       command,
-      title: `${story.unit.name}: ${(behaviour ? label : 'a fast exit').slice('a '.length)} ${describe(describeVerdict, ', ')}${waited}`,
+      title: `${script.unit.name}: ${(behaviour ? label : 'a fast exit').slice('a '.length)} ${describe(describeVerdict, ', ')}${waited}`,
       tooltip: describe(describeSum, '\n'),
     };
   });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { groupBy } from '../../model/collections';
 import type { SourceHint, SourceMark } from '../../model/places';
 import { diskFiles, profileOfLane, profilesNamed } from '../../systemd';
-import { placeOf, readSource, type Checkout } from '../checkout';
+import { toPlace, readSource, type Checkout } from '../checkout';
 import type { Definition } from '../definitions/definition';
 import { analyseScripts, type ScriptDiagnostic } from '.';
 import { SHELL_SIGN } from './gate';
@@ -43,7 +43,7 @@ export async function locateScriptHint(
       parts.some((part) => part.line <= line && line <= part.endLine);
     for (const { range, message } of diagnostics.filter(isWanted)) {
       marks.push({
-        ...placeOf(source, range),
+        ...toPlace(source, range),
         kind: 'script',
         message: `${hint.message} ${message}`,
       });

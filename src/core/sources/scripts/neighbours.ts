@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { UnitWorkspace } from '../../systemd';
 import { FileCache } from '../checkout';
 import { stringConstantsIn } from '../go/outline';
-import { dropInUnitOf } from './actions';
-import { flowsOf } from './shell/flow';
+import { dropInUnit } from './actions';
+import { traceFlows } from './shell/flow';
 import { functionsIn, parseShell, type ShellNode } from './shell/tree';
 import { untraced, verbatim } from './traced';
 
@@ -16,20 +16,26 @@ const shellFunctions = new FileCache(async (text) =>
 );
 const goConstants = new FileCache((text) => structuredClone(stringConstantsIn(text)));
 const dropInsWritten = new FileCache(async (text) => {
-  const flows = text.includes('.service.d') ? await flowsOf(verbatim(text), new Map()) : [];
+  const flows = text.includes('.service.d') ? await traceFlows(verbatim(text), new Map()) : [];
   return flows
     .flat()
-    .filter((command) => dropInUnitOf(command))
+    .filter((command) => dropInUnit(command))
     .map(({ write }): [string, string] => [write!.path.value, write!.text.value]);
 });
 
 /** Functions of the shell files in the same folder, which provisioning scripts source from each other. */
-export function libraryOf(file: string, workspace: UnitWorkspace): Promise<Map<string, ShellNode>> {
+export function readLibrary(
+  file: string,
+  workspace: UnitWorkspace,
+): Promise<Map<string, ShellNode>> {
   return fromSiblings(file, '.sh', workspace, shellFunctions);
 }
 
 /** String constants of the other files in a Go file's package. */
-export function constantsOf(file: string, workspace: UnitWorkspace): Promise<Map<string, string>> {
+export function readConstants(
+  file: string,
+  workspace: UnitWorkspace,
+): Promise<Map<string, string>> {
   return fromSiblings(file, '.go', workspace, goConstants);
 }
 

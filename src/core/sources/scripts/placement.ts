@@ -1,6 +1,6 @@
 import type { TextRange } from '../../model/places';
 import type { Command } from './shell/flow';
-import { tracedOf } from './shell/tree';
+import { tracedText } from './shell/tree';
 import type { Extent } from './traced';
 
 /** Turns places in a script into lines and columns of the file that holds it. */
@@ -22,7 +22,7 @@ export class Placement {
   /** The command's first line or, if another file defines it, the call that leads there. */
   of({ node, callers }: Command): TextRange | null {
     for (const each of [node, ...callers.toReversed()]) {
-      const origins = tracedOf(each).origins.filter((origin) => origin !== null);
+      const origins = tracedText(each).origins.filter((origin) => origin !== null);
       const from = origins[0]?.from;
       if (from === undefined) continue;
       const lineEnd = this.starts[this.lineAt(from)]! - 1;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { FileCache, readSource, type Checkout, type SourceFile } from '../checkout';
 import type { Definition } from '../definitions/definition';
-import { childrenOf, descendantsOf, readSyntax } from '../parser';
+import { listChildren, listDescendants, readSyntax } from '../parser';
 
 /** Lines of a file that a test may run. */
 export interface Reached {
@@ -15,10 +15,10 @@ const SCRIPT_NAME = /[\w./-]{1,200}\.(?:sh|bash)\b/g;
 
 const declarationsIn = new FileCache((text) =>
   readSyntax('go', text, (root) =>
-    childrenOf(root)
+    listChildren(root)
       .flatMap((node) =>
         /^(?:const|var)_declaration$/.test(node.type)
-          ? descendantsOf(node, 'const_spec', 'var_spec')
+          ? listDescendants(node, 'const_spec', 'var_spec')
           : [node],
       )
       .flatMap((node) => {

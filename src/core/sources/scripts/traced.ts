@@ -64,7 +64,7 @@ export function capture(text: Traced, pattern: RegExp): Traced | null {
 }
 
 /** Null unless the text was written in one piece, and so can be replaced. */
-export function extentOf({ origins }: Traced): Extent | null {
+export function sourceExtent({ origins }: Traced): Extent | null {
   const isWhole = origins.every(
     (origin, index) => origin && (index === 0 || origin.from === origins[index - 1]?.to),
   );

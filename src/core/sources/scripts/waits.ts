@@ -1,9 +1,9 @@
 import { sum } from '../../model/collections';
-import { does, programOf } from './actions';
+import { does, programName } from './actions';
 import { failsOn } from './shell/assertions';
 import type { Command } from './shell/flow';
 import { secondsIn } from './shell/words';
-import type { Story } from './story';
+import type { UnitScript } from './unit-script';
 import type { Traced } from './traced';
 
 /** How long a script gives a unit to reach `failed`. */
@@ -17,8 +17,8 @@ export interface Wait {
 }
 
 /** Waits whose length cannot be worked out are left out. */
-export function waitsOf(story: Story): Wait[] {
-  const waits = story.failedChecks().flatMap((check) => waitAt(story, check) ?? []);
+export function findWaits(script: UnitScript): Wait[] {
+  const waits = script.failedChecks().flatMap((check) => waitAt(script, check) ?? []);
   // The assertion after a polling loop is part of the same wait.
   return waits.filter(
     ({ trigger }, index) => waits.findIndex((each) => each.trigger === trigger) === index,
@@ -27,23 +27,23 @@ export function waitsOf(story: Story): Wait[] {
 
 export function sleptIn(commands: readonly Command[]): number | null {
   const sleeps = commands
-    .filter((each) => programOf(each) === 'sleep')
+    .filter((each) => programName(each) === 'sleep')
     .map(({ words }) => secondsIn(words[1]));
   return sleeps.includes(null) ? null : sum(sleeps as number[]);
 }
 
-function waitAt(story: Story, check: Command): Wait | null {
-  const trigger = story
+function waitAt(script: UnitScript, check: Command): Wait | null {
+  const trigger = script
     .before(check)
-    .findLast((each) => does(each, story.unit.name, 'start', 'restart'));
+    .findLast((each) => does(each, script.unit.name, 'start', 'restart'));
   const loop = check.loops.at(-1);
   if (!trigger || (loop && trigger.loops.includes(loop) && !isOnlyShared(check, trigger)))
     return null;
   const polling = loop && !trigger.loops.includes(loop) ? loop : undefined;
-  const between = story
+  const between = script
     .after(trigger)
     .filter(
-      (each) => story.before(check).includes(each) && !(polling && each.loops.includes(polling)),
+      (each) => script.before(check).includes(each) && !(polling && each.loops.includes(polling)),
     );
   const earlierSec = sleptIn(between);
   if (earlierSec === null || between.some(({ loops }) => loops.length > trigger.loops.length))
@@ -59,11 +59,11 @@ function waitAt(story: Story, check: Command): Wait | null {
   });
 
   if (!polling) {
-    const [only, other] = between.filter((each) => programOf(each) === 'sleep');
+    const [only, other] = between.filter((each) => programName(each) === 'sleep');
     return only && failsOn(check.node) ? wait(0, other ? null : only.words[1]) : null;
   }
   if (polling.deadlineSec !== null) return wait(polling.deadlineSec, polling.bound);
-  const passSec = sleptIn(story.commands.filter(({ loops }) => loops.includes(polling)));
+  const passSec = sleptIn(script.commands.filter(({ loops }) => loops.includes(polling)));
   if (polling.passes !== null && passSec) return wait(polling.passes * passSec, polling.bound);
   return check.timeout ? wait(secondsIn(check.timeout)!, check.timeout) : null;
 }

@@ -1,5 +1,5 @@
 import { uniqueBy } from '../../model/collections';
-import { rangeOf, type SyntaxNode } from '../parser';
+import { nodeRange, type SyntaxNode } from '../parser';
 import type { Located, Trees } from './trees';
 import { type Amount, type Dialect, flagWaits, nodesIn, placeOfNode, touches } from './wait';
 
@@ -21,7 +21,7 @@ interface CallSyntax extends Pick<Dialect, 'language' | 'files'> {
   followCall: (trees: Trees, call: Located) => Promise<Located | undefined>;
 }
 
-export function dialectOf(syntax: CallSyntax): Dialect {
+export function makeDialect(syntax: CallSyntax): Dialect {
   const { language, files, callType, otherTypes, stringTypes } = syntax;
   return {
     language,
@@ -33,7 +33,7 @@ export function dialectOf(syntax: CallSyntax): Dialect {
         const limits = await syntax.limitsOf(trees, { file, node });
         // Few calls have a limit, and going up a tree is slow.
         if (limits.length === 0) continue;
-        const statement = rangeOf(syntax.statementOf?.(node) ?? node);
+        const statement = nodeRange(syntax.statementOf?.(node) ?? node);
         if (!touches(statement, lines)) continue;
         for (const { value, amount } of limits) {
           const use = placeOfNode({ file, node: value });
@@ -43,8 +43,10 @@ export function dialectOf(syntax: CallSyntax): Dialect {
       return waits;
     },
 
-    async helpersOf(trees, file, lines) {
-      const calls = nodesIn(file, lines, callType).filter((call) => touches(rangeOf(call), lines));
+    async listHelpers(trees, file, lines) {
+      const calls = nodesIn(file, lines, callType).filter((call) =>
+        touches(nodeRange(call), lines),
+      );
       const helpers: Located[] = [];
       for (const node of uniqueBy(calls, (call) => call.firstChild?.text)) {
         const helper = await syntax.followCall(trees, { file, node });

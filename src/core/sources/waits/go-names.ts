@@ -1,6 +1,6 @@
 import { pathParts, type SourceFile } from '../checkout';
-import { declarationOf, declaredIn, stringValue } from '../go/syntax';
-import { childrenOf, descendantsOf, type SyntaxNode } from '../parser';
+import { findDeclaration, declaredIn, stringValue } from '../go/syntax';
+import { listChildren, listDescendants, type SyntaxNode } from '../parser';
 import type { Located, ParsedFile, Trees } from './trees';
 
 /** What `name` or `package.Name` was declared as, here or elsewhere in the workspace. */
@@ -8,10 +8,10 @@ export async function followName(
   trees: Trees,
   { file, node }: Located,
 ): Promise<Located | undefined> {
-  const local = node.type === 'identifier' ? declarationOf(node) : undefined;
+  const local = node.type === 'identifier' ? findDeclaration(node) : undefined;
   if (local !== undefined) return local ? { file, node: local } : undefined;
   const { name, imported } = resolve(trees, file, node);
-  const sources = node.type === 'identifier' ? packageOf(trees, file) : imported;
+  const sources = node.type === 'identifier' ? findPackage(trees, file) : imported;
   if (!name) return undefined;
   const hint = new RegExp(`\\b${name}\\b[ \\w.,]{0,80}=`);
   return trees.search(sources, hint, (syntax) => declaredIn(syntax, name));
@@ -24,7 +24,7 @@ export async function followCall(
 ): Promise<Located | undefined> {
   const callee = call.childForFieldName('function');
   if (!callee) return undefined;
-  const local = callee.type === 'identifier' ? declarationOf(callee) : undefined;
+  const local = callee.type === 'identifier' ? findDeclaration(callee) : undefined;
   if (local !== undefined)
     return local?.type === 'func_literal' ? { file, node: local } : undefined;
   const { name, imported } = resolve(trees, file, callee);
@@ -32,16 +32,16 @@ export async function followCall(
   const isMethod = callee.type !== 'identifier' && imported.length === 0;
   const type = isMethod ? 'method_declaration' : 'function_declaration';
   return trees.search(
-    imported.length > 0 ? imported : [file, ...packageOf(trees, file)],
+    imported.length > 0 ? imported : [file, ...findPackage(trees, file)],
     new RegExp(`^func (?:\\([^)\\n]*\\) )?${name}[([]`, 'm'),
     (syntax) =>
-      childrenOf(syntax).find(
+      listChildren(syntax).find(
         (node) => node.type === type && node.childForFieldName('name')?.text === name,
       ),
   );
 }
 
-function packageOf({ checkout }: Trees, file: SourceFile): SourceFile[] {
+function findPackage({ checkout }: Trees, file: SourceFile): SourceFile[] {
   return checkout.siblingsOf(file).filter((sibling) => sibling.file.endsWith('.go'));
 }
 
@@ -51,9 +51,9 @@ function resolve(
   node: SyntaxNode,
 ): { name: string | undefined; imported: SourceFile[] } {
   const [, qualifier, name] = /^(?:([\w.]+)\.)?(\w+)$/.exec(node.text) ?? [];
-  const imports = childrenOf(file.syntax)
+  const imports = listChildren(file.syntax)
     .filter(({ type }) => qualifier && type === 'import_declaration')
-    .flatMap((declaration) => descendantsOf(declaration, 'import_spec'));
+    .flatMap((declaration) => listDescendants(declaration, 'import_spec'));
   for (const spec of imports) {
     const wanted = pathParts(stringValue(spec.childForFieldName('path')?.text ?? ''));
     if ((spec.childForFieldName('name')?.text ?? wanted.at(-1)) !== qualifier) continue;

@@ -1,7 +1,7 @@
-import { argumentsOf, calleeOf, keyAndValue, STRING_TYPES, stringValue } from '../go/syntax';
-import { templateOf, withConstants } from '../go/templates';
-import { ancestorsOf, childrenOf, descendantsOf, type SyntaxNode } from '../parser';
-import { dialectOf, type Limit } from './calls';
+import { callArguments, calleeName, keyAndValue, STRING_TYPES, stringValue } from '../go/syntax';
+import { toTemplate, withConstants } from '../go/templates';
+import { listAncestors, listChildren, listDescendants, type SyntaxNode } from '../parser';
+import { makeDialect, type Limit } from './calls';
 import { followCall, followName } from './go-names';
 import { intervalAmounts } from './intervals';
 import type { Located, Trees } from './trees';
@@ -11,7 +11,7 @@ import {
   countedAmount,
   expressionAmount,
   MAX_HOPS,
-  numberOf,
+  readNumber,
   placeAt,
   textAmount,
 } from './wait';
@@ -30,41 +30,41 @@ const NAMES_A_PAUSE = /poll|interval|period|tick|delay/i;
 const MAY_WAIT = /wait|timeout|until|poll|retry|eventually|deadline|within|after|timer|intervals/i;
 const NAME_TYPES = ['identifier', 'selector_expression'];
 
-export const go = dialectOf({
+export const go = makeDialect({
   language: 'go',
   files: /\.go$/,
   callType: 'call_expression',
   otherTypes: ['keyed_element', 'for_statement'],
   stringTypes: STRING_TYPES,
-  calleeOf,
-  statementOf,
-  limitsOf,
+  calleeName,
+  enclosingStatement,
+  findLimits,
   followCall,
 });
 
 /** The whole of `Eventually(f).WithTimeout(d).Should(...)`, any line of which a failure may cite. */
-function statementOf(node: SyntaxNode): SyntaxNode {
+function enclosingStatement(node: SyntaxNode): SyntaxNode {
   if (node.type === 'for_statement') return node;
-  const above = ancestorsOf(node);
+  const above = listAncestors(node);
   const end = above.findIndex(({ type }) => /_statement$|_declaration$|^block$/.test(type));
   return above[end - 1] ?? node;
 }
 
-async function limitsOf(trees: Trees, at: Located): Promise<Limit[]> {
+async function findLimits(trees: Trees, at: Located): Promise<Limit[]> {
   const { file, node } = at;
   if (node.type === 'for_statement') return countedLoop(trees, at);
   if (node.type === 'keyed_element') {
     const [key, value] = keyAndValue(node);
     const amount =
-      value && NAMES_A_LIMIT.test(key) && (await durationOf(trees, { file, node: value }));
+      value && NAMES_A_LIMIT.test(key) && (await readDuration(trees, { file, node: value }));
     return amount ? [{ value, amount }] : [];
   }
   // The text is far cheaper to look at than the tree.
   if (!MAY_WAIT.test(node.text)) return [];
-  const callee = calleeOf(node);
-  const values = argumentsOf(node);
+  const callee = calleeName(node);
+  const values = callArguments(node);
   if (callee === 'GetIntervals') {
-    const [spec = '', name = ''] = values.map((value) => withConstants(templateOf(value)));
+    const [spec = '', name = ''] = values.map((value) => withConstants(toTemplate(value)));
     const amounts = await intervalAmounts(trees.checkout, file, spec, name);
     return amounts.map((amount) => ({ value: values[1] ?? node, amount }));
   }
@@ -74,7 +74,7 @@ async function limitsOf(trees: Trees, at: Located): Promise<Limit[]> {
     if (value.type === 'func_literal') continue;
     const name = NAME_TYPES.includes(value.type) ? value.text : '';
     const isLimit = NAMES_A_LIMIT.test(name) || (WAITS.test(callee) && !NAMES_A_PAUSE.test(name));
-    const amount = isLimit && (await durationOf(trees, { file, node: value }));
+    const amount = isLimit && (await readDuration(trees, { file, node: value }));
     if (amount) limits.push({ value, amount });
   }
   // Libraries disagree on whether the poll or the timeout comes first, but the timeout is longer.
@@ -89,19 +89,21 @@ async function limitsOf(trees: Trees, at: Located): Promise<Limit[]> {
 }
 
 async function countedLoop(trees: Trees, { file, node }: Located): Promise<Limit[]> {
-  const [clause] = childrenOf(node);
+  const [clause] = listChildren(node);
   const value = (clause?.childForFieldName('condition') ?? clause)?.childForFieldName('right');
-  const sleep = descendantsOf(node, 'call_expression').find((call) => calleeOf(call) === 'Sleep');
-  const [pause] = sleep ? argumentsOf(sleep) : [];
+  const sleep = listDescendants(node, 'call_expression').find(
+    (call) => calleeName(call) === 'Sleep',
+  );
+  const [pause] = sleep ? callArguments(sleep) : [];
   if (!value || !pause) return [];
   const tries = await origin(trees, { file, node: value });
-  const count = numberOf(tries.node.text);
-  const pauseSec = (await durationOf(trees, { file, node: pause }))?.sec;
+  const count = readNumber(tries.node.text);
+  const pauseSec = (await readDuration(trees, { file, node: pause }))?.sec;
   if (!count || !pauseSec) return [];
   return [{ value, amount: countedAmount(expressionAmount(tries, count, String), pauseSec) }];
 }
 
-async function durationOf(trees: Trees, use: Located): Promise<Amount | undefined> {
+async function readDuration(trees: Trees, use: Located): Promise<Amount | undefined> {
   const at = await origin(trees, use);
   const { file, node } = at;
   if (STRING_TYPES.includes(node.type)) {
@@ -145,15 +147,15 @@ async function evaluate(
   switch (node.type) {
     case 'int_literal':
     case 'float_literal':
-      return { value: numberOf(node.text), hasUnit: false };
+      return { value: readNumber(node.text), hasUnit: false };
     case 'selector_expression':
       return { value: UNITS[node.text.replace(/^time\./, '')] ?? NaN, hasUnit: true };
     case 'parenthesized_expression':
-      return inner(childrenOf(node)[0]);
+      return inner(listChildren(node)[0]);
     case 'call_expression':
-      return calleeOf(node) === 'Duration' ? inner(argumentsOf(node)[0]) : unknown;
+      return calleeName(node) === 'Duration' ? inner(callArguments(node)[0]) : unknown;
     case 'binary_expression': {
-      const [first, second] = childrenOf(node);
+      const [first, second] = listChildren(node);
       const [left, right] = [await inner(first), await inner(second)];
       const value = calculate(node.childForFieldName('operator')?.text, left.value, right.value);
       return { value, hasUnit: left.hasUnit || right.hasUnit };

@@ -3,7 +3,7 @@ import type { SourceHint, SourceMark, SourcePlace } from '../../model/places';
 import { formatSeconds } from '../../model/text';
 import { isSameFile, type SourceFile } from '../checkout';
 import type { Definition, Sought } from '../definitions/definition';
-import { rangeOf } from '../parser';
+import { nodeRange } from '../parser';
 import { go } from './go';
 import { python } from './python';
 import { shell } from './shell';
@@ -38,7 +38,7 @@ export async function locateWait(
   if (!dialect) return [];
   const own = cited.filter(({ source }) => dialect.files.test(source.file));
   const trees = forest.treesIn(dialect.language);
-  return marksOf(await findWaits(trees, dialect, hint.waitSec, body, own), hint);
+  return markWaits(await findWaits(trees, dialect, hint.waitSec, body, own), hint);
 }
 
 async function findWaits(
@@ -60,10 +60,10 @@ async function findWaits(
   const inTest = body ? await waitsIn([body]) : [];
   for (const scope of cited) {
     // A cited line is also inside the calls whose closures hold it.
-    const [failed] = (await waitsIn([scope])).sort((a, b) => heightOf(a) - heightOf(b));
+    const [failed] = (await waitsIn([scope])).sort((a, b) => countLines(a) - countLines(b));
     if (!failed) continue;
     const isInTest = body && isSameFile(body.source, failed.use) && touches(body.lines, failed.use);
-    return isInTest ? [failed, ...twinsOf(failed, inTest)] : [failed];
+    return isInTest ? [failed, ...findTwins(failed, inTest)] : [failed];
   }
   // The source may have changed since the run, so the length decides when no cited line does.
   if (waitSec === null) return [];
@@ -72,9 +72,9 @@ async function findWaits(
   if (inTest.length > 0) return own.length > 0 ? own : inTest;
   for (let scopes of [cited, body ? [body] : []]) {
     for (let depth = 0; depth < HELPER_DEPTH; depth++) {
-      scopes = await helpersOf(trees, dialect, scopes);
+      scopes = await findHelpers(trees, dialect, scopes);
       const waits = await waitsIn(scopes);
-      const amounts = uniqueBy(waits, ({ amount }) => keyOf(amount.place));
+      const amounts = uniqueBy(waits, ({ amount }) => placeKey(amount.place));
       if (amounts.length > 0) return amounts.length === 1 ? waits : [];
     }
   }
@@ -82,12 +82,14 @@ async function findWaits(
 }
 
 /** The same number written again, or the same constant used a time or two more. */
-function twinsOf(failed: Wait, waits: Wait[]): Wait[] {
+function findTwins(failed: Wait, waits: Wait[]): Wait[] {
   const alike = waits.filter(
     ({ callee, amount }) => callee === failed.callee && amount.sec === failed.amount.sec,
   );
   if (isInline(failed)) return alike.filter(isInline);
-  const uses = alike.filter(({ amount }) => keyOf(amount.place) === keyOf(failed.amount.place));
+  const uses = alike.filter(
+    ({ amount }) => placeKey(amount.place) === placeKey(failed.amount.place),
+  );
   return uses.length <= MAX_USES ? uses : [];
 }
 
@@ -95,11 +97,15 @@ function isInline({ use, amount }: Pick<Wait, 'use' | 'amount'>): boolean {
   return isSameFile(use, amount.place) && touches(use, amount.place);
 }
 
-async function helpersOf(trees: Trees, dialect: Dialect, scopes: Scope[]): Promise<Scope[]> {
+async function findHelpers(trees: Trees, dialect: Dialect, scopes: Scope[]): Promise<Scope[]> {
   const helpers: Scope[] = [];
   for (const { source, lines } of scopes) {
-    for (const { file, node } of await dialect.helpersOf(trees, await trees.open(source), lines)) {
-      helpers.push({ source: file, lines: rangeOf(node) });
+    for (const { file, node } of await dialect.listHelpers(
+      trees,
+      await trees.open(source),
+      lines,
+    )) {
+      helpers.push({ source: file, lines: nodeRange(node) });
     }
   }
   return uniqueBy(helpers, ({ source, lines }) => `${source.file}:${lines.line}`).slice(
@@ -114,11 +120,11 @@ function ranOutAfter(timeoutSec: number, waitedSec: number): boolean {
   return late >= -0.5 && late <= Math.max(1, timeoutSec * 0.03);
 }
 
-function heightOf({ statement }: Wait): number {
+function countLines({ statement }: Wait): number {
   return statement.endLine - statement.line;
 }
 
-function marksOf(waits: Wait[], { message, suggestedSec }: WaitHint): SourceMark[] {
+function markWaits(waits: Wait[], { message, suggestedSec }: WaitHint): SourceMark[] {
   const marks = waits.flatMap(({ use, amount }): SourceMark[] => {
     const setting: SourceMark = { ...amount.place, kind: 'wait', message };
     if (suggestedSec !== null && suggestedSec > amount.sec) {
@@ -127,9 +133,9 @@ function marksOf(waits: Wait[], { message, suggestedSec }: WaitHint): SourceMark
     }
     return isInline({ use, amount }) ? [setting] : [{ ...use, kind: 'wait', message }, setting];
   });
-  return uniqueBy(marks, keyOf);
+  return uniqueBy(marks, placeKey);
 }
 
-function keyOf({ root, file, line, column }: SourcePlace): string {
+function placeKey({ root, file, line, column }: SourcePlace): string {
   return `${root}/${file}:${line}:${column}`;
 }

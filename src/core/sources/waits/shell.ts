@@ -1,5 +1,5 @@
 import { readSource, type SourceFile } from '../checkout';
-import { childrenOf, descendantsOf, rangeOf, type SyntaxNode } from '../parser';
+import { listChildren, listDescendants, nodeRange, type SyntaxNode } from '../parser';
 import type { ParsedFile, Trees } from './trees';
 import { type Amount, countedAmount, type Dialect, MAX_HOPS, nodesIn, placeAt } from './wait';
 import { placeOfNode, textAmount, touches, type Wait } from './wait';
@@ -22,7 +22,7 @@ export const shell: Dialect = {
 
   waitsIn(trees, file, lines) {
     const nodes = nodesIn(file, lines, 'command', 'for_statement', 'c_style_for_statement');
-    const touched = nodes.filter((node) => touches(rangeOf(node), lines));
+    const touched = nodes.filter((node) => touches(nodeRange(node), lines));
     return Promise.resolve(
       touched.flatMap((node) =>
         (node.type === 'command' ? commandWaits : loopWaits)(trees, file, node),
@@ -30,12 +30,12 @@ export const shell: Dialect = {
     );
   },
 
-  async helpersOf(trees, file, lines) {
+  async listHelpers(trees, file, lines) {
     const names = new Set(nodesIn(file, lines, 'command_name').map(({ text }) => text));
     const helpers = [];
     for (const source of [file, ...sourcedBy(trees, file)]) {
       const script = await trees.open(source);
-      for (const node of descendantsOf(script.syntax, 'function_definition')) {
+      for (const node of listDescendants(script.syntax, 'function_definition')) {
         if (names.has(node.childForFieldName('name')?.text ?? ''))
           helpers.push({ file: script, node });
       }
@@ -45,14 +45,14 @@ export const shell: Dialect = {
 };
 
 function commandWaits(trees: Trees, file: ParsedFile, command: SyntaxNode): Wait[] {
-  const nodes = childrenOf(command).filter(({ type }) => type !== 'variable_assignment');
+  const nodes = listChildren(command).filter(({ type }) => type !== 'variable_assignment');
   const words = nodes.map(({ text, startIndex }): Word => ({
     script: file,
     text,
     offset: startIndex,
   }));
   const callee = words[0]?.text ?? '';
-  const statement = rangeOf(command);
+  const statement = nodeRange(command);
   const values = words.flatMap((word, index): Word[] => {
     const flag = FLAG.exec(word.text);
     if (flag) return flag[1] ? [tail(word, flag[0].length)] : words.slice(index + 1, index + 2);
@@ -72,7 +72,7 @@ function commandWaits(trees: Trees, file: ParsedFile, command: SyntaxNode): Wait
     return [{ callee, use, statement, amount: { sec: KUBECTL_WAIT_SEC, place: use, rewrite } }];
   }
   return values.flatMap((value) => {
-    const amount = amountOf(trees, value);
+    const amount = readAmount(trees, value);
     return amount ? [{ callee, use: placeOfWord(value), statement, amount }] : [];
   });
 }
@@ -85,18 +85,18 @@ function loopWaits(trees: Trees, file: ParsedFile, loop: SyntaxNode): Wait[] {
     text: loop.text.slice(start, end),
     offset: loop.startIndex + start,
   };
-  const sleep = descendantsOf(loop, 'command').find(({ text }) => text.startsWith('sleep '));
-  const pause = childrenOf(sleep)[1];
-  const tries = amountOf(trees, value);
+  const sleep = listDescendants(loop, 'command').find(({ text }) => text.startsWith('sleep '));
+  const pause = listChildren(sleep)[1];
+  const tries = readAmount(trees, value);
   const pauseSec =
-    pause && amountOf(trees, { script: file, text: pause.text, offset: pause.startIndex })?.sec;
+    pause && readAmount(trees, { script: file, text: pause.text, offset: pause.startIndex })?.sec;
   if (!tries || !pauseSec) return [];
   const amount = countedAmount(tries, pauseSec);
-  return [{ callee: 'for', use: placeOfWord(value), statement: rangeOf(loop), amount }];
+  return [{ callee: 'for', use: placeOfWord(value), statement: nodeRange(loop), amount }];
 }
 
 /** Follows `"${WAIT:-4m}"` to the assignment before it, or else to its default. */
-function amountOf(trees: Trees, word: Word, unit = '', hops = 0): Amount | undefined {
+function readAmount(trees: Trees, word: Word, unit = '', hops = 0): Amount | undefined {
   const bare = tail(word, /^["']/.test(word.text) ? 1 : 0);
   bare.text = bare.text.replace(/["']([smh]?)$/, '$1');
   const variable = /^\$(?:(\w+)|\{(\w+)(?::?[-=]([^}]+))?\}([smh]?))$/d.exec(bare.text);
@@ -105,12 +105,12 @@ function amountOf(trees: Trees, word: Word, unit = '', hops = 0): Amount | undef
   const [, plain, braced, fallback, suffix] = variable;
   const offset = bare.offset + (variable.indices?.[3]?.[0] ?? 0);
   const value =
-    assignmentOf(trees, word, plain ?? braced ?? '') ??
+    findAssignment(trees, word, plain ?? braced ?? '') ??
     (fallback === undefined ? undefined : { script: word.script, text: fallback, offset });
-  return value && amountOf(trees, value, suffix || unit, hops + 1);
+  return value && readAmount(trees, value, suffix || unit, hops + 1);
 }
 
-function assignmentOf(trees: Trees, use: Word, name: string): Word | undefined {
+function findAssignment(trees: Trees, use: Word, name: string): Word | undefined {
   const declaration = String.raw`(?:(?:export|local|readonly|declare)(?: -\w+)? +)?${name}=([^\s;]+)`;
   const pattern = new RegExp(
     String.raw`^[ \t]*(?:${declaration}|: "?\$\{${name}:?=([^}\n]+)\})`,

@@ -1,7 +1,7 @@
 import type { SourcePlace, TextRange } from '../../model/places';
 import { parseGoDuration } from '../../model/time';
-import { placeOf, type SourceFile } from '../checkout';
-import { childrenOf, type Language, rangeOf, type SyntaxNode } from '../parser';
+import { toPlace, type SourceFile } from '../checkout';
+import { listChildren, type Language, nodeRange, type SyntaxNode } from '../parser';
 import type { Located, ParsedFile, Trees } from './trees';
 
 /** A length of time, at the place where its number is written. */
@@ -28,7 +28,7 @@ export interface Dialect {
   /** The waits whose statements touch these lines. */
   waitsIn(trees: Trees, file: ParsedFile, lines: Lines): Promise<Wait[]>;
   /** The workspace's functions that these lines call. */
-  helpersOf(trees: Trees, file: ParsedFile, lines: Lines): Promise<Located[]>;
+  listHelpers(trees: Trees, file: ParsedFile, lines: Lines): Promise<Located[]>;
 }
 
 export type Lines = Pick<TextRange, 'line' | 'endLine'>;
@@ -55,14 +55,14 @@ export function touches(a: Lines, b: Lines): boolean {
 export function nodesIn({ syntax }: ParsedFile, lines: Lines, ...types: string[]): SyntaxNode[] {
   const from = { row: Math.max(0, lines.line - 1 - CHAIN_LINES), column: 0 };
   const to = { row: Math.min(lines.endLine, syntax.endPosition.row) + CHAIN_LINES, column: 0 };
-  const scopes = childrenOf(syntax).filter((node) => touches(rangeOf(node), lines));
+  const scopes = listChildren(syntax).filter((node) => touches(nodeRange(node), lines));
   return scopes
     .flatMap((scope) => scope.descendantsOfType(types, from, to))
     .filter((node) => !!node);
 }
 
 export function placeOfNode({ file, node }: Located): SourcePlace {
-  return placeOf(file, rangeOf(node));
+  return toPlace(file, nodeRange(node));
 }
 
 /** Part of one line, by its offset in the file. */
@@ -73,7 +73,7 @@ export function placeAt(
 ): SourcePlace {
   const before = file.text.slice(0, offset).split('\n');
   const column = (before.at(-1)?.length ?? 0) + 1;
-  return placeOf(file, {
+  return toPlace(file, {
     line: before.length,
     column,
     endLine: before.length,
@@ -94,9 +94,9 @@ export function textAmount(text: string, place: SourcePlace, unit = ''): Amount 
 /** Arithmetic that comes to `sec`. A product keeps its units: `4 * 60` becomes `10 * 60`. */
 export function expressionAmount(at: Located, sec: number, spell: (sec: number) => string): Amount {
   const { text, startIndex } = at.node;
-  const numbers = factorsOf(at.node);
+  const numbers = listFactors(at.node);
   const factor = numbers.find((number) => !UNIT_FACTORS.has(number.text)) ?? numbers[0];
-  const value = numberOf(factor?.text ?? '');
+  const value = readNumber(factor?.text ?? '');
   const before = factor && text.slice(0, factor.startIndex - startIndex);
   const after = factor && text.slice(factor.endIndex - startIndex);
   return {
@@ -107,13 +107,13 @@ export function expressionAmount(at: Located, sec: number, spell: (sec: number) 
   };
 }
 
-function factorsOf(node: SyntaxNode): SyntaxNode[] {
+function listFactors(node: SyntaxNode): SyntaxNode[] {
   if (/^(?:int|float)/.test(node.type)) return [node];
   const operator = node.childForFieldName('operator')?.text ?? '*';
-  return operator === '*' ? childrenOf(node).flatMap(factorsOf) : [];
+  return operator === '*' ? listChildren(node).flatMap(listFactors) : [];
 }
 
-export function numberOf(text: string): number {
+export function readNumber(text: string): number {
   return Number(text.replaceAll('_', ''));
 }
 
@@ -135,7 +135,7 @@ export function countedAmount(tries: Amount, pauseSec: number): Amount {
 export function flagWaits(file: ParsedFile, strings: SyntaxNode[], lines: Lines): Wait[] {
   return strings.flatMap((string) => {
     if (!string.text.includes('timeout')) return [];
-    const statement = rangeOf(string.parent?.parent ?? string);
+    const statement = nodeRange(string.parent?.parent ?? string);
     if (!touches(statement, lines)) return [];
     return [...string.text.matchAll(TIMEOUT_FLAG)].flatMap(({ 0: flag, 1: text = '', index }) => {
       const use = placeAt(file, string.startIndex + index + flag.length - text.length, text.length);

@@ -1,4 +1,4 @@
-import { keyOf, KEYS } from '../keys';
+import { findKey, KEYS } from '../keys';
 import type { Directive } from '../syntax';
 import { parseTimeSpan } from '../timespan';
 import { eachDirective, type Check } from './diagnostic';
@@ -24,7 +24,7 @@ export const badTimeSpan: Check = {
 
 function isBadTimeSpan(directive: Directive): boolean {
   const { key, value, section } = directive;
-  const type = keyOf(directive)?.type;
+  const type = findKey(directive)?.type;
   if (type) return type.kind === 'time' && type.parse(value) === undefined;
   // Of the keys that do not bear on restarts, some take an empty value or a specifier.
   const isTimed =

@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { keyOf } from '../keys';
+import { findKey } from '../keys';
 import { eachDirective, type Check } from './diagnostic';
 import { rejectedValue, unquote } from './values';
 
@@ -8,7 +8,7 @@ export const badValue: Check = {
   summary: 'systemd cannot read a value, and ignores the line.',
   run: (subject) =>
     eachDirective(subject, (directive, file) => {
-      const type = keyOf(directive)?.type;
+      const type = findKey(directive)?.type;
       if (!type || type.kind === 'time' || type.parse(directive.value) !== undefined)
         return undefined;
       const plain = unquote(directive.value).toLowerCase();

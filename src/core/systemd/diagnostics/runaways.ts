@@ -32,7 +32,7 @@ export function findRunaways(
 }
 
 /** The line by which the author shows that they expect the unit to reach `failed`. */
-export function expectationOf(budget: Budget): Origin | undefined {
+export function findExpectation(budget: Budget): Origin | undefined {
   const { settings, profile } = budget;
   const onFailure = settings.OnFailure.length > 0 ? budget.origins.OnFailure : undefined;
   if (!isLimited(settings))
@@ -43,7 +43,7 @@ export function expectationOf(budget: Budget): Origin | undefined {
 
 /** The primary modes that escape a limit which the author relies on. */
 export function findBrokenPromises(budgets: Budget[]): Runaway[] {
-  return findRunaways(budgets, (mode, budget) => mode.primary && !!expectationOf(budget));
+  return findRunaways(budgets, (mode, budget) => mode.primary && !!findExpectation(budget));
 }
 
 /** One report for all of `runaways`. Its fix stops every mode, so that none is left to report. */
@@ -53,7 +53,7 @@ export function reportRunaways(
   { severity, outcome }: { severity: Severity; outcome: string },
 ): Report[] {
   const [first] = runaways;
-  const line = first && (expectationOf(first.budget) ?? first.budget.origins.Restart);
+  const line = first && (findExpectation(first.budget) ?? first.budget.origins.Restart);
   if (!first || !line) return [];
   const { budget, mode } = first;
   const slack =

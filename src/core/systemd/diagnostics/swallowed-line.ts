@@ -1,6 +1,6 @@
 import { KEYS } from '../keys';
 import type { UnitFile } from '../load';
-import { indentOf, lineRange, type Directive } from '../syntax';
+import { measureIndent, lineRange, type Directive } from '../syntax';
 import { eachDirective, type Check } from './diagnostic';
 import { replace } from './edits';
 
@@ -40,7 +40,8 @@ export function findSwallowed(
       KEYS.has(key) || COMMON_KEY.test(key) || /^\[[A-Z][a-z]+\]$/.test(text.trim());
     // An indented line, or a property for systemd-run, is meant as an argument.
     const isArgument =
-      indentOf(text) >= range.column || /\s(?:-p|--property) *\\$/.test(lines[previous - 1] ?? '');
+      measureIndent(text) >= range.column ||
+      /\s(?:-p|--property) *\\$/.test(lines[previous - 1] ?? '');
     if (isStatement && !isArgument) return { line, previous };
     previous = line;
   }

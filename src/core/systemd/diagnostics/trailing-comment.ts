@@ -1,5 +1,5 @@
-import { keyOf } from '../keys';
-import { indentOf, type Directive } from '../syntax';
+import { findKey } from '../keys';
+import { measureIndent, type Directive } from '../syntax';
 import { eachDirective, type Check } from './diagnostic';
 import { replace } from './edits';
 
@@ -14,10 +14,10 @@ export const trailingComment: Check = {
       const split = splitComment(directive);
       if (!split) return undefined;
       const { key, range, valueRange } = directive;
-      const indent = ' '.repeat(indentOf(file.lines[range.line - 1] ?? ''));
+      const indent = ' '.repeat(measureIndent(file.lines[range.line - 1] ?? ''));
       const edit = replace(file, range, `${split.comment}\n${indent}${key}=${split.value}`);
       const effect =
-        keyOf(directive)?.type.kind === 'list'
+        findKey(directive)?.type.kind === 'list'
           ? 'its words are read as values'
           : 'the whole line is ignored';
       return {
@@ -35,6 +35,6 @@ export function splitComment(directive: Directive): { value: string; comment: st
   if (start <= 0 || FREE_TEXT.test(directive.key)) return undefined;
   const value = directive.value.slice(0, start).trim();
   const isPlain =
-    keyOf(directive) ?? (PLAIN_VALUE.test(value) && /\s/.test(directive.value.charAt(start - 1)));
+    findKey(directive) ?? (PLAIN_VALUE.test(value) && /\s/.test(directive.value.charAt(start - 1)));
   return isPlain ? { value, comment: directive.value.slice(start) } : undefined;
 }

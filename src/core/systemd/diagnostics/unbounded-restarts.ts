@@ -1,6 +1,6 @@
 import { isLimited } from '../settings';
 import type { Check } from './diagnostic';
-import { expectationOf, findRunaways, reportRunaways } from './runaways';
+import { findExpectation, findRunaways, reportRunaways } from './runaways';
 
 export const unboundedRestarts: Check = {
   code: 'unbounded-restarts',
@@ -13,7 +13,7 @@ export const unboundedRestarts: Check = {
         mode.primary &&
         budget.settings.Restart !== 'always' &&
         isLimited(budget.settings) &&
-        !expectationOf(budget),
+        !findExpectation(budget),
     );
     const certain = runaways.every(({ mode }) => mode.verdict === 'loops');
     const outcome = certain ? 'loops for ever' : 'may loop for ever';

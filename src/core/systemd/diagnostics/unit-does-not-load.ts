@@ -1,4 +1,4 @@
-import { filesOf } from '../load';
+import { listFiles } from '../load';
 import { lineRange } from '../syntax';
 import { at, type Check } from './diagnostic';
 
@@ -9,7 +9,7 @@ export const unitDoesNotLoad: Check = {
     const budget = budgets.find(({ refusal }) => refusal);
     if (!budget?.refusal || !budget.fragment) return [];
     // In a template, only some of the lines may reach the machine.
-    const isTemplate = filesOf(budget).some(({ lines }) =>
+    const isTemplate = listFiles(budget).some(({ lines }) =>
       lines.some((line) => /^\s*(?:\{[{%]|<%)/.test(line)),
     );
     if (isTemplate || budget.placeholders.length > 0) return [];

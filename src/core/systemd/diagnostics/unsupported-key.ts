@@ -1,5 +1,5 @@
 import { joinWords } from '../../model/text';
-import { keyOf } from '../keys';
+import { findKey } from '../keys';
 import { eachDirective, type Check } from './diagnostic';
 
 export const unsupportedKey: Check = {
@@ -7,7 +7,7 @@ export const unsupportedKey: Check = {
   summary: "A key is newer than a profile's systemd, which ignores it.",
   run: (subject) =>
     eachDirective(subject, (directive) => {
-      const since = keyOf(directive)?.since ?? 0;
+      const since = findKey(directive)?.since ?? 0;
       const profiles = subject.budgets.map((budget) => budget.profile);
       const older = profiles.filter(({ version }) => version < since);
       const everywhere = older.length === profiles.length;

@@ -1,11 +1,11 @@
 import type { Command } from '../shell/flow';
 import type { ShellNode } from '../shell/tree';
-import type { Story } from '../story';
-import { extentOf, type Extent, type Traced } from '../traced';
+import type { UnitScript } from '../unit-script';
+import { sourceExtent, type Extent, type Traced } from '../traced';
 
 export interface ScriptCheck {
   code: string;
-  check(story: Story): Objection[];
+  check(script: UnitScript): Objection[];
 }
 
 export interface Objection {
@@ -21,7 +21,7 @@ export interface ScriptEdit extends Extent {
 }
 
 export function replacing(text: Traced | null | undefined, newText: string): ScriptEdit | null {
-  const extent = text && extentOf(text);
+  const extent = text && sourceExtent(text);
   return extent ? { ...extent, newText } : null;
 }
 

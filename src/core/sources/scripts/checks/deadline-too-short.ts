@@ -8,8 +8,8 @@ import {
   profileLabels,
   type Outcome,
 } from '../../../systemd';
-import { controlOf } from '../actions';
-import { waitsOf, type Wait } from '../waits';
+import { parseControl } from '../actions';
+import { findWaits, type Wait } from '../waits';
 import { replacing, type Objection, type ScriptCheck } from './check';
 
 const HEADROOM = 1.1;
@@ -17,17 +17,17 @@ const ROUND_SEC = 10;
 
 export const deadlineTooShort: ScriptCheck = {
   code: 'deadline-too-short',
-  check: (story) =>
-    waitsOf(story).flatMap((wait) => {
-      const fault = story.faultAt(wait.trigger);
+  check: (script) =>
+    findWaits(script).flatMap((wait) => {
+      const fault = script.faultAt(wait.trigger);
       if (!fault) return [];
       // No fault reaches `failed` sooner than a fast exit, so that bounds one that is not known.
-      const outcomes = story
+      const outcomes = script
         .budgetsAt(wait.trigger)
         .map((budget) => ({ budget, ...predict(budget.settings, fault.behaviour ?? FAST_EXIT) }));
       const late = outcomes.filter((outcome) => isLate(outcome, wait));
       if (!late[0]) return [];
-      const { name } = story.unit;
+      const { name } = script.unit;
       const cause = fault.behaviour ? fault.label : 'even a fast exit';
       const endless = late.filter(({ failedAfterSec }) => !failedAfterSec);
       const on = (some: typeof late): string =>
@@ -45,7 +45,7 @@ export const deadlineTooShort: ScriptCheck = {
         command: wait.check,
         message: `This waits ${formatSpan(wait.sec)}, but after ${cause} ${name} ${verdict}.`,
         related: { command: fault.command, message: 'The fault is injected here' },
-        fix: endless[0] || !fault.behaviour ? undefined : fixOf(wait, outcomes),
+        fix: endless[0] || !fault.behaviour ? undefined : proposeFix(wait, outcomes),
       };
     }),
 };
@@ -53,12 +53,12 @@ export const deadlineTooShort: ScriptCheck = {
 function isLate({ verdict, failedAfterSec, phases }: Outcome, { sec, trigger }: Wait): boolean {
   if (!failedAfterSec) return verdict === 'loops' || verdict === 'hangs';
   // A blocking start sits out the first run before the wait begins.
-  const blocks = !controlOf(trigger)?.options.includes('--no-block');
+  const blocks = !parseControl(trigger)?.options.includes('--no-block');
   const firstRunSec = sum(phases.filter(({ kind }) => kind !== 'delay').map((phase) => phase.sec));
   return sec + (blocks ? firstRunSec : 0) < failedAfterSec.least;
 }
 
-function fixOf({ sec, bound }: Wait, outcomes: Outcome[]): Objection['fix'] {
+function proposeFix({ sec, bound }: Wait, outcomes: Outcome[]): Objection['fix'] {
   if (!bound) return undefined;
   const longest = Math.max(...outcomes.map(({ failedAfterSec }) => failedAfterSec?.most ?? 0));
   const enough = Math.ceil((longest * HEADROOM) / ROUND_SEC) * ROUND_SEC;

@@ -7,20 +7,20 @@ import {
   type Budget,
   type SettingName,
 } from '../../../systemd';
-import { dropInUnitOf } from '../actions';
-import type { Story } from '../story';
+import { dropInUnit } from '../actions';
+import type { UnitScript } from '../unit-script';
 import { slice } from '../traced';
 import { uniqueBy } from '../../../model/collections';
 import { replacing, type ScriptCheck, type ScriptEdit } from './check';
 
 export const heredocDropInLoses: ScriptCheck = {
   code: 'heredoc-drop-in-loses',
-  check: (story) =>
-    story.commands.flatMap((command) => {
-      if (dropInUnitOf(command) !== story.unit.name) return [];
+  check: (script) =>
+    script.commands.flatMap((command) => {
+      if (dropInUnit(command) !== script.unit.name) return [];
       const path = command.write!.path.value;
-      const budgets = story.budgetsAt(command);
-      const losses = budgets.flatMap((budget) => lossesOf(budget, path));
+      const budgets = script.budgetsAt(command);
+      const losses = budgets.flatMap((budget) => findLosses(budget, path));
       const rival = losses
         .map((loss) => loss.rival)
         .sort(compareDropInNames)
@@ -34,12 +34,15 @@ export const heredocDropInLoses: ScriptCheck = {
       return {
         command,
         message: `${name} sorts before ${rival}, which overrides its ${joinWords(keys)}${on}. Drop-ins apply in the order of their file names, whatever their folders.`,
-        fix: { title: `Rename the drop-in to ${newName}`, edits: renames(story, name, newName) },
+        fix: { title: `Rename the drop-in to ${newName}`, edits: renames(script, name, newName) },
       };
     }),
 };
 
-function lossesOf(budget: Budget, path: string): { budget: Budget; key: string; rival: string }[] {
+function findLosses(
+  budget: Budget,
+  path: string,
+): { budget: Budget; key: string; rival: string }[] {
   const own = budget.dropIns.find((file) => file.path === path);
   return Object.entries(budget.origins).flatMap(
     ([setting, origin]: [string, Budget['origins'][SettingName]]) => {
@@ -60,7 +63,7 @@ function lossesOf(budget: Budget, path: string): { budget: Budget; key: string; 
 }
 
 /** Every mention in the script, so that it still cleans up after itself. */
-function renames({ commands }: Story, name: string, newName: string): (ScriptEdit | null)[] {
+function renames({ commands }: UnitScript, name: string, newName: string): (ScriptEdit | null)[] {
   const scripts = new Set(
     commands
       .filter((each) => each.write?.path.value.endsWith(`/${name}`))

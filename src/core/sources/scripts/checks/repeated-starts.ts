@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { firstRefusedStep, type Budget, type Step } from '../../../systemd';
-import { controlOf, does, isKill, lineOf, listVictims, programOf } from '../actions';
+import { parseControl, does, isKill, commandLine, listVictims, programName } from '../actions';
 import type { Command } from '../shell/flow';
 import { passesWhenAllGoesWell, type ShellLoop } from '../shell/loops';
 import type { ShellNode } from '../shell/tree';
 import { secondsIn } from '../shell/words';
-import type { Story } from '../story';
+import type { UnitScript } from '../unit-script';
 
 interface Played {
   command: Command;
@@ -21,8 +21,8 @@ const UNKNOWN_SLEEP_SEC = 86_400;
 const SIGNALS: Record<string, string> = { 6: 'ABRT', 9: 'KILL', 11: 'SEGV', 15: 'TERM' };
 
 /** The first command whose start systemd refuses although the unit is healthy. */
-export function firstRefusedStart(story: Story, budget: Budget): Command | undefined {
-  const played = story.commands.flatMap((command) =>
+export function firstRefusedStart(script: UnitScript, budget: Budget): Command | undefined {
+  const played = script.commands.flatMap((command) =>
     stepsFor(command, budget).map((step): Played => ({ command, step })),
   );
   const starts = played.filter(({ step }) => isStart(step));
@@ -52,7 +52,7 @@ function isStart(step: Step): boolean {
 
 function stepsFor(command: Command, budget: Budget): Step[] {
   const { name, settings } = budget;
-  const signal = fatalSignalOf(command, budget);
+  const signal = findFatalSignal(command, budget);
   // A script that kills a unit again has waited for it to come back.
   if (signal)
     return [
@@ -63,7 +63,7 @@ function stepsFor(command: Command, budget: Budget): Step[] {
   for (const verb of ['start', 'stop', 'reset-failed', 'daemon-reload'] as const) {
     if (does(command, name, verb)) return [{ do: verb }];
   }
-  const program = programOf(command);
+  const program = programName(command);
   if (program === 'sleep')
     return [{ do: 'sleep', sec: secondsIn(command.words[1]) ?? UNKNOWN_SLEEP_SEC }];
   return INSTANT.test(program) || command.node.type !== 'command'
@@ -71,9 +71,9 @@ function stepsFor(command: Command, budget: Budget): Step[] {
     : [{ do: 'sleep', sec: WORK_SEC }];
 }
 
-function fatalSignalOf(command: Command, { name, settings }: Budget): string | undefined {
-  if (!isKill(command) && controlOf(command)?.verb.value !== 'kill') return undefined;
-  const line = lineOf(command);
+function findFatalSignal(command: Command, { name, settings }: Budget): string | undefined {
+  if (!isKill(command) && parseControl(command)?.verb.value !== 'kill') return undefined;
+  const line = commandLine(command);
   const words = listVictims(command);
   const executable = settings.ExecStart.at(0)?.split(' ', 1)[0] ?? name;
   const names = [name, name.replace(/\.service$/, ''), posix.basename(executable)];

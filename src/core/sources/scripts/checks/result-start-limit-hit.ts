@@ -1,7 +1,7 @@
 import { predict } from '../../../systemd';
-import { does, lineOf, programOf, wants } from '../actions';
+import { does, commandLine, programName, wants } from '../actions';
 import type { Command } from '../shell/flow';
-import type { Story } from '../story';
+import type { UnitScript } from '../unit-script';
 import { capture, concat } from '../traced';
 import { replacing, type ScriptCheck } from './check';
 
@@ -10,14 +10,18 @@ const OTHER_RESULT = /exit-code|timeout|watchdog|signal|protocol|core-dump|repea
 
 export const resultStartLimitHit: ScriptCheck = {
   code: 'result-start-limit-hit',
-  check: (story) =>
-    story.commands.flatMap((command) => {
-      if (!wants(command, RESULT) || !isAboutUnit(story, command) || acceptsOthers(story, command))
+  check: (script) =>
+    script.commands.flatMap((command) => {
+      if (
+        !wants(command, RESULT) ||
+        !isAboutUnit(script, command) ||
+        acceptsOthers(script, command)
+      )
         return [];
-      if (!followsCrashes(story, command)) return [];
-      const behaviour = story.faultAt(command)?.behaviour;
+      if (!followsCrashes(script, command)) return [];
+      const behaviour = script.faultAt(command)?.behaviour;
       const results = new Set(
-        story
+        script
           .budgetsAt(command)
           .map(({ settings }) => behaviour && predict(settings, behaviour).result),
       );
@@ -26,20 +30,22 @@ export const resultStartLimitHit: ScriptCheck = {
       const edits = result && [replacing(capture(concat(command.words), RESULT), result)];
       return {
         command,
-        message: `After a crash loop ${story.unit.name} keeps the result of its last run (${result ?? 'such as exit-code'}), never start-limit-hit. Assert ActiveState=failed and the journal line "Start request repeated too quickly".`,
+        message: `After a crash loop ${script.unit.name} keeps the result of its last run (${result ?? 'such as exit-code'}), never start-limit-hit. Assert ActiveState=failed and the journal line "Start request repeated too quickly".`,
         fix: edits ? { title: `Expect Result=${result}`, edits } : undefined,
       };
     }),
 };
 
-function isAboutUnit(story: Story, command: Command): boolean {
-  const asked = story
+function isAboutUnit(script: UnitScript, command: Command): boolean {
+  const asked = script
     .before(command)
-    .findLast((each) => programOf(each) === 'systemctl' && /Result|status/.test(lineOf(each)));
-  return !!asked && does(asked, story.unit.name, 'show', 'status');
+    .findLast(
+      (each) => programName(each) === 'systemctl' && /Result|status/.test(commandLine(each)),
+    );
+  return !!asked && does(asked, script.unit.name, 'show', 'status');
 }
 
-function acceptsOthers({ commands }: Story, command: Command): boolean {
+function acceptsOthers({ commands }: UnitScript, command: Command): boolean {
   const { parent } = command.node;
   const alternatives = commands.filter(
     (each) => each === command || (parent?.type === 'list' && each.node.parent === parent),
@@ -48,21 +54,21 @@ function acceptsOthers({ commands }: Story, command: Command): boolean {
 }
 
 /** Restarts by hand of a healthy unit, and clean exits, do end in `start-limit-hit`. */
-function followsCrashes(story: Story, command: Command): boolean {
-  const { name } = story.unit;
-  const earlier = story.before(command);
+function followsCrashes(script: UnitScript, command: Command): boolean {
+  const { name } = script.unit;
+  const earlier = script.before(command);
   const kills = (each: Command): boolean =>
-    (does(each, name, 'kill') || /^p?kill$/.test(programOf(each))) &&
-    /KILL|ABRT|SEGV|-9\b/.test(lineOf(each));
+    (does(each, name, 'kill') || /^p?kill$/.test(programName(each))) &&
+    /KILL|ABRT|SEGV|-9\b/.test(commandLine(each));
   if (earlier.some(kills)) return true;
   const restartsOnSuccess = /^(?:always|on-success)$/.test(
-    story.budgetsAt(command)[0]!.settings.Restart,
+    script.budgetsAt(command)[0]!.settings.Restart,
   );
-  const fault = story.faultAt(command);
+  const fault = script.faultAt(command);
   if (fault) return fault.behaviour !== null || !restartsOnSuccess;
   const starts = earlier.filter((each) => does(each, name, 'start', 'restart'));
   const isByHand = starts.length > 1 || starts.some(({ loops }) => loops.length > 0);
   return (
-    !restartsOnSuccess && !isByHand && story.failedChecks().some(({ loops }) => loops.length > 0)
+    !restartsOnSuccess && !isByHand && script.failedChecks().some(({ loops }) => loops.length > 0)
   );
 }

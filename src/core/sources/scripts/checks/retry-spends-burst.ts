@@ -7,11 +7,11 @@ import {
   type Budget,
   type Step,
 } from '../../../systemd';
-import { controlOf, does, wants } from '../actions';
+import { parseControl, does, wants } from '../actions';
 import type { Command } from '../shell/flow';
 import type { ShellLoop } from '../shell/loops';
-import { textOf } from '../shell/tree';
-import type { Story } from '../story';
+import { nodeText } from '../shell/tree';
+import type { UnitScript } from '../unit-script';
 import { sleptIn } from '../waits';
 import { inserting, type Objection, type ScriptCheck } from './check';
 import { firstRefusedStart } from './repeated-starts';
@@ -22,26 +22,32 @@ const REFUSALS_IN_A_ROW = 3;
 
 export const retrySpendsBurst: ScriptCheck = {
   code: 'retry-spends-burst',
-  check(story) {
-    if (tripsLimitOnPurpose(story)) return [];
-    const repeats = objectToRepeats(story);
-    const retries = story
+  check(script) {
+    if (tripsLimitOnPurpose(script)) return [];
+    const repeats = objectToRepeats(script);
+    const retries = script
       .doing('start', 'restart')
       .filter(({ node }) => node !== repeats[0]?.command.node);
-    return [...repeats, ...retries.flatMap((command) => objectToRetry(story, command))];
+    return [...repeats, ...retries.flatMap((command) => objectToRetry(script, command))];
   },
 };
 
-function objectToRepeats(story: Story): Objection[] {
-  const [first = story.commands[0]] = story.doing('start', 'restart', 'kill', 'show', 'is-active');
-  const budgets = first ? story.budgetsAt(first) : [];
-  const refused = budgets.map((budget) => firstRefusedStart(story, budget));
+function objectToRepeats(script: UnitScript): Objection[] {
+  const [first = script.commands[0]] = script.doing(
+    'start',
+    'restart',
+    'kill',
+    'show',
+    'is-active',
+  );
+  const budgets = first ? script.budgetsAt(first) : [];
+  const refused = budgets.map((budget) => firstRefusedStart(script, budget));
   const command = refused.find(Boolean);
   // With a fault in force the unit is not healthy, and the test means it to fail.
-  if (!command || story.faultAt(command)) return [];
+  if (!command || script.faultAt(command)) return [];
   const spent = budgets.filter((_, index) => refused[index]);
-  const { name } = story.unit;
-  const act = /kill/.test(controlOf(command)?.verb.value ?? 'kill') ? 'kill' : 'start';
+  const { name } = script.unit;
+  const act = /kill/.test(parseControl(command)?.verb.value ?? 'kill') ? 'kill' : 'start';
   const counted =
     act === 'kill' ? 'The restart after each kill counts' : 'Starts that succeed count too';
   return [
@@ -53,13 +59,13 @@ function objectToRepeats(story: Story): Objection[] {
   ];
 }
 
-function objectToRetry(story: Story, command: Command): Objection[] {
-  const { name } = story.unit;
+function objectToRetry(script: UnitScript, command: Command): Objection[] {
+  const { name } = script.unit;
   const loop = command.loops.at(-1);
   if (!loop || !isRetry(loop)) return [];
-  const pass = story.commands.filter(({ loops }) => loops.includes(loop));
+  const pass = script.commands.filter(({ loops }) => loops.includes(loop));
   if (pass.some((each) => does(each, name, 'reset-failed')) || sleptIn(pass) === null) return [];
-  const budgets = story.budgetsAt(command);
+  const budgets = script.budgetsAt(command);
   const spent = budgets.filter((budget) => isLockedOut(budget, command, pass, loop));
   if (spent.length === 0) return [];
   return [
@@ -78,10 +84,10 @@ function describeLimit(spent: Budget[], all: Budget[]): string {
 }
 
 function resetBefore(command: Command, unit: string, act: string): Objection['fix'] {
-  const last = controlOf(command)?.units.length === 1 ? command.words.at(-1)!.value : '';
+  const last = parseControl(command)?.units.length === 1 ? command.words.at(-1)!.value : '';
   // A function that is given the unit resets whichever it is given.
   const variable =
-    fullUnitName(last) === unit && /\$\{?[A-Za-z_\d]+\}?(?="?$)/.exec(textOf(command.node))?.[0];
+    fullUnitName(last) === unit && /\$\{?[A-Za-z_\d]+\}?(?="?$)/.exec(nodeText(command.node))?.[0];
   const reset = `${command.runner}systemctl reset-failed ${variable || unit} || true`;
   return {
     title: `Run systemctl reset-failed before each ${act}`,
@@ -92,11 +98,11 @@ function resetBefore(command: Command, unit: string, act: string): Objection['fi
 function isRetry(loop: ShellLoop): boolean {
   const { node, passes } = loop;
   if (node.type === 'for_statement' && passes === null) return false;
-  return /^(?:until|while\s+!)/.test(textOf(node)) || loop.endsOnSuccess;
+  return /^(?:until|while\s+!)/.test(nodeText(node)) || loop.endsOnSuccess;
 }
 
-function tripsLimitOnPurpose(story: Story): boolean {
-  return story.commands.some((each) => wants(each, /start-limit-hit|repeated too quickly/));
+function tripsLimitOnPurpose(script: UnitScript): boolean {
+  return script.commands.some((each) => wants(each, /start-limit-hit|repeated too quickly/));
 }
 
 function isLockedOut(
@@ -106,7 +112,7 @@ function isLockedOut(
   { passes }: ShellLoop,
 ): boolean {
   const { name, settings } = budget;
-  const { verb, options } = controlOf(start)!;
+  const { verb, options } = parseControl(start)!;
   const noBlock = options.includes('--no-block');
   // The first try succeeds, and ends the loop, if systemctl does not wait for the outcome.
   const hidesFailure = noBlock || /^(?:simple|exec|idle)$/.test(settings.Type);

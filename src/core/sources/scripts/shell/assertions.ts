@@ -1,4 +1,4 @@
-import { textOf, type ShellNode } from './tree';
+import { nodeText, type ShellNode } from './tree';
 
 const GIVES_UP =
   /(?:^|[\s;{(&|])(?:(?:exit|return) +"?[1-9$]|(?:fail|die|fatal|abort)\w*(?:\s|$)|false\b)/;
@@ -18,10 +18,10 @@ export function failsOn(command: ShellNode): 'success' | 'failure' | null {
     } else if (type === 'list') {
       if (!later[0]) continue;
       const isAnd = script.value.slice(node.to, later[0].from).includes('&&');
-      if (GIVES_UP.test(textOf(later[0]))) return outcome(isAnd === plain);
+      if (GIVES_UP.test(nodeText(later[0]))) return outcome(isAnd === plain);
       if (!isTest(later[0])) return null;
     } else if (type === 'if_statement' && node.field === 'condition') {
-      const givesUp = later.find((branch) => GIVES_UP.test(textOf(branch)));
+      const givesUp = later.find((branch) => GIVES_UP.test(nodeText(branch)));
       return givesUp ? outcome(/^el(?:se|if)_/.test(givesUp.type) !== plain) : null;
     } else if (BLOCK.test(type)) {
       const decides = later.length === 0 || /^\s*set -\w*e/m.test(script.value);
@@ -36,6 +36,6 @@ export function failsOn(command: ShellNode): 'success' | 'failure' | null {
 function isTest(node: ShellNode): boolean {
   return (
     node.type === 'test_command' ||
-    /\b(?:test|grep -\w*q\w*|is-failed|is-active)\s/.test(textOf(node))
+    /\b(?:test|grep -\w*q\w*|is-failed|is-active)\s/.test(nodeText(node))
   );
 }

@@ -1,5 +1,5 @@
 import { untraced } from '../traced';
-import { descendants, fieldOf, textOf, type ShellNode } from './tree';
+import { descendants, findField, nodeText, type ShellNode } from './tree';
 import { expand, type Variables } from './words';
 
 /** Far more than any start limit allows. */
@@ -16,16 +16,23 @@ const HOLDS: Record<string, (a: number, b: number) => boolean> = {
   '==': (a, b) => a === b,
   '!=': (a, b) => a !== b,
 };
-const SIGNS: Record<string, string> = { '-lt': '<', '-le': '<=', '-gt': '>', '-ge': '>=', '-eq': '==', '-ne': '!=' };
+const SIGNS: Record<string, string> = {
+  '-lt': '<',
+  '-le': '<=',
+  '-gt': '>',
+  '-ge': '>=',
+  '-eq': '==',
+  '-ne': '!=',
+};
 
 /** How often a loop runs if nothing but its list or its counter ends it; null if the script does not tell. */
 export function countPasses(loop: ShellNode, variables: Variables): number | null {
   if (loop.type === 'for_statement') return listWords(loop, variables)?.length ?? null;
-  const head = textOf({ ...loop, to: fieldOf(loop, 'body')?.from ?? loop.to });
+  const head = nodeText({ ...loop, to: findField(loop, 'body')?.from ?? loop.to });
   if (/\bread\b/.test(head)) return countLinesRead(loop, variables);
   const guard = descendants(loop, 'command')
-    .filter((command) => textOf(command) === 'break')
-    .map(({ parent }) => textOf(parent!))
+    .filter((command) => nodeText(command) === 'break')
+    .map(({ parent }) => nodeText(parent!))
     .find((text) => findCounter(text, loop, variables));
   const counter = findCounter(head, loop, variables) ?? findCounter(guard ?? '', loop, variables);
   if (!counter) return null;
@@ -40,7 +47,7 @@ export function listWords(loop: ShellNode, variables: Variables): string[] | nul
   const lists = loop.children
     .filter(({ field }) => field === 'value')
     .map((child) => {
-      const item = textOf(child);
+      const item = nodeText(child);
       const array = /^"?\$\{!?(\w+)\[@\]\}"?$/.exec(item)?.[1];
       if (array) return variables.get(array)?.value.replace(/^\(|\)$/g, '') ?? '$';
       const { value } = expand(untraced(item), variables);
@@ -66,7 +73,7 @@ export function findCounter(
 ): { holdsAfter(passes: number): boolean } | undefined {
   const [, name, sign = '', bound = ''] = COMPARISON.exec(test) ?? [];
   if (!name) return undefined;
-  const text = textOf(loop);
+  const text = nodeText(loop);
   const stepping = new RegExp(
     String.raw`\b${name}(?:([+-])\1|\s*([+-])=\s*(\$?\w+)|\s*=\s*(?:\$\(\(|\$\(expr|\x60expr)?\s*\$?\{?${name}\}?\s*([+-])\s*(\$?\w+))|([+-])\6${name}\b`,
   ).exec(text);
@@ -74,7 +81,8 @@ export function findCounter(
   const initial = new RegExp(String.raw`^for\s*\(\(\s*${name}\s*=\s*([^;,\s]+)`).exec(text)?.[1];
   const start = toNumber(initial ?? (variables.has(name) ? name : '0'), variables);
   const direction = stepping[1] ?? stepping[2] ?? stepping[4] ?? stepping[6];
-  const step = toNumber(stepping[3] ?? stepping[5] ?? '1', variables) * (direction === '-' ? -1 : 1);
+  const step =
+    toNumber(stepping[3] ?? stepping[5] ?? '1', variables) * (direction === '-' ? -1 : 1);
   const limit = toNumber(bound, variables);
   if (Number.isNaN(start + step + limit)) return undefined;
   return { holdsAfter: (passes) => HOLDS[SIGNS[sign] ?? sign]!(start + passes * step, limit) };
@@ -92,8 +100,8 @@ function countLinesRead({ parent }: ShellNode, variables: Variables): number | n
   if (!parent) return null;
   const [document] = parent.children.slice(1).flatMap((each) => descendants(each, 'heredoc_body'));
   if (parent.type === 'redirected_statement' && document)
-    return textOf(document).trim().split('\n').length;
-  const source = expand(untraced(textOf(parent)), variables).value;
+    return nodeText(document).trim().split('\n').length;
+  const source = expand(untraced(nodeText(parent)), variables).value;
   const numbers = /^seq((?:\s+"?\d+"?){1,3})\s*\|\s*while/.exec(source)?.[1];
   return numbers ? runSeq(numbers).length : null;
 }

@@ -1,16 +1,16 @@
 import { concat, slice, untraced, type Traced } from '../traced';
 import { listWords } from './counting';
-import { LOOP, loopOf, type ShellLoop } from './loops';
+import { LOOP, readLoop, type ShellLoop } from './loops';
 import {
   descendants,
-  fieldOf,
+  findField,
   functionsIn,
   parseShell,
-  textOf,
-  tracedOf,
+  nodeText,
+  tracedText,
   type ShellNode,
 } from './tree';
-import { expand, secondsIn, wordOf, type Variables } from './words';
+import { expand, secondsIn, readWord, type Variables } from './words';
 
 /** A command where it would run, with variables and a function's arguments filled in. */
 export interface Command {
@@ -42,7 +42,7 @@ const REMOTE = /^(?:ssh|docker|podman|kubectl|oc|nsenter|chroot)$/;
  * The commands of a script in running order, and then those of each function that it never calls.
  * Both arms of a branch are taken. `library` holds functions that other files define.
  */
-export async function flowsOf(
+export async function traceFlows(
   script: Traced,
   library: ReadonlyMap<string, ShellNode>,
 ): Promise<Command[][]> {
@@ -51,7 +51,7 @@ export async function flowsOf(
   const walker = new Walker(new Map([...library, ...own]));
   const variables: Variables = new Map();
   const flows = [await walker.flow(root, variables)];
-  const calls = new Set(descendants(root, 'command_name').map(textOf));
+  const calls = new Set(descendants(root, 'command_name').map(nodeText));
   const callersFirst = [...own].sort(([a], [b]) => Number(calls.has(a)) - Number(calls.has(b)));
   for (const [, body] of callersFirst) {
     if (!walker.entered.has(body)) flows.push(await walker.flow(body, new Map(variables)));
@@ -77,14 +77,14 @@ class Walker {
     if (type === 'function_definition' || this.count > MOST_COMMANDS) return;
     const { variables } = outer;
     const scope = LOOP.test(type)
-      ? { ...outer, loops: [...outer.loops, loopOf(node, variables)] }
+      ? { ...outer, loops: [...outer.loops, readLoop(node, variables)] }
       : outer;
-    const counter = type === 'for_statement' && fieldOf(node, 'variable');
+    const counter = type === 'for_statement' && findField(node, 'variable');
     if (counter) {
-      const [name, body] = [textOf(counter), fieldOf(node, 'body')];
+      const [name, body] = [nodeText(counter), findField(node, 'body')];
       const words = listWords(node, variables) ?? [];
       // A loop over units does something else in each pass.
-      const isOverUnits = new RegExp(`systemctl [^\\n;|&]*\\$\\{?${name}\\b`).test(textOf(node));
+      const isOverUnits = new RegExp(`systemctl [^\\n;|&]*\\$\\{?${name}\\b`).test(nodeText(node));
       if (body && isOverUnits && words.length > 0 && words.length <= MOST_UNROLLED) {
         for (const word of words) {
           variables.set(name, untraced(word.replace(/["']/g, '')));
@@ -94,14 +94,14 @@ class Walker {
       }
       variables.delete(name);
     }
-    if (type === 'case_statement') this.add(node, [expand(tracedOf(node), variables)], scope);
+    if (type === 'case_statement') this.add(node, [expand(tracedText(node), variables)], scope);
     for (const child of children) if (child.children.length > 0) await this.walk(child, scope);
 
     if (type === 'variable_assignment') {
-      const [name, value] = [fieldOf(node, 'name'), fieldOf(node, 'value')];
-      if (name) variables.set(textOf(name), value ? wordOf(value, variables) : untraced(''));
+      const [name, value] = [findField(node, 'name'), findField(node, 'value')];
+      if (name) variables.set(nodeText(name), value ? readWord(value, variables) : untraced(''));
     } else if (type === 'test_command') {
-      this.add(node, [expand(tracedOf(node), variables)], scope);
+      this.add(node, [expand(tracedText(node), variables)], scope);
     } else if (type === 'command') {
       await this.run(node, scope);
     }
@@ -109,12 +109,12 @@ class Walker {
 
   private async run(node: ShellNode, outer: Scope): Promise<void> {
     const written = node.children.filter(({ field }) => field === 'name' || field === 'argument');
-    const all = written.flatMap((child) => fieldsOf(child, outer.variables));
+    const all = written.flatMap((child) => splitFields(child, outer.variables));
     const local = unwrap(all);
     const isRemote = REMOTE.test(local.words[0]?.value ?? '');
     const remoteAt = isRemote ? local.words.findIndex(({ value }) => value === 'systemctl') : -1;
     const words = local.words.slice(Math.max(0, remoteAt));
-    const lead = textOf(node).split('systemctl', 1)[0]!;
+    const lead = nodeText(node).split('systemctl', 1)[0]!;
     // A loop over machines drives another unit in each pass.
     const loops = outer.loops.filter((loop) => !isRemote || !usesCounter(lead, loop));
     const scope = { ...outer, loops, timeout: local.timeout ?? outer.timeout };
@@ -130,9 +130,10 @@ class Walker {
 
     if (inner.callers.length > MOST_CALL_DEPTH) return;
     if (nested) return this.walk(await parseShell(nested), inner);
-    if (name === 'shift') setArguments(scope.variables, getArguments(scope.variables).slice(Number(values[0] ?? 1)));
+    if (name === 'shift')
+      setArguments(scope.variables, getArguments(scope.variables).slice(Number(values[0] ?? 1)));
     const hasSudo = all.slice(0, -words.length).some(({ value }) => /(?:^|\/)sudo$/.test(value));
-    const isSpeltOut = remoteAt > 0 && lead !== textOf(node);
+    const isSpeltOut = remoteAt > 0 && lead !== nodeText(node);
     if (!body) return this.add(node, words, scope, isSpeltOut ? lead : hasSudo ? 'sudo ' : '');
     if (scope.callers.some((caller) => caller === node)) return;
     this.entered.add(body);
@@ -141,20 +142,15 @@ class Walker {
     await this.walk(body, { ...inner, variables });
   }
 
-  private add(
-    node: ShellNode,
-    words: Traced[],
-    { variables, ...scope }: Scope,
-    runner = '',
-  ): void {
+  private add(node: ShellNode, words: Traced[], { variables, ...scope }: Scope, runner = ''): void {
     this.count++;
-    this.commands.push({ ...scope, node, words, runner, write: writeOf(node, words, variables) });
+    this.commands.push({ ...scope, node, words, runner, write: findWrite(node, words, variables) });
   }
 }
 
 function usesCounter(text: string, { node }: ShellLoop): boolean {
-  const counter = fieldOf(node, 'variable');
-  return !!counter && new RegExp(`\\$\\{?${textOf(counter)}\\b`).test(text);
+  const counter = findField(node, 'variable');
+  return !!counter && new RegExp(`\\$\\{?${nodeText(counter)}\\b`).test(text);
 }
 
 function getArguments(variables: Variables): Traced[] {
@@ -169,9 +165,9 @@ function setArguments(variables: Variables, words: Traced[]): void {
 }
 
 /** An unquoted variable, or `"$@"`, may hold several words. */
-function fieldsOf(node: ShellNode, variables: Variables): Traced[] {
-  const word = wordOf(node, variables);
-  if (!/^(?:\$\{?\w+\}?|"?\$@"?)$/.test(textOf(node))) return [word];
+function splitFields(node: ShellNode, variables: Variables): Traced[] {
+  const word = readWord(node, variables);
+  if (!/^(?:\$\{?\w+\}?|"?\$@"?)$/.test(nodeText(node))) return [word];
   return [...word.value.matchAll(/\S+/g)].map(({ 0: text, index }) =>
     slice(word, index, index + text.length),
   );
@@ -194,7 +190,7 @@ function unwrap(all: Traced[]): { words: Traced[]; timeout: Traced | null } {
   return { words, timeout };
 }
 
-function writeOf(node: ShellNode, words: Traced[], variables: Variables): Command['write'] {
+function findWrite(node: ShellNode, words: Traced[], variables: Variables): Command['write'] {
   const name = words[0]?.value;
   if (!/^(?:tee|cat|echo|printf)$/.test(name ?? '')) return null;
   let statement = node;
@@ -203,19 +199,21 @@ function writeOf(node: ShellNode, words: Traced[], variables: Variables): Comman
     endsRedirectedList(statement)
   )
     statement = statement.parent!;
-  const redirect = descendants(statement, 'file_redirect').find((each) => /^>/.test(textOf(each)));
-  const destination = redirect && fieldOf(redirect, 'destination');
+  const redirect = descendants(statement, 'file_redirect').find((each) =>
+    /^>/.test(nodeText(each)),
+  );
+  const destination = redirect && findField(redirect, 'destination');
   const path =
     name === 'tee'
       ? words.slice(1).find(({ value }) => !value.startsWith('-'))
-      : destination && wordOf(destination, variables);
+      : destination && readWord(destination, variables);
   if (!path?.value.includes('/') || path.value === '/dev/null') return null;
 
   const [document] = descendants(statement, 'heredoc_body');
-  if (document) return { path, text: expand(tracedOf(document), variables) };
+  if (document) return { path, text: expand(tracedText(document), variables) };
   const printer = name === 'tee' ? descendants(statement, 'command')[0] : node;
   const printed = (printer?.children ?? []).filter(({ field }) => field === 'argument');
-  const lines = printed.map((child) => wordOf(child, variables).value.replaceAll('\\n', '\n'));
+  const lines = printed.map((child) => readWord(child, variables).value.replaceAll('\\n', '\n'));
   return { path, text: untraced(lines.join('\n')) };
 }
 

@@ -51,15 +51,15 @@ function separateAssignments(text: string): string {
   });
 }
 
-export function textOf({ script, from, to }: ShellNode): string {
+export function nodeText({ script, from, to }: ShellNode): string {
   return script.value.slice(from, to);
 }
 
-export function tracedOf({ script, from, to }: ShellNode): Traced {
+export function tracedText({ script, from, to }: ShellNode): Traced {
   return slice(script, from, to);
 }
 
-export function fieldOf(node: ShellNode, field: string): ShellNode | undefined {
+export function findField(node: ShellNode, field: string): ShellNode | undefined {
   return node.children.find((child) => child.field === field);
 }
 
@@ -73,8 +73,8 @@ export function descendants(node: ShellNode, type: string): ShellNode[] {
 export function functionsIn(root: ShellNode): Map<string, ShellNode> {
   return new Map(
     descendants(root, 'function_definition').flatMap((node) => {
-      const [name, body] = [fieldOf(node, 'name'), fieldOf(node, 'body')];
-      return name && body ? [[textOf(name), body] as const] : [];
+      const [name, body] = [findField(node, 'name'), findField(node, 'body')];
+      return name && body ? [[nodeText(name), body] as const] : [];
     }),
   );
 }

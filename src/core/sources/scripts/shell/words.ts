@@ -1,5 +1,5 @@
 import { concat, replace, slice, UNKNOWN, untraced, type Traced } from '../traced';
-import { tracedOf, type ShellNode } from './tree';
+import { tracedText, type ShellNode } from './tree';
 
 export type Variables = Map<string, Traced>;
 
@@ -8,8 +8,8 @@ const VARIABLE = /\$(?:(\w+|[@*])|\{(\w+|[@*])(?::?[-=]([^{}$]*))?\})/g;
 const LONGEST_VALUE = 20_000;
 
 /** A word without its quotes, and with the variables that the script has set filled in. */
-export function wordOf(node: ShellNode, variables: Variables): Traced {
-  const text = tracedOf(node);
+export function readWord(node: ShellNode, variables: Variables): Traced {
+  const text = tracedText(node);
   switch (node.type) {
     case 'raw_string':
       return slice(text, 1, -1);
@@ -19,7 +19,7 @@ export function wordOf(node: ShellNode, variables: Variables): Traced {
       );
     case 'concatenation':
     case 'command_name':
-      return concat(node.children.map((child) => wordOf(child, variables)));
+      return concat(node.children.map((child) => readWord(child, variables)));
     default:
       return expand(text, variables);
   }

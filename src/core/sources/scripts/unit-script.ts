@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import {
-  budgetOf,
+  computeBudget,
   FAST_EXIT,
   HUNG_START,
   layeredTree,
@@ -10,7 +10,7 @@ import {
   type Profile,
   type UnitSource,
 } from '../../systemd';
-import { does, dropInUnitOf, lineOf, programOf, wants } from './actions';
+import { does, dropInUnit, commandLine, programName, wants } from './actions';
 import { failsOn } from './shell/assertions';
 import type { Command } from './shell/flow';
 
@@ -26,7 +26,7 @@ const NAMED_AS_FAULT = /fault(?<!default)|fail|broken|crash|\bhang|hung/i;
 const FAILED = /[=\s|]["'^]*failed\b(?!\s+\w|-)/;
 
 /** What one run of commands does to one unit of the workspace. */
-export class Story {
+export class UnitScript {
   private readonly budgets = new Map<string, Budget[]>();
 
   constructor(
@@ -51,7 +51,7 @@ export class Story {
 
   /** The unit on each profile, with the drop-ins that the script has written by then. */
   budgetsAt(command: Command): Budget[] {
-    const written = this.changesAt(command).filter((each) => dropInUnitOf(each));
+    const written = this.changesAt(command).filter((each) => dropInUnit(each));
     const texts = Object.fromEntries(
       written.map(({ write }) => [write!.path.value, write!.text.value]),
     );
@@ -59,14 +59,14 @@ export class Story {
     const tree = layeredTree(textTree({ ...this.provisioned, ...texts }), this.unit.tree);
     const budgets =
       this.budgets.get(key) ??
-      this.profiles.map((profile) => budgetOf({ name: this.unit.name, tree }, profile));
+      this.profiles.map((profile) => computeBudget({ name: this.unit.name, tree }, profile));
     this.budgets.set(key, budgets);
     return budgets;
   }
 
   /** The fault in force when `command` runs. */
   faultAt(command: Command): Fault | null {
-    const faults = this.changesAt(command).flatMap((change) => this.faultOf(change) ?? []);
+    const faults = this.changesAt(command).flatMap((change) => this.readFault(change) ?? []);
     return faults.findLast(({ behaviour }) => behaviour) ?? faults.at(-1) ?? null;
   }
 
@@ -76,8 +76,9 @@ export class Story {
     return this.commands.filter((command) => {
       if (does(command, name, 'is-failed')) return failsOn(command.node) !== 'success';
       if (!wants(command, FAILED)) return false;
-      const asked = this.before(command).findLast((each) => programOf(each) === 'systemctl');
-      const isState = !!asked && /ActiveState|SubState|is-active|is-failed/.test(lineOf(asked));
+      const asked = this.before(command).findLast((each) => programName(each) === 'systemctl');
+      const isState =
+        !!asked && /ActiveState|SubState|is-active|is-failed/.test(commandLine(asked));
       return isState && does(asked, name, 'show', 'is-active', 'is-failed');
     });
   }
@@ -86,7 +87,7 @@ export class Story {
   private changesAt(command: Command): Command[] {
     let changes: Command[] = [];
     for (const each of [...this.before(command), command]) {
-      if (dropInUnitOf(each) === this.unit.name || this.spoilsProgram(each)) changes.push(each);
+      if (dropInUnit(each) === this.unit.name || this.spoilsProgram(each)) changes.push(each);
       else if (does(each, this.unit.name, 'revert')) changes = [];
       else changes = changes.filter((change) => !this.undoes(each, change));
     }
@@ -97,11 +98,13 @@ export class Story {
     const targets = command.words
       .slice(1)
       .map(({ value }) => value.replace(/\/?\*?(?:\.conf)?$/, ''));
-    if (!dropInUnitOf(change))
-      return /^(?:mv|cp|chmod|install)$/.test(programOf(command)) && this.isProgram(targets.at(-1));
+    if (!dropInUnit(change))
+      return (
+        /^(?:mv|cp|chmod|install)$/.test(programName(command)) && this.isProgram(targets.at(-1))
+      );
     const path = change.write!.path.value.replace(/\.conf$/, '');
     return (
-      programOf(command) === 'rm' &&
+      programName(command) === 'rm' &&
       targets.some((target) => [path, posix.dirname(path)].includes(target))
     );
   }
@@ -111,31 +114,31 @@ export class Story {
     if (command.write)
       return (
         command.write.text.value.length < 200 &&
-        behaviourOf(command.write.text.value) !== null &&
+        inferBehaviour(command.write.text.value) !== null &&
         this.isProgram(command.write.path.value)
       );
-    if (programOf(command) === 'chmod')
+    if (programName(command) === 'chmod')
       return /^(?:a?-x|0+)$/.test(first ?? '') && this.isProgram(second);
     return (
-      /^(?:cp|ln)\b.*bin\/false /.test(lineOf(command)) &&
+      /^(?:cp|ln)\b.*bin\/false /.test(commandLine(command)) &&
       this.isProgram(command.words.at(-1)?.value)
     );
   }
 
   private isProgram(path: string | undefined): boolean {
-    const shipped = this.budgets.get('') ?? [budgetOf(this.unit, this.profiles[0]!)];
+    const shipped = this.budgets.get('') ?? [computeBudget(this.unit, this.profiles[0]!)];
     this.budgets.set('', shipped);
     return (
       !!path && shipped[0]!.settings.ExecStart.some((line) => line.split(/\s+/).includes(path))
     );
   }
 
-  private faultOf(command: Command): Fault | null {
+  private readFault(command: Command): Fault | null {
     const { path, text } = command.write ?? {};
     const run = [...(text?.value ?? '').matchAll(/^\s*ExecStart(?:Pre)?=([^-\n].*)/gm)].at(-1);
-    const behaviour = dropInUnitOf(command)
-      ? behaviourOf(run?.[1] ?? '')
-      : (behaviourOf(text?.value ?? '') ?? FAST_EXIT);
+    const behaviour = dropInUnit(command)
+      ? inferBehaviour(run?.[1] ?? '')
+      : (inferBehaviour(text?.value ?? '') ?? FAST_EXIT);
     if (behaviour?.exit) return { command, behaviour, label: 'a fast exit' };
     if (behaviour && run?.[0].includes('ExecStartPre'))
       return { command, behaviour: { hungCommand: 'ExecStartPre' }, label: 'a hung ExecStartPre=' };
@@ -147,7 +150,7 @@ export class Story {
   }
 }
 
-function behaviourOf(program: string): Behaviour | null {
+function inferBehaviour(program: string): Behaviour | null {
   if (/systemd-notify|\bif\b|\bcase\b/.test(program)) return null;
   if (/\bsleep +(?:inf|\d{3,})|\btail -f|while (?:true|:)/.test(program))
     return /\btrap\b/.test(program) ? HUNG_START : {};
