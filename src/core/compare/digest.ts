@@ -33,7 +33,7 @@ export async function clusterComplaints(
 
   async function cluster(
     query: string,
-    textOf: (record: FullRecord) => string,
+    readText: (record: FullRecord) => string,
   ): Promise<Cluster[]> {
     const clusters = new Map<string, Cluster>();
     const matches = await evaluate(store, parseQuery(query), signal);
@@ -42,7 +42,7 @@ export async function clusterComplaints(
     for (let at = 0; at < ids.length; at += BATCH) {
       signal?.throwIfAborted();
       for (const record of await store.read(ids.slice(at, at + BATCH))) {
-        const message = maskSecrets(textOf(record).slice(0, 2000));
+        const message = maskSecrets(readText(record).slice(0, 2000));
         const template = templateOf(withoutNodes(message));
         if (clusters.size < MAX_TEMPLATES || clusters.has(template)) {
           tally(clusters, template, message, record);

@@ -45,7 +45,7 @@ export class Checkout {
   }
 
   /** The other files of its folder. */
-  siblingsOf({ root, file }: SourceFile): SourceFile[] {
+  listSiblings({ root, file }: SourceFile): SourceFile[] {
     return this.inFolder({ root, file: `${file}/..` }).filter((other) => other.file !== file);
   }
 
@@ -146,10 +146,10 @@ export function commonEnding(a: readonly string[], b: readonly string[]): number
 /** The item with the highest score of at least 1. A tie gives nothing, since a guess could be wrong. */
 export function onlyBest<Item>(
   items: readonly Item[],
-  scoreOf: (item: Item) => number,
+  scoreMatch: (item: Item) => number,
 ): Item | undefined {
   const [best, next] = items
-    .map((item) => ({ item, score: scoreOf(item) }))
+    .map((item) => ({ item, score: scoreMatch(item) }))
     .sort((a, b) => b.score - a.score);
   return best && best.score >= 1 && best.score !== next?.score ? best.item : undefined;
 }
@@ -157,11 +157,11 @@ export function onlyBest<Item>(
 /** Two checkouts of one repository would tie on everything, so the first folder answers for both. */
 export function withoutCopies<Item>(
   items: readonly Item[],
-  sourceOf: (item: Item) => SourceFile,
+  toSource: (item: Item) => SourceFile,
 ): Item[] {
-  const firsts = uniqueBy(items.map(sourceOf), ({ file }) => file);
+  const firsts = uniqueBy(items.map(toSource), ({ file }) => file);
   const roots = new Map(firsts.map(({ root, file }) => [file, root]));
-  return items.filter((item) => roots.get(sourceOf(item).file) === sourceOf(item).root);
+  return items.filter((item) => roots.get(toSource(item).file) === toSource(item).root);
 }
 
 function listEntries(folder: string): Dirent[] {

@@ -3,7 +3,7 @@
  * through a `FileAccess`, so that an editor can pass unsaved text.
  *
  *     const [unit] = findUnits('localdns', { root, files: diskFiles, paths });
- *     const budget = budgetOf(unit, findProfile('azurelinux-3'));
+ *     const budget = computeBudget(unit, findProfile('azurelinux-3'));
  *     budget.modes.find(({ mode }) => mode === 'hung-start').failedAfterSec;
  */
 

@@ -16,7 +16,7 @@ export interface DocumentAnalysis extends Analysis {
   file: string;
   /** Undefined where systemd would not read the document. */
   own: UnitFile | undefined;
-  uriOf(file: string): vscode.Uri;
+  toUri(file: string): vscode.Uri;
 }
 
 /** The old side of a diff would repeat every problem. */
@@ -94,7 +94,7 @@ export class Analyses implements vscode.Disposable {
       diagnostics: [...mistakes, ...result.diagnostics],
       file,
       own,
-      uriOf: (wanted: string) => (wanted === file ? uri : vscode.Uri.file(wanted)),
+      toUri: (wanted: string) => (wanted === file ? uri : vscode.Uri.file(wanted)),
     };
     this.results.set(document, { analysis, read });
     return analysis;

@@ -32,7 +32,7 @@ const NO_UNIT =
 export function budgetPage(
   document: { uri: string; name: string },
   budgets: Budget[],
-  uriOf: (file: string) => string,
+  toUri: (file: string) => string,
 ): BudgetPage {
   const [first] = budgets;
   const drawn = budgets.filter(({ modes }) => modes.length > 0);
@@ -48,7 +48,7 @@ export function budgetPage(
       text: formatSetting(name, budget.settings[name]),
       origin: describeOrigin(budget, name),
       at: origin?.file.file
-        ? { uri: uriOf(origin.file.file), line: origin.directive.range.line }
+        ? { uri: toUri(origin.file.file), line: origin.directive.range.line }
         : null,
     };
   };

@@ -80,9 +80,9 @@ export class BudgetView implements vscode.Disposable {
       this.uri &&
       (await vscode.workspace.openTextDocument(this.uri).then(undefined, () => undefined));
     if (!document) return null;
-    const { budgets, uriOf } = this.analyses.of(document);
+    const { budgets, toUri } = this.analyses.of(document);
     const named = { uri: document.uri.toString(), name: path.posix.basename(document.uri.path) };
-    return budgetPage(named, budgets, (file) => uriOf(file).toString());
+    return budgetPage(named, budgets, (file) => toUri(file).toString());
   }
 
   private async reveal({ uri, line }: LinePlace): Promise<void> {

@@ -21,7 +21,7 @@ export function publishDiagnostics(analyses: Analyses): vscode.Disposable {
       .map((document) => analyses.of(document))
       .flatMap((analysis) =>
         analysis.diagnostics.map((each) => ({
-          uri: analysis.uriOf(each.file),
+          uri: analysis.toUri(each.file),
           diagnostic: toDiagnostic(each, analysis),
         })),
       );
@@ -48,7 +48,7 @@ export function toDiagnostic(found: UnitDiagnostic, analysis: DocumentAnalysis):
   diagnostic.source = 'Inquest';
   diagnostic.code = { value: found.code, target: manualLink(found.code) };
   diagnostic.relatedInformation = found.related.map(({ file, range, message }) => ({
-    location: new vscode.Location(analysis.uriOf(file), toRange(range)),
+    location: new vscode.Location(analysis.toUri(file), toRange(range)),
     message,
   }));
   return diagnostic;

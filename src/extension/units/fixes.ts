@@ -42,7 +42,7 @@ function silence({ code, file, range: { line } }: UnitDiagnostic, { own }: Docum
 function toWorkspaceEdit(edits: Edit[], analysis: DocumentAnalysis): vscode.WorkspaceEdit {
   const result = new vscode.WorkspaceEdit();
   for (const edit of edits) {
-    const uri = analysis.uriOf(edit.file);
+    const uri = analysis.toUri(edit.file);
     if (edit.kind === 'replace') result.replace(uri, toRange(edit.range), edit.newText);
     else if (edit.kind === 'rename') result.renameFile(uri, vscode.Uri.file(edit.newFile));
     else result.createFile(uri, { contents: Buffer.from(edit.text) });

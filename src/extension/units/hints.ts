@@ -109,9 +109,9 @@ function valueHint(
   lead: string,
   name: SettingName,
   budgets: Budget[],
-  valueOf = ({ settings }: Budget): string => formatSetting(name, settings[name]),
+  describeValue = ({ settings }: Budget): string => formatSetting(name, settings[name]),
 ): Hint {
-  const values = perProfile(budgets, valueOf);
+  const values = perProfile(budgets, describeValue);
   const named =
     lead + values.map(({ text, on }, index) => (index > 0 ? `${on}: ${text}` : text)).join(', ');
   return {
@@ -119,7 +119,8 @@ function valueHint(
       named.length <= MAX_LINE_LENGTH ? named : lead + values.map(({ text }) => text).join(' / '),
     tooltip: budgets
       .map(
-        (budget) => `${budget.profile.label}: ${valueOf(budget)} (${describeOrigin(budget, name)})`,
+        (budget) =>
+          `${budget.profile.label}: ${describeValue(budget)} (${describeOrigin(budget, name)})`,
       )
       .join('; '),
   };

@@ -119,7 +119,7 @@ async function readTraffic(store: Store, shutdown: Shutdown): Promise<LateTraffi
     ) ||
     (audit !== null && (await coversAudit(store, audit, served)));
   const outcomes = countOutcomes(requests);
-  const outages = sampledOutages(store, shutdown);
+  const outages = findOutages(store, shutdown);
   const busyAtClose =
     !!phases.closed && closed - (requests.at(-1)?.received ?? -Infinity) < BUSY_WITHIN_MS;
   // A server that tells clients to retry keeps listening until it has drained.
@@ -167,10 +167,7 @@ async function ownLines(
   return withoutCopies(await store.read(ids.filter((id) => isOwn(store.row(id)))));
 }
 
-function sampledOutages(
-  store: Store,
-  { server, lateFrom, closed }: Shutdown,
-): LateTraffic['outages'] {
+function findOutages(store: Store, { server, lateFrom, closed }: Shutdown): LateTraffic['outages'] {
   const backend = server.program.replace(/server$/, '');
   const outages = store.documents(intervalDocuments).flatMap(({ file, line, data }) => {
     const { reason, from: time, to, message, locator } = data;

@@ -48,7 +48,7 @@ export const findSpecs: Finder = async (checkout, tests) => {
     if (!titles.some((title) => isNamed(title))) continue;
     const file = await specFiles.get(source);
     const needsPackage = file.specs.some(({ context, title }) => namesConstants(context + title));
-    const siblings = needsPackage ? checkout.siblingsOf(source) : [];
+    const siblings = needsPackage ? checkout.listSiblings(source) : [];
     const constants = siblings
       .filter((each) => each.file.endsWith('.go'))
       .flatMap((each) => constantsIn(each));

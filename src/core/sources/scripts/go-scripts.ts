@@ -53,7 +53,7 @@ export function goScripts(
 
     const built = [...wholes.values()].map((node) => {
       const builder = new StringBuilder(root, source, constants);
-      return { node, builder, text: builder.valueOf(node, 0) };
+      return { node, builder, text: builder.evaluate(node, 0) };
     });
     const isPart = ({ id }: SyntaxNode): boolean =>
       built.some(({ node, builder }) => node.id !== id && builder.used.has(id));
@@ -115,10 +115,10 @@ class StringBuilder {
     private readonly constants: ReadonlyMap<string, string>,
   ) {}
 
-  valueOf(node: SyntaxNode | null | undefined, depth: number, separator = '\n'): Traced {
+  evaluate(node: SyntaxNode | null | undefined, depth: number, separator = '\n'): Traced {
     if (!node || depth > MOST_DEPTH || ++this.steps > MOST_STEPS) return untraced(UNKNOWN);
     this.used.add(node.id);
-    const inner = (child: SyntaxNode | undefined): Traced => this.valueOf(child, depth);
+    const inner = (child: SyntaxNode | undefined): Traced => this.evaluate(child, depth);
     if (STRING_TYPES.includes(node.type)) return literalValue(node);
     if (node.type === 'int_literal') return verbatim(node.text, node.startIndex);
     if (isSum(node) || /^(?:parenthesized_expression|literal_element)$/.test(node.type))
@@ -129,22 +129,22 @@ class StringBuilder {
     if (node.type !== 'identifier') return untraced(UNKNOWN);
     const declared = findDeclaration(node);
     if (declared === undefined) return untraced(this.constants.get(node.text) ?? UNKNOWN);
-    return this.valueOf(declared ?? this.argumentFor(node), depth + 1, separator);
+    return this.evaluate(declared ?? this.argumentFor(node), depth + 1, separator);
   }
 
   private functionResult(call: SyntaxNode, depth: number): Traced {
     const [first, ...rest] = callArguments(call);
     const callee = calleeName(call);
-    if (callee === 'Join') return this.valueOf(first, depth, this.valueOf(rest[0], depth).value);
-    if (callee === 'TrimSpace' || callee === 'Itoa') return this.valueOf(first, depth);
+    if (callee === 'Join') return this.evaluate(first, depth, this.evaluate(rest[0], depth).value);
+    if (callee === 'TrimSpace' || callee === 'Itoa') return this.evaluate(first, depth);
     if (callee !== 'Sprintf') return untraced(UNKNOWN);
-    const format = this.valueOf(first, depth);
+    const format = this.evaluate(first, depth);
     for (const origin of format.origins) if (origin) this.formats.push(origin);
     let next = 0;
     return replace(format, VERB, ([, index, verb], { origins }) => {
       if (verb === '%') return { value: '%', origins: [spanning(origins)] };
       if (index) next = Number(index) - 1;
-      const value = this.valueOf(rest[next++], depth);
+      const value = this.evaluate(rest[next++], depth);
       return verb === 'q' ? concat([untraced('"'), value, untraced('"')]) : value;
     });
   }

@@ -85,7 +85,9 @@ export async function analyseScripts(
     for (const { command, ...lens } of budgetLenses(unitScript)) {
       const { holder } = script;
       const range =
-        holder === null ? placement.of(command) : placement.rangeOf({ from: holder, to: holder });
+        holder === null
+          ? placement.locate(command)
+          : placement.toRange({ from: holder, to: holder });
       if (range) lenses.push({ ...lens, line: range.line, unitFile });
     }
   }
@@ -132,12 +134,12 @@ function place(
   { formats }: EmbeddedScript,
   placement: Placement,
 ): Omit<ScriptDiagnostic, 'code' | 'unit' | 'silence'> | null {
-  const range = placement.of(command);
-  const relatedRange = related && placement.of(related.command);
+  const range = placement.locate(command);
+  const relatedRange = related && placement.locate(related.command);
   const edits = (fix?.edits ?? [])
     .filter((edit) => edit !== null)
     .map((edit) => ({
-      range: placement.rangeOf(edit),
+      range: placement.toRange(edit),
       newText: formats.some(({ from }) => from === edit.from)
         ? edit.newText.replaceAll('%', '%%')
         : edit.newText,
@@ -161,12 +163,12 @@ function silencingFix(
 ): ScriptDiagnostic['fix'] {
   // A comment would cut a continued command in two.
   if (/\\\r?$/.test(placement.lines[line - 2] ?? '')) return null;
-  const start = placement.startOf(line);
+  const start = placement.lineStart(line);
   const isShell = script.text.origins.some((origin) => origin?.from === start);
   const comment = isShell ? silencingComment(code) : silencingComment(code).replace('#', '//');
   const newText = `${/^\s*/.exec(placement.lines[line - 1] ?? '')?.[0]}${comment}\n`;
   return {
     title: `Silence ${code} here`,
-    edits: [{ range: placement.rangeOf({ from: start, to: start }), newText }],
+    edits: [{ range: placement.toRange({ from: start, to: start }), newText }],
   };
 }

@@ -13,14 +13,14 @@ export class Placement {
     for (const line of this.lines) this.starts.push(this.starts.at(-1)! + line.length + 1);
   }
 
-  rangeOf({ from, to }: Extent): TextRange {
+  toRange({ from, to }: Extent): TextRange {
     const [line, endLine] = [this.lineAt(from), this.lineAt(to)];
     const column = (offset: number, row: number): number => offset - this.starts[row - 1]! + 1;
     return { line, column: column(from, line), endLine, endColumn: column(to, endLine) };
   }
 
   /** The command's first line or, if another file defines it, the call that leads there. */
-  of({ node, callers }: Command): TextRange | null {
+  locate({ node, callers }: Command): TextRange | null {
     for (const each of [node, ...callers.toReversed()]) {
       const origins = tracedText(each).origins.filter((origin) => origin !== null);
       const from = origins[0]?.from;
@@ -30,12 +30,12 @@ export class Placement {
         (end, origin) => (origin.to <= lineEnd ? Math.max(end, origin.to) : end),
         from,
       );
-      return this.rangeOf({ from, to });
+      return this.toRange({ from, to });
     }
     return null;
   }
 
-  startOf(line: number): number {
+  lineStart(line: number): number {
     return this.starts[line - 1]!;
   }
 

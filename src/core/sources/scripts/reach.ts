@@ -79,7 +79,7 @@ async function declarationsVisibleIn(
     file.endsWith('.go') &&
     !file.endsWith('_test.go') &&
     imports.includes(`/${path.posix.dirname(file)}"`);
-  const siblings = checkout.siblingsOf(source).filter(({ file }) => file.endsWith('.go'));
+  const siblings = checkout.listSiblings(source).filter(({ file }) => file.endsWith('.go'));
   const found = [];
   for (const each of [source, ...siblings, ...checkout.files.filter(isImported)]) {
     for (const declared of await declarationsIn.get(each))

@@ -15,9 +15,9 @@ interface CallSyntax extends Pick<Dialect, 'language' | 'files'> {
   /** Other nodes that can hold a limit, such as loops. */
   otherTypes: string[];
   stringTypes: string[];
-  calleeOf: (node: SyntaxNode) => string;
+  calleeName: (node: SyntaxNode) => string;
   statementOf?: (node: SyntaxNode) => SyntaxNode;
-  limitsOf: (trees: Trees, at: Located) => Promise<Limit[]>;
+  findLimits: (trees: Trees, at: Located) => Promise<Limit[]>;
   followCall: (trees: Trees, call: Located) => Promise<Located | undefined>;
 }
 
@@ -30,14 +30,14 @@ export function makeDialect(syntax: CallSyntax): Dialect {
     async waitsIn(trees, file, lines) {
       const waits = flagWaits(file, nodesIn(file, lines, ...stringTypes), lines);
       for (const node of nodesIn(file, lines, callType, ...otherTypes)) {
-        const limits = await syntax.limitsOf(trees, { file, node });
+        const limits = await syntax.findLimits(trees, { file, node });
         // Few calls have a limit, and going up a tree is slow.
         if (limits.length === 0) continue;
         const statement = nodeRange(syntax.statementOf?.(node) ?? node);
         if (!touches(statement, lines)) continue;
         for (const { value, amount } of limits) {
           const use = placeOfNode({ file, node: value });
-          if (amount) waits.push({ callee: syntax.calleeOf(node), use, statement, amount });
+          if (amount) waits.push({ callee: syntax.calleeName(node), use, statement, amount });
         }
       }
       return waits;

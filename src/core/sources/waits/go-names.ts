@@ -42,7 +42,7 @@ export async function followCall(
 }
 
 function findPackage({ checkout }: Trees, file: SourceFile): SourceFile[] {
-  return checkout.siblingsOf(file).filter((sibling) => sibling.file.endsWith('.go'));
+  return checkout.listSiblings(file).filter((sibling) => sibling.file.endsWith('.go'));
 }
 
 function resolve(

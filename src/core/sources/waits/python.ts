@@ -172,7 +172,7 @@ async function followCall(trees: Trees, { file, node }: Located): Promise<Locate
 function listImports({ checkout }: Trees, file: ParsedFile): SourceFile[] {
   const statements = listChildren(file.syntax).filter(({ type }) => type.startsWith('import_'));
   const modules = statements.flatMap((statement) => listDescendants(statement, 'dotted_name'));
-  const siblings = checkout.siblingsOf(file);
+  const siblings = checkout.listSiblings(file);
   return [...modules.map(({ text }) => text), 'conftest'].flatMap((module) => {
     const relative = `${module.replaceAll('.', '/')}.py`;
     const beside = siblings.find((sibling) => `/${sibling.file}`.endsWith(`/${relative}`));

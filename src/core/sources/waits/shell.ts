@@ -134,7 +134,9 @@ function findAssignment(trees: Trees, use: Word, name: string): Word | undefined
 
 function sourcedBy({ checkout }: Trees, script: Word['script']): SourceFile[] {
   return [...script.text.matchAll(SOURCED)].flatMap(([, name = '']) => {
-    const beside = checkout.siblingsOf(script).find((file) => checkout.named(name).includes(file));
+    const beside = checkout
+      .listSiblings(script)
+      .find((file) => checkout.named(name).includes(file));
     return beside ?? checkout.rebase(name) ?? [];
   });
 }

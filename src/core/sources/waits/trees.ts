@@ -36,7 +36,7 @@ export class Trees {
   characters = 0;
   private readonly files = new Map<string, ParsedFile>();
   private readonly trees: Tree[] = [];
-  private readonly textOf = memoize(readSource);
+  private readonly readText = memoize(readSource);
 
   constructor(
     readonly checkout: Checkout,
@@ -62,7 +62,7 @@ export class Trees {
     find: (syntax: SyntaxNode) => SyntaxNode | null | undefined,
   ): Promise<Located | undefined> {
     for (const source of sources) {
-      if (!hint.test(this.textOf(source))) continue;
+      if (!hint.test(this.readText(source))) continue;
       const file = await this.open(source);
       const node = find(file.syntax);
       if (node) return { file, node };
