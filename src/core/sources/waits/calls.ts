@@ -16,7 +16,7 @@ interface CallSyntax extends Pick<Dialect, 'language' | 'files'> {
   otherTypes: string[];
   stringTypes: string[];
   calleeName: (node: SyntaxNode) => string;
-  statementOf?: (node: SyntaxNode) => SyntaxNode;
+  enclosingStatement?: (node: SyntaxNode) => SyntaxNode;
   findLimits: (trees: Trees, at: Located) => Promise<Limit[]>;
   followCall: (trees: Trees, call: Located) => Promise<Located | undefined>;
 }
@@ -33,7 +33,7 @@ export function makeDialect(syntax: CallSyntax): Dialect {
         const limits = await syntax.findLimits(trees, { file, node });
         // Few calls have a limit, and going up a tree is slow.
         if (limits.length === 0) continue;
-        const statement = nodeRange(syntax.statementOf?.(node) ?? node);
+        const statement = nodeRange(syntax.enclosingStatement?.(node) ?? node);
         if (!touches(statement, lines)) continue;
         for (const { value, amount } of limits) {
           const use = placeOfNode({ file, node: value });
