@@ -54,7 +54,9 @@ describe('recorded shutdowns', () => {
     const served = late.filter((call) => call.status >= 200 && call.status < 300).length;
     expect(found.facts.outcomes.served - served).toBeOneOf([0, 1]);
     expect(found.facts.clientImpact).toBe(impact);
-    expect(found.summary).toContain('later ones may have been refused');
+    const refused = calls.filter((call) => call.error === 'ECONNREFUSED').length;
+    expect(found.facts.refusedAfterClose).toBe(refused);
+    expect(found.summary).toContain(`clients then logged ${refused} refused connections`);
   });
 });
 

@@ -11,6 +11,7 @@ export {
   upMs,
 } from './lives';
 export {
+  complaintPatterns,
   didNotFailPatterns,
   namePattern,
   NODE_UNITS,

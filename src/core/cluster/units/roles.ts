@@ -20,9 +20,12 @@ export function namePattern(unit: string): RegExp {
   return new RegExp(`(?<![\\w-])${escapeRegExp(shortUnitName(unit))}(?![\\w-])`, 'i');
 }
 
-/** A line that names the unit and complains that it did not end in `failed`, by itself or in a script's output. */
 export function didNotFailPatterns(unit: string): RegExp[][] {
-  const complaint = `${FOUND_ACTIVE.source}|${NOT_FAILED.source}`;
+  return complaintPatterns(unit, `${FOUND_ACTIVE.source}|${NOT_FAILED.source}`);
+}
+
+/** A line that names the unit and makes the complaint, by itself or in a script's output. */
+export function complaintPatterns(unit: string, complaint: string): RegExp[][] {
   // A script that is quoted holds every complaint that it could have made.
   const isNoCode = '(?!.{0,300}(?:\\$[\\w{(]|\\becho ))(?! *#)';
   const line = new RegExp(

@@ -14,7 +14,7 @@ export interface ClientLogs {
   minuteBefore: TimeRange;
   /** These may have left a proxy with a stale list of endpoints. Most first. */
   watchFailures: { client: string; count: number; first: FullRecord }[];
-  /** Once the listener had closed, for the paths that the late requests had asked for. */
+  /** Once the listener had closed, for the paths that the late requests had asked for, or the server's probe. */
   refusals: FullRecord[];
 }
 
@@ -42,10 +42,15 @@ export async function readClientLogs(store: Store, traffic: LateTraffic): Promis
   }
   const paths = new Set(requests.map(({ path }) => path));
   const refusals = busyAtClose ? await refusalsAfter(store, shutdown) : [];
+  const isOwn = ({ text }: FullRecord): boolean =>
+    paths.has(/\/apis?\/[\w./-]+/.exec(text)?.[0] ?? '/');
+  const clientFiles = new Set(refusals.filter(isOwn).map(({ file }) => file));
   return {
     minuteBefore,
     watchFailures: watchFailures.sort((a, b) => b.count - a.count),
-    refusals: refusals.filter(({ text }) => paths.has(/\/apis?\/[\w./-]+/.exec(text)?.[0] ?? '/')),
+    refusals: refusals.filter(
+      (each) => isOwn(each) || (clientFiles.has(each.file) && each.text.includes('/readyz')),
+    ),
   };
 }
 

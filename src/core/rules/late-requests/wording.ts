@@ -11,7 +11,7 @@ import {
   shortHost,
 } from '../../cluster/api-servers';
 import type { Fault } from '../../model/faults';
-import { formatSeconds, joinWords, plural } from '../../model/text';
+import { formatCount, formatSeconds, joinWords, plural } from '../../model/text';
 import { formatClock } from '../../model/time';
 import type { JudgedShutdown } from './judged';
 
@@ -19,11 +19,12 @@ const UNHARMED = 'no client was harmed';
 const STATED_DELAYS = ['event', 'measured', 'flag'];
 
 export function writeTitle(judged: JudgedShutdown): string {
-  const { shutdown, impact, requests, outcomes } = judged;
+  const { shutdown, impact, requests, outcomes, refusals } = judged;
   const { server, start, phases, lateEvent } = shutdown;
   const name = describeServer(server);
   if (lateEvent || impact === 'harmed') return `Late requests to ${name}: ${describeHarm(judged)}`;
-  if (requests.length > 0) return `${name} shut down: ${describeOutcomes(outcomes)}`;
+  const refused = refusals.length > 0 ? `, then ${formatCount(refusals.length)} refused` : '';
+  if (requests.length > 0) return `${name} shut down: ${describeOutcomes(outcomes)}${refused}`;
   if (!phases.closed && !phases.finished)
     return `${name} began to shut down at ${formatClock(start)}`;
   return `${name} shut down at ${formatClock(start)}${impact === 'none' ? ' with no late requests' : ''}`;
@@ -59,11 +60,11 @@ export function writeSummary(judged: JudgedShutdown): string {
   const lead = compareWithMonitor(judged);
   if (!stranded && refusals.length === 0) return `${lead}.`;
   const how = closedOnClients ? ', with no retry phase' : '';
-  const logged =
+  const then =
     refusals.length > 0
-      ? `, and clients logged ${plural(refusals.length, 'refused connection')} just after`
-      : '';
-  return `${lead}. They came until the listener closed${how}, so later ones may have been refused${logged}.`;
+      ? `and clients then logged ${plural(refusals.length, 'refused connection')}`
+      : 'so later ones may have been refused';
+  return `${lead}. They came until the listener closed${how}, ${then}.`;
 }
 
 /** Where the monitor and the logs disagree, it says why. */
@@ -137,7 +138,7 @@ export function listNextSteps(judged: JudgedShutdown): string[] {
   const [busiest] = groupByClient(requests);
   const [stale] = watchFailures;
   return [
-    impact === 'none' &&
+    describeHarm(judged) === UNHARMED &&
       verdict.result === 'fail' &&
       !!verdict.window &&
       "Treat the failure as the test's, and have it count late requests in termination.log: the audit log cannot show a shutdown's 429s.",

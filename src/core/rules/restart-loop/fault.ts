@@ -1,5 +1,6 @@
 import {
   budgetInRun,
+  complaintPatterns,
   endedByItself,
   explainExit,
   journalQuery,
@@ -111,12 +112,13 @@ function restartSymptoms(loop: Loop): Symptom[] {
     looksBack: true,
   } as const;
   const namesNoUnit = /^(?![^]*\w\.service\b)/;
+  const complaints = [
+    [RESTART_WORDS, namePattern(unit)],
+    ...complaintPatterns(unit, RESTART_WORDS.source),
+    ...(wasBrief ? [] : didNotFailPatterns(unit)),
+  ];
   return [
-    { ...ofItsRestarts, patterns: [RESTART_WORDS, namePattern(unit)] },
-    ...(wasBrief ? [] : didNotFailPatterns(unit)).map((patterns) => ({
-      ...ofItsRestarts,
-      patterns,
-    })),
+    ...complaints.map((patterns) => ({ ...ofItsRestarts, patterns })),
     {
       patterns: [RESTART_WORDS, namesNoUnit],
       shows: 'a unit that keeps restarting',

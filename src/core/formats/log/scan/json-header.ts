@@ -5,6 +5,8 @@ import type { Line } from './line';
 
 export const TIME_KEYS = new Set(['ts', 'time', 'timestamp', '@timestamp', 'Time']);
 export const LEVEL_KEYS = new Set(['level', 'lvl', 'severity']);
+/** An access log dates a request by its start, unless it has a time of its own. */
+const START_KEYS = new Set(['start', 'start_time']);
 
 const LONGEST_KEY = '@timestamp'.length;
 
@@ -31,6 +33,8 @@ export function scanJsonHeader(line: Line, start: number): void {
       hasTime = stampEnd >= 0;
       hasKlogTime = hasTime && !isString && key === 'ts';
       if (hasTime) line.time.take(stamp);
+    } else if (!hasTime && isString && START_KEYS.has(key)) {
+      if (stamp.iso(bytes, value + 1) >= 0) line.time.take(stamp);
     } else if (LEVEL_KEYS.has(key) && isString) {
       hasLevel = true;
       const word = line.name(value + 1, Math.min(valueEnd - 1, value + 2 + LONGEST_LEVEL));
