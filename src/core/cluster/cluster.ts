@@ -10,6 +10,8 @@ export interface Cluster {
   readonly names: readonly string[];
   /** The kinds on record, spelt as in `kind:`. */
   kinds(): Promise<string[]>;
+  /** Every name on record, once however many bore it. It reads no object's history. */
+  everyName(): Promise<ObjectName[]>;
   /** Every object of a kind, deleted ones too. `kind` is spelt as kubectl takes it. */
   list(kind: string, namespace?: string): Promise<ClusterObject[]>;
   /** The object that bore this name at `at`, else the last to bear it. A node answers to any name. */
@@ -34,6 +36,12 @@ export interface Cluster {
   clusterOf(file: string): string;
   /** Every name and address of a node, its Node's own name first. */
   nodeNames(name: string): Promise<string[]>;
+}
+
+export interface ObjectName extends Pick<Subject, 'kind' | 'namespace' | 'name'> {
+  cluster: string;
+  /** Only for a custom kind that borrows a built-in one's name. */
+  group?: string;
 }
 
 export interface ClusterObject extends Subject {

@@ -118,3 +118,20 @@ export function describeProblem(kind: string, body: unknown): string {
   ];
   return words.filter(Boolean).join(', ') || 'not ready';
 }
+
+/** `Running`, `1/3 ready`, `Degraded`. Null for a kind that tells of no state. */
+export function describeState(kind: string, body: unknown): string | null {
+  const { READY, STATUS } = columnsFor(kind, body);
+  const isDeleting = stringAt(body, 'metadata', 'deletionTimestamp') !== undefined;
+  if (kind === 'Pod') {
+    const [ready, total] = READY?.split('/') ?? [];
+    return STATUS === 'Running' && ready !== total ? `Running, ${READY} ready` : (STATUS ?? null);
+  }
+  if (isDeleting) return 'Terminating';
+  if (STATUS) return STATUS;
+  if (READY?.includes('/')) return `${READY} ready`;
+  const conditions = conditionsIn(body);
+  const bad = conditions.find(isBadCondition);
+  if (bad) return `${bad.type}=${bad.status}`;
+  return conditions.find(({ type }) => type === 'Ready' || type === 'Available')?.type ?? null;
+}

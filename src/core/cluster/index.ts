@@ -3,12 +3,12 @@ import { entryFor, groupBy, once } from '../model/collections';
 import type { Store } from '../store/store';
 import { readInBatches } from './audit/audit-log';
 import { findRequests } from './audit/requests';
-import type { Cluster, ClusterEvent, ClusterObject, EventFilter } from './cluster';
+import type { Cluster, ClusterEvent, ClusterObject, EventFilter, ObjectName } from './cluster';
 import { COMPONENT_PHRASES, observeComponents } from './component-lines';
 import { byAge, mergeEvents } from './history/events';
 import { Catalogue } from './identity/catalogue';
 import { findClusters } from './identity/clusters';
-import { kindKey, NODE } from './identity/kinds';
+import { builtInKind, kindKey, NODE } from './identity/kinds';
 import { Objects } from './objects';
 import { apiEvent, type Observations, type SeenEvent } from './observations';
 import { observePrintouts, PRINTOUT_PHRASES } from './printed';
@@ -45,6 +45,19 @@ function createCluster(store: Store): Cluster {
     },
     clusterOf,
     kinds: async () => [...new Set((await open()).catalogue.kinds().values())].sort(),
+
+    everyName: once(async () => {
+      const { catalogue } = await open();
+      const names: ObjectName[] = [];
+      for (const key of catalogue.indexedKinds()) {
+        const kind = builtInKind(key)?.kind ?? catalogue.kinds().get(key)!;
+        const group = key.split('.').slice(1).join('.');
+        for (const { cluster, namespace, name } of (await catalogue.index(key)).all()) {
+          names.push({ kind, namespace, name, cluster, ...(group && { group }) });
+        }
+      }
+      return names;
+    }),
 
     async list(kind, namespace) {
       const objects = await open();

@@ -3,6 +3,8 @@ import type { Instant, Position } from './records';
 /** How to draw something. Views pair each tone with a shape or a label, never colour alone. */
 export type Tone = 'neutral' | 'good' | 'warning' | 'bad' | 'unknown';
 
+export const SEVERITY_TONES = { error: 'bad', warning: 'warning', info: 'neutral' } as const;
+
 /** A stretch of time, or a moment when `to` is null. */
 export interface Span {
   label: string;

@@ -1,6 +1,6 @@
 import type { Json, Severity } from './findings';
 import type { Instant, Position } from './records';
-import type { Subject } from './subjects';
+import type { ObjectAddress, Subject } from './subjects';
 
 export interface ObjectRequest {
   /** As kubectl takes it. Without one, the reply holds only the overviews. */
@@ -38,13 +38,16 @@ export interface ObjectSummary {
 }
 
 /** Each list is oldest first. */
-export interface ObjectDetail {
+export interface ObjectTrace {
   revisions: Revision[];
   /** Writes left out because they changed only heartbeats and versions. */
   foldedRevisions: number;
   events: ObjectEvent[];
   conditions: ConditionChange[];
   exits: ContainerExit[];
+}
+
+export interface ObjectDetail extends ObjectTrace {
   related: RelatedObject[];
   /** The test that made it, or made its topmost owner. */
   madeBy: (Position & { test: string }) | null;
@@ -103,7 +106,7 @@ export interface ContainerExit extends Dated {
   reason: string | null;
 }
 
-export interface RelatedObject extends Subject {
+export interface RelatedObject extends ObjectAddress {
   /** `owner`, `owns`, `runs`, `same finding`, or what it is needed as, such as `node` or `secret`. */
   relation: string;
   /** False for what is named but appears nowhere else in the run. */
@@ -141,4 +144,15 @@ export interface PodLogRequest {
 export interface PodLog {
   total: number;
   lines: (Dated & { container: string | null; text: string })[];
+}
+
+export function describeExit({ container, code, reason }: ContainerExit): string {
+  const how = `${code === null ? '' : ` with code ${code}`}${reason ? ` (${reason})` : ''}`;
+  return `${container ?? 'A container'} exited${how}`;
+}
+
+/** None for a node that is well. */
+export function nodeTroubles({ status, problems }: Overview['nodes'][0]): string[] {
+  const others = problems.filter((each) => !each.startsWith('Ready='));
+  return status === 'Ready' ? others : [status, ...others];
 }

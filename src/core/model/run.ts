@@ -1,3 +1,4 @@
+import type { BrowsingRequests } from './browsing';
 import type { TimelineSpan } from './charts';
 import type { Digest } from './digest';
 import type { FileInfo, Job, Problem } from './files';
@@ -99,7 +100,7 @@ export interface SharingRequest extends TriageRequest {
  * What an open run can be asked; `run/requests.ts` holds the schema and the answer of each. Requests
  * and replies are plain data. Credentials are masked in all but `lines`, which shows a file as it is.
  */
-export interface RunRequests {
+export interface RunRequests extends BrowsingRequests {
   triage(request: TriageRequest, signal?: AbortSignal): Promise<Triage>;
   /** A summary of the run or of one finding, with the triage that it tells of. */
   markdown(

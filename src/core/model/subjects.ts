@@ -1,3 +1,5 @@
+import type { Instant } from './records';
+
 /**
  * Names something in a cluster: a Kubernetes object by its kind (`Pod`), a systemd unit (`Unit`,
  * with its node) or an API server (`APIServer`, named by its program).
@@ -11,6 +13,13 @@ export interface Subject {
   cluster?: string;
   uid?: string;
   node?: string;
+}
+
+/** Enough to find one object again. */
+export interface ObjectAddress extends Subject {
+  group?: string;
+  /** Of several that bore the name, the one that bore it then. Without it or a UID, the last. */
+  time?: Instant | null;
 }
 
 /** `Pod shop/web-1`. */

@@ -1,18 +1,22 @@
+import { SEVERITY_TONES, type Tone } from '../model/charts';
+import { groupBy } from '../model/collections';
 import type { Json } from '../model/findings';
-import type {
-  Dated,
-  FieldChange,
-  ObjectDetail,
-  ObjectReply,
-  ObjectSummary,
-  Revision,
+import {
+  type ConditionChange,
+  type Dated,
+  describeExit,
+  type FieldChange,
+  type ObjectDetail,
+  type ObjectReply,
+  type ObjectSummary,
+  type Revision,
 } from '../model/objects';
 import type { Instant } from '../model/records';
 import { describeSubject } from '../model/subjects';
 import { plural, shorten } from '../model/text';
 import { formatClock, toIso } from '../model/time';
 import { addOverview } from './overview';
-import { type Ink, Page, SEVERITY_INKS, type TextStyle } from './page';
+import { type Ink, Page, type TextStyle } from './page';
 
 /** One line of an object's history, with the lines that go below it. */
 export interface HistoryEntry extends Partial<Dated> {
@@ -21,7 +25,10 @@ export interface HistoryEntry extends Partial<Dated> {
   type: 'revision' | 'event' | 'condition' | 'exit' | 'finding';
   text: string;
   below: string[];
-  ink?: Ink;
+  tone: Tone;
+  /** With only the changes that are worth telling, and how often it was repeated. */
+  revision?: Revision & { repeats: number };
+  findingId?: string;
 }
 
 export interface ObjectTextOptions extends TextStyle {
@@ -29,6 +36,7 @@ export interface ObjectTextOptions extends TextStyle {
   all?: boolean;
 }
 
+const TONE_INKS: Partial<Record<Tone, Ink>> = { bad: 'red', warning: 'yellow' };
 const TIME_KEYS = new Set(['time', 'last', 'created', 'deleted']);
 const LIMITS = { changes: 6, related: 12, troubles: 20 };
 /** Conditions and exits have lines of their own, and the rest tells a person little. */
@@ -55,6 +63,7 @@ export function objectsJson({ objects, overviews }: ObjectReply): object {
             detail[list].map(dated),
           ]),
         ),
+        related: detail.related.map(({ time, ...related }) => related),
         stateFrom: detail.stateFrom && dated(detail.stateFrom),
       }),
     })),
@@ -65,72 +74,84 @@ export function objectsJson({ objects, overviews }: ObjectReply): object {
 /** An object's revisions, Events, conditions, exits and findings in one order. */
 export function objectHistory(
   { detail, findings: ids }: ObjectSummary,
-  { findings }: ObjectReply,
+  { findings }: Pick<ObjectReply, 'findings'>,
   all = false,
 ): HistoryEntry[] {
   if (!detail) return [];
   const entries: HistoryEntry[] = [
     ...revisionEntries(detail.revisions, all),
-    ...detail.conditions.map(({ type, status, reason, message, bad, ...place }): HistoryEntry => ({
-      ...{ ...place, type: 'condition', text: `${type}=${status}${reason ? ` (${reason})` : ''}` },
-      ...{ below: bad && message ? [message] : [], ink: bad ? 'yellow' : undefined },
-    })),
+    ...conditionEntries(detail.conditions, all),
     ...detail.events.map(({ reason, message, warning, count, last, ...place }): HistoryEntry => {
       const repeats =
         count > 1 ? ` (${count} times${last === null ? '' : `, until ${formatClock(last)}`})` : '';
       return {
         ...place,
         type: 'event',
-        text: `${reason}${repeats}: ${message}`,
+        text: `${reason}${repeats}${message && `: ${message}`}`,
         below: [],
-        ink: warning ? 'yellow' : undefined,
+        tone: warning ? 'warning' : 'neutral',
       };
     }),
-    ...detail.exits.map(({ container, code, reason, ...place }): HistoryEntry => {
-      const how = `${code === null ? '' : ` with code ${code}`}${reason ? ` (${reason})` : ''}`;
-      return {
-        ...place,
-        type: 'exit',
-        text: `${container ?? 'A container'} exited${how}`,
-        below: [],
-        ink: code === 0 ? undefined : 'red',
-      };
-    }),
+    ...detail.exits.map(
+      (exit): HistoryEntry => ({
+        ...{ time: exit.time, file: exit.file, line: exit.line, type: 'exit' },
+        ...{ text: describeExit(exit), below: [], tone: exit.code === 0 ? 'neutral' : 'bad' },
+      }),
+    ),
     ...findings
       .filter(({ id }) => ids.includes(id))
-      .map(({ id, time, title, severity }): HistoryEntry => ({
-        ...{
-          time,
-          type: 'finding',
-          text: `${title} [${id}]`,
-          below: [],
-          ink: SEVERITY_INKS[severity],
-        },
-      })),
+      .map(
+        ({ id, time, title, severity }): HistoryEntry => ({
+          ...{ time, type: 'finding', text: title, findingId: id },
+          ...{ below: [], tone: SEVERITY_TONES[severity] },
+        }),
+      ),
   ];
   return entries.sort((a, b) => (a.time ?? Number.MAX_VALUE) - (b.time ?? Number.MAX_VALUE));
 }
 
+/** Conditions that changed together, and for one reason, share a line. */
+function conditionEntries(conditions: ConditionChange[], all: boolean): HistoryEntry[] {
+  const together = groupBy(conditions, (each) =>
+    all ? each : [each.time, each.file, each.line, each.bad && `${each.reason} ${each.message}`].join(),
+  );
+  return Array.from(together.values(), (changes) => {
+    const { time, file, line, bad, message, reason } = changes[0]!;
+    const isOneReason = changes.every((each) => each.reason === reason);
+    const states = changes.map(({ type, status }) => `${type}=${status}`).join(', ');
+    return {
+      ...{ time, file, line, type: 'condition', tone: bad ? 'warning' : 'neutral' },
+      text: reason && isOneReason ? `${states} (${reason})` : states,
+      below: bad && message ? [message] : [],
+    };
+  });
+}
+
 function revisionEntries(revisions: Revision[], all: boolean): HistoryEntry[] {
-  const entries: (HistoryEntry & { repeats: number })[] = [];
+  const told: NonNullable<HistoryEntry['revision']>[] = [];
   for (const revision of revisions) {
-    const { time, file, line, verb, content } = revision;
+    const { verb, content } = revision;
     const changes = revision.changes.filter(
       ({ path }) =>
         all || ((verb !== 'create' || !!revision.subresource) && !TOLD_ELSEWHERE.test(path)),
     );
     if (changes.length === 0 && content === 'compared' && !/^(?:create|delete)/.test(verb))
       continue;
+    const last = told.at(-1);
+    const isRepeat = !all && content === 'unknown' && last?.content === 'unknown';
+    if (isRepeat && describeRevision(last) === describeRevision(revision)) last.repeats++;
+    else told.push({ ...revision, changes, repeats: 1 });
+  }
+  return told.map((revision, at) => {
+    const { time, file, line, changes, repeats, user, test } = revision;
+    // Controllers follow up on a test's request, and naming the test each time would drown that.
+    const isTold = !all && !!user?.startsWith('system:') && told[at - 1]?.test === test;
+    const shown = isTold ? { ...revision, test: null } : revision;
     const below = changes.slice(0, all ? Infinity : LIMITS.changes).map(describeChange);
     if (below.length < changes.length) below.push(`… and ${changes.length - below.length} more`);
-    const text = describeRevision(revision);
-    const last = entries.at(-1);
-    if (!all && content === 'unknown' && last?.text === text) last.repeats++;
-    else entries.push({ time, file, line, type: 'revision', text, below, repeats: 1 });
-  }
-  return entries.map(({ repeats, ...entry }) =>
-    repeats > 1 ? { ...entry, text: `${entry.text}, ${repeats} times` } : entry,
-  );
+    const text = describeRevision(shown) + (repeats > 1 ? `, ${repeats} times` : '');
+    return { time, file, line, type: 'revision', text, below, tone: 'neutral', revision: shown };
+  });
 }
 
 function describeRevision({
@@ -197,12 +218,12 @@ function addHistory(page: Page, entries: HistoryEntry[], { foldedRevisions }: Ob
   if (entries.length > 0) page.heading('History');
   const days = new Set(entries.flatMap(({ time }) => toIso(time)?.slice(0, 10) ?? []));
   let day: string | undefined;
-  for (const { time, estimated, type, text, below, ink } of entries) {
+  for (const { time, estimated, type, text, below, tone, findingId } of entries) {
     if (days.size > 1 && time !== null && day !== (day = toIso(time).slice(0, 10)))
       page.add('  ', day, 'dim');
     const clock = time === null ? '' : formatClock(time);
     const lead = ` ${estimated ? '~' : ' '}${clock.padEnd(10)}${type.padEnd(11)}`;
-    page.add(lead, shorten(text, 600), ink);
+    page.add(lead, shorten(text, 600) + (findingId ? ` [${findingId}]` : ''), TONE_INKS[tone]);
     for (const line of below) page.add(' '.repeat(lead.length + 2), shorten(line, 600), 'dim');
   }
   if (foldedRevisions > 0)

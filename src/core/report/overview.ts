@@ -1,5 +1,5 @@
 import { groupBy } from '../model/collections';
-import type { Overview } from '../model/objects';
+import { nodeTroubles, type Overview } from '../model/objects';
 import { describeSubject } from '../model/subjects';
 import { formatCount, plural } from '../model/text';
 import type { MarkdownText } from './markdown-text';
@@ -16,9 +16,6 @@ export function overviewParts({
   const roles = [...groupBy(nodes, (node) => node.roles.join('+') || 'no role')].map(
     ([role, own]) => `${formatCount(own.length)} ${role}`,
   );
-  const badNodes = nodes.filter(
-    ({ status, problems }) => status !== 'Ready' || problems.length > 0,
-  );
   const ready = nodes.filter(({ status }) => status.startsWith('Ready')).length;
   const badOperators = operators.filter(({ problems }) => problems.length > 0);
   const kinds = [...groupBy(unwell, ({ kind }) => kind)].map(
@@ -28,10 +25,9 @@ export function overviewParts({
     nodes.length > 0 && {
       title: 'Nodes',
       tally: `${formatCount(ready)} of ${formatCount(nodes.length)} Ready (${roles.join(', ')})`,
-      troubles: badNodes.map(
-        ({ name, status, problems }) =>
-          `${name}: ${[status, ...problems.filter((each) => !each.startsWith('Ready='))].join(', ')}`,
-      ),
+      troubles: nodes
+        .filter((node) => nodeTroubles(node).length > 0)
+        .map((node) => `${node.name}: ${nodeTroubles(node).join(', ')}`),
     },
     operators.length > 0 && {
       title: 'Operators',

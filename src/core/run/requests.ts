@@ -9,15 +9,22 @@ import { readExcerpt } from './excerpt';
 import { changeOnDisk, fingerprintInputs } from './freshness';
 import { readMasked } from './masked-records';
 import { answerObject, answerPodLog } from './objects';
+import { analysedRun } from './objects/context';
+import { groupObjects, listObjects, searchObjects } from './objects/directory';
+import { drawFinding } from './objects/lanes';
+import { linkObjects } from './objects/links';
+import { objectBody, objectPage } from './objects/page';
 import { relatedQueries } from './related';
 import { markdownReport, sarifReport } from './reports';
 import {
+  address,
   count,
   limit,
   optionalText,
   place,
   position,
   range,
+  scope,
   selection,
   sharing,
   workspace,
@@ -85,8 +92,47 @@ export const REQUESTS: Table = {
       name: optionalText,
       at: z.optional(z.number()),
     }),
-    answer: async (request, { store, analysis, signal }) =>
-      answerObject(request, store, await analysis(signal), signal),
+    answer: async (request, asked) => answerObject(request, await analysedRun(asked), asked.signal),
+  },
+
+  objectGroups: {
+    schema: z.object({ ...scope, by: z.enum(['cluster', 'namespace', 'kind']), limit }),
+    answer: async (request, asked) => groupObjects(request, await analysedRun(asked)),
+  },
+
+  objectRows: {
+    schema: z.object({ ...scope, limit }),
+    answer: async (request, asked) => listObjects(request, await analysedRun(asked)),
+  },
+
+  findObjects: {
+    schema: z.object({ text: z.string(), limit }),
+    answer: async (request, asked) => searchObjects(request, await analysedRun(asked)),
+  },
+
+  objectPage: {
+    schema: address,
+    answer: async (request, asked) => objectPage(request, await analysedRun(asked)),
+  },
+
+  objectBody: {
+    schema: z.object({ address, at: z.object(position) }),
+    answer: async (request, asked) => objectBody(request, await analysedRun(asked)),
+  },
+
+  objectLinks: {
+    schema: z.object({
+      texts: z.array(z.string()),
+      about: z.array(address),
+      time: z.nullish(z.number()),
+      file: optionalText,
+    }),
+    answer: async (request, asked) => linkObjects(request, await analysedRun(asked)),
+  },
+
+  findingLanes: {
+    schema: z.object({ findingId: z.string(), limit }),
+    answer: async (request, asked) => drawFinding(request, await analysedRun(asked)),
   },
 
   podLog: {

@@ -11,6 +11,12 @@ export const range = z.object({ from: z.number(), to: z.number() });
 export const position = { file: z.string(), line: z.number() };
 export const optionalText = z.optional(z.string());
 export const place = { cluster: optionalText, namespace: optionalText };
+export const scope = { ...place, namespace: z.nullish(z.string()), kind: optionalText };
+export const address = z.object({
+  ...{ kind: z.string(), namespace: z.nullable(z.string()), name: z.string() },
+  ...{ cluster: optionalText, group: optionalText, uid: optionalText, node: optionalText },
+  time: z.nullish(z.number()),
+});
 export const selection = { query: z.string(), range: z.optional(range) };
 export const workspace = {
   sourceRoots: paths,

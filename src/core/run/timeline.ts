@@ -1,14 +1,9 @@
-import type { TimelineSpan, Tone } from '../model/charts';
-import type { Finding, Severity } from '../model/findings';
+import { SEVERITY_TONES, type TimelineSpan, type Tone } from '../model/charts';
+import type { Finding } from '../model/findings';
 import type { Triage } from '../model/run';
 import type { TestResult, TestStatus } from '../model/tests';
 import { displayName } from '../report/answer';
 
-const SEVERITY_TONES: Record<Severity, Tone> = {
-  error: 'bad',
-  warning: 'warning',
-  info: 'neutral',
-};
 const STATUS_TONES: Record<TestStatus, Tone> = {
   failed: 'bad',
   flaky: 'warning',
@@ -20,7 +15,7 @@ export function timelineSpans({ tests, findings }: Triage): TimelineSpan[] {
   return [...tests.flatMap(testSpan), ...findings.flatMap(findingSpans)];
 }
 
-function testSpan(test: TestResult): TimelineSpan[] {
+export function testSpan(test: TestResult): TimelineSpan[] {
   if (test.start === null || test.status === 'skipped') return [];
   return [
     {
@@ -39,16 +34,21 @@ function testSpan(test: TestResult): TimelineSpan[] {
 
 function findingSpans(finding: Finding): TimelineSpan[] {
   const own = finding.spans.map((span) => ({ findingId: finding.id, ...span }));
-  if (!finding.range) return own;
+  return [...findingSpan(finding), ...own];
+}
+
+export function findingSpan(finding: Finding): (TimelineSpan & { findingId: string })[] {
+  if (!finding.range) return [];
   const [first] = finding.evidence;
-  const whole: TimelineSpan = {
-    group: 'findings',
-    lane: finding.rule,
-    label: finding.title,
-    ...finding.range,
-    tone: SEVERITY_TONES[finding.severity],
-    at: first && { file: first.file, line: first.line },
-    findingId: finding.id,
-  };
-  return [whole, ...own];
+  return [
+    {
+      group: 'findings',
+      lane: finding.rule,
+      label: finding.title,
+      ...finding.range,
+      tone: SEVERITY_TONES[finding.severity],
+      at: first && { file: first.file, line: first.line },
+      findingId: finding.id,
+    },
+  ];
 }

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { UNEXPLAINED_RULE, type Finding } from '../../../src/core/model/findings';
+import { SEVERITY_TONES } from '../../../src/core/model/charts';
 import type { FindingPage } from '../../../src/extension/workbench/protocol';
 import { Button, IconButton } from '../../shared/controls';
 import { Icon } from '../../shared/icon';
 import { act, openLine } from '../host';
 import { dateAndClock, formatPeriod } from '../labels';
-import { SEVERITY_TONES, SeverityIcon } from './severity';
+import { SeverityIcon } from './severity';
 
 const LEVELS = ['low', 'medium', 'high'];
 const CONTEXT_MS = 5000;

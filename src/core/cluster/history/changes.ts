@@ -6,7 +6,7 @@ type Path = (string | number)[];
 
 /** Fields that change with every write or heartbeat. */
 const NOISE =
-  /^(?:kind|apiVersion|metadata\.(?:resourceVersion|generation|managedFields)|spec\.renewTime|status\.images|status\.printed\.restarts)\b|\.(?:last(?:Heartbeat|Probe|Update)Time|observedGeneration)$|\$|leader"\]$/;
+  /^(?:metadata\.(?:resourceVersion|generation|managedFields)|spec\.renewTime|status\.images|status\.printed\.restarts)\b|\.(?:last(?:Heartbeat|Probe|Update)Time|observedGeneration)$|\$|leader"\]$/;
 const MAX_DEPTH = 40;
 
 /** What differs, down to single values, less the noise. */
@@ -19,7 +19,18 @@ export function fieldChanges(before: object, after: object): FieldChange[] {
         'value' in difference ? (difference.value as unknown) : null,
       ),
     )
-    .filter(({ path }) => !NOISE.test(path));
+    .filter(({ path }) => !NOISE.test(path) && path !== 'kind' && path !== 'apiVersion');
+}
+
+/** A body less what `fieldChanges` passes over, so that two can be compared as text. */
+export function withoutNoise<Value>(value: Value, path: Path = []): Value {
+  if (typeof value !== 'object' || value === null || path.length >= MAX_DEPTH) return value;
+  if (Array.isArray(value))
+    return value.map((each: unknown, at) => withoutNoise(each, [...path, at])) as Value;
+  const kept = Object.entries(value).flatMap(([key, own]: [string, unknown]) =>
+    NOISE.test(spell([...path, key])) ? [] : [[key, withoutNoise(own, [...path, key])]],
+  );
+  return Object.fromEntries(kept) as Value;
 }
 
 function leaves(path: Path, from: unknown = null, to: unknown = null): FieldChange[] {

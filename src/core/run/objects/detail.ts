@@ -4,12 +4,15 @@ import { findConditionChanges, findRevisions } from '../../cluster/history/revis
 import { oncePerRun, type OpenRun } from '../../cluster/once';
 import { findPodLog } from '../../cluster/pod-logs';
 import { listAt, stringAt, uniqueBy } from '../../model/collections';
-import type { Finding } from '../../model/findings';
-import type { ContainerExit, ObjectDetail, RelatedObject, Revision } from '../../model/objects';
+import type { ContainerExit, ObjectDetail, ObjectTrace, RelatedObject, Revision } from '../../model/objects';
 import type { Subject } from '../../model/subjects';
 import { collectTests } from '../../tests';
 import { Footprints } from '../../tests/footprint';
 import { concludeJob } from '../../tests/jobs';
+import { type AnalysedRun, findingsByObject, toAddress } from './context';
+import { objectsInFinding } from './links';
+
+type Link = [relation: string, named: Subject, found: ClusterObject | null];
 
 /** The cached analysis keeps no test's output, which footprints need. */
 const readFootprints = oncePerRun(async ({ store, cluster, job }: OpenRun) => {
@@ -20,31 +23,13 @@ const readFootprints = oncePerRun(async ({ store, cluster, job }: OpenRun) => {
 export async function describeObject(
   object: ClusterObject,
   state: Snapshot | null,
-  findings: readonly Finding[],
-  run: OpenRun,
+  run: AnalysedRun,
 ): Promise<ObjectDetail> {
-  const footprints = await readFootprints(run);
-  const history = await findRevisions(object);
-  const revisions: Revision[] = [];
-  for (const { request, ...revision } of history.revisions) {
-    const author =
-      request && !request.byController ? await footprints.author(object, request.time) : null;
-    revisions.push({ ...revision, test: author?.test.name ?? null });
-  }
-  const maker = (await footprints.maker(object))?.test;
-  const isPod = object.kind === 'Pod';
-  const logs = isPod ? await findPodLog(object, run.store, run.cluster) : [];
+  const maker = (await (await readFootprints(run)).maker(object))?.test;
+  const logs = object.kind === 'Pod' ? await findPodLog(object, run.store, run.cluster) : [];
   return {
-    revisions,
-    foldedRevisions: history.folded,
-    events: (await object.events()).map(
-      ({ first, last, reason, message, warning, count, estimated, file, line }) => ({
-        ...{ time: first ?? last, reason, message, warning, count, last, estimated, file, line },
-      }),
-    ),
-    conditions: await findConditionChanges(object),
-    exits: isPod ? await findExits(object, run) : [],
-    related: await findRelated(object, findings, run),
+    ...(await traceObject(object, run)),
+    related: await findRelated(object, run),
     madeBy: maker ? { test: maker.name, file: maker.file, line: maker.line } : null,
     logs: [...new Set(logs.map(({ file }) => file))],
     state: (state?.body ?? null) as ObjectDetail['state'],
@@ -54,6 +39,31 @@ export async function describeObject(
       file: state.file,
       line: state.line,
     },
+  };
+}
+
+export async function traceObject(object: ClusterObject, run: OpenRun): Promise<ObjectTrace> {
+  const footprints = await readFootprints(run);
+  const maker = (await footprints.maker(object))?.test;
+  const history = await findRevisions(object);
+  const revisions: Revision[] = [];
+  for (const { request, ...revision } of history.revisions) {
+    // A controller acts for a test only on what that test made.
+    const test = request?.byController
+      ? maker && footprints.runningAt(request.time).find((running) => running === maker)
+      : request && (await footprints.author(object, request.time))?.test;
+    revisions.push({ ...revision, test: test?.name ?? null });
+  }
+  return {
+    revisions,
+    foldedRevisions: history.folded,
+    events: (await object.events()).map(
+      ({ first, last, reason, message, warning, count, estimated, file, line }) => ({
+        ...{ time: first ?? last, reason, message, warning, count, last, estimated, file, line },
+      }),
+    ),
+    conditions: await findConditionChanges(object),
+    exits: object.kind === 'Pod' ? await findExits(object, run) : [],
   };
 }
 
@@ -71,40 +81,33 @@ async function findExits(pod: ClusterObject, run: OpenRun): Promise<ContainerExi
   );
 }
 
-async function findRelated(
-  object: ClusterObject,
-  findings: readonly Finding[],
-  { cluster }: OpenRun,
-): Promise<RelatedObject[]> {
+async function findRelated(object: ClusterObject, run: AnalysedRun): Promise<RelatedObject[]> {
+  const { cluster } = run;
+  const companions: ClusterObject[] = [];
+  for (const finding of (await findingsByObject(run)).get(object) ?? []) {
+    companions.push(...(await objectsInFinding(finding, run)));
+  }
   const pods = object.kind === 'Node' ? await cluster.podsOn(object) : [];
-  const marked = (relation: string, subjects: readonly Subject[]): [string, Subject][] =>
-    subjects.map((subject) => [relation, subject]);
+  const marked = (relation: string, objects: readonly ClusterObject[]): Link[] =>
+    objects.map((found) => [relation, found, found]);
+  const { created } = await object.life();
+  const needs: Link[] = [];
+  for (const { kind, target } of await object.needs()) {
+    needs.push([kind, target, await cluster.find(target, created)]);
+  }
   const relations = [
     ...marked('owner', await object.owners()),
     ...marked('runs', pods),
     ...marked('owns', object.kind === 'Pod' ? [] : await object.owned()),
-    ...(await object.needs()).map(({ kind, target }): [string, Subject] => [kind, target]),
-    ...marked(
-      'same finding',
-      findings.flatMap(({ subjects }) => subjects),
-    ),
+    ...needs,
+    ...marked('same finding', companions),
   ];
   const related: RelatedObject[] = [];
-  for (const [relation, subject] of relations) {
-    const found = await cluster.find(subject);
-    const isObject = found || relation !== 'same finding';
-    if (found === object || !isObject) continue;
-    const { kind, namespace, name, cluster: home } = found ?? subject;
+  for (const [relation, subject, found] of relations) {
+    if (found === object) continue;
     const note = found?.kind === 'Pod' ? requested((await found.snapshot())?.body) : null;
-    related.push({
-      relation,
-      kind,
-      namespace,
-      name,
-      ...(home && { cluster: home }),
-      onRecord: !!found,
-      note,
-    });
+    const address = found ? await toAddress(found) : subject;
+    related.push({ relation, ...address, onRecord: !!found, note });
   }
   return uniqueBy(related, ({ kind, namespace, name }) => `${kind} ${namespace} ${name}`);
 }

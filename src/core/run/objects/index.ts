@@ -1,13 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 import { type Cluster, type ClusterObject, openCluster } from '../../cluster';
-import { columnsFor } from '../../cluster/columns';
 import { builtInKind, kindKey } from '../../cluster/identity/kinds';
 import { compareObjects, existedAt, findOverviews, stateAt } from '../../cluster/overview';
 import { findPodLog } from '../../cluster/pod-logs';
-import { entryFor, listAt, stringAt } from '../../model/collections';
+import { listAt, stringAt } from '../../model/collections';
 import { InputError } from '../../model/errors';
-import type { Finding } from '../../model/findings';
-import { isUnwell } from '../../model/health';
 import type {
   ObjectReply,
   ObjectRequest,
@@ -16,54 +13,32 @@ import type {
   PodLogRequest,
 } from '../../model/objects';
 import type { ColumnStore } from '../../store/column-store';
-import type { Analysis } from '../analysis';
+import type { AnalysedRun } from './context';
 import { describeObject } from './detail';
+import { findingsNamedBy, summarise } from './summary';
 
 export async function answerObject(
   request: ObjectRequest,
-  store: ColumnStore,
-  analysis: Analysis,
+  run: AnalysedRun,
   signal?: AbortSignal,
 ): Promise<ObjectReply> {
-  const cluster = openCluster(store);
   const { kind, name, at = null } = request;
   if (kind === undefined) {
-    const overviews = (await findOverviews(cluster, at)).filter(
+    const overviews = (await findOverviews(run.cluster, at)).filter(
       (each) => (request.cluster ?? each.cluster) === each.cluster,
     );
     return { objects: [], overviews, findings: [] };
   }
-  const findings = await findingsByObject(cluster, analysis.findings);
   const objects: ObjectSummary[] = [];
-  const named = new Set<Finding>();
-  for (const object of await select(cluster, { ...request, kind })) {
+  for (const object of await select(run.cluster, { ...request, kind })) {
     signal?.throwIfAborted();
     if (name === undefined && at !== null && !(await existedAt(object, at))) continue;
-    const state = await stateAt(object, at);
-    const life = await object.life();
-    const own = findings.get(object) ?? [];
-    for (const finding of own) named.add(finding);
-    objects.push({
-      ...{ kind: object.kind, namespace: object.namespace, name: object.name },
-      ...{ uid: object.uid ?? null, cluster: object.cluster, ...life },
-      unwell: (at !== null || life.deleted === null) && isUnwell(state?.body),
-      columns: state ? columnsFor(object.kind, state.body) : {},
-      findings: own.map(({ id }) => id),
-      ...(name !== undefined && {
-        detail: await describeObject(object, state, own, { store, cluster, job: analysis.job }),
-      }),
-    });
+    const summary = await summarise(object, at, run);
+    if (name !== undefined)
+      summary.detail = await describeObject(object, await stateAt(object, at), run);
+    objects.push(summary);
   }
-  return {
-    objects,
-    overviews: [],
-    findings: Array.from(named, ({ id, severity, title, range }) => ({
-      id,
-      severity,
-      title,
-      time: range?.from ?? null,
-    })),
-  };
+  return { objects, overviews: [], findings: findingsNamedBy(objects, run) };
 }
 
 export async function answerPodLog(request: PodLogRequest, store: ColumnStore): Promise<PodLog> {
@@ -130,23 +105,4 @@ async function knownKind(cluster: Cluster, spelling: string): Promise<string> {
   const nearest = kinds.find((kind) => distance(kind.toLowerCase(), lower) <= 2);
   const advice = nearest ? ` Did you mean ${nearest}?` : '';
   throw new InputError(`The run holds no kind "${spelling}".${advice}`);
-}
-
-/** A finding about a pod is also one about its Deployment. */
-async function findingsByObject(
-  cluster: Cluster,
-  findings: readonly Finding[],
-): Promise<Map<ClusterObject, Finding[]>> {
-  const byObject = new Map<ClusterObject, Finding[]>();
-  for (const finding of findings) {
-    const objects = new Set<ClusterObject>();
-    for (const subject of finding.subjects) {
-      const object = await cluster.find(subject, finding.range?.from);
-      if (!object) continue;
-      objects.add(object);
-      for (const owner of await object.owners()) if (owner.kind !== 'Node') objects.add(owner);
-    }
-    for (const object of objects) entryFor(byObject, object, () => []).push(finding);
-  }
-  return byObject;
 }

@@ -1,0 +1,33 @@
+import type { ClusterObject } from '../../cluster';
+import { columnsFor } from '../../cluster/columns';
+import { stateAt } from '../../cluster/overview';
+import { isUnwell } from '../../model/health';
+import type { ObjectReply, ObjectSummary } from '../../model/objects';
+import type { Instant } from '../../model/records';
+import { type AnalysedRun, findingsByObject } from './context';
+
+export async function summarise(
+  object: ClusterObject,
+  at: Instant | null,
+  run: AnalysedRun,
+): Promise<ObjectSummary> {
+  const { kind, namespace, name, uid = null, cluster } = object;
+  const body = (await stateAt(object, at))?.body;
+  const life = await object.life();
+  return {
+    ...{ kind, namespace, name, uid, cluster, ...life },
+    unwell: (at !== null || life.deleted === null) && isUnwell(body),
+    columns: body ? columnsFor(kind, body) : {},
+    findings: ((await findingsByObject(run)).get(object) ?? []).map(({ id }) => id),
+  };
+}
+
+export function findingsNamedBy(
+  objects: ObjectSummary[],
+  { findings }: AnalysedRun,
+): ObjectReply['findings'] {
+  const named = new Set(objects.flatMap((object) => object.findings));
+  return findings
+    .filter(({ id }) => named.has(id))
+    .map(({ id, severity, title, range }) => ({ id, severity, title, time: range?.from ?? null }));
+}

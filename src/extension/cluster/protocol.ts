@@ -1,0 +1,28 @@
+import type { HistoryEntry } from '../../core';
+import type {
+  FindingLanes,
+  ObjectLinks,
+  ObjectLinksRequest,
+  ObjectPage,
+} from '../../core/model/browsing';
+import type { Dated } from '../../core/model/objects';
+import type { ObjectAddress } from '../../core/model/subjects';
+
+export interface ObjectHistoryPage extends ObjectPage {
+  history: HistoryEntry[];
+}
+
+/** What the pages may ask about objects. */
+export type ClusterRequests = {
+  /** `all` folds nothing. */
+  object(argument: { address: ObjectAddress; all: boolean }): ObjectHistoryPage | null;
+  objectLinks(argument: ObjectLinksRequest): ObjectLinks;
+  findingLanes(argument: { findingId: string; limit: number }): FindingLanes | null;
+  showObject(argument: ObjectAddress): void;
+  /** Opens Go to Object with this text. */
+  findObject(argument: { text: string }): void;
+  openRevision(argument: { address: ObjectAddress; revision: Dated }): void;
+  compareRevisions(argument: { address: ObjectAddress; older: Dated; newer: Dated }): void;
+  openPodLog(argument: ObjectAddress): void;
+  openTestNamed(argument: { name: string }): void;
+};

@@ -1,0 +1,32 @@
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useRequest } from '../../shared/use-request';
+import { host } from '../host';
+import type { Lane } from '../lanes/layout';
+import { findingLanes, MORE_OBJECTS } from './lanes';
+
+const FIRST_OBJECTS = 6;
+
+/** The lanes of a finding's tests and objects. `toggle` says whether the lane was one of them. */
+export function useFindingLanes(findingId: string | null): {
+  lanes: Lane[];
+  toggle: (lane: Lane) => boolean;
+} {
+  const [limit, setLimit] = useState(FIRST_OBJECTS);
+  const [toggled, setToggled] = useState<string[]>([]);
+  useLayoutEffect(() => {
+    setLimit(FIRST_OBJECTS);
+    setToggled([]);
+  }, [findingId]);
+  const drawn = useRequest(
+    async (signal) => findingId && host.request('findingLanes', { findingId, limit }, signal),
+    [findingId, limit],
+  ).value;
+  const lanes = useMemo(() => (drawn ? findingLanes(drawn, toggled) : []), [drawn, toggled]);
+  function toggle({ key }: Lane): boolean {
+    if (!lanes.some((lane) => lane.key === key)) return false;
+    if (key === MORE_OBJECTS) setLimit(limit + (drawn ? drawn.leftOut : 0));
+    else setToggled(toggled.includes(key) ? toggled.filter((k) => k !== key) : [...toggled, key]);
+    return true;
+  }
+  return { lanes, toggle };
+}
