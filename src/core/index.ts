@@ -28,7 +28,13 @@ export { AS_IT_IS, anonymizer } from './report/anonymize';
 export { comparisonJson, comparisonMarkdown, comparisonText } from './report/comparison';
 export { triageJson } from './report/json';
 export { writeNdjson } from './report/ndjson';
-export { type HistoryEntry, objectHistory, objectsJson, objectsText } from './report/objects';
+export {
+  type HistoryEntry,
+  objectHistory,
+  objectsJson,
+  objectsText,
+  podLogLines,
+} from './report/objects';
 export * from './report/answer';
 export * from './report/outline';
 export { overviewParts, overviewTitle } from './report/overview';

@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Position } from '../core/model/records';
 import type { RunRequests, Selection, Triage, TriageRequest } from '../core/model/run';
+import type { ObjectAddress } from '../core/model/subjects';
 
 /** A run that the user has open. */
 export interface OpenRun {
@@ -46,6 +47,7 @@ export interface Workbench {
     run: OpenRun,
     view?: Partial<Selection> & { focus?: 'timeline' | 'query'; around?: Position },
   ): Promise<void>;
+  showObject(run: OpenRun, address: ObjectAddress): Promise<void>;
   /** The query in the run's records view, if that is open. */
   currentSelection(run: OpenRun): Selection | undefined;
 }

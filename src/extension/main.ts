@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { registerAgentTools } from './agent-tools';
 import { registerAnnotations } from './annotations';
 import type { Services } from './api';
+import { registerCluster } from './cluster';
 import { registerPaging } from './documents/paging';
 import { registerPalette } from './palette';
 import { FindingCursor } from './palette/finding-cursor';
@@ -33,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): Services {
   registerSharing(services);
   registerAgentTools(services);
   registerPanel(services, cursor);
+  registerCluster(services);
   openAtStart(services);
   return services;
 }

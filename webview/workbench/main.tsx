@@ -8,6 +8,7 @@ import { saveState } from '../shared/vscode';
 import './workbench.css';
 import { FindingView } from './finding/view';
 import { failures, host } from './host';
+import { ObjectView } from './object/view';
 import { RecordsView } from './records/view';
 
 function Workbench({ kind }: { kind: ViewKind }): VNode {
@@ -18,7 +19,7 @@ function Workbench({ kind }: { kind: ViewKind }): VNode {
     host.on('runChanged', () => setRevision((last) => last + 1));
     failures.addEventListener('error', (event) => setFailure((event as ErrorEvent).message));
   }, []);
-  const View = kind === 'records' ? RecordsView : FindingView;
+  const View = { records: RecordsView, finding: FindingView, object: ObjectView }[kind];
   return (
     <>
       <View revision={revision} />

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { dump } from 'js-yaml';
-import { objectsJson, objectsText } from '../../core';
+import { objectsJson, objectsText, podLogLines } from '../../core';
 import { InputError } from '../../core/model/errors';
 import type { ObjectReply, ObjectRequest, ObjectSummary, PodLog } from '../../core/model/objects';
 import type { Instant } from '../../core/model/records';
@@ -143,11 +143,5 @@ function printLog({ total, lines }: PodLog, { format }: ObjectOptions): void {
   if (format === 'json') return printJson(log);
   if (format === 'yaml') return printYaml([log]);
   if (total === 0) return warn('The run holds no log of that pod.');
-  const texts = log.lines.flatMap(({ file, container, time, text }, at) => [
-    ...(file === lines[at - 1]?.file && container === lines[at - 1]?.container
-      ? []
-      : [`==> ${container ? `${container}: ` : ''}${file}`]),
-    time ? `${time} ${text}` : text,
-  ]);
-  printText(texts.join('\n'));
+  printText(podLogLines({ total, lines }).join('\n'));
 }

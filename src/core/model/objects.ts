@@ -135,6 +135,8 @@ export interface PodLogRequest {
   name: string;
   namespace?: string;
   cluster?: string;
+  /** Where the name was used again. */
+  uid?: string;
   container?: string;
   offset: number;
   limit: number;

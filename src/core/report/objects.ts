@@ -9,6 +9,7 @@ import {
   type ObjectDetail,
   type ObjectReply,
   type ObjectSummary,
+  type PodLog,
   type Revision,
 } from '../model/objects';
 import type { Instant } from '../model/records';
@@ -92,20 +93,16 @@ export function objectHistory(
         tone: warning ? 'warning' : 'neutral',
       };
     }),
-    ...detail.exits.map(
-      (exit): HistoryEntry => ({
-        ...{ time: exit.time, file: exit.file, line: exit.line, type: 'exit' },
-        ...{ text: describeExit(exit), below: [], tone: exit.code === 0 ? 'neutral' : 'bad' },
-      }),
-    ),
+    ...detail.exits.map((exit): HistoryEntry => ({
+      ...{ time: exit.time, file: exit.file, line: exit.line, type: 'exit' },
+      ...{ text: describeExit(exit), below: [], tone: exit.code === 0 ? 'neutral' : 'bad' },
+    })),
     ...findings
       .filter(({ id }) => ids.includes(id))
-      .map(
-        ({ id, time, title, severity }): HistoryEntry => ({
-          ...{ time, type: 'finding', text: title, findingId: id },
-          ...{ below: [], tone: SEVERITY_TONES[severity] },
-        }),
-      ),
+      .map(({ id, time, title, severity }): HistoryEntry => ({
+        ...{ time, type: 'finding', text: title, findingId: id },
+        ...{ below: [], tone: SEVERITY_TONES[severity] },
+      })),
   ];
   return entries.sort((a, b) => (a.time ?? Number.MAX_VALUE) - (b.time ?? Number.MAX_VALUE));
 }
@@ -113,7 +110,9 @@ export function objectHistory(
 /** Conditions that changed together, and for one reason, share a line. */
 function conditionEntries(conditions: ConditionChange[], all: boolean): HistoryEntry[] {
   const together = groupBy(conditions, (each) =>
-    all ? each : [each.time, each.file, each.line, each.bad && `${each.reason} ${each.message}`].join(),
+    all
+      ? each
+      : [each.time, each.file, each.line, each.bad && `${each.reason} ${each.message}`].join(),
   );
   return Array.from(together.values(), (changes) => {
     const { time, file, line, bad, message, reason } = changes[0]!;
@@ -245,4 +244,14 @@ function addRelated(page: Page, { related }: ObjectDetail, limit: number): void 
       page.add(`  ${relation}`.padEnd(19), text);
     });
   }
+}
+
+/** With a heading wherever the container or the file changes. */
+export function podLogLines({ lines }: PodLog): string[] {
+  return lines.flatMap(({ file, container, time, text }, at) => [
+    ...(file === lines[at - 1]?.file && container === lines[at - 1]?.container
+      ? []
+      : [`==> ${container ? `${container}: ` : ''}${file}`]),
+    time === null ? text : `${toIso(time)} ${text}`,
+  ]);
 }

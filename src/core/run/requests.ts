@@ -136,7 +136,14 @@ export const REQUESTS: Table = {
   },
 
   podLog: {
-    schema: z.object({ ...place, name: z.string(), container: optionalText, offset: count, limit }),
+    schema: z.object({
+      ...place,
+      name: z.string(),
+      uid: optionalText,
+      container: optionalText,
+      offset: count,
+      limit,
+    }),
     answer: (request, { store }) => answerPodLog(request, store),
   },
 

@@ -39,8 +39,6 @@ export function goToObject({ workbench, log }: Services, run: OpenRun, text = ''
     }
   }
 
-  pick.value = text;
-  pick.valueSelection = [text.length, text.length];
   pick.placeholder = `Go to an object of ${run.name}: part of its name, with its kind or namespace if you like`;
   pick.onDidChangeValue(() => {
     limit = PAGE;
@@ -61,6 +59,8 @@ export function goToObject({ workbench, log }: Services, run: OpenRun, text = ''
     pick.dispose();
   });
   pick.show();
+  // Set earlier, it would be selected, and the first key would replace it.
+  pick.value = text;
   void fill();
 }
 

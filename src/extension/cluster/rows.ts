@@ -111,7 +111,11 @@ export class ClusterRows {
     return (version ?? platform) ? [about, ...parts] : parts;
   }
 
-  private group({ name, count, troubled, worst }: ObjectGroup, label: string, plain: string): PanelNode {
+  private group(
+    { name, count, troubled, worst }: ObjectGroup,
+    label: string,
+    plain: string,
+  ): PanelNode {
     return {
       ...{ key: `group ${name}`, run: this.run, label, status: worst ?? undefined },
       description: `${troubled > 0 ? `${formatCount(troubled)} unwell of ` : ''}${formatCount(count)}`,
@@ -133,7 +137,11 @@ export class ClusterRows {
     return {
       ...{ key: `${describeSubject(address)} ${address.group}`, run, label: address.name },
       description,
-      details: [describeSubject(address), description, !description.includes(trouble ?? '') && trouble],
+      details: [
+        describeSubject(address),
+        description,
+        !description.includes(trouble ?? '') && trouble,
+      ],
       icon: trouble ? severityIcon('warning') : icon(kindIcon(address.kind)),
       status: trouble && 'unwell',
       open: () => this.services.workbench.showObject(run, address),

@@ -12,8 +12,7 @@ export class FindingCursor implements vscode.Disposable {
   /** A workbench that moves the cursor to each finding that it is asked to show. */
   follow(workbench: Workbench, runs: Runs): Workbench {
     return {
-      showRecords: (...args) => workbench.showRecords(...args),
-      currentSelection: (run) => workbench.currentSelection(run),
+      ...workbench,
       showFinding: (run, id, ...options) => {
         runs.select(run);
         this.current.set(run, id);

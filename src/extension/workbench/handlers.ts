@@ -4,6 +4,7 @@ import type { TimelineSpan } from '../../core/model/charts';
 import type { Position } from '../../core/model/records';
 import type { Selection, Triage } from '../../core/model/run';
 import type { OpenRun, Services } from '../api';
+import { clusterHandlers } from '../cluster/handlers';
 import { openSource } from '../shell';
 import { findingPage } from './finding-page';
 import type { Action, ViewKind, WorkbenchProtocol } from './protocol';
@@ -26,9 +27,10 @@ export interface PanelContext {
 
 /** Answers one panel. A view names what it wants by id, and the run's own data says where that is. */
 export function createHandlers(
-  { context, runs, workbench }: Services,
+  services: Services,
   panel: PanelContext,
 ): Handlers<WorkbenchProtocol> {
+  const { context, runs, workbench } = services;
   const { kind, runPath } = panel;
 
   function run(): OpenRun {
@@ -54,6 +56,7 @@ export function createHandlers(
   }
 
   return {
+    ...clusterHandlers(services, run, panel.onTitle),
     identify: () => ({ kind, runPath }),
     async overview(_, signal) {
       const { range, findings } = await triage();

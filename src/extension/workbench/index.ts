@@ -14,9 +14,13 @@ export function createWorkbench(
     async showRecords(run, target = {}) {
       records.show(run, `Records: ${run.name}`).host.emit('showRecords', target);
     },
+    async showObject(run, address) {
+      objects.show(run, address.name).host.emit('showObject', address);
+    },
     currentSelection: (run) => records.get(run)?.selection,
   });
   const records = new RunPanels('records', { ...services, workbench });
   const findings = new RunPanels('finding', { ...services, workbench });
+  const objects = new RunPanels('object', { ...services, workbench });
   return workbench;
 }

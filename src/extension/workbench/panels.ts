@@ -45,7 +45,7 @@ export class RunPanels implements vscode.WebviewPanelSerializer {
       shorten(title, TITLE_LENGTH),
       { viewColumn: vscode.ViewColumn.Active, preserveFocus },
       // Opening a line hides the page, and the way back should find the keyboard where it was.
-      { retainContextWhenHidden: true, enableFindWidget: this.kind === 'finding' },
+      { retainContextWhenHidden: true, enableFindWidget: this.kind !== 'records' },
     );
     return this.adopt(panel, run);
   }

@@ -2,14 +2,18 @@ import type { TimelineSpan } from '../../core/model/charts';
 import type { Finding } from '../../core/model/findings';
 import type { Position, RecordId, Row, TimeRange } from '../../core/model/records';
 import type { FieldValues, Histogram, RecordDetail, Selection } from '../../core/model/run';
+import type { ObjectAddress } from '../../core/model/subjects';
 import type { Cause, TestResult } from '../../core/model/tests';
+import type { ClusterRequests } from '../cluster/protocol';
 
-export type ViewKind = 'records' | 'finding';
+export type ViewKind = 'records' | 'finding' | 'object';
 
 /** What the records view is asked to show. What is left out stays as it is. */
 export type RecordsTarget = Partial<Selection> & {
   focus?: 'timeline' | 'query';
   around?: Position;
+  /** Puts the lanes of this finding's tests and objects on the timeline. */
+  findingId?: string;
 };
 
 export interface Overview {
@@ -59,7 +63,7 @@ export interface FindingPage {
 export type Action = 'saveQueryAsSignature' | 'exportRecords' | 'copyTriageSummary';
 
 export type WorkbenchProtocol = {
-  requests: {
+  requests: ClusterRequests & {
     /** Which view this page is, and of which run. */
     identify(argument: null): { kind: ViewKind; runPath: string };
     overview(argument: null): Overview;
@@ -89,6 +93,7 @@ export type WorkbenchProtocol = {
   events: {
     showRecords: RecordsTarget;
     showFinding: { id: string; focus: boolean };
+    showObject: ObjectAddress;
     /** The run was indexed or analysed again. */
     runChanged: null;
   };

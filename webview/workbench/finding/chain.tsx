@@ -4,6 +4,7 @@ import type { Culprit, FindingLink, FindingPage } from '../../../src/extension/w
 import { Icon } from '../../shared/icon';
 import { useArrowKeys } from '../hooks';
 import { act } from '../host';
+import { Linked } from '../object/links';
 import { Block, useFirstFew } from './block';
 import './chain.css';
 import { SeverityIcon } from './severity';
@@ -92,7 +93,11 @@ function CulpritEntry({ culprit: { id, name, source, deed } }: { culprit: Culpri
         {name}
       </button>{' '}
       {source && <span class="place muted">{shortPosition(source)}</span>}
-      {deed && <p class="deed">{deed}</p>}
+      {deed && (
+        <p class="deed">
+          <Linked text={deed} />
+        </p>
+      )}
     </Entry>
   );
 }

@@ -6,6 +6,7 @@ import { Button, IconButton } from '../../shared/controls';
 import { Icon } from '../../shared/icon';
 import { act, openLine } from '../host';
 import { dateAndClock, formatPeriod } from '../labels';
+import { Linked, ObjectChips } from '../object/links';
 import { SeverityIcon } from './severity';
 
 const LEVELS = ['low', 'medium', 'high'];
@@ -45,8 +46,9 @@ export function Header({ page }: { page: FindingPage }): VNode {
         </span>
       </div>
       <p class="conclusion" id="conclusion">
-        {summary}
+        <Linked text={summary} />
       </p>
+      <ObjectChips />
       <div class="actions">
         {firstEvidence && (
           <Button
@@ -74,6 +76,7 @@ export function Header({ page }: { page: FindingPage }): VNode {
               act('showRecords', {
                 range: { from: range.from - CONTEXT_MS, to: range.to + CONTEXT_MS },
                 focus: 'timeline',
+                findingId: id,
               })
             }
           >

@@ -5,6 +5,7 @@ import type { Section } from '../../../src/core/model/findings';
 import { Icon, ToneIcon } from '../../shared/icon';
 import { useArrowKeys, useSize } from '../hooks';
 import { openLine } from '../host';
+import { Linked } from '../object/links';
 import { Block, useFirstFew } from './block';
 import { columnKinds } from './section-layout';
 import './section.css';
@@ -59,7 +60,7 @@ function Table({ section, shown }: { section: Section; shown: Section['rows'] })
               )}
               {columns.map((_, column) => (
                 <td class={classes[column]} data-column={columns[column]}>
-                  {cells[column]}
+                  <Linked text={cells[column] ?? ''} />
                 </td>
               ))}
               {hasLines && (

@@ -6,6 +6,7 @@ import type { FindingTest } from '../../../src/extension/workbench/protocol';
 import { ToneIcon } from '../../shared/icon';
 import { useArrowKeys } from '../hooks';
 import { act, openLine } from '../host';
+import { Linked } from '../object/links';
 import { Block, useFirstFew } from './block';
 import './tests.css';
 
@@ -47,7 +48,9 @@ export function TestEntry({ test }: { test: FindingTest }): VNode {
             <>
               <dt>Reason</dt>
               <dd>
-                <span class="mono">{reason.text}</span>{' '}
+                <span class="mono">
+                  <Linked text={reason.text} />
+                </span>{' '}
                 <button
                   class="link place"
                   data-item
@@ -63,7 +66,8 @@ export function TestEntry({ test }: { test: FindingTest }): VNode {
             <>
               <dt>Grounds</dt>
               <dd>
-                {cause.grounds} <span class="muted capital">{cause.confidence} confidence</span>
+                <Linked text={cause.grounds} />{' '}
+                <span class="muted capital">{cause.confidence} confidence</span>
               </dd>
             </>
           )}

@@ -6,6 +6,8 @@ import { savedState, saveState, useSavedState } from '../../shared/vscode';
 import { useFocusWhenDrawn } from '../hooks';
 import { host } from '../host';
 import { Notice } from '../notice';
+import { Linked, WithObjectLinks } from '../object/links';
+import { namedInFinding } from '../object/named-in';
 import { Block } from './block';
 import { Chain, OtherEffects } from './chain';
 import { ChartBlock } from './chart';
@@ -46,7 +48,13 @@ export function FindingView({ revision }: { revision: number }): VNode {
     [],
   );
 
-  if (page) return <Page key={page.finding.id} page={page} />;
+  if (page) {
+    return (
+      <WithObjectLinks key={page.finding.id} request={namedInFinding(page)}>
+        <Page page={page} />
+      </WithObjectLinks>
+    );
+  }
   if (page === null) return <Notice>The run no longer has this finding.</Notice>;
   return <Notice busy={!error}>{error?.message ?? 'Reading the run…'}</Notice>;
 }
@@ -71,7 +79,9 @@ function Page({ page }: { page: FindingPage }): VNode {
           <Block title="What to do next" icon="lightbulb">
             <ol class="steps">
               {nextSteps.map((step) => (
-                <li>{step}</li>
+                <li>
+                  <Linked text={step} />
+                </li>
               ))}
             </ol>
           </Block>
@@ -87,11 +97,12 @@ function Page({ page }: { page: FindingPage }): VNode {
       <div class="side-by-side">
         <Block title="How sure this is" icon="law">
           <p>
-            <b class="capital">{confidence.level} confidence.</b> {confidence.reason}
+            <b class="capital">{confidence.level} confidence.</b>{' '}
+            <Linked text={confidence.reason} />
           </p>
           {alternative && (
             <p>
-              <b>The alternative.</b> {alternative}
+              <b>The alternative.</b> <Linked text={alternative} />
             </p>
           )}
         </Block>
@@ -99,7 +110,9 @@ function Page({ page }: { page: FindingPage }): VNode {
           <Block title="What is unknown" icon="question">
             <ul class="unknowns">
               {unknowns.map((unknown) => (
-                <li>{unknown}</li>
+                <li>
+                  <Linked text={unknown} />
+                </li>
               ))}
             </ul>
           </Block>

@@ -90,7 +90,7 @@ export function LaneRow(props: Props): VNode {
               class={[
                 `mark ${yOf ? 'dot' : place.shape} tone-${mark.tone}`,
                 mark.estimated ? 'estimated' : '',
-                mark.at || mark.findingId || place.shape === 'column' ? 'opens' : '',
+                mark.at || mark.findingId || mark.object || place.shape === 'column' ? 'opens' : '',
                 isActive ? 'active' : '',
               ].join(' ')}
               style={styleOf(mark, place, middle)}

@@ -1,8 +1,10 @@
 import type { Span, StepChart, Tone } from '../../../src/core/model/charts';
+import type { ObjectAddress } from '../../../src/core/model/subjects';
 import { clamp, xOf, type Scale } from './scale';
 
 export interface Mark extends Span {
   findingId?: string;
+  object?: ObjectAddress;
   /** Drawn as a column of this share of the lane's height. */
   level?: number;
   /** Drawn as a point on a step line, at this value. */

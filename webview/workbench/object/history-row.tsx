@@ -42,7 +42,10 @@ export function HistoryRow(props: { entry: HistoryEntry; body: BodyActions | und
   const at = file && line ? { file, line } : undefined;
   return (
     <li class={`happening ${type} tone-${tone} ${body?.isTicked ? 'ticked' : ''}`}>
-      <span class="when mono muted" title={moment ? `${moment.date} ${moment.clock} UTC` : undefined}>
+      <span
+        class="when mono muted"
+        title={moment ? `${moment.date} ${moment.clock} UTC` : undefined}
+      >
         {entry.estimated && '~'}
         {moment?.clock.slice(0, 8)}
       </span>
@@ -63,9 +66,13 @@ export function HistoryRow(props: { entry: HistoryEntry; body: BodyActions | und
         )}
       </div>
       <span class="row-actions">
-        {body?.compare && <Action icon="diff" label="Compare with the Revision Before" run={body.compare} />}
+        {body?.compare && (
+          <Action icon="diff" label="Compare with the Revision Before" run={body.compare} />
+        )}
         {body && <Action icon="file-code" label="Open This Revision as YAML" run={body.open} />}
-        {at && <Action icon="go-to-file" label={`Open ${shortPosition(at)}`} run={() => openLine(at)} />}
+        {at && (
+          <Action icon="go-to-file" label={`Open ${shortPosition(at)}`} run={() => openLine(at)} />
+        )}
         <span class="tick-box">
           {body?.tick && (
             <input
@@ -111,13 +118,21 @@ function RevisionText({ revision }: { revision: NonNullable<HistoryEntry['revisi
         {repeats > 1 && `, ${formatCount(repeats)} times`}
         {test && ', during '}
         {test && (
-          <span class="link" role="link" data-item onClick={() => act('openTestNamed', { name: test })}
-            onKeyDown={({ key }) => key === 'Enter' && act('openTestNamed', { name: test })}>
+          <span
+            class="link"
+            role="link"
+            data-item
+            onClick={() => act('openTestNamed', { name: test })}
+            onKeyDown={({ key }) => key === 'Enter' && act('openTestNamed', { name: test })}
+          >
             {test}
           </span>
         )}
         {content === 'unknown' && !verb.startsWith('delete') && (
-          <span class="muted" title="The audit level kept no body."> (content unknown)</span>
+          <span class="muted" title="The audit level kept no body.">
+            {' '}
+            (content unknown)
+          </span>
         )}
       </div>
       {changes.map((change) => (

@@ -22,7 +22,10 @@ export function History(props: {
   const { history, object, lanes } = props.page;
   const { address } = lanes;
   const { revisions, foldedRevisions } = object.detail!;
-  const bodies = useMemo(() => revisions.filter(({ content }) => content !== 'unknown'), [revisions]);
+  const bodies = useMemo(
+    () => revisions.filter(({ content }) => content !== 'unknown'),
+    [revisions],
+  );
   const [ticked, setTicked] = useState<number[]>([]);
   const [limit, setLimit] = useState(PAGE);
   const shown = useMemo(() => history.slice(-limit), [history, limit]);
@@ -34,9 +37,17 @@ export function History(props: {
 
   const indexes = useMemo(() => new Map(bodies.map((each, at) => [placeKey(each), at])), [bodies]);
   const compare = (older: number, newer: number): void =>
-    act('compareRevisions', { address, older: dated(bodies[older]!), newer: dated(bodies[newer]!) });
+    act('compareRevisions', {
+      address,
+      older: dated(bodies[older]!),
+      newer: dated(bodies[newer]!),
+    });
   const tick = (index: number): void =>
-    setTicked(ticked.includes(index) ? ticked.filter((each) => each !== index) : [...ticked.slice(-1), index]);
+    setTicked(
+      ticked.includes(index)
+        ? ticked.filter((each) => each !== index)
+        : [...ticked.slice(-1), index],
+    );
   const days = shown.map(({ time }) => (time === null ? '' : dateAndClock(time, 'utc').date));
   const hasDays = new Set(days.filter(Boolean)).size > 1;
   const earlier = history.length - shown.length;
@@ -53,7 +64,9 @@ export function History(props: {
         <Button
           icon="diff"
           appearance={ticked.length === 2 ? 'primary' : 'secondary'}
-          title={ticked.length === 2 ? undefined : 'Tick any two revisions to compare those instead'}
+          title={
+            ticked.length === 2 ? undefined : 'Tick any two revisions to compare those instead'
+          }
           onClick={() =>
             compare(
               ticked.length > 0 ? Math.min(...ticked) % (bodies.length - 1) : 0,
@@ -85,15 +98,20 @@ export function History(props: {
           <ol class="history card" {...arrowKeys}>
             {shown.map((entry, at) => {
               const index = entry.revision && indexes.get(placeKey(entry.revision));
-              const body = index === undefined ? undefined : {
-                open: () => act('openRevision', { address, revision: dated(bodies[index]!) }),
-                compare: index > 0 ? () => compare(index - 1, index) : undefined,
-                tick: bodies.length > 2 ? () => tick(index) : undefined,
-                isTicked: ticked.includes(index),
-              };
+              const body =
+                index === undefined
+                  ? undefined
+                  : {
+                      open: () => act('openRevision', { address, revision: dated(bodies[index]!) }),
+                      compare: index > 0 ? () => compare(index - 1, index) : undefined,
+                      tick: bodies.length > 2 ? () => tick(index) : undefined,
+                      isTicked: ticked.includes(index),
+                    };
               return (
                 <>
-                  {hasDays && days[at] !== days[at - 1] && <li class="day muted">{days[at] || 'No time'}</li>}
+                  {hasDays && days[at] !== days[at - 1] && (
+                    <li class="day muted">{days[at] || 'No time'}</li>
+                  )}
                   <HistoryRow key={earlier + at} entry={entry} body={body} />
                 </>
               );

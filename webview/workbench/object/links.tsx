@@ -96,7 +96,8 @@ export function ObjectChip(props: {
       onClick={() => act('showObject', address)}
     >
       <Icon name={kindIcon(address.kind)} />
-      <span class="muted ellipsis">{address.kind}</span> <span class="name ellipsis">{address.name}</span>
+      <span class="muted ellipsis">{address.kind}</span>{' '}
+      <span class="name ellipsis">{address.name}</span>
       {note && <span class="muted ellipsis note"> {note}</span>}
     </button>
   );

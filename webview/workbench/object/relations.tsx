@@ -32,13 +32,19 @@ export function Relations({ page }: { page: ObjectHistoryPage }): VNode | null {
         <div>
           <dt>Made by test</dt>
           <dd>
-            <button class="link" data-item onClick={() => act('openTestNamed', { name: madeBy.test })}>
+            <button
+              class="link"
+              data-item
+              onClick={() => act('openTestNamed', { name: madeBy.test })}
+            >
               <Icon name="beaker" /> {madeBy.test}
             </button>
           </dd>
         </div>
       )}
-      {titles.map((title) => groups.has(title) && <Group title={title} related={groups.get(title)!} />)}
+      {titles.map(
+        (title) => groups.has(title) && <Group title={title} related={groups.get(title)!} />,
+      )}
       {page.namesakes.length > 0 && <Namesakes namesakes={page.namesakes} />}
     </dl>
   );
@@ -51,7 +57,11 @@ function Group({ title, related }: { title: string; related: RelatedObject[] }):
       <dt>{title}</dt>
       <dd class="object-chips">
         {shown.map(({ relation, onRecord, note, ...address }) => (
-          <ObjectChip address={address} absent={!onRecord} note={onRecord ? note : 'not on record'} />
+          <ObjectChip
+            address={address}
+            absent={!onRecord}
+            note={onRecord ? note : 'not on record'}
+          />
         ))}
         {showAll}
       </dd>

@@ -9,6 +9,8 @@ import { useArrowKeys } from '../hooks';
 import { host, openLine } from '../host';
 import { dateAndClock, zoneName, type Zone } from '../labels';
 import { Notice } from '../notice';
+import { Linked, ObjectChips, WithObjectLinks } from '../object/links';
+import { namedInRecord } from '../object/named-in';
 import { flatten, statusOf, timeCaveats } from './cells';
 import './detail.css';
 import type { OnFilter } from './facets';
@@ -61,7 +63,12 @@ function Body({ record, onFilter, onRelated }: Props & { record: RecordDetail })
   const arrowKeys = useArrowKeys<HTMLDivElement>();
   return (
     <div class="detail-body">
-      <pre class="detail-message">{cut(record.message)}</pre>
+      <WithObjectLinks key={record.id} request={namedInRecord(record, cut(record.message))}>
+        <pre class="detail-message">
+          <Linked text={cut(record.message)} />
+        </pre>
+        <ObjectChips />
+      </WithObjectLinks>
       <div class="detail-actions">
         <Button appearance="primary" icon="go-to-file" onClick={() => openLine(record)}>
           Open Raw Line

@@ -11,6 +11,7 @@ import { act, host, openLine } from '../host';
 import type { Zone } from '../labels';
 import { Lanes, visibleRange, type Viewport } from '../lanes/lanes';
 import type { Mark } from '../lanes/layout';
+import { useFindingLanes } from '../object/use-finding-lanes';
 import { bucketsFor, countLane, requestLanes, spanLanes } from './timeline-lanes';
 
 const FEW_GROUPS = 4;
@@ -19,6 +20,8 @@ const AROUND_A_MOMENT_MS = 5000;
 
 interface Props extends Viewport {
   overview: Overview;
+  /** The finding whose tests and objects get lanes. */
+  findingId: string | null;
   zone: Zone;
   /** The query whose matches are counted. Undefined while the table is still loading. */
   query: string | undefined;
@@ -54,10 +57,12 @@ export function Timeline(props: Props): VNode {
   const warnings = useHistogram('source:event level:warning', counted);
   const requests = useHistogram(REQUESTS, counted, 'status');
 
+  const finding = useFindingLanes(props.findingId, props.onView);
   const lanes = useMemo(() => {
     const isUsed = (histogram: Histogram | undefined): histogram is Histogram =>
       !!histogram && histogram.series.some(({ counts }) => sum(counts) > 0);
     return [
+      ...finding.lanes,
       {
         ...countLane('Matching records', 'record', 'unknown', matches ?? { ...domain, series: [] }),
         note: undefined,
@@ -68,10 +73,11 @@ export function Timeline(props: Props): VNode {
         : []),
       ...(isUsed(requests) ? requestLanes(requests, expanded) : []),
     ];
-  }, [overview, expanded, matches, warnings, requests]);
+  }, [overview, finding.lanes, expanded, matches, warnings, requests]);
 
   function open(mark: Mark): void {
     if (mark.at) openLine(mark.at);
+    else if (mark.object) act('showObject', mark.object);
     else if (mark.findingId) act('showFinding', { id: mark.findingId });
     else onBrush(periodOf(mark));
   }
@@ -104,11 +110,12 @@ export function Timeline(props: Props): VNode {
       onOpen={open}
       onRange={onBrush}
       onKey={onKey}
-      onToggle={({ key }) =>
+      onToggle={({ key }) => {
+        if (finding.toggle(key)) return;
         setExpanded(
           expanded.includes(key) ? expanded.filter((other) => other !== key) : [...expanded, key],
-        )
-      }
+        );
+      }}
     />
   );
 }

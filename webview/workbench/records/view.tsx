@@ -32,6 +32,7 @@ export function RecordsView({ revision }: { revision: number }): VNode {
   const [zone, setZone] = useSavedState<Zone>('zone', 'utc');
   const [view, setView] = useSavedState<TimeRange | null>('view', null);
   const [showsTimeline, setShowsTimeline] = useSavedState('showsTimeline', true);
+  const [findingId, setFindingId] = useSavedState<string | null>('findingId', null);
   const main = useRef<HTMLElement>(null);
   const isWide = useSize(main).width > ROOM_FOR_FACETS;
   const [wideFacets, setWideFacets] = useSavedState('showsFacets', true);
@@ -74,11 +75,12 @@ export function RecordsView({ revision }: { revision: number }): VNode {
   const onFilter: OnFilter = (field, value, filter) =>
     show({ ...selection, query: toggleFilter(selection.query, field, value, filter) });
 
-  function goTo({ query, range, around, focus: part }: RecordsTarget): void {
+  function goTo({ query, range, around, focus: part, findingId }: RecordsTarget): void {
     if (query !== undefined || range || around) {
       setView(range ? extentOf([range]) : null);
       show({ query: query ?? '', range }, around);
       awaitsRecord.current = Boolean(around && !range);
+      setFindingId(findingId ?? null);
     }
     if (around) setShowsDetail(true);
     if (part === 'timeline') setShowsTimeline(true);
@@ -138,6 +140,7 @@ export function RecordsView({ revision }: { revision: number }): VNode {
           <Timeline
             {...viewport}
             overview={overview}
+            findingId={findingId}
             zone={zone}
             query={painted?.selection.query}
             brush={range}

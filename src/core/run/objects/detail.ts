@@ -4,7 +4,13 @@ import { findConditionChanges, findRevisions } from '../../cluster/history/revis
 import { oncePerRun, type OpenRun } from '../../cluster/once';
 import { findPodLog } from '../../cluster/pod-logs';
 import { listAt, stringAt, uniqueBy } from '../../model/collections';
-import type { ContainerExit, ObjectDetail, ObjectTrace, RelatedObject, Revision } from '../../model/objects';
+import type {
+  ContainerExit,
+  ObjectDetail,
+  ObjectTrace,
+  RelatedObject,
+  Revision,
+} from '../../model/objects';
 import type { Subject } from '../../model/subjects';
 import { collectTests } from '../../tests';
 import { Footprints } from '../../tests/footprint';

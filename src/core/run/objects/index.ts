@@ -43,7 +43,7 @@ export async function answerObject(
 
 export async function answerPodLog(request: PodLogRequest, store: ColumnStore): Promise<PodLog> {
   const { name, namespace = null, container, offset, limit } = request;
-  const pod = { kind: 'Pod', namespace, name, cluster: request.cluster };
+  const pod = { kind: 'Pod', namespace, name, cluster: request.cluster, uid: request.uid };
   const parts = await findPodLog(pod, store, openCluster(store));
   const ids = parts.flatMap((part) =>
     (container ?? part.container) === part.container ? part.ids : [],

@@ -99,7 +99,9 @@ function spanAt(
   span: Omit<Span, 'from' | 'at'>,
 ): Span[] {
   if (seen.time === null) return [];
-  return [{ ...span, label: shorten(span.label, LABEL_LENGTH), from: seen.time, at: pointAt(seen) }];
+  return [
+    { ...span, label: shorten(span.label, LABEL_LENGTH), from: seen.time, at: pointAt(seen) },
+  ];
 }
 
 function changeLabel({ verb, subresource, user }: Revision): string {

@@ -84,11 +84,13 @@ function outlineObject(object: ObjectSummary): object {
 function detailEntries(object: ObjectSummary, reply: ObjectReply): Entry[] {
   if (!object.detail) return [];
   const { related, logs, state, stateFrom } = object.detail;
-  const history = objectHistory(object, reply).map(({ time, type, text, below, file, line, findingId }) => ({
-    ...{ time: isoTime(time), type, finding: findingId },
-    quoted: [text, ...below].map((each) => shorten(each, TEXT_LENGTH)).join('\n'),
-    ...{ file, line },
-  }));
+  const history = objectHistory(object, reply).map(
+    ({ time, type, text, below, file, line, findingId }) => ({
+      ...{ time: isoTime(time), type, finding: findingId },
+      quoted: [text, ...below].map((each) => shorten(each, TEXT_LENGTH)).join('\n'),
+      ...{ file, line },
+    }),
+  );
   const yaml = state
     ? dump(state, { lineWidth: -1, noArrayIndent: true, noRefs: true, skipInvalid: true })
     : '';
