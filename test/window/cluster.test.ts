@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { afterEach, it } from 'mocha';
 import * as vscode from 'vscode';
 import {
@@ -8,15 +7,15 @@ import {
   page,
   palette,
   quickPickRow,
+  recordedRun,
   resetWindow,
-  root,
+
   services,
   treeRow,
   webviewFrame,
 } from './support';
 
 const { executeCommand } = vscode.commands;
-const labRun = path.join(root, 'media', 'sample', 'lab-run.tar.xz');
 const objectPage = (start) => webviewFrame(`[data-object^="${start}"]`);
 const activeTab = () => vscode.window.tabGroups.activeTabGroup.activeTab;
 
@@ -29,7 +28,7 @@ async function goTo(text, name) {
 }
 
 it('goes by clicks from the failed test to its pod, to the pod that held the CPU, to the spec that made it', async () => {
-  await openRun(labRun);
+  await openRun(recordedRun);
   await executeCommand('inquest.findings.focus');
   await treeRow(/indexer cannot be scheduled/).click();
   const finding = await webviewFrame('[data-finding]');
@@ -56,7 +55,7 @@ it('goes by clicks from the failed test to its pod, to the pod that held the CPU
 });
 
 it('puts the overview and the unwell first in the Cluster view', async () => {
-  await openRun(labRun);
+  await openRun(recordedRun);
   await executeCommand('inquest.cluster.focus');
   const rows = page.locator('.pane', { has: page.locator('[aria-label="Cluster"]') });
   const labels = () => rows.locator('.monaco-list-row .label-name').allInnerTexts();
@@ -79,7 +78,7 @@ it('puts the overview and the unwell first in the Cluster view', async () => {
 });
 
 it('shows any two revisions in the diff editor, and a log across restarts', async () => {
-  await openRun(labRun);
+  await openRun(recordedRun);
   await goTo('po controller-man', 'kube-controller-manager-control-plane');
   const pod = await objectPage('Pod kube-controller-manager');
   await pod.locator('.happening', { hasText: 'restartCount 0 → 1' }).getByRole('checkbox').check();
@@ -109,7 +108,7 @@ it('shows any two revisions in the diff editor, and a log across restarts', asyn
 });
 
 it('opens a finding on the timeline with lanes for its tests and objects, and links a record', async () => {
-  const run = await openRun(labRun);
+  const run = await openRun(recordedRun);
   const { workbench } = await services();
   await workbench.showFinding(
     run,
