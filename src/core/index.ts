@@ -34,6 +34,7 @@ export {
   objectsJson,
   objectsText,
   podLogLines,
+  whyNoState,
 } from './report/objects';
 export * from './report/answer';
 export * from './report/outline';

@@ -9,7 +9,6 @@ import {
   quickPickRow,
   recordedRun,
   resetWindow,
-
   services,
   treeRow,
   webviewFrame,

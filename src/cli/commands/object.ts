@@ -1,11 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { dump } from 'js-yaml';
-import { objectsJson, objectsText, podLogLines } from '../../core';
+import { objectsJson, objectsText, podLogLines, whyNoState } from '../../core';
 import { InputError } from '../../core/model/errors';
 import type { ObjectReply, ObjectRequest, ObjectSummary, PodLog } from '../../core/model/objects';
 import type { Instant } from '../../core/model/records';
+import type { RunRequests } from '../../core/model/run';
 import { guard } from '../../core/model/secrets';
 import { describeSubject } from '../../core/model/subjects';
+import { joinWords } from '../../core/model/text';
 import { formatClock, parseInstant, toIso } from '../../core/model/time';
 import { formatOption, printJson, printText, warn } from '../output';
 import { warnOfUnread } from '../problems';
@@ -13,11 +15,16 @@ import { formatTable } from '../table';
 import { terminalStyle } from '../terminal';
 import { runCommand, withRun, type RunOptions } from '../with-run';
 
-interface ObjectOptions extends RunOptions, Omit<ObjectRequest, 'kind' | 'name'> {
+interface ObjectOptions extends RunOptions, Pick<ObjectRequest, 'namespace' | 'cluster'> {
+  at?: string;
   format: 'text' | 'json' | 'yaml';
   all?: boolean;
   logs?: boolean;
 }
+
+const CLOCK = /^\d\d:\d\d/;
+const DAY_MS = 86_400_000;
+const SUGGESTIONS = 3;
 
 export function objectCommand(): Command {
   return runCommand('object')
@@ -31,42 +38,73 @@ export function objectCommand(): Command {
     .option('--cluster <name>', 'look only in this cluster, where the run holds several')
     .option(
       '--at <time>',
-      'as it was at this moment (ISO 8601; UTC unless it gives a zone)',
-      parseMoment,
+      'as it was at this moment: ISO 8601, or a time of the run’s day; UTC unless it gives a zone',
+      checkMoment,
     )
     .option('--logs', 'print a pod’s log, across restarts and rotated files')
     .option('--all', 'as text, fold nothing')
     .addOption(formatOption('text', 'json', 'yaml'))
-    .action(
-      async (
-        runPath: string,
-        target: string | undefined,
-        apart: string | undefined,
-        options: ObjectOptions,
-      ) => {
-        const [kind, name = apart] = target?.split(/\/(.*)/s) ?? [];
-        const { namespace, cluster, at, logs } = options;
-        if (kind === '' || name === '')
-          throw new InputError(`Write "${target}" as KIND or KIND/NAME.`);
-        if (logs && !(name && /^po(?:ds?)?$/i.test(kind!)))
-          throw new InputError('--logs needs one pod, as in pod/web-0.');
-        await withRun(runPath, options, async (run, unread) => {
-          warnOfUnread(unread);
-          const request = { kind, name, namespace, cluster, at };
-          if (!logs) return printObjects(await run.object(request), request, options);
-          printLog(
-            await run.podLog({ name: name!, namespace, cluster, offset: 0, limit: Infinity }),
-            options,
-          );
-        });
-      },
-    );
+    .action(showObjects);
 }
 
-function parseMoment(text: string): Instant {
-  const time = parseInstant(text);
-  if (time === null) throw new InvalidArgumentError('Write it as 2026-03-10T09:30:00Z.');
-  return time;
+async function showObjects(
+  runPath: string,
+  target: string | undefined,
+  apart: string | undefined,
+  options: ObjectOptions,
+): Promise<void> {
+  const { cluster, logs } = options;
+  const { kind, name, namespace = options.namespace } = parseTarget(target, apart);
+  if (logs && !(name && /^po(?:ds?)?$/i.test(kind!)))
+    throw new InputError('--logs needs one pod, as in pod/web-0.');
+  await withRun(runPath, options, async (run, unread) => {
+    warnOfUnread(unread);
+    if (logs) {
+      const pod = { name: name!, namespace, cluster };
+      return printLog(await run.podLog({ ...pod, offset: 0, limit: Infinity }), options);
+    }
+    const at = options.at === undefined ? undefined : await resolveMoment(options.at, run);
+    const request = { kind, name, namespace, cluster, at };
+    const reply = await run.object(request);
+    if (options.format === 'json') printJson(objectsJson(reply));
+    else if (reply.objects.length + reply.overviews.length > 0)
+      printObjects(reply, request, options);
+    else warn(nothingFound(request) + (await suggestNames(request, run)));
+  });
+}
+
+/** A name may come with its namespace, as findings write it. */
+function parseTarget(target?: string, apart?: string): ObjectRequest {
+  if (target === undefined) return {};
+  const parts = [target, apart ?? []].flat().join('/').split('/');
+  if (parts.includes('') || parts.length > 3 || (apart !== undefined && target.includes('/')))
+    throw new InputError('Name one object, as KIND/NAME or KIND/NAMESPACE/NAME, or only a KIND.');
+  const [kind, ...rest] = parts;
+  return { kind, name: rest.at(-1), namespace: rest.at(-2) };
+}
+
+function checkMoment(text: string): string {
+  if (parseInstant(CLOCK.test(text) ? `2000-01-01T${text}` : text) === null)
+    throw new InvalidArgumentError('Write it as 09:30:00 or 2026-03-10T09:30:00Z.');
+  return text;
+}
+
+/** A time of day is taken on the day that brings it nearest to the run's end. */
+async function resolveMoment(text: string, run: RunRequests): Promise<Instant> {
+  if (!CLOCK.test(text)) return parseInstant(text)!;
+  const { range } = await run.triage({});
+  if (!range) throw new InputError('Nothing in the run tells its day. Give --at a date too.');
+  const time = parseInstant(`${toIso(range.to).slice(0, 10)}T${text}`)!;
+  const times = [time + DAY_MS, time, time - DAY_MS];
+  const offset = (each: Instant): number => Math.max(0, range.from - each, each - range.to);
+  return times.reduce((best, each) => (offset(each) < offset(best) ? each : best));
+}
+
+async function suggestNames({ kind, name }: ObjectRequest, run: RunRequests): Promise<string> {
+  if (name === undefined) return '';
+  const { items } = await run.findObjects({ text: `${kind} ${name}`, limit: SUGGESTIONS });
+  const names = items.map(({ address }) => describeSubject(address));
+  return names.length > 0 ? ` It has ${joinWords(names)}.` : '';
 }
 
 function printObjects(
@@ -74,14 +112,12 @@ function printObjects(
   request: ObjectRequest,
   { format, all }: ObjectOptions,
 ): void {
-  const { objects, overviews } = reply;
+  const { objects } = reply;
   const isList = request.kind !== undefined && request.name === undefined;
-  if (format === 'json') printJson(objectsJson(reply));
-  else if (objects.length + overviews.length === 0) warn(nothingFound(request));
-  else if (format === 'yaml')
+  if (format === 'yaml')
     printYaml(request.name === undefined ? [objectsJson(reply)] : states(objects, request));
   else if (isList) printText(listText(guard(objects)));
-  else process.stdout.write(objectsText(guard(reply), { ...terminalStyle(), all }));
+  else process.stdout.write(objectsText(guard(reply), { ...terminalStyle(), all, at: request.at }));
 }
 
 function nothingFound({ kind, name, namespace, at }: ObjectRequest): string {
@@ -92,10 +128,8 @@ function nothingFound({ kind, name, namespace, at }: ObjectRequest): string {
 
 function states(objects: ObjectSummary[], { at }: ObjectRequest): object[] {
   const known = objects.flatMap(({ detail }) => (detail?.state ? [detail.state] : []));
-  if (known.length === 0)
-    warn(
-      `The run holds no body of ${describeSubject(objects[0]!)}${at === undefined ? '' : ` at ${toIso(at)}`}.`,
-    );
+  const last = objects.at(-1)!;
+  if (known.length === 0) warn(`${describeSubject(last)}: ${whyNoState(last, at)}.`);
   return known;
 }
 
@@ -123,7 +157,9 @@ function listText(objects: ObjectSummary[]): string {
       ...object.columns,
     },
   }));
-  const titles = [...new Set(rows.flatMap(Object.keys)), 'CREATED', 'DELETED', 'FINDINGS'];
+  // The fullest row knows the order of the columns.
+  const fullest = rows.map(Object.keys).sort((a, b) => b.length - a.length);
+  const titles = [...new Set(fullest.flat()), 'CREATED', 'DELETED', 'FINDINGS'];
   objects.forEach(({ created, deleted, findings }, at) =>
     Object.assign(rows[at]!, {
       CREATED: moment(created),

@@ -100,9 +100,13 @@ export function describeProblem(kind: string, body: unknown): string {
   if (kind === 'Pod') {
     const unscheduled = bad.find(({ type }) => type === 'PodScheduled');
     const restarts = RESTARTS === '0' ? [] : `${RESTARTS} restart${RESTARTS === '1' ? '' : 's'}`;
+    // A lost node's pods keep the last word of their kubelet, and only a condition tells.
+    const readiness = /^(\d+)\/\1$/.test(READY ?? '')
+      ? bad.slice(0, 1).map(describeCondition)
+      : `${READY} ready`;
     return [
       STATUS,
-      STATUS === 'Running' ? `${READY} ready` : [],
+      STATUS === 'Running' ? readiness : [],
       unscheduled ? 'not scheduled' : [],
       restarts,
     ]

@@ -16,7 +16,7 @@ import type { Instant } from '../model/records';
 import { describeSubject } from '../model/subjects';
 import { plural, shorten } from '../model/text';
 import { formatClock, toIso } from '../model/time';
-import { addOverview } from './overview';
+import { addMembers, addOverview } from './overview';
 import { type Ink, Page, type TextStyle } from './page';
 
 /** One line of an object's history, with the lines that go below it. */
@@ -35,11 +35,13 @@ export interface HistoryEntry extends Partial<Dated> {
 export interface ObjectTextOptions extends TextStyle {
   /** Fold nothing. */
   all?: boolean;
+  /** The moment that was asked for. */
+  at?: Instant;
 }
 
 const TONE_INKS: Partial<Record<Tone, Ink>> = { bad: 'red', warning: 'yellow' };
 const TIME_KEYS = new Set(['time', 'last', 'created', 'deleted']);
-const LIMITS = { changes: 6, related: 12, troubles: 20 };
+const LIMITS = { changes: 6, related: 12, troubles: 20, members: 40 };
 /** Conditions and exits have lines of their own, and the rest tells a person little. */
 const TOLD_ELSEWHERE =
   /^status\.conditions\b|Statuses\[\d+\]\.(?!state\.waiting\.reason|restartCount)|^status\.(?:(?:host|pod)IPs|hostIP|startTime)\b/;
@@ -180,11 +182,13 @@ function describeChange({ path, from, to }: FieldChange): string {
 /** The overviews, or each object that was asked for by name. */
 export function objectsText(reply: ObjectReply, options: ObjectTextOptions): string {
   const page = new Page(options);
-  for (const overview of reply.overviews)
+  for (const overview of reply.overviews) {
     addOverview(page, overview, options.all ? Infinity : LIMITS.troubles);
+    addMembers(page, overview, options.all ? Infinity : LIMITS.members);
+  }
   for (const object of reply.objects) {
     if (!object.detail) continue;
-    addFacts(page, object, object.detail);
+    addFacts(page, object, object.detail, options.at);
     addHistory(page, objectHistory(object, reply, options.all), object.detail);
     addRelated(page, object.detail, options.all ? Infinity : LIMITS.related);
   }
@@ -195,6 +199,7 @@ function addFacts(
   page: Page,
   object: ObjectSummary,
   { madeBy, state, stateFrom, logs }: ObjectDetail,
+  at: Instant | undefined,
 ): void {
   const { cluster, created, deleted, columns, uid } = object;
   const fact = (name: string, text: string | null | undefined, ink?: Ink): void =>
@@ -208,9 +213,17 @@ function addFacts(
   fact('Deleted', toIso(deleted));
   fact('Made by', madeBy && `“${madeBy.test}”`);
   fact('', madeBy && `${madeBy.file}:${madeBy.line}`, 'cyan');
-  fact('State', state ? cells.join(' · ') || 'on record' : 'none on record');
+  const moment = at === undefined ? '' : `at ${formatClock(at)}: `;
+  fact('State', state ? moment + (cells.join(' · ') || 'on record') : whyNoState(object, at));
   fact('', stateFrom && `${stateFrom.file}:${stateFrom.line}`, 'cyan');
   fact('Logs', logs.length > 0 ? `${plural(logs.length, 'file')}; add --logs to read them` : null);
+}
+
+export function whyNoState({ created, deleted }: ObjectSummary, at: Instant | undefined): string {
+  if (at === undefined) return 'the run holds no body of it';
+  if (at < (created ?? at)) return `it did not exist yet at ${toIso(at)}`;
+  if (at >= (deleted ?? Infinity)) return `it no longer existed at ${toIso(at)}`;
+  return `the run holds no body of it from ${toIso(at)} or before`;
 }
 
 function addHistory(page: Page, entries: HistoryEntry[], { foldedRevisions }: ObjectDetail): void {

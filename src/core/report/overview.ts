@@ -1,10 +1,11 @@
 import { groupBy } from '../model/collections';
 import { nodeTroubles, type Overview } from '../model/objects';
 import { describeSubject } from '../model/subjects';
-import { formatCount, plural } from '../model/text';
+import { formatCount, joinWords, plural } from '../model/text';
 import type { MarkdownText } from './markdown-text';
 import type { Page } from './page';
 
+const NAMED_COPIES = 3;
 const LEAD = ' '.repeat(13);
 
 /** `3 nodes, all Ready`, and the like. Each comes with what is wrong. */
@@ -43,8 +44,11 @@ export function overviewParts({
       troubles: Array.from(
         groupBy(unwell, ({ kind, name, problem }) => `${kind} ${name} ${problem}`).values(),
         ([first, ...copies]) => {
-          const elsewhere =
-            copies.length > 0 ? `, and in ${plural(copies.length, 'other namespace')}` : '';
+          const others =
+            copies.length > NAMED_COPIES
+              ? plural(copies.length, 'other namespace')
+              : joinWords(copies.map(({ namespace }) => namespace ?? ''));
+          const elsewhere = copies.length > 0 ? `, and the same in ${others}` : '';
           return `${describeSubject(first!)}: ${first!.problem}${elsewhere}`;
         },
       ),
@@ -66,6 +70,35 @@ export function addOverview(page: Page, overview: Overview, limit: number): void
     page.list(troubles, limit, `${LEAD}  `, (text) =>
       page.add(`${LEAD}! `, text, undefined, 'yellow'),
     );
+  }
+}
+
+/** Each node and operator, the unwell first. */
+export function addMembers(page: Page, { nodes, operators }: Overview, limit: number): void {
+  const lists = {
+    Nodes: nodes.map((node) => ({
+      cells: [node.name, node.roles.join(), node.version],
+      ...{ troubles: nodeTroubles(node), well: node.status },
+    })),
+    Operators: operators.map(({ name, version, problems }) => ({
+      ...{ cells: [name, version], troubles: problems, well: 'well' },
+    })),
+  };
+  for (const [title, rows] of Object.entries(lists)) {
+    if (rows.length === 0) continue;
+    page.heading(title);
+    rows.sort((a, b) => Number(!a.troubles[0]) - Number(!b.troubles[0]));
+    const widths = rows[0]!.cells.map((_, at) =>
+      rows.reduce((widest, { cells }) => Math.max(widest, cells[at]?.length ?? 0), 1),
+    );
+    page.list(rows, limit, '  ', ({ cells, troubles, well }) => {
+      const padded = cells.map((cell, at) => (cell || '-').padEnd(widths[at]!));
+      page.add(
+        `  ${padded.join('  ')}  `,
+        troubles.join(', ') || well,
+        troubles[0] ? 'yellow' : undefined,
+      );
+    });
   }
 }
 

@@ -24,9 +24,14 @@ export async function answerObject(
 ): Promise<ObjectReply> {
   const { kind, name, at = null } = request;
   if (kind === undefined) {
-    const overviews = (await findOverviews(run.cluster, at)).filter(
-      (each) => (request.cluster ?? each.cluster) === each.cluster,
-    );
+    const overviews = (await findOverviews(run.cluster, at))
+      .filter(({ cluster }) => (request.cluster ?? cluster) === cluster)
+      .map((overview) => ({
+        ...overview,
+        unwell: overview.unwell.filter(
+          ({ namespace }) => (request.namespace ?? namespace) === namespace,
+        ),
+      }));
     return { objects: [], overviews, findings: [] };
   }
   const objects: ObjectSummary[] = [];

@@ -17,7 +17,11 @@ export async function summarise(
   return {
     ...{ kind, namespace, name, uid, cluster, ...life },
     unwell: (at !== null || life.deleted === null) && isUnwell(body),
-    columns: body ? columnsFor(kind, body) : {},
+    columns: body
+      ? columnsFor(kind, body)
+      : object.node && at === null
+        ? { NODE: object.node }
+        : {},
     findings: ((await findingsByObject(run)).get(object) ?? []).map(({ id }) => id),
   };
 }
