@@ -16,6 +16,7 @@ import type { Instant } from '../model/records';
 import { describeSubject } from '../model/subjects';
 import { plural, shorten } from '../model/text';
 import { formatClock, toIso } from '../model/time';
+import { displayName } from './answer';
 import { addMembers, addOverview } from './overview';
 import { type Ink, Page, type TextStyle } from './page';
 
@@ -147,7 +148,7 @@ function revisionEntries(revisions: Revision[], all: boolean): HistoryEntry[] {
     const { time, file, line, changes, repeats, user, test } = revision;
     // Controllers follow up on a test's request, and naming the test each time would drown that.
     const isTold = !all && !!user?.startsWith('system:') && told[at - 1]?.test === test;
-    const shown = isTold ? { ...revision, test: null } : revision;
+    const shown = { ...revision, test: isTold || !test ? null : displayName({ name: test }) };
     const below = changes.slice(0, all ? Infinity : LIMITS.changes).map(describeChange);
     if (below.length < changes.length) below.push(`… and ${changes.length - below.length} more`);
     const text = describeRevision(shown) + (repeats > 1 ? `, ${repeats} times` : '');
@@ -211,7 +212,7 @@ function addFacts(
   fact('UID', uid);
   fact('Created', toIso(created));
   fact('Deleted', toIso(deleted));
-  fact('Made by', madeBy && `“${madeBy.test}”`);
+  fact('Made by', madeBy && `“${displayName({ name: madeBy.test })}”`);
   fact('', madeBy && `${madeBy.file}:${madeBy.line}`, 'cyan');
   const moment = at === undefined ? '' : `at ${formatClock(at)}: `;
   fact('State', state ? moment + (cells.join(' · ') || 'on record') : whyNoState(object, at));

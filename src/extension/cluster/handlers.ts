@@ -1,4 +1,4 @@
-import { objectHistory } from '../../core';
+import { displayName, objectHistory } from '../../core';
 import type { Handlers } from '../../core/model/channel';
 import type { OpenRun, Services } from '../api';
 import { openSource } from '../shell';
@@ -15,7 +15,13 @@ export function clusterHandlers(
     async object({ address, all }, signal) {
       const page = await run().engine.objectPage(address, signal);
       onTitle(`${address.kind} ${address.name}`);
-      return page && { ...page, history: objectHistory(page.object, page, all) };
+      if (!page) return null;
+      const maker = page.object.detail!.madeBy;
+      return {
+        ...page,
+        maker: maker && displayName({ name: maker.test }),
+        history: objectHistory(page.object, page, all),
+      };
     },
     objectLinks: (request, signal) => run().engine.objectLinks(request, signal),
     findingLanes: (request, signal) => run().engine.findingLanes(request, signal),
@@ -26,7 +32,7 @@ export function clusterHandlers(
     openPodLog: (address) => openPodLog(run(), address),
     async openTestNamed({ name }) {
       const { triage, engine, request } = run();
-      const test = triage?.tests.find((each) => each.name === name);
+      const test = triage?.tests.find((each) => displayName(each) === name);
       if (!test) throw new Error('The run has no such test.');
       const { sourceRoots = [] } = request;
       const source =

@@ -9,6 +9,8 @@ import type { Dated } from '../../core/model/objects';
 import type { ObjectAddress } from '../../core/model/subjects';
 
 export interface ObjectHistoryPage extends ObjectPage {
+  /** The test that made it. */
+  maker: string | null;
   history: HistoryEntry[];
 }
 
@@ -24,5 +26,6 @@ export type ClusterRequests = {
   openRevision(argument: { address: ObjectAddress; revision: Dated }): void;
   compareRevisions(argument: { address: ObjectAddress; older: Dated; newer: Dated }): void;
   openPodLog(argument: ObjectAddress): void;
+  /** By its name as it is displayed. */
   openTestNamed(argument: { name: string }): void;
 };

@@ -41,7 +41,7 @@ export function HistoryRow(props: { entry: HistoryEntry; body: BodyActions | und
   const icon = tone === 'neutral' ? verbIcon || ICONS[type] : TONES[tone].icon;
   const at = file && line ? { file, line } : undefined;
   return (
-    <li class={`happening ${type} tone-${tone} ${body?.isTicked ? 'ticked' : ''}`}>
+    <li class={`happening tone-${tone} ${body?.isTicked ? 'ticked' : ''}`}>
       <span
         class="when mono muted"
         title={moment ? `${moment.date} ${moment.clock} UTC` : undefined}

@@ -94,7 +94,7 @@ export function History(props: {
       {shown.length === 0 ? (
         <p class="muted">The run only names this object. It holds no write, dump or Event of it.</p>
       ) : (
-        <WithObjectLinks request={request}>
+        <WithObjectLinks request={request} isOwnPage>
           <ol class="history card" {...arrowKeys}>
             {shown.map((entry, at) => {
               const index = entry.revision && indexes.get(placeKey(entry.revision));

@@ -20,6 +20,8 @@ const NamedObjects = createContext<Named>({ objects: [], byText: new Map() });
 /** Finds the objects that the texts name, for each `Linked` and `ObjectChips` inside it. */
 export function WithObjectLinks(props: {
   request: ObjectLinksRequest;
+  /** The page is that of the first of `about`, which therefore gets no link. */
+  isOwnPage?: boolean;
   children: ComponentChildren;
 }): VNode {
   const { request } = props;
@@ -27,7 +29,8 @@ export function WithObjectLinks(props: {
   const { value, loading } = useRequest(
     async (signal): Promise<Named> => {
       const { objects, links } = await host.request('objectLinks', request, signal);
-      return { objects, byText: new Map(request.texts.map((text, at) => [text, links[at]!])) };
+      const others = links.map((own) => own.filter(({ object }) => object > 0 || !props.isOwnPage));
+      return { objects, byText: new Map(request.texts.map((text, at) => [text, others[at]!])) };
     },
     [key],
   );
@@ -98,7 +101,7 @@ export function ObjectChip(props: {
       <Icon name={kindIcon(address.kind)} />
       <span class="muted ellipsis">{address.kind}</span>{' '}
       <span class="name ellipsis">{address.name}</span>
-      {note && <span class="muted ellipsis note"> {note}</span>}
+      {note && <span class="muted ellipsis"> {note}</span>}
     </button>
   );
 }

@@ -12,6 +12,7 @@ export function namedInFinding({ finding, failed, culprits }: FindingPage): Obje
     ...culprits.map(({ deed }) => deed),
     ...sections.flatMap(({ rows }) => rows.flatMap(({ cells }) => cells)),
     ...[...finding.unknowns, finding.alternative, finding.confidence.reason],
+    ...evidence.map(({ excerpt }) => excerpt),
   ].flatMap((text) => text || []);
   return { texts: [...new Set(texts)], about: subjects, time: range?.to, file: evidence[0]?.file };
 }

@@ -21,23 +21,20 @@ const TITLES: Record<string, string> = {
 };
 
 export function Relations({ page }: { page: ObjectHistoryPage }): VNode | null {
-  const { related, madeBy } = page.object.detail!;
+  const { maker } = page;
+  const { related } = page.object.detail!;
   const groups = groupBy(related, ({ relation }) => TITLES[relation] ?? 'Uses');
   const titles = [...new Set([...Object.values(TITLES).slice(0, -1), 'Uses', ...groups.keys()])];
   const arrowKeys = useArrowKeys<HTMLDListElement>();
-  if (related.length + page.namesakes.length === 0 && !madeBy) return null;
+  if (related.length + page.namesakes.length === 0 && !maker) return null;
   return (
     <dl class="relations card" aria-label="Related" {...arrowKeys}>
-      {madeBy && (
+      {maker && (
         <div>
           <dt>Made by test</dt>
           <dd>
-            <button
-              class="link"
-              data-item
-              onClick={() => act('openTestNamed', { name: madeBy.test })}
-            >
-              <Icon name="beaker" /> {madeBy.test}
+            <button class="link" data-item onClick={() => act('openTestNamed', { name: maker })}>
+              <Icon name="beaker" /> {maker}
             </button>
           </dd>
         </div>

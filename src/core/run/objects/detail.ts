@@ -102,6 +102,8 @@ async function findRelated(object: ClusterObject, run: AnalysedRun): Promise<Rel
     needs.push([kind, target, await cluster.find(target, created)]);
   }
   const relations = [
+    // A static pod's owner is its node, and is looked for under that name.
+    ...needs.filter(([relation]) => relation === 'node'),
     ...marked('owner', await object.owners()),
     ...marked('runs', pods),
     ...marked('owns', object.kind === 'Pod' ? [] : await object.owned()),

@@ -8,8 +8,9 @@ import type { Finding } from '../../model/findings';
 import { conditionsIn, isUnwell } from '../../model/health';
 import { describeExit, type ObjectTrace, type Revision } from '../../model/objects';
 import type { Instant, TimeRange } from '../../model/records';
-import { shorten } from '../../model/text';
+import { plural, shorten } from '../../model/text';
 import { parseInstant } from '../../model/time';
+import { displayName } from '../../report/answer';
 import { findingSpan, testSpan } from '../timeline';
 import { type AnalysedRun, toAddress } from './context';
 import { traceObject } from './detail';
@@ -17,6 +18,10 @@ import { objectsInFinding } from './links';
 
 const MOST_MARKS = 500;
 const LABEL_LENGTH = 160;
+/** What takes less is one mark, or too brief a state to draw. */
+const MOMENT_MS = 1000;
+/** They only repeat `Ready`. */
+const ECHOES = ['ContainersReady', 'Initialized'];
 
 export async function drawFinding(
   { findingId, limit }: { findingId: string; limit: number },
@@ -29,7 +34,9 @@ export async function drawFinding(
     for (const cause of run.findings) if (causedBy.includes(cause.id)) chain.add(cause);
   }
   const tested = new Set([...chain].flatMap(({ involves }) => involves).concat(finding.explains));
-  const tests = run.tests.filter(({ id }) => tested.has(id)).flatMap(testSpan);
+  const tests = run.tests
+    .filter(({ id }) => tested.has(id))
+    .flatMap((test) => testSpan({ ...test, name: displayName(test) }));
   const findings = [...chain].reverse().flatMap(findingSpan);
   const subjects = [...chain].flatMap((each) => each.subjects);
   const named = new Set<ClusterObject>();
@@ -66,12 +73,12 @@ export async function drawObject(
         const label = describeCondition({ type, status, reason: reason ?? undefined });
         const next = changes[at + 1];
         const until = next ? next.time : to;
-        return change.bad ? spanAt(change, { label, to: until, tone: 'warning' }) : [];
+        return change.bad && !ECHOES.includes(type)
+          ? spanAt(change, { label, to: until, tone: 'warning' })
+          : [];
       }),
     ),
-    changes: revisions
-      .filter(({ user }) => user !== null)
-      .flatMap((each) => spanAt(each, { label: changeLabel(each), to: null, tone: 'neutral' })),
+    changes: changeSpans(revisions),
     events: [
       ...events
         .filter(({ warning }) => warning)
@@ -104,8 +111,22 @@ function spanAt(
   ];
 }
 
-function changeLabel({ verb, subresource, user }: Revision): string {
-  return `${verb}${subresource ? ` ${subresource}` : ''} by ${user!.replace(/^system:serviceaccount:[^:]+:/, '')}`;
+/** A request and the controllers' answers to it are one mark, which opens the first. */
+function changeSpans(revisions: Revision[]): Span[] {
+  const bursts: Revision[][] = [];
+  for (const revision of revisions.filter(({ user, time }) => user !== null && time !== null)) {
+    const last = bursts.at(-1);
+    const isAnswer = revision.user!.startsWith('system:') && !revision.verb.startsWith('delete');
+    if (last && isAnswer && revision.time! - last[0]!.time! < MOMENT_MS) last.push(revision);
+    else bursts.push([revision]);
+  }
+  return bursts.flatMap(([first, ...rest]) => {
+    const { verb, subresource, user } = first!;
+    const by = user!.replace(/^system:serviceaccount:kube-system:/, '');
+    const more = rest.length > 0 ? `, then ${plural(rest.length, 'more write')}` : '';
+    const label = `${verb}${subresource ? ` ${subresource}` : ''} by ${by}${more}`;
+    return spanAt(first!, { label, to: null, tone: 'neutral' });
+  });
 }
 
 /** Each state holds until the next. Before the first body, only the object's existence is known. */
@@ -127,5 +148,5 @@ async function phaseSpans(object: ClusterObject, life: TimeRange): Promise<Span[
     const estimated = time === null || snapshot.estimated;
     spans.push({ label, from, to: life.to, tone, estimated, at: pointAt(snapshot) });
   }
-  return spans.filter(({ from, to }) => to! > from);
+  return spans.filter((span) => span.to! - span.from >= MOMENT_MS || span === spans.at(-1));
 }

@@ -17,7 +17,7 @@ const AFTER_KIND = /^[ =:]{1,2}\\?["'“]?$/;
 const KUBELET_NAME = /^([^_/]+)_([^_/]+)$/;
 const API_PATH = /(?:^|\/)namespaces\/([^/]+)\/([^/]+)\/([^/]+)/;
 /** Names of other kinds are often plain words, or are shared by several kinds. */
-const KNOWN_BY_NAME = ['Pod', 'Node', 'Namespace'];
+const KNOWN_BY_NAME = ['Pod', 'ReplicaSet', 'Node', 'Namespace'];
 
 interface Reading {
   kind?: string;
@@ -38,7 +38,11 @@ export async function linkObjects(request: ObjectLinksRequest, run: OpenRun): Pr
 export async function objectsInFinding(finding: Finding, run: OpenRun): Promise<ClusterObject[]> {
   const { title, summary, evidence, subjects: about, range } = finding;
   const texts = [title, summary, ...evidence.map(({ label }) => label)];
-  return (await findNamedObjects({ texts, about, time: range?.from }, run)).objects;
+  const { objects } = await findNamedObjects({ texts, about, time: range?.from }, run);
+  // A namespace is mostly named only to say where something is.
+  return objects.filter(
+    (object) => !isNamespace(object) || about.some(({ name }) => name === object.name),
+  );
 }
 
 async function findNamedObjects(
