@@ -28,14 +28,7 @@ export { AS_IT_IS, anonymizer } from './report/anonymize';
 export { comparisonJson, comparisonMarkdown, comparisonText } from './report/comparison';
 export { triageJson } from './report/json';
 export { writeNdjson } from './report/ndjson';
-export {
-  type HistoryEntry,
-  objectHistory,
-  objectsJson,
-  objectsText,
-  podLogLines,
-  whyNoState,
-} from './report/objects';
+export { objectHistory, objectsJson, objectsText, podLogLines, whyNoState } from './report/objects';
 export * from './report/answer';
 export * from './report/outline';
 export { overviewParts, overviewTitle } from './report/overview';

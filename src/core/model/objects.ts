@@ -1,3 +1,4 @@
+import type { Tone } from './charts';
 import type { Json, Severity } from './findings';
 import type { Instant, Position } from './records';
 import type { ObjectAddress, Subject } from './subjects';
@@ -104,6 +105,19 @@ export interface ContainerExit extends Dated {
   container: string | null;
   code: number | null;
   reason: string | null;
+}
+
+/** One line of an object's history, with the lines that go below it. */
+export interface HistoryEntry extends Partial<Dated> {
+  time: Instant | null;
+  estimated?: boolean;
+  type: 'revision' | 'event' | 'condition' | 'exit' | 'finding';
+  text: string;
+  below: string[];
+  tone: Tone;
+  /** With only the changes that are worth telling, and how often it was repeated. */
+  revision?: Revision & { repeats: number };
+  findingId?: string;
 }
 
 export interface RelatedObject extends ObjectAddress {

@@ -3,9 +3,9 @@ import { groupBy } from '../model/collections';
 import type { Json } from '../model/findings';
 import {
   type ConditionChange,
-  type Dated,
   describeExit,
   type FieldChange,
+  type HistoryEntry,
   type ObjectDetail,
   type ObjectReply,
   type ObjectSummary,
@@ -19,19 +19,6 @@ import { formatClock, toIso } from '../model/time';
 import { displayName } from './answer';
 import { addMembers, addOverview } from './overview';
 import { type Ink, Page, type TextStyle } from './page';
-
-/** One line of an object's history, with the lines that go below it. */
-export interface HistoryEntry extends Partial<Dated> {
-  time: Instant | null;
-  estimated?: boolean;
-  type: 'revision' | 'event' | 'condition' | 'exit' | 'finding';
-  text: string;
-  below: string[];
-  tone: Tone;
-  /** With only the changes that are worth telling, and how often it was repeated. */
-  revision?: Revision & { repeats: number };
-  findingId?: string;
-}
 
 export interface ObjectTextOptions extends TextStyle {
   /** Fold nothing. */

@@ -1,11 +1,10 @@
-import type { HistoryEntry } from '../../core';
 import type {
   FindingLanes,
   ObjectLinks,
   ObjectLinksRequest,
   ObjectPage,
 } from '../../core/model/browsing';
-import type { Dated } from '../../core/model/objects';
+import type { Dated, HistoryEntry } from '../../core/model/objects';
 import type { ObjectAddress } from '../../core/model/subjects';
 
 export interface ObjectHistoryPage extends ObjectPage {

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
-import type { HistoryEntry } from '../../../src/core';
 import type { Json } from '../../../src/core/model/findings';
-import type { FieldChange } from '../../../src/core/model/objects';
+import type { FieldChange, HistoryEntry } from '../../../src/core/model/objects';
 import { shortPosition } from '../../../src/core/model/short-place';
 import { formatCount, shorten } from '../../../src/core/model/text';
 import { Icon, TONES } from '../../shared/icon';
