@@ -60,7 +60,9 @@ it('puts an unknown failure first against a passing run, and opens its line', as
     .locator('.monaco-list-row');
   // A tree reuses its elements, so their order in the page is not the order that is shown.
   const unknown = rows.filter({ hasText: 'write-ahead segment 1' });
-  await eventually(async () => assert.equal(await unknown.getAttribute('data-index'), '1'));
+  const place = async (row) => Number(await row.getAttribute('data-index'));
+  const heading = rows.filter({ hasText: 'New error messages' });
+  await eventually(async () => assert.equal(await place(unknown), (await place(heading)) + 1));
   await unknown.click();
   await eventually(() => {
     const { document, selection } = vscode.window.activeTextEditor!;
@@ -153,7 +155,7 @@ it('copies a summary, anonymised unless the setting says otherwise', async () =>
   await openRun(path.join(tempFolder(twelveRuns()), 'run-3'));
   await executeCommand('inquest.copyTriageSummary');
   await notification('Copied the summary').waitFor();
-  assert.match(await vscode.env.clipboard.readText(), /What failed[^]*at ip-1:5432/);
+  assert.match(await vscode.env.clipboard.readText(), /1 test failed[^]*at ip-1:5432/);
   await setSetting('inquest.share.anonymize', false);
   await executeCommand('inquest.copyTriageSummary');
   assert.match(await vscode.env.clipboard.readText(), /at 10\.0\.14\.98:5432/);

@@ -1,4 +1,5 @@
 // How tests, findings and clusters are told to an agent. What is not known is left out.
+import { groupBy } from '../../model/collections';
 import { UNEXPLAINED_RULE, type Evidence, type Finding } from '../../model/findings';
 import type { Overview } from '../../model/objects';
 import type { SourcePlace } from '../../model/places';
@@ -89,6 +90,10 @@ export function outlineDoubts({ alternative, unknowns }: Finding): object {
   return { alternative: alternative ?? undefined, unknowns: unlessEmpty(unknowns) };
 }
 
+function likeness({ kind, name, problem }: Record<'kind' | 'name' | 'problem', string>): string {
+  return JSON.stringify([kind, name, problem]);
+}
+
 /** Each cluster in figures, then whatever in it was not well. */
 export function overviewEntries(overviews: readonly Overview[]): Entry[] {
   return overviews.flatMap(({ cluster, version, platform, nodes, operators, unwell }) => {
@@ -114,10 +119,14 @@ export function overviewEntries(overviews: readonly Overview[]): Entry[] {
       ]),
       ...listed(
         'unwell',
-        [...troubles, ...unwell].map(({ kind, namespace, name, problem, file, line }) => ({
-          ...{ ...where, kind, namespace: namespace ?? undefined, name },
-          ...{ quoted: problem, file, line },
-        })),
+        // OLM copies an object into every namespace.
+        Array.from(groupBy([...troubles, ...unwell], likeness).values(), ([first, ...copies]) => {
+          const { kind, namespace, name, problem, file, line } = first!;
+          return {
+            ...{ ...where, kind, namespace: namespace ?? undefined, name },
+            ...{ quoted: problem, file, line, otherNamespaces: copies.length || undefined },
+          };
+        }),
       ),
     ];
   });
