@@ -27,6 +27,6 @@ it('brings the records view and the finding page back after a reload', async () 
   await eventually(async () => assert.deepEqual(await shown(), before));
   await frame.getByRole('button', { name: 'Show UTC' }).first().waitFor();
 
-  await page.getByRole('tab', { name: title.slice(0, 20) }).click();
+  await page.getByRole('tab', { name: 'cannot be scheduled' }).click();
   assert.equal(await (await webviewFrame('.finding h1')).locator('h1').innerText(), title);
 });

@@ -121,7 +121,7 @@ export class RunDocuments implements vscode.Disposable {
 
 /** What proves a point often lies far along a line of JSON, where its quotes are escaped. */
 function rangeOfExcerpt({ text, lineNumber }: vscode.TextLine, excerpt: string): vscode.Range {
-  const words = /[^"\\<>&…]{12,50}/.exec(excerpt)?.[0] ?? '';
+  const words = /[^"\\<>&…]{12,}/.exec(excerpt)?.[0] ?? '';
   const column = text.indexOf(words);
   const [from, to] = column > 0 ? [column, column + words.length] : [0, 0];
   return new vscode.Range(lineNumber, from, lineNumber, to);

@@ -5,6 +5,7 @@ import type { Position } from '../../core/model/records';
 import type { Selection, Triage } from '../../core/model/run';
 import type { OpenRun, Services } from '../api';
 import { clusterHandlers } from '../cluster/handlers';
+import { briefTitle } from '../panel/wording';
 import { openSource } from '../shell';
 import { findingPage } from './finding-page';
 import type { Action, ViewKind, WorkbenchProtocol } from './protocol';
@@ -86,7 +87,7 @@ export function createHandlers(
     async finding({ id }) {
       const known = await triage(({ findings }) => findings.some((each) => each.id === id));
       const page = findingPage(known, id);
-      if (page) panel.onTitle(page.finding.title);
+      if (page) panel.onTitle(briefTitle(page.finding));
       return page;
     },
     openLine,
