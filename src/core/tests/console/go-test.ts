@@ -7,10 +7,11 @@ const FRAME = /^=== (RUN|PAUSE|CONT|NAME)(?: +(\S+))?$/;
 /** Output with no line end of its own runs into the verdict. */
 const VERDICT = /--- (PASS|FAIL|SKIP): (\S+)(?: \(([\d.]+)(?:s| seconds)\))?$/;
 const GOTESTSUM_VERDICT =
-  /^(=== )?(PASS|FAIL|SKIP):? (?:(\S+?)[ .])??((?:Test|Example|Fuzz|kuttl|chainsaw)\S*)(?: \(re-run \d+\))? \((?:([\d.]+)s|unknown|panic)\)$/;
+  /^(?:(=== )|::group::|##\[group\])?(PASS|FAIL|SKIP):? +(?:(\S+?)[ .])??((?:Test|Example|Fuzz|kuttl|chainsaw)\S*)(?: \(re-run \d+\))? \((?:([\d.]+)s|unknown|panic)\)$/;
+const GROUP = /^(?:::group::|##\[group\])/;
 const PACKAGE = /^(ok|FAIL)\s+(\S+)\s+(?:([\d.]+)s|\(cached\)|\[(build|setup) failed\])/;
 const END_OF_OUTPUT =
-  /^(?:PASS|FAIL|(?:PASS|FAIL|EMPTY) \S+|=== (?:Failed|Skipped|Errors)|DONE \d+ .*)$/;
+  /^(?:PASS|FAIL|(?:PASS|FAIL|EMPTY) \S+|=== (?:Failed|Skipped|Errors)|DONE \d+ .*|::endgroup::|##\[endgroup\])$/;
 const BUILD_HEADING = /^# (\S+?)(?:_test)?(?: \[\S+\])?$/;
 const CRASH = /^(?:panic|fatal error): /;
 const STILL_RUNNING = /^\t\t(\S+) \([\w.]+\)$/;
@@ -55,6 +56,7 @@ class GoTestReader implements ConsoleReader {
     const ending = PACKAGE.exec(text);
     const built = this.running.size === 0 ? BUILD_HEADING.exec(text)?.[1] : undefined;
     if (frame) this.readFrame(frame[1] ?? '', frame[2] ?? '', line);
+    else if (verdict && this.isOwnVerdict(verdict)) return;
     else if (verdict && (verdict[3] || verdict[2]!.startsWith('Benchmark')))
       this.readVerdict(verdict[1]!, verdict[2]!, verdict[3], line);
     else if (summary) this.readSummary(summary, line);
@@ -69,6 +71,11 @@ class GoTestReader implements ConsoleReader {
   end(): Attempt[] {
     this.endPackage([], null);
     return this.attempts;
+  }
+
+  /** What gotestsum prints under a verdict of its own ends with Go's. */
+  private isOwnVerdict([, word = '', name = '', seconds]: string[]): boolean {
+    return this.verdicts.get(verdictKey(word, name, seconds))?.output === this.output && !this.running.has(name) && this.finished.at(-1)?.attempt.classname !== undefined;
   }
 
   private readOutput(line: ConsoleLine): void {
@@ -153,7 +160,8 @@ class GoTestReader implements ConsoleReader {
     this.readVerdict(word, name, seconds, isRecap ? { ...line, time: null } : line);
     this.verdicts.get(key)!.isRepeated = true;
     if (folder && folder !== '.') this.finished.at(-1)!.attempt.classname = folder;
-    if (!isRecap) this.output = null;
+    // A group on GitHub holds the output, which otherwise came first.
+    if (!isRecap && !GROUP.test(line.text)) this.output = null;
   }
 
   private endPackage(

@@ -1,3 +1,4 @@
+import { stripColour } from '../../formats/documents';
 import { groupBy } from '../../model/collections';
 import { Flag, type FullRecord } from '../../model/records';
 import type { Store } from '../../store/store';
@@ -5,11 +6,12 @@ import type { Attempt } from '../attempt';
 import type { ConsoleFile, ConsoleLine, Dialect } from './dialect';
 import { ginkgo } from './ginkgo';
 import { goTest } from './go-test';
+import { headedDialects } from './headed';
 import { openshiftTests } from './openshift-tests';
 import { pytest } from './pytest';
 import { tap } from './tap';
 
-const DIALECTS = [pytest, ginkgo, goTest, openshiftTests, tap];
+const DIALECTS = [pytest, ginkgo, goTest, openshiftTests, tap, ...headedDialects];
 const PAGE_RECORDS = 10_000;
 /** No runner's own line is longer, and patterns then meet only bounded text. */
 const MAX_LINE_LENGTH = 20_000;
@@ -55,7 +57,7 @@ async function readConsole(store: Store, path: string, dialects: Dialect[]): Pro
 
 function linesOf({ message, line, time, flags, level }: FullRecord): ConsoleLine[] {
   return message.split('\n').map((text, index) => ({
-    text: withoutMiddle(text).replace(ELAPSED, '').trimEnd(),
+    text: stripColour(withoutMiddle(text)).replace(ELAPSED, '').trimEnd(),
     line: line + index,
     level: index === 0 ? level : undefined,
     time: flags & Flag.borrowedTime ? null : time,

@@ -1,12 +1,15 @@
 import { CSE_EXIT_CODES } from './cse-exit-codes';
 import { type BareLine, bareLines, type Quote } from './lines';
+import { isEcho } from './noise';
 import { fatalLine, scoreLine, TELLING } from './rank';
 
 const CODE = /^ERROR CODE: (\w+)/;
 const MESSAGE = /^"message": "(.*?)"?,?$/;
 const EXTENSION_EXIT = /\bexit status=(\d+)/;
+const SCRIPT_EXIT = /"ExitCode\\*": ?\\*"([1-9]\d*)/;
+const TIMED_OUT = '124';
 const CSE_EXIT =
-  /(?:CSE|vmssCSE\b.{0,300}?)\W{1,3}(?:(?:failed |exited )?with )?exit (?:code|status)[=: ]+(\d+)\b(?! \(ERR_)/i;
+  /(?:CSE|vmssCSE\b.{0,300}?)\W{1,3}(?:(?:failed |exited )?with )?exit (?:code|status)[=: ]+(\d+)\b(?! \()/i;
 
 /** The Azure SDK prints a request, its response's status and then the body, which says why. */
 export function readAzureError(block: BareLine[]): Quote | null {
@@ -26,10 +29,17 @@ export function readAzureError(block: BareLine[]): Quote | null {
     .split(/\\+n/)
     .slice(1);
   const output = bareLines(printed.map((text) => ({ text, line: at.line })));
-  const name = message.includes('CSE') ? CSE_EXIT_CODES.get(Number(exit[1])) : undefined;
+  // The extension may exit with 1, and print the script's own code.
+  const exitCode = SCRIPT_EXIT.exec(message)?.[1] ?? exit[1]!;
+  const name = message.includes('CSE') ? CSE_EXIT_CODES.get(Number(exitCode)) : undefined;
   const fatal = output[fatalLine(output)];
-  const why = fatal && scoreLine(fatal) >= TELLING ? fatal.text : undefined;
-  const status = `${exit[0]}${name ? ` (${name})` : ''}${why ? ':' : ''}`;
+  const command = exitCode === TIMED_OUT ? output.findLast(isEcho) : undefined;
+  const why = command
+    ? `The last command was: ${command.text.replace(/^\++ /, '')}`
+    : fatal && scoreLine(fatal) >= TELLING
+      ? fatal.text
+      : undefined;
+  const status = `exit status=${exitCode}${name ? ` (${name})` : ''}${why ? ':' : ''}`;
   return { at, parts: [`${code}:`, status, why ?? ''], kind: 'other' };
 }
 

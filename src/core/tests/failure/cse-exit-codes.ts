@@ -47,8 +47,8 @@ const NAMES = `
 `;
 
 export const CSE_EXIT_CODES: ReadonlyMap<number, string> = new Map(
-  Array.from(NAMES.matchAll(/(\d+)=(\S+)/g), ([, code, names = '']) => [
+  Array.from(NAMES.matchAll(/(\d+)=(\S+)/g), ([, code, names = '']): [number, string] => [
     Number(code),
     `ERR_${names.replaceAll('|', ' or ERR_')}`,
   ]),
-);
+).set(124, 'the script ran out of time');

@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections';
 import {
   type BareLine,
   blockAt,
@@ -8,10 +9,12 @@ import {
 } from './lines';
 import { quoteMessage } from './message';
 import { isProgress, isScaffolding } from './noise';
-import { opensCleanUp, opensDiagnostics, scoreLine } from './rank';
+import { fatalLine, isRelay, opensCleanUp, opensDiagnostics, scoreLine, TELLING } from './rank';
 
 const COMPILE_ERROR = /^(?:vet: )?\S{1,400}\.(?:go|s|c):\d+(?::\d+)?: \S/;
 const TESTIFY_FIELD = /^(Error Trace|Error|Test|Messages):(?:\s+|$)/;
+const TESTIFY_ON_ONE_LINE = /\sError:\s+(.+?)(?:\s+Test:\s+\S+)?(?:\s+Messages:\s+(.+))?$/;
+const LIST_ITEM = /^[-*] /;
 const FAIL_MARK = /^🔴 FAIL:\s*/u;
 
 const readCrash: FailureReader = (lines, index) => {
@@ -85,6 +88,8 @@ const readBuildError: FailureReader = (lines, index) => {
 const readTestify: FailureReader = (lines, index) => {
   const trace = lines[index]!;
   if (!trace.text.startsWith('Error Trace:')) return null;
+  const [, said, remark] = TESTIFY_ON_ONE_LINE.exec(trace.text) ?? [];
+  if (said) return { at: trace, parts: remark ? [said, `(${remark})`] : [said] };
   const block = blockAt(
     lines,
     index,
@@ -113,7 +118,9 @@ const readTestify: FailureReader = (lines, index) => {
 const readMarkedFailure: FailureReader = (lines, index) => {
   if (!FAIL_MARK.test(lines[index]!.text)) return null;
   if (lines[index + 1]?.text.startsWith('Error Trace:')) return null;
-  return quoteMessage(withoutLabel(indentedBlockAt(lines, index), FAIL_MARK));
+  const { indent } = lines[index]!;
+  const block = blockAt(lines, index, (line) => line.opensEntry || line.indent < indent || FAIL_MARK.test(line.text));
+  return quoteMessage(withoutLabel(block, FAIL_MARK));
 };
 
 export const goReaders = [readCrash, readRace, readBuildError, readTestify, readMarkedFailure];
@@ -140,13 +147,37 @@ export function quoteGoEntry(lines: BareLine[]): Quote | null {
   }
   const sounds = (index: number): boolean => (entries[index]?.score ?? -1) >= Math.min(best, 2);
   let chosen = entries.findLastIndex((_, index) => sounds(index));
+  const calls = groupBy(lines, ({ site }) => site);
+  const callsFrom = (index: number): BareLine[] => calls.get(entries[index]!.block[0]!.site)!;
+  // A helper that relays another program's log goes on after the test has failed.
+  if (chosen >= 0 && !callsFrom(chosen)[0]!.site!.includes('_test.go')) {
+    const since = lines.indexOf(callsFrom(chosen)[0]!);
+    const own = entries.findLastIndex(
+      ({ block, score }, index) =>
+        score >= 2 && callsFrom(index).length === 1 && lines.indexOf(block[0]!) > since,
+    );
+    if (own >= 0) chosen = Math.min(chosen, own);
+  }
   while (
     best >= 2 &&
     (entries[chosen - 1]?.score ?? 0) >= Math.max(entries[chosen]!.score, 2) &&
     isSameKind(entries[chosen - 1]!, entries[chosen]!)
   )
     chosen--;
-  return chosen < 0 ? null : quoteMessage(entries[chosen]!.block);
+  const quote = chosen < 0 ? null : quoteMessage(entries[chosen]!.block);
+  if (quote && LIST_ITEM.test(quote.at.text)) {
+    const heading = entries
+      .slice(0, chosen)
+      .findLast(({ block, score }) => score >= TELLING && !LIST_ITEM.test(block[0]!.text));
+    const opening = heading && quoteMessage(heading.block);
+    if (opening) return { ...opening, parts: [...opening.parts, ...quote.parts] };
+  }
+  if (quote?.parts.length !== 1 || !isRelay(quote.at)) return quote;
+  // A command's exit status says little, and the entry before it has what the command printed.
+  const printed = entries[chosen - 1]?.block.slice(1) ?? [];
+  const why = printed[fatalLine(printed)];
+  const says = why && !isRelay(why) && scoreLine(why) >= TELLING;
+  return says ? { ...quote, parts: [...quote.parts, `(it printed: ${why.text})`] } : quote;
 }
 
 /** Checks that fail in a row compare values; errors in a row before a last one were retried. */

@@ -7,7 +7,7 @@ import { classifyFailure, readWait } from './kind';
 import { type BareLine, bareLines, type Quote, type TextLine } from './lines';
 import { quoteFatalLine, quoteLastCommand, quoteLastWords } from './log-end';
 import { quoteMessage } from './message';
-import { isEcho, isProgress, isScaffolding, isWrapper } from './noise';
+import { isEcho, isProgress, isScaffolding, isWrapper, withoutDumps } from './noise';
 import { namedObjects } from './objects';
 import { readPytest, readTraceback } from './python';
 import { scoreLine, silentWaitSec } from './rank';
@@ -37,7 +37,7 @@ export function explainFailure(
   lines: readonly TextLine[],
   form: 'log' | 'message' = 'log',
 ): Explanation | null {
-  const bare = bareLines(lines.slice(-MAX_LINES));
+  const bare = withoutDumps(bareLines(lines.slice(-MAX_LINES)));
   const stated = firstStated(bare) ?? (form === 'message' ? quoteWhole(bare) : null);
   const ranked =
     stated ??

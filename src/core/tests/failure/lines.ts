@@ -17,6 +17,8 @@ export interface BareLine extends TextLine {
   followsBlank: boolean;
   /** Opens a call of Go's `t.Log` or `t.Error`, which look alike. */
   opensEntry: boolean;
+  /** The file and line of that call. */
+  site?: string;
 }
 
 /** What a failure says, before it is cut to size. */
@@ -35,9 +37,15 @@ export interface Quote {
 export type FailureReader = (lines: BareLine[], index: number) => Quote | null;
 
 const MAX_LINE_LENGTH = 20_000;
-const GO_ENTRY = /^[\w.-]{1,100}\.go:\d+:(?: +|$)/;
+/** Go 1.14 put the test's name first. */
+const GO_ENTRY = /^(?:(?:Test|kuttl)\S{0,300}: )?[\w.-]{1,100}\.go:\d+:(?: +[\b]*|$)/;
 const KLOG = /^([IWEF])\d{4} \d\d:\d\d:\d\d\.\d+ +(?:\d+ )?\S{1,200}\] ?/;
 const KLOG_LEVELS: Record<string, string> = { I: 'info', W: 'warning', E: 'error', F: 'fatal' };
+/** The scripts of Kubernetes and its subprojects. */
+const KUBE_STATUS = /^(\+\+\+|!!!) \[\d{4} \d\d:\d\d:\d\d\] /;
+const KUBE_LEVELS: Record<string, string> = { '+++': 'info', '!!!': 'error' };
+/** `set -x` with a `PS4` that names the script's line or function. */
+const CUSTOM_TRACE = /^(\++)(?: ?(?:\([^()\s]{1,200}:\d+\)|[\w:-]{1,80}\(\)|\S{1,200}\.\w+:\d+):)+ /;
 const STAMPS = [
   /^\[\d+\.\d+s\] ?/,
   /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d+: /,
@@ -63,17 +71,23 @@ export function bareLines(lines: readonly TextLine[]): BareLine[] {
     const isCompiler = whole === trimmed && /^# \S+(?: \[\S+\])?$/.test(bare.at(-1)?.text ?? '');
     let text = isCompiler ? trimmed : trimmed.replace(GO_ENTRY, '');
     const opensEntry = text !== trimmed;
+    const site = opensEntry ? trimmed.slice(0, trimmed.length - text.length).trim() : undefined;
     for (const stamp of STAMPS) text = text.replace(stamp, '');
-    text = text.replace(MARGIN, '');
+    // All that is inside a frame belongs to its first line.
+    const isFramed = /^│(?! (?:Error|Warning): )/.test(text);
+    text = text.replace(MARGIN, '').replace(CUSTOM_TRACE, '$1 ');
+    const status = KUBE_STATUS.exec(text)?.[1];
     const mark = CI_MARK.exec(text);
     const level =
       KLOG_LEVELS[KLOG.exec(text)?.[1] ?? ''] ??
+      KUBE_LEVELS[status ?? ''] ??
       mark?.[1] ??
       mark?.[2] ??
       (ERROR_MARGIN.test(text) ? 'error' : source.level);
-    text = text.replace(KLOG, '').replace(CI_MARK, '').replace(ERROR_MARGIN, '').trimStart();
-    const indent = whole.length - trimmed.length;
-    bare.push({ ...source, text, level, indent, followsBlank, opensEntry });
+    for (const header of [KLOG, KUBE_STATUS, CI_MARK, ERROR_MARGIN]) text = text.replace(header, '');
+    text = text.trimStart();
+    const indent = whole.length - trimmed.length + Number(isFramed);
+    bare.push({ ...source, text, level, indent, followsBlank, opensEntry, site });
   }
   return bare;
 }

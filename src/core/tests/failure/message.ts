@@ -35,7 +35,12 @@ export function quoteMessage(block: BareLine[]): Quote | null {
   const adds =
     deepest &&
     !opening.some(({ text }) => text.includes(deepest.text) && text.length < ENOUGH_LENGTH);
-  const quoted = adds ? [...opening, deepest] : opening;
+  // What a command printed on its way would crowd out its error.
+  const isOutput = adds && /\bexit (?:status|code)\b/.test(opening.map(({ text }) => text).join());
+  const kept = opening.filter(
+    (line, index) => !isOutput || index === 0 || opening[index - 1]!.text.endsWith(':') || scoreLine(line) > 0,
+  );
+  const quoted = adds ? [...kept, deepest] : opening;
   return {
     at: opening[0]!,
     parts: quoted.map(({ text }) => withoutInlineDump(text)),
@@ -63,7 +68,7 @@ function openingLines(said: BareLine[]): BareLine[] {
   for (const line of said.slice(1, MAX_PARTS)) {
     if (DUMPED_VALUE.test(line.text)) break;
     const isNeeded = UNFINISHED.test(opening.at(-1)!.text);
-    const isMatcher = /^(?:Expected\b|(?:expected|actual|Received|but) *:)/.test(line.text);
+    const isMatcher = /^(?:Expected\b|(?:expected|actual|Received|Got|but) *:)/.test(line.text);
     // A heading such as `3 checks failed` leaves its point to the next paragraph.
     const isHeading = opening.length === 1 && length < 100 && /^\W*\d+ /.test(opening[0]!.text);
     const isAside =

@@ -5,12 +5,13 @@ function anyOf(patterns: RegExp[], flags = ''): RegExp {
 }
 
 const STACK = anyOf([
-  /^(?:\[\w+\] )?(?:[A-Z]:)?[\w./\\@+~!-]+\.\w{1,6}:\d+(?::\d+)?:?(?: \+0x\w+.*| in \S+)?$/,
+  /^(?:\[\w+\] )?(?:[A-Z]:)?[\w./\\@+~!-]+\.\w{1,6}:\d+(?::\d+)?:?(?: \+0x\w+.*| in \S+| \w+Error)?$/,
   /^goroutine \d+ .{0,100}\]:?$|^created by \S|^\[signal |^panic\(|^runtime stack:|^Full Stack Trace$/,
   /^[\w/@%-]+\.[\w./@*()[\]{}%-]+\((?:0x|[{_]|\.\.\.|\)$)/,
   /^[\w.-]+\/[\w./@%-]+\.[\w.*()[\]-]+$|^(?:runtime|reflect|testing)\.[\w.*()]+$/,
-  /^at (?:async |new )?\S{1,300}(?: [^(]{0,200})?\(.*\)(?: ~?\[.*\])?$|^at \S+:\d+(?::\d+)?$|^at \S+\(.* in .*:line \d+$/,
+  /^at (?:async |new )?\S{1,300}(?: [^(]{0,200})?\(.*\)(?: ~?\[.*\]| \{)?$|^at (?:async )?\S+:\d+(?::\d+)?(?: \{)?$|^at \S+\(.* in .*:line \d+$/,
   /^\.\.\. \d+ (?:more|common frames)|^File "[^"]+", line \d+|^Traceback \(most recent call last\):$/,
+  /^Call (?:tree|stack):$|^\d+: \S+:\d+ \S+\(\.\.\.\)$|^(?:!!! )?Error in \S+:\d+$/,
 ]);
 
 const FRAMING = anyOf(
@@ -20,7 +21,7 @@ const FRAMING = anyOf(
     /^[^\p{L}\p{N}]*$/u,
     /^=== (?:RUN|PAUSE|CONT|NAME|FAIL:|SKIP:|Failed)|^--- (?:PASS|FAIL|SKIP): |^(?:PASS|FAIL|Failed|failed|FAILED)$|^(?:ok|FAIL|\?)\s+\S+\s+[\d([]/,
     /^(?:> Enter|< Exit) \[|^In \[\w[^\]]{0,40}\] at: |^\[[A-Z]+\] in \[|^(?:<< )?Timeline(?: >>)?$|^\[(?:It|(?:Just)?(?:Before|After)\w+|DeferCleanup[^\]]{0,12})\] /,
-    /^##\[(?:group|endgroup|section|command|debug)\]|^::(?:group|endgroup)::|^No test result found$/,
+    /^##\[(?:group|endgroup|section|command|debug)\]|^::(?:group|endgroup)::|^No test result found$|^coverage: |^-test\.shuffle \d/,
   ],
   'u',
 );
@@ -42,7 +43,7 @@ const WRAPPER = anyOf([
   /^(?:(?:error|ERROR|Error):? )?(?:exit status|exit code:?|[Pp]rocess (?:completed|exited) with (?:exit )?code|Bash exited with code|script returned exit code|command terminated with exit code) '?\d+'?\.?$/,
   /"component":"entrypoint"|wrapped process failed|Error executing test process|^error: failed to execute wrapped command/,
   /^(?:Ginkgo ran \d+ suite|Test Suite Failed|There were failures detected|Summarizing \d+ Fail|Ran \d+ of \d+ Specs|DONE \d+ (?:tests|runs)|You're using deprecated)/,
-  /^(?:(?:code|errno) [A-Z\d_]+$|A complete log of|This is probably not a|Failed at the \S+ \S+ script|Exit status \d|-> \[Help \d|error Command failed with exit code|Finished: FAILURE|Build step .* marked build as failure|ERROR: Job failed: (?:exit code|command terminated)|Some steps failed|Reporting job state|(?:\[(?:ERROR|INFO)\] )?BUILD FAIL(?:URE|ED))/,
+  /^(?:(?:code|errno) [A-Z\d_]+$|A complete log of|This is probably not a|Failed at the \S+ \S+ script|Exit status \d|-> \[Help \d|(?:error|\W*ELIFECYCLE\W*) Command failed with exit code|info Visit https:|Finished: FAILURE|Build step .* marked build as failure|ERROR: Job failed: (?:exit code|command terminated)|Some steps failed|Reporting job state|(?:\[(?:ERROR|INFO)\] )?BUILD FAIL(?:URE|ED))/,
   /^(?:subprocess\.)?CalledProcessError: Command |^The process '\S+' failed with exit code|^✗ .* failed \([\d.]+s\)$/,
 ]);
 
@@ -53,6 +54,21 @@ export const isListing = ({ text }: BareLine): boolean => LISTING.test(text);
 
 /** A command that `set -x` echoed. */
 export const isEcho = ({ text, indent }: BareLine): boolean => indent === 0 && /^\++ \S/.test(text);
+
+/** Commands that print what other programs logged, or the state of objects. */
+const DUMP_COMMAND =
+  /^\++ (?:sudo )?(?:\S*\/)?(?:(?:kubectl|oc|docker|podman|crictl)\b.{0,300}? (?:logs|describe|get events|get .*-o ?(?:yaml|json))(?: |$)|journalctl\b|dmesg\b)/;
+const CLIENT_ERROR = /^(?:error: |Error from server|Error response from daemon|The connection to the server|Unable to connect to the server)/;
+
+/** A traced script's lines, less the logs that it printed as evidence, with their errors and panics. */
+export function withoutDumps(lines: BareLine[]): BareLine[] {
+  let isDumping = false;
+  return lines.filter((line, index) => {
+    if (isEcho(line)) isDumping = DUMP_COMMAND.test(line.text);
+    if (!isDumping || isEcho(line) || isWrapper(line)) return true;
+    return isEcho(lines[index - 1]!) && CLIENT_ERROR.test(line.text);
+  });
+}
 
 /** A stack frame, a rule across the page, or a runner's own bookkeeping. */
 export function isScaffolding(line: BareLine): boolean {

@@ -8,12 +8,12 @@ const SCORED_LENGTH = 1500;
 const SIGNS: [RegExp, number][] = [
   // The writer calls it an error.
   [
-    /^(?:\W{0,4}(?:error|fatal|fail(?:ed|ure)?|critical)(?:\]|:|!| -| from server| execution phase)|[❌✗✖✘]|E: |X Exiting due to)|\blevel=(?:error|fatal)\b|^\S{1,300}(?::| -) (?:fatal )?error\b|^error(?:\[\w+\]| [A-Z]+\d+)/iu,
+    /^(?:\W{0,4}(?:error|fatal|fail(?:ed|ure)?|critical)(?:\]|:|!| -| \d+ \(| from server| execution phase)|[❌✗✖✘×]|E: |X (?:Exiting due to|Error ))|\blevel=(?:error|fatal)\b|^\S{1,300}(?::| -) (?:fatal )?error\b|^error(?:\[\w+\]| [A-Z]+\d+)/iu,
     3,
   ],
   [/^(?:Caused by: )?(?:[\w$]+\.)*\w*(?:Error|Exception|Failure|Expired)(?: \[\w+\]| )?: \S/, 3],
   [
-    /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|\bFAILED! =>/,
+    /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|\bFAILED! =>|^CONFLICT \(|^go: (?!downloading|finding|found|extracting|added|removed|upgraded|downgraded|warning)|^thread '.*' (?:\(\d+\) )?panicked at /,
     3,
   ],
   [/[\]a-z] (?:Error|ERROR|FATAL): \S/, 1],
@@ -24,11 +24,16 @@ const SIGNS: [RegExp, number][] = [
   ],
   // It says what.
   [
-    /\b(?:timed? ?out(?![=:]? ?\d| of \d)|deadline exceeded|not found|no such|refused|denied|forbidden|unauthori[sz]ed|invalid|already exists|exceed(?:ed|s|ing)|no space left|out of memory|killed|segmentation fault|unbound variable|undefined|unknown|unreachable|unavailable|unhealthy|not ready|missing|mismatch|unexpected(?:ly)?|violat\w+|insufficient|too many|no match\w*|reset by peer|x509|EOF)\b/i,
+    /\b(?:timed? ?out(?![=:]? ?\d| of \d)|deadline exceeded|not found|no such|refused|denied|forbidden|unauthori[sz]ed|invalid|already exists|exceed(?:ed|s|ing)|no space left|out of memory|killed|segmentation fault|unbound variable|undefined|unknown|unreachable|unavailable|unhealthy|not ready|missing|mismatch|unexpected(?:ly)?|violat\w+|insufficient|too many|no match\w*|reset by peer|x509|EOF|bad gateway|internal server error)\b/i,
     2,
   ],
   [
     /\b(?:expected|wanted|want|expecting)\b.{0,300}\b(?:got|actual|but|found|have|received)\b|\b(?:got|have|actual)\b.{0,300}\b(?:want(?:ed)?|expected)\b|, want \S|^expected\b|\bshould (?:not )?(?:be|have)\b/i,
+    3,
+  ],
+  // A check of generated or formatted files says how to mend them.
+  [
+    /\b(?:please (?:re-?)?run(?!.* (?:again|with|for more)\b)|(?:re-?)?run [`'"]?\S.{0,80} (?:to (?:fix|update|regenerate)|and commit))\b|\b(?:(?:is|are) (?:out[ -]of[ -]date|not up[ -]to[ -]date|dirty)|needs? to be (?:re)?(?:formatted|generated|updated))\b/i,
     3,
   ],
   // It says that nothing did, or not yet.
@@ -48,14 +53,14 @@ const SIGNS: [RegExp, number][] = [
   ],
   // A field of a dumped object, or advice.
   [
-    /^"?[\w./-]+"?: (?:\S+|"[^"]*"),?$(?<!^(?:error|fatal|fail).*)|^(?:Please|Try|See|For more|To (?:see|troubleshoot|debug)|Usage:|If you|Run ')/i,
+    /^"?[\w./-]+"?: (?:\S+|"[^"]*"),?$(?<!^(?:error|fatal|fail).*)|^(?:Please(?! (?:re-?)?run)|Try|See|For more|To (?:see|troubleshoot|debug)|Usage:|If you|Run ')/i,
     -2,
   ],
 ];
 const LEVELS: Record<string, number> = { fatal: 4, error: 2, warning: -2, info: -2, debug: -4 };
 /** It passes on that a command or some tests failed, and leaves the why to an earlier line. */
 const RELAY =
-  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)\W*$|\bFailed: +\d+, Passed|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|job|step) (?:has )?failed(?: in [\w. ]{1,12})?\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited|\b(?:check|see) (?:the )?(?:logs?|output|errors?) above|\btoo many (?:retries|attempts)\b|^Failed to compile|^Execution failed for task|^> Task \S+ FAILED|^Make command failed/i;
+  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)\W*$|^\W*\d+\/\d+ tests failed|\bFailed: +\d+, Passed|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|test run|job|step) (?:has )?failed(?: in [\w. ]{1,12})?\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited|\b(?:check|see) (?:the )?(?:logs?|output|errors?) above|\btoo many (?:retries|attempts)\b|^Failed to compile|^Execution failed for task|^> Task \S+ FAILED|^Make command failed/i;
 const COMPILE_ERROR =
   /^(?:e: )?\S{1,400}\.\w{1,6}(?::\d+:\d+|\(\d+(?:,\d+)?\)):? (?:- )?(?!warning|note)\S/;
 /** A relay is the reason only if nothing near it says more. */
@@ -112,7 +117,8 @@ export function fatalLine(lines: BareLine[]): number {
   for (let index = lines.length - 1; index >= 0; index--) {
     const [line, score] = [lines[index]!, scores[index]!];
     const own = score > 0 && isRelay(line) ? RELAY_SCORE : score;
-    const weight = index >= stop ? own / 4 : own / (1 + Math.log10(1 + work / 8));
+    const distance = index >= stop ? 4 : 1 + Math.log10(1 + work / 8);
+    const weight = own / distance / (own > 0 && wasSurvived(lines, index) ? 2 : 1);
     // Far from the end, only an outright error beats the last thing said.
     const counts = weight >= LEAST_WEIGHT || (own >= TELLING && index < stop);
     if (counts && weight >= bestWeight && !(isTraced && index >= stop))
@@ -126,6 +132,13 @@ export function fatalLine(lines: BareLine[]): number {
       work += isEcho(line) ? 4 : 1;
   }
   return best >= 0 && COMPILE_ERROR.test(lines[best]!.text) ? firstCompileError(lines, best) : best;
+}
+
+/** A program that goes on logging as before did not stop for this error. */
+function wasSurvived(lines: BareLine[], index: number): boolean {
+  const after = lines.slice(index + 1, index + 9);
+  const routine = after.filter(({ level }) => level === 'info' || level === 'debug');
+  return lines[index]!.level === 'error' && routine.length >= 6 && !after.some(opensCleanUp);
 }
 
 /** The round time for which nothing was printed before a line that tells of a timeout. */
@@ -147,7 +160,7 @@ function firstCompileError(lines: BareLine[], index: number): number {
   return first;
 }
 
-function isRelay({ text }: BareLine): boolean {
+export function isRelay({ text }: BareLine): boolean {
   return RELAY.test(text.slice(-SCORED_LENGTH));
 }
 

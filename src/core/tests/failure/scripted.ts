@@ -1,6 +1,7 @@
 import { type BareLine, blockAt, type FailureReader, indentedBlockAt, withoutLabel } from './lines';
 import { quoteMessage } from './message';
-import { mostTelling } from './rank';
+import { isEcho } from './noise';
+import { fatalLine, mostTelling } from './rank';
 
 const CHAINSAW_ROW = /^(?:\S+: )?\| \d\d:\d\d:\d\d \|/;
 
@@ -13,11 +14,53 @@ const readKuttl: FailureReader = (lines, index) => {
     ({ text, indent }) => indent <= step.indent && !/^(?:---|\+\+\+|@@|[+-] )/.test(text),
   );
   const field = errors.findIndex(({ text }) => /^resource \S+: /.test(text));
-  const quote =
-    field >= 0 || start >= 0
-      ? quoteMessage(indentedBlockAt(errors, field >= 0 ? field : start))
-      : null;
-  return quote && { ...quote, parts: [`${step.text}:`, ...quote.parts] };
+  const first = field >= 0 ? field : start;
+  // Early releases name the step after its errors.
+  const said = first >= 0 ? indentedBlockAt(errors, first) : lines.slice(index - 1, index);
+  const quote = said[0]?.text.startsWith('| ') ? null : quoteMessage(said);
+  if (!quote) return null;
+  const printed = /\bexit status \d+$/.test(quote.at.text) ? commandError(lines, index) : undefined;
+  return printed
+    ? { at: printed, parts: [`${step.text}:`, printed.text, `(${quote.at.text})`] }
+    : { ...quote, parts: [`${step.text}:`, ...quote.parts] };
+};
+
+/** What kuttl's last command printed: its error, or else its last words. */
+function commandError(lines: BareLine[], index: number): BareLine | undefined {
+  const start = lines.findLastIndex(({ text }, at) => at < index && text.includes('| running command: '));
+  const printed = lines
+    .slice(start + 1, start < 0 ? 0 : index)
+    .filter(({ text }) => text.startsWith('| '))
+    .flatMap((line) => withoutLabel([line], /^\| \S* \| ?/))
+    .filter(({ text }) => !/^(?:command failure, skipping|test step failed)/.test(text));
+  return printed[fatalLine(printed)] ?? printed.findLast((line) => !isEcho(line));
+}
+
+/** Ansible ends with a recap. The failure that stopped the play is its last that was not ignored. */
+const readAnsible: FailureReader = (lines, index) => {
+  if (!/^\S+ +: ok=\d+ .*\b(?:unreachable|failed)=[1-9]/.test(lines[index]!.text)) return null;
+  const blockOf = (at: number): BareLine[] => indentedBlockAt(lines, at);
+  const failed = lines.findLastIndex(
+    ({ text }, at) =>
+      at < index &&
+      /^(?:fatal|failed): \[.* => /.test(text) &&
+      lines[at + blockOf(at).length]?.text !== '...ignoring',
+  );
+  if (failed < 0) return null;
+  const result = blockOf(failed)
+    .map(({ text }) => text)
+    .join('\n');
+  const value = (key: string): string | undefined =>
+    new RegExp(String.raw`"${key}": "((?:[^"\\]|\\.)+)"|^${key}: (?:[|>]-?\n)?(?!'')(.+)`, 'm')
+      .exec(result)
+      ?.slice(1)
+      .join('')
+      .replace(/\\+n/g, ' ')
+      .replace(/\\+"/g, '"');
+  const said = [value('msg'), value('stderr')].filter((text) => text !== undefined);
+  const task = lines.slice(0, failed).findLast(({ text }) => text.startsWith('TASK ['))?.text;
+  const name = task ? [`${task.replace(/ \*+$/, '')}:`] : [];
+  return { at: lines[failed]!, parts: [...name, ...(said.length > 0 ? said : [result])] };
 };
 
 /** Chainsaw prints the resource between rules, then a starred line for each field that differs. */
@@ -28,6 +71,8 @@ const readChainsaw: FailureReader = (lines, index) => {
     /^-{10,}$/.test(lines[index + 2]?.text ?? '') &&
     /^\* /.test(lines[index + 3]?.text ?? '');
   if (text !== '=== ERROR' && !opensResource) return null;
+  const row = chainsawRow(lines, text === '=== ERROR' ? index - 1 : index - 2);
+  if (row.length > 0 && !row.includes('ERROR')) return null;
   const block = blockAt(
     lines,
     index,
@@ -50,15 +95,27 @@ const readChainsaw: FailureReader = (lines, index) => {
       ],
       kind: 'assertion',
     };
-  const row = lines[index - 1]?.text.split('|').map((cell) => cell.trim()) ?? [];
   const subject = row.length > 5 && row.at(-1)!.includes('@') ? [`${row.at(-1)}:`] : [];
   const printed = /^(?:exit status \d+|signal: killed)$/.test(first.text)
     ? scriptError(lines, index)
     : undefined;
   if (printed) return { at: printed, parts: [printed.text, `(${first.text})`] };
-  const quote = quoteMessage(said);
+  // An operation that is refused is tried until its time is up, which then hides the refusal.
+  const lastTry = /context deadline/.test(first.text)
+    ? lines.findLastIndex(
+        (line, at) =>
+          at < index && line.text === '=== ERROR' && chainsawRow(lines, at - 1).at(-1) === row.at(-1),
+      )
+    : -1;
+  const quote = quoteMessage(lastTry < 0 ? said : lines.slice(lastTry + 1, lastTry + 2));
   return quote && { ...quote, parts: [...subject, ...quote.parts] };
 };
+
+/** Time, test, step, operation, status and resource. An error under another status was retried. */
+function chainsawRow(lines: BareLine[], index: number): string[] {
+  const text = lines[index]?.text ?? '';
+  return CHAINSAW_ROW.test(text) ? text.split('|').map((cell) => cell.trim()) : [];
+}
 
 /** What a script printed just before it failed. */
 function scriptError(lines: BareLine[], index: number): BareLine | undefined {
@@ -91,4 +148,4 @@ const readBats: FailureReader = (lines, index) => {
   return { at: at!, parts: words.length > 0 ? [`${at!.text}:`, ...words] : [at!.text] };
 };
 
-export const scriptedReaders = [readKuttl, readChainsaw, readBats];
+export const scriptedReaders = [readKuttl, readChainsaw, readBats, readAnsible];

@@ -70,7 +70,7 @@ const INFRASTRUCTURE: Sign[] = [
   },
   {
     patterns: [
-      /Job pod was (?:evicted|OOM)|Pod (?:pending|scheduling) timeout|Pod got deleted unexpectedly|pod pending for more than|could not run steps: .*(?:evicted|was deleted|low on resource)|runner has received a shutdown signal|lost communication with the server|stopped hearing from agent/i,
+      /Job pod was (?:evicted|OOM)|Pod (?:pending|scheduling) timeout|Pod got deleted unexpectedly|pod pending for more than|Container test is not ready with reason|could not run steps: .*(?:evicted|was deleted|low on resource)|runner has received a shutdown signal|lost communication with the server|stopped hearing from agent/i,
     ],
     stepsOnly: true,
     retry: true,

@@ -16,6 +16,7 @@ export { describeJob } from './metadata';
 
 export const jobPhrases: readonly string[] = [...hostedPhrases, ...prowPhrases];
 
+const FAILED_TARGET = /could not run steps: step (\S+) failed: /;
 const OPERATOR_STEP = /^Run multi-stage test \S+ - (\S+) container \S+$|^Run test (\S+)$/;
 
 /** Adds the failed steps to the tests, says whose problem each failure is, and how the run ended. */
@@ -59,12 +60,12 @@ async function withSteps(
     let test: RunTest = isKubetestStep(each) ? { ...each, kind: 'step' } : { ...each };
     if (test.kind === 'step' && test.status === 'failed') {
       const pod = OPERATOR_STEP.exec(test.name)?.slice(1).join('') ?? '';
+      const hasOnlyVerdict = unlisted.get(pod)?.lines.length === 1;
       const log = unlisted.get(pod) ?? (await kubetestStep(store, test.name, test.failure ?? ''));
       unlisted.delete(pod);
       const { name, classname, suite, file, line } = test;
       const inReport = stepInReport(test);
-      const hasOnlyVerdict = log?.lines.length === 1;
-      const step = hasOnlyVerdict ? { ...log, lines: inReport.lines } : (log ?? inReport);
+      const step = log && hasOnlyVerdict ? { ...log, lines: inReport.lines } : (log ?? inReport);
       test = {
         ...toRunTest(step, test.id),
         name,
@@ -100,12 +101,14 @@ function failedJob(store: Store, job: Job, logs: JobLog[]): FailedStep | null {
   const lines = [...(log?.lines ?? [])];
   if (record && (lines.length === 0 || record.isCause)) lines.push(record.line);
   if (lines.length === 0) return null;
-  const step = stepFromLines(job.name ?? nameOfLog(log?.file ?? ''), lines);
+  const step = stepFromLines(job.name ?? nameInLog(log), lines);
   return { ...step, start: job.started ?? step.start, end: job.finished ?? step.end };
 }
 
-function nameOfLog(file: string): string {
-  return file.includes('openshift_install') ? 'openshift-install' : 'Job';
+function nameInLog(log: JobLog | null | undefined): string {
+  if (log?.file.includes('openshift_install')) return 'openshift-install';
+  const steps = log?.lines.flatMap(({ text }) => FAILED_TARGET.exec(text)?.[1] ?? []);
+  return steps?.[0] ?? 'Job';
 }
 
 /** What failed the job, what follows from that, what did not fail it, and then the rest as it came. */

@@ -15,6 +15,7 @@ export interface InstallFailure {
 
 const INSTALLER_GAVE_UP =
   /^(?:Bootstrap failed to complete|failed to initialize the cluster|failed to fetch [A-Z]|Error checking cluster operator Progressing status|failed to load asset|failed to create install config)/;
+const TERMINAL_LEVEL = /^(?:DEBUG|INFO|WARNING|ERROR|FATAL) +/;
 const INSTALLER_FINISHED =
   /^(?:Install complete!|Bootstrap status: complete|It is now safe to remove)/;
 const INSTALLER_BANNER = /^OpenShift Installer \S+$/;
@@ -31,20 +32,26 @@ const OPERATOR_ORDER = [
 const ASSET_CHAIN =
   /^(?:failed to (?:fetch (?:dependency of )?|generate asset |load asset )(?:"[^"]{1,80}"|[A-Z][\w -]{1,60}): )+/;
 
-const KUBEADM_GAVE_UP = /\berror execution phase ([\w/-]+): /;
+const KUBEADM_GAVE_UP = /\berror execution phase ([\w/-]+)(?:: |$)/;
+const KUBEADM_FRAME = /^\s+\S+:\d+$|^[\w./-]+\.[\w.*()]+$/;
 const KUBEADM_FINISHED = /has initialized successfully!|This node has joined the cluster/;
 /** kubeadm's advice and stack follow its error, and then the job's clean-up. */
 const KUBEADM_REACH = 400;
 
 export function findInstallFailure(lines: LogLine[]): InstallFailure | null {
-  return openshiftFailure(lines) ?? kubeadmFailure(lines);
+  const bare = lines.map((line) => ({ ...line, text: line.text.replace(TERMINAL_LEVEL, '') }));
+  return openshiftFailure(bare) ?? kubeadmFailure(lines);
 }
 
 /** The installer adds to one log each time that it is run, so only what came last counts. */
 function openshiftFailure(all: LogLine[]): InstallFailure | null {
   const since = all.findLastIndex(({ text }) => INSTALLER_FINISHED.test(text));
   const lines = all.slice(since + 1);
-  const end = lines.findLastIndex(({ text }) => INSTALLER_GAVE_UP.test(text));
+  const gaveUp = ({ text }: LogLine): boolean => INSTALLER_GAVE_UP.test(text);
+  const last = lines.findLast(gaveUp)?.text;
+  // Its last words may repeat the verdict without the reason.
+  const told = lines.findLastIndex(({ text }) => last !== undefined && text.startsWith(`${last}: `));
+  const end = told >= 0 ? told : lines.findLastIndex(gaveUp);
   const verdict = lines[end];
   if (!verdict) return null;
   const start = lines.findLastIndex(({ text }, at) => at < end && INSTALLER_BANNER.test(text));
@@ -73,7 +80,11 @@ function openshiftFailure(all: LogLine[]): InstallFailure | null {
   const objects = broken.map(({ name }) => ({ kind: 'ClusterOperator', namespace: null, name }));
   const detail = [verdict.text, ...broken.map(({ line }) => line.text)];
   const [first, ...others] = broken;
-  if (!first) return { at: verdict, text: verdict.text, detail, objects };
+  if (!first) {
+    const listed = verdict.text.endsWith(':') ? lines.slice(end + 1, end + 2) : [];
+    const text = [verdict, ...listed].map((line) => line.text).join(' ');
+    return { at: verdict, text, detail, objects };
+  }
   const also = others.length > 0 ? ` (also ${joinWords(others.map(({ name }) => name))})` : '';
   return { at: first.line, text: `${phase}: ${first.line.text}${also}`, detail, objects };
 }
@@ -99,10 +110,13 @@ function kubeadmFailure(all: LogLine[]): InstallFailure | null {
   const end = lines.findLastIndex(({ text }) => KUBEADM_GAVE_UP.test(text));
   const verdict = lines[end];
   if (!verdict || lines.slice(end).some(({ text }) => KUBEADM_FINISHED.test(text))) return null;
-  const said = verdict.text.slice(verdict.text.search(KUBEADM_GAVE_UP));
+  // With `--v=5`, as kind runs it, the error and its stack come before the phase.
+  const stack = lines.findLastIndex(({ text }, at) => at < end && !KUBEADM_FRAME.test(text));
+  const cause = verdict.text.includes(': ') || stack === end - 1 ? '' : `: ${lines[stack]?.text}`;
+  const said = verdict.text.slice(verdict.text.search(KUBEADM_GAVE_UP)) + cause;
   const phase = KUBEADM_GAVE_UP.exec(said)![1]!;
   // Failed checks are listed below the verdict, or above it in newer releases.
-  const near = lines.slice(Math.max(0, end - 60), end + 20);
+  const near = lines.slice(Math.max(0, stack - 60), end + 20);
   const checks =
     phase === 'preflight'
       ? near.filter(({ text }) => /^\s*\[ERROR [^\]]+\]: /.test(text))

@@ -22,7 +22,7 @@ const FAILED = [
   /^Finished: (?:FAILURE|ABORTED|UNSTABLE)$|^Build step '.*' marked build as failure/,
   /^ERROR: Job failed\b|^Exited with code |^Done\. Your build exited with [1-9]|^FAIL: \S+$/,
   /^g?make(?:\[\d+\])?: \*\*\* (?!.*\(ignored\)$)|^\++ (?:exit |EXIT_VALUE=)[1-9]|^exit status [1-9]\d*$/,
-  /^FAIL(?:$|\t|! -- )|^Test Suite Failed$|^(?:\[INFO\] )?BUILD FAIL(?:URE|ED)\b|^npm (?:ERR!|error) /,
+  /^DONE \d+ tests?,.* \d+ (?:failure|error)s?\b|^FAIL(?:$|\t|! -- )|^Test Suite Failed$|^(?:\[INFO\] )?BUILD FAIL(?:URE|ED)\b|^npm (?:ERR!|error) /,
   /^ERROR: failed to (?:create cluster|solve|build)\b|^\S{0,3} ?Exiting due to [A-Z_]+:/,
   /^\S+ +: ok=\d+ +changed=\d+ +unreachable=(?:[1-9]|0 +failed=[1-9])/,
 ];
@@ -74,7 +74,7 @@ function readEnding(lines: LogLine[], isSurelyTheJob: boolean): JobLog['ending']
   const lastMatch = (patterns: RegExp[]): number =>
     closing.findLastIndex(({ text }) => patterns.some((pattern) => pattern.test(text)));
   const [failed, passed] = [lastMatch(FAILED), lastMatch([...PASSED, RUNNER_DONE])];
-  if (failed > passed) return 'failed';
+  if (failed >= 0 && failed >= passed) return 'failed';
   const after = passed < 0 ? lines : closing.slice(passed + 1);
   if (findInstallFailure(after)) return 'failed';
   const last = after.at(-1);

@@ -1,3 +1,4 @@
+import { stripColour } from '../../formats/documents';
 import { groupBy } from '../../model/collections';
 import { Flag, type FullRecord, type Instant, type Position } from '../../model/records';
 import type { Store } from '../../store/store';
@@ -18,7 +19,7 @@ export function splitRecord({ message, file, line, time, flags, level }: FullRec
   return message.split('\n').map((text, index) => ({
     file,
     line: line + index,
-    text: text.slice(0, MAX_LINE_LENGTH).trimEnd(),
+    text: stripColour(text.slice(0, MAX_LINE_LENGTH)).trimEnd(),
     time: flags & Flag.borrowedTime ? null : time,
     level: index === 0 ? level : undefined,
   }));

@@ -6,14 +6,14 @@ import { findMarkers, readEnd, readStretch } from './log-lines';
 import { stepFromLines, type FailedStep } from './step';
 
 const STEP_LOG = 'build-log.txt';
-const VERDICT = /^Step (?!phase )(\S+) failed after ([\w.]+)\.$/;
+const VERDICT = /^(?:Step|Pod) (?!phase )(\S+) failed after (\w[\w.]*\w)\.?$/;
 const KUBETEST_END = "' finished in ";
-export const prowPhrases = [' failed after ', 'Running step ', 'Logs for container ', KUBETEST_END];
+export const prowPhrases = [' failed after ', 'Running step ', 'Logs for container ', 'Executing pod ', KUBETEST_END];
 
 /** The failed steps of ci-operator, by the name of their pod. */
 export async function operatorSteps(store: Store): Promise<FailedStep[]> {
   const steps = new Map<string, FailedStep>();
-  for (const [file, markers] of await findMarkers(store, prowPhrases.slice(0, 3))) {
+  for (const [file, markers] of await findMarkers(store, prowPhrases.slice(0, -1))) {
     for (const { message, line, time } of markers) {
       const [, name, duration = ''] = VERDICT.exec(message) ?? [];
       if (!name) continue;
@@ -22,6 +22,7 @@ export async function operatorSteps(store: Store): Promise<FailedStep[]> {
         (marker) =>
           marker.line < line &&
           (marker.message.startsWith(`Running step ${name}.`) ||
+            marker.message === `Executing pod "${name}"` ||
             marker.message.includes(`container test in pod ${name}:`)),
       );
       const lines = await readStretch(store, file, (opening?.line ?? 0) + 1, line);

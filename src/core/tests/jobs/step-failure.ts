@@ -1,6 +1,5 @@
-import { maskSecrets } from '../../model/secrets';
-import { shorten } from '../../model/text';
 import { explainFailure } from '../failure';
+import { headline } from '../failure/headline';
 import type { RunTest } from '../run-test';
 import { isRefusal } from './classify';
 import { findInstallFailure } from './installers';
@@ -8,7 +7,6 @@ import type { LogLine } from './log-lines';
 
 export type StepFailure = Pick<RunTest, 'reason' | 'parsed'>;
 
-const REASON_LENGTH = 400;
 const CLOSING_LINES = 60;
 
 /** The CI system ended the step itself, so the step's last words are not why. */
@@ -23,7 +21,7 @@ const POINTS_AT_LOG =
   /ContainerFailed|DockerBuildFailed|\bpod "?\S+ failed\b(?!.*(?:pending|evicted|deleted))/i;
 /** What runners and build tools add after any failure. */
 const WRAPPER =
-  /^(?:Process completed with exit code|Error executing test process|error: failed to execute wrapped command|Step \S+ (?:\S+ )?failed after |Reporting job state |(?:Bash|PowerShell|Script) (?:exited|failed) with |Link to (?:step|job) on registry|ERROR: Job failed: (?:exit|command terminated)|Finished: FAILURE|Build step '.*' marked build as|Some steps failed:|(?:\w+: |Found )?\d+ errors? (?:encountered|generated|occurred)\.?$)/;
+  /^(?:Process completed with exit code|Error executing test process|error: failed to execute wrapped command|(?:Step|Pod) \S+ (?:\S+ )?failed after |Container \S+ in pod \S+ failed, exit code|Reporting job state |(?:Bash|PowerShell|Script) (?:exited|failed) with |Link to (?:step|job) on registry|ERROR: Job failed: (?:exit|command terminated)|Finished: FAILURE|Build step '.*' marked build as|Some steps failed:|(?:\w+: |Found )?\d+ errors? (?:encountered|generated|occurred)\.?$)/;
 
 /** A warning, a retry, or a row of `kubectl get events` that the job printed as it ended. */
 const GOES_ON = /\b(?:warn(?:ing)?|retry(?:ing)?)\b/i;
@@ -67,7 +65,12 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
         ({ line, text }) =>
           line > explanation.reason.line && isRefusal(text) && !GOES_ON.test(text),
       );
-    if (refusal) return told(refusal, refusal.text.replace(/^\W+/, ''), { kind: 'infrastructure' });
+    if (refusal) {
+      const text = refusal.text.replace(/^[^\w"]+/, '');
+      const isField = text.startsWith('"');
+      const whole = headline(isField ? [explanation.reason.text, text] : [text]);
+      return told(refusal, whole, { kind: 'infrastructure' });
+    }
   }
   return { reason: explanation?.reason ?? null, parsed: explanation?.parsed ?? null };
 }
@@ -78,7 +81,7 @@ function told(
   parsed: Partial<RunTest['parsed']> & Pick<NonNullable<RunTest['parsed']>, 'kind'>,
 ): StepFailure {
   return {
-    reason: { file, line, text: shorten(maskSecrets(text), REASON_LENGTH) },
+    reason: { file, line, text: headline([text]) },
     parsed: { statement: text, objects: [], waitedFor: null, waitSec: null, time, ...parsed },
   };
 }

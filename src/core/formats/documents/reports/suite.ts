@@ -42,8 +42,8 @@ export interface ReportedSuite {
 export const suiteDocuments: DocumentKind<ReportedSuite> = { name: 'test-suite' };
 
 const MAX_FAILURE_LENGTH = 16_000;
-/** XML cannot hold an escape character, so each writer spells it in its own way. */
-const SPELLED_COLOUR = /(?:&?#x1B;?|&#27;|\uFFFD|\?(?=\[\d))\[[\d;]{0,20}m/gi;
+/** XML cannot hold an escape character, so each writer spells it in its own way. So does `gh`. */
+const SPELLED_COLOUR = /(?:&?#x1B;?|&#27;|\uFFFD|\^\[|\?(?=\[\d))\[[\d;]{0,20}m/gi;
 
 /** Without colour, and without its middle if it is long. */
 export function tidyFailure(text: string): string {
