@@ -6,6 +6,7 @@ import { LEVEL_KEYS, TIME_KEYS } from './scan/json-header';
 import type { Syntax } from './scan/line';
 
 const LOGR_START = /^(?:(\S{1,200}?):? +)?(?="(?:msg|level|caller|ts)"=)/;
+const UNQUOTED_MESSAGE = /^level=\w+ msg=([^\s"=]+ [^\s=]+ .*)/;
 const GO_CALLER = /^\S+\.go:\d+$/;
 const CAPNSLOG_PACKAGE = /^([\w/.-]{1,100}): /;
 
@@ -33,6 +34,9 @@ function parseBySyntax(syntax: Syntax, body: string): Content | undefined {
   const messageKey = ['msg', 'message'].find((key) => typeof fields[key] === 'string');
   if (!messageKey) return { message: body, fields };
   fields.msg = stripAnsi(fields[messageKey] as string);
+  // The OpenShift installer quotes nothing, so a `key=value` in its message is no field.
+  const unquoted = syntax === 'logfmt' ? UNQUOTED_MESSAGE.exec(first)?.[1] : undefined;
+  if (unquoted) return { message: stripAnsi(unquoted) + body.slice(lineEnd), fields };
   return { message: asKlogText(fields, messageKey) + body.slice(lineEnd), fields };
 }
 

@@ -43,7 +43,7 @@ const unittest: Runner = {
   phrases: ['FAILED (failures=', 'FAILED (errors='],
   marker: /^FAILED \((?:failures|errors)=\d/,
   start: /^={70}$/,
-  heading: /^(?:FAIL|ERROR): (\S+) \([\w.]+\)/,
+  heading: /^(?:FAIL|ERROR): (.+?)(?: \([\w.]+\).*)?$/,
   end: /^={70}$|^Ran \d+ tests? in /,
 };
 
@@ -60,6 +60,13 @@ const surefire: Runner = {
   heading:
     /^(?:\[ERROR\] )?(?:[\w$]+\.)*([\w$]+)(?:\(.*\))?(?:\[.*\])? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,
   end: /^\[(?:INFO|WARNING|ERROR)\]|^(?:Running |Results ?:|Tests run: )/,
+};
+
+const gradle: Runner = {
+  phrases: [' tests completed, '],
+  marker: /^\d+ tests completed, \d+ failed/,
+  heading: /^\w[\w.$ ]* > (.+) FAILED$/,
+  end: /^\S/,
 };
 
 function toDialect({ phrases, marker, heading, headingEnd, start, end }: Runner): Dialect {
@@ -96,4 +103,4 @@ function toDialect({ phrases, marker, heading, headingEnd, start, end }: Runner)
   };
 }
 
-export const headedDialects = [jest, vitest, mocha, unittest, cargo, surefire].map(toDialect);
+export const headedDialects = [jest, vitest, mocha, unittest, cargo, surefire, gradle].map(toDialect);

@@ -52,7 +52,7 @@ const STAMPS = [
   /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?:?\s+(?![+-]\d{4} )/,
 ];
 /** BuildKit's step and clock, and the frames that Terraform and others draw around an error. */
-const MARGIN = /^(?:#\d+ \d+\.\d+ |\d+\.\d{2,3} (?=\D)|[│╷╵] ?)/;
+const MARGIN = /^(?:stderr: (?=\S)|#\d+ \d+\.\d+ |\d+\.\d{2,3} (?=\D)|[│╷╵] ?)/;
 /** Tools that put a mark before every line of one error. */
 const ERROR_MARGIN = /^(?:npm (?:ERR!|error)|\[ERROR\])(?: +|$)/;
 const CI_MARK = /^(?:##\[(error|warning)\]|::(error|warning)(?: [^:]{0,300})?::)/;

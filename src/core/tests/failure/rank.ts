@@ -5,18 +5,17 @@ import { isEcho, isListing, isProgress, isScaffolding, isStack, isWrapper } from
 export const TELLING = 3;
 const SCORED_LENGTH = 1500;
 
+/** The writer calls it an error. One of these counts, however many fit. */
+const LABELS = [
+  /^(?:\W{0,4}(?:error|fatal|fail(?:ed|ure)?|critical)(?:\]|:|!| -| \d+ \(| from server| execution phase)|[❌✗✖✘×]|E: |X (?:Exiting due to|Error ))|\blevel=(?:error|fatal)\b|^\S{1,300}(?::| -) (?:fatal )?error\b|^error(?:\[\w+\]| [A-Z]+\d+)/iu,
+  /^(?:Caused by: )?(?:[\w$]+\.)*\w*(?:Error|Exception|Failure|Expired)(?: \[\w+\]| )?: \S/,
+  /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|\bFAILED! =>|^CONFLICT \(|^go: (?!downloading|finding|found|extracting|added|removed|upgraded|downgraded|warning)|^thread '.*' (?:\(\d+\) )?panicked at /,
+];
+/** The label itself, which does not also count as a word. */
+const LEADING_LABEL = /^(?:\W{0,4}(?:error|fail(?:ed|ure)?)[\]:!])+/i;
+
 const SIGNS: [RegExp, number][] = [
-  // The writer calls it an error.
-  [
-    /^(?:\W{0,4}(?:error|fatal|fail(?:ed|ure)?|critical)(?:\]|:|!| -| \d+ \(| from server| execution phase)|[❌✗✖✘×]|E: |X (?:Exiting due to|Error ))|\blevel=(?:error|fatal)\b|^\S{1,300}(?::| -) (?:fatal )?error\b|^error(?:\[\w+\]| [A-Z]+\d+)/iu,
-    3,
-  ],
-  [/^(?:Caused by: )?(?:[\w$]+\.)*\w*(?:Error|Exception|Failure|Expired)(?: \[\w+\]| )?: \S/, 3],
-  [
-    /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|\bFAILED! =>|^CONFLICT \(|^go: (?!downloading|finding|found|extracting|added|removed|upgraded|downgraded|warning)|^thread '.*' (?:\(\d+\) )?panicked at /,
-    3,
-  ],
-  [/[\]a-z] (?:Error|ERROR|FATAL): \S/, 1],
+  [/[\]a-z] (?:Error|ERROR|FATAL|FAILURE): \S/, 1],
   // It says that something went wrong.
   [
     /\b(?:fail(?:ed|s|ure)?|errors?|err|unable to|cannot|can't|could(?: not|n't)|did(?: not|n't)|does(?: not|n't)|(?:is|was|are|were|has|had|have)(?: not|n't)|never|gave up|giving up|aborting)\b/i,
@@ -42,13 +41,13 @@ const SIGNS: [RegExp, number][] = [
     -4,
   ],
   [
-    /\b(?:retrying|will retry|trying again|retry in|attempt [#(]?\d+|retries left|ignor(?:ed|ing)|skipping|continuing|falling back|non-fatal|deprecated)\b/i,
+    /\b(?:retrying|will retry|trying again|retry in|attempt [#(]?\d+|retries left|ignor(?:ed|ing)|skipping|continuing|falling back|non-fatal|deprecated|no such (?:container|object|network):? \S+$)\b/i,
     -3,
   ],
   [/^\W{0,3}warn(?:ing)?\b|\blevel=warn/i, -3],
   // Source code, in a diff or around an error.
   [
-    /^(?:[+-] {2,}|# |>? ?\d+ +\| |(?:for|if|elif|except|def|func|return|raise|throw|print|echo)\b[ (].*[:{)";]$)/,
+    /^(?:[+-](?: {2,}|\t)|# |>? ?\d+ +\| |(?:for|if|elif|except|def|func|return|raise|throw|print|echo)\b[ (].*[:{)";]$)/,
     -4,
   ],
   // A field of a dumped object, or advice.
@@ -60,9 +59,9 @@ const SIGNS: [RegExp, number][] = [
 const LEVELS: Record<string, number> = { fatal: 4, error: 2, warning: -2, info: -2, debug: -4 };
 /** It passes on that a command or some tests failed, and leaves the why to an earlier line. */
 const RELAY =
-  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)\W*$|^\W*\d+\/\d+ tests failed|\bFailed: +\d+, Passed|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|test run|job|step) (?:has )?failed(?: in [\w. ]{1,12})?\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited|\b(?:check|see) (?:the )?(?:logs?|output|errors?) above|\btoo many (?:retries|attempts)\b|^Failed to compile|^Execution failed for task|^> Task \S+ FAILED|^Make command failed/i;
+  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)\W*$|^\W*\d+\/\d+ tests failed|^\d+ tests completed, |\bFailed: +\d+, Passed|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|test run|job|step) (?:has )?failed(?: in [\w. ]{1,12})?\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited|\b(?:check|see) (?:the )?(?:logs?|output|errors?) above|\btoo many (?:retries|attempts)\b|^Failed to compile|^Execution failed for task|^> Task \S+ FAILED|^Make command failed/i;
 const COMPILE_ERROR =
-  /^(?:e: )?\S{1,400}\.\w{1,6}(?::\d+:\d+|\(\d+(?:,\d+)?\)):? (?:- )?(?!warning|note)\S/;
+  /^(?:e: )?\S{1,400}\.\w{1,6}(?::\d+:\d+|:\[\d+,\d+\]|\(\d+(?:,\d+)?\)):? (?:- )?(?!warning|note)\S/;
 /** A relay is the reason only if nothing near it says more. */
 const RELAY_SCORE = 1.5;
 const DIAGNOSTICS =
@@ -86,7 +85,9 @@ export function scoreLine(line: BareLine): number {
     );
   let score = LEVELS[line.level ?? ''] ?? 0;
   if (COMPILE_ERROR.test(text)) score += TELLING;
-  for (const [sign, weight] of SIGNS) if (sign.test(text)) score += weight;
+  if (LABELS.some((label) => label.test(text))) score += TELLING;
+  const said = text.replace(LEADING_LABEL, '');
+  for (const [sign, weight] of SIGNS) if (sign.test(said)) score += weight;
   return Math.max(0, isRelay(line) ? Math.min(score, TELLING) : score);
 }
 

@@ -148,4 +148,13 @@ const readBats: FailureReader = (lines, index) => {
   return { at: at!, parts: words.length > 0 ? [`${at!.text}:`, ...words] : [at!.text] };
 };
 
-export const scriptedReaders = [readKuttl, readChainsaw, readBats, readAnsible];
+/** Gradle sums up, or else points at the compiler's or the tests' own words. */
+const readGradle: FailureReader = (lines, index) => {
+  if (lines[index]!.text !== '* What went wrong:') return null;
+  const said = blockAt(lines, index, ({ text }) => /^\* (?:Try|Exception is):$/.test(text)).slice(1);
+  if (!said[0] || said.some(({ text }) => /^> .*(?:failing tests|[Cc]ompil|exit value)/.test(text)))
+    return null;
+  return { at: said[0], parts: said.slice(0, 5).map(({ text }) => text.replace(/^> /, '')) };
+};
+
+export const scriptedReaders = [readKuttl, readChainsaw, readBats, readAnsible, readGradle];

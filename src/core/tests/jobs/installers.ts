@@ -14,10 +14,11 @@ export interface InstallFailure {
 }
 
 const INSTALLER_GAVE_UP =
-  /^(?:Bootstrap failed to complete|failed to initialize the cluster|failed to fetch [A-Z]|Error checking cluster operator Progressing status|failed to load asset|failed to create install config)/;
+  /^(?:Bootstrap failed to complete|failed to initialize the cluster|failed to fetch [A-Z]|Error checking cluster operator Progressing status|(?:[Ff]ailed )?waiting for Kubernetes API: |failed to load asset|failed to create install config)/;
 const TERMINAL_LEVEL = /^(?:DEBUG|INFO|WARNING|ERROR|FATAL) +/;
 const INSTALLER_FINISHED =
   /^(?:Install complete!|Bootstrap status: complete|It is now safe to remove)/;
+const STILL_WAITING = /^Still waiting for the [^:]{1,60}: \S/;
 const INSTALLER_BANNER = /^OpenShift Installer \S+$/;
 const OPERATOR_CONDITION =
   /^Cluster operator (\S+) (?:Degraded is True|Available is False) with \S*: ?/;
@@ -81,9 +82,12 @@ function openshiftFailure(all: LogLine[]): InstallFailure | null {
   const detail = [verdict.text, ...broken.map(({ line }) => line.text)];
   const [first, ...others] = broken;
   if (!first) {
-    const listed = verdict.text.endsWith(':') ? lines.slice(end + 1, end + 2) : [];
-    const text = [verdict, ...listed].map((line) => line.text).join(' ');
-    return { at: verdict, text, detail, objects };
+    const listed = verdict.text.endsWith(':') ? lines[end + 1]?.text : undefined;
+    const awaited = /timed out|deadline exceeded/.test(verdict.text)
+      ? attempt.findLast(({ text }) => STILL_WAITING.test(text))
+      : undefined;
+    const why = listed ?? (awaited && `(${awaited.text})`);
+    return { at: verdict, text: why ? `${verdict.text} ${why}` : verdict.text, detail, objects };
   }
   const also = others.length > 0 ? ` (also ${joinWords(others.map(({ name }) => name))})` : '';
   return { at: first.line, text: `${phase}: ${first.line.text}${also}`, detail, objects };

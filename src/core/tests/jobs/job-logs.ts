@@ -28,7 +28,7 @@ const FAILED = [
 ];
 const PASSED = [
   /^Reporting job state 'succeeded'|^Finished: SUCCESS$|^Job succeeded$|^Done\. Your build exited with 0/,
-  /^\++ (?:exit |EXIT_VALUE=)0$|^Install complete!|^[A-Z][\w-]+ created in: |has initialized successfully!$/,
+  /^\++ (?:exit |EXIT_VALUE=)0$|^Install complete!|^It is now safe to remove the bootstrap|^[A-Z][\w-]+ created in: |has initialized successfully!$/,
   /^PASS$|^ok {1,2}\t|^ok +\S+ +(?:[\d.]+s|\(cached\))|^SUCCESS! -- |^Test Suite Passed$|^DONE (?:\d+ runs, )?\d+ tests?\b/,
   /^=* ?\d+ passed\b.* in [\d.]+s|^\d+ pass, \d+ (?:flaky, \d+ )?skip \(|^(?:\[INFO\] )?BUILD SUCCESS/,
 ];
@@ -80,5 +80,14 @@ function readEnding(lines: LogLine[], isSurelyTheJob: boolean): JobLog['ending']
   const last = after.at(-1);
   const endsOnError = last && (last.level === 'fatal' || LAST_WORDS.test(last.text));
   if (isSurelyTheJob && endsOnError) return 'failed';
-  return passed >= 0 ? 'passed' : null;
+  return passed >= 0 && !endsInSilentFailure(lines) ? 'passed' : null;
+}
+
+/** GitHub's log has no verdict on an action that runs in a container, so an error may have ended it. */
+function endsInSilentFailure(lines: LogLine[]): boolean {
+  const end = lines.findIndex(({ text }) => text === 'Post job cleanup.');
+  const step = lines.slice(0, Math.max(0, end)).findLastIndex(({ text }) => text.startsWith('##[group]Run '));
+  const output = lines.slice(step + 1, Math.max(0, end));
+  const isContainer = output.some(({ text }) => /^##\[command\]\S*docker run /.test(text));
+  return isContainer && output.slice(-10).some(({ text }) => LAST_WORDS.test(text));
 }
