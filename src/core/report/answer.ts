@@ -2,7 +2,7 @@ import { groupBy, uniqueBy } from '../model/collections';
 import { UNEXPLAINED_RULE, type Finding } from '../model/findings';
 import type { Triage } from '../model/run';
 import type { Cause, Classification, TestResult } from '../model/tests';
-import { joinWords, plural } from '../model/text';
+import { joinWords, plural, shorten } from '../model/text';
 
 /** All that the run says of one failure, or of several that are the same. */
 export interface Answer {
@@ -21,7 +21,7 @@ export interface Answer {
 }
 
 const OUTCOMES = { failed: 'Failed', passed: 'Passed', unknown: 'Outcome unknown' };
-const CLASSES: Record<Classification['class'], string> = {
+export const CLASSES: Record<Classification['class'], string> = {
   product: 'Test or product',
   'cluster-setup': 'Cluster set-up',
   infrastructure: 'CI infrastructure',
@@ -69,9 +69,10 @@ export function chainToRoot(id: string, findings: ReadonlyMap<string, Finding>):
   return chain;
 }
 
-/** What to do first. A cause's cure lies at its root. */
-export function nextStep({ tests: [test], chain }: Answer): string | null {
-  const cure = chain.findLast(({ nextSteps }) => nextSteps.length > 0)?.nextSteps[0];
+/** What to do first. A cause's cure lies at its root, unless a test brought it about. */
+export function nextStep({ tests: [test], cause, chain }: Answer): string | null {
+  const cures = chain.flatMap(({ nextSteps }) => nextSteps.slice(0, 1));
+  const cure = cures.at(cause?.culpritTest ? 0 : -1);
   return cure ?? test.classification?.advice ?? null;
 }
 
@@ -85,7 +86,7 @@ export function displayName({ name }: { name: string }): string {
   return step ? `${step} (${test})` : name.replace(/^\[It\] /, '');
 }
 
-/** Null for the usual case, which needs no saying. */
+/** Null for the usual class. */
 export function describeClass({ classification }: TestResult): string | null {
   if (!classification || classification.class === 'product') return null;
   return CLASSES[classification.class];
@@ -93,10 +94,11 @@ export function describeClass({ classification }: TestResult): string | null {
 
 /** `2 steps failed and 30 tests were skipped`. */
 export function describeFollowers({ followers }: Answer): string {
-  const skipped = followers.filter(({ status }) => status === 'skipped').length;
-  const failed = followers.length - skipped;
+  const failed = followers.filter(({ status }) => status !== 'skipped');
+  const skipped = followers.length - failed.length;
+  const which = failed.length === 1 ? displayName(failed[0]!) : plural(failed.length, 'step');
   return joinWords([
-    ...(failed > 0 ? [`${plural(failed, 'step')} failed`] : []),
+    ...(failed.length > 0 ? [`${shorten(which, 100)} failed`] : []),
     ...(skipped > 0 ? [plural(skipped, 'test was skipped', 'tests were skipped')] : []),
   ]);
 }

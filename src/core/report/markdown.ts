@@ -4,6 +4,7 @@ import { plural } from '../model/text';
 import { formatClock } from '../model/time';
 import type { Anonymize } from './anonymize';
 import {
+  CLASSES,
   cutNotice,
   describeClass,
   describeFollowers,
@@ -73,7 +74,13 @@ export function triageMarkdown(triage: Triage, anonymize: Anonymize): string {
     const root = answer.chain.at(-1);
     if (!root || roots.has(root)) return answerBlocks(answer, text);
     roots.add(root);
-    const untold = { ...root, nextSteps: root.nextSteps.slice(1), sources: [] };
+    const isInGrounds = root.confidence.reason === answer.cause?.grounds;
+    const untold: Finding = {
+      ...root,
+      nextSteps: root.nextSteps.filter((step) => step !== nextStep(answer)),
+      confidence: isInGrounds ? { ...root.confidence, reason: '' } : root.confidence,
+      sources: [],
+    };
     return [...answerBlocks(answer, text), folded('The evidence', findingBody(untold, text))];
   });
   addFolded(plural(countTests(moreFailed), 'more failure'), moreFailed, testLine);
@@ -126,7 +133,7 @@ function answerBlocks(answer: Answer, text: MarkdownText): string[] {
     `${text.code(reasonText(test), REASON_LENGTH)}  \nat ${text.code(`${file}:${line}`, 400)}`,
     factList({
       'Failed alike': some(alike, (each) => text.code(displayName(each)), ', ', LIMITS.names),
-      Problem: describeClass(test),
+      Problem: describeClass(test) ?? (cause ? null : CLASSES.product),
       Cause: chainText(chain, text),
       Grounds: cause && `${text.prose(cause.grounds)} (${cause.confidence} confidence)`,
       Culprit: cause?.culpritTest && text.code(displayName({ name: cause.culpritTest }), 300),
@@ -149,7 +156,7 @@ function findingBody(finding: Finding, text: MarkdownText, causes: Finding[] = [
   });
   const facts = factList({
     Cause: chainText(causes, text),
-    Confidence: `${confidence.level}. ${prose(confidence.reason)}`,
+    Confidence: confidence.reason && `${confidence.level}. ${prose(confidence.reason)}`,
     'Strongest alternative': alternative && prose(alternative),
     'Next action': some(nextSteps, prose, ' '),
     'Not known': some(unknowns, prose, ' '),

@@ -1,5 +1,5 @@
 import { groupBy, sum } from '../model/collections';
-import type { Finding, Severity } from '../model/findings';
+import { UNEXPLAINED_RULE, type Finding, type Severity } from '../model/findings';
 import type { Triage } from '../model/run';
 import { plural, shorten } from '../model/text';
 import {
@@ -33,7 +33,7 @@ export interface TextOptions extends TextStyle {
 
 /** Two screens hold about a hundred lines: past the first mark all is brief, past the second counted. */
 const LINES = { detailed: 45, brief: 80 };
-const LIMITS = { names: 3, tolerated: 3, titles: 5, meanwhile: 2 };
+const LIMITS = { alike: 2, tolerated: 3, titles: 5, meanwhile: 2 };
 const OUTCOME_INKS = { failed: 'red', passed: 'green', unknown: 'yellow' } as const;
 
 export function triageText(triage: Triage, options: TextOptions): string {
@@ -43,6 +43,7 @@ export function triageText(triage: Triage, options: TextOptions): string {
   addHeader(page, triage);
 
   const roots = new Set<Finding | undefined>();
+  const advice = new Set<string | null>();
   const fitting = (lines: number): boolean => all || page.length < lines;
   let shown = 0;
   for (; shown < failed.length && fitting(LINES.brief); shown++) {
@@ -52,6 +53,9 @@ export function triageText(triage: Triage, options: TextOptions): string {
     const root = answer.chain.at(-1);
     const isDetailed = !all && fitting(LINES.detailed) && !(root && roots.has(root));
     addCause(page, answer, isDetailed, sourceLine);
+    const next = nextStep(answer);
+    if (!advice.has(next)) page.field('Next', next);
+    advice.add(next);
     roots.add(root);
   }
   if (shown < failed.length) {
@@ -89,8 +93,18 @@ export function triageText(triage: Triage, options: TextOptions): string {
     ([rule, topics]) => `${rule} (${countFindings(topics)})`,
   );
   page.add('Context: ', counts.join(', '), 'dim');
-  if (triage.findings.length > 0) page.add('', 'Add --all to see every finding in full.', 'dim');
+  const isFolded = triage.findings.some(({ rule }) => rule !== UNEXPLAINED_RULE);
+  if (isFolded || shown < countTests(failed)) page.add('', 'Add --all to see everything in full.', 'dim');
+  const shownFindings = [...failed.flatMap(({ chain }) => chain), ...[...told].map(({ finding }) => finding)];
+  addObjectHint(page, shownFindings);
   return page.toString();
+}
+
+function addObjectHint(page: Page, findings: readonly Finding[]): void {
+  const subject = findings.flatMap(({ subjects }) => subjects).find(({ namespace }) => namespace);
+  if (!subject) return;
+  const address = [subject.kind.toLowerCase(), subject.namespace, subject.name].join('/');
+  page.add('', `For an object’s history: inquest object RUN ${address}`, 'dim');
 }
 
 function addHeader(page: Page, triage: Triage): void {
@@ -103,7 +117,8 @@ function addHeader(page: Page, triage: Triage): void {
     job.platform,
     start !== undefined && `${formatMinute(start)} UTC`,
   ];
-  const read = `${plural(sum(Object.values(records)), 'record')} in ${plural(files.length, 'file')}`;
+  const total = sum(Object.values(records));
+  const read = (total > 0 ? `${plural(total, 'record')} in ` : '') + plural(files.length, 'file');
   page.add('', cutNotice(triage) ?? '', 'yellow');
   page.gap();
   page.add('', describeOutcome(triage), OUTCOME_INKS[verdict.outcome]);
@@ -111,14 +126,19 @@ function addHeader(page: Page, triage: Triage): void {
   page.add('', [testTally(tests), read].filter(Boolean).join(' · '), 'dim');
 }
 
-function addFailure(page: Page, { tests }: Answer, mark: '✗' | '~', all: boolean): void {
-  const [test] = tests;
-  page.list(tests, all ? Infinity : LIMITS.names, '  ', (each) =>
-    page.add(`${mark} `, shorten(displayName(each), 300), 'bold', mark === '✗' ? 'red' : 'yellow'),
-  );
+function addFailure(page: Page, { tests, cause }: Answer, mark: '✗' | '~', all: boolean): void {
+  const [test, ...alike] = tests;
   const { file, line } = test.reason ?? test;
+  page.add(`${mark} `, shorten(displayName(test), 300), 'bold', mark === '✗' ? 'red' : 'yellow');
   page.add('    ', reasonText(test));
-  page.add('    ', `${file}:${line}`, 'cyan');
+  const isOwn = !cause && test.classification?.class === 'product';
+  page.add('    ', `${file}:${line}${isOwn ? ' · test or product' : ''}`, 'cyan');
+  page.fields('Likewise', alike, all ? Infinity : LIMITS.alike, (lead, each) => {
+    const name = displayName(each);
+    const excess = all ? 0 : name.length - page.room(lead.length);
+    // Specs of one suite begin alike.
+    page.add(lead, excess > 0 ? `…${name.slice(excess + 1)}` : name);
+  });
 }
 
 function addCause(page: Page, answer: Answer, isDetailed: boolean, sourceLine?: SourceLine): void {
@@ -139,7 +159,6 @@ function addCause(page: Page, answer: Answer, isDetailed: boolean, sourceLine?: 
     const marks = [...chain, unexplained].flatMap((finding) => finding?.sources ?? []);
     addSources(page, marks, 2, sourceLine);
   }
-  if (isDetailed || chain.length === 0) page.field('Next', nextStep(answer));
 }
 
 function addFolded(page: Page, severity: Severity, topics: readonly Topic[]): void {

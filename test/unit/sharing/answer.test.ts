@@ -76,7 +76,7 @@ test('hundreds of failures and findings fit two screens, and the rest are counte
   );
   const [text, markdown] = bothForms(triage);
   expect(text.split('\n').length).toBeLessThan(105);
-  expect(text).toMatch(/… and 37 more\n +no token/);
+  expect(text).toMatch(/no token\n.*\n +Likewise +TestAlike.*\n.*\n +… and 37 more/);
   const named = text.match(/is missing/g).length;
   expect(text).toContain(`… and ${200 - named} more failures`);
   expect(text).toMatch(/Also 600 warnings\n.*warning 0 \(and 5 like it\)/);

@@ -277,7 +277,7 @@ test('a log with nothing but a wrapper gives a weak reason', () => {
 test("a report's message opens with its point, and ends with its root cause", () => {
   const trace = `java.lang.IllegalStateException: no cart\n\tat shop.Cart.open(Cart.java:4)\nCaused by: java.io.IOException: disk full\n\t... 3 more`;
   expect(explain(trace, 'message').reason.text).toBe(
-    'java.lang.IllegalStateException: no cart Caused by: java.io.IOException: disk full',
+    'java.lang.IllegalStateException: no cart · Caused by: java.io.IOException: disk full',
   );
 });
 

@@ -44,6 +44,14 @@ const readOriginVerdict: FailureReader = (lines, index) => {
   return quoteFailure(withoutLabel(block, ORIGIN_VERDICT));
 };
 
+/** Ginkgo v1 names the panic below, and in JUnit after a frame. */
+const readPanic: FailureReader = (lines, index) => {
+  if (lines[index]!.text !== 'Test Panicked') return null;
+  const at = lines.slice(index + 1, index + 4).find((line) => !isStack(line));
+  if (!at) return null;
+  return { at, parts: ['Test Panicked:', at.text.replace(/^Panic: /, '')], kind: 'panic' };
+};
+
 /** Gomega without a mark from Ginkgo: in Ginkgo v1, or in a plain Go test. */
 const readGomega: FailureReader = (lines, index) => {
   const line = lines[index]!;
@@ -76,4 +84,4 @@ function quoteFailure(message: BareLine[]): Quote | null {
   return quoteMessage(message);
 }
 
-export const ginkgoReaders = [readVerdict, readOriginVerdict, readGomega];
+export const ginkgoReaders = [readVerdict, readOriginVerdict, readPanic, readGomega];

@@ -14,6 +14,7 @@ const FILLER =
 /** Fields of an object that was dumped as YAML, JSON or Go. */
 const DUMP = /^(?:- )?"?[A-Za-z][\w./-]*"?:(?: \S+| [[{].*| "[^"]*",?)?$|^<\S+>:/;
 
+const MATCHER = /^(?:Expected\b|(?:expected|actual|Received|Got|but) *:)/;
 const DUMPED_VALUE = /^(?:Got instead: ?)?(?:<\S+(?: \| \w+)?>: ?\{?)?$/;
 
 /** Quotes a message that is known to be a failure's: how it opens, and what it comes down to. */
@@ -43,7 +44,10 @@ export function quoteMessage(block: BareLine[]): Quote | null {
   const quoted = adds ? [...kept, deepest] : opening;
   return {
     at: opening[0]!,
-    parts: quoted.map(({ text }) => withoutInlineDump(text)),
+    parts: quoted.map(({ text }, index) => {
+      const runsOn = index === 0 || /[.:,;!?([{]$/.test(quoted[index - 1]!.text) || MATCHER.test(text);
+      return (runsOn ? '' : '· ') + withoutInlineDump(text);
+    }),
     more: rest.filter((line) => line !== deepest && scoreLine(line) >= 2).slice(0, MAX_MORE),
   };
 }
@@ -68,7 +72,7 @@ function openingLines(said: BareLine[]): BareLine[] {
   for (const line of said.slice(1, MAX_PARTS)) {
     if (DUMPED_VALUE.test(line.text)) break;
     const isNeeded = UNFINISHED.test(opening.at(-1)!.text);
-    const isMatcher = /^(?:Expected\b|(?:expected|actual|Received|Got|but) *:)/.test(line.text);
+    const isMatcher = MATCHER.test(line.text);
     // A heading such as `3 checks failed` leaves its point to the next paragraph.
     const isHeading = opening.length === 1 && length < 100 && /^\W*\d+ /.test(opening[0]!.text);
     const isAside =

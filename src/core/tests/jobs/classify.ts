@@ -124,7 +124,7 @@ export function classify({ kind, name, reason, parsed, failure }: RunTest): Clas
   if (sign) return { class: 'infrastructure', retry: sign.retry, advice: sign.advice };
   if (SETUP_FAILURE.test(said) || (kind === 'step' && SETUP_STEP.test(name))) {
     const advice =
-      'Fix the cluster’s set-up first. Tests that need the cluster prove nothing until then.';
+      'No test is to blame: the cluster did not come up. Fix its set-up first.';
     return { class: 'cluster-setup', retry: false, advice };
   }
   return { class: 'product', retry: false, advice: null };

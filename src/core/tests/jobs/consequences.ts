@@ -6,13 +6,14 @@ const CLOCK_SLACK_MS = 5000;
 /** Ginkgo, Mocha and Cypress, unittest, JUnit and TestNG. */
 const SUITE_SETUP =
   /\[(?:Synchronized)?BeforeSuite\]|^(?:Synchronized)?BeforeSuite$|"before all" hook|^(?:setUp(?:Class|Module)|initializationError|TestMain)\b/;
+const SUITE_TEARDOWN = /^\[?(?:Synchronized)?AfterSuite\b|"after all" hook/;
 /** ci-operator reports a failed step again as its phase, and again as its test. */
 const PHASE = /^Run multi-stage test (?:(?:pre|test|post) phase|\S+)$/;
 const AFTERMATH =
   /\b(?:gather|deprovision|destroy|tear ?down|clean ?up|collect|upload|export logs)\b|^(?:Down|Dump\w+)\b/i;
 const KUBETEST_TESTS = /Test|ClusterLoader/;
 
-/** Marks each step that only passes a failure on, and each skip that a failed set-up brought about. */
+/** Marks each step that only passes a failure on, and what a failed set-up brought about. */
 export function linkConsequences(
   tests: RunTest[],
   logs: Map<RunTest, FailedStep>,
@@ -44,7 +45,9 @@ export function linkConsequences(
   for (const setup of failedTests.filter(({ name }) => SUITE_SETUP.test(name))) {
     for (const test of tests) {
       const isOfSuite = test.file === setup.file && test.suite === setup.suite;
-      if (test.status === 'skipped' && isOfSuite) test.followsFrom ??= setup.id;
+      // A tear-down fails on what the set-up never made.
+      const follows = test.status === 'skipped' || (test.status === 'failed' && SUITE_TEARDOWN.test(test.name));
+      if (follows && isOfSuite) test.followsFrom ??= setup.id;
     }
   }
 }
