@@ -94,8 +94,12 @@ export function triageText(triage: Triage, options: TextOptions): string {
   );
   page.add('Context: ', counts.join(', '), 'dim');
   const isFolded = triage.findings.some(({ rule }) => rule !== UNEXPLAINED_RULE);
-  if (isFolded || shown < countTests(failed)) page.add('', 'Add --all to see everything in full.', 'dim');
-  const shownFindings = [...failed.flatMap(({ chain }) => chain), ...[...told].map(({ finding }) => finding)];
+  if (isFolded || shown < countTests(failed))
+    page.add('', 'Add --all to see everything in full.', 'dim');
+  const shownFindings = [
+    ...failed.flatMap(({ chain }) => chain),
+    ...[...told].map(({ finding }) => finding),
+  ];
   addObjectHint(page, shownFindings);
   return page.toString();
 }

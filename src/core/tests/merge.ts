@@ -13,7 +13,9 @@ export function foldRetries(attempts: Attempt[]): Attempt[] {
   return Array.from(groups.values(), (tries) => {
     const first = (...outcomes: Attempt['outcome'][]): Attempt | undefined =>
       tries.find(({ outcome }) => outcomes.includes(outcome));
-    const failed = tries.find(({ outcome, explanation }) => outcome === 'failed' && explanation) ?? first('failed');
+    const failed =
+      tries.find(({ outcome, explanation }) => outcome === 'failed' && explanation) ??
+      first('failed');
     const passed = first('flaky') ?? first('passed');
     if (!failed) return passed ?? tries[0]!;
     return passed && !SUITE_NODE.test(failed.name) ? { ...failed, outcome: 'flaky' } : failed;

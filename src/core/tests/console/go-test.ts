@@ -75,7 +75,11 @@ class GoTestReader implements ConsoleReader {
 
   /** What gotestsum prints under a verdict of its own ends with Go's. */
   private isOwnVerdict([, word = '', name = '', seconds]: string[]): boolean {
-    return this.verdicts.get(verdictKey(word, name, seconds))?.output === this.output && !this.running.has(name) && this.finished.at(-1)?.attempt.classname !== undefined;
+    return (
+      this.verdicts.get(verdictKey(word, name, seconds))?.output === this.output &&
+      !this.running.has(name) &&
+      this.finished.at(-1)?.attempt.classname !== undefined
+    );
   }
 
   private readOutput(line: ConsoleLine): void {

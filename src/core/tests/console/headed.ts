@@ -103,4 +103,6 @@ function toDialect({ phrases, marker, heading, headingEnd, start, end }: Runner)
   };
 }
 
-export const headedDialects = [jest, vitest, mocha, unittest, cargo, surefire, gradle].map(toDialect);
+export const headedDialects = [jest, vitest, mocha, unittest, cargo, surefire, gradle].map(
+  toDialect,
+);

@@ -119,7 +119,11 @@ const readMarkedFailure: FailureReader = (lines, index) => {
   if (!FAIL_MARK.test(lines[index]!.text)) return null;
   if (lines[index + 1]?.text.startsWith('Error Trace:')) return null;
   const { indent } = lines[index]!;
-  const block = blockAt(lines, index, (line) => line.opensEntry || line.indent < indent || FAIL_MARK.test(line.text));
+  const block = blockAt(
+    lines,
+    index,
+    (line) => line.opensEntry || line.indent < indent || FAIL_MARK.test(line.text),
+  );
   return quoteMessage(withoutLabel(block, FAIL_MARK));
 };
 

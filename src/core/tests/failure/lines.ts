@@ -45,7 +45,8 @@ const KLOG_LEVELS: Record<string, string> = { I: 'info', W: 'warning', E: 'error
 const KUBE_STATUS = /^(\+\+\+|!!!) \[\d{4} \d\d:\d\d:\d\d\] /;
 const KUBE_LEVELS: Record<string, string> = { '+++': 'info', '!!!': 'error' };
 /** `set -x` with a `PS4` that names the script's line or function. */
-const CUSTOM_TRACE = /^(\++)(?: ?(?:\([^()\s]{1,200}:\d+\)|[\w:-]{1,80}\(\)|\S{1,200}\.\w+:\d+):)+ /;
+const CUSTOM_TRACE =
+  /^(\++)(?: ?(?:\([^()\s]{1,200}:\d+\)|[\w:-]{1,80}\(\)|\S{1,200}\.\w+:\d+):)+ /;
 const STAMPS = [
   /^\[\d+\.\d+s\] ?/,
   /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d+: /,
@@ -84,7 +85,8 @@ export function bareLines(lines: readonly TextLine[]): BareLine[] {
       mark?.[1] ??
       mark?.[2] ??
       (ERROR_MARGIN.test(text) ? 'error' : source.level);
-    for (const header of [KLOG, KUBE_STATUS, CI_MARK, ERROR_MARGIN]) text = text.replace(header, '');
+    for (const header of [KLOG, KUBE_STATUS, CI_MARK, ERROR_MARGIN])
+      text = text.replace(header, '');
     text = text.trimStart();
     const indent = whole.length - trimmed.length + Number(isFramed);
     bare.push({ ...source, text, level, indent, followsBlank, opensEntry, site });

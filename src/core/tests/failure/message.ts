@@ -39,13 +39,15 @@ export function quoteMessage(block: BareLine[]): Quote | null {
   // What a command printed on its way would crowd out its error.
   const isOutput = adds && /\bexit (?:status|code)\b/.test(opening.map(({ text }) => text).join());
   const kept = opening.filter(
-    (line, index) => !isOutput || index === 0 || opening[index - 1]!.text.endsWith(':') || scoreLine(line) > 0,
+    (line, index) =>
+      !isOutput || index === 0 || opening[index - 1]!.text.endsWith(':') || scoreLine(line) > 0,
   );
   const quoted = adds ? [...kept, deepest] : opening;
   return {
     at: opening[0]!,
     parts: quoted.map(({ text }, index) => {
-      const runsOn = index === 0 || /[.:,;!?([{]$/.test(quoted[index - 1]!.text) || MATCHER.test(text);
+      const runsOn =
+        index === 0 || /[.:,;!?([{]$/.test(quoted[index - 1]!.text) || MATCHER.test(text);
       return (runsOn ? '' : '· ') + withoutInlineDump(text);
     }),
     more: rest.filter((line) => line !== deepest && scoreLine(line) >= 2).slice(0, MAX_MORE),

@@ -58,7 +58,8 @@ export const isEcho = ({ text, indent }: BareLine): boolean => indent === 0 && /
 /** Commands that print what other programs logged, or the state of objects. */
 const DUMP_COMMAND =
   /^\++ (?:sudo )?(?:\S*\/)?(?:(?:kubectl|oc|docker|podman|crictl)\b.{0,300}? (?:logs|describe|get events|get .*-o ?(?:yaml|json))(?: |$)|journalctl\b|dmesg\b)/;
-const CLIENT_ERROR = /^(?:error: |Error from server|Error response from daemon|The connection to the server|Unable to connect to the server)/;
+const CLIENT_ERROR =
+  /^(?:error: |Error from server|Error response from daemon|The connection to the server|Unable to connect to the server)/;
 
 /** A traced script's lines, less the logs that it printed as evidence, with their errors and panics. */
 export function withoutDumps(lines: BareLine[]): BareLine[] {

@@ -27,7 +27,9 @@ const readKuttl: FailureReader = (lines, index) => {
 
 /** What kuttl's last command printed: its error, or else its last words. */
 function commandError(lines: BareLine[], index: number): BareLine | undefined {
-  const start = lines.findLastIndex(({ text }, at) => at < index && text.includes('| running command: '));
+  const start = lines.findLastIndex(
+    ({ text }, at) => at < index && text.includes('| running command: '),
+  );
   const printed = lines
     .slice(start + 1, start < 0 ? 0 : index)
     .filter(({ text }) => text.startsWith('| '))
@@ -104,7 +106,9 @@ const readChainsaw: FailureReader = (lines, index) => {
   const lastTry = /context deadline/.test(first.text)
     ? lines.findLastIndex(
         (line, at) =>
-          at < index && line.text === '=== ERROR' && chainsawRow(lines, at - 1).at(-1) === row.at(-1),
+          at < index &&
+          line.text === '=== ERROR' &&
+          chainsawRow(lines, at - 1).at(-1) === row.at(-1),
       )
     : -1;
   const quote = quoteMessage(lastTry < 0 ? said : lines.slice(lastTry + 1, lastTry + 2));
@@ -151,7 +155,9 @@ const readBats: FailureReader = (lines, index) => {
 /** Gradle sums up, or else points at the compiler's or the tests' own words. */
 const readGradle: FailureReader = (lines, index) => {
   if (lines[index]!.text !== '* What went wrong:') return null;
-  const said = blockAt(lines, index, ({ text }) => /^\* (?:Try|Exception is):$/.test(text)).slice(1);
+  const said = blockAt(lines, index, ({ text }) => /^\* (?:Try|Exception is):$/.test(text)).slice(
+    1,
+  );
   if (!said[0] || said.some(({ text }) => /^> .*(?:failing tests|[Cc]ompil|exit value)/.test(text)))
     return null;
   return { at: said[0], parts: said.slice(0, 5).map(({ text }) => text.replace(/^> /, '')) };

@@ -46,7 +46,8 @@ export function linkConsequences(
     for (const test of tests) {
       const isOfSuite = test.file === setup.file && test.suite === setup.suite;
       // A tear-down fails on what the set-up never made.
-      const follows = test.status === 'skipped' || (test.status === 'failed' && SUITE_TEARDOWN.test(test.name));
+      const follows =
+        test.status === 'skipped' || (test.status === 'failed' && SUITE_TEARDOWN.test(test.name));
       if (follows && isOfSuite) test.followsFrom ??= setup.id;
     }
   }

@@ -51,7 +51,9 @@ function openshiftFailure(all: LogLine[]): InstallFailure | null {
   const gaveUp = ({ text }: LogLine): boolean => INSTALLER_GAVE_UP.test(text);
   const last = lines.findLast(gaveUp)?.text;
   // Its last words may repeat the verdict without the reason.
-  const told = lines.findLastIndex(({ text }) => last !== undefined && text.startsWith(`${last}: `));
+  const told = lines.findLastIndex(
+    ({ text }) => last !== undefined && text.startsWith(`${last}: `),
+  );
   const end = told >= 0 ? told : lines.findLastIndex(gaveUp);
   const verdict = lines[end];
   if (!verdict) return null;

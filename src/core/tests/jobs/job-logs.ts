@@ -86,7 +86,9 @@ function readEnding(lines: LogLine[], isSurelyTheJob: boolean): JobLog['ending']
 /** GitHub's log has no verdict on an action that runs in a container, so an error may have ended it. */
 function endsInSilentFailure(lines: LogLine[]): boolean {
   const end = lines.findIndex(({ text }) => text === 'Post job cleanup.');
-  const step = lines.slice(0, Math.max(0, end)).findLastIndex(({ text }) => text.startsWith('##[group]Run '));
+  const step = lines
+    .slice(0, Math.max(0, end))
+    .findLastIndex(({ text }) => text.startsWith('##[group]Run '));
   const output = lines.slice(step + 1, Math.max(0, end));
   const isContainer = output.some(({ text }) => /^##\[command\]\S*docker run /.test(text));
   return isContainer && output.slice(-10).some(({ text }) => LAST_WORDS.test(text));

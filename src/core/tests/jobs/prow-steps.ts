@@ -8,7 +8,13 @@ import { stepFromLines, type FailedStep } from './step';
 const STEP_LOG = 'build-log.txt';
 const VERDICT = /^(?:Step|Pod) (?!phase )(\S+) failed after (\w[\w.]*\w)\.?$/;
 const KUBETEST_END = "' finished in ";
-export const prowPhrases = [' failed after ', 'Running step ', 'Logs for container ', 'Executing pod ', KUBETEST_END];
+export const prowPhrases = [
+  ' failed after ',
+  'Running step ',
+  'Logs for container ',
+  'Executing pod ',
+  KUBETEST_END,
+];
 
 /** The failed steps of ci-operator, by the name of their pod. */
 export async function operatorSteps(store: Store): Promise<FailedStep[]> {
