@@ -159,6 +159,14 @@ it('opens as many records as the link to every call of a slow row counts', async
   assert.equal(await frame.locator('.total').innerText(), `${count} records`);
 });
 
+it("shows the server's answer under a request that failed", async () => {
+  const run = await openRun(recordedRun);
+  await (await services()).workbench.showRecords(run, { query: 'code:500 verb:create resource:pods' });
+  const frame = await webviewFrame('.records[data-painted^="code:500"]');
+  await frame.locator('#record-0').click();
+  await frame.locator('.detail-message', { hasText: 'failed calling webhook' }).waitFor();
+});
+
 it('gives Open vSwitch lines their level', async () => {
   const lines = [
     '2026-03-10T09:00:01.123Z|00012|bridge|INFO|added interface eth0',

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { TEXT_FIELDS, type Position, type RecordId } from '../../../src/core/model/records';
+import { messageWithRefusal } from '../../../src/core/model/refusal';
 import type { RecordDetail } from '../../../src/core/model/run';
 import { formatCount } from '../../../src/core/model/text';
 import { Button, IconButton } from '../../shared/controls';
@@ -59,13 +60,14 @@ export function Detail(props: Props): VNode {
 
 function Body({ record, onFilter, onRelated }: Props & { record: RecordDetail }): VNode {
   const { file, line } = record;
+  const message = cut(messageWithRefusal(record));
   const fields = flatten(record.fields, MOST_FIELDS);
   const arrowKeys = useArrowKeys<HTMLDivElement>();
   return (
     <div class="detail-body">
-      <WithObjectLinks key={record.id} request={namedInRecord(record, cut(record.message))}>
+      <WithObjectLinks key={record.id} request={namedInRecord(record, message)}>
         <pre class="detail-message">
-          <Linked text={cut(record.message)} />
+          <Linked text={message} />
         </pre>
         <ObjectChips />
       </WithObjectLinks>

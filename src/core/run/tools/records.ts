@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { InputError } from '../../model/errors';
 import { QUERY_FIELDS } from '../../model/query-text';
 import type { FullRecord } from '../../model/records';
+import { messageWithRefusal } from '../../model/refusal';
 import { shorten } from '../../model/text';
 import { faultOfQuery } from '../../store/query/parse';
 import { isoTime } from './outlines';
@@ -59,7 +60,7 @@ function outlineRecord(record: FullRecord): object {
     level: source === 'audit' ? undefined : level,
     ...about[source],
     durationSec: record.duration && Number(record.duration.toFixed(3)),
-    quoted: shorten(record.message || record.text, MESSAGE_LENGTH),
+    quoted: shorten(messageWithRefusal(record) || record.text, MESSAGE_LENGTH),
     file: record.file,
     line: record.line,
   };
