@@ -216,7 +216,7 @@ describe('a run that changes', () => {
     const lines = Array.from({ length: 100_000 }, (_, index) => entry(`request ${index}`));
     const member = gzipSync(lines.join(''));
     const folder = tempFolder(
-      { 'junit.xml': passed, 'journal.gz': Buffer.concat(Array(200).fill(member)) },
+      { 'junit.xml': passed, 'journal.gz': Buffer.concat(Array(400).fill(member)) },
       'huge',
     );
     const opening = executeCommand('inquest.openRun', folder);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { renameSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeEach, it } from 'mocha';
@@ -86,23 +86,36 @@ it('notices a new download when a line is opened from outside its own views', as
   await eventually(() => assert.match(shownText(), /during new/));
 });
 
-it('shows progress for the first line of a compressed file, and survives a cancelled Re-index', async () => {
-  const lines = Array.from({ length: 100_000 }, (_, index) => entry(`request ${index}`));
-  const journal = Buffer.concat(Array(25).fill(gzipSync(lines.join(''))));
-  const run = await openRun(tempFolder({ 'journal.gz': journal }, 'large'));
+it('keeps a run as it was when Re-index is cancelled', async () => {
+  const folder = tempFolder({ 'journal.txt': entry('up') }, 'large');
+  const run = await openRun(folder);
   const { triage } = run;
   const { runs } = await services();
+  // Far more than can be read before the click.
+  const lines = Array.from({ length: 100_000 }, (_, index) => entry(`request ${index}`));
+  const endless = path.join(folder, 'endless.gz');
+  writeFileSync(endless, Buffer.concat(Array(400).fill(gzipSync(lines.join('')))));
 
-  const reindexing = executeCommand('inquest.reindexRun');
+  const reindexing = executeCommand('inquest.reindexRun').then(() => rmSync(endless));
   await notification('Re-indexing large').getByRole('button', { name: 'Cancel' }).click();
   await reindexing;
   await says('Re-indexing large was cancelled.');
   assert.deepEqual([runs.all.length, run.state, run.triage === triage], [1, 'ready', true]);
+  await runs.reveal(run, { file: 'journal.txt', line: 1 });
+  assert.match(shownText(), /up/);
+});
 
-  const revealing = runs.reveal(run, { file: 'journal.gz', line: 2_000_001 });
-  await notification('Reading journal.gz…').waitFor();
-  await revealing;
-  assert.match(shownText(), /2000001 │ .*request 0\n/);
+it('shows progress until the first line of a compressed file is read', async () => {
+  const run = await openRun(tempFolder({ 'journal.gz': gzipSync(entry('unpacked')) }));
+  const { engine } = run;
+  // The file is as slow as a large one, on any machine: it is read once the progress is seen.
+  const seen = notification('Reading journal.gz…').waitFor();
+  const lines = (request) => seen.then(() => engine.lines(request));
+  run.engine = new Proxy(engine, { get: (_, name) => (name === 'lines' ? lines : engine[name]) });
+  await (await services()).runs.reveal(run, { file: 'journal.gz', line: 1 });
+  await seen;
+  assert.match(shownText(), /unpacked/);
+  await notification('Reading journal.gz…').waitFor({ state: 'hidden' });
 });
 
 it('tells two downloads of one name apart, in an order that does not depend on use', async () => {
