@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { it } from 'mocha';
-import { launch, notification, openFile, page, palette, reload, treeRow } from './support';
+import { launch, notification, openFile, page, palette, reload, showViews, treeRow } from './support';
 
 const status = () => page.locator('.statusbar-item', { hasText: 'Inquest:' });
 const editorLine = (text: string) => page.locator('.editor-instance .view-line', { hasText: text });
@@ -17,6 +17,8 @@ it('remembers a run in Restricted Mode, and opens it only when it is looked at',
   await treeRow('download').click({ button: 'right' });
   // A menu ignores a click that comes the moment it opens.
   await page.getByRole('menuitem', { name: 'Open Run…' }).click({ delay: 300 });
+  await treeRow('Search 1 record').waitFor();
+  await showViews('Records');
   for (const text of ['Journals', 'worker-a', 'kubelet', 'evicting']) await treeRow(text).click();
   await editorLine('evicting').waitFor();
 
@@ -33,11 +35,7 @@ it('remembers a run in Restricted Mode, and opens it only when it is looked at',
   assert.equal(await status().count(), 0);
   await page.getByRole('tab', { name: /^Inquest/ }).click();
   await treeRow('Journals').waitFor();
-
-  await palette('Inquest: Close Run');
-  await reload();
-  await page.getByRole('button', { name: 'Open Sample Run' }).waitFor();
-  // The window loads four times.
+  // The window loads three times.
 }).timeout(280_000);
 
 it('opens the sample unasked, keeps its index through Clear Cache, and leaves it closed', async () => {

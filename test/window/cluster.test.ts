@@ -9,7 +9,9 @@ import {
   quickPickRow,
   recordedRun,
   resetWindow,
+  rowLabels,
   services,
+  showViews,
   treeRow,
   webviewFrame,
 } from './support';
@@ -56,8 +58,9 @@ it('goes by clicks from the failed test to its pod, to the pod that held the CPU
 it('puts the overview and the unwell first in the Cluster view', async () => {
   await openRun(recordedRun);
   await executeCommand('inquest.cluster.focus');
+  await showViews('Cluster');
   const rows = page.locator('.pane', { has: page.locator('[aria-label="Cluster"]') });
-  const labels = () => rows.locator('.monaco-list-row .label-name').allInnerTexts();
+  const labels = () => rowLabels('Cluster');
   await eventually(async () =>
     assert.deepEqual((await labels()).slice(0, 4), [
       ...['Kubernetes v1.34.3', 'Nodes', 'Unwell at the end'],
@@ -73,7 +76,6 @@ it('puts the overview and the unwell first in the Cluster view', async () => {
   });
   await treeRow(/^kube-controller-manager-control-planeCrashLoopBackOff/).click();
   await objectPage('Pod kube-controller-manager');
-  await page.locator('.pane-header', { hasText: 'Cluster' }).click({ position: { x: 10, y: 10 } });
 });
 
 it('shows any two revisions in the diff editor, and a log across restarts', async () => {

@@ -18,6 +18,7 @@ import {
   screenshot,
   services,
   setTheme,
+  showViews,
   tempFolder,
   treeRow,
   webviewFrame,
@@ -45,6 +46,11 @@ function journal(messages: string[]): string {
 function cursorLine(): string | undefined {
   const editor = vscode.window.activeTextEditor;
   return editor?.document.lineAt(editor.selection.active.line).text;
+}
+
+async function showRecordsView(): Promise<void> {
+  await executeCommand('inquest.sources.focus');
+  await showViews('Records');
 }
 
 async function arrowDownTo(text: string): Promise<void> {
@@ -94,6 +100,7 @@ describe('the side panel', () => {
   it('unfolds a journal by host and to its records, a page at a time', async () => {
     const messages = Array.from({ length: 150 }, (_, index) => `entry ${index + 1}`);
     await openByCommand(await archive('node.tgz', { 'journal.txt': journal(messages) }));
+    await showRecordsView();
     await treeRow(/Journals.*150 · 09:00–09:02/).click();
     await treeRow('worker-a').click();
     await treeRow('kubelet').click();
@@ -121,15 +128,22 @@ describe('the side panel', () => {
     await openByCommand(tempFolder({ 'journal.txt': journal(['up']), 'audit-logs.tar': login }));
     await page.locator('.pane-header', { hasText: '1 not read in full' }).click();
     await treeRow(/audit-logs\.tar.*HTML/).waitFor();
-    await page.locator('.pane-header', { hasText: '1 not read in full' }).click();
+  });
+
+  it('leads to the records where it has no finding', async () => {
+    await openByCommand(tempFolder({ 'journal.txt': journal(['up', 'down']) }));
+    await treeRow('Search 2 records').click();
+    await webviewFrame('.records[data-painted] .query input:focus');
   });
 
   it('shows HTML, a command link and an icon from a run as plain text', async () => {
     const name = HOSTILE.replaceAll('<', '&lt;');
     const report = `<testsuite><testcase name="${name}"><failure>${name}</failure></testcase></testsuite>`;
     await openByCommand(tempFolder({ 'junit.xml': report, 'journal.txt': journal([HOSTILE]) }));
+    await showRecordsView();
     for (const text of ['Journals', 'worker-a', 'kubelet']) await treeRow(text).click();
-    for (const row of [treeRow(`09:00:00 ${HOSTILE}`), treeRow(/^\s*<b>bold/)]) {
+    for (const [view, row] of [['Records', treeRow(`09:00:00 ${HOSTILE}`)], ['Findings', treeRow(/^\s*<b>bold/)]] as const) {
+      await showViews(view);
       await page.mouse.move(700, 400);
       await row.locator('.label-name').hover({ position: { x: 20, y: 5 } });
       const hover = page.locator('.monaco-hover:visible', { hasText: HOSTILE });

@@ -53,10 +53,7 @@ async function narrow() {
 const inputBox = (prompt) =>
   page.locator('.quick-input-widget', { hasText: prompt }).locator('input');
 
-beforeEach(async () => {
-  await resetWindow();
-  await executeCommand('workbench.action.editorLayoutSingle');
-});
+beforeEach(resetWindow);
 
 it('loads a view with no refusal by its content security policy', async () => {
   const refusals = [];

@@ -1,8 +1,10 @@
+import * as vscode from 'vscode';
 import { countTests, outlineRun, overviewParts, overviewTitle, type Topic } from '../../core';
+import { sum } from '../../core/model/collections';
 import type { Finding } from '../../core/model/findings';
 import type { Overview } from '../../core/model/objects';
 import type { Triage } from '../../core/model/run';
-import { formatCount } from '../../core/model/text';
+import { formatCount, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { answerNodes } from './answers';
 import { causeNode, findingTree } from './findings';
@@ -55,8 +57,17 @@ export function outlineRoots(run: OpenRun, triage: Triage, limit: number): Child
       children: listOf(answerNodes(run, triage, tolerated), (node) => node),
     });
   }
-  const after = [...folded, ...triage.overviews.map((overview) => overviewNode(run, overview))];
+  const overviews = triage.overviews.map((overview) => overviewNode(run, overview));
+  const after = [...folded, ...overviews, ...searchNode(run, triage)];
   return { nodes: leading.slice(0, limit), total: leading.length, after };
+}
+
+/** The way on, where the findings give no answer. */
+function searchNode(run: OpenRun, { records }: Triage): PanelNode[] {
+  const count = sum(Object.values(records));
+  if (count === 0) return [];
+  const open = (): unknown => vscode.commands.executeCommand('inquest.queryRecords');
+  return [{ key: 'search', run, label: `Search ${plural(count, 'record')}`, icon: icon('search'), open }];
 }
 
 function overviewNode(run: OpenRun, overview: Overview): PanelNode {

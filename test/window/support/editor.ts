@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { OpenRun, Services } from '../../../src/extension/api';
 import { sampleSources, writeFiles } from './files';
-import { eventually, page } from './ui';
+import { eventually, page, showViews } from './ui';
 
 const { executeCommand } = vscode.commands;
 
@@ -56,8 +56,12 @@ export async function setTheme(theme: keyof typeof themes): Promise<void> {
 /** Closes runs, editors and popups, and restores settings and the workspace. Precedes each file. */
 export async function resetWindow(): Promise<void> {
   await executeCommand('workbench.action.closeQuickOpen');
+  await executeCommand('notifications.clearAll');
   await closeEditors();
+  if (await page.locator('.part.sidebar h2:visible', { hasText: 'Inquest' }).count())
+    await showViews('Runs', 'Findings');
   await closeRuns();
+  await executeCommand('workbench.action.editorLayoutSingle');
   for (const [key, value] of originalSettings) await setSetting(key, value);
   originalSettings.clear();
   restoreWorkspace();
