@@ -1,6 +1,15 @@
 import assert from 'node:assert/strict';
 import { it } from 'mocha';
-import { launch, notification, openFile, page, palette, reload, showViews, treeRow } from './support';
+import {
+  launch,
+  notification,
+  openFile,
+  page,
+  palette,
+  reload,
+  showViews,
+  treeRow,
+} from './support';
 
 const status = () => page.locator('.statusbar-item', { hasText: 'Inquest:' });
 const editorLine = (text: string) => page.locator('.editor-instance .view-line', { hasText: text });

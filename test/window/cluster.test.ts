@@ -130,7 +130,7 @@ it('opens a finding on the timeline with lanes for its tests and objects, and li
   await objectPage('Pod batch-reserve-');
 
   await workbench.showRecords(run, { query: 'verb:create resource:deployments name:mailer' });
-  await records.locator('.record:not(.header)', { hasText: 'mailer' }).first().click();
+  await records.locator('[data-painted$="name:mailer"] #record-0').click();
   await records.locator('.detail .object-chip', { hasText: 'Deployment mailer' }).click();
   await objectPage('Deployment mailer');
 });

@@ -142,7 +142,10 @@ describe('the side panel', () => {
     await openByCommand(tempFolder({ 'junit.xml': report, 'journal.txt': journal([HOSTILE]) }));
     await showRecordsView();
     for (const text of ['Journals', 'worker-a', 'kubelet']) await treeRow(text).click();
-    for (const [view, row] of [['Records', treeRow(`09:00:00 ${HOSTILE}`)], ['Findings', treeRow(/^\s*<b>bold/)]] as const) {
+    for (const [view, row] of [
+      ['Records', treeRow(`09:00:00 ${HOSTILE}`)],
+      ['Findings', treeRow(/^\s*<b>bold/)],
+    ] as const) {
       await showViews(view);
       await page.mouse.move(700, 400);
       await row.locator('.label-name').hover({ position: { x: 20, y: 5 } });

@@ -158,7 +158,9 @@ it('opens as many records as the link to every call of a slow row counts', async
 
 it("shows the server's answer under a request that failed", async () => {
   const run = await openRun(recordedRun);
-  await (await services()).workbench.showRecords(run, { query: 'code:500 verb:create resource:pods' });
+  await (
+    await services()
+  ).workbench.showRecords(run, { query: 'code:500 verb:create resource:pods' });
   const frame = await webviewFrame('.records[data-painted^="code:500"]');
   await frame.locator('#record-0').click();
   await frame.locator('.detail-message', { hasText: 'failed calling webhook' }).waitFor();

@@ -67,7 +67,9 @@ function searchNode(run: OpenRun, { records }: Triage): PanelNode[] {
   const count = sum(Object.values(records));
   if (count === 0) return [];
   const open = (): unknown => vscode.commands.executeCommand('inquest.queryRecords');
-  return [{ key: 'search', run, label: `Search ${plural(count, 'record')}`, icon: icon('search'), open }];
+  return [
+    { key: 'search', run, label: `Search ${plural(count, 'record')}`, icon: icon('search'), open },
+  ];
 }
 
 function overviewNode(run: OpenRun, overview: Overview): PanelNode {

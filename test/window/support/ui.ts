@@ -66,11 +66,13 @@ export function treeRow(text: string | RegExp): Locator {
 /** The labels of a view's rows, top to bottom. A tree reuses its elements, so theirs is another order. */
 export function rowLabels(view: string): Promise<string[]> {
   const pane = page.locator('.part.sidebar .pane', { has: page.locator('h3', { hasText: view }) });
-  return pane.locator('.monaco-list-row[data-index]').evaluateAll((rows) =>
-    rows
-      .toSorted((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
-      .map((row) => row.querySelector('.label-name')!.textContent!),
-  );
+  return pane
+    .locator('.monaco-list-row[data-index]')
+    .evaluateAll((rows) =>
+      rows
+        .toSorted((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+        .map((row) => row.querySelector('.label-name')!.textContent!),
+    );
 }
 
 /** Unfolds these views of the side bar and folds the others, so that their rows have room to exist. */
@@ -80,7 +82,8 @@ export function showViews(...titles: string[]): Promise<boolean> {
     for (const header of headers) {
       const title = (await header.locator('h3').textContent({ timeout: 2000 }))!;
       const isWanted = titles.some((wanted) => title.startsWith(wanted));
-      if ((await header.getAttribute('aria-expanded', { timeout: 2000 })) === String(isWanted)) continue;
+      if ((await header.getAttribute('aria-expanded', { timeout: 2000 })) === String(isWanted))
+        continue;
       await header.press('Enter', { timeout: 2000 });
       return false;
     }
