@@ -1,12 +1,12 @@
 import { groupBy } from '../model/collections';
 import { isSystemNamespace } from '../model/namespaces';
 import { describeSubject } from '../model/subjects';
-import type { Attribution, Footprints } from '../tests/footprint';
+import type { Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
 import { isDistinctive, ownLines, wordsIn } from '../tests/words';
 import type { Link } from './link';
 import type { Scope } from './scope';
-import type { Suspect } from './suspect';
+import type { Maker, Suspect } from './suspect';
 import { beganDuring, failureTime, heldWhenFailed } from './timing';
 import type { Victim } from './victim';
 
@@ -16,7 +16,7 @@ const CONTROLLER = /^(.{3,}?)-(?:operator|controller)(?:-controller)?(?:-manager
 
 /** Joins a test whose failure names nothing at fault to the faults in what it set up or relied on. */
 export class FootprintLinks {
-  private readonly byMaker: Map<RunTest, { maker: Attribution; suspect: Suspect }[]>;
+  private readonly byMaker: Map<RunTest, { maker: Maker; suspect: Suspect }[]>;
   private readonly serious: Suspect[];
 
   constructor(
@@ -63,7 +63,7 @@ export class FootprintLinks {
 
   private made({ test, objects, waited }: Victim, held: Suspect[]): Link[] {
     return (this.byMaker.get(test) ?? []).flatMap(({ maker, suspect }) => {
-      const [subject] = suspect.fault.subjects;
+      const subject = maker.made;
       if (!subject || !held.includes(suspect)) return [];
       // One node holds many things that a test never uses.
       if (maker.by === 'folder' && (!waited || objects.length > 0)) return [];
@@ -77,7 +77,7 @@ export class FootprintLinks {
       if (waitsElsewhere || isGuess) return [];
       const what = describeSubject(subject);
       const how = {
-        namespace: `The ${test.kind} had the namespace of ${what} to itself`,
+        namespace: `${what} is in the ${test.kind}'s own namespace`,
         output: `The ${test.kind}'s own output names the workload of ${what}`,
         folder: `The files that show the fault in ${what} are the ${test.kind}'s own`,
         time: `${what} was set up while only this ${test.kind} ran`,

@@ -1,6 +1,6 @@
 import type { Cluster, ClusterObject } from '../cluster';
 import type { Trigger } from '../model/faults';
-import { areKin, type Footprints } from '../tests/footprint';
+import { areKin, type Attribution, type Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
 import { chainFrom, type Suspect } from './suspect';
 import { failureTime } from './timing';
@@ -10,6 +10,7 @@ export interface Culprit {
   test: RunTest;
   /** Completes a sentence about the test. */
   did: string;
+  changedObject: boolean;
 }
 
 const NEWBORN_MS = 30_000;
@@ -29,7 +30,7 @@ export async function findCulprit(
       const test = await findActor(trigger, suspect, victim, cluster, footprints);
       if (!test || (test.start ?? -Infinity) > failedAt) continue;
       if (areKin(test, victim) || test.kind === 'step' || SUITE_SET_UP.test(test.name)) return null;
-      return { test, did: trigger.did };
+      return { test, did: trigger.did, changedObject: !!(trigger.object ?? trigger.word) };
     }
   }
   return null;
@@ -49,13 +50,17 @@ async function findActor(
   const maker = account && (await footprints.maker(account));
   if (maker) return maker.test;
   if (word) return footprints.onlyOneToSay(word, victim);
-  if (object && time !== null) return (await footprints.author(object, time))?.test ?? null;
+  if (object && time !== null) return unlessGuessed(await footprints.author(object, time));
   if (object) {
     const found = 'snapshots' in object ? (object as ClusterObject) : await cluster.find(object);
-    return (found && (await footprints.maker(found))?.test) ?? null;
+    return found && unlessGuessed(await footprints.maker(found));
   }
   const test = time === null ? null : footprints.aloneAt(time);
   // What never worked was not broken by the test that happened to be running.
   const neverWorked = born !== null && time !== null && time - born < NEWBORN_MS;
   return neverWorked ? null : test;
+}
+
+function unlessGuessed(attribution: Attribution | null): RunTest | null {
+  return attribution && !attribution.isGuess ? attribution.test : null;
 }

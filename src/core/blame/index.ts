@@ -15,7 +15,7 @@ import { findLinks } from './links';
 import { sourceHints } from './marks';
 import { judgeSeverity } from './severity';
 import { chainFrom, describeSuspects, type RuleFault, type Suspect } from './suspect';
-import { toCause, type Verdict } from './verdict';
+import { quoteTest, toCause, type Verdict } from './verdict';
 import { measureWait } from './waits';
 
 export type { RuleFault };
@@ -108,6 +108,7 @@ function toFinding(
         best && !isDoubtful
           ? { level: best.link.confidence, reason: toCause(best).grounds }
           : certainty,
+      nextSteps: [...cureAtCulprit(best), ...fault.nextSteps],
       explains: verdicts.map(({ test }) => test.id),
       involves: [...new Set(verdicts.flatMap(({ culprit }) => culprit?.test.id ?? []))],
       chart: best ? chartAgainstTests(best) : fault.chart,
@@ -117,6 +118,12 @@ function toFinding(
     rule,
     id,
   );
+}
+
+/** A test that only happened to be running when something broke has nothing to undo. */
+function cureAtCulprit(verdict: Verdict | undefined): string[] {
+  const culprit = verdict?.culprit;
+  return culprit?.changedObject ? [`Have ${quoteTest(culprit.test)} undo its change before it ends: it ${culprit.did}.`] : [];
 }
 
 function citeTriggers({ triggers = [] }: Fault): Evidence[] {

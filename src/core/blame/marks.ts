@@ -1,6 +1,6 @@
 import type { SourceHint } from '../model/places';
-import { formatSeconds, shorten } from '../model/text';
-import type { Verdict } from './verdict';
+import { formatSeconds } from '../model/text';
+import { quoteTest, type Verdict } from './verdict';
 import { measureWait } from './waits';
 
 const MAX_MARKED_TESTS = 50;
@@ -22,7 +22,7 @@ export function sourceHints(
   for (const { test, culprit } of marked) {
     if (!culprit || culprits.has(culprit.test.id)) continue;
     culprits.add(culprit.test.id);
-    const message = `This test ${culprit.did}, and so "${shorten(test.name, 80)}" failed. The cure is here.`;
+    const message = `This test ${culprit.did}, and so ${quoteTest(test)} failed. The cure is here.`;
     hints.push({ kind: 'test', testId: culprit.test.id, role: 'culprit', message });
   }
   const [first] = marked;
@@ -40,7 +40,7 @@ function waitHint({ test, link, culprit }: Verdict): SourceHint[] {
   const { fault } = link.suspect;
   const { waitSec, shortfallSec, suggestedSec } = measureWait(test, fault);
   const waits = waitSec === null ? 'gives up' : `waits ${formatSeconds(waitSec)}`;
-  const cure = culprit ? ` The real cure is in ${shorten(culprit.test.name, 80)}.` : '';
+  const cure = culprit ? ` The real cure is in ${quoteTest(culprit.test)}.` : '';
   const message =
     shortfallSec === null
       ? `${waits}, but a longer wait is no cure: ${fault.title}.${cure}`

@@ -16,11 +16,15 @@ export interface Suspect extends RuleFault {
   /** What a client could name when it meets the fault: its subjects, what it affects, and their owners. */
   faces: Face[];
   /** The tests that made its subjects. */
-  makers: Attribution[];
+  makers: Maker[];
   /** When the oldest of its subjects was made. */
   born: Instant | null;
   /** The faults that brought it about. */
   causes: Suspect[];
+}
+
+export interface Maker extends Attribution {
+  made: Subject | undefined;
 }
 
 export interface Face {
@@ -39,7 +43,7 @@ export async function describeSuspects(
   for (const { rule, fault } of found) {
     counts.set(rule, (counts.get(rule) ?? 0) + 1);
     const faces: Face[] = [];
-    const makers: Attribution[] = [];
+    const makers: Maker[] = [];
     let born = Infinity;
     for (const subject of [...fault.subjects, ...(fault.affects ?? [])]) {
       faces.push({ subject, through: null });
@@ -49,13 +53,13 @@ export async function describeSuspects(
       const owners = (await object.owners()).filter(({ kind }) => kind !== 'Node');
       faces.push(...owners.map((owner) => ({ subject: owner, through: subject })));
       const maker = await footprints.maker(object);
-      if (maker) makers.push(maker);
+      if (maker) makers.push({ ...maker, made: subject });
       if (fault.subjects.includes(subject)) {
         born = Math.min(born, (await object.life()).created ?? Infinity);
       }
     }
     const folderOwner = fault.evidence[0] && footprints.folderOwner(fault.evidence[0].file);
-    if (folderOwner) makers.push({ test: folderOwner, by: 'folder' });
+    if (folderOwner) makers.push({ test: folderOwner, by: 'folder', made: fault.subjects[0] });
     suspects.push({
       id: `${rule}-${counts.get(rule)}`,
       rule,

@@ -12,11 +12,15 @@ export interface Verdict {
 }
 
 export function toCause({ link, culprit }: Verdict): Cause {
-  const blame = culprit ? ` The test "${shorten(culprit.test.name, 120)}" ${culprit.did}.` : '';
+  const blame = culprit ? ` The test ${quoteTest(culprit.test)} ${culprit.did}.` : '';
   return {
     finding: link.suspect.id,
     confidence: link.confidence,
     grounds: link.grounds + blame,
     culpritTest: culprit?.test.name ?? null,
   };
+}
+
+export function quoteTest({ name }: RunTest): string {
+  return `"${shorten(name.replace(/^\[It\] /, ''), 120)}"`;
 }

@@ -17,6 +17,7 @@ import { failedContainerRule } from './failed-container';
 import { failedJobRule } from './failed-job';
 import { failedMeasurementRule } from './failed-measurement';
 import { failingProbeRule } from './failing-probe';
+import { idleWorkloadRule } from './idle-workload';
 import { imagePullRule } from './image-pull';
 import { lateRequestsRule } from './late-requests';
 import { leaseLostRule } from './lease-lost';
@@ -26,6 +27,7 @@ import { noRestartRule } from './no-restart';
 import { podSandboxRule } from './pod-sandbox';
 import { restartLoopRule } from './restart-loop';
 import type { Rule } from './rule';
+import { stoppedControllerRule } from './stopped-controller';
 import { stuckDeletionRule } from './stuck-deletion';
 import { terminationTimeoutRule } from './termination-timeout';
 import { tooFewNodesRule } from './too-few-nodes';
@@ -40,6 +42,7 @@ export const rules: readonly Rule[] = [
   apiOutageRule,
   leaseLostRule,
   crashLoopRule,
+  stoppedControllerRule,
   unschedulablePodRule,
   imagePullRule,
   missingConfigRule,
@@ -50,6 +53,7 @@ export const rules: readonly Rule[] = [
   failedContainerRule,
   failedJobRule,
   evictedPodRule,
+  idleWorkloadRule,
   deletedObjectRule,
   noEndpointsRule,
   dnsDownRule,

@@ -11,6 +11,8 @@ import { isDistinctive, ownLines, wordsIn } from './words';
 export interface Attribution {
   test: RunTest;
   by: 'namespace' | 'output' | 'folder' | 'time';
+  /** Its time is in whole seconds, and another test ended within that second. */
+  isGuess?: boolean;
 }
 
 /** Objects and Events are stamped in whole seconds. */
@@ -106,14 +108,18 @@ export class Footprints {
     if (owner && (owner.start === null || running.includes(owner))) {
       return { test: owner, by: 'namespace' };
     }
-    const naming = (alone ? [alone] : running).filter(
+    const isCut = time !== null && time % STAMP_MS === 0;
+    const rivals = isCut ? this.runningAt(time + STAMP_MS / 2, STAMP_MS / 2) : [];
+    const naming = (alone ? [...new Set([alone, ...rivals])] : running).filter(
       (test) =>
         (test.output || test.failure)?.includes(target.name) &&
         this.words(test).has(target.name) &&
         (time !== null || isDistinctive(target.name)),
     );
     if (naming.length === 1 && target.kind !== 'Node') return { test: naming[0]!, by: 'output' };
-    return alone && { test: alone, by: 'time' };
+    if (!alone || rivals.length < 2) return alone && { test: alone, by: 'time' };
+    const namesakes = rivals.filter((test) => sharesWord(test.name, `${target.kind} ${target.name}`));
+    return namesakes.length === 1 ? { test: namesakes[0]!, by: 'time' } : { test: alone, by: 'time', isGuess: true };
   }
 
   /** The test that made an object or, for what a controller made, the object's topmost owner. */
@@ -163,4 +169,11 @@ function isNamedAfter(namespace: string, { name }: RunTest): boolean {
     own.length > 3 &&
     [namespace, namespace.replace(/-[a-z\d]+$/, '')].some((n) => letters(n) === own)
   );
+}
+
+/** `TestDiskQuota` and `ResourceQuota thrift`. */
+function sharesWord(testName: string, objectName: string): boolean {
+  const words = (text: string): string[] =>
+    text.match(/[A-Z]?[a-z]{3,}/g)?.map((word) => word.toLowerCase()) ?? [];
+  return words(objectName).some((word) => word !== 'test' && words(testName).includes(word));
 }

@@ -27,3 +27,13 @@ test.each([
 ])('one deleted %s is no cause', async (_, items, failure) => {
   expect((await explain(items, [EARLIER, { failure }])).cause).toBeUndefined();
 });
+
+test.each([
+  [3, 'TestEarlier'],
+  [1, undefined],
+])('a wait that asks for it %i times after it went', async (times, culprit) => {
+  const asks = Array.from({ length: times }, (_, index) => request(20 + index, 'get', settings, { code: 404, bodies: false }));
+  const failure = 'timed out waiting for configmap default/shared-settings';
+  const { cause } = await explain([deleted(-10), ...asks], [EARLIER, { failure }]);
+  expect(cause?.culpritTest).toBe(culprit);
+});

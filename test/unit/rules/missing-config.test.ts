@@ -42,16 +42,6 @@ test('names a missing key', async () => {
   expect(findings).toHaveLength(1);
 });
 
-test('names a missing service account, which only the controller met', async () => {
-  const message =
-    'Error creating: pods "web-7c9d5f6b84-" is forbidden: error looking up service account shop/robot: serviceaccount "robot" not found';
-  const { finding } = await explain(
-    [event(object('ReplicaSet', 'shop/web-7c9d5f6b84'), 'FailedCreate', message)],
-    TIMEOUT,
-  );
-  expect(finding.facts).toMatchObject({ kind: 'ServiceAccount', name: 'robot' });
-});
-
 test('the test that deleted it is the culprit', async () => {
   const deletion = request(-10, 'delete', object('Secret', 'shop/web-tls'), { bodies: false });
   const { cause } = await explain([web, noSecret, deletion], [EARLIER, { failure: TIMEOUT }]);

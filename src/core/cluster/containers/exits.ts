@@ -17,6 +17,8 @@ export interface Exit {
   backOffComputed: boolean;
   evidence: Evidence;
   termination?: Termination;
+  /** From the status, or else from the kubelet's log. */
+  code?: number;
   /** The kernel's note that it killed the process for memory. */
   oomKill?: FullRecord;
   /** The end of that run's log, without stack dumps. */

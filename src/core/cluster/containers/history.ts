@@ -19,7 +19,7 @@ import {
 } from './exits';
 import { isFatal, messageLines } from './last-words';
 import { type LogTail, logTails } from './logs';
-import { kernelKills, type NodeLines, nodeLines, onlyRemoval } from './node-lines';
+import { findOomKills, type NodeLines, nodeLines, onlyRemoval } from './node-lines';
 import { type ContainerStatus, readStatuses } from './statuses';
 
 /** What a run shows of one container of one pod. */
@@ -117,7 +117,7 @@ async function reconcile(
   const kubeletFiles = new Set(backOffs.map(({ record }) => record.file));
   const events = backOffEvents.filter(({ file }) => !kubeletFiles.has(file));
   addFirstBackOff(exits, events[0]);
-  const kills = name && exits.length > 0 ? await kernelKills(pod, name, store) : [];
+  const kills = name && exits.length > 0 ? await findOomKills(pod, name, deaths, store) : [];
   if (kubeletLine) await addFirstExit(exits, kubeletLine, [...deaths, ...kills], store);
   for (const exit of exits) addNodeNotes(exit, deaths, kills);
 
@@ -197,7 +197,9 @@ function addNodeNotes(exit: Exit, deaths: FullRecord[], kills: FullRecord[]): vo
   const isJustBefore = (note: FullRecord): boolean =>
     !!time && !!note.time && note.time >= time - NOTICE && note.time <= time + ROUNDING / 2;
   if (exit.estimated) exit.time = deaths.findLast(isJustBefore)?.time ?? time;
-  const oomKill = (termination?.code ?? 137) === 137 && kills.findLast(isJustBefore);
+  const logged = deaths.filter(isJustBefore).map(({ message }) => /\bexitCode=(\d+)/.exec(message)?.[1]);
+  exit.code = termination?.code ?? (logged.some(Boolean) ? Number(logged.findLast(Boolean)) : undefined);
+  const oomKill = (exit.code ?? 137) === 137 && kills.findLast(isJustBefore);
   if (oomKill) Object.assign(exit, { oomKill, time: oomKill.time, estimated: false });
 }
 

@@ -21,19 +21,21 @@ export interface NodeLines {
   deaths: FullRecord[];
 }
 
-const [BACK_OFF_PHRASE, DEATH, REMOVAL, OOM_PHRASE] = [
+const DEATHS = ['ContainerDied', 'container finished'];
+const [BACK_OFF_PHRASE, REMOVAL, OOM_PHRASE, RUNTIME_OOM] = [
   'restarting failed container=',
-  'ContainerDied',
   'RemoveContainer',
   'Killed process',
+  'TaskOOM event',
 ];
-export const NODE_PHRASES = [BACK_OFF_PHRASE, DEATH, REMOVAL, OOM_PHRASE];
+export const NODE_PHRASES = [BACK_OFF_PHRASE, ...DEATHS, REMOVAL, OOM_PHRASE, RUNTIME_OOM];
 
 const BACK_OFF =
   /[Bb]ack-off (\w{2,12}) restarting failed container=([\w.-]{1,253}) pod=([a-z0-9.-]{1,253})_([a-z0-9-]{1,63})\(([\w-]{0,64})\)/g;
 /** The kubelet's own lines name the failed action. Others only quote a pod's status. */
 const FROM_KUBELET = /StartContainer/;
-const POD_ID = /\bID"?:"?([\da-f-]{8,36})/;
+const POD_ID = /\b(?:pod)?ID"?[:=]"?([\da-f-]{8,36})/;
+const CONTAINER_ID = /\b[\da-f]{64}\b/;
 const OOM_KILL = /out of memory: Killed process \d+ \((.{1,16}?)\)/i;
 const PROCESS_NAME_LENGTH = 15;
 const source = ['log', 'journal'] as const;
@@ -53,7 +55,7 @@ const kubeletLines = oncePerRun(async ({ store }: { store: Store }) => {
     .filter(({ message }) => FROM_KUBELET.test(message))
     .flatMap((record) => readBackOffs(record.message).map((backOff) => ({ ...backOff, record })));
   const file = [...new Set(backOffs.map(({ record }) => record.file))];
-  const deaths = file.length > 0 ? await store.find({ source, file, phrases: [DEATH] }) : [];
+  const deaths = file.length > 0 ? await store.find({ source, file, phrases: DEATHS }) : [];
   return {
     backOffs: groupBy(backOffs, ({ pod }) => pod),
     deaths: groupBy(deaths, ({ message }) => POD_ID.exec(message)?.[1]),
@@ -88,19 +90,23 @@ function mayBeNode(pod: ClusterObject, node: string | undefined): boolean {
 
 const oomKills = oncePerRun(async ({ store }: { store: Store }) =>
   groupBy(
-    await store.find({ source, phrases: [OOM_PHRASE] }),
-    ({ message }) => OOM_KILL.exec(message)?.[1],
+    await store.find({ source, phrases: [OOM_PHRASE, RUNTIME_OOM] }),
+    ({ message }) => OOM_KILL.exec(message)?.[1] ?? CONTAINER_ID.exec(message)?.[0],
   ),
 );
 
-/** The kernel names a process, so only a container that is named after its program is found. */
-export async function kernelKills(
+/** The runtime gives a container's ID. The kernel gives a process, which may be named as the container is. */
+export async function findOomKills(
   pod: ClusterObject,
   container: string,
+  deaths: FullRecord[],
   store: Store,
 ): Promise<FullRecord[]> {
-  const kills = (await oomKills({ store })).get(container.slice(0, PROCESS_NAME_LENGTH)) ?? [];
-  return kills.filter(({ node }) => mayBeNode(pod, node));
+  const kills = await oomKills({ store });
+  const ids = new Set(deaths.flatMap(({ message }) => CONTAINER_ID.exec(message)?.[0] ?? []));
+  return [container.slice(0, PROCESS_NAME_LENGTH), ...ids]
+    .flatMap((key) => kills.get(key) ?? [])
+    .filter(({ node }) => mayBeNode(pod, node));
 }
 
 /** `RemoveContainer` follows every exit but names no pod, so it counts only where it stands alone. */

@@ -37,8 +37,8 @@ export function explainExit(
   history: ContainerHistory,
   rejections: Rejection[],
 ): Explanation | undefined {
-  const { termination, oomKill, time } = exit;
-  const { reason, code, message } = termination ?? {};
+  const { termination, oomKill, time, code } = exit;
+  const { reason, message } = termination ?? {};
   const citeStatus = (label: string): Evidence[] => [
     cite({ ...(history.status ?? exit.evidence), time, message: message ?? undefined }, label),
   ];
@@ -56,24 +56,24 @@ export function explainExit(
   const probe = killedByProbe(exit, history);
   if (probe) return probe;
   if (SIGNAL_EXITS.includes(code ?? NaN)) {
-    return { cause: 'killed', evidence: citeStatus(`Status: exit code ${code}, a signal`) };
+    return { cause: 'killed', evidence: citeStatus(`Exit code ${code}, a signal`) };
   }
   const rejection = rejections.find((note) => time && Math.abs(note.time - time) <= ROUNDING_MS);
   const label = 'As it exits, the API server sees its address reject the certificate';
   return (
     explainLastLines(exit.lastLines) ??
     (rejection && { cause: 'certificate', apiError: {}, evidence: [cite(rejection, label)] }) ??
-    (code === undefined || code === null ? undefined : { cause: 'exited', evidence: [] })
+    (code === undefined ? undefined : { cause: 'exited', evidence: [] })
   );
 }
 
 function killedByProbe(exit: Exit, { events, exits }: ContainerHistory): Explanation | undefined {
-  const { time, termination } = exit;
+  const { time, termination, code } = exit;
   const kills = events.filter(({ message }) => PROBE_KILL.test(message));
   const from = Math.max((time ?? NaN) - PROBE_KILL_TAKES_MS, termination?.started ?? -Infinity);
   const isJustBefore = (at: number | null): boolean =>
     !!at && at >= from && at <= time! + ROUNDING_MS;
-  const wasAskedToStop = [0, ...SIGNAL_EXITS].includes(termination?.code ?? NaN);
+  const wasAskedToStop = [0, ...SIGNAL_EXITS].includes(code ?? NaN);
   const kill =
     kills.find(({ first, last }) => isJustBefore(first) || isJustBefore(last)) ??
     // Events go stale, and `describe` may give them no time.

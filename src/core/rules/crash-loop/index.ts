@@ -5,6 +5,7 @@ import {
   restartTime,
   timeBefore,
 } from '../../cluster/containers';
+import { controlPlanePart, haveNoStandIn, outageEffects } from '../../cluster/control-plane';
 import { plannedChanges } from '../../cluster/planned-changes';
 import { workloadName } from '../../cluster/workload-name';
 import { cite } from '../../model/cite';
@@ -17,7 +18,6 @@ import { templateOf } from '../../model/template';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Rule, RuleContext } from '../rule';
-import { controlPlaneEffects } from './control-plane';
 import { drawLoop } from './drawing';
 import { findLoops, type Loop } from './loops';
 import { firstTellingExit, tellingExit, wordLoop } from './wording';
@@ -58,7 +58,7 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
   return {
     ...wordLoop(loop, replicas.length),
     ...drawLoop(loop),
-    ...(await controlPlaneEffects(replicas, context.cluster)),
+    ...(await findEffects(replicas, range, context)),
     // Tests make up namespaces.
     identity: [templateOf(workloadName(pod)), name ?? '', tellingExit(loop)?.why?.cause ?? ''],
     facts: listFacts(loop),
@@ -81,6 +81,16 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
       { label: 'Every line that names the pod', query: quote(pod.name) },
     ],
   };
+}
+
+async function findEffects(replicas: Loop[], range: TimeRange | null, { cluster }: RuleContext): Promise<Partial<Fault>> {
+  const { pod, name, exits } = replicas[0]!;
+  const part = controlPlanePart(pod);
+  const pods = replicas.map((loop) => loop.pod);
+  if (!part || (name ?? part) !== part || !(await haveNoStandIn(pods, cluster))) return {};
+  // One that loses its lease works between its exits.
+  const idle = exits.some(({ why }) => why?.loss) ? null : range;
+  return outageEffects(part, pod.cluster, idle, cluster);
 }
 
 function findRange({
@@ -141,7 +151,7 @@ function listFacts(loop: Loop): Fault['facts'] {
     printedBackoffsSec: backOffs.flatMap((exit) => (exit.backOffComputed ? [] : exit.backOffSec)),
     cause,
     firstCause: firstTellingExit(loop)?.why?.cause ?? cause,
-    exitCode: exits.findLast(({ termination }) => termination)?.termination?.code ?? null,
+    exitCode: exits.findLast(({ code }) => code !== undefined)?.code ?? null,
     firstExit: toIso(first?.time),
     lastExit: toIso(last?.time),
     earliestRestart: toIso(last && restartTime(last)),

@@ -96,9 +96,9 @@ export function wordLoop(
 }
 
 /** Completes "it ...". */
-function whatHappened({ why, termination }: ExplainedExit, { spec, exits }: Loop): string {
-  const code =
-    (termination ?? exits.findLast((exit) => exit.termination)?.termination)?.code ?? null;
+function whatHappened(exit: ExplainedExit, { spec, exits }: Loop): string {
+  const { why } = exit;
+  const code = [...exits, exit].findLast((each) => each.code !== undefined)?.code ?? null;
   const limit = stringAt(spec, 'resources', 'limits', 'memory');
   const problem = why?.apiError?.problem;
   const phrases: Record<Cause, string> = {

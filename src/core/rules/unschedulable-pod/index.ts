@@ -10,6 +10,7 @@ import type { Rule, RuleContext } from '../rule';
 import { namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
 import type { Explanation, Pending } from './explanation';
 import { explainClaim, explainSelector } from './placement';
+import { explainPorts } from './ports';
 import { parseObstacle, withoutPreemption, type Obstacle } from './reasons';
 import { explainResources } from './resources';
 import { explainCordon, explainTaint } from './taints';
@@ -40,10 +41,6 @@ const PLAIN: Record<string, Explanation> = {
   devices: {
     why: 'its resource claims cannot be allocated',
     next: 'Check the devices that the drivers offer: `kubectl get resourceslices`.',
-  },
-  ports: {
-    why: 'its host port is taken on every node',
-    next: 'Drop the hostPort, or remove the pod that holds it.',
   },
   'no-nodes': { why: 'the cluster has no nodes', next: 'Find out why no node joined.' },
   other: { why: 'no node will take it', next: 'Compare the pod with `kubectl describe nodes`.' },
@@ -102,6 +99,7 @@ async function describe(trouble: Trouble, { cluster, store }: RuleContext): Prom
 
 async function explain({ cause, detail }: Obstacle, pending: Pending): Promise<Explanation> {
   if (cause === 'resources') return explainResources(pending, detail!);
+  if (cause === 'ports') return explainPorts(pending);
   if (cause === 'taint') return explainTaint(pending, detail);
   if (cause === 'cordon') return explainCordon(pending);
   if (cause === 'selector') return explainSelector(pending);

@@ -1,18 +1,15 @@
-import type { Cluster, ClusterObject } from '../../cluster';
-import { findNodeName, findPodSpec, findWorkload, lastWith } from '../../cluster/health';
+import type { ClusterObject } from '../../cluster';
+import { findPodSpec, findWorkload, lastWith } from '../../cluster/health';
 import { cite } from '../../model/cite';
-import { groupBy, listAt, stringAt, sum, valueAt } from '../../model/collections';
+import { groupBy, listAt, sum, valueAt } from '../../model/collections';
 import { isSystemNamespace } from '../../model/namespaces';
 import { formatQuantity, parseQuantity } from '../../model/quantity';
 import { describeSubject } from '../../model/subjects';
 import type { Explanation, Pending } from './explanation';
+import { findNeighbours } from './neighbours';
 import { untoleratedTaints } from './taints';
 
-/** The sums need every pod's body, which a very large cluster makes too slow. */
-const MAX_PODS = 5000;
 const MAX_HOLDERS = 8;
-/** Stamps are whole seconds. */
-const STAMP_MS = 1000;
 
 interface Room {
   node: ClusterObject;
@@ -106,21 +103,17 @@ function requested(spec: unknown, resource: string): number {
   return Math.max(sum(amounts('containers')), ...amounts('initContainers'));
 }
 
-async function measureRooms(
-  { pod, spec, since, cluster }: Pending,
-  resource: string,
-): Promise<Room[]> {
-  const podsByNode = await listPodsByNode(cluster);
+async function measureRooms(pending: Pending, resource: string): Promise<Room[]> {
+  const { spec, since } = pending;
   const rooms: Room[] = [];
-  for (const node of podsByNode ? await cluster.list('Node') : []) {
+  for (const [node, neighbours] of await findNeighbours(pending)) {
     const body = (await lastWith(node, 'status', 'allocatable'))?.body;
-    if (node.cluster !== pod.cluster || !body) continue;
+    if (!body) continue;
     if (untoleratedTaints(((await node.snapshot(since)) ?? { body }).body, spec).length > 0)
       continue;
     const allocatable = parseQuantity(valueAt(body, 'status', 'allocatable', resource)) ?? 0;
     const shares: Room['holders'] = [];
-    for (const other of podsByNode!.get(`${node.cluster}/${node.name}`) ?? []) {
-      if (other === pod || !(await heldItsPlace(other, since))) continue;
+    for (const other of neighbours) {
       const amount = requested(await findPodSpec(other), resource);
       if (amount > 0) shares.push({ workload: await findWorkload(other), pod: other, amount });
     }
@@ -137,28 +130,3 @@ async function measureRooms(
   return rooms;
 }
 
-async function heldItsPlace(pod: ClusterObject, time: number | null): Promise<boolean> {
-  const { created, deleted } = await pod.life();
-  const phase = stringAt(
-    ((await pod.snapshot(time)) ?? (await pod.snapshot()))?.body,
-    'status',
-    'phase',
-  );
-  if (phase === 'Succeeded' || phase === 'Failed') return false;
-  if (time === null) return deleted === null;
-  return (created ?? 0) <= time + STAMP_MS && (deleted ?? Infinity) > time + STAMP_MS;
-}
-
-const placed = new WeakMap<Cluster, Promise<Map<string, ClusterObject[]> | null>>();
-
-function listPodsByNode(cluster: Cluster): Promise<Map<string, ClusterObject[]> | null> {
-  const place = async (): Promise<Map<string, ClusterObject[]> | null> => {
-    const pods = await cluster.list('Pod');
-    if (pods.length > MAX_PODS) return null;
-    const nodes = new Map<ClusterObject, string | null>();
-    for (const pod of pods) nodes.set(pod, await findNodeName(pod));
-    return groupBy(pods, (pod) => `${pod.cluster}/${nodes.get(pod)}`);
-  };
-  if (!placed.has(cluster)) placed.set(cluster, place());
-  return placed.get(cluster)!;
-}

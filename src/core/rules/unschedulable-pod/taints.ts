@@ -1,4 +1,4 @@
-import type { ClusterObject, ObjectBody } from '../../cluster';
+import type { ApiRequest, ClusterObject, ObjectBody } from '../../cluster';
 import { findChange } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { listAt, stringAt, valueAt } from '../../model/collections';
@@ -67,22 +67,17 @@ export async function explainTaint(pending: Pending, named: string | null): Prom
   };
   if (key !== null && CONTROL_PLANE_TAINT.test(key)) return explanation;
   const hasTaint = (body: ObjectBody): boolean => untoleratedTaints(body, spec).includes(key ?? '');
+  const changes: { node: ClusterObject; change: ApiRequest }[] = [];
   for (const node of bearers.length > 0 ? bearers : nodes) {
-    const change = await findChange(
-      node,
-      hasTaint,
-      (since ?? Infinity) + SLACK_MS,
-      store,
-      'kubectl-taint',
-    );
-    if (!change) continue;
+    const change = await findChange(node, hasTaint, (since ?? Infinity) + SLACK_MS, store, 'kubectl-taint');
+    if (change) changes.push({ node, change });
+  }
+  // The last node to be tainted is the one that shut the pod out.
+  const last = changes.sort((a, b) => a.change.time - b.change.time).at(-1);
+  if (last) {
+    const { node, change } = last;
     const did = `tainted ${node.name}${key ? ` with ${key}` : ''}`;
-    const triggers = [triggeredBy(change, did, node)];
-    return {
-      ...explanation,
-      more: `${change.user} ${did}.`,
-      triggers,
-    };
+    return { ...explanation, more: `${change.user} ${did}.`, triggers: [triggeredBy(change, did, node)] };
   }
   return { ...explanation, triggers: key ? [{ did: `set the taint ${key}`, word: key }] : [] };
 }

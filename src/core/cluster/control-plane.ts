@@ -1,0 +1,65 @@
+import type { Fault } from '../model/faults';
+import { isSystemNamespace } from '../model/namespaces';
+import type { TimeRange } from '../model/records';
+import type { Cluster, ClusterObject } from './cluster';
+import { workloadName } from './workload-name';
+
+type Effects = Pick<Fault, 'symptoms' | 'stalls' | 'affects'>;
+
+/** `serves` are the kinds whose new objects go nowhere without it. */
+const PARTS: Record<string, Effects & { serves: string[] }> = {
+  'kube-controller-manager': {
+    symptoms: [
+      {
+        patterns: [
+          /serviceaccounts? \\?"default\\?" not found|default service ?account|service ?account \S{0,70}\bdefault\b|configmaps? \\?"kube-root-ca\.crt\\?" not found/i,
+        ],
+        shows: 'a namespace without what the controller manager puts in each',
+        seenBy: 'anyone',
+      },
+    ],
+    stalls: { what: 'no pods, service accounts or endpoints are made, and nothing is cleaned up' },
+    serves: ['Deployment', 'StatefulSet', 'DaemonSet', 'Job'],
+  },
+  'kube-scheduler': {
+    stalls: {
+      what: 'no pod is given a node',
+      waitsFor: /pod|deploy|replica|statefulset|daemonset|\bjobs?\b|pending|running|rollout/i,
+    },
+    serves: ['Pod'],
+  },
+};
+export const CONTROL_PLANE_PARTS = Object.keys(PARTS);
+
+/** The part of the control plane that a pod runs, if any. */
+export function controlPlanePart({ name, namespace }: ClusterObject): string | undefined {
+  if (!isSystemNamespace(namespace ?? 'kube-system')) return undefined;
+  return CONTROL_PLANE_PARTS.find((part) => name.includes(`${part}-`));
+}
+
+/** Whether these pods are all that run their part, so that no other takes over. */
+export async function haveNoStandIn(down: ClusterObject[], cluster: Cluster): Promise<boolean> {
+  const pod = down[0]!;
+  return (await cluster.list('Pod', pod.namespace ?? undefined))
+    .filter((other) => other.cluster === pod.cluster && workloadName(other) === workloadName(pod))
+    .every((peer) => down.some(({ name }) => name === peer.name));
+}
+
+/** What clients see while a part is down. It is known to have done nothing during `idle`. */
+export async function outageEffects(
+  part: string,
+  home: string,
+  idle: TimeRange | null,
+  cluster: Cluster,
+): Promise<Effects> {
+  const { serves, ...effects } = PARTS[part]!;
+  const affects: ClusterObject[] = [];
+  for (const kind of idle ? serves : []) {
+    for (const object of await cluster.list(kind)) {
+      if (object.cluster !== home || isSystemNamespace(object.namespace ?? '')) continue;
+      const { created } = await object.life();
+      if (created !== null && created >= idle!.from && created <= idle!.to) affects.push(object);
+    }
+  }
+  return { ...effects, affects };
+}
