@@ -2,17 +2,18 @@ import { groupBy } from '../model/collections';
 import { isSystemNamespace } from '../model/namespaces';
 import { describeSubject } from '../model/subjects';
 import type { Footprints } from '../tests/footprint';
+import { namedObjects } from '../tests/failure/objects';
 import type { RunTest } from '../tests/run-test';
 import { isDistinctive, ownLines, wordsIn } from '../tests/words';
-import type { Link } from './link';
+import { controlPlaneLinks, operatorLinks } from './by-controller';
+import { medium, type Link } from './link';
 import type { Scope } from './scope';
 import type { Maker, Suspect } from './suspect';
-import { beganDuring, failureTime, heldWhenFailed } from './timing';
+import { beganDuring, heldWhenFailed, isDuring } from './timing';
 import type { Victim } from './victim';
 
 const LAST_LINES = 3;
 const MAX_MEANWHILE = 3;
-const CONTROLLER = /^(.{3,}?)-(?:operator|controller)(?:-controller)?(?:-manager)?$/;
 
 /** Joins a test whose failure names nothing at fault to the faults in what it set up or relied on. */
 export class FootprintLinks {
@@ -39,13 +40,13 @@ export class FootprintLinks {
         !this.scope.belongsToAnother(suspect, victim),
     );
     for (const look of [
-      this.made,
-      this.awaited,
-      this.inNamespace,
-      this.controllers,
-      this.clusterParts,
+      () => this.awaited(victim, held),
+      () => this.made(victim, held),
+      () => this.inNamespace(victim, held),
+      () => operatorLinks(victim, held),
+      () => controlPlaneLinks(victim, held, this.footprints),
     ]) {
-      const links = look.call(this, victim, held);
+      const links = look();
       if (links.length > 0) return links;
     }
     return held
@@ -74,7 +75,9 @@ export class FootprintLinks {
         !!subject.namespace && places.length > 0 && !places.includes(subject.namespace);
       // A step sets up a great deal, and may have failed over any of it.
       const isGuess = maker.by === 'time' && test.kind === 'step' && objects.length > 0;
-      if (waitsElsewhere || isGuess) return [];
+      // Add-on managers put things there at any time.
+      const isAddOn = maker.by === 'time' && isSystemNamespace(subject.namespace ?? '') && !this.footprints.worksIn(test, subject.namespace!);
+      if (waitsElsewhere || isGuess || isAddOn) return [];
       const what = describeSubject(subject);
       const how = {
         namespace: `${what} is in the ${test.kind}'s own namespace`,
@@ -90,11 +93,13 @@ export class FootprintLinks {
   private awaited({ test, objects, waited }: Victim, held: Suspect[]): Link[] {
     if (!waited || objects.length > 0) return [];
     const waits = ownLines(test).filter((line) => /\b(?:wait(?:ing)?|rollout)\b/i.test(line));
-    const words = wordsIn(waits.slice(-LAST_LINES).join('\n'));
+    const last = waits.filter((line) => !line.endsWith('waiting for the condition')).slice(-LAST_LINES).join('\n');
+    const words = wordsIn(last);
+    const named = new Set(namedObjects(last).map(({ name }) => name));
     return held.flatMap((suspect) => {
       const face = suspect.faces.find(
         ({ subject }) =>
-          subject.namespace && isDistinctive(subject.name) && words.has(subject.name),
+          subject.namespace && (named.has(subject.name) || (isDistinctive(subject.name) && words.has(subject.name))),
       );
       if (!face) return [];
       const grounds = `The ${test.kind} was waiting for ${describeSubject(face.subject)} when it timed out.`;
@@ -116,8 +121,7 @@ export class FootprintLinks {
       const isUsed =
         victim.waited &&
         !isShared &&
-        suspect.makers.length === 0 &&
-        test.kind === 'test' &&
+        (test.kind === 'test' ? suspect.makers.length === 0 : isDuring(suspect.born, test)) &&
         beganDuring(suspect.fault, test) &&
         this.footprints.worksIn(test, namespace);
       if (!isNamed && !isUsed) return [];
@@ -127,50 +131,4 @@ export class FootprintLinks {
       return [medium(suspect, 'namespace', grounds)];
     });
   }
-
-  /** With the operator under test down, nothing that a test asks of it comes about. */
-  private controllers({ test, waited }: Victim, held: Suspect[]): Link[] {
-    if (!waited) return [];
-    const origin = [test.classname, test.suite, ...test.citedSources.map(({ file }) => file)];
-    const folders = `/${origin.join('/').toLowerCase()}/`;
-    return held.flatMap((suspect) => {
-      if (suspect.fault.ending === 'recovered' || suspect.fault.vague) return [];
-      for (const { subject } of suspect.faces) {
-        const product = subject.kind === 'Deployment' && CONTROLLER.exec(subject.name)?.[1];
-        if (!product || ![product, `${product}-operator`].some((p) => folders.includes(`/${p}/`))) {
-          continue;
-        }
-        const grounds = `The ${test.kind} is one of ${product}'s, and timed out while its controller, ${describeSubject(subject)}, was down.`;
-        return [medium(suspect, 'controller', grounds)];
-      }
-      return [];
-    });
-  }
-
-  /** Every test relies on the cluster's own parts without naming them. */
-  private clusterParts({ test, waited, objects, statement }: Victim, held: Suspect[]): Link[] {
-    if (!waited) return [];
-    return held.flatMap((suspect) => {
-      const { stalls, pauses = [], subjects } = suspect.fault;
-      if (!subjects[0] || !heldWhenFailed(suspect.fault, test)) return [];
-      const what = describeSubject(subjects[0]);
-      if (stalls && (stalls.waitsFor?.test(statement) ?? true)) {
-        const grounds = `The ${test.kind} timed out while ${what} was down, and until it is back ${stalls.what}.`;
-        return [medium(suspect, 'controller', grounds)];
-      }
-      const wasKnockedOut =
-        objects.length === 0 &&
-        isSystemNamespace(subjects[0].namespace ?? '') &&
-        pauses.some(
-          ({ from, to }) =>
-            this.footprints.aloneAt(from) === test && to >= (failureTime(test) ?? NaN),
-        );
-      const grounds = `${what}, a part of the cluster, went down while only this ${test.kind} ran, and was still held back when its wait ran out.`;
-      return wasKnockedOut ? [medium(suspect, 'controller', grounds)] : [];
-    });
-  }
-}
-
-function medium(suspect: Suspect, basis: Link['basis'], grounds: string): Link {
-  return { suspect, confidence: 'medium', basis, grounds };
 }

@@ -88,8 +88,16 @@ export class NameLinks {
   }
 
   /** An operator names what it makes after the resource that it serves. */
-  private namedAfter(victim: Victim): Link[] {
-    const parents = victim.objects.filter(({ kind }) => kind !== null && !PLAIN_KINDS.has(kind));
+  private async namedAfter(victim: Victim): Promise<Link[]> {
+    const parents = victim.objects.filter(({ kind }) => kind === null || !PLAIN_KINDS.has(kind));
+    for (const name of victim.objects.length > 0 ? [] : victim.words) {
+      if (/-[a-z\d]*\d/.test(name) && isDistinctive(name)) parents.push({ kind: null, namespace: null, name });
+    }
+    for (const parent of parents.filter(({ kind }) => kind === null)) {
+      // With no kind, it may be a plain workload or a plain word.
+      const isPlain = (await this.cluster.named(parent.name)).some(({ kind }) => PLAIN_KINDS.has(kind));
+      if (isPlain || !/\d/.test(parent.name)) parents.splice(parents.indexOf(parent), 1);
+    }
     return parents.flatMap((parent) =>
       this.suspects.flatMap((suspect): Link[] => {
         const child = suspect.fault.subjects.find(({ name, namespace }) => {
@@ -105,7 +113,7 @@ export class NameLinks {
         if (child.namespace !== parent.namespace && this.scope.belongsToAnother(suspect, victim)) {
           return [];
         }
-        const grounds = `The failure names ${parent.kind} ${parent.name}, and ${describeSubject(child)} is named after it.`;
+        const grounds = `The failure names ${[parent.kind, parent.name].join(' ').trim()}, and ${describeSubject(child)} is named after it.`;
         return [{ suspect, confidence: 'medium', basis: 'derived-name', grounds }];
       }),
     );

@@ -7,6 +7,7 @@ import type { Victim } from './victim';
 
 /** Joins a test to the faults whose symptoms its failure shows. */
 export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope: Scope): Link[] {
+  if (victim.wantedError) return [];
   const links = suspects.flatMap((suspect): Link[] => {
     const { fault } = suspect;
     const shown = (fault.symptoms ?? []).filter((symptom) => shows(victim, symptom));

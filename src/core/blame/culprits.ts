@@ -2,6 +2,7 @@ import type { Cluster, ClusterObject } from '../cluster';
 import type { Trigger } from '../model/faults';
 import { areKin, type Attribution, type Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
+import { isDistinctive, ownLines } from '../tests/words';
 import { chainFrom, type Suspect } from './suspect';
 import { failureTime } from './timing';
 
@@ -13,6 +14,7 @@ export interface Culprit {
   changedObject: boolean;
 }
 
+const MAKING = /\b(?:creat|appl[iy]|install|deploying|regist)/i;
 const NEWBORN_MS = 30_000;
 const SUITE_SET_UP = /^\[?(?:Synchronized|Report)?(?:Before|After)Suite|^\[DeferCleanup|^TestMain$/;
 
@@ -53,7 +55,10 @@ async function findActor(
   if (object && time !== null) return unlessGuessed(await footprints.author(object, time));
   if (object) {
     const found = 'snapshots' in object ? (object as ClusterObject) : await cluster.find(object);
-    return found && unlessGuessed(await footprints.maker(found));
+    const maker = found && (await footprints.maker(found));
+    if (maker) return unlessGuessed(maker);
+    const isOwn = ownLines(victim).some((line) => line.includes(object.name) && MAKING.test(line) && !victim.failure?.includes(line));
+    return isDistinctive(object.name) && !isOwn ? footprints.onlyOneToSay(object.name, victim, MAKING) : null;
   }
   const test = time === null ? null : footprints.aloneAt(time);
   // What never worked was not broken by the test that happened to be running.

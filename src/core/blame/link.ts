@@ -21,3 +21,7 @@ export const BASES = [
 ] as const;
 
 export const CONFIDENCES = ['high', 'medium', 'low'] as const;
+
+export function medium(suspect: Suspect, basis: Link['basis'], grounds: string): Link {
+  return { suspect, confidence: 'medium', basis, grounds };
+}

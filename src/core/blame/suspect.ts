@@ -1,4 +1,5 @@
 import type { Cluster, ClusterObject } from '../cluster';
+import { workloadName } from '../cluster/workload-name';
 import { uniqueBy } from '../model/collections';
 import type { Fault } from '../model/faults';
 import type { Instant } from '../model/records';
@@ -52,6 +53,9 @@ export async function describeSuspects(
       // A static pod's owner is its node, which is no worse for the pod's fault.
       const owners = (await object.owners()).filter(({ kind }) => kind !== 'Node');
       faces.push(...owners.map((owner) => ({ subject: owner, through: subject })));
+      // Events name a pod but not its owner, whose name it bears.
+      const stem = object.kind === 'Pod' && owners.length === 0 ? workloadName(object) : object.name;
+      if (stem !== object.name) faces.push({ subject: { ...subject, name: stem, uid: undefined }, through: null });
       const maker = await footprints.maker(object);
       if (maker) makers.push({ ...maker, made: subject });
       if (fault.subjects.includes(subject)) {

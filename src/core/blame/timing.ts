@@ -76,6 +76,9 @@ export function isDuring(time: Instant | null, test: RunTest): boolean {
 /** Whether `cause` held at some time while `effect` did. */
 export function overlaps(cause: Fault, effect: Fault): boolean {
   if (!cause.range || !effect.range) return cause.ending !== 'recovered';
+  if (effect.periods) {
+    return effect.periods.some((range) => overlaps(cause, { ...effect, range, periods: undefined }));
+  }
   if (cause.periods) {
     const last = cause.periods.at(-1);
     return cause.periods.some((range) => {

@@ -58,6 +58,8 @@ export interface Fault {
    * `what` completes "While it holds, …", and `waitsFor` narrows the failures that count.
    */
   stalls?: { what: string; waitsFor?: RegExp };
+  /** It stops the controller of this API group, whose objects are then never acted on. */
+  serves?: string;
   /** A fault in one of these, at the time, would have brought this one about. */
   dependsOn?: Subject[];
   /** What its subject said when it failed. Another fault whose symptom this shows is its cause. */

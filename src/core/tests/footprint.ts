@@ -5,7 +5,7 @@ import type { Instant } from '../model/records';
 import type { Subject } from '../model/subjects';
 import { escapeRegExp } from '../model/text';
 import type { RunTest } from './run-test';
-import { isDistinctive, ownLines, wordsIn } from './words';
+import { holdsStem, isDistinctive, ownLines, wordsIn } from './words';
 
 /** A test, and how it is known to have made or changed something. */
 export interface Attribution {
@@ -58,7 +58,7 @@ export class Footprints {
 
   /** Whether the test's own lines speak of this namespace as one. */
   worksIn(test: RunTest, namespace: string): boolean {
-    if (!(test.output || test.failure)?.includes(namespace)) return false;
+    if (![test.name, test.output || test.failure].some((text) => text?.includes(namespace))) return false;
     if (!this.words(test).has(namespace)) return false;
     if (isDistinctive(namespace)) return true;
     const name = escapeRegExp(namespace);
@@ -69,14 +69,14 @@ export class Footprints {
     return ownLines(test).some((line) => asNamespace.test(line));
   }
 
-  /** The one test, apart from `witness`, whose own lines hold this word. */
-  onlyOneToSay(word: string, witness: RunTest): RunTest | null {
+  /** The one test, apart from `witness`, with a line of its own that holds this word and tells of `deed`. */
+  onlyOneToSay(word: string, witness: RunTest, deed = /^/): RunTest | null {
     const speakers = this.actors.filter(
       (test) =>
         test.status === 'passed' &&
         !areKin(test, witness) &&
         test.output.includes(word) &&
-        ownLines(test).some((line) => line.includes(word)),
+        ownLines(test).some((line) => line.includes(word) && deed.test(line)),
     );
     return speakers.length === 1 ? speakers[0]! : null;
   }
@@ -102,7 +102,8 @@ export class Footprints {
   /** The test that made a change to `target` at `time`. */
   async author(target: Subject, time: Instant | null): Promise<Attribution | null> {
     const alone = time === null ? null : this.aloneAt(time);
-    const running = time === null ? this.actors : this.runningAt(time, STAMP_MS);
+    const undated = this.actors.filter(({ start }) => start === null);
+    const running = time === null ? this.actors : [...this.runningAt(time, STAMP_MS), ...undated];
     const namespace = target.kind === 'Namespace' ? target.name : target.namespace;
     const owner = namespace ? await this.namespaceOwner(namespace) : null;
     if (owner && (owner.start === null || running.includes(owner))) {
@@ -112,9 +113,9 @@ export class Footprints {
     const rivals = isCut ? this.runningAt(time + STAMP_MS / 2, STAMP_MS / 2) : [];
     const naming = (alone ? [...new Set([alone, ...rivals])] : running).filter(
       (test) =>
-        (test.output || test.failure)?.includes(target.name) &&
-        this.words(test).has(target.name) &&
-        (time !== null || isDistinctive(target.name)),
+        (test.output || test.failure)?.includes(target.name.split('-')[0]!) &&
+        holdsStem(this.words(test), target.name) &&
+        ((time !== null && test.start !== null) || isDistinctive(target.name)),
     );
     if (naming.length === 1 && target.kind !== 'Node') return { test: naming[0]!, by: 'output' };
     if (!alone || rivals.length < 2) return alone && { test: alone, by: 'time' };

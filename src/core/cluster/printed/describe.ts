@@ -24,7 +24,7 @@ const MAX_DEPTH = 30;
 /** What `kubectl describe` prints for one object of any kind. */
 export const describeReader: PrintoutReader = {
   phrases: ['Name:  '],
-  opening: /(?:^ {0,40}|[:|\]] {1,40}|["\t])(Name: {2,200}[a-z0-9][\w.:-]{0,252})$/d,
+  opening: /(?:^ {0,40}|[:|#>\]] {1,40}|["\t])(Name: {2,200}[a-z0-9][\w.:-]{0,252})$/d,
   read(page, at, column) {
     const { top, end } = readOutline(page, at, column);
     const moment = momentAt(page, at, column);

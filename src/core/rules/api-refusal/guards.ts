@@ -24,13 +24,13 @@ export async function findGuard(
     object
       ? { object, triggers: [{ did: `left ${describeSubject(object)} in place`, object }] }
       : {};
+  const leftByName = async (subject: Subject): Promise<Guard> => {
+    const object = await cluster.find(subject, time);
+    return object ? leftBy(object) : { triggers: [{ did: `made ${describeSubject(subject)}`, object: subject }] };
+  };
   switch (refusal.cause) {
     case 'quota':
-      return leftBy(
-        namespace
-          ? await cluster.find({ kind: 'ResourceQuota', namespace, name: refusal.name }, time)
-          : null,
-      );
+      return namespace ? leftByName({ kind: 'ResourceQuota', namespace, name: refusal.name }) : {};
     case 'limit-range': {
       const ranges = namespace
         ? await presentAt(await cluster.list('LimitRange', namespace), time)
@@ -38,12 +38,7 @@ export async function findGuard(
       return leftBy(ranges.length === 1 ? ranges[0] : null);
     }
     case 'policy':
-      return leftBy(
-        await cluster.find(
-          { kind: 'ValidatingAdmissionPolicy', namespace: null, name: refusal.name },
-          time,
-        ),
-      );
+      return leftByName({ kind: 'ValidatingAdmissionPolicy', namespace: null, name: refusal.name });
     case 'pod-security': {
       const object = namespace
         ? await cluster.find({ kind: 'Namespace', namespace: null, name: namespace }, time)

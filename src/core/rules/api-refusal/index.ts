@@ -127,6 +127,7 @@ async function describe(sightings: Sighting[], context: RuleContext): Promise<Fa
     onlyBySymptom: sufferers.length === 0,
     minor: isProgram && isSystemNamespace(sufferers[0]?.namespace ?? ''),
     symptoms: [{ patterns: [refusal.pattern], shows: 'this refusal', seenBy: 'anyone' }],
+    serves: isProgram && persists ? refusal.customGroup : undefined,
   };
 }
 

@@ -23,6 +23,8 @@ export interface Refusal {
   pattern: RegExp;
   /** What the pod names and the cluster lacks. */
   missing?: Subject;
+  /** The API group of the resource, if that is a custom one. */
+  customGroup?: string;
   rbac?: { verb: string; resource: string; namespace: string | null };
 }
 
@@ -38,7 +40,7 @@ export const REFUSAL_PHRASES = [
 const Q = String.raw`\\*["']`;
 const NAME = String.raw`${Q}([^"'\\\s]+)${Q}`;
 const RBAC = new RegExp(
-  String.raw`User ${NAME} cannot (\w+) (?:resource ${NAME}(?: in API group ${Q}[^"\\]*${Q})?|([\w./-]+))(?: in the namespace ${NAME})?`,
+  String.raw`User ${NAME} cannot (\w+) (?:resource ${NAME}(?: in API group ${Q}([^"\\]*)${Q})?|([\w./-]+))(?: in the namespace ${NAME})?`,
 );
 
 const OTHERS: [Refusal['cause'], RegExp, (name: string) => string][] = [
@@ -94,7 +96,7 @@ export function parseRefusal(message: string): Refusal | null {
   const text = message.slice(0, 4000);
   const rbac = RBAC.exec(text);
   if (rbac) {
-    const [, user = '', verb = '', quoted, bare, namespace = null] = rbac;
+    const [, user = '', verb = '', quoted, group = '', bare, namespace = null] = rbac;
     const resource = quoted ?? bare!;
     return {
       cause: 'rbac',
@@ -105,6 +107,7 @@ export function parseRefusal(message: string): Refusal | null {
         `${escapeRegExp(user)}\\W+ cannot ${verb} (?:resource \\W+)?${escapeRegExp(resource)}`,
       ),
       rbac: { verb, resource, namespace },
+      customGroup: group.includes('.') && !group.endsWith('.k8s.io') ? group : undefined,
     };
   }
   for (const [kind, pattern] of MISSING) {

@@ -1,5 +1,6 @@
 import type { Cluster, ClusterObject, Snapshot } from '../../cluster';
 import { findWorkload, readConditions, spanning, type Condition } from '../../cluster/health';
+import { workloadName } from '../../cluster/workload-name';
 import { cite } from '../../model/cite';
 import { listAt, stringAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
@@ -138,9 +139,14 @@ async function findMentioned(
   const mentioned: Subject[] = (await cluster.suspects('Node')).filter(({ name }) =>
     words.has(name),
   );
+  // An operator that is reached through a route is down whenever the routers are.
+  if (object.kind === 'ClusterOperator' && object.name !== 'ingress' && /\broutes?\b/i.test(message)) {
+    mentioned.push({ kind: object.kind, namespace: null, name: 'ingress', cluster: object.cluster });
+  }
   for (const pod of await cluster.suspects('Pod')) {
-    if (!namespaces.has(pod.namespace)) continue;
-    if (words.has(pod.name) || words.has((await findWorkload(pod)).name)) mentioned.push(pod);
+    const isOwn = namespaces.has(pod.namespace);
+    const isNamed = words.has(pod.name) && (isOwn || pod.name !== workloadName(pod));
+    if (isNamed || (isOwn && words.has((await findWorkload(pod)).name))) mentioned.push(pod);
   }
   return mentioned;
 }

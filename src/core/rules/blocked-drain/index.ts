@@ -10,8 +10,8 @@ import type { Rule } from '../rule';
 
 const PHRASE = 'Cannot evict pod as it would violate';
 const DRAIN_LINE = /evicting pods?\/?\s?\\*"([\w.-]+)\\*"(?: -n \\*"([\w-]+))?/;
-/** kubectl tries again every five seconds, and machine controllers within a minute. */
-const RETRY_SEC = 60;
+/** kubectl tries again every five seconds, and machine controllers within five minutes. */
+const RETRY_SEC = 300;
 
 interface Refusal extends Position {
   pod: Subject;
@@ -69,6 +69,11 @@ async function describe(refusals: Refusal[], cluster: Cluster): Promise<Fault> {
       {
         patterns: [/disruption budget|\bdrain|\bevict/i],
         shows: 'a drain that did not finish',
+        seenBy: 'anyone',
+      },
+      {
+        patterns: [/\b(?:mcp|(?:machine ?config|node|agent)? ?pools?|machine ?(?:deployment|set)s?)\b[^\n]{0,120}\b(?:updat|upgrad|roll)/i, /timed? ?out|deadline/i],
+        shows: 'nodes that were not updated in time',
         seenBy: 'anyone',
       },
     ],

@@ -1,3 +1,4 @@
+import type { ClusterObject } from '../../cluster';
 import { listDisruptions, type Disruption } from '../../cluster/disruptions';
 import { cite } from '../../model/cite';
 import { groupBy, sum } from '../../model/collections';
@@ -6,16 +7,27 @@ import { escapeRegExp, formatSeconds, plural } from '../../model/text';
 import type { Rule } from '../rule';
 import { quoted } from '../trouble-fault';
 
+/** The namespaces whose pods serve a backend. */
+const SERVERS: [backend: RegExp, namespace: string][] = [
+  [/^ingress-to-|image-registry/, 'openshift-ingress'],
+  [/console/, 'openshift-console'],
+  [/oauth-server/, 'openshift-authentication'],
+  [/image-registry/, 'openshift-image-registry'],
+  [/openshift-api/, 'openshift-apiserver'],
+  [/oauth-api/, 'openshift-oauth-apiserver'],
+];
+
 export const disruptionRule: Rule = {
   name: 'disruption',
   description: "Backends that OpenShift's disruption monitors could not reach.",
-  async run({ store }) {
+  async run({ store, cluster }) {
     const groups = groupBy(listDisruptions(store), (each) => `${each.backend} ${each.connection}`);
-    return [...groups.values()].map(describe);
+    const unwell = groups.size > 0 ? await cluster.suspects('Pod') : [];
+    return [...groups.values()].map((gaps) => describe(gaps, unwell));
   },
 };
 
-function describe(gaps: Disruption[]): Fault {
+function describe(gaps: Disruption[], unwell: ClusterObject[]): Fault {
   const { backend, connection } = gaps[0]!;
   const longest = gaps.reduce((a, b) => (b.to - b.from > a.to - a.from ? b : a));
   const seconds = sum(gaps.map(({ from, to }) => to - from)) / 1000;
@@ -45,6 +57,7 @@ function describe(gaps: Disruption[]): Fault {
         seenBy: 'anyone',
       },
     ],
+    dependsOn: unwell.filter((pod) => SERVERS.some(([name, namespace]) => name.test(backend) && pod.namespace === namespace)),
     complaint: { text: longest.message, time: longest.from },
     spans: gaps.map(({ from, to, file, line }) => ({
       ...({

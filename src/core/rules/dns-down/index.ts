@@ -1,5 +1,5 @@
 import type { ClusterObject } from '../../cluster';
-import { findChange, lastWith, readCondition, spanning } from '../../cluster/health';
+import { findChange, isBackingOff, lastWith, listComplaints, readCondition, spanning } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { valueAt } from '../../model/collections';
 import type { Fault, Symptom } from '../../model/faults';
@@ -75,6 +75,11 @@ async function findUnready(server: ClusterObject): Promise<Outage[]> {
     const { created, deleted } = await pod.life();
     if (pod.kind !== 'Pod' || deleted !== null) continue;
     const snapshot = await lastWith(pod, 'status');
+    if (!snapshot && (await isBackingOff(pod))) {
+      const [complaint] = await listComplaints(pod);
+      if (complaint) signs.push({ ...complaint, time: complaint.first });
+      continue;
+    }
     const ready = readCondition(snapshot?.body, 'Ready');
     if (!snapshot || ready?.status === 'True') return [];
     signs.push({ ...snapshot, time: ready?.since ?? created });

@@ -1,7 +1,7 @@
-import type { Cluster, ClusterObject } from '../../cluster';
+import type { Cluster } from '../../cluster';
 import { findNodeName, findTroubles, wasReady, type Trouble } from '../../cluster/health';
 import type { Fault } from '../../model/faults';
-import { describeSubject } from '../../model/subjects';
+import { describeSubject, type Subject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import type { Rule } from '../rule';
 import { namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
@@ -113,9 +113,10 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
 async function findPreemptor(
   { complaints }: Trouble,
   cluster: Cluster,
-): Promise<ClusterObject | undefined> {
+): Promise<Subject | undefined> {
   const named = complaints.map(({ message }) => PREEMPTOR.exec(message)?.[1]).find(Boolean);
   if (!named) return undefined;
-  const pods = await cluster.suspects('Pod');
-  return pods.find(({ uid, namespace, name }) => uid === named || `${namespace}/${name}` === named);
+  const [namespace, name] = named.split('/');
+  if (name) return { kind: 'Pod', namespace: namespace!, name };
+  return (await cluster.suspects('Pod')).find(({ uid }) => uid === named);
 }

@@ -1,9 +1,9 @@
 import type { ClusterObject } from '../../cluster';
 import { lastWords } from '../../cluster/containers';
 import { containerStatuses, findPodSpec, findTroubles, isBackingOff } from '../../cluster/health';
-import { listComplaints, wasReady, wasStarted, type Trouble } from '../../cluster/health';
+import { lastWith, listComplaints, wasReady, wasStarted, type Cure, type Trouble } from '../../cluster/health';
 import { cite } from '../../model/cite';
-import { listAt, stringAt, valueAt } from '../../model/collections';
+import { listAt, numberAt, stringAt, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { isSystemNamespace } from '../../model/namespaces';
 import { describeSubject } from '../../model/subjects';
@@ -41,12 +41,20 @@ export const failedContainerRule: Rule = {
     });
     const exited = await findTroubles(pods, {
       classify: ({ reason }) => (reason === 'OOMKilled' || reason === 'Error' ? reason : null),
-      cured: wasReady,
+      cured: async (pod, after) => (await wasReady(pod, after)) ?? wasRetried(pod),
     });
     const exits = await Promise.all(exited.map((trouble) => describeExit(trouble, context)));
     return [...unstarted.map(describeStart), ...exits.flatMap((fault) => fault ?? [])];
   },
 };
+
+/** A Job's failed pods stay on after another has done the work. */
+async function wasRetried(pod: ClusterObject): Promise<Cure | null> {
+  const [job] = await pod.owners();
+  const body = job?.kind === 'Job' ? (await lastWith(job, 'status', 'succeeded'))?.body : undefined;
+  const succeeded = numberAt(body, 'status', 'succeeded') ?? 0;
+  return succeeded >= (numberAt(body, 'spec', 'completions') ?? 1) ? { time: null } : null;
+}
 
 function describeStart(trouble: Trouble): Fault {
   const telling =

@@ -45,6 +45,7 @@ async function describe(trouble: Trouble): Promise<Fault> {
     nextSteps: [
       `Read its pods' logs: \`kubectl logs ${kubectlArguments(job).replace(' ', '/')}\`.`,
     ],
+    ending: trouble.ending === 'removed' ? 'removed' : 'lasted',
     // A CronJob keeps its last failure, however many runs succeeded since.
     minor: trouble.workloads[0]!.kind === 'CronJob',
     dependsOn: [job],

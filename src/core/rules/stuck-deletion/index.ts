@@ -71,7 +71,8 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
     cluster: object.cluster,
   }));
   const { deleted } = await object.life();
-  const since = parseInstant(snapshot.body.metadata.deletionTimestamp) ?? blocking[0]?.since;
+  // A printout dates the deletion only by its own time.
+  const since = spanning([parseInstant(snapshot.body.metadata.deletionTimestamp), blocking[0]?.since])?.from;
   const range = spanning([since, deleted ?? snapshot.time ?? runEnd]);
   const isBrief =
     !!range &&

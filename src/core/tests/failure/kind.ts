@@ -18,7 +18,7 @@ const KINDS: [FailureKind, RegExp][] = [
   ],
   [
     'infrastructure',
-    /\bQuotaExceeded|QUOTA_EXCEEDED|\btoomanyrequests\b|no space left on device|failed to acquire lease|Could not resolve host|Temporary failure in name resolution/i,
+    /\bQuotaExceeded|QUOTA_EXCEEDED|\btoomanyrequests\b|no space left on device|failed to acquire lease|Could not resolve host(?!: \S*\.(?:svc|cluster\.local)\b)|Temporary failure in name resolution/i,
   ],
   [
     'api-error',
