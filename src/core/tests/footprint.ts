@@ -4,6 +4,7 @@ import { isSystemNamespace } from '../model/namespaces';
 import type { Instant } from '../model/records';
 import type { Subject } from '../model/subjects';
 import { escapeRegExp } from '../model/text';
+import { formatClock } from '../model/time';
 import type { RunTest } from './run-test';
 import { holdsStem, isDistinctive, ownLines, wordsIn } from './words';
 
@@ -42,9 +43,15 @@ export class Footprints {
 
   readonly words = memoize((test: RunTest) => wordsIn(ownLines(test).join('\n')));
 
+  /** An estimate that starts at a line of the test's own has not drifted. */
+  private readonly drift = memoize(({ timesEstimated, start, output }: RunTest) =>
+    timesEstimated && start !== null && !output.includes(formatClock(start)) ? DRIFT_MS : 0,
+  );
+
   runningAt(time: Instant, slackMs = 0): RunTest[] {
-    return this.actors.filter(({ start, end, timesEstimated }) => {
-      const slack = slackMs + (timesEstimated ? DRIFT_MS : 0);
+    return this.actors.filter((test) => {
+      const { start, end } = test;
+      const slack = slackMs + this.drift(test);
       return start !== null && end !== null && start - slack <= time && time <= end + slack;
     });
   }

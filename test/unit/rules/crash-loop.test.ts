@@ -684,3 +684,12 @@ describe('with nothing but node logs', () => {
     expect(await factsOf({ 'journal.log': lines + kubelet([[30, 10]]) })).toMatchObject([facts]);
   });
 });
+
+test.each([
+  [25, true],
+  [400, false],
+])('a kill after %i s is held against the liveness probe', async (seconds, fits) => {
+  const containers = [{ name: 'app', livenessProbe: { tcpSocket: { port: 80 } } }];
+  const [loop] = await loops({ 'pod.json': podJson(backingOff(3, died(137, 'Error', 0, seconds)), { containers }) });
+  expect(loop.summary.includes('liveness probe')).toBe(fits);
+});

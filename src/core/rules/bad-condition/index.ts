@@ -3,6 +3,7 @@ import { findWorkload, readConditions, spanning, type Condition } from '../../cl
 import { workloadName } from '../../cluster/workload-name';
 import { cite } from '../../model/cite';
 import { listAt, stringAt } from '../../model/collections';
+import { isBadCondition } from '../../model/health';
 import type { Fault } from '../../model/faults';
 import { describeSubject, type Subject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
@@ -128,7 +129,8 @@ async function findMentioned(
   message: string,
   cluster: Cluster,
 ): Promise<Subject[]> {
-  const words = new Set(message.match(/[a-z\d][a-z\d.-]*[a-z\d]/g));
+  const said = readConditions(body).filter(isBadCondition).map((each) => each.message);
+  const words = new Set([message, ...said].join(' ').match(/[a-z\d][a-z\d.-]*[a-z\d]/g));
   if (object.kind === 'ClusterVersion') {
     return (await cluster.suspects('ClusterOperator')).filter(({ name }) => words.has(name));
   }

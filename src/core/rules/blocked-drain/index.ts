@@ -35,12 +35,13 @@ export const blockedDrainRule: Rule = {
         return name ? { file, line, time, message, pod: { kind: 'Pod', namespace, name } } : [];
       }),
     ];
+    const lastOfAll = spanning(refusals.map(({ time }) => time))?.to ?? 0;
     const byPod = groupBy(refusals, ({ pod }) => pod.name);
-    return Promise.all([...byPod.values()].map((each) => describe(each, cluster)));
+    return Promise.all([...byPod.values()].map((each) => describe(each, lastOfAll, cluster)));
   },
 };
 
-async function describe(refusals: Refusal[], cluster: Cluster): Promise<Fault> {
+async function describe(refusals: Refusal[], lastOfAll: Instant, cluster: Cluster): Promise<Fault> {
   const first = refusals[0]!;
   const pod = await cluster.find(first.pod, first.time);
   const budget = await findBudget(first.pod, pod, cluster);
@@ -48,6 +49,8 @@ async function describe(refusals: Refusal[], cluster: Cluster): Promise<Fault> {
   const range = spanning(refusals.map(({ time }) => time));
   const deleted = (await pod?.life())?.deleted ?? null;
   const wentInTheEnd = range !== null && deleted !== null && deleted - range.to <= 10_000;
+  // Draining went on without another word of this pod.
+  const gotPast = range !== null && lastOfAll - range.to > RETRY_SEC * 1000;
   const name = budget ? `the disruption budget ${budget.name}` : 'a disruption budget';
   return {
     title: `${node ? `Draining ${node}` : 'A drain'} is blocked by ${name}`,
@@ -61,7 +64,7 @@ async function describe(refusals: Refusal[], cluster: Cluster): Promise<Fault> {
     ),
     affects: node ? [{ kind: 'Node', namespace: null, name: node, cluster: pod.cluster }] : [],
     range: range && wentInTheEnd ? { from: range.from, to: Math.max(range.to, deleted) } : range,
-    ending: wentInTheEnd ? 'removed' : 'unknown',
+    ending: wentInTheEnd ? 'removed' : gotPast ? 'recovered' : 'unknown',
     silenceSec: RETRY_SEC,
     onlyAsCause: true,
     onlyBySymptom: true,

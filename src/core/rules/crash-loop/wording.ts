@@ -1,5 +1,5 @@
 import { workloadName } from '../../cluster/workload-name';
-import { stringAt } from '../../model/collections';
+import { numberAt, stringAt, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { maskSecrets } from '../../model/secrets';
 import { plural, shorten } from '../../model/text';
@@ -8,6 +8,7 @@ import type { Cause } from './causes';
 import type { ExplainedExit, Loop } from './loops';
 
 const QUOTE_LENGTH = 200;
+const GRACE_SEC = 32;
 
 export const CAUSES: Record<Cause, { name: string; cure: string }> = {
   'api-unreachable': {
@@ -109,11 +110,20 @@ function whatHappened(exit: ExplainedExit, { spec, exits }: Loop): string {
     'lease-lost': 'lost its lease',
     oom: `ran out of memory${limit ? ` (limit ${limit})` : ''}`,
     probe: 'was killed for failing a probe',
-    killed: `was killed by a signal (exit code ${code})`,
+    killed: `was killed by a signal (exit code ${code})${fitsLivenessProbe(exit, spec) ? ', about when its liveness probe would give up on it' : ''}`,
     'cannot-start': 'could not be started',
     exited: code === null ? 'exited' : `exited with code ${code}`,
   };
   return phrases[why?.cause ?? 'exited'];
+}
+
+/** Without Events, the length of its run is the only sign of the probe. */
+function fitsLivenessProbe({ termination }: ExplainedExit, spec: unknown): boolean {
+  const probe = valueAt(spec, 'livenessProbe');
+  if (!probe || !termination?.started || !termination.finished) return false;
+  const [delay = 0, period = 10, tries = 3] = ['initialDelaySeconds', 'periodSeconds', 'failureThreshold'].map((key) => numberAt(probe, key));
+  const overSec = (termination.finished - termination.started) / 1000 - delay - period * (tries - 1);
+  return overSec >= 0 && overSec <= period + GRACE_SEC;
 }
 
 function listUnknowns({ exits: [first], ending, misdatedLog }: Loop, isSilent: boolean): string[] {

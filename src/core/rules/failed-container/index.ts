@@ -1,7 +1,7 @@
 import type { ClusterObject } from '../../cluster';
 import { lastWords } from '../../cluster/containers';
 import { containerStatuses, findPodSpec, findTroubles, isBackingOff } from '../../cluster/health';
-import { lastWith, listComplaints, wasReady, wasStarted, type Cure, type Trouble } from '../../cluster/health';
+import { lastWith, listComplaints, wasReady, wasStarted, type Trouble } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { listAt, numberAt, stringAt, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
@@ -28,7 +28,7 @@ export const failedContainerRule: Rule = {
       const wasStopped = (await listComplaints(pod)).some(({ reason }) =>
         STOPPED_FROM_OUTSIDE.test(reason),
       );
-      if (!wasStopped && !(await isBackingOff(pod))) pods.push(pod);
+      if (!wasStopped && !(await isBackingOff(pod)) && !(await wasRetried(pod))) pods.push(pod);
     }
     const unstarted = await findTroubles(pods, {
       classify: ({ reason, message }) => {
@@ -41,7 +41,7 @@ export const failedContainerRule: Rule = {
     });
     const exited = await findTroubles(pods, {
       classify: ({ reason }) => (reason === 'OOMKilled' || reason === 'Error' ? reason : null),
-      cured: async (pod, after) => (await wasReady(pod, after)) ?? wasRetried(pod),
+      cured: wasReady,
     });
     const exits = await Promise.all(exited.map((trouble) => describeExit(trouble, context)));
     return [...unstarted.map(describeStart), ...exits.flatMap((fault) => fault ?? [])];
@@ -49,11 +49,11 @@ export const failedContainerRule: Rule = {
 };
 
 /** A Job's failed pods stay on after another has done the work. */
-async function wasRetried(pod: ClusterObject): Promise<Cure | null> {
+async function wasRetried(pod: ClusterObject): Promise<boolean> {
   const [job] = await pod.owners();
   const body = job?.kind === 'Job' ? (await lastWith(job, 'status', 'succeeded'))?.body : undefined;
   const succeeded = numberAt(body, 'status', 'succeeded') ?? 0;
-  return succeeded >= (numberAt(body, 'spec', 'completions') ?? 1) ? { time: null } : null;
+  return succeeded >= (numberAt(body, 'spec', 'completions') ?? 1);
 }
 
 function describeStart(trouble: Trouble): Fault {

@@ -61,7 +61,7 @@ export function namedObjects(statement: string): NamedObject[] {
   const found: NamedObject[] = [];
   const add = (kind: string | null, namespace: string | undefined, name = ''): number =>
     found.push({ kind, namespace: namespace ?? null, name });
-  for (const [, word = '', group, joint, quote, namespace, name = ''] of statement.replace(SPACED_KIND, (words) => words.replaceAll(' ', '')).matchAll(MENTION)) {
+  for (const [, word = '', group, joint, quote, namespace, name = ''] of joinKinds(statement).matchAll(MENTION)) {
     const isCustomKind =
       /^[A-Z][a-z]+[A-Z]\w+$/.test(word) &&
       !/(?:Error|Exception)$/.test(word) &&
@@ -97,4 +97,11 @@ export function namedObjects(statement: string): NamedObject[] {
   return uniqueBy(placed, ({ kind, namespace, name }) => `${kind} ${namespace} ${name}`).sort(
     (a, b) => Number(a.kind === 'Namespace') - Number(b.kind === 'Namespace'),
   );
+}
+
+/** Operators have names that read as prose, such as `authentication`. */
+function joinKinds(statement: string): string {
+  return statement
+    .replace(/\bcluster operator (?!is\b)/gi, 'clusteroperator/')
+    .replace(SPACED_KIND, (words) => words.replaceAll(' ', ''));
 }
