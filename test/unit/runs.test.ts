@@ -7,7 +7,8 @@ const root = path.join(import.meta.dirname, '..', 'runs');
 const cases = ['recorded', 'made-up'].flatMap((set) =>
   readdirSync(path.join(root, set)).map((name) => path.join(set, name)),
 );
-const holds = (text) => (word) => [word].flat().some((one) => text.toLowerCase().includes(one.toLowerCase()));
+const holds = (text) => (word) =>
+  [word].flat().some((one) => text.toLowerCase().includes(one.toLowerCase()));
 
 test.each(cases)('%s', async (name) => {
   const folder = path.join(root, name);
@@ -27,6 +28,8 @@ test.each(cases)('%s', async (name) => {
     if (causeHas === null) expect(told, name).toBe('');
     expect(causeHas?.filter((word) => !holds(told)(word)) ?? [], `${name}: ${told}`).toEqual([]);
     expect(causeLacks.filter(holds(told)), name).toEqual([]);
-    expect(cause?.culpritTest ?? null, name).toEqual(culprit ? expect.stringContaining(culprit) : null);
+    expect(cause?.culpritTest ?? null, name).toEqual(
+      culprit ? expect.stringContaining(culprit) : null,
+    );
   }
 });

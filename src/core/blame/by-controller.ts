@@ -14,7 +14,10 @@ export function operatorLinks({ test, waited, statement }: Victim, held: Suspect
   if (!waited) return [];
   const groups: string[] = statement.match(API_GROUP) ?? [];
   const origin = [test.classname, test.suite, ...test.citedSources.map(({ file }) => file)];
-  const parts = `-${[...origin, ...groups].join('-').toLowerCase().replace(/[^a-z\d]+/g, '-')}-`;
+  const parts = `-${[...origin, ...groups]
+    .join('-')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '-')}-`;
   return held.flatMap((suspect) => {
     const { ending, vague, serves } = suspect.fault;
     if (ending === 'recovered' || vague) return [];
@@ -33,7 +36,11 @@ export function operatorLinks({ test, waited, statement }: Victim, held: Suspect
 }
 
 /** Every test relies on the cluster's own parts without naming them. */
-export function controlPlaneLinks({ test, waited, objects, statement }: Victim, held: Suspect[], footprints: Footprints): Link[] {
+export function controlPlaneLinks(
+  { test, waited, objects, statement }: Victim,
+  held: Suspect[],
+  footprints: Footprints,
+): Link[] {
   if (!waited) return [];
   return held.flatMap((suspect) => {
     const { stalls, pauses = [], subjects } = suspect.fault;
@@ -46,7 +53,9 @@ export function controlPlaneLinks({ test, waited, objects, statement }: Victim, 
     const wasKnockedOut =
       objects.length === 0 &&
       isSystemNamespace(subjects[0].namespace ?? '') &&
-      pauses.some(({ from, to }) => footprints.aloneAt(from) === test && to >= (failureTime(test) ?? NaN));
+      pauses.some(
+        ({ from, to }) => footprints.aloneAt(from) === test && to >= (failureTime(test) ?? NaN),
+      );
     const grounds = `${what}, a part of the cluster, went down while only this ${test.kind} ran, and was still held back when its wait ran out.`;
     return wasKnockedOut ? [medium(suspect, 'controller', grounds)] : [];
   });

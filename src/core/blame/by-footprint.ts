@@ -76,7 +76,10 @@ export class FootprintLinks {
       // A step sets up a great deal, and may have failed over any of it.
       const isGuess = maker.by === 'time' && test.kind === 'step' && objects.length > 0;
       // Add-on managers put things there at any time.
-      const isAddOn = maker.by === 'time' && isSystemNamespace(subject.namespace ?? '') && !this.footprints.worksIn(test, subject.namespace!);
+      const isAddOn =
+        maker.by === 'time' &&
+        isSystemNamespace(subject.namespace ?? '') &&
+        !this.footprints.worksIn(test, subject.namespace!);
       if (waitsElsewhere || isGuess || isAddOn) return [];
       const what = describeSubject(subject);
       const how = {
@@ -93,13 +96,17 @@ export class FootprintLinks {
   private awaited({ test, objects, waited }: Victim, held: Suspect[]): Link[] {
     if (!waited || objects.length > 0) return [];
     const waits = ownLines(test).filter((line) => /\b(?:wait(?:ing)?|rollout)\b/i.test(line));
-    const last = waits.filter((line) => !line.endsWith('waiting for the condition')).slice(-LAST_LINES).join('\n');
+    const last = waits
+      .filter((line) => !line.endsWith('waiting for the condition'))
+      .slice(-LAST_LINES)
+      .join('\n');
     const words = wordsIn(last);
     const named = new Set(namedObjects(last).map(({ name }) => name));
     return held.flatMap((suspect) => {
       const face = suspect.faces.find(
         ({ subject }) =>
-          subject.namespace && (named.has(subject.name) || (isDistinctive(subject.name) && words.has(subject.name))),
+          subject.namespace &&
+          (named.has(subject.name) || (isDistinctive(subject.name) && words.has(subject.name))),
       );
       if (!face) return [];
       const grounds = `The ${test.kind} was waiting for ${describeSubject(face.subject)} when it timed out.`;

@@ -91,11 +91,14 @@ export class NameLinks {
   private async namedAfter(victim: Victim): Promise<Link[]> {
     const parents = victim.objects.filter(({ kind }) => kind === null || !PLAIN_KINDS.has(kind));
     for (const name of victim.objects.length > 0 ? [] : victim.words) {
-      if (/-[a-z\d]*\d/.test(name) && isDistinctive(name)) parents.push({ kind: null, namespace: null, name });
+      if (/-[a-z\d]*\d/.test(name) && isDistinctive(name))
+        parents.push({ kind: null, namespace: null, name });
     }
     for (const parent of parents.filter(({ kind }) => kind === null)) {
       // With no kind, it may be a plain workload or a plain word.
-      const isPlain = (await this.cluster.named(parent.name)).some(({ kind }) => PLAIN_KINDS.has(kind));
+      const isPlain = (await this.cluster.named(parent.name)).some(({ kind }) =>
+        PLAIN_KINDS.has(kind),
+      );
       if (isPlain || !/\d/.test(parent.name)) parents.splice(parents.indexOf(parent), 1);
     }
     return parents.flatMap((parent) =>

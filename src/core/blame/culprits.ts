@@ -57,8 +57,12 @@ async function findActor(
     const found = 'snapshots' in object ? (object as ClusterObject) : await cluster.find(object);
     const maker = found && (await footprints.maker(found));
     if (maker) return unlessGuessed(maker);
-    const isOwn = ownLines(victim).some((line) => line.includes(object.name) && MAKING.test(line) && !victim.failure?.includes(line));
-    return isDistinctive(object.name) && !isOwn ? footprints.onlyOneToSay(object.name, victim, MAKING) : null;
+    const isOwn = ownLines(victim).some(
+      (line) => line.includes(object.name) && MAKING.test(line) && !victim.failure?.includes(line),
+    );
+    return isDistinctive(object.name) && !isOwn
+      ? footprints.onlyOneToSay(object.name, victim, MAKING)
+      : null;
   }
   const test = time === null ? null : footprints.aloneAt(time);
   // What never worked was not broken by the test that happened to be running.

@@ -123,7 +123,9 @@ function toFinding(
 /** A test that only happened to be running when something broke has nothing to undo. */
 function cureAtCulprit(verdict: Verdict | undefined): string[] {
   const culprit = verdict?.culprit;
-  return culprit?.changedObject ? [`Have ${quoteTest(culprit.test)} undo its change before it ends: it ${culprit.did}.`] : [];
+  return culprit?.changedObject
+    ? [`Have ${quoteTest(culprit.test)} undo its change before it ends: it ${culprit.did}.`]
+    : [];
 }
 
 function citeTriggers({ triggers = [] }: Fault): Evidence[] {

@@ -54,8 +54,10 @@ export async function describeSuspects(
       const owners = (await object.owners()).filter(({ kind }) => kind !== 'Node');
       faces.push(...owners.map((owner) => ({ subject: owner, through: subject })));
       // Events name a pod but not its owner, whose name it bears.
-      const stem = object.kind === 'Pod' && owners.length === 0 ? workloadName(object) : object.name;
-      if (stem !== object.name) faces.push({ subject: { ...subject, name: stem, uid: undefined }, through: null });
+      const stem =
+        object.kind === 'Pod' && owners.length === 0 ? workloadName(object) : object.name;
+      if (stem !== object.name)
+        faces.push({ subject: { ...subject, name: stem, uid: undefined }, through: null });
       const maker = await footprints.maker(object);
       if (maker) makers.push({ ...maker, made: subject });
       if (fault.subjects.includes(subject)) {

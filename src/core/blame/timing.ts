@@ -77,7 +77,9 @@ export function isDuring(time: Instant | null, test: RunTest): boolean {
 export function overlaps(cause: Fault, effect: Fault): boolean {
   if (!cause.range || !effect.range) return cause.ending !== 'recovered';
   if (effect.periods) {
-    return effect.periods.some((range) => overlaps(cause, { ...effect, range, periods: undefined }));
+    return effect.periods.some((range) =>
+      overlaps(cause, { ...effect, range, periods: undefined }),
+    );
   }
   if (cause.periods) {
     const last = cause.periods.at(-1);

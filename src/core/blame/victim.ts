@@ -19,12 +19,14 @@ export interface Victim {
 const UNWELL =
   /\b(?:(?:un|not ?)?(?:ready|available|healthy|reachable|scheduled|schedulable|bound)|(?:ready|available)Replicas|running|pending|succeeded|completed?|crash\w*|restart(?:s|ed|ing|Count)?|back-?off|\w+BackOff|ErrImagePull|OOMKilled|evicted|degraded|terminating|activating|inactive|refused|reset by peer|no route|no such host|no endpoints|waiting to start|container not found|host assigned|50[234]|exit(?:ed)?(?: with)? (?:code|status):? 1(?:37|43)|(?:phase|status|state|condition)\W[^\n]{0,40}\bfailed|status\.\w+|(?:pod|job|container|unit|service)\b[^\n]{0,80}\b(?:failed|terminated)|did not (?:start|become|come up|finish)|never (?:became|started|finished))\b/i;
 /** Words for a wait that ran out, other than "timeout". */
-const VAIN_WAIT = /\b(?:kubectl|oc|helm)\b[^\n]{0,200}(?:\bwait\b|\brollout\W{1,4}status\b)|\bwait(?:ed|ing)? (?:for|until)\b|after \d+ (?:retries|attempts|tries)/i;
+const VAIN_WAIT =
+  /\b(?:kubectl|oc|helm)\b[^\n]{0,200}(?:\bwait\b|\brollout\W{1,4}status\b)|\bwait(?:ed|ing)? (?:for|until)\b|after \d+ (?:retries|attempts|tries)/i;
 /** Chainsaw and kuttl poll an object until its status is as wanted. */
 const AWAITED_STATUS = /\bv\d\w*\/[A-Z]\w+\/[^]*\bstatus\b|^resource [A-Z]\w+:[^]*\.status\b/;
 const RAN_OUT = /context deadline exceeded|timed out waiting for/;
 /** It wanted an error, and is unhappy only with its wording. */
-const WANTED_ERROR = /(?:to (?:contain substring|match (?:error|regular expression)|have prefix)|(?:does not|should) contain|, want(?:ed)?)\b[^]{0,200}?(?:forbidden|denied|exceeded|violates|not found|invalid|refused|unauthori)/i;
+const WANTED_ERROR =
+  /(?:to (?:contain substring|match (?:error|regular expression)|have prefix)|(?:does not|should) contain|, want(?:ed)?)\b[^]{0,200}?(?:forbidden|denied|exceeded|violates|not found|invalid|refused|unauthori)/i;
 /** The API's answer to a request that was wrong in itself. */
 const OWN_MISTAKE = /\balready exists\b|the object has been modified|\bis invalid\b|unknown field/;
 
@@ -37,10 +39,14 @@ export function describeVictim(test: RunTest, kinds: readonly string[] = []): Vi
   const { kind = 'other', objects = [], waitedFor } = test.parsed ?? {};
   const statement = test.parsed?.statement ?? test.failure ?? '';
   const wantedError = kind !== 'timeout' && WANTED_ERROR.test(statement);
-  const ownFault = ['panic', 'race', 'build'].includes(kind) || wantedError || OWN_MISTAKE.test(statement);
+  const ownFault =
+    ['panic', 'race', 'build'].includes(kind) || wantedError || OWN_MISTAKE.test(statement);
   // A step's last line is often a summary of the timeout above it.
-  const saysSo = (): boolean => VAIN_WAIT.test(statement) || (test.kind === 'step' && RAN_OUT.test(test.output));
-  const waited = !ownFault && (kind === 'timeout' || AWAITED_STATUS.test(statement) || (kind === 'other' && saysSo()));
+  const saysSo = (): boolean =>
+    VAIN_WAIT.test(statement) || (test.kind === 'step' && RAN_OUT.test(test.output));
+  const waited =
+    !ownFault &&
+    (kind === 'timeout' || AWAITED_STATUS.test(statement) || (kind === 'other' && saysSo()));
   return {
     test,
     statement,

@@ -63,7 +63,7 @@ export interface Fault {
   /** A fault in one of these, at the time, would have brought this one about. */
   dependsOn?: Subject[];
   /** What its subject said when it failed. Another fault whose symptom this shows is its cause. */
-  complaint?: Complaint | Complaint[];
+  complaint?: Remark | Remark[];
   /** What brought it about, likeliest first. */
   triggers?: Trigger[];
   /** Pauses that end by themselves, such as back-offs: a wait that outlasts one succeeds. */
@@ -84,7 +84,7 @@ export interface Fault {
   queries?: { label: string; query: string }[];
 }
 
-export interface Complaint {
+interface Remark {
   text: string;
   time: Instant | null;
 }

@@ -24,7 +24,8 @@ export function conditionsIn(body: unknown): Condition[] {
 
 export function isBadCondition({ type = '', status, reason }: Condition): boolean {
   if (reason === 'ProgressDeadlineExceeded') return true;
-  if (BAD_WHEN_TRUE.test(type)) return String(status) === 'True';
+  // A type may start with the name of a controller, such as `ProblemDetector`.
+  if (BAD_WHEN_TRUE.test(type) && !type.endsWith('Available')) return String(status) === 'True';
   return BAD_UNLESS_TRUE.test(type) && String(status) !== 'True' && reason !== 'PodCompleted';
 }
 

@@ -65,7 +65,8 @@ export class Footprints {
 
   /** Whether the test's own lines speak of this namespace as one. */
   worksIn(test: RunTest, namespace: string): boolean {
-    if (![test.name, test.output || test.failure].some((text) => text?.includes(namespace))) return false;
+    if (![test.name, test.output || test.failure].some((text) => text?.includes(namespace)))
+      return false;
     if (!this.words(test).has(namespace)) return false;
     if (isDistinctive(namespace)) return true;
     const name = escapeRegExp(namespace);
@@ -126,8 +127,12 @@ export class Footprints {
     );
     if (naming.length === 1 && target.kind !== 'Node') return { test: naming[0]!, by: 'output' };
     if (!alone || rivals.length < 2) return alone && { test: alone, by: 'time' };
-    const namesakes = rivals.filter((test) => sharesWord(test.name, `${target.kind} ${target.name}`));
-    return namesakes.length === 1 ? { test: namesakes[0]!, by: 'time' } : { test: alone, by: 'time', isGuess: true };
+    const namesakes = rivals.filter((test) =>
+      sharesWord(test.name, `${target.kind} ${target.name}`),
+    );
+    return namesakes.length === 1
+      ? { test: namesakes[0]!, by: 'time' }
+      : { test: alone, by: 'time', isGuess: true };
   }
 
   /** The test that made an object or, for what a controller made, the object's topmost owner. */

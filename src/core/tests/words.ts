@@ -24,13 +24,18 @@ export function wordsIn(text: string): Set<string> {
 export function ownLines({ kind, name, output, failure }: RunTest): string[] {
   const lines = (output || (failure ?? '')).split('\n');
   // A step is often named by its command.
-  return [...(kind === 'step' ? [name] : []), ...lines].filter((line) => line.length <= MAX_LINE && !DUMP_LINE.test(line));
+  return [...(kind === 'step' ? [name] : []), ...lines].filter(
+    (line) => line.length <= MAX_LINE && !DUMP_LINE.test(line),
+  );
 }
 
 /** Whether `words` hold this name, or a telling one that it was made from, as `db-x7k2` for `db-x7k2-data-0`. */
 export function holdsStem(words: ReadonlySet<string>, name: string): boolean {
   const stems = Array.from(name.matchAll(/-/g), ({ index }) => name.slice(0, index));
-  return words.has(name) || stems.some((stem) => /\d/.test(stem) && isDistinctive(stem) && words.has(stem));
+  return (
+    words.has(name) ||
+    stems.some((stem) => /\d/.test(stem) && isDistinctive(stem) && words.has(stem))
+  );
 }
 
 /** Such a name is no ordinary word, so it is a name wherever it stands. */

@@ -21,8 +21,14 @@ const UNREACHABLE =
 
 test.each([
   ['quota', QUOTA],
-  ['missing-object', 'pods "web-7c9d5f6b84-" is forbidden: error looking up service account shop/robot: serviceaccount "robot" not found'],
-  ['missing-object', 'pods "web-7c9d5f6b84-" is forbidden: no PriorityClass with name gold was found'],
+  [
+    'missing-object',
+    'pods "web-7c9d5f6b84-" is forbidden: error looking up service account shop/robot: serviceaccount "robot" not found',
+  ],
+  [
+    'missing-object',
+    'pods "web-7c9d5f6b84-" is forbidden: no PriorityClass with name gold was found',
+  ],
   ['invalid', 'Pod "web-x" is invalid: spec.containers[0].volumeMounts[0].name: Not found: "data"'],
   ['quota', 'pods "web-x" is forbidden: failed quota: tenant: must specify limits.cpu for: main'],
   [

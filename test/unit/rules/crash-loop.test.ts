@@ -673,13 +673,26 @@ describe('the control plane', () => {
 describe('with nothing but node logs', () => {
   const [own, other] = ['a', 'b'].map((digit) => digit.repeat(64));
   const finished = (code) =>
-    journal(30, 'kubelet', klog('I', 30, `"Generic (PLEG): container finished" podID="0a1b2c3d" containerID="${own}" exitCode=${code}`));
-  const oom = (id) => journal(30, 'containerd', `level=info msg="TaskOOM event container_id:\\"${id}\\""`);
+    journal(
+      30,
+      'kubelet',
+      klog(
+        'I',
+        30,
+        `"Generic (PLEG): container finished" podID="0a1b2c3d" containerID="${own}" exitCode=${code}`,
+      ),
+    );
+  const oom = (id) =>
+    journal(30, 'containerd', `level=info msg="TaskOOM event container_id:\\"${id}\\""`);
 
   test.each([
     ['gives the exit code', finished(3), { cause: 'exited', exitCode: 3 }],
     ['knows a kill for memory', oom(own) + finished(137), { cause: 'oom' }],
-    ['takes no other container’s kill for its own', oom(other) + finished(137), { cause: 'killed' }],
+    [
+      'takes no other container’s kill for its own',
+      oom(other) + finished(137),
+      { cause: 'killed' },
+    ],
   ])('%s', async (_, lines, facts) => {
     expect(await factsOf({ 'journal.log': lines + kubelet([[30, 10]]) })).toMatchObject([facts]);
   });
@@ -690,6 +703,8 @@ test.each([
   [400, false],
 ])('a kill after %i s is held against the liveness probe', async (seconds, fits) => {
   const containers = [{ name: 'app', livenessProbe: { tcpSocket: { port: 80 } } }];
-  const [loop] = await loops({ 'pod.json': podJson(backingOff(3, died(137, 'Error', 0, seconds)), { containers }) });
+  const [loop] = await loops({
+    'pod.json': podJson(backingOff(3, died(137, 'Error', 0, seconds)), { containers }),
+  });
   expect(loop.summary.includes('liveness probe')).toBe(fits);
 });

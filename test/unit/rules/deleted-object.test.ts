@@ -32,7 +32,9 @@ test.each([
   [3, 'TestEarlier'],
   [1, undefined],
 ])('a wait that asks for it %i times after it went', async (times, culprit) => {
-  const asks = Array.from({ length: times }, (_, index) => request(20 + index, 'get', settings, { code: 404, bodies: false }));
+  const asks = Array.from({ length: times }, (_, index) =>
+    request(20 + index, 'get', settings, { code: 404, bodies: false }),
+  );
   const failure = 'timed out waiting for configmap default/shared-settings';
   const { cause } = await explain([deleted(-10), ...asks], [EARLIER, { failure }]);
   expect(cause?.culpritTest).toBe(culprit);

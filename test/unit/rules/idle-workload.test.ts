@@ -3,7 +3,10 @@ import { EARLIER, explain, object, pod, request } from '../../support/made-up-cl
 
 const NOT_READY = 'timed out waiting for deployment shop/web to be ready';
 const web = (spec) => object('Deployment', 'shop/web', { spec });
-const scaledDown = [request(-100, 'create', web({ replicas: 2 })), request(-10, 'patch', web({ replicas: 0 }))];
+const scaledDown = [
+  request(-100, 'create', web({ replicas: 2 })),
+  request(-10, 'patch', web({ replicas: 0 })),
+];
 
 test('a paused Deployment cannot roll out', async () => {
   const { finding } = await explain([web({ replicas: 1, paused: true })], NOT_READY);

@@ -9,11 +9,16 @@ const manifest = (sec, change) =>
 /** Renewals of a lease, every five seconds. */
 const renewals = (path, from, to) =>
   Array.from({ length: (to - from) / 5 + 1 }, (_, index) =>
-    request(from + index * 5, 'update', object('Lease', path), { user: 'system:kube-scheduler', bodies: false }),
+    request(from + index * 5, 'update', object('Lease', path), {
+      user: 'system:kube-scheduler',
+      bodies: false,
+    }),
   );
 
 test('a scheduler whose manifest was taken away explains a pod that went nowhere', async () => {
-  const { cause, finding } = await explain([waiting], [EARLIER, BARE], { 'kubelet.log': manifest(-10, 'REMOVE') });
+  const { cause, finding } = await explain([waiting], [EARLIER, BARE], {
+    'kubelet.log': manifest(-10, 'REMOVE'),
+  });
   expect(finding).toMatchObject({ rule: 'stopped-controller', title: 'kube-scheduler is down' });
   expect(cause.culpritTest).toBe('TestEarlier');
 });
@@ -24,7 +29,10 @@ test('a manifest that was only changed stops nothing', async () => {
 });
 
 test('a lease that alone goes unrenewed shows it too', async () => {
-  const audit = [...renewals('kube-system/kube-scheduler', -30, -10), ...renewals('kube-node-lease/cp', -30, 70)];
+  const audit = [
+    ...renewals('kube-system/kube-scheduler', -30, -10),
+    ...renewals('kube-node-lease/cp', -30, 70),
+  ];
   const { cause, finding } = await explain([waiting, ...audit], [EARLIER, BARE]);
   expect(finding.facts).toMatchObject({ component: 'kube-scheduler', upAt: null });
   expect(cause.culpritTest).toBe('TestEarlier');

@@ -119,22 +119,44 @@ test.each([
   [9200, null],
 ])('a pod that holds host port %i', async (hostPort, culprit) => {
   const wanting = pod('shop/web', { container: { ports: [{ hostPort: 9100 }] } });
-  const holder = pod('default/exporter', { created: -20, container: { ports: [{ hostPort }] }, spec: { nodeName: 'worker' }, status: running(-19) });
+  const holder = pod('default/exporter', {
+    created: -20,
+    container: { ports: [{ hostPort }] },
+    spec: { nodeName: 'worker' },
+    status: running(-19),
+  });
   const taken = refused("node(s) didn't have free ports for the requested pod ports", wanting);
   const { cause } = await explain([node('worker'), wanting, holder, taken], tests);
   expect(cause.culpritTest).toBe(culprit);
 });
 
 test('what was made in the second between two tests is blamed on neither', async () => {
-  const between = [{ name: 'TestOne', from: -30, to: -20 }, { name: 'TestTwo', from: -20, to: 0 }, { failure: TIMEOUT }];
-  const { cause, finding } = await explain([node('worker'), web(), hog, refused('Insufficient cpu')], between);
+  const between = [
+    { name: 'TestOne', from: -30, to: -20 },
+    { name: 'TestTwo', from: -20, to: 0 },
+    { failure: TIMEOUT },
+  ];
+  const { cause, finding } = await explain(
+    [node('worker'), web(), hog, refused('Insufficient cpu')],
+    between,
+  );
   expect(finding.facts.holder).toContain('batch');
   expect(cause.culpritTest).toBeNull();
 });
 
 test('without bodies, the last node to be tainted names the culprit', async () => {
-  const taint = (sec, name) => request(sec, 'patch', node(name), { bodies: false, query: '?fieldManager=kubectl-taint' });
-  const items = [web(), event(web(), 'FailedScheduling', '0/2 nodes are available: 2 node(s) had untolerated taint(s).'), taint(-900, 'control'), taint(-10, 'worker')];
+  const taint = (sec, name) =>
+    request(sec, 'patch', node(name), { bodies: false, query: '?fieldManager=kubectl-taint' });
+  const items = [
+    web(),
+    event(
+      web(),
+      'FailedScheduling',
+      '0/2 nodes are available: 2 node(s) had untolerated taint(s).',
+    ),
+    taint(-900, 'control'),
+    taint(-10, 'worker'),
+  ];
   const { finding, cause } = await explain(items, tests);
   expect(finding.summary).toContain('admin tainted worker');
   expect(cause.culpritTest).toBe('TestEarlier');

@@ -197,8 +197,11 @@ function addNodeNotes(exit: Exit, deaths: FullRecord[], kills: FullRecord[]): vo
   const isJustBefore = (note: FullRecord): boolean =>
     !!time && !!note.time && note.time >= time - NOTICE && note.time <= time + ROUNDING / 2;
   if (exit.estimated) exit.time = deaths.findLast(isJustBefore)?.time ?? time;
-  const logged = deaths.filter(isJustBefore).map(({ message }) => /\bexitCode=(\d+)/.exec(message)?.[1]);
-  exit.code = termination?.code ?? (logged.some(Boolean) ? Number(logged.findLast(Boolean)) : undefined);
+  const logged = deaths
+    .filter(isJustBefore)
+    .map(({ message }) => /\bexitCode=(\d+)/.exec(message)?.[1]);
+  exit.code =
+    termination?.code ?? (logged.some(Boolean) ? Number(logged.findLast(Boolean)) : undefined);
   const oomKill = (exit.code ?? 137) === 137 && kills.findLast(isJustBefore);
   if (oomKill) Object.assign(exit, { oomKill, time: oomKill.time, estimated: false });
 }

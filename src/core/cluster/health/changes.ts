@@ -33,7 +33,9 @@ export async function findChange(
   const declared = bodiless.findLast((each) => manager && each.manager === manager);
   if (declared) return declared.write;
   const open = bodiless.filter(
-    (each) => !/^kubectl-(?:label|annotate|taint)$/.test(each.manager ?? '') && !each.write.agent.startsWith('kubeadm'),
+    (each) =>
+      !/^kubectl-(?:label|annotate|taint)$/.test(each.manager ?? '') &&
+      !each.write.agent.startsWith('kubeadm'),
   );
   const [first, last] = [open[0]?.write, open.at(-1)?.write];
   return first && last && last.time - first.time <= BURST_MS ? last : null;

@@ -26,7 +26,9 @@ export async function findGuard(
       : {};
   const leftByName = async (subject: Subject): Promise<Guard> => {
     const object = await cluster.find(subject, time);
-    return object ? leftBy(object) : { triggers: [{ did: `made ${describeSubject(subject)}`, object: subject }] };
+    return object
+      ? leftBy(object)
+      : { triggers: [{ did: `made ${describeSubject(subject)}`, object: subject }] };
   };
   switch (refusal.cause) {
     case 'quota':

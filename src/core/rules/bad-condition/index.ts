@@ -129,7 +129,9 @@ async function findMentioned(
   message: string,
   cluster: Cluster,
 ): Promise<Subject[]> {
-  const said = readConditions(body).filter(isBadCondition).map((each) => each.message);
+  const said = readConditions(body)
+    .filter(isBadCondition)
+    .map((each) => each.message);
   const words = new Set([message, ...said].join(' ').match(/[a-z\d][a-z\d.-]*[a-z\d]/g));
   if (object.kind === 'ClusterVersion') {
     return (await cluster.suspects('ClusterOperator')).filter(({ name }) => words.has(name));
@@ -142,8 +144,17 @@ async function findMentioned(
     words.has(name),
   );
   // An operator that is reached through a route is down whenever the routers are.
-  if (object.kind === 'ClusterOperator' && object.name !== 'ingress' && /\broutes?\b/i.test(message)) {
-    mentioned.push({ kind: object.kind, namespace: null, name: 'ingress', cluster: object.cluster });
+  if (
+    object.kind === 'ClusterOperator' &&
+    object.name !== 'ingress' &&
+    /\broutes?\b/i.test(message)
+  ) {
+    mentioned.push({
+      kind: object.kind,
+      namespace: null,
+      name: 'ingress',
+      cluster: object.cluster,
+    });
   }
   for (const pod of await cluster.suspects('Pod')) {
     const isOwn = namespaces.has(pod.namespace);

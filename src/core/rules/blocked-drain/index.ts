@@ -75,7 +75,10 @@ async function describe(refusals: Refusal[], lastOfAll: Instant, cluster: Cluste
         seenBy: 'anyone',
       },
       {
-        patterns: [/\b(?:mcp|(?:machine ?config|node|agent)? ?pools?|machine ?(?:deployment|set)s?)\b[^\n]{0,120}\b(?:updat|upgrad|roll)/i, /timed? ?out|deadline/i],
+        patterns: [
+          /\b(?:mcp|(?:machine ?config|node|agent)? ?pools?|machine ?(?:deployment|set)s?)\b[^\n]{0,120}\b(?:updat|upgrad|roll)/i,
+          /timed? ?out|deadline/i,
+        ],
         shows: 'nodes that were not updated in time',
         seenBy: 'anyone',
       },

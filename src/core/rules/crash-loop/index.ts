@@ -83,7 +83,11 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
   };
 }
 
-async function findEffects(replicas: Loop[], range: TimeRange | null, { cluster }: RuleContext): Promise<Partial<Fault>> {
+async function findEffects(
+  replicas: Loop[],
+  range: TimeRange | null,
+  { cluster }: RuleContext,
+): Promise<Partial<Fault>> {
   const { pod, name, exits } = replicas[0]!;
   const part = controlPlanePart(pod);
   const pods = replicas.map((loop) => loop.pod);

@@ -121,8 +121,13 @@ function whatHappened(exit: ExplainedExit, { spec, exits }: Loop): string {
 function fitsLivenessProbe({ termination }: ExplainedExit, spec: unknown): boolean {
   const probe = valueAt(spec, 'livenessProbe');
   if (!probe || !termination?.started || !termination.finished) return false;
-  const [delay = 0, period = 10, tries = 3] = ['initialDelaySeconds', 'periodSeconds', 'failureThreshold'].map((key) => numberAt(probe, key));
-  const overSec = (termination.finished - termination.started) / 1000 - delay - period * (tries - 1);
+  const [delay = 0, period = 10, tries = 3] = [
+    'initialDelaySeconds',
+    'periodSeconds',
+    'failureThreshold',
+  ].map((key) => numberAt(probe, key));
+  const overSec =
+    (termination.finished - termination.started) / 1000 - delay - period * (tries - 1);
   return overSec >= 0 && overSec <= period + GRACE_SEC;
 }
 

@@ -57,7 +57,9 @@ function describe(gaps: Disruption[], unwell: ClusterObject[]): Fault {
         seenBy: 'anyone',
       },
     ],
-    dependsOn: unwell.filter((pod) => SERVERS.some(([name, namespace]) => name.test(backend) && pod.namespace === namespace)),
+    dependsOn: unwell.filter((pod) =>
+      SERVERS.some(([name, namespace]) => name.test(backend) && pod.namespace === namespace),
+    ),
     complaint: { text: longest.message, time: longest.from },
     spans: gaps.map(({ from, to, file, line }) => ({
       ...({

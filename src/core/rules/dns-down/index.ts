@@ -1,5 +1,12 @@
 import type { ClusterObject } from '../../cluster';
-import { findChange, isBackingOff, lastWith, listComplaints, readCondition, spanning } from '../../cluster/health';
+import {
+  findChange,
+  isBackingOff,
+  lastWith,
+  listComplaints,
+  readCondition,
+  spanning,
+} from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { valueAt } from '../../model/collections';
 import type { Fault, Symptom } from '../../model/faults';

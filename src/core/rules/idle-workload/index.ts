@@ -46,16 +46,19 @@ const HOLDS: Hold[] = [
       (stringAt(spec, 'schedulerName') ?? 'default-scheduler') !== 'default-scheduler' &&
       !valueAt(spec, 'nodeName') &&
       !valueAt(status, 'conditions'),
-    why: ({ spec }) => `waits for the scheduler ${stringAt(spec, 'schedulerName')}, which never answers`,
+    why: ({ spec }) =>
+      `waits for the scheduler ${stringAt(spec, 'schedulerName')}, which never answers`,
     next: 'Run that scheduler, or correct schedulerName.',
   },
 ];
 /** Whoever waits for it to be idle is not held up by its being so. */
-const WANTS_IT_WORKING = /^(?![^]*(?:scaled? (?:down|to (?:0|zero))|\b(?:0|zero|no) (?:replicas|pods)\b|to be (?:deleted|gone|paused|suspended)))[^]*(?:ready|available|rollout|running|complete)/i;
+const WANTS_IT_WORKING =
+  /^(?![^]*(?:scaled? (?:down|to (?:0|zero))|\b(?:0|zero|no) (?:replicas|pods)\b|to be (?:deleted|gone|paused|suspended)))[^]*(?:ready|available|rollout|running|complete)/i;
 
 export const idleWorkloadRule: Rule = {
   name: 'idle-workload',
-  description: 'Workloads that are paused, suspended, scaled to zero or left to an absent scheduler.',
+  description:
+    'Workloads that are paused, suspended, scaled to zero or left to an absent scheduler.',
   async run({ cluster, store, namesInQuestion }) {
     if (namesInQuestion.size === 0) return [];
     const named = await Promise.all([...namesInQuestion].map((name) => cluster.named(name)));
@@ -63,21 +66,28 @@ export const idleWorkloadRule: Rule = {
     const faults: Fault[] = [];
     for (const object of new Set([...named.flat(), ...unwell])) {
       const holds = HOLDS.filter(({ kinds }) => kinds.includes(object.kind));
-      const whole = holds.length > 0 ? (await object.snapshots()).filter(({ partial }) => !partial) : [];
+      const whole =
+        holds.length > 0 ? (await object.snapshots()).filter(({ partial }) => !partial) : [];
       const last = whole.findLast(({ body }) => body.spec && !body.metadata.deletionTimestamp);
       const hold = last && holds.find((each) => each.holds(last.body));
       if (!hold) continue;
-      const first = whole[whole.findLastIndex(({ body }) => !hold.holds(body), ) + 1] ?? last;
+      const first = whole[whole.findLastIndex(({ body }) => !hold.holds(body)) + 1] ?? last;
       faults.push(await describe(object, hold, first, store));
     }
     return faults;
   },
 };
 
-async function describe(object: ClusterObject, hold: Hold, first: Snapshot, store: Store): Promise<Fault> {
+async function describe(
+  object: ClusterObject,
+  hold: Hold,
+  first: Snapshot,
+  store: Store,
+): Promise<Fault> {
   const { created, deleted } = await object.life();
   const why = hold.why(first.body);
-  const change = first.time === null ? null : await findChange(object, hold.holds, first.time + 1000, store);
+  const change =
+    first.time === null ? null : await findChange(object, hold.holds, first.time + 1000, store);
   const name = new RegExp(`(?<![\\w-])${escapeRegExp(object.name)}(?![\\w-])`);
   return {
     title: `${describeSubject(object)} ${why}`,
@@ -92,7 +102,15 @@ async function describe(object: ClusterObject, hold: Hold, first: Snapshot, stor
     sharpStart: first.time !== null,
     onlyAsCause: true,
     onlyBySymptom: hold.cause !== 'no-scheduler',
-    symptoms: [{ patterns: [WANTS_IT_WORKING, name], shows: `a wait for ${describeSubject(object)}`, seenBy: 'nearby' }],
-    triggers: change ? [triggeredBy(change, `changed ${describeSubject(object)} so that it ${why}`, object)] : [],
+    symptoms: [
+      {
+        patterns: [WANTS_IT_WORKING, name],
+        shows: `a wait for ${describeSubject(object)}`,
+        seenBy: 'nearby',
+      },
+    ],
+    triggers: change
+      ? [triggeredBy(change, `changed ${describeSubject(object)} so that it ${why}`, object)]
+      : [],
   };
 }

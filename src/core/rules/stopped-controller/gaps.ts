@@ -13,7 +13,12 @@ export interface Gap extends TimeRange {
   next: Sign | undefined;
 }
 
-export const MANIFEST_PHRASES = ['SyncLoop ADD', 'SyncLoop (ADD', 'SyncLoop REMOVE', 'SyncLoop (REMOVE'];
+export const MANIFEST_PHRASES = [
+  'SyncLoop ADD',
+  'SyncLoop (ADD',
+  'SyncLoop REMOVE',
+  'SyncLoop (REMOVE',
+];
 /** A leader renews every two seconds, and another takes over within twenty. */
 const RENEWAL_MS = 2000;
 const SHORTEST_MS = 25_000;
@@ -21,17 +26,29 @@ const SHORTEST_MS = 25_000;
 const LEASE_MS = 15_000;
 
 export async function findManifestGaps(part: string, store: Store): Promise<Gap[]> {
-  const lines = (await store.find({ source: ['log', 'journal'], phrases: MANIFEST_PHRASES })).filter(
-    ({ message, time }) => time !== null && message.includes('"file"') && message.includes(`${part}-`),
+  const lines = (
+    await store.find({ source: ['log', 'journal'], phrases: MANIFEST_PHRASES })
+  ).filter(
+    ({ message, time }) =>
+      time !== null && message.includes('"file"') && message.includes(`${part}-`),
   );
   const gaps: Gap[] = [];
   for (const last of lines.filter(({ message }) => message.includes('REMOVE'))) {
     const from = last.time!;
     // A changed manifest is removed and added at once, in either order.
-    const next = lines.find(({ message, time }) => !message.includes('REMOVE') && time! >= from - RENEWAL_MS);
+    const next = lines.find(
+      ({ message, time }) => !message.includes('REMOVE') && time! >= from - RENEWAL_MS,
+    );
     const to = next?.time ?? store.range!.to;
     if (to - from < SHORTEST_MS || gaps.some((gap) => gap.to >= from)) continue;
-    gaps.push({ how: 'manifest', from, to: next ? to + LEASE_MS : to, stoppedAt: from, last, next });
+    gaps.push({
+      how: 'manifest',
+      from,
+      to: next ? to + LEASE_MS : to,
+      stoppedAt: from,
+      last,
+      next,
+    });
   }
   return gaps;
 }
@@ -42,11 +59,22 @@ export async function findLeaseGaps(part: string, cluster: Cluster, store: Store
     const renewals = await lease.writes();
     for (const [index, last] of renewals.entries()) {
       const next = renewals[index + 1];
-      const [from, to] = [last.time, next?.time ?? store.segments({ file: last.file }).at(-1)?.range?.to ?? 0];
+      const [from, to] = [
+        last.time,
+        next?.time ?? store.segments({ file: last.file }).at(-1)?.range?.to ?? 0,
+      ];
       if (to - from < SHORTEST_MS) continue;
       // A silent API server or a lost piece of the log holds no other renewals either.
-      const others = await cluster.requests({ resource: 'leases', from: from + LEASE_MS / 3, to: to - LEASE_MS });
-      if (!others.some(({ file }) => file === last.file) || others.length < (to - from) / SHORTEST_MS) continue;
+      const others = await cluster.requests({
+        resource: 'leases',
+        from: from + LEASE_MS / 3,
+        to: to - LEASE_MS,
+      });
+      if (
+        !others.some(({ file }) => file === last.file) ||
+        others.length < (to - from) / SHORTEST_MS
+      )
+        continue;
       gaps.push({ how: 'lease', from, to, stoppedAt: from + RENEWAL_MS / 2, last, next });
     }
   }

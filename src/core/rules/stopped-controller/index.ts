@@ -1,5 +1,10 @@
 import type { Cluster, ClusterObject } from '../../cluster';
-import { CONTROL_PLANE_PARTS, controlPlanePart, haveNoStandIn, outageEffects } from '../../cluster/control-plane';
+import {
+  CONTROL_PLANE_PARTS,
+  controlPlanePart,
+  haveNoStandIn,
+  outageEffects,
+} from '../../cluster/control-plane';
 import { isBackingOff } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import type { Fault } from '../../model/faults';
@@ -29,10 +34,16 @@ export const stoppedControllerRule: Rule = {
   },
 };
 
-async function describe(part: string, pods: ClusterObject[], gap: Gap, cluster: Cluster): Promise<Fault> {
+async function describe(
+  part: string,
+  pods: ClusterObject[],
+  gap: Gap,
+  cluster: Cluster,
+): Promise<Fault> {
   const { from, to, last, next, how } = gap;
   const home = cluster.clusterOf(last.file);
-  const what = how === 'manifest' ? 'Its static pod manifest was taken away' : 'It last renewed its lease';
+  const what =
+    how === 'manifest' ? 'Its static pod manifest was taken away' : 'It last renewed its lease';
   return {
     ...(await outageEffects(part, home, gap, cluster)),
     title: `${part} ${next ? `was down for ${formatSeconds(Math.round((to - from) / 1000))}` : 'is down'}`,
@@ -41,7 +52,14 @@ async function describe(part: string, pods: ClusterObject[], gap: Gap, cluster: 
     facts: { component: part, downAt: toIso(from), upAt: toIso(next?.time) },
     evidence: [cite(last, what), ...(next ? [cite(next, 'It is back')] : [])],
     nextSteps: [`Have whatever stopped ${part} start it again, and wait until it leads.`],
-    subjects: [pods.find((pod) => pod.cluster === home) ?? { kind: 'Pod', namespace: 'kube-system', name: part, cluster: home }],
+    subjects: [
+      pods.find((pod) => pod.cluster === home) ?? {
+        kind: 'Pod',
+        namespace: 'kube-system',
+        name: part,
+        cluster: home,
+      },
+    ],
     range: { from, to },
     ending: next ? 'recovered' : 'lasted',
     onlyAsCause: true,

@@ -72,7 +72,10 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
   }));
   const { deleted } = await object.life();
   // A printout dates the deletion only by its own time.
-  const since = spanning([parseInstant(snapshot.body.metadata.deletionTimestamp), blocking[0]?.since])?.from;
+  const since = spanning([
+    parseInstant(snapshot.body.metadata.deletionTimestamp),
+    blocking[0]?.since,
+  ])?.from;
   const range = spanning([since, deleted ?? snapshot.time ?? runEnd]);
   const isBrief =
     !!range &&

@@ -8,7 +8,11 @@ const MAX_PODS = 5000;
 const STAMP_MS = 1000;
 
 /** Each node, and the pods that held a place on it when the pending one was turned away. */
-export async function findNeighbours({ pod, since, cluster }: Pending): Promise<Map<ClusterObject, ClusterObject[]>> {
+export async function findNeighbours({
+  pod,
+  since,
+  cluster,
+}: Pending): Promise<Map<ClusterObject, ClusterObject[]>> {
   const neighbours = new Map<ClusterObject, ClusterObject[]>();
   if ((await cluster.list('Pod')).length > MAX_PODS) return neighbours;
   for (const node of await cluster.list('Node')) {

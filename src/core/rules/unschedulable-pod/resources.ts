@@ -129,4 +129,3 @@ async function measureRooms(pending: Pending, resource: string): Promise<Room[]>
   }
   return rooms;
 }
-

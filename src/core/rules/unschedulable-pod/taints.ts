@@ -69,7 +69,13 @@ export async function explainTaint(pending: Pending, named: string | null): Prom
   const hasTaint = (body: ObjectBody): boolean => untoleratedTaints(body, spec).includes(key ?? '');
   const changes: { node: ClusterObject; change: ApiRequest }[] = [];
   for (const node of bearers.length > 0 ? bearers : nodes) {
-    const change = await findChange(node, hasTaint, (since ?? Infinity) + SLACK_MS, store, 'kubectl-taint');
+    const change = await findChange(
+      node,
+      hasTaint,
+      (since ?? Infinity) + SLACK_MS,
+      store,
+      'kubectl-taint',
+    );
     if (change) changes.push({ node, change });
   }
   // The last node to be tainted is the one that shut the pod out.
@@ -77,7 +83,11 @@ export async function explainTaint(pending: Pending, named: string | null): Prom
   if (last) {
     const { node, change } = last;
     const did = `tainted ${node.name}${key ? ` with ${key}` : ''}`;
-    return { ...explanation, more: `${change.user} ${did}.`, triggers: [triggeredBy(change, did, node)] };
+    return {
+      ...explanation,
+      more: `${change.user} ${did}.`,
+      triggers: [triggeredBy(change, did, node)],
+    };
   }
   return { ...explanation, triggers: key ? [{ did: `set the taint ${key}`, word: key }] : [] };
 }

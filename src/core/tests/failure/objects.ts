@@ -24,7 +24,8 @@ const KIND_BY_WORD = new Map<string, string>([
     ];
   }),
 ]);
-const SPACED_KIND = /\b(?:cluster operators?|(?:daemon|replica|stateful) set|config map|cron job|storage class|persistent volume claim)\b/gi;
+const SPACED_KIND =
+  /\b(?:cluster operators?|(?:daemon|replica|stateful) set|config map|cron job|storage class|persistent volume claim)\b/gi;
 const CLUSTER_SCOPED =
   /^(?:Node|Namespace|PersistentVolume|StorageClass|APIService|CustomResourceDefinition|ClusterOperator|MachineConfigPool)$/;
 
@@ -61,7 +62,9 @@ export function namedObjects(statement: string): NamedObject[] {
   const found: NamedObject[] = [];
   const add = (kind: string | null, namespace: string | undefined, name = ''): number =>
     found.push({ kind, namespace: namespace ?? null, name });
-  for (const [, word = '', group, joint, quote, namespace, name = ''] of joinKinds(statement).matchAll(MENTION)) {
+  for (const [, word = '', group, joint, quote, namespace, name = ''] of joinKinds(
+    statement,
+  ).matchAll(MENTION)) {
     const isCustomKind =
       /^[A-Z][a-z]+[A-Z]\w+$/.test(word) &&
       !/(?:Error|Exception)$/.test(word) &&
