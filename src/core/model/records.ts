@@ -99,3 +99,8 @@ export interface FullRecord extends Row, Content {
   /** The record as written. */
   text: string;
 }
+
+/** With the words that stood before a journal's entry, where a console quoted one. */
+export function wholeMessage({ message, fields }: FullRecord): string {
+  return typeof fields.quotedAfter === 'string' ? fields.quotedAfter + message : message;
+}

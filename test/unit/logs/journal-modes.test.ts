@@ -96,3 +96,36 @@ test('Open vSwitch lines have their level', async () => {
     ['fatal', 'cannot fork'],
   ]);
 });
+
+const startsIn = async (files) =>
+  (await openFiles(files)).triage.findings
+    .filter(({ rule }) => rule === 'restart-loop')
+    .map(({ facts }) => `${facts.starts} starts on ${facts.node}`);
+
+test.each(['        ', '    node_test.go:41: ', '    azure-arm: ', '#12 4.512 ', 'journal.log:'])(
+  'a journal is read behind %j',
+  async (prefix) => {
+    for (const mode of ['short', 'short-iso', 'short-full']) {
+      expect(await startsIn({ 'a.log': printed(loop, mode, prefix) })).toEqual(['5 starts on pine-1']);
+    }
+  },
+);
+
+test('a test that quotes a journal keeps it in its failure', async () => {
+  const quoted = printed(loop, 'short', '        ');
+  const log = `--- FAIL: TestA (9.00s)\n    a_test.go:9: the relay is down:\n${quoted}FAIL\n`;
+  const { triage } = await openFiles({ 'a.log': log });
+  expect(triage.tests[0].failure).toContain(quoted.trim().split('\n').at(-1).trim());
+});
+
+test('a journal printed in two modes into one file counts once', async () => {
+  const twice = printed(loop) + printed(loop, 'short-iso');
+  expect(await startsIn({ 'a.log': twice })).toEqual(['5 starts on pine-1']);
+});
+
+test('a reversed journal with no headers ends as it really did', async () => {
+  const refused = { message: 'relay.service: Start request repeated too quickly.' };
+  const chatty = [...loop, refused].flatMap((entry) => [entry, { message: 'tick' }]);
+  const { triage } = await openFiles({ 'a.log': printed(chatty.toReversed(), 'cat') });
+  expect(triage.findings[0].facts).toMatchObject({ starts: 5, outcome: 'stopped-by-limit' });
+});

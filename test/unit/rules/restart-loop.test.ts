@@ -194,3 +194,15 @@ test("the prediction takes its profile from the lane's name", async () => {
     'in this run: 3 starts, 108 s apart, still looping; predicted on Azure Linux 3: 107 s apart, fails after 535 s',
   );
 });
+
+test("a loop explains a script that checked the unit's result, below the script's exit", async () => {
+  const explained = async (line) => {
+    const [loop] = await loops({
+      'report.xml': report({ A: `script exited with code 1\n${line}` }),
+      'A/journalctl': journal([...LIMITED, started(60), tick(300)]),
+    });
+    return loop.explains.length;
+  };
+  expect(await explained('dns.service: expected Result=start-limit-hit, got timeout')).toBe(1);
+  expect(await explained('web.service: expected Result=start-limit-hit, got timeout')).toBe(0);
+});

@@ -5,7 +5,7 @@ import {
   suiteDocuments,
 } from '../../formats/documents';
 import { groupBy } from '../../model/collections';
-import { Flag, type FullRecord } from '../../model/records';
+import { Flag, type FullRecord, wholeMessage } from '../../model/records';
 import { escapeRegExp } from '../../model/text';
 import type { Store } from '../../store/store';
 import { readInBatches } from '../audit/audit-log';
@@ -120,9 +120,10 @@ function readPage(
   return null;
 }
 
-function printedLines({ message, line, time, flags }: FullRecord): PrintedLine[] {
+function printedLines(record: FullRecord): PrintedLine[] {
+  const { line, time, flags } = record;
   const estimated = (flags & Flag.borrowedTime) !== 0;
-  return message
+  return wholeMessage(record)
     .split('\n')
     .flatMap((text, index) =>
       unquoted({ text: text.trimEnd(), line: line + index, time, estimated }),

@@ -1,4 +1,4 @@
-import { groupBy, stringAt } from '../../model/collections';
+import { groupBy, stringAt, sum } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import { bootMarkers } from '../../formats/journal';
 import { term } from '../../model/query-text';
@@ -68,12 +68,24 @@ export async function unitTracks(
   for (const [file, inFile] of groupBy(events, ({ record }) => record.file)) {
     const bootLines = await findBootLines(store, file, inFile);
     for (const onHost of groupBy(inFile, ({ record }) => record.node).values()) {
+      putOldestFirst(onHost);
       nameDescribedUnits(onHost, units, descriptions);
       const own = onHost.filter(({ unit }) => unit !== null && wanted.has(unit));
       for (const track of splitByBoot(store, own, bootLines)) tracks.push(track);
     }
   }
   return [...groupBy(tracks, ({ unit, host }) => `${unit} ${host}`).values()].flatMap(joinFiles);
+}
+
+/** With no clock at all, only restart counters show that a journal was printed newest first. */
+function putOldestFirst(events: UnitEvent[]): void {
+  if (events.some(({ clock }) => clock !== 0)) return;
+  events.sort((a, b) => a.record.line - b.record.line);
+  const restarts = events.filter(({ kind }) => kind === 'scheduled');
+  const steps = [...groupBy(restarts, ({ unit }) => unit).values()].flatMap((own) =>
+    own.slice(1).map(({ detail }, at) => Math.sign(Number(detail) - Number(own[at]!.detail))),
+  );
+  if (sum(steps) < 0) events.reverse();
 }
 
 /** The store gives each entry once, so one boot of a unit may be spread over several files. */

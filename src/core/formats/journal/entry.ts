@@ -6,6 +6,7 @@ import { Output, type Extent } from '../log/output';
 import { Line, scanMessage, unwrap } from '../log/scan';
 import { stripAnsi } from '../log/scan/ansi';
 import type { Level } from '../log/scan/levels';
+import { isManagerLine } from '../log/units';
 
 const LEVEL_BY_PRIORITY = 'fatal fatal fatal error warning info info debug'.split(' ') as Level[];
 const LATEST_MICROSECONDS = 1e16;
@@ -23,9 +24,11 @@ export class EntryOutput {
   /** `text` is stored in the index, for an entry that the file's bytes would not give. */
   add(extent: Extent, entry: Fields, text?: string): void {
     const { line } = this;
-    scanEntry(line, entry);
+    const message = scanEntry(line, entry);
     line.host = fieldOf(entry, '_HOSTNAME');
     line.tag = fieldOf(entry, 'SYSLOG_IDENTIFIER') ?? fieldOf(entry, '_COMM');
+    // `--output-fields` may have left out who wrote it.
+    line.tag ??= isManagerLine(message) ? 'systemd' : undefined;
     // All that a service prints has one priority, so the program's own level says more.
     line.level ??= LEVEL_BY_PRIORITY[Number(fieldOf(entry, 'PRIORITY'))];
     const unit =

@@ -1,6 +1,7 @@
 import type { Content } from '../../model/records';
 import { parseBody } from './body';
 import type { Fields } from './json';
+import { scanQuotedEntry } from './quoted-entries';
 import { Line, scanText } from './scan';
 import { CLOSE_BRACKET, find, skipDigits } from './scan/bytes';
 
@@ -10,6 +11,8 @@ const next = new Line(false);
 export function decodeLog(text: string): Content {
   const [head = '', ...rest] = text.split('\n');
   scanText(first, head);
+  const own = first.message;
+  const isQuotation = head.includes(']: ') && scanQuotedEntry(first);
   let more = '';
   let isCut = first.isFragment;
   for (const physical of rest) {
@@ -18,7 +21,9 @@ export function decodeLog(text: string): Content {
     more += (isCut ? '' : '\n') + next.text(next.payload);
     isCut = next.isFragment;
   }
-  return contentOf(first, more);
+  const content = contentOf(first, more);
+  if (isQuotation) content.fields.quotedAfter = first.text(own, first.message);
+  return content;
 }
 
 /** The content of a scanned line, with the text that continues it. */

@@ -7,6 +7,7 @@ import { separatingGlued } from './glued';
 import { keepLine, visitLines, type PhysicalLine } from './lines';
 import { nodeOfStaticPod, type Origin } from './origin';
 import { Output } from './output';
+import { QuotedEntries } from './quoted-entries';
 import { Line, scanLine } from './scan';
 import { hasText, isBlank } from './scan/bytes';
 
@@ -35,6 +36,7 @@ export async function readLog(
 class LogReader {
   private readonly line = new Line(false);
   private readonly continuations = new Continuations();
+  private readonly quotedEntries = new QuotedEntries();
   private fragments: Fragments | undefined;
   /** The cut line began the last record, rather than continuing it. */
   private fragmentsBeginRecord = false;
@@ -59,6 +61,7 @@ class LogReader {
     if (!line.isFragment && !line.isJournalEntry && isBlank(line.bytes, line.payload, line.end))
       return;
 
+    this.quotedEntries.claim(line);
     this.bareEntries.claim(line);
     const continues = this.continuations.accepts(line);
     if (continues) {

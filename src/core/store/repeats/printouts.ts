@@ -3,6 +3,8 @@ import type { Printout } from '../layout';
 
 /** Entries are stamped by their senders, so they may be this far out of order. */
 export const JITTER_MS = 2000;
+/** Only a change of output mode, to one with a year or a date, moves the clock so far. */
+const OTHER_CLOCK_MS = 366 * 86_400_000;
 /** More than a blank line. */
 const GAP_BYTES = 4;
 /** Longer than one turn of a restart loop, and shorter than what `systemctl status` quotes. */
@@ -29,7 +31,7 @@ function startsOver(batch: RecordBatch, [first, end]: Printout, row: number): bo
   const { offset, length, fingerprint, entryClock } = batch;
   const last = end - 1;
   const step = entryClock![row]! - entryClock![last]!;
-  if (step < -JITTER_MS) return true;
+  if (step < -JITTER_MS || step > OTHER_CLOCK_MS) return true;
   if (step < 0 && fingerprint![row] === fingerprint![first]) return true;
   const gap = Math.max(
     offset[row]! - offset[last]! - length[last]!,

@@ -1,6 +1,6 @@
 import { stripColour } from '../../formats/documents';
 import { groupBy } from '../../model/collections';
-import { Flag, type FullRecord } from '../../model/records';
+import { Flag, type FullRecord, wholeMessage } from '../../model/records';
 import type { Store } from '../../store/store';
 import type { Attempt } from '../attempt';
 import type { ConsoleFile, ConsoleLine, Dialect } from './dialect';
@@ -55,8 +55,9 @@ async function readConsole(store: Store, path: string, dialects: Dialect[]): Pro
   return readers.flatMap((reader) => reader.end());
 }
 
-function linesOf({ message, line, time, flags, level }: FullRecord): ConsoleLine[] {
-  return message.split('\n').map((text, index) => ({
+function linesOf(record: FullRecord): ConsoleLine[] {
+  const { line, time, flags, level } = record;
+  return wholeMessage(record).split('\n').map((text, index) => ({
     text: stripColour(withoutMiddle(text)).replace(ELAPSED, '').trimEnd(),
     line: line + index,
     level: index === 0 ? level : undefined,

@@ -1,6 +1,6 @@
 import { stripColour } from '../../formats/documents';
 import { groupBy } from '../../model/collections';
-import { Flag, type FullRecord, type Instant, type Position } from '../../model/records';
+import { Flag, type FullRecord, type Instant, type Position, wholeMessage } from '../../model/records';
 import type { Store } from '../../store/store';
 
 export interface LogLine extends Position {
@@ -15,8 +15,9 @@ export interface LogLine extends Position {
 const MAX_LINES = 3000;
 const MAX_LINE_LENGTH = 4000;
 
-export function splitRecord({ message, file, line, time, flags, level }: FullRecord): LogLine[] {
-  return message.split('\n').map((text, index) => ({
+export function splitRecord(record: FullRecord): LogLine[] {
+  const { file, line, time, flags, level } = record;
+  return wholeMessage(record).split('\n').map((text, index) => ({
     file,
     line: line + index,
     text: stripColour(text.slice(0, MAX_LINE_LENGTH)).trimEnd(),

@@ -21,7 +21,7 @@ export function scanEnvelopes(line: Line, at: number): number {
 }
 
 /** A pod may print a node's journal, or a runtime's log file. */
-function scanInnerEnvelope(line: Line, at: number): number {
+export function scanInnerEnvelope(line: Line, at: number): number {
   const { bytes, stamp } = line;
   if (isKlog(bytes, at)) return -1;
   if (!isDigit(bytes[at]) || bytes[at + 10] !== LETTER_T) return scanJournalHeader(line, at);
