@@ -102,14 +102,20 @@ const startsIn = async (files) =>
     .filter(({ rule }) => rule === 'restart-loop')
     .map(({ facts }) => `${facts.starts} starts on ${facts.node}`);
 
-test.each(['        ', '    node_test.go:41: ', '    azure-arm: ', '#12 4.512 ', 'journal.log:'])(
-  'a journal is read behind %j',
-  async (prefix) => {
-    for (const mode of ['short', 'short-iso', 'short-full']) {
-      expect(await startsIn({ 'a.log': printed(loop, mode, prefix) })).toEqual(['5 starts on pine-1']);
-    }
-  },
-);
+test.each([
+  '        ',
+  '    node_test.go:41: ',
+  '    azure-arm: ',
+  '#12 4.512 ',
+  'INFO[0042] ',
+  'journal.log:',
+])('a journal is read behind %j', async (prefix) => {
+  for (const mode of ['short', 'short-iso', 'short-full']) {
+    expect(await startsIn({ 'a.log': printed(loop, mode, prefix) })).toEqual([
+      '5 starts on pine-1',
+    ]);
+  }
+});
 
 test('a test that quotes a journal keeps it in its failure', async () => {
   const quoted = printed(loop, 'short', '        ');

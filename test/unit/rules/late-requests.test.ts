@@ -211,7 +211,7 @@ describe('what happened to late requests', () => {
     expect(unseen.hints[0].message).toContain('clients may have been refused');
     const late = await lateOf([audit(60)], termination, { files: { 'web.log': client.join('') } });
     expect(late.hints[0].message).toContain('clients were refused once it had closed');
-    expect(late.summary).toContain('clients logged 2 refused connections');
+    expect(late.summary).toContain('clients then logged 2 refused connections');
     expect(late.unknowns).toEqual([]);
   });
 

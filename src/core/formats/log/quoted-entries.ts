@@ -5,13 +5,15 @@ import { scanHeader } from './scan/headers';
 const MANAGER_TAG = Buffer.from(' systemd[1]: ');
 const LONGEST_LEAD = 400;
 const HEADER =
-  /(?<=[\s:|])(?:[A-Z][a-z]{2} (?:[ \d]\d|\d{4}-\d\d-\d\d) |\d{4}-\d\d-\d\dT)\d\d:\d\d:\d\d\S{0,16} (?:[\w.-]{1,253} ){0,2}[\w.()-]{1,64}\[\d+\]: /;
+  /(?<![^\s:|])(?:[A-Z][a-z]{2} (?:[ \d]\d|\d{4}-\d\d-\d\d) |\d{4}-\d\d-\d\dT)\d\d:\d\d:\d\d\S{0,16} (?:[\w.-]{1,253} ){0,2}[\w.()-]{1,64}\[\d+\]: /;
 
 /** Reads a journal's entry behind any text, such as a test's indentation or a provisioner's label. */
 export function scanQuotedEntry(line: Line): boolean {
   const { bytes, syntax, message, end } = line;
   if (line.isJournalEntry || (syntax !== 'plain' && syntax !== 'stamped')) return false;
-  const at = bytes.toString('latin1', message, Math.min(end, message + LONGEST_LEAD)).search(HEADER);
+  const at = bytes
+    .toString('latin1', message, Math.min(end, message + LONGEST_LEAD))
+    .search(HEADER);
   const payload = at < 0 ? -1 : scanInnerEnvelope(line, message + at);
   if (payload < 0) return false;
   line.payload = payload;

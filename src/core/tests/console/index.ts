@@ -57,12 +57,14 @@ async function readConsole(store: Store, path: string, dialects: Dialect[]): Pro
 
 function linesOf(record: FullRecord): ConsoleLine[] {
   const { line, time, flags, level } = record;
-  return wholeMessage(record).split('\n').map((text, index) => ({
-    text: stripColour(withoutMiddle(text)).replace(ELAPSED, '').trimEnd(),
-    line: line + index,
-    level: index === 0 ? level : undefined,
-    time: flags & Flag.borrowedTime ? null : time,
-  }));
+  return wholeMessage(record)
+    .split('\n')
+    .map((text, index) => ({
+      text: stripColour(withoutMiddle(text)).replace(ELAPSED, '').trimEnd(),
+      line: line + index,
+      level: index === 0 ? level : undefined,
+      time: flags & Flag.borrowedTime ? null : time,
+    }));
 }
 
 function withoutMiddle(text: string): string {

@@ -1,6 +1,12 @@
 import { stripColour } from '../../formats/documents';
 import { groupBy } from '../../model/collections';
-import { Flag, type FullRecord, type Instant, type Position, wholeMessage } from '../../model/records';
+import {
+  Flag,
+  type FullRecord,
+  type Instant,
+  type Position,
+  wholeMessage,
+} from '../../model/records';
 import type { Store } from '../../store/store';
 
 export interface LogLine extends Position {
@@ -17,13 +23,15 @@ const MAX_LINE_LENGTH = 4000;
 
 export function splitRecord(record: FullRecord): LogLine[] {
   const { file, line, time, flags, level } = record;
-  return wholeMessage(record).split('\n').map((text, index) => ({
-    file,
-    line: line + index,
-    text: stripColour(text.slice(0, MAX_LINE_LENGTH)).trimEnd(),
-    time: flags & Flag.borrowedTime ? null : time,
-    level: index === 0 ? level : undefined,
-  }));
+  return wholeMessage(record)
+    .split('\n')
+    .map((text, index) => ({
+      file,
+      line: line + index,
+      text: stripColour(text.slice(0, MAX_LINE_LENGTH)).trimEnd(),
+      time: flags & Flag.borrowedTime ? null : time,
+      level: index === 0 ? level : undefined,
+    }));
 }
 
 /** Lines `from` to `to` of a log, or the last of them if they are many. Blank ones are left out. */

@@ -11,5 +11,7 @@ const UNKNOWN_TO_NODE =
 const ESCAPED = /\x1b[ -~]{0,80}/g;
 
 export function stripAnsi(text: string): string {
-  return text.replace(UNKNOWN_TO_NODE, '').replace(ESCAPED, stripVTControlCharacters);
+  return text
+    .replace(UNKNOWN_TO_NODE, '')
+    .replace(ESCAPED, (each) => stripVTControlCharacters(each).replace('\x1b', ''));
 }
