@@ -40,7 +40,7 @@ await page.setViewportSize({ width: 1680, height: 1170 });
 
 await page.locator('.activitybar').getByRole('tab', { name: 'Inquest' }).click();
 await page.getByRole('button', { name: 'Open Sample Run' }).click();
-await page.locator('.statusbar-item', { hasText: /Inquest: \d+ error/ }).waitFor();
+await page.locator('.statusbar-item', { hasText: 'Inquest: 4 tests failed' }).waitFor();
 await widen('.part.sidebar', 330);
 await pick('>Inquest: Why Did This Run Fail?', 'Why Did This Run Fail?');
 await inWebview('vscode-button:has-text("Go to Source")').click();

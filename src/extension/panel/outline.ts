@@ -8,7 +8,9 @@ import { formatCount, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { answerNodes } from './answers';
 import { causeNode, findingTree } from './findings';
+import { withoutSharedMiddle } from './labels';
 import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
+import { briefTitle } from './wording';
 
 /** With more, the first one's evidence would push the others out of sight. */
 const FEW_FINDINGS = 2;
@@ -25,12 +27,15 @@ export function outlineRoots(run: OpenRun, triage: Triage, limit: number): Child
   ].filter(({ findings }) => findings.length > 0);
   const causes = (finding: Finding): Finding[] =>
     triage.findings.filter(({ id }) => finding.causedBy.includes(id));
-  const toNode = (finding: Finding): PanelNode =>
-    findingTree(
+  const titles = kinds.flatMap(({ findings }) => findings.map(briefTitle));
+  const toNode = (finding: Finding): PanelNode => ({
+    ...findingTree(
       run,
       finding,
       causes(finding).map((cause) => causeNode(run, cause)),
-    );
+    ),
+    label: withoutSharedMiddle(briefTitle(finding), titles),
+  });
 
   const worst = failed.length > 0 ? [] : (kinds.shift()?.findings ?? []);
   const leading = [

@@ -1,5 +1,9 @@
 import { expect, it } from 'vitest';
-import { distinctFileName, withoutSharedStart } from '../../../src/extension/panel/labels';
+import {
+  distinctFileName,
+  withoutSharedMiddle,
+  withoutSharedStart,
+} from '../../../src/extension/panel/labels';
 
 const label = (shorten, names) => names.map((name) => shorten(name, names));
 
@@ -24,5 +28,20 @@ it('tells files of one name apart by the folder that differs', () => {
     'x.log (a)',
     'x.log (b.tar)',
     'y.log',
+  ]);
+});
+
+it('drops the middle of titles that begin alike, and of no others', () => {
+  const titles = [
+    'kube-apiserver on ci-op-x7k2-b4f9-master-0 shut down',
+    'kube-apiserver on ci-op-x7k2-b4f9-master-1 shut down',
+    'kube-apiserver is crash-looping',
+    'Clients could not reach the API server',
+    'Clients could not reach the API server',
+  ];
+  expect(titles.map((title) => withoutSharedMiddle(title, titles))).toEqual([
+    'kube-apiserver …master-0 shut down',
+    'kube-apiserver …master-1 shut down',
+    ...titles.slice(2),
   ]);
 });
