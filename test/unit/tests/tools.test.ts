@@ -202,6 +202,48 @@ test.each([
     'waiting for Kubernetes API: context deadline exceeded (Still waiting for the Kubernetes API: no such host)',
   ],
   [
+    'go-cmp',
+    goTest('TestA', '    a_test.go:3: mismatch (-want +got):\n          Cart{\n        - \tSize: 2,\n        + \tSize: 3,'),
+    'TestA',
+    'mismatch (-want +got): - Size: 2, + Size: 3,',
+  ],
+  [
+    'gomock',
+    goTest('TestA', '    a.go:3: Unexpected call to Pay\n    mock.go:9: missing call(s) to Ship\n    mock.go:9: aborting test due to missing call(s)'),
+    'TestA',
+    'Unexpected call to Pay',
+  ],
+  [
+    "a node's exit code as AgentBaker words it",
+    goTest('TestA', '    a.go:3: 🔴 FAIL: vmssCSE 216, output=none'),
+    'TestA',
+    'vmssCSE 216 (ERR_LOCALDNS_FAIL), output=none',
+  ],
+  [
+    'a download that was piped to tar',
+    `curl: (22) not found\ngzip: stdin: unexpected end of file\ntar: Error is not recoverable: exiting now${GAVE_UP}`,
+    'Job',
+    'curl: (22) not found',
+  ],
+  [
+    'Packer',
+    `    azure-arm: E: no such package\n==> azure-arm: + exit 9\n==> Some builds didn't complete successfully and had errors:${GAVE_UP}`,
+    'Job',
+    'E: no such package',
+  ],
+  [
+    'an action in a container',
+    '##[group]Run docker://acme/check:1\n##[endgroup]\n##[error]no licence\nPost job cleanup.\nCleaning up orphan processes',
+    'Run docker://acme/check:1',
+    'no licence',
+  ],
+  [
+    'a service that GitHub could not start',
+    'Error response from daemon: manifest unknown\n##[error]Docker pull failed with exit code 1\nCleaning up orphan processes',
+    'Set up job',
+    'Error response from daemon: manifest unknown',
+  ],
+  [
     'an early ci-operator',
     `2020/03/10 09:00:00 Executing pod "e2e-deploy"\nerror: no chart\n2020/03/10 09:01:00 Pod e2e-deploy failed after 1m0s\n`,
     'e2e-deploy',

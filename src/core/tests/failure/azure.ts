@@ -9,7 +9,7 @@ const EXTENSION_EXIT = /\bexit status=(\d+)/;
 const SCRIPT_EXIT = /"ExitCode\\*": ?\\*"([1-9]\d*)/;
 const TIMED_OUT = '124';
 const CSE_EXIT =
-  /(?:CSE|vmssCSE\b.{0,300}?)\W{1,3}(?:(?:failed |exited )?with )?exit (?:code|status)[=: ]+(\d+)\b(?! \()/i;
+  /(?:(?:CSE|vmssCSE\b.{0,300}?)\W{1,3}(?:(?:failed |exited )?with )?exit ?(?:code|status)["\\=: ]+|\bvmssCSE )(\d+)\b(?! \()/i;
 
 /** The Azure SDK prints a request, its response's status and then the body, which says why. */
 export function readAzureError(block: BareLine[]): Quote | null {

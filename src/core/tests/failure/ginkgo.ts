@@ -30,7 +30,7 @@ const readVerdict: FailureReader = (lines, index) => {
   const step = after
     .find(({ text }) => text.startsWith('At [By Step] '))
     ?.text.replace(/ \(Step Runtime.*/, '');
-  const detail = (inner >= 0 && readVerdict(after, inner)?.parts) || (step ? [step] : []);
+  const detail = (inner >= 0 && readVerdict(after, inner)?.parts) || (step ? [`(${step})`] : []);
   return { ...quote, parts: [...quote.parts, ...detail], kind: 'timeout', time };
 };
 

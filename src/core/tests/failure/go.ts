@@ -14,6 +14,8 @@ import { fatalLine, isRelay, opensCleanUp, opensDiagnostics, scoreLine, TELLING 
 const COMPILE_ERROR = /^(?:vet: )?\S{1,400}\.(?:go|s|c):\d+(?::\d+)?: \S/;
 const TESTIFY_FIELD = /^(Error Trace|Error|Test|Messages):(?:\s+|$)/;
 const TESTIFY_ON_ONE_LINE = /\sError:\s+(.+?)(?:\s+Test:\s+\S+)?(?:\s+Messages:\s+(.+))?$/;
+/** What gomock adds once a test has stopped. */
+const MOCK_CLOSES = /^(?:missing call\(s\) to |aborting test due to)/;
 const LIST_ITEM = /^[-*] /;
 const FAIL_MARK = /^🔴 FAIL:\s*/u;
 
@@ -138,7 +140,7 @@ export function quoteGoEntry(lines: BareLine[]): Quote | null {
   let best = 0;
   for (const [index, line] of lines.entries()) {
     if (!line.opensEntry) continue;
-    if (best >= 2 && (opensDiagnostics(line) || opensCleanUp(line))) break;
+    if (best >= 2 && (opensDiagnostics(line) || opensCleanUp(line) || MOCK_CLOSES.test(line.text))) break;
     const block = indentedBlockAt(lines, index);
     const [first, second] = block.filter((each) => !isScaffolding(each));
     if (!first || isProgress(first)) continue;

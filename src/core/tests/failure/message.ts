@@ -14,6 +14,8 @@ const FILLER =
 /** Fields of an object that was dumped as YAML, JSON or Go. */
 const DUMP = /^(?:- )?"?[A-Za-z][\w./-]*"?:(?: \S+| [[{].*| "[^"]*",?)?$|^<\S+>:/;
 
+/** As in `(-want +got):`, above a diff by go-cmp. */
+const DIFF_LEGEND = /-\w+,? \+\w+\W{0,3}$/;
 const MATCHER = /^(?:Expected\b|(?:expected|actual|Received|Got|but) *:)/;
 const DUMPED_VALUE = /^(?:Got instead: ?)?(?:<\S+(?: \| \w+)?>: ?\{?)?$/;
 
@@ -26,6 +28,9 @@ export function quoteMessage(block: BareLine[]): Quote | null {
   );
   const opening = openingLines(said);
   if (opening.length === 0) return null;
+  const changed = DIFF_LEGEND.test(opening[0]!.text) ? said.filter(({ text }) => /^[-+]\s/.test(text)) : [];
+  if (changed.length > 0)
+    return { at: opening[0]!, parts: [opening[0]!, ...changed.slice(0, MAX_PARTS)].map(({ text }) => text) };
   const rest = said
     .slice(opening.length)
     .filter((line) => !isProgress(line) && !isListing(line) && !isWrapper(line))
@@ -35,14 +40,22 @@ export function quoteMessage(block: BareLine[]): Quote | null {
     rest[mostTelling(rest, TELLING + 1)];
   const adds =
     deepest &&
-    !opening.some(({ text }) => text.includes(deepest.text) && text.length < ENOUGH_LENGTH);
+    !opening.some(({ text }) => text.includes(deepest.text) && text.length < ENOUGH_LENGTH) &&
+    !opening[0]!.text.endsWith(deepest.text.replace(/^Caused by: \S+/, '') || '\n');
   // What a command printed on its way would crowd out its error.
   const isOutput = adds && /\bexit (?:status|code)\b/.test(opening.map(({ text }) => text).join());
   const kept = opening.filter(
     (line, index) =>
       !isOutput || index === 0 || opening[index - 1]!.text.endsWith(':') || scoreLine(line) > 0,
   );
-  const quoted = adds ? [...kept, deepest] : opening;
+  // Kubernetes' matchers dump the pod that they got instead.
+  const phase = said.some(({ text }) => text.startsWith('Got instead'))
+    ? said.findLast(({ text }) => /^phase: \w+$/.test(text))
+    : undefined;
+  const quoted = [
+    ...(adds ? [...kept, deepest] : opening),
+    ...(phase ? [{ ...phase, text: `Got instead ${phase.text}` }] : []),
+  ];
   return {
     at: opening[0]!,
     parts: quoted.map(({ text }, index) => {

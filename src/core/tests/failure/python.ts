@@ -21,6 +21,9 @@ export const readTraceback: FailureReader = (lines, index) => {
   if (!text.endsWith('Traceback (most recent call last):')) return null;
   const end = index + blockAt(lines, index, (line) => line.indent <= indent).length;
   if (end >= lines.length) return null;
+  const statement = lines.slice(index, end).findLast(({ text }) => /\w/.test(text))!;
+  if (lines[end]!.text === 'AssertionError' && statement.text.startsWith('assert'))
+    return { at: lines[end]!, parts: ['AssertionError:', statement.text] };
   return quoteMessage(
     blockAt(lines, end, (line) => line.followsBlank || line.text.startsWith('Traceback')),
   );

@@ -9,7 +9,7 @@ const SCORED_LENGTH = 1500;
 const LABELS = [
   /^(?:\W{0,4}(?:error|fatal|fail(?:ed|ure)?|critical)(?:\]|:|!| -| \d+ \(| from server| execution phase)|[❌✗✖✘×]|E: |X (?:Exiting due to|Error ))|\blevel=(?:error|fatal)\b|^\S{1,300}(?::| -) (?:fatal )?error\b|^error(?:\[\w+\]| [A-Z]+\d+)/iu,
   /^(?:Caused by: )?(?:[\w$]+\.)*\w*(?:Error|Exception|Failure|Expired)(?: \[\w+\]| )?: \S/,
-  /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|\bFAILED! =>|^CONFLICT \(|^go: (?!downloading|finding|found|extracting|added|removed|upgraded|downgraded|warning)|^thread '.*' (?:\(\d+\) )?panicked at /,
+  /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|\bFAILED! =>|^timed out waiting for |^CONFLICT \(|^go: (?!downloading|finding|found|extracting|added|removed|upgraded|downgraded|warning)|^thread '.*' (?:\(\d+\) )?panicked at /,
 ];
 /** The label itself, which does not also count as a word. */
 const LEADING_LABEL = /^(?:\W{0,4}(?:error|fail(?:ed|ure)?)[\]:!])+/i;
@@ -59,13 +59,13 @@ const SIGNS: [RegExp, number][] = [
 const LEVELS: Record<string, number> = { fatal: 4, error: 2, warning: -2, info: -2, debug: -4 };
 /** It passes on that a command or some tests failed, and leaves the why to an earlier line. */
 const RELAY =
-  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)\W*$|^\W*\d+\/\d+ tests failed|^\d+ tests completed, |\bFailed: +\d+, Passed|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|test run|job|step) (?:has )?failed(?: in [\w. ]{1,12})?\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited|\b(?:check|see) (?:the )?(?:logs?|output|errors?) above|\btoo many (?:retries|attempts)\b|^Failed to compile|^Execution failed for task|^> Task \S+ FAILED|^Make command failed/i;
+  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)\W*$|^\W*\d+\/\d+ tests failed|^\d+ tests completed, |\bFailed: +\d+, Passed|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|test run|job|step) (?:has )?failed(?: in [\w. ]{1,12})?\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited|\b(?:check|see) (?:the )?(?:logs?|output|errors?) above|\btoo many (?:retries|attempts)\b|^Failed to compile|^Execution failed for task|^> Task \S+ FAILED|^Make command failed|^tar: (?:Child returned|Error is not recoverable|Exiting with failure)|^gzip: stdin: |\bAllowed exit codes are: |\bSome builds didn't complete|^Provisioning step had errors|: error executing (?:\w+ )?command\b|\bBuild did NOT complete/i;
 const COMPILE_ERROR =
   /^(?:e: )?\S{1,400}\.\w{1,6}(?::\d+:\d+|:\[\d+,\d+\]|\(\d+(?:,\d+)?\)):? (?:- )?(?!warning|note)\S/;
 /** A relay is the reason only if nothing near it says more. */
 const RELAY_SCORE = 1.5;
 const DIAGNOSTICS =
-  /^(?:\++ |\W{0,40})(?:dump(?:ing|_)|collect(?:ing|_)\w* ?(?:\w+ ){0,2}(?:logs|artifacts|diagnostics)|gather(?:ing|_)|kind export logs|Post job cleanup)|\bpost-?mortem\b/i;
+  /^(?:\++ |\W{0,40})(?:dump(?:ing|_)|collect(?:ing|_)\w* ?(?:\w+ ){0,2}(?:logs|artifacts|diagnostics)|gather(?:ing|_)|kind export logs|Events of namespace|Post job cleanup)|\bpost-?mortem\b/i;
 const CLEAN_UP =
   /^(?:\++ |\W{0,40})(?:(?:performing |running )?clean(?:ing)?[ _-]?up|tear(?:ing)?[ _-]?down|kind delete|Deleting cluster)/i;
 /** A script that runs this many more commands got over the error. */

@@ -14,6 +14,8 @@ interface Sign {
 const PUBLIC_HOST =
   /\b(?:docker\.(?:io|com)|quay\.io|[gh]h?cr\.io|pkg\.dev|registry\.k8s\.io|dl\.k8s\.io|mcr\.microsoft\.com|azurecr\.io|ecr\.aws|registry\.(?:\w+\.)?(?:redhat|ci\.openshift)\.\w+|github(?:usercontent)?\.com['":/ ](?![\w.-]+\/[\w./@-]+\.go\b)|(?:proxy|sum)\.golang\.org|googleapis\.com|management\.azure\.com|pypi\.org|pythonhosted\.org|npmjs\.org|ubuntu\.com|debian\.org)/;
 
+const NO_PUBLIC_HOST = 'The job could not look up a public host. Retry.';
+
 /** Failures of what a job runs on. The first that fits counts. */
 const INFRASTRUCTURE: Sign[] = [
   {
@@ -58,7 +60,13 @@ const INFRASTRUCTURE: Sign[] = [
       PUBLIC_HOST,
     ],
     retry: true,
-    advice: 'The job could not look up a public host. Retry.',
+    advice: NO_PUBLIC_HOST,
+  },
+  {
+    patterns: [/Could not resolve host: (?!api[.-]|\S*\.apps\.)\S+\.(?:com|org|net|io|dev|sh)\b(?!\.\w)/],
+    stepsOnly: true,
+    retry: true,
+    advice: NO_PUBLIC_HOST,
   },
   {
     patterns: [

@@ -15,7 +15,10 @@ export const hostedPhrases = [ERROR, ...BOUNDARIES];
 
 const GITHUB_VERDICT =
   /^##\[error\](?:Process completed with exit code|The (?:action|job|operation|runner|process) .*(?:timed out|exceeded|canceled|shutdown signal|failed with exit code))/;
-const ACTION = /^##\[group\]Run (?:[\w.-]+\/[\w./-]+@\S+|\.\/\.github\/\S+)$/;
+const ACTION = /^##\[group\]Run (?:[\w.-]+\/[\w./-]+@\S+|\.\/\.github\/\S+|docker:\/\/\S+)$/;
+/** The runner could not start a step, or a container for it. */
+const RUNNER_ERROR =
+  /^##\[error\](?:Can't find 'action\.yml'|Unable to (?:resolve action|process file command|download)|Docker \w+ failed|Failed to initialize container|One or more containers failed|The template is not valid|An error occurred trying to start process|No space left on device)/;
 const TIMED_OUT_ACTION = /^The action '(.+)' has timed out/;
 /** Downloads name each log `<number>_<job>.txt` or `<job>/<number>_<step>.txt`. */
 const NUMBERED_LOG = /(?:([^/!]+)\/)?(?<![^/!])\d+_([^/!]+)\.txt$/;
@@ -66,8 +69,9 @@ async function readStep(
   const isAzure = title.startsWith(AZURE_START);
   const verdict = errors.findLast(({ message }) => GITHUB_VERDICT.test(message));
   // A script may print an error and go on, but an action's error is how it fails.
-  const neverBegan = !opening && errors.at(-1)!.line === lastLine;
-  if (!verdict && !isAzure && !neverBegan && !ACTION.test(title)) return null;
+  const isRunners = RUNNER_ERROR.test(errors.at(-1)!.message);
+  const neverBegan = !opening && (isRunners || errors.at(-1)!.line === lastLine);
+  if (!verdict && !isAzure && !isRunners && !neverBegan && !ACTION.test(title)) return null;
 
   const last = verdict ?? errors.at(-1)!;
   const { file } = last;

@@ -83,7 +83,7 @@ function readEnding(lines: LogLine[], isSurelyTheJob: boolean): JobLog['ending']
   return passed >= 0 && !endsInSilentFailure(lines) ? 'passed' : null;
 }
 
-/** GitHub's log has no verdict on an action that runs in a container, so an error may have ended it. */
+/** GitHub's log has no verdict on some steps, such as those in containers, so an error may have ended one. */
 function endsInSilentFailure(lines: LogLine[]): boolean {
   const end = lines.findIndex(({ text }) => text === 'Post job cleanup.');
   const step = lines
@@ -91,5 +91,6 @@ function endsInSilentFailure(lines: LogLine[]): boolean {
     .findLastIndex(({ text }) => text.startsWith('##[group]Run '));
   const output = lines.slice(step + 1, Math.max(0, end));
   const isContainer = output.some(({ text }) => /^##\[command\]\S*docker run /.test(text));
+  if (output.at(-1)?.text.startsWith('##[error]')) return true;
   return isContainer && output.slice(-10).some(({ text }) => LAST_WORDS.test(text));
 }

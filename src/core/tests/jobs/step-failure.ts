@@ -17,6 +17,8 @@ export const CANCELLED = /^The operation was canceled\.$/;
 /** ci-operator's closing summary. */
 const SUMMARY =
   /^(?:\s*\*|error:) could not (?:run steps|print execution order|resolve inputs|initialize namespace): /;
+/** What follows is the job's post-build actions. */
+const JENKINS_VERDICT = /^Build step '.*' marked build as failure/;
 const POINTS_AT_LOG =
   /ContainerFailed|DockerBuildFailed|\bpod "?\S+ failed\b(?!.*(?:pending|evicted|deleted))/i;
 /** What runners and build tools add after any failure. */
@@ -46,8 +48,9 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
   if (summary >= 0 && !POINTS_AT_LOG.test(all[summary]!.text)) {
     return told(all[summary]!, all[summary]!.text.replace('*', ''), { kind: 'other' });
   }
+  const end = summary >= 0 ? summary : all.findIndex(({ text }) => JENKINS_VERDICT.test(text));
   const lines = all
-    .slice(0, summary < 0 ? undefined : summary)
+    .slice(0, end < 0 ? undefined : end)
     .filter(({ text }) => !WRAPPER.test(text));
   const install = findInstallFailure(lines);
   if (install) {
