@@ -281,6 +281,24 @@ test("Ginkgo v1's panic is named, and a tear-down follows from the set-up", asyn
   expect([setUp.reason.text, tearDown.followsFrom]).toEqual(['Test Panicked: no till', setUp.id]);
 });
 
+test("a step's log is read as one where only a report quotes it", async () => {
+  const log = 'level=error msg=Cluster operator dns Degraded is True with Down: no pod&#xA;level=error msg=Bootstrap failed to complete: timed out';
+  const report = `<testsuite name="step graph"><testcase name="install"><failure>${log}</failure></testcase></testsuite>`;
+  expect((await triageOf(report, 'junit_operator.xml')).tests[0].reason.text).toBe(
+    'Bootstrap failed to complete: Cluster operator dns Degraded is True with Down: no pod',
+  );
+});
+
+test.each(['    a_test.go:3: 2026-03-10T09:00:00Z paying', 'TestA 2026-03-10T09:00:00Z log.go:6: paying'])(
+  'a Go test is timed by its line %j',
+  async (line) => {
+    const start = Date.parse('2026-03-10T09:00:00Z');
+    expect((await triageOf(goTest('TestA', line))).tests).toMatchObject([
+      { start, end: start + 1000, timesEstimated: true },
+    ]);
+  },
+);
+
 test("a live log's verdict does not displace the report's reason", async () => {
   const { triage } = await openFiles({
     'build-log.txt': '=== test session starts ===\na.py::test_a\nFAILED   [ 50%]\n',

@@ -1,7 +1,8 @@
 import type { Instant } from '../../model/records';
 import { failedAccount, joinLines } from '../account';
 import { type Attempt, type Timing, timingOf, UNTIMED } from '../attempt';
-import { type ConsoleLine, type ConsoleReader, type Dialect, Transcript } from './dialect';
+import { estimateFromOutput } from '../reported-times';
+import { type ConsoleFile, type ConsoleLine, type ConsoleReader, type Dialect, Transcript } from './dialect';
 
 const FRAME = /^=== (RUN|PAUSE|CONT|NAME)(?: +(\S+))?$/;
 /** Output with no line end of its own runs into the verdict. */
@@ -46,7 +47,7 @@ class GoTestReader implements ConsoleReader {
   private readonly verdicts = new Map<string, { output: Transcript; isRepeated: boolean }>();
   private lastBuild: Transcript | undefined;
 
-  constructor(private readonly file: string) {}
+  constructor(private readonly file: ConsoleFile) {}
 
   push(line: ConsoleLine): void {
     const { text } = line;
@@ -129,7 +130,7 @@ class GoTestReader implements ConsoleReader {
     this.output = name.startsWith('Benchmark') ? null : output;
     const durationSec = seconds ? Number(seconds) : undefined;
     const timing = timingFrom(start, time, durationSec ?? 0);
-    const attempt = { file: this.file, line, name, outcome: OUTCOMES[word]!, durationSec, timing };
+    const attempt = { file: this.file.path, line, name, outcome: OUTCOMES[word]!, durationSec, timing };
     this.finished.push({ attempt, output });
     this.verdicts.set(verdictKey(word, name, seconds), { output, isRepeated: false });
   }
@@ -199,9 +200,13 @@ class GoTestReader implements ConsoleReader {
       const { lines } = output;
       const account =
         attempt.outcome === 'failed'
-          ? failedAccount(this.file, lines)
+          ? failedAccount(this.file.path, lines)
           : { output: joinLines(lines) };
-      this.attempts.push({ classname, ...attempt, ...account });
+      const timing =
+        attempt.timing.end === null
+          ? estimateFromOutput(joinLines(lines), attempt.durationSec, (stamp) => this.file.resolve(stamp))
+          : undefined;
+      this.attempts.push({ classname, ...attempt, ...account, timing: timing ?? attempt.timing });
     }
     this.finished = [];
     this.running.clear();
@@ -223,7 +228,7 @@ class GoTestReader implements ConsoleReader {
       this.verdicts.set(verdictKey('FAIL', name), { output, isRepeated: false });
       const timing = timingOf(start, crash[0]?.time ?? last?.time, undefined);
       this.finished.push({
-        attempt: { file: this.file, line, name, outcome: 'failed', timing },
+        attempt: { file: this.file.path, line, name, outcome: 'failed', timing },
         output,
       });
     }
@@ -236,9 +241,9 @@ class GoTestReader implements ConsoleReader {
     durationSec: number | undefined,
   ): void {
     const timing = timingOf(null, time, durationSec);
-    const account = failedAccount(this.file, said);
+    const account = failedAccount(this.file.path, said);
     this.attempts.push({
-      file: this.file,
+      file: this.file.path,
       line,
       name,
       classname: name,
@@ -274,5 +279,5 @@ export const goTest: Dialect = {
   ],
   marker:
     /--- (?:PASS|FAIL): \S+ \(\d|^=== FAIL: |^panic: test timed out|^FAIL\s+\S+\s+(?:[\d.]+s|\[(?:build|setup) failed\])$/,
-  open: (file) => new GoTestReader(file.path),
+  open: (file) => new GoTestReader(file),
 };

@@ -41,7 +41,7 @@ export function quoteMessage(block: BareLine[]): Quote | null {
   const adds =
     deepest &&
     !opening.some(({ text }) => text.includes(deepest.text) && text.length < ENOUGH_LENGTH) &&
-    !opening[0]!.text.endsWith(deepest.text.replace(/^Caused by: \S+/, '') || '\n');
+    !isSameCause(opening[0]!, deepest);
   // What a command printed on its way would crowd out its error.
   const isOutput = adds && /\bexit (?:status|code)\b/.test(opening.map(({ text }) => text).join());
   const kept = opening.filter(
@@ -65,6 +65,12 @@ export function quoteMessage(block: BareLine[]): Quote | null {
     }),
     more: rest.filter((line) => line !== deepest && scoreLine(line) >= 2).slice(0, MAX_MORE),
   };
+}
+
+/** An exception that wraps another often takes over its message. */
+function isSameCause(wrapper: BareLine, cause: BareLine): boolean {
+  const message = /^Caused by: \S+: (.{20,100})/.exec(cause.text)?.[1];
+  return message !== undefined && wrapper.text.includes(message);
 }
 
 /** An object printed whole with `%v` names much that has nothing to do with the failure. */

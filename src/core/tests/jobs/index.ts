@@ -6,6 +6,7 @@ import { classify, normaliseReason } from './classify';
 import { isKubetestStep, linkConsequences } from './consequences';
 import { hostedPhrases, hostedSteps } from './hosted-steps';
 import { readJobLogs, type JobLog } from './job-logs';
+import { parseLine } from './log-lines';
 import { failedJobRecord } from './metadata';
 import { JOB_ID, judgeRun } from './outcome';
 import { kubetestStep, operatorSteps, prowPhrases } from './prow-steps';
@@ -89,8 +90,8 @@ async function withSteps(
 
 /** The report keeps the end of the step's log as its failure. */
 function stepInReport({ name, file, line, failure, reason, start, end }: RunTest): FailedStep {
-  const at = { file, line: reason?.line ?? line, time: null };
-  const lines = (failure ?? '').split('\n').flatMap((text) => (text.trim() ? { ...at, text } : []));
+  const at = { file, line: reason?.line ?? line };
+  const lines = (failure ?? '').split('\n').flatMap((text) => (text.trim() ? parseLine(text, at) : []));
   return { name, file, line, lines, start, end };
 }
 

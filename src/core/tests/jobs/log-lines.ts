@@ -1,4 +1,6 @@
 import { stripColour } from '../../formats/documents';
+import { contentOf } from '../../formats/log/decode';
+import { Line, scanText } from '../../formats/log/scan';
 import { groupBy } from '../../model/collections';
 import {
   Flag,
@@ -32,6 +34,14 @@ export function splitRecord(record: FullRecord): LogLine[] {
       time: flags & Flag.borrowedTime ? null : time,
       level: index === 0 ? level : undefined,
     }));
+}
+
+const scanned = new Line(false);
+
+/** A line of a log that a report quotes, as if it had been read from the log. */
+export function parseLine(text: string, at: Position): LogLine[] {
+  const { message } = contentOf(scanText(scanned, text), '');
+  return message.split('\n').map((each) => ({ ...at, text: each, time: null, level: scanned.level }));
 }
 
 /** Lines `from` to `to` of a log, or the last of them if they are many. Blank ones are left out. */
