@@ -108,7 +108,7 @@ export function describeOutcome({ verdict: { outcome, grounds } }: Triage): stri
   return outcome === 'failed' ? grounds : `${OUTCOMES[outcome]}. ${grounds}`;
 }
 
-export function cutNotice({ verdict: { cutFiles } }: Triage): string | null {
+export function cutNotice({ verdict: { cutFiles } }: Pick<Triage, 'verdict'>): string | null {
   if (cutFiles.length === 0) return null;
   const [is, it] = cutFiles.length > 1 ? ['are', 'them'] : ['is', 'it'];
   const names = cutFiles.length > 3 ? plural(cutFiles.length, 'archive') : joinWords(cutFiles);

@@ -3,9 +3,11 @@ import type { Novelty } from '../compare/novelty';
 import type { Difference } from '../compare/passing';
 import { NO_DIFFERENCE, describeGroups, describeSeen, listSections } from '../compare/wording';
 import type { Job } from '../model/files';
+import type { Verdict } from '../model/tests';
 import { formatCount, plural, shorten } from '../model/text';
 import { toIso } from '../model/time';
 import type { Anonymize } from './anonymize';
+import { cutNotice } from './answer';
 import { jobJson } from './json';
 import { MarkdownText, bullets, markdownTable, ownCode } from './markdown-text';
 import { Page, SEVERITY_INKS, type TextStyle } from './page';
@@ -24,6 +26,7 @@ export interface ComparisonRun {
   name: string;
   /** Null if it could not be read. */
   job: Job | null;
+  verdict: Verdict | null;
   /** Why it could not be read. */
   error: string | null;
   difference: Difference | null;
@@ -82,8 +85,13 @@ function differenceJson({
   };
 }
 
+function cutNotices(runs: ComparisonRun[], passing: ComparisonRun | null): string[] {
+  return [...runs, passing].flatMap((run) => (run?.verdict && cutNotice({ verdict: run.verdict })) ?? []);
+}
+
 export function comparisonText({ runs, groups, passing }: Comparison, style: TextStyle): string {
   const page = new Page(style);
+  for (const notice of cutNotices(runs, passing)) page.add('', notice, 'yellow');
   for (const { name, difference } of runs) {
     if (!difference || !passing) continue;
     page.heading(`What ${name} has that ${passing.name} lacks`);
@@ -118,8 +126,10 @@ export function comparisonText({ runs, groups, passing }: Comparison, style: Tex
   const failing = new Set(groups.flatMap(({ sightings }) => sightings.map(({ run }) => runs[run])));
   const namesOf = (some: ComparisonRun[]): string => some.map(({ name }) => name).join(', ');
   page.gap();
-  if (groups.length > 0)
-    page.add('No failure found in: ', namesOf(read.filter((run) => !failing.has(run))));
+  const others = groups.length > 0 ? read.filter((run) => !failing.has(run)) : [];
+  const isUnknown = ({ verdict }: ComparisonRun): boolean => verdict?.outcome === 'unknown';
+  page.add('No failure found in: ', namesOf(others.filter((run) => !isUnknown(run))));
+  page.add('Outcome unknown: ', namesOf(others.filter(isUnknown)));
   page.add('Not readable: ', namesOf(runs.filter(({ job }) => !job)));
   return page.toString();
 }
@@ -129,7 +139,7 @@ export function comparisonMarkdown(
   anonymize: Anonymize,
 ): string {
   const text = new MarkdownText(anonymize);
-  const blocks: string[] = [];
+  const blocks = cutNotices(runs, passing).map((notice) => `> **${text.prose(notice)}**`);
   for (const { name, difference } of runs.slice(0, LIMITS.markdownRuns)) {
     if (!difference || !passing) continue;
     const sections = listSections(difference);

@@ -34,6 +34,7 @@ export async function compareRuns(
       path: given[index]!,
       name,
       job: null,
+      verdict: null,
       error: null,
       difference: null,
     }),
@@ -59,6 +60,7 @@ export async function compareRuns(
       return null;
     });
     entry.job = triage?.job ?? null;
+    entry.verdict = triage?.verdict ?? null;
     triages.push(triage);
   }
   if (runs.every(({ error }) => error !== null)) throw new InputError(runs[0]!.error!);

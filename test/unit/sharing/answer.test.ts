@@ -114,6 +114,9 @@ test('every form says first that a download is cut, and none that it passed', as
   expect(as('text').stdout).toMatch(notice);
   expect(as('markdown').stdout).toMatch(notice);
   expect(as('sarif').json().runs[0].results[0].message.text).toMatch(notice);
+  for (const format of ['text', 'markdown']) {
+    expect(inquest('compare', 'job.tar', 'job.tar', '--format', format).stdout).toMatch(notice);
+  }
   expect(as('json').json()).toMatchObject({ outcome: 'unknown', cutFiles: ['job.tar'] });
 });
 
