@@ -201,6 +201,7 @@ test.each([
     'Job',
     'waiting for Kubernetes API: context deadline exceeded (Still waiting for the Kubernetes API: no such host)',
   ],
+  ['Terraform', '╷\n│ Error: no subnet\n│ \n│   on main.tf line 4\n╵', 'Job', 'Error: no subnet'],
   [
     'go-cmp',
     goTest('TestA', '    a_test.go:3: mismatch (-want +got):\n          Cart{\n        - \tSize: 2,\n        + \tSize: 3,'),

@@ -58,7 +58,7 @@ const surefire: Runner = {
   phrases: ['<<< FAILURE!', '<<< ERROR!'],
   marker: /<<< (?:FAILURE|ERROR)!/,
   heading:
-    /^(?:\[ERROR\] )?(?:[\w$]+\.)*([\w$]+)(?:\(.*\))?(?:\[.*\])? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,
+    /^(?:\[ERROR\] )?(?!Tests run: )(?:[\w$]+\.)*([\w$].*?)(?:\([\w.]*\))? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,
   end: /^\[(?:INFO|WARNING|ERROR)\]|^(?:Running |Results ?:|Tests run: )/,
 };
 

@@ -21,6 +21,8 @@ const SIGNS: [RegExp, number][] = [
     /\b(?:fail(?:ed|s|ure)?|errors?|err|unable to|cannot|can't|could(?: not|n't)|did(?: not|n't)|does(?: not|n't)|(?:is|was|are|were|has|had|have)(?: not|n't)|never|gave up|giving up|aborting)\b/i,
     2,
   ],
+  // Maven marks the error that stopped it.
+  [/ -> \[Help 1\]$/, 2],
   // It says what.
   [
     /\b(?:timed? ?out(?![=:]? ?\d| of \d)|deadline exceeded|not found|no such|refused|denied|forbidden|unauthori[sz]ed|invalid|already exists|exceed(?:ed|s|ing)|no space left|out of memory|killed|segmentation fault|unbound variable|undefined|unknown|unreachable|unavailable|unhealthy|not ready|missing|mismatch|unexpected(?:ly)?|violat\w+|insufficient|too many|no match\w*|reset by peer|x509|EOF|bad gateway|internal server error)\b/i,

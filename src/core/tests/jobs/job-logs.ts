@@ -23,12 +23,12 @@ const FAILED = [
   /^ERROR: Job failed\b|^Exited with code |^Done\. Your build exited with [1-9]|^FAIL: \S+$/,
   /^g?make(?:\[\d+\])?: \*\*\* (?!.*\(ignored\)$)|^\++ (?:exit |EXIT_VALUE=)[1-9]|^exit status [1-9]\d*$/,
   /^DONE \d+ tests?,.* \d+ (?:failure|error)s?\b|^FAIL(?:$|\t|! -- )|^Test Suite Failed$|^(?:\[INFO\] )?BUILD FAIL(?:URE|ED)\b|^npm (?:ERR!|error) /,
-  /^ERROR: failed to (?:create cluster|solve|build)\b|^\S{0,3} ?Exiting due to [A-Z_]+:/,
+  /^│ Error: |^ERROR: failed to (?:create cluster|solve|build)\b|^\S{0,3} ?Exiting due to [A-Z_]+:/,
   /^\S+ +: ok=\d+ +changed=\d+ +unreachable=(?:[1-9]|0 +failed=[1-9])/,
 ];
 const PASSED = [
   /^Reporting job state 'succeeded'|^Finished: SUCCESS$|^Job succeeded$|^Done\. Your build exited with 0/,
-  /^\++ (?:exit |EXIT_VALUE=)0$|^Install complete!|^It is now safe to remove the bootstrap|^[A-Z][\w-]+ created in: |has initialized successfully!$/,
+  /^\++ (?:exit |EXIT_VALUE=)0$|^(?:Install|Apply|Destroy) complete!|^It is now safe to remove the bootstrap|^[A-Z][\w-]+ created in: |has initialized successfully!$/,
   /^PASS$|^ok {1,2}\t|^ok +\S+ +(?:[\d.]+s|\(cached\))|^SUCCESS! -- |^Test Suite Passed$|^DONE (?:\d+ runs, )?\d+ tests?\b/,
   /^=* ?\d+ passed\b.* in [\d.]+s|^\d+ pass, \d+ (?:flaky, \d+ )?skip \(|^(?:\[INFO\] )?BUILD SUCCESS/,
 ];
