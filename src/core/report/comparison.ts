@@ -86,7 +86,9 @@ function differenceJson({
 }
 
 function cutNotices(runs: ComparisonRun[], passing: ComparisonRun | null): string[] {
-  return [...runs, passing].flatMap((run) => (run?.verdict && cutNotice({ verdict: run.verdict })) ?? []);
+  return [...runs, passing].flatMap(
+    (run) => (run?.verdict && cutNotice({ verdict: run.verdict })) ?? [],
+  );
 }
 
 export function comparisonText({ runs, groups, passing }: Comparison, style: TextStyle): string {

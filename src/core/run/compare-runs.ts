@@ -68,7 +68,8 @@ export async function compareRuns(
     comparison: {
       runs,
       groups: groupFailures(triages),
-      passing: passingRun && passing && { ...passingRun, job: passing.triage.job, verdict: passing.triage.verdict },
+      passing: passingRun &&
+        passing && { ...passingRun, job: passing.triage.job, verdict: passing.triage.verdict },
     },
     names: {
       hosts: names.flatMap(({ hosts }) => hosts),

@@ -11,7 +11,10 @@ const SEARCHED_LINES = 30;
 /** The time in a line's own header, or after Ginkgo's `@`. */
 export function stampOfLine(text: string): Stamp | undefined {
   if (text.length > HEADER_LENGTH * 10 || !/\d:\d\d:\d/.test(text)) return undefined;
-  const { value, flags } = scanText(scanned, text.trimStart().replace(/^\w+\.go:\d+: |^Test\S* /, '')).time;
+  const { value, flags } = scanText(
+    scanned,
+    text.trimStart().replace(/^\w+\.go:\d+: |^Test\S* /, ''),
+  ).time;
   return Number.isNaN(value) ? undefined : { time: value, flags };
 }
 

@@ -32,7 +32,7 @@ async function withFindings(tests, findings) {
 
 test('a failure is told by its reason, then its causes down to the root, then its culprit', async () => {
   const triage = await withFindings({ TestPays: 'the till never opened' }, [
-    ['no pod', { causedBy: ['webhook down'] }],
+    ['no pod', { causedBy: ['webhook down'], nextSteps: ['Clean up after the test.'] }],
     ['webhook down', { severity: 'warning', causedBy: ['no backend'] }],
     ['no backend', { severity: 'info', causedBy: ['no pod'], nextSteps: ['Remove the webhook.'] }],
   ]);
@@ -46,10 +46,12 @@ test('a failure is told by its reason, then its causes down to the root, then it
   ];
   for (const told of bothForms(triage)) {
     expect(told).toMatch(
-      /1 test failed[^]*TestPays[^]*the till never opened[^]*Cause.*no pod\s+because: webhook down\s+because: no backend\n[^]*It names the pod[^]*Culprit.*TestHooks[^]*Remove the webhook/,
+      /1 test failed[^]*TestPays[^]*the till never opened[^]*Cause.*no pod\s+because: webhook down\s+because: no backend\n[^]*It names the pod[^]*Culprit.*TestHooks[^]*Next.*Clean up after/,
     );
     expect(told).not.toMatch(/warning|null|undefined|None/);
   }
+  triage.tests[0].causes[0].culpritTest = null;
+  for (const told of bothForms(triage)) expect(told).toMatch(/Next.*Remove the webhook/);
 });
 
 test('a fault that only shares the time is no cause', async () => {

@@ -201,16 +201,27 @@ test.each([
     'Job',
     'waiting for Kubernetes API: context deadline exceeded (Still waiting for the Kubernetes API: no such host)',
   ],
-  ['Terraform', '╷\n│ Error: no subnet\n│ \n│   on main.tf line 4\n╵', 'Job', 'Error: no subnet'],
+  [
+    'Terraform',
+    '╷\n│ Error: no subnet\n│ \n│   on main.tf line 4\n╵',
+    'Job',
+    'Error: no subnet · on main.tf line 4',
+  ],
   [
     'go-cmp',
-    goTest('TestA', '    a_test.go:3: mismatch (-want +got):\n          Cart{\n        - \tSize: 2,\n        + \tSize: 3,'),
+    goTest(
+      'TestA',
+      '    a_test.go:3: mismatch (-want +got):\n          Cart{\n        - \tSize: 2,\n        + \tSize: 3,',
+    ),
     'TestA',
     'mismatch (-want +got): - Size: 2, + Size: 3,',
   ],
   [
     'gomock',
-    goTest('TestA', '    a.go:3: Unexpected call to Pay\n    mock.go:9: missing call(s) to Ship\n    mock.go:9: aborting test due to missing call(s)'),
+    goTest(
+      'TestA',
+      '    a.go:3: Unexpected call to Pay\n    mock.go:9: missing call(s) to Ship\n    mock.go:9: aborting test due to missing call(s)',
+    ),
     'TestA',
     'Unexpected call to Pay',
   ],
@@ -283,22 +294,23 @@ test("Ginkgo v1's panic is named, and a tear-down follows from the set-up", asyn
 });
 
 test("a step's log is read as one where only a report quotes it", async () => {
-  const log = 'level=error msg=Cluster operator dns Degraded is True with Down: no pod&#xA;level=error msg=Bootstrap failed to complete: timed out';
+  const log =
+    'level=error msg=Cluster operator dns Degraded is True with Down: no pod&#xA;level=error msg=Bootstrap failed to complete: timed out';
   const report = `<testsuite name="step graph"><testcase name="install"><failure>${log}</failure></testcase></testsuite>`;
   expect((await triageOf(report, 'junit_operator.xml')).tests[0].reason.text).toBe(
     'Bootstrap failed to complete: Cluster operator dns Degraded is True with Down: no pod',
   );
 });
 
-test.each(['    a_test.go:3: 2026-03-10T09:00:00Z paying', 'TestA 2026-03-10T09:00:00Z log.go:6: paying'])(
-  'a Go test is timed by its line %j',
-  async (line) => {
-    const start = Date.parse('2026-03-10T09:00:00Z');
-    expect((await triageOf(goTest('TestA', line))).tests).toMatchObject([
-      { start, end: start + 1000, timesEstimated: true },
-    ]);
-  },
-);
+test.each([
+  '    a_test.go:3: 2026-03-10T09:00:00Z paying',
+  'TestA 2026-03-10T09:00:00Z log.go:6: paying',
+])('a Go test is timed by its line %j', async (line) => {
+  const start = Date.parse('2026-03-10T09:00:00Z');
+  expect((await triageOf(goTest('TestA', line))).tests).toMatchObject([
+    { start, end: start + 1000, timesEstimated: true },
+  ]);
+});
 
 test("a live log's verdict does not displace the report's reason", async () => {
   const { triage } = await openFiles({

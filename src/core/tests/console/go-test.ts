@@ -2,7 +2,13 @@ import type { Instant } from '../../model/records';
 import { failedAccount, joinLines } from '../account';
 import { type Attempt, type Timing, timingOf, UNTIMED } from '../attempt';
 import { estimateFromOutput } from '../reported-times';
-import { type ConsoleFile, type ConsoleLine, type ConsoleReader, type Dialect, Transcript } from './dialect';
+import {
+  type ConsoleFile,
+  type ConsoleLine,
+  type ConsoleReader,
+  type Dialect,
+  Transcript,
+} from './dialect';
 
 const FRAME = /^=== (RUN|PAUSE|CONT|NAME)(?: +(\S+))?$/;
 /** Output with no line end of its own runs into the verdict. */
@@ -130,7 +136,14 @@ class GoTestReader implements ConsoleReader {
     this.output = name.startsWith('Benchmark') ? null : output;
     const durationSec = seconds ? Number(seconds) : undefined;
     const timing = timingFrom(start, time, durationSec ?? 0);
-    const attempt = { file: this.file.path, line, name, outcome: OUTCOMES[word]!, durationSec, timing };
+    const attempt = {
+      file: this.file.path,
+      line,
+      name,
+      outcome: OUTCOMES[word]!,
+      durationSec,
+      timing,
+    };
     this.finished.push({ attempt, output });
     this.verdicts.set(verdictKey(word, name, seconds), { output, isRepeated: false });
   }
@@ -204,7 +217,9 @@ class GoTestReader implements ConsoleReader {
           : { output: joinLines(lines) };
       const timing =
         attempt.timing.end === null
-          ? estimateFromOutput(joinLines(lines), attempt.durationSec, (stamp) => this.file.resolve(stamp))
+          ? estimateFromOutput(joinLines(lines), attempt.durationSec, (stamp) =>
+              this.file.resolve(stamp),
+            )
           : undefined;
       this.attempts.push({ classname, ...attempt, ...account, timing: timing ?? attempt.timing });
     }

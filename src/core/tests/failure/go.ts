@@ -55,7 +55,7 @@ const readRace: FailureReader = (lines, index) => {
           (line) =>
             /\.go:\d+/.test(line.text) && !/\/src\/(?:runtime|internal|sync)\//.test(line.text),
         );
-    const place = frame && /([^/\s]+\.go:\d+)/.exec(frame.text)?.[1];
+    const place = frame && /(?<![^/\s])([^/\s]+\.go:\d+)/.exec(frame.text)?.[1];
     return place ? [`${access.toLowerCase()} at ${place}`] : [];
   });
   return {
@@ -140,7 +140,8 @@ export function quoteGoEntry(lines: BareLine[]): Quote | null {
   let best = 0;
   for (const [index, line] of lines.entries()) {
     if (!line.opensEntry) continue;
-    if (best >= 2 && (opensDiagnostics(line) || opensCleanUp(line) || MOCK_CLOSES.test(line.text))) break;
+    if (best >= 2 && (opensDiagnostics(line) || opensCleanUp(line) || MOCK_CLOSES.test(line.text)))
+      break;
     const block = indentedBlockAt(lines, index);
     const [first, second] = block.filter((each) => !isScaffolding(each));
     if (!first || isProgress(first)) continue;

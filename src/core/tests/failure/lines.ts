@@ -53,7 +53,8 @@ const STAMPS = [
   /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?:?\s+(?![+-]\d{4} )/,
 ];
 /** Packer's builder, BuildKit's step and clock, and the frames that Terraform and others draw around an error. */
-const MARGIN = /^(?:stderr: (?=\S)|(?:==> )?(?:azure-arm|amazon-ebs|googlecompute|qemu)[\w.-]*: |#\d+ \d+\.\d+ |\d+\.\d{2,3} (?=\D)|[│╷╵] ?)/;
+const MARGIN =
+  /^(?:stderr: (?=\S)|(?:==> )?(?:azure-arm|amazon-ebs|googlecompute|qemu)[\w.-]*: |#\d+ \d+\.\d+ |\d+\.\d{2,3} (?=\D)|[│╷╵] ?)/;
 /** Tools that put a mark before every line of one error. */
 const ERROR_MARGIN = /^(?:npm (?:ERR!|error)|\[ERROR\])(?: +|$)/;
 const CI_MARK = /^(?:##\[(error|warning)\]|::(error|warning)(?: [^:]{0,300})?::)/;

@@ -28,9 +28,14 @@ export function quoteMessage(block: BareLine[]): Quote | null {
   );
   const opening = openingLines(said);
   if (opening.length === 0) return null;
-  const changed = DIFF_LEGEND.test(opening[0]!.text) ? said.filter(({ text }) => /^[-+]\s/.test(text)) : [];
+  const changed = DIFF_LEGEND.test(opening[0]!.text)
+    ? said.filter(({ text }) => /^[-+]\s/.test(text))
+    : [];
   if (changed.length > 0)
-    return { at: opening[0]!, parts: [opening[0]!, ...changed.slice(0, MAX_PARTS)].map(({ text }) => text) };
+    return {
+      at: opening[0]!,
+      parts: [opening[0]!, ...changed.slice(0, MAX_PARTS)].map(({ text }) => text),
+    };
   const rest = said
     .slice(opening.length)
     .filter((line) => !isProgress(line) && !isListing(line) && !isWrapper(line))

@@ -63,7 +63,9 @@ const INFRASTRUCTURE: Sign[] = [
     advice: NO_PUBLIC_HOST,
   },
   {
-    patterns: [/Could not resolve host: (?!api[.-]|\S*\.apps\.)\S+\.(?:com|org|net|io|dev|sh)\b(?!\.\w)/],
+    patterns: [
+      /Could not resolve host: (?!api[.-]|\S*\.apps\.)\S+\.(?:com|org|net|io|dev|sh)\b(?!\.\w)/,
+    ],
     stepsOnly: true,
     retry: true,
     advice: NO_PUBLIC_HOST,

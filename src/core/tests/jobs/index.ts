@@ -91,7 +91,9 @@ async function withSteps(
 /** The report keeps the end of the step's log as its failure. */
 function stepInReport({ name, file, line, failure, reason, start, end }: RunTest): FailedStep {
   const at = { file, line: reason?.line ?? line };
-  const lines = (failure ?? '').split('\n').flatMap((text) => (text.trim() ? parseLine(text, at) : []));
+  const lines = (failure ?? '')
+    .split('\n')
+    .flatMap((text) => (text.trim() ? parseLine(text, at) : []));
   return { name, file, line, lines, start, end };
 }
 

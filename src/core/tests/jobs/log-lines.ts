@@ -41,7 +41,9 @@ const scanned = new Line(false);
 /** A line of a log that a report quotes, as if it had been read from the log. */
 export function parseLine(text: string, at: Position): LogLine[] {
   const { message } = contentOf(scanText(scanned, text), '');
-  return message.split('\n').map((each) => ({ ...at, text: each, time: null, level: scanned.level }));
+  return message
+    .split('\n')
+    .map((each) => ({ ...at, text: each, time: null, level: scanned.level }));
 }
 
 /** Lines `from` to `to` of a log, or the last of them if they are many. Blank ones are left out. */

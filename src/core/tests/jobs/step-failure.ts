@@ -49,9 +49,7 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
     return told(all[summary]!, all[summary]!.text.replace('*', ''), { kind: 'other' });
   }
   const end = summary >= 0 ? summary : all.findIndex(({ text }) => JENKINS_VERDICT.test(text));
-  const lines = all
-    .slice(0, end < 0 ? undefined : end)
-    .filter(({ text }) => !WRAPPER.test(text));
+  const lines = all.slice(0, end < 0 ? undefined : end).filter(({ text }) => !WRAPPER.test(text));
   const install = findInstallFailure(lines);
   if (install) {
     const { at, text, detail, objects } = install;
