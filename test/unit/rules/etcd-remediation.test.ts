@@ -84,6 +84,13 @@ function machine(
   };
 }
 
+const dumped = (kind, name, status) => ({
+  'dump.json': JSON.stringify({
+    ...{ apiVersion: 'v1', kind, metadata: { name } },
+    status: { conditions: [{ type: 'Ready', status }] },
+  }),
+});
+
 const etcdLog = (...lines) =>
   lines
     .map(
@@ -215,6 +222,17 @@ describe('evidence newer than the member list', () => {
       null,
     ],
     ["a survivor's Node is unwell", machine('c', { also: { NodeHealthy: 'Unknown' } }), null],
+    ["a survivor's VM is gone", machine('c', { also: { InfrastructureReady: 'False' } }), null],
+    ["a survivor's Node is dumped not ready", dumped('Node', 'node-c', 'Unknown'), null],
+    ["a survivor's etcd pod is dumped not ready", dumped('Pod', 'etcd-node-c', 'False'), null],
+    ["only the Machine's own Node is not ready", dumped('Node', 'node-a', 'Unknown'), true],
+    ["a survivor's etcd stopped", logOf(['10:03:00', 'received signal; shutting down']), null],
+    ['a peer went quiet', logOf(['10:03:00', 'peer became inactive']), null],
+    [
+      'the controller scaled down',
+      { 'later.log': SPELLINGS.text('10:03:00', 'Deleting Machine (scale down)', {}) },
+      null,
+    ],
     ['the dump is older than the refusal', machine('a', { node: false }), null],
     [
       'etcd only replayed an older change',

@@ -11,7 +11,7 @@ export const BOUNDS = [
   0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1, 1.25, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 45, 60,
 ] as const;
 export const BUCKETS = BOUNDS.length + 1;
-export const TOP_BOUND_SEC = 60;
+const TOP_BOUND_SEC = 60;
 
 /** The server writes Traces and latency annotations for calls slower than this. */
 export const TRACED_SEC = 0.5;

@@ -135,6 +135,7 @@ export function listDoubts({ cluster, updates, survivors, state, deletion }: Fac
   const others = cluster.machines.filter((machine) => machine !== state);
   const unwell = survivors.filter(isHealthy).flatMap(({ name, machine }) => {
     const own = others.find((other) => other.name === machine);
+    if (cluster.unready.includes(name)) return `the Node or the etcd pod of ${name} is not ready`;
     if (!own) return others.length > 0 ? `the Machine of ${name} is missing from the dump` : [];
     if (own.deleting) return `${own.name} is being deleted`;
     return own.doubtful ? `the Node or the etcd pod of ${own.name} is not reported well` : [];

@@ -1,7 +1,7 @@
 import { uniqueBy } from '../../model/collections';
 import type { RuleContext } from '../rule';
 import { readClusterLogs, type ClusterLog } from './controller-log';
-import { readMachines } from './machines';
+import { findUnready, readMachines } from './machines';
 import { clusterEvents, readMemberLines } from './member-log';
 import type { EtcdCluster } from './members';
 
@@ -22,7 +22,7 @@ export async function readClusters({ store, cluster }: RuleContext): Promise<Etc
   );
   if (logs.length === 0) return [];
   const lines = await readMemberLines(store);
-  return logs.map((log) => {
+  const clusters = logs.map(async (log) => {
     const machines = allMachines.filter(
       ({ cluster, namespace }) =>
         cluster === log.name && namespace === (log.namespace ?? namespace),
@@ -33,6 +33,8 @@ export async function readClusters({ store, cluster }: RuleContext): Promise<Etc
       ...log.passes.flatMap((pass) => pass.members?.names ?? []),
       ...projected.flatMap(({ machine }) => machine ?? []),
     ]);
-    return { ...log, machines, events: clusterEvents(lines, log, [...names], logs.length === 1) };
+    const events = clusterEvents(lines, log, [...names], logs.length === 1);
+    return { ...log, machines, events, unready: await findUnready(cluster, [...names]) };
   });
+  return Promise.all(clusters);
 }

@@ -24,7 +24,7 @@ export interface MachineState extends Position {
   deleting: boolean;
 }
 
-const WELLNESS = ['EtcdPodHealthy', 'NodeHealthy', 'NodeReady', 'HealthCheckSucceeded'];
+const WELLNESS = ['Ready', 'InfrastructureReady', 'EtcdPodHealthy', 'NodeHealthy', 'NodeReady', 'HealthCheckSucceeded'];
 
 export async function readMachines(cluster: Cluster): Promise<MachineState[]> {
   const states: MachineState[] = [];
@@ -37,6 +37,20 @@ export async function readMachines(cluster: Cluster): Promise<MachineState[]> {
       states.push(readState(machine.name, newest));
   }
   return states;
+}
+
+/** Those of these members whose Node or etcd pod was last seen not ready. */
+export async function findUnready(cluster: Cluster, members: readonly string[]): Promise<string[]> {
+  const unready: string[] = [];
+  for (const member of members) {
+    const objects = [...(await cluster.named(member)), ...(await cluster.named(`etcd-${member}`))];
+    for (const object of objects.filter(({ kind }) => kind === 'Node' || kind === 'Pod')) {
+      const last = (await object.snapshots()).at(-1);
+      const ready = last && conditionsIn(last.body).find(({ type }) => type === 'Ready');
+      if (ready && ready.status !== 'True') unready.push(member);
+    }
+  }
+  return unready;
 }
 
 function isControlPlane({ body: { metadata } }: Snapshot): boolean {

@@ -21,7 +21,9 @@ const KINDS = {
   added: ['added member'],
   removed: ['removed member'],
   promoted: ['promote member'],
-  unreachable: ['prober detected unhealthy status', 'health check for peer'],
+  unreachable: ['prober detected unhealthy status', 'health check for peer', 'became inactive'],
+  stopping: ['received signal; shutting down', 'closing etcd server', 'database space exceeded'],
+  scaled: ['(scale up)', '(scale down)'],
   leader: ['elected leader', 'became leader at term', 'changed leader from'],
   leaderless: [
     'lost leader',

@@ -11,6 +11,8 @@ export interface EtcdCluster {
   passes: Pass[];
   machines: MachineState[];
   events: MemberEvent[];
+  /** Members whose Node or etcd pod was last seen not ready. */
+  unready: string[];
 }
 
 export interface Member {
@@ -103,6 +105,9 @@ function updateList(
   listedAt: Instant,
 ): { names: string[]; learners: string[]; updates: Update[] } {
   const isNewer = (time: Instant | null | undefined): boolean => (time ?? Infinity) > listedAt;
+  const leaving = machines.filter(({ candidate }) => candidate);
+  const isLeaving = (writer: string): boolean =>
+    leaving.length === 1 && [leaving[0]!.name, leaving[0]!.node].includes(writer);
   const names = new Set(listed);
   const learners = new Set<string>();
   const updates: Update[] = [];
@@ -129,6 +134,10 @@ function updateList(
       updates.push({ what: 'etcd promoted a learner', seen: record });
     } else if (kind === 'unreachable' && !machine) {
       updates.push({ what: 'etcd could not reach a peer', seen: record });
+    } else if (kind === 'scaled') {
+      updates.push({ what: 'the controller scaled the control plane', seen: record });
+    } else if (kind === 'stopping' && !isLeaving(event.writer)) {
+      updates.push({ what: `etcd stopped or raised an alarm in ${event.writer}`, seen: record });
     }
   }
   // etcd names no member, but one that was removed with its Machine is missing from the dump.
