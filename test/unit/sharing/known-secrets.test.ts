@@ -44,6 +44,12 @@ test.each([
   ['app.log', `${JSON.stringify({ level: 'info', msg: JSON.stringify(SECRET) })}\n`],
   ['audit.log', audited({ requestObject: SECRET })],
   ['audit.log', audited({ requestObject: [{ path: '/data/a', value: base64(VALUE) }] })],
+  ['secret.yaml', `kind: Secret\nmetadata: {name: db}\ndata: {blob: ${base64(VALUE)}}\n`],
+  ['build.log', behind('09:53:48  ', `+ oc get secret db -o 'jsonpath={.data.a}'\n${base64(VALUE)}\n`)],
+  ['build.log', `+ kubectl get secret db -o 'jsonpath={.data}'\n${JSON.stringify(SECRET.data)}\n`],
+  ['build.log', `++ kubectl get secret db -o 'jsonpath={.data.a}'\n+ A=${base64(VALUE)}\n`],
+  ['ci.env', `ZONE=west\nDB_PASSWORD="${VALUE}"\n`],
+  ['credentials.json', JSON.stringify({ user: 'ci', password: VALUE })],
   ['kubeconfig', KUBECONFIG],
   ['config.json', JSON.stringify({ auths: { a: { auth: base64(`me:${VALUE}`) } } })],
 ])('a value that %s shows to be secret is masked everywhere (%#)', async (name, content) => {
@@ -69,6 +75,14 @@ test("a ConfigMap's data, a user's name and a pod that is named like a password 
   });
   expect(text).toContain('colour: lighthouse');
   expect(text).toContain(`${line} [redacted].`);
+});
+
+test('what merely follows the reading of a Secret stays, and so do settings with no secret', async () => {
+  const read = "+ kubectl get secret db -o 'jsonpath={.data.a}'\n";
+  const log = `${read}+ STAGE=staging\n${read}Error from server (NotFound)\n`;
+  const { text, triage } = await shownOf({ 'a.log': log, 'ci.env': 'ZONE=westward\n' });
+  expect(text).toContain(log.trim());
+  expect(triage.files.map(({ format }) => format)).not.toContain('credential');
 });
 
 test('a value is masked in the record below its name', async () => {

@@ -1,4 +1,5 @@
 import { stringAt, valueAt } from '../../model/collections';
+import { findNamedValues } from '../../model/masking/named-values';
 import type { Format, Head } from '../format';
 import { parseJsonBody } from './body';
 
@@ -23,6 +24,9 @@ const SECRET_KEYS = [
 /** Such files are a bare word or a few settings, so only the name tells. */
 const SECRET_NAME =
   /(?:^|[/!])(?:(?:[\w.-]*[-_.])?password|\.?htpasswd|[._]netrc|\.env(?:\.\w+)?|\.git-credentials|\.npmrc|\.pgpass|\.pypirc|\.vault-token|token)$/;
+/** These may also hold harmless settings, or a dump of Secrets that rules need. */
+const SETTINGS_NAME =
+  /(?:\.env|\.tfvars(?:\.json)?|(?:^|[/!._-])(?:creds|credentials?|secrets?|clouds)(?:\.(?:json|ya?ml|ini|toml|conf|properties))?)$/;
 /** A shell prompt or a title above the content. */
 const BANNER_LINES = 3;
 
@@ -42,7 +46,9 @@ export const credential: Format = {
 
 /** A container may be named `reset-password`, and so may its log. */
 function isNamedAsSecret({ path, text, complete }: Head): boolean {
-  return complete && SECRET_NAME.test(path) && !/\d\d:\d\d:\d\d/.test(text);
+  const isSettings = SETTINGS_NAME.test(path);
+  if (!complete || !(isSettings || SECRET_NAME.test(path)) || /\d\d:\d\d:\d\d/.test(text)) return false;
+  return SECRET_NAME.test(path) || (!/\bkind"?:/.test(text) && findNamedValues(text).length > 0);
 }
 
 function isPrivateKey({ text, complete }: Head): boolean {

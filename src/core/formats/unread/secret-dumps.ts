@@ -10,15 +10,44 @@ export interface SecretEntry {
 const JSON_DATA = /(\\{0,7}")(data|stringData)\1: ?\{/g;
 const JSON_KIND = /"kind\\*": ?\\*"(\w+)/g;
 const JSON_NEXT = /"(?:kind\\*": ?\\*"(\w+)|type\\*")/;
-const YAML_DATA = /(?:^|\s)(data|stringData):\s*$/;
 const YAML_PAIR = /^(["']?([\w.-]+)["']?: +["']?)(.*?)["']?$/;
+const YAML_DATA = /(?:^|\s)(data|stringData):\s*(\{[^{}]*\})?\s*$/;
+const FLOW_PAIR = /(["']?([\w.-]+)["']?: ?["']?)([^\s"',}\]]+)/g;
+/** The command as a traced script shows it. Its output is the values alone. */
+const PRINTS_DATA = /\bget secrets?\b.*(?:jsonpath|template)\b.*\.data\b/;
+const ASSIGNMENT = /^\++ (?:export |local )?\w+='?([^\s']+)'?$/;
 const NEAR_CHARACTERS = 8192;
 const NEAR_LINES = 200;
 
 /** The data of the Secrets printed in a text as JSON or YAML, also behind a log's prefixes. */
 export function secretEntriesIn(text: string): SecretEntry[] {
   const lines = text.split('\n');
-  return [...jsonEntries(text), ...lines.flatMap((_, row) => yamlEntries(lines, row))];
+  return [
+    ...jsonEntries(text),
+    ...lines.flatMap((_, row) => [...yamlEntries(lines, row), ...printedEntries(lines, row)]),
+  ];
+}
+
+/** What `kubectl get secret -o jsonpath=…` printed, or a script then assigned. */
+function printedEntries(lines: readonly string[], row: number): SecretEntry[] {
+  const command = lines[row]!.slice(0, 1000);
+  if (!command.includes('get secret') || !PRINTS_DATA.test(command)) return [];
+  const isDecoding = (line: string): boolean => /\bbase64 (?:-d|--decode)/.test(line);
+  const [next = '', afterNext = ''] = lines.slice(row + 1, row + 3);
+  const output = (isDecoding(next) ? afterNext : next).trimEnd();
+  const isEncoded = !isDecoding(command) && !isDecoding(next) && !command.includes('base64decode');
+  const map = /(?:\{|map\[).*/.exec(output)?.[0];
+  if (map) return flowEntries(map, isEncoded);
+  const key = /\.data\W+([\w\\.-]+)/.exec(command)?.[1] ?? '';
+  // Both lines have the same prefix, so a line with more words than that is a message.
+  const prefixWords = command.split(/(?:^|\s)(?:\++|\$) |\b(?:kubectl|oc) /, 1)[0]!.match(/\S+/g) ?? [];
+  const words = (output.match(/\S+/g) ?? []).slice(prefixWords.length).join(' ');
+  const value = (command.includes('++ ') ? ASSIGNMENT : /^(\S+)$/).exec(words)?.[1];
+  return value ? [{ key, value, isEncoded }] : [];
+}
+
+function flowEntries(map: string, isEncoded: boolean): SecretEntry[] {
+  return Array.from(map.matchAll(FLOW_PAIR), ([, lead, key = '', value = '']) => ({ key, value, isEncoded, lead }));
 }
 
 function jsonEntries(text: string): SecretEntry[] {
@@ -72,6 +101,7 @@ function yamlEntries(lines: readonly string[], row: number): SecretEntry[] {
     siblingFrom(end, 1, /^(?:kind|type|apiVersion):/)?.replace(/^apiVersion.*/, '') ||
     siblingFrom(row, -1, /^kind:/);
   if (!/^(?:type:|kind: ["']?Secret\b(?!\w))/.test(kind ?? '')) return [];
+  if (opening[2]) return flowEntries(opening[2], opening[1] === 'data');
 
   const entries: SecretEntry[] = [];
   const keyIndent = lineAt(row + 1).indent;

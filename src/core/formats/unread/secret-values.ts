@@ -39,6 +39,7 @@ export class SecretWatcher {
 }
 
 function namesSecret(bytes: Buffer): boolean {
+  if (bytes.includes('get secret')) return true;
   for (let at = 0; (at = bytes.indexOf('Secret', at + 1)) > 0;) {
     if (KIND.test(bytes.toString('latin1', Math.max(0, at - 16), at))) return true;
   }
