@@ -3,7 +3,8 @@ import { readFileSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, it } from 'mocha';
 import * as vscode from 'vscode';
-import { twelveRuns, twin } from '../support/many-runs';
+import { junit, twelveRuns, twin } from '../support/many-runs';
+import madeUpSecrets from '../unit/sharing/fixtures/made-up-secrets.json';
 import {
   eventually,
   found,
@@ -159,6 +160,21 @@ it('copies a summary, anonymised unless the setting says otherwise', async () =>
   await setSetting('inquest.share.anonymize', false);
   await executeCommand('inquest.copyTriageSummary');
   assert.match(await vscode.env.clipboard.readText(), /at 10\.0\.14\.98:5432/);
+});
+
+it('the clipboard holds no secret of a failure, and all that its reader needs', async () => {
+  const { leaks, keep } = madeUpSecrets;
+  for (const cases of [leaks, keep]) {
+    const failures = Object.fromEntries(cases.map(({ text }, at) => [`case ${at}`, text]));
+    await openRun(tempFolder({ 'junit.xml': junit('2026-03-10', failures) }));
+    await executeCommand('inquest.copyTriageSummary');
+    const copied = (await vscode.env.clipboard.readText()).replaceAll('\u200b', '');
+    assert.match(copied, new RegExp(`${cases.length} tests failed`));
+    const wrong = cases.filter((each) =>
+      each.secret ? copied.includes(each.secret) : !copied.includes(each.keep),
+    );
+    assert.deepEqual(wrong, []);
+  }
 });
 
 it('exports findings and records, and says when it cannot', async () => {

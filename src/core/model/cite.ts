@@ -1,3 +1,4 @@
+import type { Span, Tone } from './charts';
 import { uniqueBy } from './collections';
 import type { Evidence } from './findings';
 import type { Instant, Position } from './records';
@@ -22,6 +23,11 @@ export function pointAt(seen: Position): Position;
 export function pointAt(seen: Position | null | undefined): Position | undefined;
 export function pointAt(seen: Position | null | undefined): Position | undefined {
   return seen ? { file: seen.file, line: seen.line } : undefined;
+}
+
+/** A moment in a chart, which opens its line. */
+export function markAt(seen: Position | undefined, from: Instant, label: string, tone: Tone): Span {
+  return { label, from, to: null, tone, at: pointAt(seen) };
 }
 
 /** Cites those of the lines that exist, each under the first label given for it. */

@@ -379,6 +379,15 @@ describe('which pods', () => {
     expect(await loops(files)).toEqual([]);
   });
 
+  test('nor is one that only a table shows to have completed', async () => {
+    const row = 'migrate-t7k4x   0/1     Completed   2 (50s ago)   3m';
+    const files = {
+      'pods.txt': `$ kubectl get pods -n shop\nNAME            READY   STATUS      RESTARTS      AGE\n${row}\n`,
+      'kubelet.log': kubelet([[30, 10]], 'migrate-t7k4x'),
+    };
+    expect(await loops(files)).toEqual([]);
+  });
+
   test('a server that keeps exiting with 0 is one', async () => {
     const pod = podJson({ restartCount: 2, state: died(0, 'Completed', 45, 50) });
     expect(await factsOf({ 'pod.json': pod })).toMatchObject([{ outcome: 'looping', exitCode: 0 }]);

@@ -45,7 +45,10 @@ test.each([
   ['audit.log', audited({ requestObject: SECRET })],
   ['audit.log', audited({ requestObject: [{ path: '/data/a', value: base64(VALUE) }] })],
   ['secret.yaml', `kind: Secret\nmetadata: {name: db}\ndata: {blob: ${base64(VALUE)}}\n`],
-  ['build.log', behind('09:53:48  ', `+ oc get secret db -o 'jsonpath={.data.a}'\n${base64(VALUE)}\n`)],
+  [
+    'build.log',
+    behind('09:53:48  ', `+ oc get secret db -o 'jsonpath={.data.a}'\n${base64(VALUE)}\n`),
+  ],
   ['build.log', `+ kubectl get secret db -o 'jsonpath={.data}'\n${JSON.stringify(SECRET.data)}\n`],
   ['build.log', `++ kubectl get secret db -o 'jsonpath={.data.a}'\n+ A=${base64(VALUE)}\n`],
   ['ci.env', `ZONE=west\nDB_PASSWORD="${VALUE}"\n`],

@@ -1,5 +1,5 @@
 import type { LaneChart, Span, TimelineSpan, Tone } from '../../model/charts';
-import { cite, pointAt } from '../../model/cite';
+import { cite, markAt, pointAt } from '../../model/cite';
 import { groupBy, pickEvenly } from '../../model/collections';
 import type { Evidence, Section } from '../../model/findings';
 import { firstRows } from '../../model/sections';
@@ -139,13 +139,7 @@ export function requestLanes(requests: readonly Request[]): Lane[] {
     const count = `${all.length > MAX_POINTS ? `${MAX_POINTS} of ` : ''}${formatCount(all.length)}`;
     const spans = pickEvenly(all, MAX_POINTS).map((request): Span => {
       const text = `${clientName(request)}: ${describeRequest(request)} ${request.code ?? ''}`;
-      return {
-        label: text.trim(),
-        from: request.received,
-        to: null,
-        tone,
-        at: pointAt(request.record),
-      };
+      return markAt(request.record, request.received, text.trim(), tone);
     });
     return { label: `${label.replace(/ \(.*/, '')} (${count})`, spans };
   });

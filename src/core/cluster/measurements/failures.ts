@@ -1,3 +1,4 @@
+import type { SourceHint } from '../../model/places';
 import type { FullRecord, Instant, Position } from '../../model/records';
 import type { Store } from '../../store/store';
 import { oncePerRun } from '../once';
@@ -55,13 +56,18 @@ export function loadTestName([first]: readonly Failure[]): string | null {
   );
 }
 
-/** The config's path, as the entry for a whole load test gives it. */
-export function configPath(failures: readonly Failure[]): string | null {
+/** Marks a measurement in its config, whose path the entry for a whole load test gives. */
+export function markMeasurement(
+  identifier: string,
+  failures: readonly Failure[],
+  message: string,
+): SourceHint {
   const paths = failures.map(({ reportedAs }) =>
     / overall \((.+)\)$|^(\S+\.ya?ml)$/.exec(reportedAs ?? ''),
   );
   const match = paths.find(Boolean);
-  return match?.[1] ?? match?.[2] ?? null;
+  const config = match?.[1] ?? match?.[2] ?? null;
+  return { kind: 'measurement', identifier, action: 'gather', config, message };
 }
 
 /** Text that was copied from a page or a terminal may be wrapped over several lines. */

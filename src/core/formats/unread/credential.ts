@@ -47,7 +47,8 @@ export const credential: Format = {
 /** A container may be named `reset-password`, and so may its log. */
 function isNamedAsSecret({ path, text, complete }: Head): boolean {
   const isSettings = SETTINGS_NAME.test(path);
-  if (!complete || !(isSettings || SECRET_NAME.test(path)) || /\d\d:\d\d:\d\d/.test(text)) return false;
+  if (!complete || !(isSettings || SECRET_NAME.test(path)) || /\d\d:\d\d:\d\d/.test(text))
+    return false;
   return SECRET_NAME.test(path) || (!/\bkind"?:/.test(text) && findNamedValues(text).length > 0);
 }
 

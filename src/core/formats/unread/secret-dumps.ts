@@ -40,14 +40,20 @@ function printedEntries(lines: readonly string[], row: number): SecretEntry[] {
   if (map) return flowEntries(map, isEncoded);
   const key = /\.data\W+([\w\\.-]+)/.exec(command)?.[1] ?? '';
   // Both lines have the same prefix, so a line with more words than that is a message.
-  const prefixWords = command.split(/(?:^|\s)(?:\++|\$) |\b(?:kubectl|oc) /, 1)[0]!.match(/\S+/g) ?? [];
+  const prefixWords =
+    command.split(/(?:^|\s)(?:\++|\$) |\b(?:kubectl|oc) /, 1)[0]!.match(/\S+/g) ?? [];
   const words = (output.match(/\S+/g) ?? []).slice(prefixWords.length).join(' ');
   const value = (command.includes('++ ') ? ASSIGNMENT : /^(\S+)$/).exec(words)?.[1];
   return value ? [{ key, value, isEncoded }] : [];
 }
 
 function flowEntries(map: string, isEncoded: boolean): SecretEntry[] {
-  return Array.from(map.matchAll(FLOW_PAIR), ([, lead, key = '', value = '']) => ({ key, value, isEncoded, lead }));
+  return Array.from(map.matchAll(FLOW_PAIR), ([, lead, key = '', value = '']) => ({
+    key,
+    value,
+    isEncoded,
+    lead,
+  }));
 }
 
 function jsonEntries(text: string): SecretEntry[] {

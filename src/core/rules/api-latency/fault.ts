@@ -1,6 +1,6 @@
 import { isSaturated, type LatencyRow, rowName } from '../../cluster/api-calls';
 import { KUBE_APISERVER, serverSubject } from '../../cluster/api-servers';
-import { configPath, rowFacts } from '../../cluster/measurements';
+import { markMeasurement, rowFacts } from '../../cluster/measurements';
 import { cite } from '../../model/cite';
 import { groupBy, uniqueBy } from '../../model/collections';
 import type { Fault, Symptom } from '../../model/faults';
@@ -30,6 +30,7 @@ export async function describeRow(
   const perc99 = `${formatSeconds(row.perc99Sec)}${isSaturated(row) ? ' or more' : ''}`;
   const title = `${rowName(row)} is too slow: perc99 ${perc99}, limit ${formatSeconds(thresholdSec)}`;
   const rival = supported.length > 0 ? unknown[0] : undefined;
+  const isNamed = failures.some(({ rows }) => rows.length > 0);
   const hasFailed = failures.length > 0;
   return {
     title,
@@ -46,30 +47,13 @@ export async function describeRow(
     range: slowRow.range ?? slowRow.window,
     ending: hasFailed ? 'lasted' : 'unknown',
     onlyBySymptom: true,
-    symptoms: hasFailed
-      ? [
-          measuredSymptom(
-            row,
-            failures.some(({ rows }) => rows.length > 0),
-          ),
-        ]
-      : [],
+    symptoms: hasFailed ? [measuredSymptom(row, isNamed)] : [],
     certainty: rateCertainty(slowRow, supported, unknown),
     unknowns: unknown.map(
       (each) => `${CAUSES[each]}: ${causes[each].reason} ${causes[each].nextStep}`,
     ),
     alternative: rival && `${CAUSES[rival]}, which the run cannot rule out.`,
-    hints: identifier
-      ? [
-          {
-            kind: 'measurement',
-            identifier,
-            action: 'gather',
-            config: configPath(failures),
-            message: title,
-          },
-        ]
-      : [],
+    hints: identifier ? [markMeasurement(identifier, failures, title)] : [],
     sections: tabulateRow(slowRow, diagnosis),
     chart: chartDurations(slowRow),
     spans: timelineSpans(slowRow, diagnosis),

@@ -53,6 +53,7 @@ export const auditedLateRequestsRule: Rule = {
       (a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome),
     );
     const [first] = requests;
+    const query = ids.slice(0, MAX_LISTED).map(quote).join(' OR ');
     return [
       {
         ...caughtBy(context.store, ['audited'], { shows: 'these requests', mark }),
@@ -96,15 +97,7 @@ export const auditedLateRequestsRule: Rule = {
           lanes: requestLanes(requests),
           bands: [],
         },
-        queries:
-          ids.length > 0
-            ? [
-                {
-                  label: 'Lines with the listed audit IDs',
-                  query: ids.slice(0, MAX_LISTED).map(quote).join(' OR '),
-                },
-              ]
-            : [],
+        queries: query ? [{ label: 'Lines with the listed audit IDs', query }] : [],
       },
     ];
   },
@@ -113,13 +106,8 @@ export const auditedLateRequestsRule: Rule = {
 function listSection(requests: readonly Request[], missing: readonly string[]): Section {
   const rows: Section['rows'] = requests.map((request) => {
     const { auditId = '', record, received, code = 'none', outcome } = request;
-    const cells = [
-      auditId,
-      record.node ?? '',
-      formatClock(received),
-      describeRequest(request),
-      String(code),
-    ];
+    const when = formatClock(received);
+    const cells = [auditId, record.node ?? '', when, describeRequest(request), String(code)];
     return { cells, tone: OUTCOME_WORDS[outcome].tone, at: pointAt(record) };
   });
   for (const id of missing)

@@ -73,10 +73,13 @@ function isLoop(
 }
 
 /** A Job that is retried until it succeeds works as meant. A server that exits with 0 does not. */
-async function hasCompleted({ pod, status }: ContainerHistory): Promise<boolean> {
+async function hasCompleted({ pod, status, lastBackOff }: ContainerHistory): Promise<boolean> {
   const [owner] = await pod.owners();
   if (owner && owner.kind !== 'Job') return false;
-  if (status?.state === 'done' && status.reason === 'Completed' && !status.isInit) return true;
+  // A row of `kubectl get pods` gives no phase, but a Job's stays Completed.
+  const isLastRow = status?.name === null && !((lastBackOff?.time ?? NaN) > (status.time ?? NaN));
+  const isOver = status?.state === 'done' || isLastRow;
+  if (isOver && status.reason === 'Completed' && !status.isInit) return true;
   return !!valueAt((await owner?.snapshot())?.body.status, 'completionTime');
 }
 

@@ -11,7 +11,7 @@ import {
   requestLanes,
   serverSubject,
 } from '../../cluster/api-servers';
-import { citeEach, pointAt } from '../../model/cite';
+import { citeEach, markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
@@ -39,6 +39,7 @@ function describe(store: Store, { server, requests, event }: EarlyStart): Fault 
     .filter(({ record }) => record.source !== 'event')
     .slice(0, MAX_EXAMPLES);
   const label = plural(requests.length, 'early request');
+  const mark = markAt(requests[0]!.record, range.from, label, 'warning');
   return {
     ...caughtBy(store, event && isMonitored(event) ? ['early'] : [], {
       shows: 'early requests',
@@ -72,15 +73,6 @@ function describe(store: Store, { server, requests, event }: EarlyStart): Fault 
         : [],
     sections: [clientSection('Early requests by client', requests)],
     chart: { kind: 'lanes', title: `Start of ${lane}`, lanes: requestLanes(requests), bands: [] },
-    spans: [
-      {
-        group: 'shutdowns',
-        lane,
-        label,
-        ...range,
-        tone: 'warning',
-        at: pointAt(requests[0]!.record),
-      },
-    ],
+    spans: [{ ...mark, ...range, group: 'shutdowns', lane }],
   };
 }

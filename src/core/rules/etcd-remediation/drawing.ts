@@ -1,5 +1,5 @@
 import type { Span, StepChart, Tone } from '../../model/charts';
-import { pointAt } from '../../model/cite';
+import { markAt, pointAt } from '../../model/cite';
 import { pickEvenly } from '../../model/collections';
 import type { Section } from '../../model/findings';
 import type { FullRecord } from '../../model/records';
@@ -9,13 +9,8 @@ import { isDown, isHealthy, newestMembers, quorumSize, type Member, type Update 
 
 const MAX_MARKS = 60;
 
-export function tabulateMembers({
-  members,
-  member,
-  voters,
-  survivors,
-  machine,
-}: Assessment): Section[] {
+export function tabulateMembers(assessment: Assessment): Section[] {
+  const { members, member, voters, survivors, machine } = assessment;
   if (!members) return [];
   const quorumRow = (when: string, list: Member[]): Section['rows'][number] => {
     const [healthy, needed] = [list.filter(isHealthy).length, quorumSize(list.length)];
@@ -56,17 +51,7 @@ export function markMoments(assessment: Assessment, leaseLoss: FullRecord | unde
   const refused =
     refusals.length > MAX_MARKS ? `Refused (${MAX_MARKS} of ${refusals.length} drawn)` : 'Refused';
   const mark = (record: FullRecord | undefined, label: string, tone: Tone): Span[] =>
-    record?.time == null
-      ? []
-      : [
-          {
-            label,
-            from: record.time,
-            to: null,
-            tone,
-            at: pointAt(record),
-          },
-        ];
+    record?.time == null ? [] : [markAt(record, record.time, label, tone)];
   return [
     ...mark(removal?.record, 'Member removed', 'warning'),
     ...mark(leaseLoss, 'Lease lost', 'bad'),

@@ -24,7 +24,14 @@ export interface MachineState extends Position {
   deleting: boolean;
 }
 
-const WELLNESS = ['Ready', 'InfrastructureReady', 'EtcdPodHealthy', 'NodeHealthy', 'NodeReady', 'HealthCheckSucceeded'];
+const WELLNESS = [
+  'Ready',
+  'InfrastructureReady',
+  'EtcdPodHealthy',
+  'NodeHealthy',
+  'NodeReady',
+  'HealthCheckSucceeded',
+];
 
 export async function readMachines(cluster: Cluster): Promise<MachineState[]> {
   const states: MachineState[] = [];

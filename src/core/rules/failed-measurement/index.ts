@@ -1,8 +1,8 @@
 import {
-  configPath,
   type Failure,
   isAboutApiLatency,
   loadTestName,
+  markMeasurement,
   MEASUREMENT_PHRASES,
   measurementFailures,
   reportedViolations,
@@ -80,15 +80,7 @@ function describe(store: Store, failures: Failure[]): Fault {
         monitor: /./,
       },
     ],
-    hints: [
-      {
-        kind: 'measurement',
-        identifier,
-        action: 'gather',
-        config: configPath(failures),
-        message: title,
-      },
-    ],
+    hints: [markMeasurement(identifier, failures, title)],
     sections: phases ? [phases.section] : [],
   };
 }

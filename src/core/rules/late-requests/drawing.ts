@@ -12,10 +12,11 @@ import {
   requestLanes,
   SHUTDOWN_REFUSAL,
 } from '../../cluster/api-servers';
-import type { LaneChart, Span } from '../../model/charts';
-import { pointAt } from '../../model/cite';
+import type { LaneChart } from '../../model/charts';
+import { markAt, pointAt } from '../../model/cite';
 import { groupBy, pickEvenly } from '../../model/collections';
 import type { Section } from '../../model/findings';
+import type { FullRecord } from '../../model/records';
 import { firstRows } from '../../model/sections';
 import { formatCount, plural, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
@@ -53,13 +54,11 @@ function verdictSection({ verdict, shutdown: { lateEvent } }: JudgedShutdown): S
       { cells: ['Node', node] },
       { cells: ['Window', `${formatClock(window.from)} to ${formatClock(window.to)}`] },
     );
-    for (const [code, lines] of reason === 'no-audit-log'
-      ? []
-      : Object.entries({ 429: tooMany, '5xx': serverErrors })) {
-      rows.push({
-        cells: [`Audit lines with ${code}`, formatCount(lines.length)],
-        at: pointAt(lines[0]),
-      });
+    const counted: Record<string, FullRecord[]> =
+      reason === 'no-audit-log' ? {} : { 429: tooMany, '5xx': serverErrors };
+    for (const [code, lines] of Object.entries(counted)) {
+      const cells = [`Audit lines with ${code}`, formatCount(lines.length)];
+      rows.push({ cells, at: pointAt(lines[0]) });
     }
   }
   const note =
@@ -115,11 +114,8 @@ function refusalSection({ requests, verdict }: JudgedShutdown): Section {
   return { title: 'Kinds of 429', columns, rows };
 }
 
-function minuteBeforeSection({
-  otherShutdowns,
-  watchFailures,
-  minuteBefore,
-}: JudgedShutdown): Section {
+function minuteBeforeSection(judged: JudgedShutdown): Section {
+  const { otherShutdowns, watchFailures, minuteBefore } = judged;
   const rows = [
     ...otherShutdowns.map(({ server, start, end, marks, lateEvent }) => ({
       cells: [
@@ -141,25 +137,16 @@ function minuteBeforeSection({
 export function chartShutdown({ shutdown, requests, verdict, outages }: JudgedShutdown): LaneChart {
   const { lateEvent, server } = shutdown;
   const counted = pickEvenly([...verdict.serverErrors, ...verdict.tooMany], MAX_POINTS);
-  const seen = [...(lateEvent ? [{ ...lateEvent, code: 0 }] : []), ...counted].map((line): Span => {
-    const label = line.code ? `Audited ${line.code}` : 'LateConnections event';
-    return {
-      label,
-      from: line.time!,
-      to: null,
-      tone: line.code! >= 500 ? 'bad' : 'warning',
-      at: pointAt(line),
-    };
-  });
-  const broken = outages.map((outage): Span => {
-    return {
-      label: outage.message,
-      from: outage.time,
-      to: outage.to,
-      tone: 'bad',
-      at: pointAt(outage),
-    };
-  });
+  const seen = [
+    ...(lateEvent ? [markAt(lateEvent, lateEvent.time, 'LateConnections event', 'warning')] : []),
+    ...counted.map((line) =>
+      markAt(line, line.time!, `Audited ${line.code}`, line.code === 429 ? 'warning' : 'bad'),
+    ),
+  ];
+  const broken = outages.map((each) => ({
+    ...markAt(each, each.time, each.message, 'bad'),
+    to: each.to,
+  }));
   const lanes = [
     phaseLane(shutdown),
     ...requestLanes(requests),

@@ -55,6 +55,7 @@ function describeLosses(losses: Loss[], routine: boolean): Fault {
       ? `${holders[0]} and ${plural(holders.length - 1, 'other')}`
       : joinWords(holders);
   const lost = `${who} lost ${holders.length > 1 ? 'their leases' : 'its lease'}`;
+  const times = losses.length > holders.length ? ` ${plural(losses.length, 'time')}` : '';
   const cutOff = losses.filter((loss) => loss.apiError).length;
   const apiError = cutOff === losses.length ? losses[0]!.apiError : null;
   const because =
@@ -71,7 +72,7 @@ function describeLosses(losses: Loss[], routine: boolean): Fault {
     title: routine
       ? `${lost} while the cluster was set up or rolled out`
       : `${lost}${apiError ? ` while ${because}` : ''}`,
-    summary: `${lost} ${first === last ? `at ${first}` : `between ${first} and ${last}`}${why}.`,
+    summary: `${lost}${times} ${first === last ? `at ${first}` : `between ${first} and ${last}`}${why}.`,
     identity: routine ? ['routine'] : [cause, ...new Set(holders.map(templateOf).sort())],
     facts: {
       cause,

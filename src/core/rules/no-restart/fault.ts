@@ -1,6 +1,6 @@
 import { journalQuery, laneName, didNotFailPatterns, unitSubject } from '../../cluster/units';
-import type { LaneChart, Span } from '../../model/charts';
-import { citeEach, pointAt } from '../../model/cite';
+import type { LaneChart } from '../../model/charts';
+import { citeEach, markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
 import { formatClock } from '../../model/time';
@@ -13,13 +13,8 @@ export function describeStandstill(standstill: Standstill): Fault {
   const { clock: from, record: ready } = life.ready!;
   const upSec = Math.round((until - from) / 1000);
   const shows = `${unit} stayed up for ${formatSeconds(upSec)} from ${formatClock(from)} with no new start`;
-  const up: Span = {
-    label: 'up, with no restart',
-    from,
-    to: until,
-    tone: 'good',
-    at: pointAt(ready),
-  };
+  const up = { ...markAt(ready, from, 'up, with no restart', 'good'), to: until };
+  const message = `In this run ${shows}.`;
   const advice = `systemctl restart ${unit}: start does nothing to an active unit.`;
   return {
     title: `${unit} never restarted while the test waited for it to fail`,
@@ -54,33 +49,17 @@ export function describeStandstill(standstill: Standstill): Fault {
       seenBy: 'anyone',
       throughout: true,
     })),
-    ...(request
-      ? {
-          certainty: {
-            level: 'high',
-            reason: 'The journal has the start command, and no start after it.',
-          },
-        }
+    certainty: request
+      ? { level: 'high', reason: 'The journal has the start command, and no start after it.' }
       : {
-          certainty: {
-            level: 'medium',
-            reason:
-              'The journal shows that the unit was not started again. Only the script can show why.',
-          },
-          unknowns: [
-            'systemd logs nothing for a start that does nothing. The test script would show one.',
-          ],
-          alternative: `The script never reached its start command, or its fault did not apply to ${unit}.`,
-        }),
-    hints: [
-      {
-        kind: 'script',
-        testId: '',
-        unit,
-        codes: ['start-after-fault'],
-        message: `In this run ${shows}.`,
-      },
-    ],
+          level: 'medium',
+          reason: 'The unit was not started again. Only the script can show why.',
+        },
+    ...(!request && {
+      unknowns: ['systemd logs nothing for a start that does nothing. The script would show one.'],
+      alternative: `The script never reached its start command, or its fault did not apply to ${unit}.`,
+    }),
+    hints: [{ kind: 'script', testId: '', unit, codes: ['start-after-fault'], message }],
     chart: {
       kind: 'lanes',
       title: `${unit} during the wait`,
@@ -98,6 +77,5 @@ export function describeStandstill(standstill: Standstill): Fault {
 
 function nudgeLane(label: string, nudge: Nudge | undefined, effect: string): LaneChart['lanes'] {
   if (!nudge) return [];
-  const at = pointAt(nudge.record);
-  return [{ label, spans: [{ label: effect, from: nudge.time, to: null, tone: 'warning', at }] }];
+  return [{ label, spans: [markAt(nudge.record, nudge.time, effect, 'warning')] }];
 }

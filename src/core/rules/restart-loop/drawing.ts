@@ -2,14 +2,8 @@ import type { LaneChart, Span, TimelineSpan } from '../../model/charts';
 import type { TimeRange } from '../../model/records';
 import { formatSeconds, plural } from '../../model/text';
 import { type Budget, describeLimit, describeSum, describeVerdict } from '../../systemd';
-import {
-  downAt,
-  endedByItself,
-  laneName,
-  type UnitEvent,
-  type UnitSettings,
-} from '../../cluster/units';
-import { pointAt } from '../../model/cite';
+import { downAt, endedByItself, laneName, type UnitSettings } from '../../cluster/units';
+import { markAt } from '../../model/cite';
 import type { Section } from '../../model/findings';
 import { describeEnding, type Loop } from './loop';
 import { failureMode, MODES } from './modes';
@@ -97,19 +91,17 @@ function lifeSpans({ looped, seenUntil, mode }: Loop): Span[] {
   const skipped = Math.max(0, looped.length - MOST_DRAWN);
   return looped.slice(skipped).map((life, index) => {
     const hasFailed = endedByItself(life);
-    return {
-      ...moment(life.start),
-      label: `start ${skipped + index + 1}${hasFailed && failureMode(life) !== mode ? `: ${MODES[failureMode(life)]}` : ''}`,
-      to: life.end?.clock ?? downAt(life) ?? seenUntil,
-      tone: hasFailed ? 'bad' : 'neutral',
-    };
+    const how = hasFailed && failureMode(life) !== mode ? `: ${MODES[failureMode(life)]}` : '';
+    const label = `start ${skipped + index + 1}${how}`;
+    const start = markAt(life.start.record, life.start.clock, label, hasFailed ? 'bad' : 'neutral');
+    return { ...start, to: life.end?.clock ?? downAt(life) ?? seenUntil };
   });
 }
 
 function refusalSpans({ refusals }: Loop): Span[] {
   return refusals
     .slice(-MOST_DRAWN)
-    .map((event) => ({ ...moment(event), label: 'start refused', tone: 'bad' }));
+    .map(({ record, clock }) => markAt(record, clock, 'start refused', 'bad'));
 }
 
 /** The journal does not show `reset-failed`, which opens a window early, so these are estimates. */
@@ -129,8 +121,4 @@ function limitWindows({ looped }: Loop, { settings, thresholdSec }: Budget): Spa
     tone: starts >= burst ? 'warning' : 'neutral',
     estimated: true,
   }));
-}
-
-function moment({ clock, record }: UnitEvent): Pick<Span, 'from' | 'to' | 'at'> {
-  return { from: clock, to: null, at: pointAt(record) };
 }

@@ -47,6 +47,7 @@ export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
   // A node's own units fail until the node has been given its configuration.
   const isStartUp = outcome === 'recovered' && looped[0] === lives[0] && NODE_UNITS.includes(unit);
   const hadWorked = loop.unseenRestarts === 0 && looped[0]?.start !== loop.events[0];
+  const isOpen = outcome === 'looping' && lives.at(-1)?.end === null;
   const isSlight = automaticRestarts.length <= 2 || (cycleSec ?? 0) > LONGEST_HARMFUL_CYCLE_SEC;
   return {
     title: `${unit} ${MODES[mode]}: ${observed}`,
@@ -77,15 +78,9 @@ export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
         : [],
     certainty: { level: 'high', reason: 'systemd logged each restart and refusal.' },
     unknowns: [
-      ...(settings
-        ? []
-        : [
-            `The unit's settings on the node. The output of systemctl show ${unit} would give them.`,
-          ]),
-      ...(outcome === 'looping' && lives.at(-1)?.end === null
-        ? ['Whether the last start held. A journal collected later would show it.']
-        : []),
-    ],
+      !settings && `The unit's settings on the node. systemctl show ${unit} would give them.`,
+      isOpen && 'Whether the last start held. A journal collected later would show it.',
+    ].filter((unknown) => unknown !== false),
     hints: [
       { kind: 'unit', unit, profile, mode, message: `in this run: ${observed}` },
       {

@@ -12,7 +12,7 @@ import {
   serverSubject,
   supervisorWarnings,
 } from '../../cluster/api-servers';
-import { pointAt } from '../../model/cite';
+import { markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
 import { parseGoDuration, toIso } from '../../model/time';
@@ -54,13 +54,7 @@ export const terminationTimeoutRule: Rule = {
       const lastSeen = reached
         ? `it was last seen ${LAST_SEEN[reached.phase]}`
         : 'the run does not show how far it got';
-      const moment = {
-        label: 'Kill deadline',
-        from: time,
-        to: null,
-        tone: 'bad',
-        at: pointAt(evidence[0]),
-      } as const;
+      const moment = markAt(evidence[0], time, 'Kill deadline', 'bad');
       return {
         ...caughtBy(store, monitored ? ['timeout'] : [], {
           shows: 'a shutdown that took too long',

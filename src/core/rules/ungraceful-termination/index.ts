@@ -10,7 +10,7 @@ import {
   serverSubject,
   supervisorWarnings,
 } from '../../cluster/api-servers';
-import { pointAt } from '../../model/cite';
+import { markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatClock, parseInstant, toIso } from '../../model/time';
 import type { Rule } from '../rule';
@@ -93,17 +93,7 @@ export const ungracefulTerminationRule: Rule = {
           `What ended the previous process. The journal of ${server.node ?? 'its node'} and the container's previous log would settle it.`,
         ],
         sections: shutdown ? [phaseSection(shutdown)] : [],
-        spans: [
-          {
-            group: 'shutdowns',
-            lane,
-            label,
-            from: time,
-            to: null,
-            tone: 'bad',
-            at: pointAt(evidence[0]),
-          },
-        ],
+        spans: [{ ...markAt(evidence[0], time, label, 'bad'), group: 'shutdowns', lane }],
       };
     });
   },

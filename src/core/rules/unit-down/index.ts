@@ -11,7 +11,7 @@ import {
   type UnitEvent,
   unitSubject,
 } from '../../cluster/units';
-import { citeEach, pointAt } from '../../model/cite';
+import { citeEach, markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
 import { formatClock, toIso } from '../../model/time';
@@ -66,6 +66,7 @@ function findAbsences({ events, beforeBoot }: Track, runEnd: number): Absence[] 
 
 async function describe(store: Store, track: Track, { down, up }: Absence): Promise<Fault> {
   const { unit, host, seenUntil } = track;
+  const lane = laneName(track);
   const failed = down.kind === 'failed';
   const how = failed ? 'failed' : down.kind === 'succeeded' ? 'exited' : 'was stopped';
   const lives = followLives(track.events).lives.filter(({ end }) => failed && end === down);
@@ -79,8 +80,8 @@ async function describe(store: Store, track: Track, { down, up }: Absence): Prom
       ? `was still down when the journal ends, ${formatSeconds(downSec)} later`
       : 'the journal shows no start after that';
   return {
-    title: `${laneName(track)} ${how} and ${up ? `was down for ${formatSeconds(downSec)}` : 'stayed down'}`,
-    summary: `${laneName(track)} ${how} at ${formatClock(down.clock)}, and ${then}.${exit.text}`,
+    title: `${lane} ${how} and ${up ? `was down for ${formatSeconds(downSec)}` : 'stayed down'}`,
+    summary: `${lane} ${how} at ${formatClock(down.clock)}, and ${then}.${exit.text}`,
     identity: [unit, how],
     facts: { unit, node: host, failed, downAt: toIso(down.clock), upAt: toIso(up?.clock) },
     evidence: citeEach([
@@ -101,16 +102,9 @@ async function describe(store: Store, track: Track, { down, up }: Absence): Prom
     onlyAsCause: !failed,
     symptoms: nodeUnitSymptoms(unit),
     complaint: exit.line && { text: exit.line.message, time: exit.line.time },
-    triggers: [{ did: `was running when ${laneName(track)} ${how}`, time: down.clock }],
+    triggers: [{ did: `was running when ${lane} ${how}`, time: down.clock }],
     spans: [
-      {
-        group: 'restarts',
-        lane: laneName(track),
-        label: 'down',
-        ...range,
-        tone: 'bad',
-        at: pointAt(down.record),
-      },
+      { ...markAt(down.record, down.clock, 'down', 'bad'), ...range, group: 'restarts', lane },
     ],
     queries: [journalQuery(track)],
   };

@@ -1,5 +1,4 @@
-import { repeatDetector } from '../../../cluster/api-calls';
-import { LOG_SOURCES } from '../../../cluster/api-servers';
+import { LOG_SOURCES, withoutCopies } from '../../../cluster/api-servers';
 import type { FullRecord, TimeRange } from '../../../model/records';
 import { parseGoDuration } from '../../../model/time';
 import type { Store } from '../../../store/store';
@@ -41,15 +40,9 @@ const TOOK = /(?:took="|retry-timeout="|too long \(|sync duration of )([\w.µμ]
 const LARGE_RANGE = /range_response_count:(?:[5-9]\d\d|\d{4})/;
 
 export async function readControlPlane(store: Store): Promise<ControlPlane> {
-  const find = async (phrases: string[]): Promise<FullRecord[]> => {
-    const isRepeat = repeatDetector();
-    const records = await store.find({ source: LOG_SOURCES, phrases });
-    return records.filter((record) => !isRepeat(record));
-  };
-  const flagLines = await store.find({
-    source: LOG_SOURCES,
-    phrases: FLAG_PHRASES,
-  });
+  const find = async (phrases: string[]): Promise<FullRecord[]> =>
+    withoutCopies(await store.find({ source: LOG_SOURCES, phrases }));
+  const flagLines = await store.find({ source: LOG_SOURCES, phrases: FLAG_PHRASES });
   const etcdDelays = [
     ...(await find(SYNC_PHRASES)).flatMap((record) => readDelay(record, 'sync')),
     ...(await find(REQUEST_PHRASES)).flatMap((record) => readDelay(record, 'request')),
