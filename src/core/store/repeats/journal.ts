@@ -93,7 +93,8 @@ function countWithin(telling: Telling, { from, to, bySecond }: Telling): number 
 /** With no times, two boots or two machines can read alike. */
 function mayBeOneJournal(a: Telling, b: Telling): boolean {
   const [first, second] = [a.segment.file, b.segment.file];
-  if (first === second) return a.clock !== null && a.clock === b.clock;
+  // A loop says any line or two many times over.
+  if (first === second) return a.clock !== null && a.clock === b.clock && b.count > 2;
   return parentOf(first) === parentOf(second) || (a.host !== '' && a.host === b.host);
 }
 
