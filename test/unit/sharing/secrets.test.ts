@@ -142,6 +142,8 @@ test('ends on text made to slow it down', () => {
     '/secrets "data":{',
     ' data: a: b',
     'token: a;',
+    'token type: ',
+    '10:00:00 token: a\n',
     'Secret{ data:\n',
     ...[
       'key',

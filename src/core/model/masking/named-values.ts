@@ -19,7 +19,7 @@ const NAME_CHARACTER = /[\w.-]/;
 const QUOTE = String.raw`(?:\\{0,7}["']|&quot;|&#34;)`;
 const GAP = String.raw`(?:\s|\\{1,4}[nr]){0,60}`;
 /** A field that may stand between a name and its `value`, as in a template's parameter. */
-const BETWEEN = String.raw`(?:${QUOTE}?(?:type|description|displayName|required)${QUOTE}?: ?(?:${QUOTE}[^"'\\\n]{0,200}${QUOTE}|[^\\\n]{1,200}),?${GAP}){0,3}`;
+const BETWEEN = String.raw`(?:${QUOTE}?(?:type|description|displayName|required)${QUOTE}?: ?(?:${QUOTE}[^"'\\\n]{0,200}${QUOTE},?|\w[^\\\n]{0,200}(?=\n|\\{1,4}n))${GAP}){0,3}`;
 const VALUE_FIELD = String.raw`${GAP}${BETWEEN}${QUOTE}?(?:value|defaultValue)${QUOTE}?(?:=|: ?)`;
 /** What joins a name to its value. The first that fits decides. */
 const LINK = new RegExp(
@@ -83,8 +83,13 @@ export function findNamedValues(text: string): Span[] {
     return '';
   });
   if (cuts.length === 0) return spans;
-  const restore = (index: number): number =>
-    index + (cuts.findLast(({ at }) => at <= index)?.total ?? 0);
+  // Spans come nearly in order, so each search goes on from the last.
+  let passed = 0;
+  const restore = (index: number): number => {
+    while (passed > 0 && cuts[passed - 1]!.at > index) passed--;
+    while (passed < cuts.length && cuts[passed]!.at <= index) passed++;
+    return index + (cuts[passed - 1]?.total ?? 0);
+  };
   return spans.concat(
     findAssignments(bare).map((span) => ({
       ...span,
@@ -204,7 +209,7 @@ function isAssignedByColon(assignment: Assignment): boolean {
   const [word = '', ...more] = value.text.split(' ', 2);
   // `failed to get secret: db-login`, `secret/db-password: not found`.
   const mayNameOne = sensitivity.holds === 'secret' && (!opensLine || name === 'Secret');
-  if (mayNameOne && isObjectName(value.text)) return false;
+  if (mayNameOne && isObjectName(value.text) && !/^\w{14,}$/.test(value.text)) return false;
   if (value.isDelimited) return opensLine || !isComplaint || !value.text.includes(' ');
   if (word.endsWith(':')) return false;
   const mayBeError =
