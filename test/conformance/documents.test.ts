@@ -48,11 +48,13 @@ test.each([
   ['ginkgo-kubevirt-partial', 273, 23, 3],
   ['openshift-tests-extension', 4, 4, 0],
   ['ci-operator', 9, 8, 1],
-  ['go-junit-report-stackrox', 4626, 4566, 2],
-  ['kuttl-nested-suites', 49, 48, 1],
+  // A parent that only repeats its subtest's failure is not counted, here and in 030.
+  ['go-junit-report-stackrox', 4626, 4566, 1],
+  // Its 49 cases are the steps of four tests.
+  ['kuttl-nested-suites', 49, 3, 1],
   ['go-junit-report-001', 5, 2, 1],
   ['go-junit-report-013', 5, 2, 3],
-  ['go-junit-report-030', 17, 8, 9],
+  ['go-junit-report-030', 17, 8, 8],
   ['go-junit-report-104', 1, 0, 1],
   ['pytest-fail', 5, 3, 1],
   ['pytest-gloo-standalone', 97, 80, 0],

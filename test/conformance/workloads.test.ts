@@ -138,9 +138,12 @@ describe('real', () => {
       refusedStarts: 1,
       outcome: 'recovered',
     });
-    expect([clock(unconfigured.range.from), clock(unconfigured.range.to)]).toEqual([
+    // It stays failed from the refusal until it is started again.
+    const { range, evidence } = unconfigured;
+    expect([range.from, evidence[0].time, range.to].map(clock)).toEqual([
       '19:02:47',
       '19:02:54',
+      '19:12:26',
     ]);
     const [lost] = ofRule(result, 'lease-lost');
     expect(lost.causedBy).toEqual([outage.id]);

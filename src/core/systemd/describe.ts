@@ -3,10 +3,10 @@ import { groupBy } from '../model/collections';
 import { formatSeconds, joinWords, plural } from '../model/text';
 import type { Budget } from './budget';
 import { KEYS } from './keys';
-import type { Outcome, Verdict } from './modes';
+import type { Outcome, ModeVerdict } from './modes';
 import type { SettingName, SettingValue } from './settings';
 
-export const VERDICT_LABELS: Record<Verdict, string> = {
+export const VERDICT_LABELS: Record<ModeVerdict, string> = {
   fails: 'fails',
   marginal: 'marginal',
   loops: 'loops for ever',

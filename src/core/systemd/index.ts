@@ -46,7 +46,7 @@ export {
   predict,
   type ModeOutcome,
   type Outcome,
-  type Verdict,
+  type ModeVerdict,
 } from './modes';
 export { firstRefusedStep, simulate, type Simulation, type Step } from './simulate';
 

@@ -4,11 +4,11 @@ import type { Behaviour, Phase, Result } from './behaviour';
 import { isLimited, type Settings } from './settings';
 import { roundToMicroseconds } from './timespan';
 
-export type Verdict = 'fails' | 'marginal' | 'loops' | 'no-restart' | 'hangs';
+export type ModeVerdict = 'fails' | 'marginal' | 'loops' | 'no-restart' | 'hangs';
 
 /** What becomes of a service that behaves the same way at every start. */
 export interface Outcome {
-  verdict: Verdict;
+  verdict: ModeVerdict;
   /** The first cycle; it ends in the restart delay if there is a restart. */
   phases: Phase[];
   /** The plain sum of the first cycle. Null without a restart. */
@@ -88,7 +88,7 @@ export function predict(settings: Settings, behaviour: Behaviour): Outcome {
 }
 
 /** Cycles never shrink, so if the first window does not stop them, none will. */
-function verdictOn(settings: Settings, burstSec: { least: number; most: number }): Verdict {
+function verdictOn(settings: Settings, burstSec: { least: number; most: number }): ModeVerdict {
   if (!isLimited(settings) || burstSec.least >= settings.StartLimitIntervalSec) return 'loops';
   return burstSec.most < settings.StartLimitIntervalSec ? 'fails' : 'marginal';
 }

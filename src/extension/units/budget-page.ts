@@ -14,11 +14,11 @@ import {
   type Budget,
   type ModeOutcome,
   type SettingName,
-  type Verdict,
+  type ModeVerdict,
 } from '../../core';
 import type { Block, BudgetPage, ModeRow } from './budget-protocol';
 
-const TONES: Record<Verdict, Tone> = {
+const TONES: Record<ModeVerdict, Tone> = {
   fails: 'good',
   marginal: 'warning',
   loops: 'bad',

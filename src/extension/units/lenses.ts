@@ -13,7 +13,7 @@ import {
   VERDICT_LABELS,
   type Budget,
   type ModeOutcome,
-  type Verdict,
+  type ModeVerdict,
 } from '../../core';
 import { plainText } from '../plain-text';
 import type { Analyses } from './analyses';
@@ -26,7 +26,7 @@ interface Lens {
   tooltip: string;
 }
 
-const ICONS: Record<Verdict, string> = {
+const ICONS: Record<ModeVerdict, string> = {
   fails: 'check',
   marginal: 'warning',
   loops: 'sync',

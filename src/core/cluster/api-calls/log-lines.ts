@@ -11,7 +11,6 @@ export interface LoggedCall extends CallDetail {
   totalSec: number;
   auditId: string | null;
   /** The flow-control priority level. */
-  priorityLevel: string | null;
   /** Flow control let it through. Null on lines that do not say. */
   executed: boolean | null;
 }
@@ -37,7 +36,6 @@ export function parseHttpLine(message: string): LoggedCall | null {
     code: Number(fields.get('resp')) || null,
     parts: executionSec === null ? {} : { 'apf-queue-wait': Math.max(0, totalSec - executionSec) },
     auditId: fields.get('audit-ID') ?? null,
-    priorityLevel: fields.get('apf_pl') ?? null,
     executed: fields.has('apf_pl') ? executionSec !== null : null,
   };
 }
@@ -61,7 +59,6 @@ export function parseTrace(message: string): LoggedCall | null {
     code: null,
     parts: traceParts(steps),
     auditId: field('audit-id') ?? null,
-    priorityLevel: null,
     executed: null,
   };
 }

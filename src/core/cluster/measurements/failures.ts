@@ -1,8 +1,9 @@
+import { sum } from '../../model/collections';
 import type { SourceHint } from '../../model/places';
 import type { FullRecord, Instant, Position } from '../../model/records';
 import type { Store } from '../../store/store';
 import { oncePerRun } from '../once';
-import { statedVerdicts } from '../verdicts';
+import { readMonitorEntries } from '../monitor-reports';
 import { type MeasurementError, parseFailure } from './failure-text';
 
 /** A measurement's error, at one of the places that repeat it. */
@@ -21,7 +22,7 @@ export const measurementFailures = oncePerRun(
   async ({ store }: { store: Store }): Promise<Failure[]> => {
     const isStep = ({ name }: { name: string }): number =>
       Number(/\[step: |Measurement\[/.test(name));
-    const failures: Failure[] = statedVerdicts(store, /./)
+    const failures: Failure[] = readMonitorEntries(store, /./)
       .filter(({ message }) => message)
       .sort((a, b) => isStep(b) - isStep(a))
       .flatMap(({ message, file, line, name }) =>
@@ -42,6 +43,19 @@ export const measurementFailures = oncePerRun(
     return failures;
   },
 );
+
+/** The sum of a load test's steps up to the one that failed, if its report has them all. */
+export function secondsUntilFailure(store: Store, failed: Failure): number | null {
+  const [, loadTest, lastStep] = /^(.*: \[step: )(\d+)\]/.exec(failed.reportedAs ?? '') ?? [];
+  if (loadTest === undefined) return null;
+  const longest = new Map<number, number>();
+  for (const { name, file, durationSec } of readMonitorEntries(store, /\[step: /)) {
+    const step = parseInt(name.slice(loadTest.length), 10);
+    if (file === failed.file && name.startsWith(loadTest) && step <= Number(lastStep))
+      longest.set(step, Math.max(longest.get(step) ?? 0, durationSec));
+  }
+  return longest.size < Number(lastStep) ? null : sum(longest.values());
+}
 
 export function isAboutApiLatency({ method, rows }: Failure): boolean {
   return rows.length > 0 || (method?.startsWith('APIResponsiveness') ?? false);

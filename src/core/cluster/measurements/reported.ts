@@ -67,7 +67,7 @@ export async function reportedViolations(store: Store): Promise<Map<string, Viol
     phrases: [WARNING_PHRASE],
   });
   for (const record of warnings) {
-    const identifier = /(\S+): WARNING Top/.exec(record.message)?.[1] ?? null;
+    const identifier = /(?<!\S)(\S+): WARNING Top/.exec(record.message)?.[1] ?? null;
     const gatherer = gatherers.find((each) => each.identifier === identifier);
     for (const { thresholdSec, ...row } of parseRows(record.message)) {
       const violation = findOrAdd({ row, thresholdSec, origin: 'summary', gatherer });

@@ -8,10 +8,10 @@ import { enclose } from '../../model/stretches';
 import { formatCount, formatSeconds, plural } from '../../model/text';
 import { formatClock } from '../../model/time';
 import { CAUSES, withVerdict, type Diagnosis } from './causes';
-import type { Verdict } from './causes/judgement';
+import type { CauseVerdict } from './causes/judgement';
 import type { DetailedCall, SlowRow } from './slow-row';
 
-const VERDICTS: Record<Verdict, [string, Tone]> = {
+const VERDICTS: Record<CauseVerdict, [string, Tone]> = {
   supported: ['Supported', 'bad'],
   unknown: ['Unknown', 'unknown'],
   'ruled-out': ['Ruled out', 'good'],
@@ -38,7 +38,7 @@ export function tabulateRow(slowRow: SlowRow, diagnosis: Diagnosis): Section[] {
 }
 
 function causesSection(diagnosis: Diagnosis): Section {
-  const verdicts = Object.keys(VERDICTS) as Verdict[];
+  const verdicts = Object.keys(VERDICTS) as CauseVerdict[];
   const rows = verdicts
     .flatMap((verdict) => withVerdict(diagnosis, verdict))
     .map((cause) => {

@@ -12,12 +12,11 @@ import {
   listGatherers,
   reportedViolations,
   scrapedRows,
+  secondsUntilFailure,
   SINGLE_OBJECT_SEC,
   thresholdFor,
   type Violation,
 } from '../../cluster/measurements';
-import { statedVerdicts } from '../../cluster/verdicts';
-import { sum } from '../../model/collections';
 import type { TimeRange } from '../../model/records';
 import type { Store } from '../../store/store';
 
@@ -82,15 +81,6 @@ export async function measuredWindow(
   const first = steps.findLast(({ message }) => /^Step "\[step: 01\].*" started/.test(message));
   if (first?.time != null) return { from: first.time, to };
 
-  const [failed] = failures;
-  const [, loadTest, lastStep] = /^(.*: )\[step: (\d+)\]/.exec(failed?.reportedAs ?? '') ?? [];
-  if (!failed || loadTest === undefined) return null;
-  const longest = new Map<number, number>();
-  for (const { name, file, durationSec } of statedVerdicts(store, /\[step: /)) {
-    if (file !== failed.file || !name.startsWith(`${loadTest}[step: `)) continue;
-    const step = parseInt(name.slice(`${loadTest}[step: `.length), 10);
-    if (step <= Number(lastStep)) longest.set(step, Math.max(longest.get(step) ?? 0, durationSec));
-  }
-  if (longest.size < Number(lastStep)) return null;
-  return { from: gathered - 1000 * sum(longest.values()), to };
+  const seconds = failures[0] && secondsUntilFailure(store, failures[0]);
+  return seconds == null ? null : { from: gathered - 1000 * seconds, to };
 }

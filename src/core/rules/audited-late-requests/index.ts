@@ -1,6 +1,5 @@
 import {
   API_SERVER_PHRASES,
-  caughtBy,
   citeRequest,
   clientName,
   clientSection,
@@ -22,6 +21,7 @@ import { quote } from '../../model/query-text';
 import { firstRows } from '../../model/sections';
 import { plural } from '../../model/text';
 import { formatClock } from '../../model/time';
+import { caughtBy } from '../monitored-fault';
 import type { Rule } from '../rule';
 import { findListed, listedAuditIds } from './listed';
 

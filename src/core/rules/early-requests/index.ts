@@ -1,5 +1,4 @@
 import {
-  caughtBy,
   citeRequest,
   clientName,
   clientSection,
@@ -16,6 +15,7 @@ import type { Fault } from '../../model/faults';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Store } from '../../store/store';
+import { caughtBy } from '../monitored-fault';
 import type { Rule } from '../rule';
 import { EARLY_PHRASE, type EarlyStart, findEarlyStarts } from './starts';
 

@@ -1,5 +1,4 @@
 import {
-  caughtBy,
   citeMark,
   citeRequest,
   clientName,
@@ -19,6 +18,7 @@ import { during, quote, term } from '../../model/query-text';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Store } from '../../store/store';
+import { caughtBy } from '../monitored-fault';
 import { WATCH_PHRASES } from './clients';
 import { chartShutdown, tabulate } from './drawing';
 import type { JudgedShutdown } from './judged';

@@ -21,7 +21,7 @@ export const REASONS = {
 };
 
 /** What origin's LateConnections monitor makes of one shutdown, flaws included. */
-export interface Verdict {
+export interface MonitorVerdict {
   /** Null where it failed on an Event that the run does not hold. */
   result: MonitorReport['result'] | null;
   reason: keyof typeof REASONS;
@@ -43,12 +43,12 @@ export async function judgeEvents(
   store: Store,
   events: readonly (ServerEvent | null)[],
   report: MonitorReport | null,
-): Promise<Verdict[]> {
+): Promise<MonitorVerdict[]> {
   const verdicts = await Promise.all(events.map((event) => applyAuditRule(store, event)));
   if (!report) return verdicts;
-  const onEvents = (change: (verdict: Verdict) => Verdict): Verdict[] =>
+  const onEvents = (change: (verdict: MonitorVerdict) => MonitorVerdict): MonitorVerdict[] =>
     verdicts.map((verdict) => (verdict.reason === 'no-event' ? verdict : change(verdict)));
-  const reported: Verdict = { ...NO_LINES, result: report.result, reason: 'reported' };
+  const reported: MonitorVerdict = { ...NO_LINES, result: report.result, reason: 'reported' };
   if (report.result === 'pass') return onEvents(() => reported);
   if (verdicts.every(({ reason }) => reason === 'no-event')) {
     return verdicts.map((verdict) => ({ ...verdict, result: null }));
@@ -59,7 +59,7 @@ export async function judgeEvents(
   return onEvents((verdict) => (verdict.result === report.result ? verdict : reported));
 }
 
-async function applyAuditRule(store: Store, event: ServerEvent | null): Promise<Verdict> {
+async function applyAuditRule(store: Store, event: ServerEvent | null): Promise<MonitorVerdict> {
   if (!event || !isMonitored(event)) return { ...NO_LINES, result: 'pass', reason: 'no-event' };
   const { pod, node: host, lastTimestamp } = event.written;
   const node = pod?.startsWith(POD_PREFIX) ? pod.slice(POD_PREFIX.length) : host;

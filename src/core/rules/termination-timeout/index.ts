@@ -1,7 +1,6 @@
 import {
   allShutdowns,
   API_SERVER_PHRASES,
-  caughtBy,
   citeMark,
   describeServer,
   LONGEST_SHUTDOWN_MS,
@@ -16,6 +15,7 @@ import { markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
 import { parseGoDuration, toIso } from '../../model/time';
+import { caughtBy } from '../monitored-fault';
 import type { Rule } from '../rule';
 
 const PHRASE = 'kube-apiserver did not terminate within';

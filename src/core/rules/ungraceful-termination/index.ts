@@ -1,7 +1,6 @@
 import {
   allShutdowns,
   API_SERVER_PHRASES,
-  caughtBy,
   citeMark,
   describeServer,
   type Monitor,
@@ -13,6 +12,7 @@ import {
 import { markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatClock, parseInstant, toIso } from '../../model/time';
+import { caughtBy } from '../monitored-fault';
 import type { Rule } from '../rule';
 
 const PHRASE = 'did not terminate gracefully';

@@ -1,9 +1,9 @@
 import type { Evidence } from '../../../model/findings';
 
-export type Verdict = 'supported' | 'ruled-out' | 'unknown';
+export type CauseVerdict = 'supported' | 'ruled-out' | 'unknown';
 
 export interface Judgement {
-  verdict: Verdict;
+  verdict: CauseVerdict;
   /** One sentence. */
   reason: string;
   evidence: Evidence[];

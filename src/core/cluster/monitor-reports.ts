@@ -2,8 +2,11 @@ import { suiteDocuments } from '../formats/documents';
 import type { Position } from '../model/records';
 import type { Store } from '../store/store';
 
-/** What a report states that a monitor or a measurement concluded: an observation like any other. */
-export interface StatedVerdict extends Position {
+/**
+ * origin's monitors and ClusterLoaderV2's measurements observe the cluster, but write what they saw
+ * as cases of a JUnit report. Only `cluster/` reads these, and it passes on no other case.
+ */
+export interface MonitorEntry extends Position {
   name: string;
   failed: boolean;
   /** Empty unless it failed, if only at first. */
@@ -11,7 +14,7 @@ export interface StatedVerdict extends Position {
   durationSec: number;
 }
 
-export function statedVerdicts(store: Store, names: RegExp): StatedVerdict[] {
+export function readMonitorEntries(store: Store, names: RegExp): MonitorEntry[] {
   return store.documents(suiteDocuments).flatMap(({ file, data }) =>
     data.cases
       .filter(({ name, outcome }) => outcome !== 'skipped' && names.test(name))
