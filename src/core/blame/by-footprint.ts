@@ -26,7 +26,7 @@ export class FootprintLinks {
     private readonly footprints: Footprints,
   ) {
     this.serious = suspects.filter(({ fault }) => !fault.minor);
-    const made = this.serious.flatMap((suspect) =>
+    const made = suspects.filter(({ fault }) => !(fault.minor && fault.routine)).flatMap((suspect) =>
       suspect.makers.map((maker) => ({ maker, suspect })),
     );
     this.byMaker = groupBy(made, ({ maker }) => maker.test);
@@ -34,14 +34,12 @@ export class FootprintLinks {
 
   find(victim: Victim): Link[] {
     if (!victim.foundUnwell) return [];
-    const held = this.serious.filter(
-      (suspect) =>
-        heldWhenFailed(suspect.fault, victim.test) !== false &&
-        !this.scope.belongsToAnother(suspect, victim),
-    );
+    const mayBeWhy = (suspect: Suspect): boolean =>
+      heldWhenFailed(suspect.fault, victim.test) !== false && !this.scope.belongsToAnother(suspect, victim);
+    const held = this.serious.filter(mayBeWhy);
     for (const look of [
       () => this.awaited(victim, held),
-      () => this.made(victim, held),
+      () => this.made(victim).filter(({ suspect }) => mayBeWhy(suspect)),
       () => this.inNamespace(victim, held),
       () => operatorLinks(victim, held),
       () => controlPlaneLinks(victim, held, this.footprints),
@@ -62,10 +60,10 @@ export class FootprintLinks {
       }));
   }
 
-  private made({ test, objects, waited }: Victim, held: Suspect[]): Link[] {
+  private made({ test, objects, waited }: Victim): Link[] {
     return (this.byMaker.get(test) ?? []).flatMap(({ maker, suspect }) => {
       const subject = maker.made;
-      if (!subject || !held.includes(suspect)) return [];
+      if (!subject || (suspect.fault.minor && maker.by !== 'namespace')) return [];
       // One node holds many things that a test never uses.
       if (maker.by === 'folder' && (!waited || objects.length > 0)) return [];
       const places = objects.flatMap(

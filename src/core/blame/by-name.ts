@@ -2,20 +2,13 @@ import type { Cluster } from '../cluster';
 import { groupBy } from '../model/collections';
 import { describeSubject, type Subject } from '../model/subjects';
 import { isDistinctive } from '../tests/words';
+import { derivedNameLinks } from './by-derived-name';
+import { WORKLOAD_KINDS } from './kinds';
 import type { Link } from './link';
 import type { Scope } from './scope';
 import { isSameSubject, type Face, type Suspect } from './suspect';
 import { heldWhenFailed, isDuring } from './timing';
 import type { Victim } from './victim';
-
-/** People call a workload by any of these, and its Service and pods by the same name. */
-const WORKLOAD_KINDS = new Set(
-  'Pod Deployment ReplicaSet StatefulSet DaemonSet Job CronJob ReplicationController DeploymentConfig Service Endpoints'.split(
-    ' ',
-  ),
-);
-/** These have no offspring in other namespaces, and data has none at all. */
-const PLAIN_KINDS = new Set([...WORKLOAD_KINDS, 'ConfigMap', 'Secret', 'Namespace', 'Node']);
 
 /** Joins a test to the faults in what its failure names. */
 export class NameLinks {
@@ -43,7 +36,7 @@ export class NameLinks {
       }
     }
     links.push(...(await this.behindServices(victim)));
-    return links.length > 0 ? links : this.namedAfter(victim);
+    return links.length > 0 ? links : derivedNameLinks(victim, this.suspects, this.cluster, this.scope);
   }
 
   private isNamed(subject: Subject, suspect: Suspect, victim: Victim): boolean {
@@ -79,47 +72,13 @@ export class NameLinks {
       for (const { target } of await services[0]!.needs()) {
         for (const { face, suspect } of this.byName.get(target.name) ?? []) {
           if (!isSameSubject(face.subject, target)) continue;
+          if (!namespace && this.scope.belongsToAnother(suspect, victim)) continue;
           const what = `${describeSubject(services[0]!)}, which selects ${describeSubject(target)}`;
           links.push(...link(suspect, victim, what));
         }
       }
     }
     return links;
-  }
-
-  /** An operator names what it makes after the resource that it serves. */
-  private async namedAfter(victim: Victim): Promise<Link[]> {
-    const parents = victim.objects.filter(({ kind }) => kind === null || !PLAIN_KINDS.has(kind));
-    for (const name of victim.objects.length > 0 ? [] : victim.words) {
-      if (/-[a-z\d]*\d/.test(name) && isDistinctive(name))
-        parents.push({ kind: null, namespace: null, name });
-    }
-    for (const parent of parents.filter(({ kind }) => kind === null)) {
-      // With no kind, it may be a plain workload or a plain word.
-      const isPlain = (await this.cluster.named(parent.name)).some(({ kind }) =>
-        PLAIN_KINDS.has(kind),
-      );
-      if (isPlain || !/\d/.test(parent.name)) parents.splice(parents.indexOf(parent), 1);
-    }
-    return parents.flatMap((parent) =>
-      this.suspects.flatMap((suspect): Link[] => {
-        const child = suspect.fault.subjects.find(({ name, namespace }) => {
-          if (!`-${name}-`.includes(`-${parent.name}-`)) return false;
-          if (namespace === parent.namespace) return true;
-          const isNew = isDuring(suspect.born ?? suspect.fault.range?.from ?? null, victim.test);
-          return (
-            (isNew || victim.test.start === null) &&
-            (isDistinctive(parent.name) || this.scope.madeBy(suspect, victim))
-          );
-        });
-        if (!child || heldWhenFailed(suspect.fault, victim.test) === false) return [];
-        if (child.namespace !== parent.namespace && this.scope.belongsToAnother(suspect, victim)) {
-          return [];
-        }
-        const grounds = `The failure names ${[parent.kind, parent.name].join(' ').trim()}, and ${describeSubject(child)} is named after it.`;
-        return [{ suspect, confidence: 'medium', basis: 'derived-name', grounds }];
-      }),
-    );
   }
 }
 

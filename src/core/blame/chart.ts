@@ -5,11 +5,11 @@ import { formatSeconds } from '../model/text';
 import type { RunTest } from '../tests/run-test';
 import { chainFrom } from './suspect';
 import { failureTime } from './timing';
-import type { Verdict } from './verdict';
+import type { Charge } from './charge';
 import { measureWait } from './waits';
 
 /** Draws a fault's lanes under those of the tests and faults that it is joined to, with the wait. */
-export function chartAgainstTests({ test, link, culprit }: Verdict): Chart | undefined {
+export function chartAgainstTests({ test, link, culprit }: Charge): Chart | undefined {
   const { fault } = link.suspect;
   const { chart } = fault;
   if (!fault.pauses || chart?.kind !== 'lanes') return chart;

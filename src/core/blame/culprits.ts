@@ -51,8 +51,12 @@ async function findActor(
     name && (await cluster.find({ kind: 'ServiceAccount', namespace: namespace!, name }, time));
   const maker = account && (await footprints.maker(account));
   if (maker) return maker.test;
+  if (request?.byController) return null;
+  if (object && time !== null) {
+    const author = unlessGuessed(await footprints.author(object, time));
+    return author ?? (word ? footprints.onlyOneThenToSay(word, time) : null);
+  }
   if (word) return footprints.onlyOneToSay(word, victim);
-  if (object && time !== null) return unlessGuessed(await footprints.author(object, time));
   if (object) {
     const found = 'snapshots' in object ? (object as ClusterObject) : await cluster.find(object);
     const maker = found && (await footprints.maker(found));

@@ -4,7 +4,7 @@ import type { Fault } from '../model/faults';
 import { groupBy } from '../model/collections';
 import type { Evidence, Finding, Json, Severity } from '../model/findings';
 import type { Store } from '../store/store';
-import { Footprints } from '../tests/footprint';
+import type { Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
 import { joinFaults } from './chains';
 import { chartAgainstTests } from './chart';
@@ -15,7 +15,7 @@ import { findLinks } from './links';
 import { sourceHints } from './marks';
 import { judgeSeverity } from './severity';
 import { chainFrom, describeSuspects, type RuleFault, type Suspect } from './suspect';
-import { quoteTest, toCause, type Verdict } from './verdict';
+import { quoteTest, toCause, type Charge } from './charge';
 import { measureWait } from './waits';
 
 export type { RuleFault };
@@ -25,38 +25,37 @@ export interface BlameContext {
   passed: boolean;
   cluster: Cluster;
   store: Store;
+  footprints: Footprints;
 }
 
 /** Turns faults into findings, and fills in each failed test's `causes`. */
 export async function assignBlame(
   faults: readonly RuleFault[],
-  { tests, passed, cluster, store }: BlameContext,
+  { tests, passed, cluster, store, footprints }: BlameContext,
 ): Promise<Finding[]> {
-  const footprints = new Footprints(tests, cluster);
   const suspects = await describeSuspects(faults, cluster, footprints);
   await joinFaults(suspects, cluster);
 
   const failed = tests.filter(
     ({ status, followsFrom }) => (status === 'failed' || status === 'flaky') && !followsFrom,
   );
-  const verdicts: Verdict[] = [];
+  const charges: Charge[] = [];
   for (const [test, links] of await findLinks(failed, suspects, cluster, footprints)) {
     for (const link of links) {
       const isCause = link.confidence !== 'low';
       const culprit = isCause ? await findCulprit(test, link.suspect, cluster, footprints) : null;
-      verdicts.push({ test, link, culprit });
-      if (!link.suspect.fault.restates) test.causes.push(toCause({ test, link, culprit }));
+      charges.push({ test, link, culprit });
     }
   }
 
-  const blaming = verdicts.filter(({ link }) => link.confidence !== 'low');
+  const blaming = charges.filter(({ link }) => link.confidence !== 'low');
   const fatal = blaming.filter(({ test }) => test.status === 'failed' && !test.informing);
-  const behind = (some: Verdict[]): Set<Suspect> =>
+  const behind = (some: Charge[]): Set<Suspect> =>
     new Set([...new Set(some.map(({ link }) => link.suspect))].flatMap(chainFrom));
   const [blamed, leadingToFailure] = [behind(blaming), behind(fatal)];
   const failingJob = new Set(fatal.map(({ link }) => link.suspect));
   const hasFailedTests = failed.some(({ kind, status }) => kind === 'test' && status === 'failed');
-  const bySuspect = groupBy(verdicts, ({ link }) => link.suspect);
+  const bySuspect = groupBy(charges, ({ link }) => link.suspect);
 
   const standsAlone = ({ fault, causes }: Suspect): boolean =>
     !fault.onlyAsCause && !(fault.vague && causes.length > 0);
@@ -67,7 +66,7 @@ export async function assignBlame(
       .flatMap(chainFrom),
     ...spokenFor.flatMap((suspect) => chainFrom(suspect).slice(1)),
   ]);
-  return suspects
+  const findings = suspects
     .filter((suspect) => shown.has(suspect))
     .map((suspect) => {
       const standing = {
@@ -82,19 +81,23 @@ export async function assignBlame(
       });
       return toFinding(suspect, severity, bySuspect.get(suspect) ?? []);
     });
+  for (const charge of charges) {
+    if (!charge.link.suspect.fault.restates) charge.test.causes.push(toCause(charge));
+  }
+  return findings;
 }
 
 function toFinding(
   { id, rule, fault, causes }: Suspect,
   severity: Severity,
-  all: Verdict[],
+  all: Charge[],
 ): Finding {
-  const order = ({ link, test }: Verdict): number =>
+  const order = ({ link, test }: Charge): number =>
     CONFIDENCES.indexOf(link.confidence) + (test.kind === 'step' ? CONFIDENCES.length : 0);
-  const verdicts = all
+  const charges = all
     .filter(({ link }) => link.confidence !== 'low')
     .sort((a, b) => order(a) - order(b));
-  const [best] = verdicts;
+  const [best] = charges;
   const certainty = fault.certainty ?? { level: 'high', reason: 'The cited lines show it.' };
   const isDoubtful =
     best && CONFIDENCES.indexOf(certainty.level) > CONFIDENCES.indexOf(best.link.confidence);
@@ -109,11 +112,11 @@ function toFinding(
           ? { level: best.link.confidence, reason: toCause(best).grounds }
           : certainty,
       nextSteps: [...cureAtCulprit(best), ...fault.nextSteps],
-      explains: verdicts.map(({ test }) => test.id),
-      involves: [...new Set(verdicts.flatMap(({ culprit }) => culprit?.test.id ?? []))],
+      explains: charges.map(({ test }) => test.id),
+      involves: [...new Set(charges.flatMap(({ culprit }) => culprit?.test.id ?? []))],
       chart: best ? chartAgainstTests(best) : fault.chart,
       causedBy: causes.map((cause) => cause.id),
-      hints: sourceHints(fault.hints ?? [], verdicts),
+      hints: sourceHints(fault.hints ?? [], charges),
     },
     rule,
     id,
@@ -121,8 +124,8 @@ function toFinding(
 }
 
 /** A test that only happened to be running when something broke has nothing to undo. */
-function cureAtCulprit(verdict: Verdict | undefined): string[] {
-  const culprit = verdict?.culprit;
+function cureAtCulprit(charge: Charge | undefined): string[] {
+  const culprit = charge?.culprit;
   return culprit?.changedObject
     ? [`Have ${quoteTest(culprit.test)} undo its change before it ends: it ${culprit.did}.`]
     : [];
@@ -135,7 +138,7 @@ function citeTriggers({ triggers = [] }: Fault): Evidence[] {
 }
 
 /** A fault asks for these by giving them as null. */
-function testFacts({ test, link, culprit }: Verdict): Record<string, Json> {
+function testFacts({ test, link, culprit }: Charge): Record<string, Json> {
   const { fault } = link.suspect;
   const { waitSec, shortfallSec, suggestedSec } = measureWait(test, fault);
   const facts = {

@@ -1,5 +1,6 @@
 import type { Cluster } from '../cluster';
 import { uniqueBy } from '../model/collections';
+import { subjectKey } from '../model/subjects';
 import type { Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
 import { FootprintLinks } from './by-footprint';
@@ -7,7 +8,7 @@ import { NameLinks } from './by-name';
 import { symptomLinks } from './by-symptom';
 import { BASES, CONFIDENCES, type Link } from './link';
 import { Scope } from './scope';
-import { chainFrom, subjectKey, type Suspect } from './suspect';
+import { chainFrom, type Suspect } from './suspect';
 import { timeHeldInTest } from './timing';
 import { describeVictim } from './victim';
 
@@ -34,7 +35,11 @@ export async function findLinks(
     const victim = describeVictim(test, kinds);
     const isInScope = ({ suspect }: Link): boolean => !scope.inOtherCluster(suspect, victim);
     const direct = [...symptomLinks(victim, noticeable, scope), ...(await byName.find(victim))];
-    const sure = direct.filter(isInScope);
+    const sure: Link[] = [];
+    for (const link of direct.filter(isInScope)) {
+      const isLoose = link.basis === 'symptom' || link.suspect.fault.subjects[0]?.kind === 'Unit';
+      if (!isLoose || !(await scope.meansAnother(link.suspect, victim))) sure.push(link);
+    }
     linked.set(
       test,
       bestFirst(test, sure.length > 0 ? sure : byFootprint.find(victim).filter(isInScope)),

@@ -1,6 +1,6 @@
 import type { SourceHint } from '../model/places';
 import { formatSeconds } from '../model/text';
-import { quoteTest, type Verdict } from './verdict';
+import { quoteTest, type Charge } from './charge';
 import { measureWait } from './waits';
 
 const MAX_MARKED_TESTS = 50;
@@ -8,9 +8,9 @@ const MAX_MARKED_TESTS = 50;
 /** What to mark in the workspace for one fault, given the tests that it failed. */
 export function sourceHints(
   own: readonly SourceHint[],
-  verdicts: readonly Verdict[],
+  charges: readonly Charge[],
 ): SourceHint[] {
-  const marked = verdicts.slice(0, MAX_MARKED_TESTS);
+  const marked = charges.slice(0, MAX_MARKED_TESTS);
   const worded = own.find(({ kind }) => kind === 'test');
   const hints = marked.map(({ test, link }): SourceHint => ({
     kind: 'test',
@@ -35,7 +35,7 @@ export function sourceHints(
   return [...hints, ...forFirst, ...(first && !hasWait ? waitHint(first) : [])];
 }
 
-function waitHint({ test, link, culprit }: Verdict): SourceHint[] {
+function waitHint({ test, link, culprit }: Charge): SourceHint[] {
   if (test.parsed?.kind !== 'timeout') return [];
   const { fault } = link.suspect;
   const { waitSec, shortfallSec, suggestedSec } = measureWait(test, fault);

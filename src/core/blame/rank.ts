@@ -1,7 +1,7 @@
 import { SEVERITIES, UNEXPLAINED_RULE, type Finding } from '../model/findings';
 import type { TestResult } from '../model/tests';
+import { CONFIDENCES } from './link';
 
-const CONFIDENCES = ['high', 'medium', 'low'];
 
 /**
  * What explains a failed test comes first, and its causes lead their severity. A failure that
@@ -39,16 +39,4 @@ function findAncestors(effects: readonly Finding[], findings: readonly Finding[]
   const causes = new Set(effects.flatMap(({ causedBy }) => causedBy));
   for (const id of causes) byId.get(id)?.causedBy.forEach((cause) => causes.add(cause));
   return causes;
-}
-
-export function linkTests(
-  tests: readonly TestResult[],
-  findings: readonly Finding[],
-): TestResult[] {
-  const ids = new Map<string, string[]>();
-  for (const { id, explains, involves } of findings) {
-    for (const test of new Set([...explains, ...involves]))
-      ids.set(test, [...(ids.get(test) ?? []), id]);
-  }
-  return tests.map((test) => ({ ...test, findings: ids.get(test.id) ?? [] }));
 }

@@ -1,5 +1,5 @@
 import type { Cluster } from '../cluster';
-import type { Subject } from '../model/subjects';
+import { sameHost, type Subject } from '../model/subjects';
 import { areKin, type Footprints } from '../tests/footprint';
 import { wordsIn } from '../tests/words';
 import type { Face, Suspect } from './suspect';
@@ -37,6 +37,24 @@ export class Scope {
     if (!own) return false;
     const named = this.clustersNamedBy(victim);
     return named.length > 0 && !named.includes(own);
+  }
+
+  /** The failure speaks of a namesake of the fault's subject, or of other nodes than its own. */
+  async meansAnother({ fault }: Suspect, { objects, words }: Victim): Promise<boolean> {
+    const isOfNamesake = fault.subjects.some(({ name, namespace }) => {
+      const places = objects.flatMap((each) => (each.name === name && each.namespace) || []);
+      return namespace && places.length > 0 && !places.includes(namespace);
+    });
+    const own = [...fault.subjects, ...(fault.affects ?? [])].flatMap(
+      ({ kind, name, node }) => (kind === 'Node' ? name : kind === 'Unit' && node) || [],
+    );
+    if (isOfNamesake || own.length === 0) return isOfNamesake;
+    const nodes = new Set(objects.filter(({ kind }) => kind === 'Node').map(({ name }) => name));
+    for (const word of [...words].filter((each) => /\d/.test(each))) {
+      const node = await this.cluster.find({ kind: 'Node', namespace: null, name: word });
+      if (node) nodes.add(node.name);
+    }
+    return nodes.size > 0 && ![...nodes].some((node) => own.some((each) => sameHost(node, each)));
   }
 
   /** Whether the victim, in saying this name, means this bearer of it. */

@@ -1,9 +1,9 @@
 import type { Cluster, ClusterObject } from '../cluster';
-import { workloadName } from '../cluster/workload-name';
+import { workloadName } from '../cluster/identity/generated-names';
 import { uniqueBy } from '../model/collections';
 import type { Fault } from '../model/faults';
 import type { Instant } from '../model/records';
-import type { Subject } from '../model/subjects';
+import { sameHost, subjectKey, type Subject } from '../model/subjects';
 import type { Attribution, Footprints } from '../tests/footprint';
 
 export interface RuleFault {
@@ -87,22 +87,16 @@ export async function findSubject(
   return 'snapshots' in subject ? (subject as ClusterObject) : cluster.find(subject, range?.from);
 }
 
-export function subjectKey({ cluster = '', kind, namespace, name, node = '' }: Subject): string {
-  return [cluster, kind, namespace, name, kind === 'Unit' ? node : ''].join('\0');
-}
-
 /** Whether two names can mean one thing. What either leaves unsaid may be anything. */
 export function isSameSubject(a: Subject, b: Subject): boolean {
   const agree = (x?: string | null, y?: string | null): boolean => !x || !y || x === y;
-  const host = ({ node }: Subject): string | undefined =>
-    node && (/^[\d.]+$/.test(node) ? undefined : node.split('.')[0]);
   return (
     a.kind === b.kind &&
     a.name === b.name &&
     agree(a.namespace, b.namespace) &&
     agree(a.cluster, b.cluster) &&
     agree(a.uid, b.uid) &&
-    (a.kind !== 'Unit' || agree(host(a), host(b)))
+    (a.kind !== 'Unit' || sameHost(a.node, b.node))
   );
 }
 

@@ -1,6 +1,7 @@
 import { uniqueBy } from '../model/collections';
+import { parseGoDuration } from '../model/time';
 import type { NamedObject, RunTest } from '../tests/run-test';
-import { isDistinctive, wordsIn } from '../tests/words';
+import { isDistinctive, ownLines, wordsIn } from '../tests/words';
 
 /** A failed test, as it is held against faults. */
 export interface Victim {
@@ -16,13 +17,28 @@ export interface Victim {
   wantedError: boolean;
 }
 
-const UNWELL =
-  /\b(?:(?:un|not ?)?(?:ready|available|healthy|reachable|scheduled|schedulable|bound)|(?:ready|available)Replicas|running|pending|succeeded|completed?|crash\w*|restart(?:s|ed|ing|Count)?|back-?off|\w+BackOff|ErrImagePull|OOMKilled|evicted|degraded|terminating|activating|inactive|refused|reset by peer|no route|no such host|no endpoints|waiting to start|container not found|host assigned|50[234]|exit(?:ed)?(?: with)? (?:code|status):? 1(?:37|43)|(?:phase|status|state|condition)\W[^\n]{0,40}\bfailed|status\.\w+|(?:pod|job|container|unit|service)\b[^\n]{0,80}\b(?:failed|terminated)|did not (?:start|become|come up|finish)|never (?:became|started|finished))\b/i;
+/** Ways of saying that something was found unwell or absent. */
+const UNWELL = new RegExp(
+  [
+    /\b(?:un|not ?)?(?:ready|available|healthy|reachable|scheduled|schedulable|bound)\b|(?:ready|available)Replicas|\bstatus\.\w/,
+    /(?<!(?:error|failed|while|when|after) )\brunning\b(?! (?:command|kubectl|oc|helm|\/))|\bcompleted?\b(?! with exit)/,
+    /\b(?:pending|succeeded|evicted|degraded|terminating|activating|inactive)\b/,
+    /\bcrash|\brestart(?:s|ed|ing|Count)?\b|back-?off\b|ErrImagePull|OOMKilled|\bexit(?:ed)?(?: with)? (?:code|status):? 1(?:37|43)\b/,
+    /\b(?:refused|reset by peer|no route|no such host|no endpoints|50[234])\b/,
+    /waiting to start|container not found|host assigned/,
+    /\b(?:phase|status|state|condition)\W[^\n]{0,40}\bfailed\b|\b(?:pod|job|container|unit|service)\b[^\n]{0,80}\b(?:failed|terminated)\b/,
+    /\bdid not (?:start|become|come up|finish)\b|\bnever (?:became|started|finished)\b/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
 /** Words for a wait that ran out, other than "timeout". */
 const VAIN_WAIT =
   /\b(?:kubectl|oc|helm)\b[^\n]{0,200}(?:\bwait\b|\brollout\W{1,4}status\b)|\bwait(?:ed|ing)? (?:for|until)\b|after \d+ (?:retries|attempts|tries)/i;
 /** Chainsaw and kuttl poll an object until its status is as wanted. */
-const AWAITED_STATUS = /\bv\d\w*\/[A-Z]\w+\/[^]*\bstatus\b|^resource [A-Z]\w+:[^]*\.status\b/;
+const AWAITED_STATUS = /\bv\d\w*\/[A-Z]\w+\/[^]*\bstatus\b|^resource [A-Z]\w+:[^]*\.status\b|\bno resources matched of kind/;
+const SET_UP_SEC = 15;
 const RAN_OUT = /context deadline exceeded|timed out waiting for/;
 /** It wanted an error, and is unhappy only with its wording. */
 const WANTED_ERROR =
@@ -46,7 +62,7 @@ export function describeVictim(test: RunTest, kinds: readonly string[] = []): Vi
     VAIN_WAIT.test(statement) || (test.kind === 'step' && RAN_OUT.test(test.output));
   const waited =
     !ownFault &&
-    (kind === 'timeout' || AWAITED_STATUS.test(statement) || (kind === 'other' && saysSo()));
+    (kind === 'timeout' || AWAITED_STATUS.test(statement) || satOutItsCommand(test) || (kind === 'other' && saysSo()));
   return {
     test,
     statement,
@@ -59,6 +75,13 @@ export function describeVictim(test: RunTest, kinds: readonly string[] = []): Vi
     waited,
     wantedError,
   };
+}
+
+/** Its last command was to wait so long, and that is how long it took: it asserts on the exit code. */
+function satOutItsCommand(test: RunTest): boolean {
+  const limit = /\b(?:kubectl|oc|helm)\b.*--timeout[= ](\w+)/.exec(ownLines(test).findLast((line) => /\b(?:kubectl|oc|helm) /.test(line)) ?? '')?.[1];
+  const overSec = (test.durationSec ?? NaN) - ((limit && parseGoDuration(limit)) || NaN);
+  return overSec >= 0 && overSec < SET_UP_SEC;
 }
 
 function namedOfKinds(

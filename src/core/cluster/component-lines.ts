@@ -61,6 +61,11 @@ const READERS: Record<string, (record: FullRecord) => Said[]> = {
     const reason = action!.startsWith('Attach') ? 'FailedAttachVolume' : 'FailedMount';
     return [{ about, reason, message }];
   },
+  'Failed to create sandbox for pod': ({ fields }) => {
+    const cause = stringAt(fields, 'err');
+    const message = `Failed to create pod sandbox: ${cause}`;
+    return cause ? [{ reason: 'FailedCreatePodSandBox', message, gist: cause.slice(-40) }] : [];
+  },
   'Unable to attach or mount volumes': ({ fields }) => {
     const cause = stringAt(fields, 'err');
     const message = `Unable to attach or mount volumes: ${cause}`;

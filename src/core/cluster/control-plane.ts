@@ -2,7 +2,7 @@ import type { Fault } from '../model/faults';
 import { isSystemNamespace } from '../model/namespaces';
 import type { TimeRange } from '../model/records';
 import type { Cluster, ClusterObject } from './cluster';
-import { workloadName } from './workload-name';
+import { workloadName } from './identity/generated-names';
 
 type Effects = Pick<Fault, 'symptoms' | 'stalls' | 'affects'>;
 

@@ -46,7 +46,7 @@ export interface Observations {
 }
 
 const WARNING_REASON =
-  /Fail|Err|BackOff|Unhealthy|Evict|Exceeded|OutOf|NotReady|Invalid|Missing|OOM|Rebooted|Unable|Forbidden|Denied/;
+  /Fail|Err|BackOff|Unhealthy|Evict|Exceeded|OutOf|NotReady|Invalid|Missing|OOM|Rebooted|Unable|Forbidden|Denied|^Node(?:Ports|Affinity)$/;
 
 /** For sources that give no type. */
 export function soundsLikeWarning(reason: string): boolean {

@@ -15,7 +15,10 @@ export interface Fault {
   summary: string;
   /** What makes two failures the same one. Leave out hashes, nodes, addresses, counts and times. */
   identity: string[];
-  /** Goes into JSON as it is: durations in seconds, times in ISO 8601, null when not known. */
+  /**
+   * Goes into JSON: durations in seconds, times in ISO 8601, null when not known. Blame fills in
+   * `failingTest`, `culpritTest`, `waitSec`, `shortfallSec` and `suggestedWaitSec` where they are null.
+   */
   facts: Record<string, Json>;
   /** Strongest first. */
   evidence: Evidence[];
@@ -122,7 +125,7 @@ export interface Trigger {
   /** When. Without a time, the object's creation is meant. */
   time?: Instant | null;
   /** The audit record of the change. It is cited among the evidence. */
-  request?: Position & { user: string };
-  /** Without either, a word that only the test that did it would print, such as a taint's key. */
+  request?: Position & { user: string; byController: boolean };
+  /** A word that only the test that did it would print, for when time does not tell. */
   word?: string;
 }

@@ -30,3 +30,15 @@ export function describeSubject({
 }: Pick<Subject, 'kind' | 'namespace' | 'name'>): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
+
+/** What tells one subject from its namesakes. */
+export function subjectKey({ cluster = '', kind, namespace, name, node = '' }: Subject): string {
+  return [cluster, kind, namespace, name, kind === 'Unit' ? node : ''].join('\0');
+}
+
+/** Whether two spellings can mean one host. An address says nothing against a name. */
+export function sameHost(a: string | undefined, b: string | undefined): boolean {
+  if (!a || !b || a === b) return true;
+  const isAddress = (host: string): boolean => /^[\d.]+$|:/.test(host);
+  return isAddress(a) !== isAddress(b) || a.startsWith(`${b}.`) || b.startsWith(`${a}.`);
+}

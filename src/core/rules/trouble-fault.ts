@@ -55,15 +55,15 @@ export function troubleFault(
   };
 }
 
-export function citeComplaint(complaint: Complaint, label: string): Evidence {
+function citeComplaint(complaint: Complaint, label: string): Evidence {
   const { file, line, last, reason, message } = complaint;
   return cite({ file, line, time: last, message: message || reason }, label);
 }
 
 /** A client's request to change `object`, as what brought a fault about. */
 export function triggeredBy(request: ApiRequest, did: string, object: Subject): Trigger {
-  const { file, line, user, time } = request;
-  return { did, object, time, request: { file, line, user } };
+  const { file, line, user, time, byController } = request;
+  return { did, object, time, request: { file, line, user, byController } };
 }
 
 /** `Deployment shop/web`, or the first of several. */

@@ -72,7 +72,7 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
   const footprints = new Footprints(tests, cluster);
   const passed = verdict.outcome === 'passed';
   const findings = await guarded('Joining faults to tests', problems, [], () =>
-    assignBlame(faults, { tests, passed, cluster, store }),
+    assignBlame(faults, { tests, passed, cluster, store, footprints }),
   );
   const overviews = needsOverview(store, tests)
     ? await guarded('Describing the cluster', problems, [], () => findOverviews(cluster))

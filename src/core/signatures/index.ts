@@ -3,7 +3,7 @@ import { completeFinding } from '../blame/finding';
 import { InputError, messageOf } from '../model/errors';
 import type { Problem } from '../model/files';
 import type { Finding, FindingDraft } from '../model/findings';
-import type { Cause, TestResult } from '../model/tests';
+import type { TestResult } from '../model/tests';
 import { decodeText } from '../model/text';
 import type { ColumnStore } from '../store/column-store';
 import type { SignatureFile } from './file';
@@ -31,25 +31,6 @@ export async function findKnownFailures(
     }
   }
   return [...found.values()].map((draft, at) => completeFinding(draft, RULE, `${RULE}-${at + 1}`));
-}
-
-/** A signature says what a failure looks like, so a cause that the run proves stays ahead of it. */
-export function withKnownCauses(
-  tests: readonly TestResult[],
-  known: readonly Finding[],
-): TestResult[] {
-  return tests.map((test) => {
-    const causes = known
-      .filter(({ explains }) => explains.includes(test.id))
-      .map(({ id, confidence }): Cause => ({
-        finding: id,
-        confidence: 'high',
-        grounds: confidence.reason,
-        culpritTest: null,
-      }));
-    const proven = test.causes.filter(({ confidence }) => confidence === 'high');
-    return { ...test, causes: [...new Set([...proven, ...causes, ...test.causes])] };
-  });
 }
 
 async function load(file: string, problems: Problem[]): Promise<SignatureFile['signatures']> {

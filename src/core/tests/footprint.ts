@@ -89,6 +89,14 @@ export class Footprints {
     return speakers.length === 1 ? speakers[0]! : null;
   }
 
+  /** Of the tests that ran at this time, the one whose name or own lines hold this word. */
+  onlyOneThenToSay(word: string, time: Instant): RunTest | null {
+    const speakers = this.runningAt(time, STAMP_MS).filter((test) =>
+      [test.name, ...ownLines(test)].some((line) => line.toLowerCase().includes(word)),
+    );
+    return speakers.length === 1 ? speakers[0]! : null;
+  }
+
   /** The one test that a namespace belongs to. Null for one that tests share. */
   readonly namespaceOwner = memoize(async (name: string): Promise<RunTest | null> => {
     if (isSystemNamespace(name) || name === 'default') return null;

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { noteDamage } from '../../../src/core/blame/damage';
 import { completeFinding } from '../../../src/core/blame/finding';
-import { linkTests, rank } from '../../../src/core/blame/rank';
+import { rank } from '../../../src/core/blame/rank';
+import { linkTests } from '../../../src/core/blame/test-findings';
 import { findFaults } from '../../../src/core/run/find-faults';
 import { START, auditLog } from '../../support/audit-lines';
 import { openFiles } from '../../support/run';

@@ -6,6 +6,7 @@ import {
   event,
   explain,
   inState,
+  node,
   object,
   pod,
   running,
@@ -144,4 +145,27 @@ test('a run that passed has no error, whatever is still broken', async () => {
   });
   const { findings } = await explain([degraded], [{ name: 'TestFine' }]);
   expect(findings.map(({ severity }) => severity)).toEqual(['warning']);
+});
+
+test.each([
+  ['demo', 'evicted-pod'],
+  ['shop', undefined],
+])('an evicted demo/web-0 and a failure of %s/web-0', async (namespace, rule) => {
+  const evicted = object('Pod', 'demo/web-0', { status: { phase: 'Failed', reason: 'Evicted' } });
+  const { finding } = await explain([evicted], `pod ${namespace}/web-0 failed`);
+  expect(finding?.rule).toBe(rule);
+});
+
+test.each([
+  ['worker-1', 'unwell-node'],
+  ['worker-2', undefined],
+])('a lost worker-1 and a kubelet that does not answer on %s', async (name, rule) => {
+  const nodes = [node('worker-1', { conditions: [condition('Ready', 'Unknown', 5)] }), node('worker-2')];
+  const { finding } = await explain(nodes, `Get "https://${name}:10250/logs": connection refused`);
+  expect(finding?.rule).toBe(rule);
+});
+
+test('the words "error running" do not make a wrong value the cluster’s fault', async () => {
+  const { cause } = await explain([stuck('shop/web')], 'error running kubectl get deployment shop/web: unknown flag --wide');
+  expect(cause).toBeUndefined();
 });

@@ -1,5 +1,6 @@
 import { groupBy } from '../../model/collections';
 import type { FullRecord, Instant } from '../../model/records';
+import { sameHost } from '../../model/subjects';
 import { parseGoDuration } from '../../model/time';
 import type { Store } from '../../store/store';
 import type { ClusterObject } from '../cluster';
@@ -81,11 +82,7 @@ export function mayBePod(
   if (namespace && pod.namespace && namespace !== pod.namespace) return false;
   // On its node, a static pod goes by a hash in place of its UID.
   if (uid?.includes('-') && pod.uid?.includes('-')) return uid === pod.uid;
-  return mayBeNode(pod, node);
-}
-
-function mayBeNode(pod: ClusterObject, node: string | undefined): boolean {
-  return !node || !pod.node || node.split('.')[0] === pod.node.split('.')[0];
+  return sameHost(pod.node, node);
 }
 
 const oomKills = oncePerRun(async ({ store }: { store: Store }) =>
@@ -106,7 +103,7 @@ export async function findOomKills(
   const ids = new Set(deaths.flatMap(({ message }) => CONTAINER_ID.exec(message)?.[0] ?? []));
   return [container.slice(0, PROCESS_NAME_LENGTH), ...ids]
     .flatMap((key) => kills.get(key) ?? [])
-    .filter(({ node }) => mayBeNode(pod, node));
+    .filter(({ node }) => sameHost(pod.node, node));
 }
 
 /** `RemoveContainer` follows every exit but names no pod, so it counts only where it stands alone. */

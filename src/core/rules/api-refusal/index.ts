@@ -1,5 +1,5 @@
 import type { Cluster, ClusterObject } from '../../cluster';
-import { curedBy, findWorkload, spanning } from '../../cluster/health';
+import { curedBy, findWorkload, listComplaints, spanning } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { groupBy, sum, uniqueBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
@@ -72,7 +72,7 @@ async function describe(sightings: Sighting[], context: RuleContext): Promise<Fa
     !sightings.some(({ sufferer }) => sufferer && sufferer.kind !== 'Pod');
   const persists =
     !!range && range.to - range.from >= PERSISTENT_MS && refusal.rbac?.resource !== 'events';
-  const sufferers = isProgram && !persists ? [] : await findStillRefused(sightings, cluster);
+  const sufferers = isProgram && !persists ? await findFailedClients(sightings, cluster) : await findStillRefused(sightings, cluster);
   const { object: guard, ...links } = await findGuard(telling, telling.namespace, context);
   const workloads = uniqueBy(
     await Promise.all(
@@ -150,6 +150,22 @@ async function findStillRefused(sightings: Sighting[], cluster: Cluster): Promis
     if (uses && !sufferers.includes(pod)) sufferers.push(pod);
   }
   return sufferers;
+}
+
+/** The pods of a refused account that ended in failure, so that the refusal may be why. */
+async function findFailedClients(sightings: Sighting[], cluster: Cluster): Promise<Subject[]> {
+  const { refusal, last } = sightings.at(-1)!;
+  const [, kind, namespace, account] = refusal.name.split(':');
+  if (kind !== 'serviceaccount' || refusal.rbac?.resource === 'events' || last === null) return [];
+  const failed: Subject[] = [];
+  for (const pod of await cluster.suspects('Pod')) {
+    if (pod.namespace !== namespace) continue;
+    const exit = (await listComplaints(pod)).find(({ reason }) => reason === 'Error');
+    const used = (await pod.needs()).find((need) => need.kind === 'service-account')?.target.name ?? 'default';
+    const wasAlive = ((await pod.life()).created ?? 0) <= last + 1000;
+    if (exit && used === account && wasAlive && Math.abs((exit.first ?? last) - last) <= RETRY_SEC * 1000) failed.push(pod);
+  }
+  return failed;
 }
 
 async function madePodsAfter(

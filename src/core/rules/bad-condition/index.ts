@@ -1,6 +1,6 @@
 import type { Cluster, ClusterObject, Snapshot } from '../../cluster';
 import { findWorkload, readConditions, spanning, type Condition } from '../../cluster/health';
-import { workloadName } from '../../cluster/workload-name';
+import { workloadName } from '../../cluster/identity/generated-names';
 import { cite } from '../../model/cite';
 import { listAt, stringAt } from '../../model/collections';
 import { isBadCondition } from '../../model/health';
@@ -94,12 +94,13 @@ async function describe(
     routine:
       !CORE_KINDS.test(object.kind) &&
       (type === 'Ready' || type === 'Available') &&
-      !/fail|error/i.test(reason),
+      !/[Ff]ail|Err/.test(reason) && !/^(?:failed|error)\b/i.test(message),
     minor: !CORE_KINDS.test(object.kind),
     vague: object.kind === 'Deployment' || !message || UNDER_WAY.test(reason),
     dependsOn: [
       object,
       ...(await object.needs()).map(({ target }) => target),
+      ...findReferenced(object, snapshot),
       ...(await findMentioned(object, snapshot, message, cluster)),
     ],
     complaint: { text: message, time: since },
@@ -120,6 +121,14 @@ async function describe(
       ? [{ did: `left ${describeSubject(object)} with no server`, object }]
       : [],
   };
+}
+
+/** By convention a custom resource names what it needs in fields such as `issuerRef`. */
+function findReferenced({ namespace, cluster }: ClusterObject, { body }: Snapshot): Subject[] {
+  return Object.entries((body.spec ?? {}) as object).flatMap(([key, value]) => {
+    const [kind, name] = [stringAt(value, 'kind'), stringAt(value, 'name')];
+    return key.endsWith('Ref') && kind && name ? { kind, name, cluster, namespace: stringAt(value, 'namespace') ?? namespace } : [];
+  });
 }
 
 /** The operators that a ClusterVersion names, and the workloads that an operator names among its own. */

@@ -4,7 +4,7 @@ import { cite } from '../../model/cite';
 import { groupBy, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import type { Instant, Position } from '../../model/records';
-import { describeSubject, type Subject } from '../../model/subjects';
+import { describeSubject, subjectKey, type Subject } from '../../model/subjects';
 import { plural } from '../../model/text';
 import type { Rule } from '../rule';
 
@@ -36,7 +36,7 @@ export const blockedDrainRule: Rule = {
       }),
     ];
     const lastOfAll = spanning(refusals.map(({ time }) => time))?.to ?? 0;
-    const byPod = groupBy(refusals, ({ pod }) => pod.name);
+    const byPod = groupBy(refusals, ({ pod, file }) => subjectKey({ ...pod, cluster: cluster.clusterOf(file) }));
     return Promise.all([...byPod.values()].map((each) => describe(each, lastOfAll, cluster)));
   },
 };

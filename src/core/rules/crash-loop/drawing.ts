@@ -1,5 +1,5 @@
 import { restartTime } from '../../cluster/containers';
-import { workloadName } from '../../cluster/workload-name';
+import { workloadName } from '../../cluster/identity/generated-names';
 import type { Span } from '../../model/charts';
 import { pointAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';

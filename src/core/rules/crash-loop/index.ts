@@ -7,7 +7,7 @@ import {
 } from '../../cluster/containers';
 import { controlPlanePart, haveNoStandIn, outageEffects } from '../../cluster/control-plane';
 import { plannedChanges } from '../../cluster/planned-changes';
-import { workloadName } from '../../cluster/workload-name';
+import { workloadName } from '../../cluster/identity/generated-names';
 import { cite } from '../../model/cite';
 import { groupBy, uniqueBy } from '../../model/collections';
 import type { Fault, Trigger } from '../../model/faults';

@@ -1,4 +1,4 @@
-import { workloadName } from '../../cluster/workload-name';
+import { workloadName } from '../../cluster/identity/generated-names';
 import { numberAt, stringAt, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { maskSecrets } from '../../model/secrets';

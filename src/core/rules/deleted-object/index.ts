@@ -1,9 +1,10 @@
 import type { ApiRequest, ClusterObject } from '../../cluster';
 import { findDeletion } from '../../cluster/health';
 import { cite } from '../../model/cite';
+import { groupBy, once } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import type { Instant } from '../../model/records';
-import { describeSubject } from '../../model/subjects';
+import { describeSubject, subjectKey } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import { formatClock } from '../../model/time';
 import type { Rule } from '../rule';
@@ -22,6 +23,10 @@ export const deletedObjectRule: Rule = {
   description: 'Objects that someone deleted while a client still needed them.',
   async run({ cluster, namesInQuestion }) {
     const faults: Fault[] = [];
+    const misses = once(async () => {
+      const requests = await cluster.requests({ codes: [404], byController: false });
+      return groupBy(requests.filter(({ verb }) => verb === 'get'), ({ target }) => subjectKey(target));
+    });
     for (const name of namesInQuestion) {
       const bearers = await cluster.named(name);
       for (const object of bearers) {
@@ -45,16 +50,7 @@ export const deletedObjectRule: Rule = {
         const [first] = deletions.sort(([, a], [, b]) => a.time - b.time);
         if (!first) continue;
         const reborn = await findRebirth(object, bearers, first[1].time);
-        const misses = await cluster.requests({
-          codes: [404],
-          namespace: object.namespace ?? undefined,
-          from: first[1].time,
-          byController: false,
-        });
-        const asked = misses.filter(
-          ({ verb, target }) =>
-            verb === 'get' && target.name === name && target.kind === object.kind,
-        );
+        const asked = ((await misses()).get(subjectKey(object)) ?? []).filter(({ time }) => time >= first[1].time);
         faults.push(describe(object, ...first, reborn, asked));
       }
     }
@@ -68,8 +64,7 @@ async function findRebirth(
   after: Instant,
 ): Promise<Instant | null> {
   for (const other of bearers) {
-    if (other === object || other.kind !== object.kind || other.namespace !== object.namespace)
-      continue;
+    if (other === object || subjectKey(other) !== subjectKey(object)) continue;
     const { created } = await other.life();
     if (created !== null && created >= after - 1000) return created;
   }

@@ -1,10 +1,12 @@
 import type { Cluster } from '../../cluster';
-import { findNodeName, findTroubles, wasReady, type Trouble } from '../../cluster/health';
-import type { Fault } from '../../model/faults';
+import { findChange, findNodeName, findTroubles, wasReady, type Complaint, type Trouble } from '../../cluster/health';
+import { isGenerated } from '../../cluster/identity/generated-names';
+import { listAt, stringAt } from '../../model/collections';
+import type { Fault, Trigger } from '../../model/faults';
 import { describeSubject, type Subject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
-import type { Rule } from '../rule';
-import { namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+import type { Rule, RuleContext } from '../rule';
+import { namePods, nameWorkloads, quoted, triggeredBy, troubleFault } from '../trouble-fault';
 
 const CAUSES: [RegExp, string][] = [
   [/^(?:Evicted|TerminationByKubelet)$/, 'evicted'],
@@ -37,7 +39,8 @@ const PREEMPTOR = /Preempted by (?:pod )?([\w./-]+) on node/;
 export const evictedPodRule: Rule = {
   name: 'evicted-pod',
   description: 'Pods that were evicted, preempted or rejected by their node.',
-  async run({ cluster }) {
+  async run(context) {
+    const { cluster } = context;
     const preempted = await cluster.events({
       reasons: ['Preempted', 'TaintManagerEviction'],
       kind: 'Pod',
@@ -54,11 +57,12 @@ export const evictedPodRule: Rule = {
       // Only an heir can be well: the pod itself is ready until the moment it goes.
       cured: async (pod, after) => (after === null && !pods.has(pod) ? wasReady(pod, null) : null),
     });
-    return Promise.all(troubles.map((trouble) => describe(trouble, cluster)));
+    return Promise.all(troubles.map((trouble) => describe(trouble, context)));
   },
 };
 
-async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
+async function describe(trouble: Trouble, context: RuleContext): Promise<Fault> {
+  const { cluster } = context;
   const telling = trouble.complaints.find(({ message }) => message) ?? trouble.complaints[0]!;
   const pod = telling.object;
   const [what, next] = WORDING[trouble.key]!;
@@ -81,10 +85,10 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
           /not ?found|evict|preempt|delet|gone|fail|\b137\b/i,
         ],
         shows: 'that the pod was gone',
-        seenBy: 'anyone',
+        seenBy: isGenerated(pod.name) || /[\da-f]{8}/.test(pod.name) ? 'anyone' : 'nearby',
       },
     ],
-    title: `${nameWorkloads(trouble)}: a pod ${what}`,
+    title: trouble.workloads[0] === pod ? `${describeSubject(pod)} ${what}` : `${nameWorkloads(trouble)}: a pod ${what}`,
     summary: `${namePods(trouble.objects)}${node ? ` on ${node}` : ''}: ${what.replace('was ', '')}${preemptor ? `, ${describeSubject(preemptor)}` : ''}. The cluster says ${quoted(telling.message || telling.reason)}.`,
     identity: [trouble.workloads[0]!.name, trouble.key],
     facts: {
@@ -105,8 +109,17 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
             object: preemptor,
           },
         ]
-      : [],
+      : trouble.key === 'tainted' && node ? await findTainting(node, telling, context) : [],
   };
+}
+
+async function findTainting(name: string, { object, first }: Complaint, { cluster, store }: RuleContext): Promise<Trigger[]> {
+  const node = await cluster.find({ kind: 'Node', namespace: null, name, cluster: object.cluster });
+  if (!node || first === null) return [];
+  const evicts = (body: unknown): boolean =>
+    listAt(body, 'spec', 'taints').some((taint) => stringAt(taint, 'effect') === 'NoExecute');
+  const change = await findChange(node, evicts, first + 1000, store, 'kubectl-taint');
+  return change ? [{ ...triggeredBy(change, `tainted ${name} with NoExecute`, node), word: 'taint' }] : [];
 }
 
 /** Newer schedulers give only its UID. It waited for a node, so it is among the suspects. */

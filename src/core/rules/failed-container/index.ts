@@ -119,6 +119,7 @@ async function describeExit(trouble: Trouble, context: RuleContext): Promise<Fau
     routine:
       fault.routine || (trouble.workloads[0] === pod && isSystemNamespace(pod.namespace ?? '')),
     minor: trouble.workloads[0]!.kind === 'CronJob',
+    dependsOn: said || isOom ? [] : [pod],
     complaint: said ? { text: said, time: words?.time ?? telling.first } : undefined,
   };
 }

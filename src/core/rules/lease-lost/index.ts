@@ -1,5 +1,5 @@
 import { plannedChanges } from '../../cluster/planned-changes';
-import { workloadName } from '../../cluster/workload-name';
+import { workloadName } from '../../cluster/identity/generated-names';
 import { citeEach, pointAt } from '../../model/cite';
 import { groupBy, splitAtGaps, uniqueBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';

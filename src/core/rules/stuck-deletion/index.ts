@@ -12,8 +12,8 @@ import { quoted } from '../trouble-fault';
 /** The cluster's own, which it removes once the object is out of use. */
 const BUILT_IN =
   /^(?:kubernetes(?:\.io\/pvc?-protection)?|foregroundDeletion|orphan|batch\.kubernetes\.io\/.*)$/;
-const REMAINING = /([\w./-]+) in \d+ resource instances/g;
-const API_GROUP = /([a-z\d-]+(?:\.[a-z\d-]+)+)\/(v\w+): /g;
+const REMAINING = /(?<![\w./-])([\w./-]+) in \d+ resource instances/g;
+const API_GROUP = /(?<![a-z\d.-])([a-z\d-]+(?:\.[a-z\d-]+)+)\/(v\w+): /g;
 /** Deletion that takes less is not stuck. */
 const PATIENCE_MS = 10_000;
 
@@ -70,6 +70,7 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
     name: `${version}.${api}`,
     cluster: object.cluster,
   }));
+  const refusal = blocking.find(({ type }) => type === 'NamespaceDeletionContentFailure');
   const { deleted } = await object.life();
   // A printout dates the deletion only by its own time.
   const since = spanning([
@@ -82,7 +83,7 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
     since != null &&
     (deleted ?? snapshot.time ?? runEnd) != null &&
     range.to - range.from < PATIENCE_MS;
-  if (isBrief || (all.length === 0 && apis.length === 0)) return null;
+  if (isBrief || (all.length === 0 && apis.length === 0 && !refusal)) return null;
 
   const finalizers = custom.length > 0 ? custom : [...new Set(all)];
   const holder = group.find(
@@ -90,14 +91,13 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
   );
   const why =
     apis.length > 0
-      ? `the API ${apis[0]!.name} does not answer`
-      : `the finalizer ${joinWords(finalizers.slice(0, 3))} is not removed`;
-  const isOrdinary = apis.length === 0 && custom.length === 0;
+      ? `the API ${apis[0]!.name} does not answer` : refusal && custom.length === 0 ? 'what it holds cannot be deleted' : `the finalizer ${joinWords(finalizers.slice(0, 3))} is not removed`;
+  const isOrdinary = apis.length === 0 && custom.length === 0 && !refusal;
   const api = apis[0] && (await cluster.find(apis[0]));
   return {
     title: `${describeSubject(object)} is stuck deleting: ${why}`,
-    summary: `${describeSubject(object)} stays Terminating because ${why}${holder ? ` from ${describeSubject(holder.object)}` : ''}${apis.length > 0 ? `: ${quoted(said)}` : ''}.`,
-    identity: [object.kind, apis[0]?.name ?? finalizers[0]!],
+    summary: `${describeSubject(object)} stays Terminating because ${why}${holder ? ` from ${describeSubject(holder.object)}` : ''}${apis.length > 0 || refusal ? `: ${quoted(said)}` : ''}.`,
+    identity: [object.kind, apis[0]?.name ?? finalizers[0] ?? ''],
     facts: { kind: object.kind, name: object.name, finalizers, apiService: apis[0]?.name ?? null },
     evidence: [
       cite({ ...snapshot, message: said || undefined }, 'Its deletion has not finished'),
@@ -108,8 +108,7 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
     nextSteps: [
       apis.length > 0
         ? `Mend or delete the APIService: \`kubectl get apiservice ${apis[0]!.name}\`.`
-        : isOrdinary
-          ? 'Delete what still uses it first.'
+        : refusal && custom.length === 0 ? 'Remove or mend what refuses the deletion.' : isOrdinary ? 'Delete what still uses it first.'
           : 'Keep the controller that owns the finalizer running until the object is gone, or remove the finalizer in clean-up.',
     ],
     subjects: [object, ...group.map((each) => each.object).filter((each) => each !== object)],
@@ -119,6 +118,7 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
     onlyAsCause: isOrdinary || deleted !== null,
     minor: isOrdinary,
     dependsOn: apis,
+    complaint: refusal && { text: refusal.message, time: refusal.since },
     triggers: api ? [{ did: `left ${describeSubject(api)} with no server`, object: api }] : [],
     symptoms: [
       {

@@ -86,7 +86,7 @@ export async function explainTaint(pending: Pending, named: string | null): Prom
     return {
       ...explanation,
       more: `${change.user} ${did}.`,
-      triggers: [triggeredBy(change, did, node)],
+      triggers: [{ ...triggeredBy(change, did, node), word: 'taint' }],
     };
   }
   return { ...explanation, triggers: key ? [{ did: `set the taint ${key}`, word: key }] : [] };
@@ -117,7 +117,7 @@ export async function explainCordon({ pod, since, cluster, store }: Pending): Pr
       evidence: [cite(seen ?? events.at(-1)!, `${node.name} is cordoned`)],
       triggers: [
         change
-          ? triggeredBy(change, did, node)
+          ? { ...triggeredBy(change, did, node), word: 'cordon' }
           : when === null
             ? { did, word: 'cordoned' }
             : { did, object: node, time: when },

@@ -5,13 +5,13 @@ import type { Culprit } from './culprits';
 import type { Link } from './link';
 
 /** A failed test, one fault behind it, and the test behind that. */
-export interface Verdict {
+export interface Charge {
   test: RunTest;
   link: Link;
   culprit: Culprit | null;
 }
 
-export function toCause({ link, culprit }: Verdict): Cause {
+export function toCause({ link, culprit }: Charge): Cause {
   const blame = culprit ? ` The test ${quoteTest(culprit.test)} ${culprit.did}.` : '';
   return {
     finding: link.suspect.id,
