@@ -86,7 +86,8 @@ export class FootprintLinks {
         folder: `The files that show the fault in ${what} are the ${test.kind}'s own`,
         time: `${what} was set up while only this ${test.kind} ran`,
       }[maker.by];
-      return [medium(suspect, 'footprint', `${how}, and the fault held to its end.`)];
+      const held = suspect.fault.subjects.includes(subject) ? 'held' : 'held it up';
+      return [medium(suspect, 'footprint', `${how}, and the fault ${held} until the ${test.kind} failed.`)];
     });
   }
 

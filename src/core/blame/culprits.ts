@@ -40,7 +40,7 @@ export async function findCulprit(
 
 async function findActor(
   { object, time = null, request, word }: Trigger,
-  { born }: Suspect,
+  { born, fault }: Suspect,
   victim: RunTest,
   cluster: Cluster,
   footprints: Footprints,
@@ -70,7 +70,9 @@ async function findActor(
   }
   const test = time === null ? null : footprints.aloneAt(time);
   // What never worked was not broken by the test that happened to be running.
-  const neverWorked = born !== null && time !== null && time - born < NEWBORN_MS;
+  // A static pod is made anew whenever its manifest is changed.
+  const isStatic = fault.subjects.some(({ name, node }) => node && name.endsWith(`-${node}`));
+  const neverWorked = !isStatic && born !== null && time !== null && time - born < NEWBORN_MS;
   return neverWorked ? null : test;
 }
 
