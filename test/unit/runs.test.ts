@@ -20,7 +20,7 @@ test.each(cases)('%s', async (name) => {
       .filter((finding) => finding.id === id)
       .flatMap(({ title, summary, causedBy }) => [title, summary, ...causedBy.flatMap(chain)]);
 
-  expect(triage.outcome).toBe(expected.outcome);
+  expect(triage.verdict.outcome).toBe(expected.outcome);
   for (const { name, causeHas, causeLacks = [], culprit } of expected.tests) {
     const failed = triage.tests.find((each) => each.status === 'failed' && holds(each.name)(name));
     const cause = failed.causes.find(({ confidence }) => confidence !== 'low');
