@@ -31,8 +31,10 @@ test('every link between pages leads to a file, and to its heading', () => {
   expect(broken).toEqual([]);
 });
 
-test('every rule is named on a page of analyses', () => {
-  const text = pagesIn('docs/analyses').map(prose).join('\n');
-  const names = rules.map(({ name }) => name);
-  expect(names.filter((name) => !text.includes(`\`${name}\``))).toEqual([]);
+test('every rule has a section of the catalogue and a test file, and no section is left over', () => {
+  const names = rules.map(({ name }) => name).sort();
+  expect(anchorsOf(path.join(root, 'docs/rules.md')).slice(1).sort()).toEqual(names);
+  expect(readdirSync(path.join(root, 'test/unit/rules')).sort()).toEqual(
+    names.map((name) => `${name}.test.ts`).sort(),
+  );
 });

@@ -26,16 +26,17 @@ export class FootprintLinks {
     private readonly footprints: Footprints,
   ) {
     this.serious = suspects.filter(({ fault }) => !fault.minor);
-    const made = suspects.filter(({ fault }) => !(fault.minor && fault.routine)).flatMap((suspect) =>
-      suspect.makers.map((maker) => ({ maker, suspect })),
-    );
+    const made = suspects
+      .filter(({ fault }) => !(fault.minor && fault.routine))
+      .flatMap((suspect) => suspect.makers.map((maker) => ({ maker, suspect })));
     this.byMaker = groupBy(made, ({ maker }) => maker.test);
   }
 
   find(victim: Victim): Link[] {
     if (!victim.foundUnwell) return [];
     const mayBeWhy = (suspect: Suspect): boolean =>
-      heldWhenFailed(suspect.fault, victim.test) !== false && !this.scope.belongsToAnother(suspect, victim);
+      heldWhenFailed(suspect.fault, victim.test) !== false &&
+      !this.scope.belongsToAnother(suspect, victim);
     const held = this.serious.filter(mayBeWhy);
     for (const look of [
       () => this.awaited(victim, held),
@@ -87,7 +88,13 @@ export class FootprintLinks {
         time: `${what} was set up while only this ${test.kind} ran`,
       }[maker.by];
       const held = suspect.fault.subjects.includes(subject) ? 'held' : 'held it up';
-      return [medium(suspect, 'footprint', `${how}, and the fault ${held} until the ${test.kind} failed.`)];
+      return [
+        medium(
+          suspect,
+          'footprint',
+          `${how}, and the fault ${held} until the ${test.kind} failed.`,
+        ),
+      ];
     });
   }
 

@@ -36,7 +36,9 @@ export class NameLinks {
       }
     }
     links.push(...(await this.behindServices(victim)));
-    return links.length > 0 ? links : derivedNameLinks(victim, this.suspects, this.cluster, this.scope);
+    return links.length > 0
+      ? links
+      : derivedNameLinks(victim, this.suspects, this.cluster, this.scope);
   }
 
   private isNamed(subject: Subject, suspect: Suspect, victim: Victim): boolean {

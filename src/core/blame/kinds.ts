@@ -1,6 +1,8 @@
 /** People call a workload by any of these, and its Service and pods by the same name. */
 export const WORKLOAD_KINDS = new Set(
-  'Pod Deployment ReplicaSet StatefulSet DaemonSet Job CronJob ReplicationController DeploymentConfig Service Endpoints'.split(' '),
+  'Pod Deployment ReplicaSet StatefulSet DaemonSet Job CronJob ReplicationController DeploymentConfig Service Endpoints'.split(
+    ' ',
+  ),
 );
 
 /** No operator makes other objects for one of these. */

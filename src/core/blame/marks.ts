@@ -6,10 +6,7 @@ import { measureWait } from './waits';
 const MAX_MARKED_TESTS = 50;
 
 /** What to mark in the workspace for one fault, given the tests that it failed. */
-export function sourceHints(
-  own: readonly SourceHint[],
-  charges: readonly Charge[],
-): SourceHint[] {
+export function sourceHints(own: readonly SourceHint[], charges: readonly Charge[]): SourceHint[] {
   const marked = charges.slice(0, MAX_MARKED_TESTS);
   const worded = own.find(({ kind }) => kind === 'test');
   const hints = marked.map(({ test, link }): SourceHint => ({

@@ -2,7 +2,6 @@ import { SEVERITIES, UNEXPLAINED_RULE, type Finding } from '../model/findings';
 import type { TestResult } from '../model/tests';
 import { CONFIDENCES } from './link';
 
-
 /**
  * What explains a failed test comes first, and its causes lead their severity. A failure that
  * nothing explains follows the other errors.

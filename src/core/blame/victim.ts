@@ -37,7 +37,8 @@ const UNWELL = new RegExp(
 const VAIN_WAIT =
   /\b(?:kubectl|oc|helm)\b[^\n]{0,200}(?:\bwait\b|\brollout\W{1,4}status\b)|\bwait(?:ed|ing)? (?:for|until)\b|after \d+ (?:retries|attempts|tries)/i;
 /** Chainsaw and kuttl poll an object until its status is as wanted. */
-const AWAITED_STATUS = /\bv\d\w*\/[A-Z]\w+\/[^]*\bstatus\b|^resource [A-Z]\w+:[^]*\.status\b|\bno resources matched of kind/;
+const AWAITED_STATUS =
+  /\bv\d\w*\/[A-Z]\w+\/[^]*\bstatus\b|^resource [A-Z]\w+:[^]*\.status\b|\bno resources matched of kind/;
 const SET_UP_SEC = 15;
 const RAN_OUT = /context deadline exceeded|timed out waiting for/;
 /** It wanted an error, and is unhappy only with its wording. */
@@ -62,7 +63,10 @@ export function describeVictim(test: RunTest, kinds: readonly string[] = []): Vi
     VAIN_WAIT.test(statement) || (test.kind === 'step' && RAN_OUT.test(test.output));
   const waited =
     !ownFault &&
-    (kind === 'timeout' || AWAITED_STATUS.test(statement) || satOutItsCommand(test) || (kind === 'other' && saysSo()));
+    (kind === 'timeout' ||
+      AWAITED_STATUS.test(statement) ||
+      satOutItsCommand(test) ||
+      (kind === 'other' && saysSo()));
   return {
     test,
     statement,
@@ -79,7 +83,9 @@ export function describeVictim(test: RunTest, kinds: readonly string[] = []): Vi
 
 /** Its last command was to wait so long, and that is how long it took: it asserts on the exit code. */
 function satOutItsCommand(test: RunTest): boolean {
-  const limit = /\b(?:kubectl|oc|helm)\b.*--timeout[= ](\w+)/.exec(ownLines(test).findLast((line) => /\b(?:kubectl|oc|helm) /.test(line)) ?? '')?.[1];
+  const limit = /\b(?:kubectl|oc|helm)\b.*--timeout[= ](\w+)/.exec(
+    ownLines(test).findLast((line) => /\b(?:kubectl|oc|helm) /.test(line)) ?? '',
+  )?.[1];
   const overSec = (test.durationSec ?? NaN) - ((limit && parseGoDuration(limit)) || NaN);
   return overSec >= 0 && overSec < SET_UP_SEC;
 }

@@ -160,12 +160,18 @@ test.each([
   ['worker-1', 'unwell-node'],
   ['worker-2', undefined],
 ])('a lost worker-1 and a kubelet that does not answer on %s', async (name, rule) => {
-  const nodes = [node('worker-1', { conditions: [condition('Ready', 'Unknown', 5)] }), node('worker-2')];
+  const nodes = [
+    node('worker-1', { conditions: [condition('Ready', 'Unknown', 5)] }),
+    node('worker-2'),
+  ];
   const { finding } = await explain(nodes, `Get "https://${name}:10250/logs": connection refused`);
   expect(finding?.rule).toBe(rule);
 });
 
 test('the words "error running" do not make a wrong value the cluster’s fault', async () => {
-  const { cause } = await explain([stuck('shop/web')], 'error running kubectl get deployment shop/web: unknown flag --wide');
+  const { cause } = await explain(
+    [stuck('shop/web')],
+    'error running kubectl get deployment shop/web: unknown flag --wide',
+  );
   expect(cause).toBeUndefined();
 });

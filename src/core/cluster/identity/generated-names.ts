@@ -39,5 +39,7 @@ const GENERATED_END = new RegExp(`(?:-${SAFE}{6,10})?-${SAFE}{5}$|-\\d+$`);
 
 /** A pod's name without what its controller adds or, for a static pod, without its node. */
 export function workloadName({ name, node }: { name: string; node?: string | null }): string {
-  return node && name.endsWith(`-${node}`) ? name.slice(0, -node.length - 1) : name.replace(GENERATED_END, '');
+  return node && name.endsWith(`-${node}`)
+    ? name.slice(0, -node.length - 1)
+    : name.replace(GENERATED_END, '');
 }

@@ -72,7 +72,10 @@ async function describe(sightings: Sighting[], context: RuleContext): Promise<Fa
     !sightings.some(({ sufferer }) => sufferer && sufferer.kind !== 'Pod');
   const persists =
     !!range && range.to - range.from >= PERSISTENT_MS && refusal.rbac?.resource !== 'events';
-  const sufferers = isProgram && !persists ? await findFailedClients(sightings, cluster) : await findStillRefused(sightings, cluster);
+  const sufferers =
+    isProgram && !persists
+      ? await findFailedClients(sightings, cluster)
+      : await findStillRefused(sightings, cluster);
   const { object: guard, ...links } = await findGuard(telling, telling.namespace, context);
   const workloads = uniqueBy(
     await Promise.all(
@@ -161,9 +164,16 @@ async function findFailedClients(sightings: Sighting[], cluster: Cluster): Promi
   for (const pod of await cluster.suspects('Pod')) {
     if (pod.namespace !== namespace) continue;
     const exit = (await listComplaints(pod)).find(({ reason }) => reason === 'Error');
-    const used = (await pod.needs()).find((need) => need.kind === 'service-account')?.target.name ?? 'default';
+    const used =
+      (await pod.needs()).find((need) => need.kind === 'service-account')?.target.name ?? 'default';
     const wasAlive = ((await pod.life()).created ?? 0) <= last + 1000;
-    if (exit && used === account && wasAlive && Math.abs((exit.first ?? last) - last) <= RETRY_SEC * 1000) failed.push(pod);
+    if (
+      exit &&
+      used === account &&
+      wasAlive &&
+      Math.abs((exit.first ?? last) - last) <= RETRY_SEC * 1000
+    )
+      failed.push(pod);
   }
   return failed;
 }

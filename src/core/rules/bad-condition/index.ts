@@ -94,7 +94,8 @@ async function describe(
     routine:
       !CORE_KINDS.test(object.kind) &&
       (type === 'Ready' || type === 'Available') &&
-      !/[Ff]ail|Err/.test(reason) && !/^(?:failed|error)\b/i.test(message),
+      !/[Ff]ail|Err/.test(reason) &&
+      !/^(?:failed|error)\b/i.test(message),
     minor: !CORE_KINDS.test(object.kind),
     vague: object.kind === 'Deployment' || !message || UNDER_WAY.test(reason),
     dependsOn: [
@@ -127,7 +128,9 @@ async function describe(
 function findReferenced({ namespace, cluster }: ClusterObject, { body }: Snapshot): Subject[] {
   return Object.entries((body.spec ?? {}) as object).flatMap(([key, value]) => {
     const [kind, name] = [stringAt(value, 'kind'), stringAt(value, 'name')];
-    return key.endsWith('Ref') && kind && name ? { kind, name, cluster, namespace: stringAt(value, 'namespace') ?? namespace } : [];
+    return key.endsWith('Ref') && kind && name
+      ? { kind, name, cluster, namespace: stringAt(value, 'namespace') ?? namespace }
+      : [];
   });
 }
 

@@ -36,7 +36,9 @@ export const blockedDrainRule: Rule = {
       }),
     ];
     const lastOfAll = spanning(refusals.map(({ time }) => time))?.to ?? 0;
-    const byPod = groupBy(refusals, ({ pod, file }) => subjectKey({ ...pod, cluster: cluster.clusterOf(file) }));
+    const byPod = groupBy(refusals, ({ pod, file }) =>
+      subjectKey({ ...pod, cluster: cluster.clusterOf(file) }),
+    );
     return Promise.all([...byPod.values()].map((each) => describe(each, lastOfAll, cluster)));
   },
 };

@@ -25,7 +25,10 @@ export const deletedObjectRule: Rule = {
     const faults: Fault[] = [];
     const misses = once(async () => {
       const requests = await cluster.requests({ codes: [404], byController: false });
-      return groupBy(requests.filter(({ verb }) => verb === 'get'), ({ target }) => subjectKey(target));
+      return groupBy(
+        requests.filter(({ verb }) => verb === 'get'),
+        ({ target }) => subjectKey(target),
+      );
     });
     for (const name of namesInQuestion) {
       const bearers = await cluster.named(name);
@@ -50,7 +53,9 @@ export const deletedObjectRule: Rule = {
         const [first] = deletions.sort(([, a], [, b]) => a.time - b.time);
         if (!first) continue;
         const reborn = await findRebirth(object, bearers, first[1].time);
-        const asked = ((await misses()).get(subjectKey(object)) ?? []).filter(({ time }) => time >= first[1].time);
+        const asked = ((await misses()).get(subjectKey(object)) ?? []).filter(
+          ({ time }) => time >= first[1].time,
+        );
         faults.push(describe(object, ...first, reborn, asked));
       }
     }

@@ -1,5 +1,12 @@
 import type { Cluster } from '../../cluster';
-import { findChange, findNodeName, findTroubles, wasReady, type Complaint, type Trouble } from '../../cluster/health';
+import {
+  findChange,
+  findNodeName,
+  findTroubles,
+  wasReady,
+  type Complaint,
+  type Trouble,
+} from '../../cluster/health';
 import { isGenerated } from '../../cluster/identity/generated-names';
 import { listAt, stringAt } from '../../model/collections';
 import type { Fault, Trigger } from '../../model/faults';
@@ -88,7 +95,10 @@ async function describe(trouble: Trouble, context: RuleContext): Promise<Fault> 
         seenBy: isGenerated(pod.name) || /[\da-f]{8}/.test(pod.name) ? 'anyone' : 'nearby',
       },
     ],
-    title: trouble.workloads[0] === pod ? `${describeSubject(pod)} ${what}` : `${nameWorkloads(trouble)}: a pod ${what}`,
+    title:
+      trouble.workloads[0] === pod
+        ? `${describeSubject(pod)} ${what}`
+        : `${nameWorkloads(trouble)}: a pod ${what}`,
     summary: `${namePods(trouble.objects)}${node ? ` on ${node}` : ''}: ${what.replace('was ', '')}${preemptor ? `, ${describeSubject(preemptor)}` : ''}. The cluster says ${quoted(telling.message || telling.reason)}.`,
     identity: [trouble.workloads[0]!.name, trouble.key],
     facts: {
@@ -109,17 +119,25 @@ async function describe(trouble: Trouble, context: RuleContext): Promise<Fault> 
             object: preemptor,
           },
         ]
-      : trouble.key === 'tainted' && node ? await findTainting(node, telling, context) : [],
+      : trouble.key === 'tainted' && node
+        ? await findTainting(node, telling, context)
+        : [],
   };
 }
 
-async function findTainting(name: string, { object, first }: Complaint, { cluster, store }: RuleContext): Promise<Trigger[]> {
+async function findTainting(
+  name: string,
+  { object, first }: Complaint,
+  { cluster, store }: RuleContext,
+): Promise<Trigger[]> {
   const node = await cluster.find({ kind: 'Node', namespace: null, name, cluster: object.cluster });
   if (!node || first === null) return [];
   const evicts = (body: unknown): boolean =>
     listAt(body, 'spec', 'taints').some((taint) => stringAt(taint, 'effect') === 'NoExecute');
   const change = await findChange(node, evicts, first + 1000, store, 'kubectl-taint');
-  return change ? [{ ...triggeredBy(change, `tainted ${name} with NoExecute`, node), word: 'taint' }] : [];
+  return change
+    ? [{ ...triggeredBy(change, `tainted ${name} with NoExecute`, node), word: 'taint' }]
+    : [];
 }
 
 /** Newer schedulers give only its UID. It waited for a node, so it is among the suspects. */

@@ -91,7 +91,10 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
   );
   const why =
     apis.length > 0
-      ? `the API ${apis[0]!.name} does not answer` : refusal && custom.length === 0 ? 'what it holds cannot be deleted' : `the finalizer ${joinWords(finalizers.slice(0, 3))} is not removed`;
+      ? `the API ${apis[0]!.name} does not answer`
+      : refusal && custom.length === 0
+        ? 'what it holds cannot be deleted'
+        : `the finalizer ${joinWords(finalizers.slice(0, 3))} is not removed`;
   const isOrdinary = apis.length === 0 && custom.length === 0 && !refusal;
   const api = apis[0] && (await cluster.find(apis[0]));
   return {
@@ -108,8 +111,11 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
     nextSteps: [
       apis.length > 0
         ? `Mend or delete the APIService: \`kubectl get apiservice ${apis[0]!.name}\`.`
-        : refusal && custom.length === 0 ? 'Remove or mend what refuses the deletion.' : isOrdinary ? 'Delete what still uses it first.'
-          : 'Keep the controller that owns the finalizer running until the object is gone, or remove the finalizer in clean-up.',
+        : refusal && custom.length === 0
+          ? 'Remove or mend what refuses the deletion.'
+          : isOrdinary
+            ? 'Delete what still uses it first.'
+            : 'Keep the controller that owns the finalizer running until the object is gone, or remove the finalizer in clean-up.',
     ],
     subjects: [object, ...group.map((each) => each.object).filter((each) => each !== object)],
     range,
