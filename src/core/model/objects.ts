@@ -170,5 +170,6 @@ export function describeExit({ container, code, reason }: ContainerExit): string
 /** None for a node that is well. */
 export function nodeTroubles({ status, problems }: Overview['nodes'][0]): string[] {
   const others = problems.filter((each) => !each.startsWith('Ready='));
-  return status === 'Ready' ? others : [status, ...others];
+  const reason = problems.find((each) => each.startsWith('Ready='))?.replace(/^\S+/, '') ?? '';
+  return status === 'Ready' ? others : [status + reason, ...others];
 }
