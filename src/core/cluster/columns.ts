@@ -1,5 +1,5 @@
 import { listAt, numberAt, stringAt, stringsAt, valueAt } from '../model/collections';
-import { type Condition, conditionsIn, isBadCondition } from '../model/health';
+import { type Condition, conditionsIn, isBadCondition, isUnwell } from '../model/health';
 import { podColumns } from './pod-columns';
 
 type Columns = Record<string, string | undefined>;
@@ -40,6 +40,10 @@ const BY_KIND: Record<string, (body: unknown) => Columns> = {
     STORAGECLASS: stringAt(body, 'spec', 'storageClassName'),
   }),
   Secret: (body) => ({ TYPE: stringAt(body, 'type'), DATA: keyCount(body) }),
+  CertificateSigningRequest: (body) => ({
+    STATUS: signingStatus(body),
+    REQUESTOR: stringAt(body, 'spec', 'username'),
+  }),
   ConfigMap: (body) => ({ DATA: keyCount(body) }),
 };
 
@@ -69,6 +73,19 @@ function share(body: unknown, key: string, total: number | undefined): string | 
 
 function keyCount(body: unknown): string {
   return String(Object.keys(stringsAt(body, 'data')).length);
+}
+
+function signingStatus(body: unknown): string {
+  const types = conditionsIn(body).map(({ type }) => type);
+  return ['Failed', 'Denied', 'Approved'].find((type) => types.includes(type)) ?? 'Pending';
+}
+
+/** Whether to tell a person that it is unwell. A taint alone is how many nodes are meant to be. */
+export function looksUnwell(kind: string, { body, partial }: { body: unknown; partial: boolean }): boolean {
+  if (kind === 'Node')
+    return conditionsIn(body).some(isBadCondition) || !!valueAt(body, 'spec', 'unschedulable');
+  if (kind === 'CertificateSigningRequest') return !partial && signingStatus(body) !== 'Approved';
+  return isUnwell(body);
 }
 
 export function nodeStatus(body: unknown): string {
@@ -132,7 +149,10 @@ export function describeState(kind: string, body: unknown): string | null {
     return STATUS === 'Running' && ready !== total ? `Running, ${READY} ready` : (STATUS ?? null);
   }
   if (isDeleting) return 'Terminating';
-  if (STATUS) return STATUS;
+  const taints = listAt(body, 'spec', 'taints')
+    .flatMap((taint) => stringAt(taint, 'key') ?? [])
+    .filter((key) => !/^node(?:-role)?\.kubernetes\.io\//.test(key));
+  if (STATUS) return taints.length > 0 ? `${STATUS}, tainted ${taints.join(', ')}` : STATUS;
   if (READY?.includes('/')) return `${READY} ready`;
   const conditions = conditionsIn(body);
   const bad = conditions.find(isBadCondition);

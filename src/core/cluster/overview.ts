@@ -1,9 +1,9 @@
 import { groupBy, listAt, stringAt } from '../model/collections';
-import { conditionsIn, isBadCondition, isUnwell } from '../model/health';
+import { conditionsIn, isBadCondition } from '../model/health';
 import type { Overview } from '../model/objects';
 import type { Instant } from '../model/records';
 import type { Cluster, ClusterObject, Snapshot } from './cluster';
-import { describeCondition, describeProblem, nodeRoles, nodeStatus, nodeVersion } from './columns';
+import { describeCondition, describeProblem, looksUnwell, nodeRoles, nodeStatus, nodeVersion } from './columns';
 
 interface Seen extends Snapshot {
   object: ClusterObject;
@@ -13,6 +13,9 @@ const SHOWN_APART = ['Node', 'ClusterOperator'];
 /** Their trouble is that of the Deployment above them. */
 const FOLDED = ['ReplicaSet'];
 
+/** Nothing marks one of these as a suspect when it is stuck. */
+const WAIT_IN_SILENCE = ['CertificateSigningRequest'];
+
 /** One for each cluster of which the run shows anything, as it was at `at` or when last seen. */
 export async function findOverviews(
   cluster: Cluster,
@@ -20,10 +23,10 @@ export async function findOverviews(
 ): Promise<Overview[]> {
   const kinds = ['Node', 'ClusterOperator', 'ClusterVersion', 'Infrastructure'];
   const seen: Seen[] = [];
-  const listed = await Promise.all(kinds.map((kind) => cluster.list(kind)));
+  const listed = await Promise.all([...kinds, ...WAIT_IN_SILENCE].map((kind) => cluster.list(kind)));
   for (const object of new Set([...listed.flat(), ...(await cluster.suspects())])) {
     const snapshot = await stateAt(object, at);
-    const isShown = snapshot && (kinds.includes(object.kind) || isUnwell(snapshot.body));
+    const isShown = snapshot && (kinds.includes(object.kind) || looksUnwell(object.kind, snapshot));
     if (isShown && (at !== null || (await object.life()).deleted === null))
       seen.push({ ...snapshot, object });
   }
@@ -48,7 +51,7 @@ function overview(cluster: string, seen: Seen[]): Overview {
   const ofKind = (kind: string): Seen[] => seen.filter(({ object }) => object.kind === kind);
   const nodes = ofKind('Node').filter(({ object }) => object.group === '');
   const release = ofKind('ClusterVersion')[0]?.body;
-  const openShift = stringAt(release, 'status', 'desired', 'version');
+  const openShift = releaseVersion(release);
   const kubernetes = commonest(nodes.map(({ body }) => nodeVersion(body)));
   const infrastructure = ofKind('Infrastructure')[0]?.body.status;
   return {
@@ -80,13 +83,21 @@ function overview(cluster: string, seen: Seen[]): Overview {
     }),
     unwell: seen
       .filter(
-        ({ object, body }) => ![...SHOWN_APART, ...FOLDED].includes(object.kind) && isUnwell(body),
+        (each) => ![...SHOWN_APART, ...FOLDED].includes(each.object.kind) && looksUnwell(each.object.kind, each),
       )
       .sort((a, b) => Number(b.object.kind === 'Pod') - Number(a.object.kind === 'Pod'))
       .map(({ object: { kind, namespace, name }, body, file, line }) => ({
         ...{ kind, namespace, name, problem: describeProblem(kind, body), file, line },
       })),
   };
+}
+
+function releaseVersion(release: unknown): string | undefined {
+  const desired = stringAt(release, 'status', 'desired', 'version');
+  const [latest, ...earlier] = listAt(release, 'status', 'history');
+  if (!desired || stringAt(latest, 'state') !== 'Partial') return desired;
+  const from = stringAt(earlier[0], 'version');
+  return `${desired} (${from ? `still updating from ${from}` : 'still installing'})`;
 }
 
 export function compareObjects(a: ClusterObject, b: ClusterObject): number {

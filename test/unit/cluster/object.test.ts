@@ -180,3 +180,53 @@ test('node: matches any name of a node, and the logs of its pods', async () => {
     expect(await found(`node:${name}`)).toEqual(['on w1', 'in web']);
   expect(await found('-node:w1')).toEqual(['on w2', 'in another web']);
 });
+
+test('a Secret’s new value is a revision, and shows in no body, whatever wrote it', async () => {
+  const values = ['q7z', 'bTRu', 'eDl3', 'k2v'];
+  const { run } = await openFiles({
+    'audit.log': [
+      { stringData: { pin: values[0] } },
+      { data: { pin: values[1] } },
+      { data: { pin: values[2] } },
+      [{ op: 'replace', path: '/stringData/pin', value: values[3] }],
+    ]
+      .map((request, seconds) => audit(seconds, 'patch', 'secrets/keys', { request }))
+      .join(''),
+  });
+  const address = { kind: 'Secret', namespace: 'shop', name: 'keys' };
+  const page = await run.objectPage(address);
+  const { revisions, foldedRevisions } = page.object.detail;
+  expect([revisions.length, foldedRevisions]).toEqual([4, 0]);
+  const replies = [page, await run.object({ ...address, at: at(1) })];
+  for (const revision of revisions) replies.push(await run.objectBody({ address, at: revision }));
+  expect(JSON.stringify(replies)).not.toMatch(new RegExp(values.join('|')));
+});
+
+test('the overview tells what is stuck from what only sounds bad', async () => {
+  const having = (...types) => ({
+    status: { conditions: types.map((type) => ({ type, status: 'True' })) },
+  });
+  const history = [{ state: 'Partial' }, { state: 'Completed', version: '4.18.2' }];
+  const lost = { phase: 'Running', containerStatuses: [{ ready: true }], ...ready('False') };
+  const { run } = await openFiles({
+    all: yaml(
+      list(
+        body('ClusterVersion', 'version', { status: { desired: { version: '4.19.0' }, history } }),
+        body('Storage', 'well', having('DiskProblemDetectorAvailable')),
+        body('Storage', 'ill', having('DiskProblemDetectorDegraded')),
+        body('CertificateSigningRequest', 'signed', having('Approved')),
+        body('CertificateSigningRequest', 'waiting', having()),
+        body('Pod', 'stranded', { status: lost }),
+        node({ spec: { taints } }),
+      ),
+    ),
+  });
+  const [{ version, unwell }] = (await run.object({})).overviews;
+  expect(version).toBe('OpenShift 4.19.0 (still updating from 4.18.2)');
+  expect(unwell.map(({ name, problem }) => `${name}: ${problem}`)).toEqual([
+    'stranded: Running, Ready=False',
+    'waiting: Pending',
+    'ill: DiskProblemDetectorDegraded=True',
+  ]);
+  expect((await run.object({ kind: 'no' })).objects).toMatchObject([{ unwell: false }]);
+});

@@ -33,6 +33,9 @@ export async function findRevisions(
     if (request) withoutBody.delete(request);
     if (isFirst || changes.length > 0 || request?.verb.startsWith('delete')) {
       revisions.push(revision(snapshot, request, changes, isFirst ? 'first' : 'compared'));
+    } else if (request && object.kind === 'Secret') {
+      // A new value looks just like the old one, since neither is kept.
+      withoutBody.add(request);
     } else if (request) folded++;
   }
   for (const request of withoutBody) {

@@ -1,11 +1,11 @@
 import type { ClusterObject } from '../../cluster';
-import { describeCondition, describeState } from '../../cluster/columns';
+import { describeCondition, describeState, looksUnwell } from '../../cluster/columns';
 import type { FindingLanes, ObjectLanes } from '../../model/browsing';
 import type { Span } from '../../model/charts';
 import { pointAt } from '../../model/cite';
 import { groupBy, pickEvenly } from '../../model/collections';
 import type { Finding } from '../../model/findings';
-import { conditionsIn, isUnwell } from '../../model/health';
+import { conditionsIn } from '../../model/health';
 import { describeExit, type ObjectTrace, type Revision } from '../../model/objects';
 import type { Instant, TimeRange } from '../../model/records';
 import { plural, shorten } from '../../model/text';
@@ -137,7 +137,7 @@ async function phaseSpans(object: ClusterObject, life: TimeRange): Promise<Span[
     const last = spans.at(-1)!;
     const label = describeState(object.kind, body) ?? 'Exists';
     const isJudged = label !== 'Exists';
-    const tone = !isJudged ? 'neutral' : isUnwell(body) ? 'warning' : 'good';
+    const tone = !isJudged ? 'neutral' : looksUnwell(object.kind, snapshot) ? 'warning' : 'good';
     if (last.label === label && last.tone === tone) continue;
     // A dump has no time, but is as it was since a condition last changed.
     const stamps = conditionsIn(body).map((each) => parseInstant(each.lastTransitionTime) ?? 0);

@@ -1,7 +1,6 @@
 import type { ClusterObject } from '../../cluster';
-import { columnsFor } from '../../cluster/columns';
+import { columnsFor, looksUnwell } from '../../cluster/columns';
 import { stateAt } from '../../cluster/overview';
-import { isUnwell } from '../../model/health';
 import type { ObjectReply, ObjectSummary } from '../../model/objects';
 import type { Instant } from '../../model/records';
 import { type AnalysedRun, findingsByObject } from './context';
@@ -12,11 +11,12 @@ export async function summarise(
   run: AnalysedRun,
 ): Promise<ObjectSummary> {
   const { kind, namespace, name, uid = null, cluster } = object;
-  const body = (await stateAt(object, at))?.body;
+  const state = await stateAt(object, at);
+  const body = state?.body;
   const life = await object.life();
   return {
     ...{ kind, namespace, name, uid, cluster, ...life },
-    unwell: (at !== null || life.deleted === null) && isUnwell(body),
+    unwell: (at !== null || life.deleted === null) && !!state && looksUnwell(kind, state),
     columns: body
       ? columnsFor(kind, body)
       : object.node && at === null
