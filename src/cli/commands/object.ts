@@ -20,6 +20,7 @@ interface ObjectOptions extends RunOptions, Pick<ObjectRequest, 'namespace' | 'c
   format: 'text' | 'json' | 'yaml';
   all?: boolean;
   logs?: boolean;
+  container?: string;
 }
 
 const CLOCK = /^\d\d:\d\d/;
@@ -42,6 +43,7 @@ export function objectCommand(): Command {
       checkMoment,
     )
     .option('--logs', 'print a pod’s log, across restarts and rotated files')
+    .option('-c, --container <name>', 'with --logs, only this container')
     .option('--all', 'as text, fold nothing')
     .addOption(formatOption('text', 'json', 'yaml'))
     .action(showObjects);
@@ -60,7 +62,7 @@ async function showObjects(
   await withRun(runPath, options, async (run, unread) => {
     warnOfUnread(unread);
     if (logs) {
-      const pod = { name: name!, namespace, cluster };
+      const pod = { name: name!, namespace, cluster, container: options.container };
       return printLog(await run.podLog({ ...pod, offset: 0, limit: Infinity }), options);
     }
     const at = options.at === undefined ? undefined : await resolveMoment(options.at, run);

@@ -81,7 +81,10 @@ function signingStatus(body: unknown): string {
 }
 
 /** Whether to tell a person that it is unwell. A taint alone is how many nodes are meant to be. */
-export function looksUnwell(kind: string, { body, partial }: { body: unknown; partial: boolean }): boolean {
+export function looksUnwell(
+  kind: string,
+  { body, partial }: { body: unknown; partial: boolean },
+): boolean {
   if (kind === 'Node')
     return conditionsIn(body).some(isBadCondition) || !!valueAt(body, 'spec', 'unschedulable');
   if (kind === 'CertificateSigningRequest') return !partial && signingStatus(body) !== 'Approved';

@@ -3,7 +3,14 @@ import { conditionsIn, isBadCondition } from '../model/health';
 import type { Overview } from '../model/objects';
 import type { Instant } from '../model/records';
 import type { Cluster, ClusterObject, Snapshot } from './cluster';
-import { describeCondition, describeProblem, looksUnwell, nodeRoles, nodeStatus, nodeVersion } from './columns';
+import {
+  describeCondition,
+  describeProblem,
+  looksUnwell,
+  nodeRoles,
+  nodeStatus,
+  nodeVersion,
+} from './columns';
 
 interface Seen extends Snapshot {
   object: ClusterObject;
@@ -23,7 +30,9 @@ export async function findOverviews(
 ): Promise<Overview[]> {
   const kinds = ['Node', 'ClusterOperator', 'ClusterVersion', 'Infrastructure'];
   const seen: Seen[] = [];
-  const listed = await Promise.all([...kinds, ...WAIT_IN_SILENCE].map((kind) => cluster.list(kind)));
+  const listed = await Promise.all(
+    [...kinds, ...WAIT_IN_SILENCE].map((kind) => cluster.list(kind)),
+  );
   for (const object of new Set([...listed.flat(), ...(await cluster.suspects())])) {
     const snapshot = await stateAt(object, at);
     const isShown = snapshot && (kinds.includes(object.kind) || looksUnwell(object.kind, snapshot));
@@ -83,7 +92,9 @@ function overview(cluster: string, seen: Seen[]): Overview {
     }),
     unwell: seen
       .filter(
-        (each) => ![...SHOWN_APART, ...FOLDED].includes(each.object.kind) && looksUnwell(each.object.kind, each),
+        (each) =>
+          ![...SHOWN_APART, ...FOLDED].includes(each.object.kind) &&
+          looksUnwell(each.object.kind, each),
       )
       .sort((a, b) => Number(b.object.kind === 'Pod') - Number(a.object.kind === 'Pod'))
       .map(({ object: { kind, namespace, name }, body, file, line }) => ({

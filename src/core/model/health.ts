@@ -13,6 +13,7 @@ export const BAD_WHEN_TRUE =
   /Pressure|Unavailable|Degraded|Fail|Error|Stalled|Problem|Deadlock|Remaining|DisruptionTarget|Unhealthy|NotReady|Invalid|Readonly/;
 const BAD_UNLESS_TRUE =
   /(?:Ready|Available|Healthy|Scheduled|Initialized|Established|Succeeded|Synced|Reconciled|Accepted|Programmed|Admitted|ResolvedRefs)$/;
+const GOOD_ENDING = /(?<!Not)(?:Ready|Available|Healthy|Progressing|Upgradeable)$/;
 const BAD_PHASE = /pending|fail|error|unknown|lost|terminating|provisioning|deleting|degraded/i;
 const ROLE_TAINT = /^node-role\.kubernetes\.io\//;
 
@@ -25,7 +26,7 @@ export function conditionsIn(body: unknown): Condition[] {
 export function isBadCondition({ type = '', status, reason }: Condition): boolean {
   if (reason === 'ProgressDeadlineExceeded') return true;
   // A type may start with the name of a controller, such as `ProblemDetector`.
-  if (BAD_WHEN_TRUE.test(type) && !type.endsWith('Available')) return String(status) === 'True';
+  if (BAD_WHEN_TRUE.test(type) && !GOOD_ENDING.test(type)) return String(status) === 'True';
   return BAD_UNLESS_TRUE.test(type) && String(status) !== 'True' && reason !== 'PodCompleted';
 }
 

@@ -3,7 +3,7 @@ import { logPageText, revisionText } from '../../../src/extension/cluster/docume
 import { openFiles } from '../../support/run';
 import { at, audit, body, list, pod, stamp, yaml } from './made-up';
 
-const running = { phase: 'Running' };
+const running = { phase: 'Running', containerStatuses: [{ ready: true }] };
 const podIn = (namespace, name, status = running) =>
   body('Pod', name, { metadata: { namespace, uid: `${namespace}-${name}` }, status });
 const DUMP = {
@@ -68,6 +68,23 @@ test('a text links the objects that it names, and no namesake or plain word', as
     own.map(({ from, to, object }) => `${texts[index].slice(from, to)}=${spell(objects[object])}`),
   );
   expect(told).toEqual(Object.values(cases));
+});
+
+test('a name that two clusters hold is linked only where the text says which', async () => {
+  const dump = (cluster) =>
+    yaml(
+      list(body('Node', `${cluster}-node`), body('Service', 'web', { metadata: { uid: cluster } })),
+    );
+  const { run } = await openFiles({
+    'clusters/aspen/resources/all.yaml': dump('aspen'),
+    'clusters/willow/resources/all.yaml': dump('willow'),
+  });
+  const texts = ['service shop/web', 'cluster "willow": service shop/web'];
+  const { objects, links } = await run.objectLinks({ texts, about: [] });
+  expect(links.map((own) => own.map(({ object }) => objects[object].uid))).toEqual([
+    [],
+    ['willow'],
+  ]);
 });
 
 const web = (uid, status, more = {}) =>

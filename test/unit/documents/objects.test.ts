@@ -94,11 +94,6 @@ test.each([
   ['other', 'values.yaml', 'Replicas: 3\nimage_tag: v1\n'],
   ['other', 'inspect.json', json([{ Id: 'abc' }])],
   ['other', 'minified.json', JSON.stringify({ auths: {} })],
-  [
-    'other',
-    'deployment.json',
-    json({ kind: 'Deployment', metadata: { name: 'd' }, spec: { template: pod } }),
-  ],
   ['log', 'lines.json', '{"ts":1,"msg":"a"}\n{"ts":2,"msg":"b"}\n'],
   ['log', 'line.json', '{"level":"error","msg":"a"}\n'],
   ['log', 'console.txt', 'error: no route to host\nhint: try again\n'],
@@ -110,4 +105,10 @@ test.each([
 ])('is %s: %s', async (format, name, text) => {
   const { triage } = await openFiles({ [name]: text, 'other.log': 'ready' });
   expect(triage.files.find(({ path }) => path === name)?.format).toBe(format);
+});
+
+test('a Deployment is an object, and the pod in its template is none', async () => {
+  const deployment = { kind: 'Deployment', metadata: { name: 'd' }, spec: { template: pod } };
+  const { store } = await openFiles({ 'deployment.json': json(deployment) });
+  expect(kinds(store)).toEqual(['Deployment']);
 });

@@ -1,5 +1,6 @@
 import { type ClusterObject, openCluster } from '../../cluster';
 import { oncePerRun, type OpenRun } from '../../cluster/once';
+import { findOverviews } from '../../cluster/overview';
 import { entryFor } from '../../model/collections';
 import type { Finding } from '../../model/findings';
 import type { ObjectAddress } from '../../model/subjects';
@@ -28,6 +29,8 @@ export async function toAddress(object: ClusterObject): Promise<ObjectAddress> {
     ...(uid ? { uid } : { time: (await object.life()).created ?? 0 }),
   };
 }
+
+export const lastOverviews = oncePerRun(({ cluster }: OpenRun) => findOverviews(cluster));
 
 /** A finding about a pod is also one about its Deployment. */
 export const findingsByObject = oncePerRun(async ({ cluster, findings }: AnalysedRun) => {

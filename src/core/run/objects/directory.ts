@@ -2,7 +2,6 @@ import type { ObjectName } from '../../cluster';
 import { describeState } from '../../cluster/columns';
 import { kindKey } from '../../cluster/identity/kinds';
 import { oncePerRun } from '../../cluster/once';
-import { findOverviews } from '../../cluster/overview';
 import type {
   ListedObject,
   ObjectGroup,
@@ -14,7 +13,7 @@ import { entryFor, groupBy } from '../../model/collections';
 import { SEVERITIES, type Severity } from '../../model/findings';
 import { nodeTroubles } from '../../model/objects';
 import type { ObjectAddress, Subject } from '../../model/subjects';
-import { type AnalysedRun, findingsByObject, toAddress } from './context';
+import { type AnalysedRun, findingsByObject, lastOverviews, toAddress } from './context';
 
 interface Entry extends ObjectName {
   trouble?: ListedObject['trouble'];
@@ -46,7 +45,7 @@ const readDirectory = oncePerRun(async (run: AnalysedRun): Promise<Entry[]> => {
       if (entry) entry.address = await toAddress(object);
     }
   }
-  for (const { cluster, nodes, operators, unwell } of await findOverviews(run.cluster)) {
+  for (const { cluster, nodes, operators, unwell } of await lastOverviews(run)) {
     const warn = (kind: string, name: string, problems: string[]): unknown =>
       problems.length > 0 &&
       mark({ kind, namespace: null, name, cluster }, 'warning', problems.join(', '));

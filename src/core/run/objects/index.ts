@@ -13,7 +13,7 @@ import type {
   PodLogRequest,
 } from '../../model/objects';
 import type { ColumnStore } from '../../store/column-store';
-import type { AnalysedRun } from './context';
+import { type AnalysedRun, lastOverviews } from './context';
 import { describeObject } from './detail';
 import { findingsNamedBy, summarise } from './summary';
 
@@ -24,7 +24,7 @@ export async function answerObject(
 ): Promise<ObjectReply> {
   const { kind, name, at = null } = request;
   if (kind === undefined) {
-    const overviews = (await findOverviews(run.cluster, at))
+    const overviews = (await (at === null ? lastOverviews(run) : findOverviews(run.cluster, at)))
       .filter(({ cluster }) => (request.cluster ?? cluster) === cluster)
       .map((overview) => ({
         ...overview,

@@ -142,7 +142,9 @@ async function phaseSpans(object: ClusterObject, life: TimeRange): Promise<Span[
     // A dump has no time, but is as it was since a condition last changed.
     const stamps = conditionsIn(body).map((each) => parseInstant(each.lastTransitionTime) ?? 0);
     const since = time ?? Math.max(...stamps, parseInstant(body.metadata.deletionTimestamp) ?? 0);
-    const from = Math.min(Math.max(since, last.from), life.to);
+    // Nothing goes back to being pending, so it has been since it was made.
+    const isFirstState = label === 'Pending' && last.tone === 'unknown';
+    const from = isFirstState ? last.from : Math.min(Math.max(since, last.from), life.to);
     if (from === last.from) spans.pop();
     last.to = from;
     const estimated = time === null || snapshot.estimated;

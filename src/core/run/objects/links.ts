@@ -61,13 +61,16 @@ async function findNamedObjects(
       ...about.map(({ kind, namespace, name }) => (kind === 'Namespace' ? name : namespace)),
       ...tokens.map(([token]) => token).filter((token) => byName.get(token)?.some(isNamespace)),
     ]);
+    const told = cluster.names.filter((name) => tokens.some(([token]) => token === name));
+    const here = told.length === 1 ? told[0]! : home;
     const own: ObjectLinks['links'][0] = [];
     for (const [at, { 0: token, index: from }] of tokens.entries()) {
       const before = tokens[at - 1];
       const gap = before ? text.slice(before.index + before[0].length, from) : '';
       for (const reading of readings(token, AFTER_KIND.test(gap) ? before![0] : undefined)) {
+        // A generated name is the same object wherever it is read, as a Machine's is on its node.
         const known = (byName.get(reading.name) ?? []).filter(
-          (each) => !home || !each.cluster || each.cluster === home,
+          (each) => !here || !each.cluster || each.cluster === here || isGenerated(each.name),
         );
         const subject = subjects.find((each) => fits(each, reading));
         const name = subject ? undefined : choose(known, reading, namespaces);
@@ -95,6 +98,7 @@ async function findSubjects(
     const node = subject.node && { kind: 'Node', namespace: null, name: subject.node, ...place };
     const object =
       (await cluster.find({ ...subject, ...place }, time)) ??
+      (isGenerated(subject.name) ? await cluster.find(subject, time) : null) ??
       (node ? await cluster.find(node, time) : null);
     if (object) found.add(object);
   }
@@ -139,11 +143,12 @@ function choose(
   const fitting = known.filter(
     (each) =>
       fits(each, reading) &&
-      (!!(kind ?? namespace) || KNOWN_BY_NAME.includes(each.kind)) &&
+      (!!(kind ?? namespace) || KNOWN_BY_NAME.includes(each.kind) || isGenerated(name)) &&
       (!!namespace || !each.namespace || namespaces.has(each.namespace) || isGenerated(name)),
   );
-  const pods = fitting.filter((each) => each.kind === 'Pod');
-  return [fitting, pods].find((list) => list.length === 1)?.[0];
+  const byKind = KNOWN_BY_NAME.map((likely) => fitting.filter((each) => each.kind === likely));
+  const best = byKind.find((list) => list.length > 0) ?? fitting;
+  return best.length === 1 ? best[0] : undefined;
 }
 
 function isNamespace({ kind }: ObjectName): boolean {
