@@ -1,4 +1,4 @@
-// Every run here is made up.
+// Every run here but the recording is made up.
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { beforeEach, describe, it } from 'mocha';
@@ -12,6 +12,7 @@ import {
   page,
   palette,
   quickPickRow,
+  recordedRun,
   resetWindow,
   sampleRun,
   screenshot,
@@ -49,21 +50,32 @@ describe('the answer in the side panel', () => {
   it('gives the outcome, then the reason, which opens its line', async () => {
     await openInPanel(runOf({ TestPays: 'the till never opened', TestShips: null }));
     await findings().getByText('1 test failed. Reason: the till never opened').waitFor();
-    await treeRow('the till never opened').locator('.label-name').click();
+    await treeRow(/^\s*the till never opened/)
+      .locator('.label-name')
+      .click();
     await showsLine(/the till never opened/);
   });
 
+  it('wraps a reason with a long word inside the panel, and finds its words in escaped text', async () => {
+    const action = 'Example.Compute/galleries/images/versions/replicas/write';
+    const failure = `<failure>the caller may not do &#39;${action}&#39;</failure>`;
+    const report = `<testsuite><testcase name="TestPays">${failure}</testcase></testsuite>`;
+    await openInPanel(tempFolder({ 'junit.xml': report }));
+    const message = findings().locator('.message', { hasText: 'may not do' });
+    assert.ok(await message.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth));
+    await treeRow('TestPays').locator('.label-name').click();
+    await eventually(() => {
+      const { document, selection } = vscode.window.activeTextEditor!;
+      assert.equal(document.getText(selection), 'the caller may not do ');
+    });
+  });
+
   it('gives the cause and the culprit under their test', async () => {
-    const { triage } = await openInPanel(sampleRun);
-    const test = triage!.tests.find(({ causes }) => causes[0]?.culpritTest)!;
-    const cause = triage!.findings.find(({ id }) => id === test.causes[0]!.finding)!;
-    await page.keyboard.press('Home');
-    await executeCommand('list.collapseAll');
-    await treeRow(test.name).locator('.monaco-tl-twistie').click();
-    await treeRow(`Cause: ${cause.title}`).locator('.monaco-tl-twistie').click();
-    await treeRow(`Grounds: ${test.causes[0]!.grounds.slice(0, 40)}`).waitFor();
-    await treeRow('Culprit: ').click();
-    await showsLine(new RegExp(test.causes[0]!.culpritTest!.split(' ').at(-1)!));
+    await openInPanel(recordedRun);
+    await treeRow('Cause: indexer cannot be scheduled').locator('.monaco-tl-twistie').click();
+    await treeRow(/Grounds: The failure names Deployment/).waitFor();
+    await treeRow('Culprit: Platform reserves capacity').locator('.label-name').click();
+    await showsLine(/It\("reserves capacity/);
   });
 
   it('tells 200 failures apart, with three runs open', async () => {
@@ -77,7 +89,7 @@ describe('the answer in the side panel', () => {
     await findings().getByText('200 tests failed.').waitFor();
     const starts = (
       await eventually(async () => ((await labels()).length > 5 ? labels() : false))
-    ).map((label) => label.slice(0, 12));
+    ).map((label) => label.slice(0, 20));
     assert.equal(new Set(starts).size, starts.length);
     await screenshot('answer-200');
     await page.keyboard.press('End');

@@ -52,9 +52,11 @@ export class RunDocuments implements vscode.Disposable {
         throw error instanceof InputError ? whyUnreadable(run, error) : error;
       });
     const bytes = run.triage?.files.find((info) => info.path === file)?.bytes ?? 0;
-    const cited = run.triage?.findings
-      .flatMap(({ evidence }) => evidence)
-      .find((each) => each.file === file && each.line === line && each.excerpt);
+    const { findings = [], tests = [] } = run.triage ?? {};
+    const cited = [
+      ...tests.flatMap(({ reason }) => (reason ? { ...reason, excerpt: reason.text } : [])),
+      ...findings.flatMap(({ evidence }) => evidence),
+    ].find((each) => each.file === file && each.line === line && each.excerpt);
     const page = pageAround(line, bytes, totalLines);
     await this.show({ run: run.path, file, page }, line, cited?.excerpt);
   }
@@ -119,9 +121,9 @@ export class RunDocuments implements vscode.Disposable {
   }
 }
 
-/** What proves a point often lies far along a line of JSON, where its quotes are escaped. */
+/** What proves a point often lies far along a line of JSON or XML, where its quotes are escaped. */
 function rangeOfExcerpt({ text, lineNumber }: vscode.TextLine, excerpt: string): vscode.Range {
-  const words = /[^"\\<>&…]{12,}/.exec(excerpt)?.[0] ?? '';
+  const words = excerpt.match(/[^"'\\<>&…]{12,}/g)?.find((part) => text.includes(part)) ?? '';
   const column = text.indexOf(words);
   const [from, to] = column > 0 ? [column, column + words.length] : [0, 0];
   return new vscode.Range(lineNumber, from, lineNumber, to);

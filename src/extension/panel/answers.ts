@@ -1,9 +1,11 @@
 import { describeClass, describeFollowers, nextStep, reasonText, type Answer } from '../../core';
+import { groupBy } from '../../core/model/collections';
 import type { Triage } from '../../core/model/run';
 import type { TestResult } from '../../core/model/tests';
 import { formatCount, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { findingNode, findingTree, sourceNode } from './findings';
+import { visibleStart, withoutSharedMiddles } from './labels';
 import { icon, listOf, type PanelNode } from './node';
 import { reasonPosition, statusIcon, testNode } from './tests';
 import { briefTitle, distinctTitles } from './wording';
@@ -12,51 +14,59 @@ import { briefTitle, distinctTitles } from './wording';
 const UNFOLDED = 4;
 const LISTED_TESTS = 3;
 
-/** A row for each failed test. Tests that failed alike share one, which begins with their reason. */
+/** A row for each failure. Its reason is always in sight: below its test's name, or in place of it. */
 export function answerNodes(run: OpenRun, triage: Triage, answers: Answer[]): PanelNode[] {
   const titles = distinctTitles(answers.flatMap(({ tests }) => tests));
+  const reasons = answers.map(({ tests }) => reasonText(tests[0]));
+  const headlines = withoutSharedMiddles(reasons);
+  const byStart = groupBy(reasons, (reason) => visibleStart(headlines.get(reason)!));
   return answers.map((answer, index) => {
     const { tests, chain } = answer;
     const [test] = tests;
-    const reason = reasonText(test);
+    const reason = reasons[index]!;
+    const headline = headlines.get(reason)!;
     const position = reasonPosition(test);
+    const isUnfolded = test.status === 'failed' && answers.length <= UNFOLDED;
+    const isNameFirst =
+      tests.length === 1 &&
+      (isUnfolded || !test.reason || byStart.get(visibleStart(headline))!.length > 1);
     const reasonRow: PanelNode = {
       ...{ key: 'reason', run, position, label: reason, icon: icon('quote'), status: 'reason' },
       details: [reason, `${position.file}:${position.line}`],
     };
-    const testRow = (each: TestResult): PanelNode => ({
-      ...testNode(run, each, titles.get(each)),
-      ...{ description: undefined, icon: icon('beaker') },
-    });
-    const folder = {
-      key: 'tests',
-      run,
-      label: plural(tests.length, test.kind),
-      icon: icon('beaker'),
-    };
-    const testRows = (): PanelNode[] =>
-      tests.length > LISTED_TESTS
-        ? [{ ...folder, children: listOf(tests, testRow) }]
-        : tests.map(testRow);
-    const isShared = tests.length > 1;
+    const rows = (): PanelNode[] => [
+      ...(isNameFirst ? [reasonRow] : testNodes(run, tests, titles)),
+      ...causeNodes(run, triage, answer),
+    ];
+    const count = tests.length > 1 ? `${formatCount(tests.length)}× ` : '';
     return {
       key: `answer ${test.id}`,
       run,
       position,
       source: test.source ?? undefined,
-      label: isShared ? `${formatCount(tests.length)}× ${reason}` : titles.get(test)!,
-      description: isShared ? undefined : reason,
+      label: isNameFirst ? titles.get(test)! : count + headline,
+      description: isNameFirst ? reason : titles.get(test),
       icon: statusIcon(test),
       status: test.status,
       details: [test.name, reason, chain[0] && `Cause: ${chain[0].title}`, answer.cause?.grounds],
-      children: (limit) =>
-        listOf(
-          [...(isShared ? testRows() : [reasonRow]), ...causeNodes(run, triage, answer)],
-          (row) => row,
-        )(limit),
-      expanded: test.status === 'failed' && (index === 0 || answers.length <= UNFOLDED),
+      children: (limit) => listOf(rows(), (row) => row)(limit),
+      expanded: isUnfolded || (test.status === 'failed' && index === 0),
     };
   });
+}
+
+function testNodes(
+  run: OpenRun,
+  tests: Answer['tests'],
+  titles: Map<TestResult, string>,
+): PanelNode[] {
+  const toNode = (test: TestResult): PanelNode => ({
+    ...testNode(run, test, titles.get(test)),
+    ...{ description: undefined, icon: icon('beaker') },
+  });
+  if (tests.length <= LISTED_TESTS) return tests.map(toNode);
+  const label = plural(tests.length, tests[0].kind);
+  return [{ key: 'tests', run, label, icon: icon('beaker'), children: listOf(tests, toNode) }];
 }
 
 function causeNodes(run: OpenRun, triage: Triage, answer: Answer): PanelNode[] {

@@ -21,6 +21,8 @@ import { countFindings, describeEnding, describeResult, describeTests } from './
 type Roots = (run: OpenRun, triage: Triage) => Children | Promise<Children>;
 
 const MESSAGE_REASON = 200;
+/** A message wraps only between words, and one that is too long would push it over the edge. */
+const UNBREAKABLE = /[^\s-]{24}(?=[^\s-]{4})/g;
 const NOTHING: Children = { nodes: [], total: 0 };
 
 /** The views of the activity bar. All but Runs show the active run. */
@@ -58,7 +60,7 @@ export function registerPanel(shell: Shell, cursor: FindingCursor): void {
     const recordCount = ready ? sum(Object.values(ready.records)) : undefined;
     const damaged = triage ? damagedFiles(triage).length : 0;
     findings.view.description = run?.name;
-    findings.view.message = run && findingsMessage(run);
+    findings.view.message = run && findingsMessage(run)?.replace(UNBREAKABLE, '$&\u200b');
     findings.view.badge = { value: troubles ?? 0, tooltip: triage ? describeResult(triage) : '' };
     tests.view.description = triage?.tests.length ? describeTests(triage) : undefined;
     setContext('hasTests', Boolean(triage?.tests.length));

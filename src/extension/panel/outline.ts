@@ -8,7 +8,7 @@ import { formatCount, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { answerNodes } from './answers';
 import { causeNode, findingTree } from './findings';
-import { withoutSharedMiddle } from './labels';
+import { withoutSharedMiddles } from './labels';
 import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
 import { briefTitle } from './wording';
 
@@ -27,14 +27,14 @@ export function outlineRoots(run: OpenRun, triage: Triage, limit: number): Child
   ].filter(({ findings }) => findings.length > 0);
   const causes = (finding: Finding): Finding[] =>
     triage.findings.filter(({ id }) => finding.causedBy.includes(id));
-  const titles = kinds.flatMap(({ findings }) => findings.map(briefTitle));
+  const labels = withoutSharedMiddles(kinds.flatMap(({ findings }) => findings.map(briefTitle)));
   const toNode = (finding: Finding): PanelNode => ({
     ...findingTree(
       run,
       finding,
       causes(finding).map((cause) => causeNode(run, cause)),
     ),
-    label: withoutSharedMiddle(briefTitle(finding), titles),
+    label: labels.get(briefTitle(finding))!,
   });
 
   const worst = failed.length > 0 ? [] : (kinds.shift()?.findings ?? []);

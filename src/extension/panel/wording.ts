@@ -71,18 +71,19 @@ export function countFindings(triage: Triage, severity: Severity): number {
   return triage.findings.filter((finding) => finding.severity === severity).length;
 }
 
-/** `4 tests failed`, or without a failed test `2 errors and 1 warning` or `1 warning, passed`. */
+/** `4 tests failed`, or without a failed test `2 errors and 1 warning` or `passed, 1 warning`. */
 export function describeResult(triage: Triage): string {
   const { outcome, cutFiles } = triage.verdict;
-  const failures = groupBy(triage.tests.filter(isFailure), ({ kind }) => kind);
+  const own = triage.tests.filter(({ status, followsFrom }) => status === 'failed' && !followsFrom);
+  const failures = groupBy(outcome === 'passed' ? own : own.filter(isFailure), ({ kind }) => kind);
   const failed = [...failures].map(([kind, { length }]) => plural(length, kind));
   const counts = (['error', 'warning'] as const)
     .filter((severity) => countFindings(triage, severity) > 0)
     .map((severity) => plural(countFindings(triage, severity), severity));
   const ending = outcome === 'unknown' ? 'outcome unknown' : outcome;
   const result = failed.length > 0 ? `${joinWords(failed)} failed` : joinWords(counts);
-  const isTold = failed.length > 0 || countFindings(triage, 'error') > 0;
-  const parts = cutFiles.length > 0 ? ['cut short', result] : [result, !isTold && ending];
+  const isTold = outcome !== 'passed' && failed.length + countFindings(triage, 'error') > 0;
+  const parts = cutFiles.length > 0 ? ['cut short', result] : [!isTold && ending, result];
   return parts.filter(Boolean).join(', ');
 }
 

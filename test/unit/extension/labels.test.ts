@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import {
   distinctFileName,
-  withoutSharedMiddle,
+  withoutSharedMiddles,
   withoutSharedStart,
 } from '../../../src/extension/panel/labels';
 
@@ -39,7 +39,8 @@ it('drops the middle of titles that begin alike, and of no others', () => {
     'Clients could not reach the API server',
     'Clients could not reach the API server',
   ];
-  expect(titles.map((title) => withoutSharedMiddle(title, titles))).toEqual([
+  const labels = withoutSharedMiddles(titles);
+  expect(titles.map((title) => labels.get(title))).toEqual([
     'kube-apiserver …master-0 shut down',
     'kube-apiserver …master-1 shut down',
     ...titles.slice(2),

@@ -28,7 +28,7 @@ it('moves only leading tags out of a name, and never all of it', () => {
 
 it.each([
   ['unknown', [], [], 'outcome unknown'],
-  ['passed', [], ['warning'], '1 warning, passed'],
+  ['passed', [], ['warning'], 'passed, 1 warning'],
   ['failed', [], ['error', 'warning'], '1 error and 1 warning'],
   ['failed', ['a.tar'], ['error'], 'cut short, 1 error'],
 ])('sums up a run that is %s', (outcome, cutFiles, severities, expected) => {
@@ -48,6 +48,8 @@ it('sums up a run by the tests that failed it, not by the steps that passed that
   expect(describeResult({ findings: [{ severity: 'error' }], tests, verdict })).toBe(
     '2 tests failed',
   );
+  const passed = { findings: [], tests, verdict: { ...verdict, outcome: 'passed' } };
+  expect(describeResult(passed)).toBe('passed, 3 tests failed');
 });
 
 it.each([
