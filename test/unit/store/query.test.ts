@@ -119,7 +119,7 @@ test('draws a histogram by status', async () => {
 test('finds the record on a line, its place in a selection, and its request', async () => {
   const { run } = await openFiles(files);
   const record = await run.record({ file: 'master-0-audit.log', line: 2 });
-  expect(await run.offsetOf({ query: '', time: record.time })).toBe(2);
+  expect(await run.offsetAtTime({ query: '', time: record.time })).toBe(2);
   const { query } = record.related.find(({ label }) => label === 'Same request');
   expect((await run.records({ query, offset: 0, limit: 9 })).records).toMatchObject([{ line: 2 }]);
 });

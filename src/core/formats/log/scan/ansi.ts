@@ -10,8 +10,10 @@ const UNKNOWN_TO_NODE =
 /** Node also takes the byte 0x9b for an escape, and in bytes read as Latin-1 it is part of a letter. */
 const ESCAPED = /\x1b[ -~]{0,80}/g;
 
+/** An escape that begins no whole sequence goes too. */
 export function stripAnsi(text: string): string {
+  if (!text.includes('\x1b') && !text.includes('#')) return text;
   return text
     .replace(UNKNOWN_TO_NODE, '')
-    .replace(ESCAPED, (each) => stripVTControlCharacters(each).replace('\x1b', ''));
+    .replace(ESCAPED, (codes) => stripVTControlCharacters(codes).replaceAll('\x1b', ''));
 }
