@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
-import { tuneCompiler } from '../core';
 import { messageOf } from '../core/model/errors';
 import { clearCacheCommand } from './commands/clear-cache';
 import { compareCommand } from './commands/compare';
@@ -14,8 +13,6 @@ import { unitCommand } from './commands/unit';
 import { warn, watchOutput } from './output';
 
 const BAD_USAGE = 2;
-
-tuneCompiler();
 
 // Positional, so that a query such as `-Verb:get` is not taken for `-V`.
 const program = new Command('inquest')

@@ -7,7 +7,6 @@
 export { openRun } from './run/open-run';
 export { causeOf } from './artifacts/disk';
 export { clearCache, defaultCacheDir } from './indexing/cache/run-folder';
-export { tuneCompiler } from './indexing/tune-compiler';
 export { faultOfQuery } from './store/query/parse';
 export { describeSourceTree } from './run/source-tree';
 

@@ -1,4 +1,5 @@
-import { hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import {
   CacheWriteError,
   readChunks,
@@ -94,7 +95,7 @@ export class Indexer {
       for await (const block of blocks) {
         bytes = Math.max(bytes, block.offset + block.bytes.length);
         if (scan) sink.scanForPhrases(block);
-        if (format?.name !== 'audit') watcher.see(block.bytes);
+        if (format?.name !== 'audit' && block.bytes !== head?.bytes) watcher.see(block.bytes);
         yield block;
       }
     }
@@ -147,5 +148,5 @@ function leadOf(head: Head | undefined, part: PartLayout): string {
   const length = isLog ? LEAD_BYTES.log : LEAD_BYTES.other;
   const lead = withoutReturns(head.bytes.subarray(0, 2 * length)).subarray(0, length);
   const end = lead.length < length && lead.at(-1) === 0x0a ? -1 : undefined;
-  return hash('sha1', lead.subarray(0, end), 'base64url').slice(0, 16);
+  return crc32(lead.subarray(0, end)).toString(36);
 }

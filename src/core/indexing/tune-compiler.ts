@@ -1,9 +1,12 @@
 import { setFlagsFromString } from 'node:v8';
 
 /**
- * Every worker optimises the readers anew, on the cores that should be reading. Inlining less
- * saves a sixth of the CPU time on a must-gather. Call it only in a process of our own.
+ * Every worker optimises the readers anew, on the cores that should be reading. Doing less of it
+ * saves a third of the CPU time on a must-gather. The flags hold for the whole process, and make V8
+ * refuse the code cache of Node's own modules, so call this once those are loaded.
  */
 export function tuneCompiler(): void {
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  // Later versions have no such flag, and would print a complaint.
+  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=1500000');
 }

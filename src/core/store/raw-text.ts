@@ -35,7 +35,6 @@ export async function* readText(
   }
   if (stored.size > 0) yield joinTexts(stored);
   if (inFile.length === 0) return;
-//SORT
 
   const artifact = await makeSeekable(segment.home.layout.artifact);
   const [offsets, lengths] = [segment.offsets(), segment.lengths()];

@@ -1,5 +1,4 @@
-import { clearCache, openRun, Toolbox, tuneCompiler } from '../../core';
+import { clearCache, openRun, Toolbox } from '../../core';
 import { serve } from './serve';
 
-tuneCompiler();
 serve({ openRun, clearCache, Toolbox });

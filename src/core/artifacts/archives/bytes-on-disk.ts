@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync } from 'node:fs';
 import path from 'node:path';
 import type { Artifact } from '../artifact';
+import { NO_BYTES } from '../bytes';
 import { decode, verifyStretch, type DecodeOptions } from '../decode';
 import { openToRead, PrivateFile, readAt } from '../disk';
 import type { ArchiveBytes } from './archive';
@@ -58,6 +59,8 @@ export class SpooledArchive implements OpenArchive {
   readonly diskPath: string;
   private readonly file: PrivateFile;
   private readonly chunks: AsyncGenerator<Buffer>;
+  /** The end of the file. Most reads are of a header that has just been expanded. */
+  private latest = NO_BYTES;
 
   constructor(
     artifact: Artifact,
@@ -77,13 +80,15 @@ export class SpooledArchive implements OpenArchive {
     while (this.size < end) {
       const next = await this.chunks.next();
       if (next.done) return;
-      if (this.options.spend(next.value.length)) this.file.append(next.value);
+      if (this.options.spend(next.value.length)) this.file.append((this.latest = next.value));
       else await this.chunks.return(undefined);
     }
   }
 
   read(position: number, length: number): Buffer {
     const available = Math.min(length, this.size - position);
+    const at = this.latest.length - (this.size - position);
+    if (at >= 0 && available > 0) return this.latest.subarray(at, at + available);
     return readAt(this.file.descriptor, this.base + position, available);
   }
 

@@ -31,10 +31,12 @@ function holds(head: Head): Holds {
 
 function yamlHolds(head: Head, text: string): Holds {
   const lines = `\n${text}`;
-  if (YAML_SUBJECT.test(lines)) return 'events';
-  if (YAML_EVENT_LIST.test(lines)) return isAudit(text) ? null : 'events';
+  // A plain search passes over the thousands of other files faster than a pattern does.
+  const maySubject = text.includes('involvedObject:') || text.includes('regarding:');
+  if (maySubject && YAML_SUBJECT.test(lines)) return 'events';
+  if (text.includes('EventList') && YAML_EVENT_LIST.test(lines)) return isAudit(text) ? null : 'events';
   // A template is not yet YAML.
-  if (/^ {0,40}\{\{/m.test(text) && !text.includes('resourceVersion')) return null;
+  if (text.includes('{{') && !text.includes('resourceVersion') && /^ {0,40}\{\{/m.test(text)) return null;
   if (YAML_METADATA.test(lines) && YAML_TYPE.test(lines)) return 'objects';
   return !head.complete && YAML_OPENING.test(lines) ? 'objects' : null;
 }

@@ -58,7 +58,7 @@ function isPrivateKey({ text, complete }: Head): boolean {
 }
 
 function isSettingsWithSecret({ text }: Head): boolean {
-  if (/\nusers:\s/.test(text) && /^(clusters|contexts):|^kind: Config\s/m.test(text)) {
+  if (text.includes('\nusers:') && /^(clusters|contexts):|^kind: Config\s/m.test(text)) {
     return KUBECONFIG_SECRET.test(text) && consistsOf(text, YAML_LINE);
   }
   if (!text.includes('aws_secret_access_key') && !text.includes('aadClient')) return false;

@@ -1,3 +1,4 @@
+import { NO_BYTES } from '../../artifacts/bytes';
 import { uniqueBy } from '../../model/collections';
 import { fingerprint, SHORTEST_KNOWN, type Fingerprint } from '../../model/masking/known-values';
 import { rateName } from '../../model/masking/sensitive-names';
@@ -14,27 +15,30 @@ const EVERYDAY =
   /^(?:password|secret|default|changeme|kubernetes|openshift|postgres|example|testing|unknown|enabled|disabled|value-?\d|\d+ bytes.*|-----.*|\W+|\[redacted\])$/is;
 const BASE64 = /^[A-Za-z\d+/]+={0,2}$/;
 const KIND = /kind\\*"?: ?\\*["']?$/;
+const SEAM_BYTES = 32;
 const OVERLAP_BYTES = 1 << 16;
 
 /** Watches a file's bytes go by, and notes the values of the Secrets that are printed in it. */
 export class SecretWatcher {
   private readonly fingerprints: Fingerprint[] = [];
-  private tail = Buffer.alloc(0);
+  private tail = NO_BYTES;
 
   see(bytes: Buffer): void {
-    const seam = Buffer.concat([this.tail, bytes.subarray(0, 32)]);
-    if (namesSecret(bytes) || namesSecret(seam)) {
-      const entries = secretEntriesIn(Buffer.concat([this.tail, bytes]).toString());
-      for (const print of entries.flatMap(fingerprintEntry)) this.fingerprints.push(print);
-    }
+    const seam = Buffer.concat([this.tail.subarray(-SEAM_BYTES), bytes.subarray(0, SEAM_BYTES)]);
+    if (namesSecret(bytes) || namesSecret(seam)) this.note(Buffer.concat([this.tail, bytes]));
     this.tail = Buffer.from(bytes.subarray(-OVERLAP_BYTES));
   }
 
   finish(head: Head | undefined, format: Format | undefined): Fingerprint[] | undefined {
     if (head && format === credential) return fingerprintCredential(head.text);
-    // Some formats list a file without reading it.
-    if (head && this.tail.length === 0 && format?.name !== 'audit') this.see(head.bytes);
+    // A small file is all head, and some formats list a file without reading it.
+    if (head && this.tail.length === 0 && format?.name !== 'audit' && namesSecret(head.bytes)) this.note(head.bytes);
     return this.fingerprints.length > 0 ? uniqueBy(this.fingerprints, String) : undefined;
+  }
+
+  private note(bytes: Buffer): void {
+    const entries = secretEntriesIn(bytes.toString());
+    for (const print of entries.flatMap(fingerprintEntry)) this.fingerprints.push(print);
   }
 }
 
