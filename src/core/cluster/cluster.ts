@@ -1,4 +1,4 @@
-import type { Instant, Position } from '../model/records';
+import type { \1, RecordId } from '../model/records';
 import type { Subject } from '../model/subjects';
 
 /**
@@ -32,6 +32,8 @@ export interface Cluster {
   events(filter: EventFilter): Promise<ClusterEvent[]>;
   /** Audited creates, updates, patches and deletes, oldest first, refused ones too. */
   requests(filter: RequestFilter): Promise<ApiRequest[]>;
+  /** The `message` of each one's `detail`, by its id, read in one pass. */
+  messages(requests: readonly ApiRequest[]): Promise<Map<RecordId, string | null>>;
   /** The cluster that a file was collected from: '' if there is one, or the file does not say. */
   clusterOf(file: string): string;
   /** Every name and address of a node, its Node's own name first. */
@@ -135,8 +137,7 @@ export interface EventFilter {
   warning?: boolean;
 }
 
-export interface ApiRequest extends Position {
-  time: Instant;
+\1  id: RecordId;\n  time: Instant;
   verb: string;
   /** Its `name` is '' for a create whose name was left to the server and not recorded. */
   target: Subject;

@@ -2,7 +2,7 @@ import { eventOf } from '../formats/documents';
 import { entryFor, groupBy, once } from '../model/collections';
 import type { Store } from '../store/store';
 import { readInBatches } from './audit/audit-log';
-import { findRequests } from './audit/requests';
+import { findRequests, readMessages } from './audit/requests';
 import type { Cluster, ClusterEvent, ClusterObject, EventFilter, ObjectName } from './cluster';
 import { COMPONENT_PHRASES, observeComponents } from './component-lines';
 import { byAge, mergeEvents } from './history/events';
@@ -104,6 +104,7 @@ function createCluster(store: Store): Cluster {
 
     events: async (filter) => findEvents(await open(), filter),
     requests: async (filter) => findRequests((await open()).catalogue, filter),
+    messages: async (requests) => readMessages((await open()).catalogue, requests),
     nodeNames: async (name) => (await open()).catalogue.nodeNames().all(name),
   };
   return cluster;

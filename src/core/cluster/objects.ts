@@ -26,6 +26,7 @@ import { apiEvent, earliest, latest, type Reference, type SeenEvent } from './ob
 
 /** Parsed bodies that are kept, in all. */
 const CACHED_BODIES = 10_000;
+const CACHED_EVENTS = 100_000;
 const MAX_OWNERS = 10;
 const NODE_USER = 'system:node:';
 
@@ -34,6 +35,10 @@ export class Objects {
   readonly histories = new LRUCache<ClusterObject, History>({
     maxSize: CACHED_BODIES,
     sizeCalculation: ({ snapshots }) => Math.min(snapshots.length + 1, CACHED_BODIES / 2),
+  });
+  readonly events = new LRUCache<ClusterObject, ClusterEvent[]>({
+    maxSize: CACHED_EVENTS,
+    sizeCalculation: ({ length }) => Math.min(length + 1, CACHED_EVENTS / 2),
   });
   private readonly made = new Map<Mentions, Promise<KnownObject[]>>();
   private readonly children = new Map<string, Promise<Map<ClusterObject, KnownObject[]>>>();
@@ -149,6 +154,12 @@ export class KnownObject implements ClusterObject {
   }
 
   async events(): Promise<ClusterEvent[]> {
+    const events = this.#objects.events.get(this) ?? (await this.#readEvents());
+    this.#objects.events.set(this, events);
+    return [...events];
+  }
+
+  async #readEvents(): Promise<ClusterEvent[]> {
     const { catalogue } = this.#objects;
     const { eventIds = [], events = [] } = this.#mentions;
     const seen: SeenEvent[] = [...events];

@@ -14,6 +14,10 @@ const SHORTEST_SECRET = 6;
 const MAX_DEPTH = 200;
 /** A word under one of these steers the product, even if it is also someone's password. */
 const ENUMERATED = /^(?:id|rule|kind|status|severity|source|level|outcome|format|group|tone)$/;
+/** Texts that held no secret. Objects repeat their images, paths and scripts many times over. */
+const harmless = new Set<string>();
+const MOST_HARMLESS = 10_000;
+const LONGEST_HARMLESS = 8192;
 
 /**
  * All that leaves the product passes through here, as text or as plain data. Credentials are
@@ -25,12 +29,15 @@ export function guard<Data>(data: Data): Data {
 
 /** Replaces private keys, tokens and passwords in text from a run. */
 export function maskSecrets(text: string, known?: KnownValues): string {
-  if (text.length < SHORTEST_SECRET) return text;
+  if (text.length < SHORTEST_SECRET || (!known && harmless.has(text))) return text;
   // Colour codes may stand between a name and its value.
   const plain = text.includes('\x1b') ? stripVTControlCharacters(text) : text;
   const rest = maskSecretBodies(plain);
   const masked = maskSpans(rest, findSecrets(rest).concat(known?.find(rest) ?? []));
-  return masked === plain ? text : masked;
+  if (masked !== plain) return masked;
+  if (harmless.size === MOST_HARMLESS) harmless.clear();
+  if (text.length <= LONGEST_HARMLESS) harmless.add(text);
+  return text;
 }
 
 /** The same for parsed data, where keys tell too. */

@@ -12,6 +12,7 @@ const SECONDS_PER_UNIT: Record<string, number> = {
 };
 const GO_DURATION = /^(?:\d+(?:\.\d+)?(?:ns|us|µs|μs|ms|s|m|h))+$/;
 const GO_DURATION_PART = /([\d.]+)([^\d.]+)/g;
+const KUBERNETES_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/;
 const ISO_TIME =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d+))?)?)? ?(?:Z|([+-])(\d\d)(?::?(\d\d))?)?$/i;
 
@@ -28,7 +29,10 @@ export function parseGoDuration(text: string): number | null {
 
 /** Reads ISO 8601, keeping the fraction that `Date` drops. No zone means UTC. */
 export function parseInstant(text: unknown): Instant | null {
-  const match = typeof text === 'string' ? ISO_TIME.exec(text) : null;
+  if (typeof text !== 'string') return null;
+  const plain = KUBERNETES_TIME.test(text) ? Date.parse(text) : NaN;
+  if (!Number.isNaN(plain)) return plain;
+  const match = ISO_TIME.exec(text);
   if (!match) return null;
   const [, date, clock = '00:00', seconds = '00', fraction = '0', sign, hours, minutes] = match;
   const whole = Date.parse(`${date}T${clock}:${seconds}Z`);

@@ -6,7 +6,7 @@ import type { Segment } from '../../store/store';
 import type { ApiRequest, RequestFilter } from '../cluster';
 import type { Catalogue } from '../identity/catalogue';
 import { builtInKind, kindKey } from '../identity/kinds';
-import { isFinalStage, QUESTION, rowTest, WRITE_VERBS } from './audit-log';
+import { isFinalStage, QUESTION, readInBatches, rowTest, WRITE_VERBS } from './audit-log';
 import { isController } from './clients';
 
 /** Holds only its place, and looks in the columns for the rest. */
@@ -73,12 +73,11 @@ class AuditedRequest implements ApiRequest {
   async detail(): ReturnType<ApiRequest['detail']> {
     const { fields } = (await this.catalogue.store.read([this.id]))[0]!;
     const { objectRef, requestObject = null, responseObject = null } = fields;
-    const message =
-      stringAt(fields, 'responseStatus', 'message') ?? stringAt(responseObject, 'message');
+
     // `objectRef` is what tells a patch of a Secret from any other.
     const masked = maskSecretsIn({ objectRef, requestObject, responseObject });
     return {
-      message: message ? maskSecrets(message) : null,
+      message: messageIn(fields),
       request: masked.requestObject,
       response: masked.responseObject,
     };
@@ -88,6 +87,26 @@ class AuditedRequest implements ApiRequest {
     const { values, codes } = this.segment.text(field);
     return values[codes[this.row]!]!;
   }
+}
+
+function messageIn(fields: unknown): string | null {
+  const message =
+    stringAt(fields, 'responseStatus', 'message') ?? stringAt(fields, 'responseObject', 'message');
+  return message ? maskSecrets(message) : null;
+}
+
+export async function readMessages(
+  { store }: Catalogue,
+  requests: readonly ApiRequest[],
+): Promise<Map<RecordId, string | null>> {
+  const messages = new Map<RecordId, string | null>();
+  for await (const records of readInBatches(
+    store,
+    requests.map(({ id }) => id).sort((a, b) => a - b),
+  )) {
+    for (const { id, fields } of records) messages.set(id, messageIn(fields));
+  }
+  return messages;
 }
 
 export function requestAt(catalogue: Catalogue, id: RecordId): ApiRequest {

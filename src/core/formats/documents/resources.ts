@@ -34,9 +34,11 @@ function yamlHolds(head: Head, text: string): Holds {
   // A plain search passes over the thousands of other files faster than a pattern does.
   const maySubject = text.includes('involvedObject:') || text.includes('regarding:');
   if (maySubject && YAML_SUBJECT.test(lines)) return 'events';
-  if (text.includes('EventList') && YAML_EVENT_LIST.test(lines)) return isAudit(text) ? null : 'events';
+  if (text.includes('EventList') && YAML_EVENT_LIST.test(lines))
+    return isAudit(text) ? null : 'events';
   // A template is not yet YAML.
-  if (text.includes('{{') && !text.includes('resourceVersion') && /^ {0,40}\{\{/m.test(text)) return null;
+  if (text.includes('{{') && !text.includes('resourceVersion') && /^ {0,40}\{\{/m.test(text))
+    return null;
   if (YAML_METADATA.test(lines) && YAML_TYPE.test(lines)) return 'objects';
   return !head.complete && YAML_OPENING.test(lines) ? 'objects' : null;
 }

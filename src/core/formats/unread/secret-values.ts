@@ -32,7 +32,8 @@ export class SecretWatcher {
   finish(head: Head | undefined, format: Format | undefined): Fingerprint[] | undefined {
     if (head && format === credential) return fingerprintCredential(head.text);
     // A small file is all head, and some formats list a file without reading it.
-    if (head && this.tail.length === 0 && format?.name !== 'audit' && namesSecret(head.bytes)) this.note(head.bytes);
+    if (head && this.tail.length === 0 && format?.name !== 'audit' && namesSecret(head.bytes))
+      this.note(head.bytes);
     return this.fingerprints.length > 0 ? uniqueBy(this.fingerprints, String) : undefined;
   }
 

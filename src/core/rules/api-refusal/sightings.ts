@@ -68,11 +68,15 @@ async function inAudit(cluster: Cluster): Promise<Sighting[]> {
     [r.user, r.verb, r.resource, r.target.namespace, r.code].join('\0'),
   );
   const sightings: Sighting[] = [];
-  for (const requests of groups.values()) {
-    // The reason may change along the way, as when the namespace is deleted at last.
-    const read = pickEvenly(requests, 12);
+  // The reason may change along the way, as when the namespace is deleted at last.
+  const picks = Array.from(groups.values(), (requests) => ({
+    requests,
+    read: pickEvenly(requests, 12),
+  }));
+  const messages = await cluster.messages(picks.flatMap(({ read }) => read));
+  for (const { requests, read } of picks) {
     for (const request of read) {
-      const { message } = await request.detail();
+      const message = messages.get(request.id) ?? null;
       const refusal = message === null ? null : parseRefusal(message);
       if (!refusal) continue;
       const { file, line, time, user, target } = request;

@@ -17,6 +17,7 @@ import type { Rule } from '../rule';
 import { triggeredBy } from '../trouble-fault';
 
 const SERVERS = ['coredns', 'kube-dns', 'dns-default', 'rke2-coredns-rke2-coredns'];
+const KINDS = ['Deployment', 'DaemonSet'];
 const SCALED = /^Scaled (?:up|down) replica set (\S+) (?:from \d+ )?to (\d+)/;
 
 /** The second pattern keeps out the test runner's own look-ups of outside names. */
@@ -40,8 +41,8 @@ export const dnsDownRule: Rule = {
   description: "Times when the cluster's DNS had no ready server.",
   async run({ cluster, store }) {
     const faults: Fault[] = [];
-    for (const server of (await Promise.all(SERVERS.map((name) => cluster.named(name)))).flat()) {
-      if (server.kind !== 'Deployment' && server.kind !== 'DaemonSet') continue;
+    const servers = SERVERS.flatMap((name) => KINDS.map((kind) => cluster.bearers(kind, name)));
+    for (const server of (await Promise.all(servers)).flat()) {
       const scaled = await findScaleDowns(server);
       const outages = scaled.some(({ end }) => end === null)
         ? scaled
