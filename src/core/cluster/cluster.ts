@@ -1,4 +1,4 @@
-import type { \1, RecordId } from '../model/records';
+import type { Instant, Position, RecordId } from '../model/records';
 import type { Subject } from '../model/subjects';
 
 /**
@@ -10,6 +10,8 @@ export interface Cluster {
   readonly names: readonly string[];
   /** The kinds on record, spelt as in `kind:`. */
   kinds(): Promise<string[]>;
+  /** It indexes no kind, so it spares the search for a workload that the run does not have. */
+  hasNameStarting(prefix: string): Promise<boolean>;
   /** Every name on record, once however many bore it. It reads no object's history. */
   everyName(): Promise<ObjectName[]>;
   /** Every object of a kind, deleted ones too. `kind` is spelt as kubectl takes it. */
@@ -137,7 +139,9 @@ export interface EventFilter {
   warning?: boolean;
 }
 
-\1  id: RecordId;\n  time: Instant;
+export interface ApiRequest extends Position {
+  id: RecordId;
+  time: Instant;
   verb: string;
   /** Its `name` is '' for a create whose name was left to the server and not recorded. */
   target: Subject;

@@ -71,6 +71,8 @@ function createCluster(store: Store): Cluster {
       return mentions ? objects.shown(mentions, { ...subject, time: at }) : null;
     },
 
+    hasNameStarting: async (prefix) => (await open()).catalogue.hasNameStarting(prefix),
+
     async bearers(kind, name) {
       const objects = await open();
       const index = await objects.catalogue.index(kindKey(kind));

@@ -1,6 +1,6 @@
 import { stringAt } from '../model/collections';
 import { hasRestarted, isUnwell } from '../model/health';
-import type { RecordId } from '../model/records';
+import { Flag, type RecordId } from '../model/records';
 import { readInBatches, rowTest, rowValue } from './audit/audit-log';
 import type { ClusterObject } from './cluster';
 import type { Catalogue } from './identity/catalogue';
@@ -66,11 +66,15 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
   if (KINDS_WITHOUT_STATUS.includes(builtInKind(key)?.kind ?? '')) return [];
   const unwell: RecordId[] = [];
   const withBodies: RecordId[] = [];
+  /** When each pod was last seen well, which the index shows without the bodies. */
+  const lastWell = new Map<string, number>();
   for (const { segment, rows } of catalogue.audit.writes().get(key)?.parts ?? []) {
     const subresourceAt = rowValue(segment, 'subresource');
     const hasBody = rowTest(segment, 'level', (level) => level.startsWith('Request'));
     // A scheduler writes a pod's status only to say that it found no node.
     const isScheduler = rowTest(segment, 'user', (user) => user === 'system:kube-scheduler');
+    const [nameAt, namespaceAt] = [rowValue(segment, 'name'), rowValue(segment, 'namespace')];
+    const [flags, times] = [segment.flags(), segment.times()];
     for (const row of rows) {
       const subresource = subresourceAt(row);
       const id = segment.firstId + row;
@@ -79,7 +83,12 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
         (subresource && subresource !== 'binding' && isScheduler(row))
       )
         unwell.push(id);
-      else if (hasBody(row) && (subresource === 'status' || key === NODE)) withBodies.push(id);
+      else if (!hasBody(row) || (subresource !== 'status' && key !== NODE)) continue;
+      else if (key !== POD || flags[row]! & Flag.troubleInBody) withBodies.push(id);
+      else {
+        const place = `${catalogue.clusterOf(segment.file)}/${namespaceAt(row)}/${nameAt(row)}`;
+        lastWell.set(place, Math.max(times[row]!, lastWell.get(place) ?? 0));
+      }
     }
   }
   const lastWrites = new Map<string, { id: RecordId; time: number; isBad: boolean }>();
@@ -91,7 +100,7 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
       const hasTrouble =
         key === NODE ? isUnwell(body) : key === POD && !isEnding && PASSING_TROUBLE.test(text);
       if (hasTrouble || hasRestarted(body)) unwell.push(id);
-      else if ((!isEnding || key === NAMESPACE) && time! >= (lastWrites.get(place)?.time ?? 0)) {
+      else if ((!isEnding || key === NAMESPACE) && time! >= (lastWrites.get(place)?.time ?? lastWell.get(place) ?? 0)) {
         lastWrites.set(place, { id, time: time!, isBad: isUnwell(body) });
       }
     }

@@ -34,6 +34,8 @@ export interface Head {
 export interface FormatInput {
   /** The file's head, also when reading a later range. */
   head: Head;
+  /** Reading any record again will mean expanding the whole file, unless its text is stored. */
+  isCompressed?: boolean;
   /** Blocks that end at a line end, except the last. Call this or `chunks`, once. */
   lines(): AsyncIterable<Block>;
   /** Blocks that end anywhere. */
@@ -100,7 +102,7 @@ export interface RecordBatch {
    * Text to store in the index, by row: where the bytes cannot be decoded alone, and where rules
    * are likely to ask, which spares them expanding a compressed file.
    */
-  storedText?: Map<number, string>;
+  storedText?: Map<number, Buffer>;
 }
 
 export interface TextColumn {

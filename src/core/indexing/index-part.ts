@@ -107,7 +107,7 @@ export class Indexer {
         watch(whole ?? readLineBlocks(artifact, options), scan);
       const chunks = (): AsyncIterable<Block> =>
         watch(whole ?? readChunks(artifact, options), false);
-      await format?.read({ head, lines, chunks }, sink);
+      await format?.read({ head, lines, chunks, isCompressed: artifact.codecs.length > 0 }, sink);
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof CacheWriteError) throw error;

@@ -65,6 +65,13 @@ export const Flag = {
   startupAnnotated: 128,
   /** Audit: `responseStatus` has a `reason`. */
   statusHasReason: 256,
+  /**
+   * Audit: a body has a `reason`, a `status` that is false or unknown, a restart, `ready: false` or
+   * a `phase` other than running or succeeded. A pod with none of these is well.
+   */
+  troubleInBody: 512,
+  /** Audit: has a `requestObject`. */
+  hasRequestBody: 1024,
 } as const;
 
 /** A leap year, so that 29 February can be written. */

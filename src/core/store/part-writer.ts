@@ -137,7 +137,7 @@ export class PartWriter implements Sink {
     }
     hits.splice(0, taken);
     for (const [row, text] of batch.storedText ?? []) {
-      this.tools.scanner.scan(Buffer.from(text), (_, phrase) => note(phrase, row));
+      this.tools.scanner.scan(text, (_, phrase) => note(phrase, row));
     }
     const blob = pairs.length > 0 ? this.tools.pack.append(Uint16Array.from(pairs)) : null;
     return { present: [...present], hits: blob };

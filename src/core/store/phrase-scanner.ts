@@ -14,7 +14,7 @@ const COMMON_BYTES = new Set(Buffer.from(' etaoinsrlcd'));
 
 /** The phrases that can be indexed, in the order that numbers them. */
 export function indexablePhrases(phrases: Iterable<string>): string[] {
-  const fits = (bytes: number): boolean => bytes >= MIN_PHRASE_BYTES && bytes <= MAX_PHRASE_BYTES;
+  const fits = (bytes: number): boolean => bytes > 0 && bytes <= MAX_PHRASE_BYTES;
   return [...new Set(phrases)].filter((phrase) => fits(Buffer.byteLength(phrase))).sort();
 }
 
@@ -25,6 +25,8 @@ export class PhraseScanner {
   private readonly piece: Buffer;
   /** Offsets and phrase numbers, in turn. */
   private readonly matches: Uint16Array;
+  /** Each of these costs a pass of its own. */
+  private readonly short: { phrase: number; bytes: Buffer }[] = [];
 
   constructor(phrases: readonly string[]) {
     const { assembly } = this;
@@ -37,6 +39,7 @@ export class PhraseScanner {
     this.matches = new Uint16Array(assembly.memory.buffer, matchesAt);
     phrases.forEach((text, phrase) => {
       const length = this.piece.write(text, 0, MAX_PHRASE_BYTES);
+      if (length < MIN_PHRASE_BYTES) return this.short.push({ phrase, bytes: Buffer.from(text) });
       const start = rarestWindow(this.piece.subarray(0, length));
       for (let shift = start; shift < start + GRAM; shift++, free += candidateBytes) {
         assembly.addCandidate(free, phrase, length, shift);
@@ -46,6 +49,16 @@ export class PhraseScanner {
 
   /** Reports, in rising order, an offset inside each match. */
   scan(text: Buffer, onMatch: (offset: number, phrase: number) => void): void {
+    const found: [offset: number, phrase: number][] = [];
+    for (const { phrase, bytes } of this.short) {
+      for (let at = -1; (at = text.indexOf(bytes, at + 1)) >= 0; ) found.push([at, phrase]);
+    }
+    if (found.length === 0) return this.scanForLong(text, onMatch);
+    this.scanForLong(text, (...match) => found.push(match));
+    for (const match of found.sort(([a], [b]) => a - b)) onMatch(...match);
+  }
+
+  private scanForLong(text: Buffer, onMatch: (offset: number, phrase: number) => void): void {
     const { assembly, matches, pieceBytes } = this;
     for (let from = 0; from < text.length; from += pieceBytes) {
       const to = Math.min(text.length, from + pieceBytes);

@@ -25,7 +25,7 @@ export async function* readText(
   rows: ArrayLike<number>,
   makeSeekable: MakeSeekable,
 ): AsyncGenerator<TextWindow> {
-  const storedText = segment.storedText();
+  const storedText = segment.storedText(rows.length);
   const stored = new Map<number, Buffer>();
   const inFile: number[] = [];
   for (let index = 0; index < rows.length; index++) {

@@ -27,7 +27,7 @@ export class RecordBuffer implements RecordWriter {
   /** The last record added. */
   row = -1;
   private readonly columns = new Map<TextField, TextColumnBuffer>();
-  private storedText = new Map<number, string>();
+  private storedText = new Map<number, Buffer>();
   private storedCharacters = 0;
   private hasEntries = false;
 
@@ -70,7 +70,7 @@ export class RecordBuffer implements RecordWriter {
   }
 
   setText(text: string): void {
-    this.storedText.set(this.row, text);
+    this.storedText.set(this.row, Buffer.from(text));
     this.storedCharacters += text.length;
   }
 

@@ -29,6 +29,8 @@ const DICTIONARY_WEIGHT = 2;
 
 /** Loading a segment's columns costs as much as reading one row in so many, cell by cell. */
 const ROWS_PER_LONE_ROW = 1024;
+/** Likewise, for the text that a segment stores. */
+const BYTES_PER_LONE_TEXT = 16 << 10;
 const NO_REPEATS: readonly RowSpan[] = [];
 
 export type ColumnCache = LRUCache<BlobRef, object>;
@@ -173,22 +175,27 @@ export class StoredSegment implements Segment {
     return blob ? this.smallNumbers(blob) : ZEROS.subarray(0, 0);
   }
 
-  /** Returns a lookup of the text that the index holds for a row. */
-  storedText(): (row: number) => Buffer | undefined {
-    const { stored } = this.layout;
+  /** Returns a lookup of the text that the index holds for a row, to be used `wanted` times. */
+  storedText(wanted: number): (row: number) => Buffer | undefined {
+    const { layout, whole, home } = this;
+    const { stored } = layout;
     if (!stored) return () => undefined;
-    if (this.whole) return () => this.whole!.storedText()(this.firstId - this.whole!.firstId);
+    if (whole) return () => whole.storedText(1)(this.firstId - whole.firstId);
     const spans = this.load(stored.index, ({ buffer }) => {
       const index = new Uint32Array(buffer);
-      const byRow = new Map<number, [number, number]>();
-      for (let i = 0; i < index.length; i += 3)
-        byRow.set(index[i]!, [index[i + 1]!, index[i + 2]!]);
+      const byRow = new Uint32Array(2 * this.count);
+      for (let at = 0; at < index.length; at += 3) {
+        byRow[2 * index[at]!] = index[at + 1]! + 1;
+        byRow[2 * index[at]! + 1] = index[at + 2]!;
+      }
       return byRow;
     });
-    let bytes: Buffer | undefined;
+    const isSparse = wanted * BYTES_PER_LONE_TEXT < stored.bytes[1];
     return (row) => {
-      const span = spans.get(row);
-      return span && (bytes ??= this.load(stored.bytes, (all) => all)).subarray(...span);
+      const [start, end] = [spans[2 * row]! - 1, spans[2 * row + 1]!];
+      if (start < 0) return undefined;
+      if (!isSparse) return this.load(stored.bytes, (all) => all).subarray(start, end);
+      return home.packs.read(home.pack, home.packs.part(home.pack, stored.bytes, start, end - start));
     };
   }
 

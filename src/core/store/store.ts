@@ -54,6 +54,8 @@ export interface SegmentFilter {
 }
 
 export interface Filter extends SegmentFilter, Partial<Record<TextField, TextMatch>> {
+  /** Far cheaper than a test of each name. */
+  namePrefix?: string;
   /** Given 0 for a record with no code. */
   code?: (code: number) => boolean;
   minDurationSec?: number;

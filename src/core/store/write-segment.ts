@@ -96,14 +96,9 @@ function widenSpan(
   return row;
 }
 
-function writeStoredText(pack: PackWriter, texts: Map<number, string>): SegmentLayout['stored'] {
+function writeStoredText(pack: PackWriter, texts: Map<number, Buffer>): SegmentLayout['stored'] {
   const index: number[] = [];
-  const pieces: Buffer[] = [];
   let size = 0;
-  for (const [row, text] of texts) {
-    const bytes = Buffer.from(text);
-    index.push(row, size, (size += bytes.length));
-    pieces.push(bytes);
-  }
-  return { index: pack.append(Uint32Array.from(index)), bytes: pack.append(Buffer.concat(pieces)) };
+  for (const [row, { length }] of texts) index.push(row, size, (size += length));
+  return { index: pack.append(Uint32Array.from(index)), bytes: pack.append(Buffer.concat([...texts.values()], size)) };
 }

@@ -58,9 +58,30 @@ describe.each([
     [{ responseStatus: { code: 429 } }, [1]],
     [{ responseStatus: { code: 503 } }, [1]],
     [{ annotations: { 'apiserver.latency.k8s.io/total': '1s' } }, [1]],
+    [{ responseStatus: { code: 403 } }, [1]],
+    [{ requestObject: { spec: {} } }, [1]],
+    [{ requestObject: null, responseObject: { items: [] } }, []],
     [{ responseStatus: { code: 404 } }, []],
-  ])('stores the text of what rules will ask for: %j', async (changes, stored) => {
-    expect(await read(line(changes) + end)).toMatchObject({ stored, texts: [line(changes)] });
+  ])('stores what rules will ask of a compressed log: %j', async (changes, stored) => {
+    const log = line(changes) + end;
+    expect(await read(log, { isCompressed: true })).toMatchObject({ stored, texts: [line(changes)] });
+    expect((await read(log)).stored).toEqual([]);
+  });
+
+  test.each([
+    [{ phase: 'Running', conditions: [{ status: 'True' }], ready: true, restartCount: 0 }, false],
+    [{ phase: 'Succeeded', restartPolicy: 1, 'f:reason': {}, note: '{"reason":"x"}' }, false],
+    [{ containerStatuses: [{ state: { waiting: { reason: 'ErrImagePull' } } }] }, true],
+    [{ conditions: [{ status: 'False' }] }, true],
+    [{ conditions: [{ status: 'Unknown' }] }, true],
+    [{ phase: 'Pending' }, true],
+    [{ ready: false }, true],
+    [{ restartCount: 10 }, true],
+  ])('notes whether the status %j shows trouble', async (status, expected) => {
+    for (const body of ['requestObject', 'responseObject']) {
+      const { flags } = await rowOf({ [body]: { status } });
+      expect((flags & Flag.troubleInBody) !== 0).toBe(expected);
+    }
   });
 });
 
@@ -173,10 +194,10 @@ describe('large logs', () => {
     expect(rows.at(-1).line).toBe(count);
   });
 
-  test('stores a bounded amount of text', async () => {
-    const failed = (size) => `${line({ responseStatus: { code: 500 }, pad: 'x'.repeat(size) })}\n`;
-    const { stored } = await read(failed(16_000) + failed(10_000).repeat(500));
-    expect([stored[0], stored.length]).toEqual([2, Math.ceil(4e6 / (failed(10_000).length - 1))]);
+  test('holds a bounded amount of stored text at a time', async () => {
+    const failed = `${line({ responseStatus: { code: 500 }, pad: 'x'.repeat(10_000) })}\n`;
+    const { stored, batches } = await read(failed.repeat(1000), { isCompressed: true });
+    expect([stored.length, batches]).toEqual([1000, 2]);
   });
 
   test('two files can be read at once', async () => {

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { openFiles } from '../../support/run';
@@ -19,4 +20,16 @@ test.each([
     { line: 2, node: 'master-1', message: `${message} 503`, fields: { auditID: 'a2' } },
   ]);
   expect(store.files).toMatchObject([{ format: 'audit', records: 2, skippedLines: 0 }]);
+});
+
+test('triage of a compressed log with refusals and bodies does not expand it', async () => {
+  const write = { verb: 'patch', level: 'RequestResponse' };
+  const lines = [
+    line({ auditID: 'a', responseStatus: { code: 403, message: 'pods is forbidden: no' } }),
+    line({ auditID: 'b', ...write, requestObject: { status: { phase: 'Failed' } } }),
+  ];
+  const { run, store } = await openFiles({ 'audit.log.gz': gzipSync(`${lines.join('\n')}\n`) });
+  await run.triage({});
+  expect((await store.find({})).map(({ text }) => text)).toEqual(lines);
+  expect(readdirSync(store.contents.folder).filter((name) => /^spool/.test(name))).toEqual([]);
 });

@@ -36,7 +36,7 @@ export function formatOf(content) {
 }
 
 /** Reads `content` in blocks that each end at the first line end after `blockBytes`. */
-export async function read(content, { path = 'audit.log', blockBytes = 1 << 20, format } = {}) {
+export async function read(content, { path = 'audit.log', blockBytes = 1 << 20, format, isCompressed } = {}) {
   const bytes = Buffer.from(content);
   const result = { rows: [], texts: [], stored: [], skipped: [], batches: 0, lineEnds: 0 };
   async function* lines() {
@@ -55,14 +55,14 @@ export async function read(content, { path = 'audit.log', blockBytes = 1 << 20, 
       result.batches++;
       for (let at = 0; at < batch.count; at++) {
         const [offset, length] = [batch.offset[at], batch.length[at]];
-        const stored = batch.storedText.get(at);
+        const stored = batch.storedText.get(at)?.toString();
         result.rows.push(rowOf(batch, at));
         result.texts.push(stored ?? bytes.toString('utf8', offset, offset + length));
         if (stored !== undefined) result.stored.push(batch.line[at]);
       }
     },
   };
-  await (format ?? formatOf(bytes)).read({ head: headOf(bytes, path), lines }, sink);
+  await (format ?? formatOf(bytes)).read({ head: headOf(bytes, path), lines, isCompressed }, sink);
   return result;
 }
 

@@ -1,3 +1,5 @@
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { term } from '../../../src/core/model/query-text';
 import { parseQuery } from '../../../src/core/store/query/parse';
@@ -128,6 +130,35 @@ test('a text search finds every match in a large file', async () => {
   const fields = (i) => ({ atSec: i, name: i % 7 ? 'web' : 'Needle' });
   const { run } = await openFiles({ 'audit.log': auditLog(7000, fields) });
   expect((await run.records({ query: 'needle', offset: 0, limit: 1 })).total).toBe(1000);
+});
+
+test('a phrase is found in the lines that hold it, whatever its case, place and colour', async () => {
+  const word = fc.string({ unit: fc.constantFrom(...'abAB@`[{ 0'), maxLength: 70 });
+  const lines = fc.sample(word, { numRuns: 400, seed: 1 }).map((text) => `x${text}x`);
+  const painted = lines.map((text, n) => (n % 9 ? text : [...text].join('\x1b[0m')));
+  const { run, store } = await openFiles({ 'a.log': painted.join('\n') });
+  const linesWith = (test) => lines.flatMap((text, n) => (test(text) ? n + 1 : []));
+  for (const phrase of ['aB', '@`', '{[a', 'Bx', 'xa', 'xx', ...lines.slice(0, 30)]) {
+    const { records } = await run.records({ query: `"${phrase}"`, offset: 0, limit: 400 });
+    const inAnyCase = linesWith((text) => text.toLowerCase().includes(phrase.toLowerCase()));
+    expect(records.map(({ line }) => line)).toEqual(inAnyCase);
+    const exact = await store.find({ phrases: [phrase, 'Error syncing pod'] });
+    expect(exact.map(({ line }) => line)).toEqual(linesWith((text) => text.includes(phrase)));
+  }
+});
+
+test.each([
+  ['audit.log', (text) => text],
+  ['audit.log.gz', gzipSync],
+])('a few records of %s read as they do among all the others', async (name, pack) => {
+  const fields = (i) => ({ atSec: i, name: `web-${i}`, code: i % 2 ? 200 : 500, user: `u${i % 5}` });
+  const { store } = await openFiles({ [name]: pack(auditLog(5000, fields)) });
+  const ids = await store.selectInFileOrder({});
+  const rows = [4999, 0, 2500, 301];
+  const few = await store.read(rows.map((row) => ids[row]));
+  expect(few[2]).toMatchObject({ line: 2501, name: 'web-2500', code: 500, user: 'u0' });
+  const all = await store.read(ids);
+  expect(few).toEqual(rows.map((row) => all[row]));
 });
 
 test('a text search can be cancelled', async () => {

@@ -83,6 +83,17 @@ export class Catalogue {
     return segments[low]!;
   }
 
+  async hasNameStarting(namePrefix: string): Promise<boolean> {
+    const { store, observed } = this;
+    const named = [
+      store.documents(objectDocuments).flatMap(({ data }) => [data, data.owner ?? data]),
+      [observed.bodies, observed.events, observed.placements].flat().map(({ about }) => about),
+    ];
+    if (named.some((list) => list.some(({ name }) => name.startsWith(namePrefix)))) return true;
+    const source = ['event', 'audit'] as const;
+    return (await store.selectInFileOrder({ source, namePrefix, limit: 1 })).length > 0;
+  }
+
   index(key: string): Promise<NameIndex> {
     return entryFor(this.indexes, key, () => this.buildIndex(key));
   }

@@ -4,10 +4,9 @@ import type { EventListener, FoundEvent } from './line-parser';
 import type { Origin } from './origin';
 import { Scanner } from './scanner';
 
-const NOTABLE_FLAGS = Flag.latencyAnnotated | Flag.shutdownAnnotated | Flag.startupAnnotated;
-const MAX_NOTABLE_BYTES = 16_000;
-const MAX_NOTABLE_BYTES_PER_BATCH = 4_000_000;
-/** Text that has to be stored ends a batch early instead. */
+const NOTABLE_FLAGS = Flag.latencyAnnotated | Flag.shutdownAnnotated | Flag.startupAnnotated | Flag.hasRequestBody;
+const ROUTINE_CODES = [401, 404, 409];
+/** More ends the batch early. */
 const MAX_STORED_BYTES_PER_BATCH = 8_000_000;
 
 /** A thread keeps one scanner between files, which spares it setting up its memory for each. */
@@ -16,12 +15,13 @@ let spareScanner: Scanner | undefined;
 /** Gathers one file's rows and hands them to the sink a batch at a time. */
 export class BatchWriter implements EventListener {
   private readonly scanner = spareScanner ?? new Scanner();
-  private storedText = new Map<number, string>();
+  private storedText = new Map<number, Buffer>();
   private storedBytes = 0;
 
   constructor(
     private readonly sink: Sink,
     private readonly origin: Origin,
+    private readonly isCompressed = false,
   ) {
     spareScanner = undefined;
     this.scanner.clear();
@@ -45,16 +45,17 @@ export class BatchWriter implements EventListener {
       for (let row = firstRow; row < endRow; row++) {
         if (!this.isWorthStoring(row)) continue;
         const start = offset[row]! - inputOffset;
-        this.store(row, scanner.input.toString('utf8', start, start + length[row]!));
+        this.store(row, Buffer.from(scanner.input.subarray(start, start + length[row]!)));
       }
-      if (!scanner.isFull) return { at, lines };
-      this.flush();
+      const { isFull } = scanner;
+      if (isFull || this.storedBytes > MAX_STORED_BYTES_PER_BATCH) this.flush();
+      if (!isFull) return { at, lines };
     }
   }
 
   found(found: FoundEvent): void {
     const row = this.scanner.add(found);
-    if (!found.isInPlace || this.isWorthStoring(row)) this.store(row, found.text);
+    if (!found.isInPlace || this.isWorthStoring(row)) this.store(row, Buffer.from(found.text));
     if (this.scanner.isFull || this.storedBytes > MAX_STORED_BYTES_PER_BATCH) this.flush();
   }
 
@@ -69,15 +70,13 @@ export class BatchWriter implements EventListener {
 
   /** Rules read these records, and would otherwise have to expand a compressed file for them. */
   private isWorthStoring(row: number): boolean {
-    const { flags, code, length } = this.scanner.columns;
-    return (
-      ((flags[row]! & NOTABLE_FLAGS) !== 0 || code[row] === 429 || code[row]! >= 500) &&
-      length[row]! < MAX_NOTABLE_BYTES &&
-      this.storedBytes < MAX_NOTABLE_BYTES_PER_BATCH
-    );
+    if (!this.isCompressed) return false;
+    const { flags, code } = this.scanner.columns;
+    const isRefused = code[row]! >= 400 && !ROUTINE_CODES.includes(code[row]!);
+    return (flags[row]! & NOTABLE_FLAGS) !== 0 || isRefused;
   }
 
-  private store(row: number, text: string): void {
+  private store(row: number, text: Buffer): void {
     this.storedText.set(row, text);
     this.storedBytes += text.length;
   }

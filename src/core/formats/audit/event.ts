@@ -29,6 +29,7 @@ export interface EventColumns {
 
 const STAGES = ['RequestReceived', 'ResponseStarted', 'ResponseComplete', 'Panic'];
 const MAX_CODE = 999;
+const TROUBLE = /[{,]"(?:reason":|status":"[FU]|phase":(?!"[RS])|ready":f|restartCount":[1-9])/;
 const ANNOTATION_FLAGS = new Map<string, number>([
   ['openshift.io/during-graceful', Flag.shutdownAnnotated],
   ['apiserver.k8s.io/shutdown', Flag.shutdownAnnotated],
@@ -105,7 +106,9 @@ function secondsBetween(from: Instant, to: Instant): number {
 
 function flagsOf(event: AuditEvent): number {
   let flags = stringAt(event, 'responseStatus', 'reason') ? Flag.statusHasReason : 0;
-  const { annotations } = event;
+  const { annotations, requestObject, responseObject } = event;
+  if (requestObject != null) flags |= Flag.hasRequestBody;
+  if (TROUBLE.test(JSON.stringify([requestObject, responseObject]))) flags |= Flag.troubleInBody;
   if (typeof annotations !== 'object' || annotations === null) return flags;
   for (const key of Object.keys(annotations)) {
     flags |= ANNOTATION_FLAGS.get(key) ?? 0;

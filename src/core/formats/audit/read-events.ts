@@ -13,7 +13,7 @@ export async function readEvents(
   input: FormatInput,
   sink: Sink,
 ): Promise<void> {
-  const writer = new BatchWriter(sink, originOf(input.head.path));
+  const writer = new BatchWriter(sink, originOf(input.head.path), input.isCompressed);
   const parser = new Parser(writer);
   const splitter = new LineSplitter();
   try {

@@ -10,6 +10,7 @@ import { YamlOutline } from './syntax/yaml-outline';
 const LIST_KIND = /(?:^|\n)kind: ["']?(\w+)List\b|^[^[]{0,400}?"kind": ?"(\w+)List"/;
 /** A support bundle names a folder or a file after each resource. */
 const BUNDLED_RESOURCE = /cluster-resources\/(?:custom-resources\/)?([a-z-]+)[./]/;
+const ALIAS = /: \*[\w.-]+\s*(?:[,}#]|$)/m;
 const METADATA = ['name', 'namespace', 'uid', 'creationTimestamp', 'deletionTimestamp'];
 const SPEC = ['nodeName', 'unschedulable', 'taints', 'replicas'];
 const STATUS = [
@@ -64,7 +65,7 @@ export class ObjectReader {
 /** The parts of a YAML object that its digest needs. Null where it takes the whole. */
 function outline({ syntax, text }: Item): unknown {
   // An alias may lead out of the item, which only parsing it shows.
-  if (syntax !== 'yaml' || text.includes(': *')) return null;
+  if (syntax !== 'yaml' || (text.includes(': *') && ALIAS.test(text))) return null;
   try {
     const top = YamlOutline.of(text);
     const { kind, apiVersion } = top.parse(['kind', 'apiVersion']);

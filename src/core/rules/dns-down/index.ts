@@ -41,8 +41,12 @@ export const dnsDownRule: Rule = {
   description: "Times when the cluster's DNS had no ready server.",
   async run({ cluster, store }) {
     const faults: Fault[] = [];
-    const servers = SERVERS.flatMap((name) => KINDS.map((kind) => cluster.bearers(kind, name)));
-    for (const server of (await Promise.all(servers)).flat()) {
+    const servers: ClusterObject[] = [];
+    for (const name of SERVERS) {
+      if (!(await cluster.hasNameStarting(name))) continue;
+      for (const kind of KINDS) servers.push(...(await cluster.bearers(kind, name)));
+    }
+    for (const server of servers) {
       const scaled = await findScaleDowns(server);
       const outages = scaled.some(({ end }) => end === null)
         ? scaled

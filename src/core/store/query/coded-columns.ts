@@ -9,7 +9,7 @@ type NumberCondition = Extract<Condition, { kind: 'code' | 'flags' }>;
 type CodedCondition = FieldCondition | NumberCondition;
 
 /** Status codes and flags are below this. */
-const NUMBERS = 1024;
+const NUMBERS = 2048;
 
 export function testOneColumn(conditions: Condition[]): conditions is CodedCondition[] {
   const columns = conditions.map((one) => {

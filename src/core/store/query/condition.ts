@@ -17,12 +17,13 @@ export type Condition =
   | { kind: 'pattern'; pattern: RegExp };
 
 export function conditionOf(filter: Filter): Condition {
-  const { code, anyFlag, minDurationSec, phrases } = filter;
+  const { namePrefix: prefix, code, anyFlag, minDurationSec, phrases } = filter;
   const of = segmentConditions(filter);
   for (const field of TEXT_FIELDS) {
     const match = filter[field];
     if (match !== undefined) of.push({ kind: 'field', field, test: testOf(match) });
   }
+  if (prefix) of.push({ kind: 'field', field: 'name', test: { prefix, whole: false } });
   if (code) of.push({ kind: 'code', test: code });
   if (anyFlag !== undefined) of.push({ kind: 'flags', test: (flags) => (flags & anyFlag) !== 0 });
   if (minDurationSec !== undefined) {

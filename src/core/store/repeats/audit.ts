@@ -3,10 +3,13 @@ import type { RecordId } from '../../model/records';
 import { SEGMENT_ID_SPAN } from '../layout';
 import type { StoredSegment } from '../segment';
 
-/** Bounds the table at 32 MB. More events are gone through in several rounds, a share in each. */
-const EVENTS_PER_ROUND = 2_500_000;
+/** Of the events that have no repeat, one in so many is taken for one that may. */
+const SLOTS_PER_EVENT = 8;
 
-/** Events with the id, stage and time of one before. The longest file keeps its own. */
+/**
+ * Events with the id, stage and time of one before. The longest file keeps its own. A first pass,
+ * over two bits for each slot, finds the few keys that are worth a place in a table.
+ */
 export function repeatedAuditEvents(segments: readonly StoredSegment[]): RecordId[] {
   const sizeOf = (own: readonly StoredSegment[]): number => sum(own.map(({ count }) => count));
   const total = sizeOf(segments);
@@ -15,28 +18,46 @@ export function repeatedAuditEvents(segments: readonly StoredSegment[]): RecordI
     .map((own) => ({ own, size: sizeOf(own), fields: Object.keys(own[0]!.layout.text).length }))
     .sort((a, b) => b.size - a.size || b.fields - a.fields)
     .flatMap(({ own }) => own);
-  const rounds = 2 ** Math.ceil(Math.log2(Math.ceil(total / EVENTS_PER_ROUND)));
-  const table = new Float64Array(2 ** Math.ceil(Math.log2((1.6 * total) / rounds)));
   const column = new Float64Array(SEGMENT_ID_SPAN);
-  const repeats: RecordId[] = [];
-  for (let round = 0; round < rounds; round++) {
-    if (round > 0) table.fill(0);
-    for (const segment of ordered) {
-      segment.numberColumn('fingerprint').copyTo(new Uint8Array(column.buffer));
-      const rows = insert(table, column.subarray(0, segment.count), round, rounds);
-      for (const row of rows) repeats.push(segment.firstId + row);
-    }
+  const keysIn = (segment: StoredSegment): Float64Array => {
+    segment.numberColumn('fingerprint').copyTo(new Uint8Array(column.buffer));
+    return column.subarray(0, segment.count);
+  };
+  const slots = new Uint8Array(powerOfTwo((total * SLOTS_PER_EVENT) / 4));
+  const clashes = sum(ordered.map((segment) => markSlots(slots, keysIn(segment))));
+  const table = new Float64Array(powerOfTwo(3 * clashes + 1));
+  return ordered.flatMap((segment) =>
+    insert(table, slots, keysIn(segment)).map((row) => segment.firstId + row),
+  );
+}
+
+function powerOfTwo(atLeast: number): number {
+  return 2 ** Math.ceil(Math.log2(atLeast));
+}
+
+/** A slot's low bit says that a key fell in it, and its high bit that another did. Counts those. */
+function markSlots(slots: Uint8Array, keys: Float64Array): number {
+  const mask = slots.length - 1;
+  let clashes = 0;
+  for (let row = 0; row < keys.length; row++) {
+    const key = keys[row]! | 0;
+    const at = (key >>> 2) & mask;
+    const shift = (key & 3) * 2;
+    const isTaken = (slots[at]! >> shift) & 1;
+    slots[at]! |= (1 + 2 * isTaken) << shift;
+    clashes += isTaken;
   }
-  return repeats;
+  return clashes;
 }
 
 /** Gives the rows whose key the table already held. */
-function insert(table: Float64Array, keys: Float64Array, round: number, rounds: number): number[] {
+function insert(table: Float64Array, slots: Uint8Array, keys: Float64Array): number[] {
   const known: number[] = [];
   const mask = table.length - 1;
   for (let row = 0; row < keys.length; row++) {
     const key = keys[row]!;
-    if (key === 0 || ((key >>> 22) & (rounds - 1)) !== round) continue;
+    const isShared = (slots[(key >>> 2) & (slots.length - 1)]! >> ((key & 3) * 2)) & 2;
+    if (key === 0 || !isShared) continue;
     let slot = key & mask;
     while (table[slot] !== 0 && table[slot] !== key) slot = (slot + 1) & mask;
     if (table[slot] === key) known.push(row);

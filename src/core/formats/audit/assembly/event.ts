@@ -5,6 +5,7 @@ import {
   endOfPlainText,
   isDigit,
   NULL,
+  sawTrouble,
   skipColon,
   skipSpace,
   skipString,
@@ -24,6 +25,8 @@ const enum Flag {
   ShutdownAnnotated = 64,
   StartupAnnotated = 128,
   StatusHasReason = 256,
+  TroubleInBody = 512,
+  HasRequestBody = 1024,
 }
 
 // What `readEvent` found, beside the spans of the text fields.
@@ -139,6 +142,11 @@ function readValue(at: u32, key: u32): u32 {
     case Key.Timestamp:
     case Key.StageTimestamp:
       return keepTime(at, key);
+    case Key.RequestObject:
+      if (byteAt(at) !== Byte.LowerN) flags |= Flag.HasRequestBody;
+      return skipBody(at);
+    case Key.ResponseObject:
+      return skipBody(at);
     case Key.Code:
       return keepCode(at);
     case Key.Decision:
@@ -147,6 +155,12 @@ function readValue(at: u32, key: u32): u32 {
       noteValue(at, key);
       return byteAt(at) === Byte.Quote ? skipString(at) : skipValue(at);
   }
+}
+
+function skipBody(at: u32): u32 {
+  const end = skipValue(at);
+  if (sawTrouble) flags |= Flag.TroubleInBody;
+  return end;
 }
 
 /** For keys whose values are skipped: it is enough that they are there, or are not empty. */

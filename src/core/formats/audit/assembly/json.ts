@@ -1,5 +1,6 @@
 // Each function takes the address of a token and gives the address after it, or `UNSURE`. None
 // accepts a line feed, and the input ends with one, so none needs to check for the end.
+import { showsTrouble } from './trouble';
 
 export const UNSURE: u32 = 0;
 
@@ -24,6 +25,7 @@ export const enum Byte {
   CloseBracket = 0x5d,
   LowerA = 0x61,
   LowerE = 0x65,
+  LowerN = 0x6e,
   LowerU = 0x75,
   OpenBrace = 0x7b,
   CloseBrace = 0x7d,
@@ -68,9 +70,13 @@ export function skipString(quote: u32): u32 {
   return byteAt(at) === Byte.Quote ? at + 1 : skipRestOfString(at);
 }
 
+/** Of the value that `skipValue` last passed. */
+export let sawTrouble = false;
+
 /** Checks a value of any type, keeping the open brackets as bits: 1 for an object. */
 export function skipValue(at: u32): u32 {
   let brackets: u64 = 1;
+  sawTrouble = false;
   while (true) {
     let byte = byteAt(at);
     if (byte === Byte.Quote) {
@@ -111,10 +117,13 @@ export function skipColon(at: u32): u32 {
   return skipSpace(at + 1);
 }
 
-function skipKey(at: u32): u32 {
-  if (byteAt(at) !== Byte.Quote) return UNSURE;
-  at = skipString(at);
-  return at === UNSURE ? UNSURE : skipColon(at);
+function skipKey(key: u32): u32 {
+  if (byteAt(key) !== Byte.Quote) return UNSURE;
+  const end = skipString(key);
+  const value = end === UNSURE ? UNSURE : skipColon(end);
+  // Each key that may show trouble begins with p, r or s.
+  if (byteAt(key + 1) >> 2 === 0x1c && showsTrouble(key, value)) sawTrouble = true;
+  return value;
 }
 
 function skipRestOfString(at: u32): u32 {
