@@ -34,19 +34,19 @@ export function timed(command, args, { env = {}, exitCodes = [0] } = {}) {
   });
 }
 
-export function inquest(args, options) {
-  return timed(process.execPath, [path.join(DIST, 'cli.js'), ...args], options);
+export function inquest(args, { dist = DIST, ...options } = {}) {
+  return timed(process.execPath, [path.join(dist, 'cli.js'), ...args], options);
 }
 
-export function triage(run, cacheDir) {
-  const result = inquest(['triage', run, '--format', 'json', '--cache-dir', cacheDir]);
+export function triage(run, cacheDir, dist) {
+  const result = inquest(['triage', run, '--format', 'json', '--cache-dir', cacheDir], { dist });
   const { files } = JSON.parse(result.stdout);
   return { ...result, records: files.reduce((total, file) => total + file.records, 0) };
 }
 
 /** With an empty cache. The input itself is in the system's page cache, as it is for the peers. */
-export function coldTriage(run) {
-  return inTempDir((cacheDir) => triage(run, cacheDir));
+export function coldTriage(run, dist) {
+  return inTempDir((cacheDir) => triage(run, cacheDir, dist));
 }
 
 /** Runs a TypeScript file that uses the product's modules, and gives the JSON that it prints. */

@@ -16,15 +16,18 @@ program
   .option('--scale <factor>', 'multiplies the size of every generated input', positive, 1)
   .option('--runs <count>', 'how many runs each median is taken from', positive, 5)
   .addOption(new Option('--must-gather <archive>', 'a real must-gather').env('INQUEST_MUST_GATHER'))
+  .option('--release <dir>', 'a built checkout of an earlier release')
   .parse();
 
-const { scale, runs, mustGather } = program.opts();
+const { scale, runs, mustGather, release } = program.opts();
+// npm runs scripts in the package's folder.
+const asTyped = (file) => file && path.resolve(process.env.INIT_CWD ?? '.', file);
 const context = {
   inputs: createInputs(scale),
   runs: Math.ceil(runs),
   scale,
-  // npm runs scripts in the package's folder.
-  mustGather: mustGather && path.resolve(process.env.INIT_CWD ?? '.', mustGather),
+  mustGather: asTyped(mustGather),
+  release: asTyped(release),
 };
 
 const build = path.join(import.meta.dirname, '..', 'scripts', 'build.mjs');

@@ -20,6 +20,8 @@ export interface Mentions {
 
 const LISTS = ['dumps', 'bodies', 'events', 'placements', 'eventIds', 'writeIds'] as const;
 
+const FEW_NAMESAKES = 16;
+
 /** The names of one kind. */
 export class NameIndex {
   /** `deletecollection` requests, by cluster and namespace. */
@@ -27,16 +29,18 @@ export class NameIndex {
   /** Creates whose generated name was not logged, likewise. */
   readonly namelessCreates = new Map<string, RecordId[]>();
   private readonly byName = new Map<string, Mentions[]>();
+  /** The later bearers of a name that every namespace has, such as `default`. */
+  private readonly namesakes = new Map<string, Mentions>();
   private byNamespace: Map<string | null, Mentions[]> | undefined;
 
   constructor(readonly key: string) {}
 
   note(cluster: string, namespace: string | null, name: string): Mentions {
     const named = entryFor(this.byName, name, () => []);
-    // A name that every namespace has, such as `default`, is mostly met namespace by namespace.
-    let mentions = named.findLast((m) => m.namespace === namespace && m.cluster === cluster);
+    let mentions = this.findExact(named, cluster, namespace);
     if (!mentions) {
       named.push((mentions = { key: this.key, cluster, namespace, name }));
+      if (named.length > FEW_NAMESAKES) this.namesakes.set(`${cluster}/${namespace}/${name}`, mentions);
       this.byNamespace = undefined;
     }
     return mentions;
@@ -58,7 +62,7 @@ export class NameIndex {
   /** An empty cluster or namespace fits any, if that leaves one answer. */
   find(cluster: string, namespace: string | null, name: string): Mentions | undefined {
     const named = this.named(name);
-    const exact = named.find((m) => m.namespace === namespace && m.cluster === cluster);
+    const exact = this.findExact(named, cluster, namespace);
     if (exact) return exact;
     const fitting = named.filter(
       (m) =>
@@ -82,9 +86,17 @@ export class NameIndex {
               fitting[0]![list] = [...(fitting[0]![list] ?? []), ...vague[list]] as [];
           }
           named.splice(named.indexOf(vague), 1);
+          this.namesakes.delete(`${vague.cluster}/${vague.namespace}/${vague.name}`);
         }
       }
     }
+  }
+
+  private findExact(named: readonly Mentions[], cluster: string, namespace: string | null): Mentions | undefined {
+    for (let at = 0; at < Math.min(named.length, FEW_NAMESAKES); at++) {
+      if (named[at]!.namespace === namespace && named[at]!.cluster === cluster) return named[at];
+    }
+    return named[0] && this.namesakes.get(`${cluster}/${namespace}/${named[0].name}`);
   }
 }
 
