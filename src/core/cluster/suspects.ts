@@ -66,15 +66,14 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
   if (KINDS_WITHOUT_STATUS.includes(builtInKind(key)?.kind ?? '')) return [];
   const unwell: RecordId[] = [];
   const withBodies: RecordId[] = [];
-  /** When each pod was last seen well, which the index shows without the bodies. */
-  const lastWell = new Map<string, number>();
+  /** Of pods, where the index shows that without the bodies. */
+  const well: RecordId[] = [];
   for (const { segment, rows } of catalogue.audit.writes().get(key)?.parts ?? []) {
     const subresourceAt = rowValue(segment, 'subresource');
     const hasBody = rowTest(segment, 'level', (level) => level.startsWith('Request'));
     // A scheduler writes a pod's status only to say that it found no node.
     const isScheduler = rowTest(segment, 'user', (user) => user === 'system:kube-scheduler');
-    const [nameAt, namespaceAt] = [rowValue(segment, 'name'), rowValue(segment, 'namespace')];
-    const [flags, times] = [segment.flags(), segment.times()];
+    const flags = segment.flags();
     for (const row of rows) {
       const subresource = subresourceAt(row);
       const id = segment.firstId + row;
@@ -85,10 +84,7 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
         unwell.push(id);
       else if (!hasBody(row) || (subresource !== 'status' && key !== NODE)) continue;
       else if (key !== POD || flags[row]! & Flag.troubleInBody) withBodies.push(id);
-      else {
-        const place = `${catalogue.clusterOf(segment.file)}/${namespaceAt(row)}/${nameAt(row)}`;
-        lastWell.set(place, Math.max(times[row]!, lastWell.get(place) ?? 0));
-      }
+      else well.push(id);
     }
   }
   const lastWrites = new Map<string, { id: RecordId; time: number; isBad: boolean }>();
@@ -100,10 +96,16 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
       const hasTrouble =
         key === NODE ? isUnwell(body) : key === POD && !isEnding && PASSING_TROUBLE.test(text);
       if (hasTrouble || hasRestarted(body)) unwell.push(id);
-      else if ((!isEnding || key === NAMESPACE) && time! >= (lastWrites.get(place)?.time ?? lastWell.get(place) ?? 0)) {
+      else if ((!isEnding || key === NAMESPACE) && time! >= (lastWrites.get(place)?.time ?? 0)) {
         lastWrites.set(place, { id, time: time!, isBad: isUnwell(body) });
       }
     }
+  }
+  const isAnyBad = [...lastWrites.values()].some(({ isBad }) => isBad);
+  for (const id of isAnyBad ? well : []) {
+    const { file, namespace, name, time } = catalogue.store.row(id);
+    const place = `${catalogue.clusterOf(file)}/${namespace}/${name}`;
+    if (time! >= (lastWrites.get(place)?.time ?? Infinity)) lastWrites.delete(place);
   }
   return [...unwell, ...[...lastWrites.values()].flatMap(({ id, isBad }) => (isBad ? id : []))];
 }

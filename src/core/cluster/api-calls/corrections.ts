@@ -4,10 +4,11 @@ import { enclose, Stretches } from '../../model/stretches';
 import type { Store } from '../../store/store';
 import { HTTP_PHRASES } from '../api-servers/http-line';
 import { LOG_SOURCES } from '../api-servers/identity';
+import { readInBatches } from '../audit/audit-log';
 import type { AuditCallLog } from './audit';
 import { excusedSec, parseHttpLine } from './log-lines';
 import { bucketFor, countFrom, TRACED_SEC } from './rows';
-import { readInBatches, webhookTimes } from './server-log';
+import { webhookTimes } from './server-log';
 
 /** A call's HTTP line is written just after its audit event. */
 const HTTP_LINE = { earlyMs: 5, lateMs: 50 };

@@ -8,8 +8,9 @@ import {
 import type { Segment, Store } from '../../store/store';
 import { LOG_SOURCES } from '../api-servers/identity';
 import { oncePerRun } from '../once';
+import { readInBatches } from '../audit/audit-log';
 import { parseHttpLine } from './log-lines';
-import { readInBatches, repeatDetector } from './server-log';
+import { repeatDetector } from './server-log';
 
 /** Who sent a 429: flow control, a disruption budget, a watch cache or a server that is stopping. */
 export type RejectionKind = 'flow-control' | 'eviction' | 'cache' | 'shutdown' | 'other';

@@ -3,6 +3,7 @@ import type { FullRecord, RecordId } from '../../model/records';
 import type { Store } from '../../store/store';
 import { HTTP_PHRASES } from '../api-servers/http-line';
 import { LOG_SOURCES } from '../api-servers/identity';
+import { readInBatches } from '../audit/audit-log';
 import { RowIndex, type CallLog } from './call-log';
 import {
   excusedSec,
@@ -13,19 +14,10 @@ import {
   type LoggedCall,
 } from './log-lines';
 
-const BATCH = 4096;
+const RECENT_LINES = 4096;
 const PROBED_ABOVE = 20_000;
 const PROBE = { stretches: 16, lines: 64 };
 const NO_DETAIL = { caller: 'unknown', namespace: '', code: null, parts: {} };
-
-export async function* readInBatches(
-  store: Store,
-  ids: readonly RecordId[],
-): AsyncIterable<FullRecord[]> {
-  for (let from = 0; from < ids.length; from += BATCH) {
-    yield await store.read(ids.slice(from, from + BATCH));
-  }
-}
 
 /** The seconds that each call spent in admission webhooks, by audit ID. */
 export async function webhookTimes(store: Store): Promise<Map<string, number>> {
@@ -127,7 +119,7 @@ export function repeatDetector(): (record: FullRecord) => boolean {
   return ({ message, file }) => {
     const firstLine = message.split('\n', 1)[0]!;
     const seenIn = recent.get(firstLine) ?? older.get(firstLine);
-    if (recent.size >= BATCH) [recent, older] = [new Map<string, string>(), recent];
+    if (recent.size >= RECENT_LINES) [recent, older] = [new Map<string, string>(), recent];
     if (seenIn === undefined) recent.set(firstLine, file);
     return seenIn !== undefined && seenIn !== file;
   };

@@ -10,7 +10,8 @@ const EARLY_STAGES = ['RequestReceived', 'ResponseStarted'];
 export const QUESTION = /reviews$/;
 /** Subresources that change nothing. */
 const CONNECTIONS = ['token', 'exec', 'attach', 'portforward', 'proxy'];
-const BATCH = 2000;
+/** Parsed records that die young cost the garbage collector nothing. */
+const BATCH = 400;
 
 /** Rows of one segment, in file order. */
 export interface SegmentRows {

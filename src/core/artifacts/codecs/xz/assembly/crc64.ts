@@ -1,3 +1,4 @@
+// Node has no CRC-64, and every byte of a must-gather passes through here on its way to the workers.
 // Eight bytes at a step, with a table for each of the eight places.
 import { CRC_TABLES } from './layout';
 
