@@ -51,7 +51,7 @@ export class PhraseScanner {
   scan(text: Buffer, onMatch: (offset: number, phrase: number) => void): void {
     const found: [offset: number, phrase: number][] = [];
     for (const { phrase, bytes } of this.short) {
-      for (let at = -1; (at = text.indexOf(bytes, at + 1)) >= 0; ) found.push([at, phrase]);
+      for (let at = -1; (at = text.indexOf(bytes, at + 1)) >= 0;) found.push([at, phrase]);
     }
     if (found.length === 0) return this.scanForLong(text, onMatch);
     this.scanForLong(text, (...match) => found.push(match));

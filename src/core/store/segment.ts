@@ -195,7 +195,10 @@ export class StoredSegment implements Segment {
       const [start, end] = [spans[2 * row]! - 1, spans[2 * row + 1]!];
       if (start < 0) return undefined;
       if (!isSparse) return this.load(stored.bytes, (all) => all).subarray(start, end);
-      return home.packs.read(home.pack, home.packs.part(home.pack, stored.bytes, start, end - start));
+      return home.packs.read(
+        home.pack,
+        home.packs.part(home.pack, stored.bytes, start, end - start),
+      );
     };
   }
 

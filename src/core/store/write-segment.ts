@@ -100,5 +100,8 @@ function writeStoredText(pack: PackWriter, texts: Map<number, Buffer>): SegmentL
   const index: number[] = [];
   let size = 0;
   for (const [row, { length }] of texts) index.push(row, size, (size += length));
-  return { index: pack.append(Uint32Array.from(index)), bytes: pack.append(Buffer.concat([...texts.values()], size)) };
+  return {
+    index: pack.append(Uint32Array.from(index)),
+    bytes: pack.append(Buffer.concat([...texts.values()], size)),
+  };
 }

@@ -64,7 +64,10 @@ describe.each([
     [{ responseStatus: { code: 404 } }, []],
   ])('stores what rules will ask of a compressed log: %j', async (changes, stored) => {
     const log = line(changes) + end;
-    expect(await read(log, { isCompressed: true })).toMatchObject({ stored, texts: [line(changes)] });
+    expect(await read(log, { isCompressed: true })).toMatchObject({
+      stored,
+      texts: [line(changes)],
+    });
     expect((await read(log)).stored).toEqual([]);
   });
 

@@ -36,7 +36,10 @@ export function formatOf(content) {
 }
 
 /** Reads `content` in blocks that each end at the first line end after `blockBytes`. */
-export async function read(content, { path = 'audit.log', blockBytes = 1 << 20, format, isCompressed } = {}) {
+export async function read(
+  content,
+  { path = 'audit.log', blockBytes = 1 << 20, format, isCompressed } = {},
+) {
   const bytes = Buffer.from(content);
   const result = { rows: [], texts: [], stored: [], skipped: [], batches: 0, lineEnds: 0 };
   async function* lines() {

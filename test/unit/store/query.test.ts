@@ -151,7 +151,12 @@ test.each([
   ['audit.log', (text) => text],
   ['audit.log.gz', gzipSync],
 ])('a few records of %s read as they do among all the others', async (name, pack) => {
-  const fields = (i) => ({ atSec: i, name: `web-${i}`, code: i % 2 ? 200 : 500, user: `u${i % 5}` });
+  const fields = (i) => ({
+    atSec: i,
+    name: `web-${i}`,
+    code: i % 2 ? 200 : 500,
+    user: `u${i % 5}`,
+  });
   const { store } = await openFiles({ [name]: pack(auditLog(5000, fields)) });
   const ids = await store.selectInFileOrder({});
   const rows = [4999, 0, 2500, 301];

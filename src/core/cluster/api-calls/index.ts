@@ -6,5 +6,5 @@ export { CALL_PHRASES } from './log-lines';
 export * from './recompute';
 export * from './rejections';
 export * from './rows';
-export { readInBatches } from './server-log';
+export { readInBatches } from '../audit/audit-log';
 export * from './survey';

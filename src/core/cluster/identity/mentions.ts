@@ -40,7 +40,8 @@ export class NameIndex {
     let mentions = this.findExact(named, cluster, namespace);
     if (!mentions) {
       named.push((mentions = { key: this.key, cluster, namespace, name }));
-      if (named.length > FEW_NAMESAKES) this.namesakes.set(`${cluster}/${namespace}/${name}`, mentions);
+      if (named.length > FEW_NAMESAKES)
+        this.namesakes.set(`${cluster}/${namespace}/${name}`, mentions);
       this.byNamespace = undefined;
     }
     return mentions;
@@ -92,7 +93,11 @@ export class NameIndex {
     }
   }
 
-  private findExact(named: readonly Mentions[], cluster: string, namespace: string | null): Mentions | undefined {
+  private findExact(
+    named: readonly Mentions[],
+    cluster: string,
+    namespace: string | null,
+  ): Mentions | undefined {
     for (let at = 0; at < Math.min(named.length, FEW_NAMESAKES); at++) {
       if (named[at]!.namespace === namespace && named[at]!.cluster === cluster) return named[at];
     }

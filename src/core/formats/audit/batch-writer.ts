@@ -4,7 +4,8 @@ import type { EventListener, FoundEvent } from './line-parser';
 import type { Origin } from './origin';
 import { Scanner } from './scanner';
 
-const NOTABLE_FLAGS = Flag.latencyAnnotated | Flag.shutdownAnnotated | Flag.startupAnnotated | Flag.hasRequestBody;
+const NOTABLE_FLAGS =
+  Flag.latencyAnnotated | Flag.shutdownAnnotated | Flag.startupAnnotated | Flag.hasRequestBody;
 const ROUTINE_CODES = [401, 404, 409];
 /** More ends the batch early. */
 const MAX_STORED_BYTES_PER_BATCH = 8_000_000;

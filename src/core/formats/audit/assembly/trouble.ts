@@ -7,7 +7,13 @@ const RESTART: u64 = (u64(0x74726174) << 32) | 0x73657222; // "restart
 const COUNT: u64 = (u64(0x3a22746e) << 32) | 0x756f4374; // tCount":
 
 const enum Letter {
- Quote = 0x22, One = 0x31, F = 0x46, R = 0x52, S = 0x53, U = 0x55, LowerF = 0x66,
+  Quote = 0x22,
+  One = 0x31,
+  F = 0x46,
+  R = 0x52,
+  S = 0x53,
+  U = 0x55,
+  LowerF = 0x66,
 }
 
 /** Whether a member shows trouble. `key` and `value` are where the two start. */
