@@ -14,7 +14,7 @@ export function withoutParents(tests: Attempt[]): Attempt[] {
       (children.get(parent) ?? children.set(parent, []).get(parent)!).push(test);
     }
   }
-  const bySuite = groupBy(tests, ({ suite }) => suite);
+  const bySuite = groupBy(tests, ({ suite, classname }) => suite ?? classname);
   return tests.filter((test) => {
     const suite = test.name.startsWith('Test')
       ? GINKGO_SUITE.exec(test.output ?? '')?.[1]

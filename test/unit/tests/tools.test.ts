@@ -208,6 +208,12 @@ test.each([
     'Error: no subnet · on main.tf line 4',
   ],
   [
+    'a script that only dumps the log of what failed',
+    '+ kubectl logs job/import\nError: no bank\n+ exit 1',
+    'Job',
+    'Error: no bank',
+  ],
+  [
     'go-cmp',
     goTest(
       'TestA',
@@ -310,6 +316,14 @@ test.each([
   expect((await triageOf(goTest('TestA', line))).tests).toMatchObject([
     { start, end: start + 1000, timesEstimated: true },
   ]);
+});
+
+test('the Go test that runs a suite is left out where the report names the suite only as a class', async () => {
+  const { triage } = await openFiles({
+    'build-log.txt': 'Running Suite: Shop\n--- FAIL: TestShop (1.00s)\nFAIL\n',
+    'junit.xml': '<testsuite><testcase classname="Shop" name="pays"><failure>no till</failure></testcase></testsuite>',
+  });
+  expect(triage.tests.map(({ name }) => name)).toEqual(['pays']);
 });
 
 test("a live log's verdict does not displace the report's reason", async () => {

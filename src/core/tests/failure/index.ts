@@ -10,7 +10,7 @@ import { quoteMessage } from './message';
 import { isEcho, isProgress, isScaffolding, isWrapper, withoutDumps } from './noise';
 import { namedObjects } from './objects';
 import { readPytest, readTraceback } from './python';
-import { scoreLine, silentWaitSec } from './rank';
+import { fatalLine, scoreLine, silentWaitSec } from './rank';
 import { scriptedReaders } from './scripted';
 
 export type { TextLine } from './lines';
@@ -37,7 +37,10 @@ export function explainFailure(
   lines: readonly TextLine[],
   form: 'log' | 'message' = 'log',
 ): Explanation | null {
-  const bare = withoutDumps(bareLines(lines.slice(-MAX_LINES)));
+  const all = bareLines(lines.slice(-MAX_LINES));
+  const own = withoutDumps(all);
+  // Where the script itself says nothing, what it dumped is all there is.
+  const bare = own.length === all.length || fatalLine(own) >= 0 || firstStated(own) ? own : all;
   const stated = firstStated(bare) ?? (form === 'message' ? quoteWhole(bare) : null);
   const ranked =
     stated ??

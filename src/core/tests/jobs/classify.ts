@@ -133,7 +133,7 @@ export function classify({ kind, name, reason, parsed, failure }: RunTest): Clas
   );
   if (sign) return { class: 'infrastructure', retry: sign.retry, advice: sign.advice };
   if (SETUP_FAILURE.test(said) || (kind === 'step' && SETUP_STEP.test(name))) {
-    const advice = 'No test is to blame: the cluster did not come up. Fix its set-up first.';
+    const advice = 'Fix the cluster’s set-up: it did not come up, so no test is to blame.';
     return { class: 'cluster-setup', retry: false, advice };
   }
   return { class: 'product', retry: false, advice: null };
