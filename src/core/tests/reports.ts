@@ -40,7 +40,7 @@ export function reportedAttempts(store: Store): Attempt[] {
           ...line,
           time: resolve(failedAt ?? stampOfLine(line.text)),
         }));
-      const account = failure
+      const account = failure || test.outcome === 'failed'
         ? failedAccount(file, dated(failure), passageLines(output))
         : { output: passageText(output) };
       const estimate =

@@ -213,6 +213,37 @@ test.each([
     'Job',
     'Error: no bank',
   ],
+  ['go build', '# shop\ncart.go:3:2: undefined: till', 'Job', 'cart.go:3:2: undefined: till'],
+  [
+    'gotestsum, which prints compile errors last',
+    '=== Failed\nFAIL\tshop [build failed]\n=== Errors\ncart.go:3:2: undefined: till\nDONE 0 tests, 1 error',
+    'shop',
+    'cart.go:3:2: undefined: till',
+  ],
+  [
+    'a refusal above the error that it brought on',
+    `fatal: https://github.com/acme/shop returned error: 503\n${rows(40, (n) => `\tat ci.Git.step${n}(Git.java:1)`)}\nERROR: cannot clone: not found\nFinished: FAILURE`,
+    'Job',
+    'fatal: https://github.com/acme/shop returned error: 503',
+  ],
+  [
+    'a refusal that was retried',
+    'https://github.com/acme/shop returned error: 503, retrying\nERROR: cannot find the chart\nFinished: FAILURE',
+    'Job',
+    'ERROR: cannot find the chart',
+  ],
+  [
+    'a JUnit suite that fails outside its cases',
+    '<testsuite name="shop"><error message="no bank"/><testcase name="pays"/></testsuite>',
+    'shop',
+    'no bank',
+  ],
+  [
+    'a JUnit case that fails only by its status',
+    '<testsuite><testcase name="pays" status="failed"><system-err>error: no bank</system-err></testcase></testsuite>',
+    'pays',
+    'error: no bank',
+  ],
   [
     'go-cmp',
     goTest(
@@ -324,6 +355,29 @@ test('the Go test that runs a suite is left out where the report names the suite
     'junit.xml': '<testsuite><testcase classname="Shop" name="pays"><failure>no till</failure></testcase></testsuite>',
   });
   expect(triage.tests.map(({ name }) => name)).toEqual(['pays']);
+});
+
+test.each([
+  [{ reason: 'Evicted', message: 'No memory.' }, 'Job pod was evicted. No memory.', true],
+  [{ containerStatuses: [{ state: { terminated: { reason: 'OOMKilled' } } }] }, 'Job pod was OOMKilled.', true],
+  [{ containerStatuses: [{ state: { terminated: { reason: 'Error' } } }] }, 'error: no till', false],
+])("the job's pod, which ended as %j", async (status, text, retry) => {
+  const { triage } = await openFiles({
+    'podinfo.json': JSON.stringify({ pod: { status } }),
+    'finished.json': '{"timestamp":1773136800,"result":"FAILURE"}',
+    'build-log.txt': 'error: no till\n',
+  });
+  expect(triage.tests).toMatchObject([{ reason: { text }, classification: { retry } }]);
+});
+
+test('a spec that was skipped for an earlier one in its container follows from it', async () => {
+  const skipped = (name, why) => `<testcase name="${name}"><skipped message="${why}"/></testcase>`;
+  const { tests } = await triageOf(
+    `<testsuite><testcase name="opens"><failure>no till</failure></testcase>
+    ${skipped('pays', 'Spec skipped because an earlier spec in an ordered container failed')}
+    ${skipped('ships', 'skipped')}</testsuite>`,
+  );
+  expect(tests.map(({ followsFrom }) => followsFrom)).toEqual([undefined, tests[0].id, undefined]);
 });
 
 test("a live log's verdict does not displace the report's reason", async () => {

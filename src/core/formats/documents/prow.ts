@@ -7,13 +7,14 @@ import { jsonItemsIn, openingOf } from './syntax/opening';
 
 /** What one of Prow's files says of the job. Each step of a job may have its own. */
 export interface JobMetadata extends Partial<Omit<Job, 'platform'>> {
-  origin: 'prowjob' | 'started' | 'finished';
+  origin: 'prowjob' | 'started' | 'finished' | 'podinfo';
   /** Prow's word on the result, such as `Pod pending timeout.` */
   description?: string;
 }
 
 export const jobDocuments: DocumentKind<JobMetadata> = { name: 'job' };
 
+const POD_INFO = 'podinfo.json';
 const COMMIT = /\b[0-9a-f]{40}\b/g;
 const STARTED_KEYS = ['repos', 'repo-commit', 'repo-version', 'job-version', 'pull'];
 const LARGEST_IN_SECONDS = 1e11;
@@ -21,6 +22,7 @@ const RESULT = /^(?:SUCCESS|FAILURE|ABORTED|ERROR)$/i;
 
 function toMetadata(data: unknown, path: string): JobMetadata | null {
   if (stringAt(data, 'kind') === 'ProwJob') return fromProwJob(data);
+  if (path.endsWith(POD_INFO)) return fromJobPod(valueAt(data, 'pod', 'status'));
   const timestamp = numberAt(data, 'timestamp');
   if (timestamp === undefined) return null;
   const time = timestamp > LARGEST_IN_SECONDS ? timestamp : timestamp * 1000;
@@ -65,6 +67,17 @@ function fromProwJob(data: unknown): JobMetadata {
   };
 }
 
+/** Null unless the pod was lost, which its own log cannot tell. */
+function fromJobPod(status: unknown): JobMetadata | null {
+  const isKilled = listAt(status, 'containerStatuses').some(
+    (container) => stringAt(container, 'state', 'terminated', 'reason') === 'OOMKilled',
+  );
+  const isEvicted = stringAt(status, 'reason') === 'Evicted';
+  if (!isKilled && !isEvicted) return null;
+  const fate = isEvicted ? `evicted. ${stringAt(status, 'message') ?? ''}` : 'OOMKilled.';
+  return { origin: 'podinfo', result: 'FAILURE', description: `Job pod was ${fate}` };
+}
+
 export const jobFormat: Format = {
   name: 'job',
   dependsOnPath: true,
@@ -72,6 +85,7 @@ export const jobFormat: Format = {
     const opening = openingOf(head);
     if (opening?.syntax !== 'json') return false;
     if (/^\s*\{[^{]*"kind": ?"ProwJob"/.test(opening.text)) return true;
+    if (head.path.endsWith(POD_INFO)) return /^\s*\{\s*"pod":/.test(opening.text);
     if (!head.complete || !opening.text.includes('"timestamp"')) return false;
     const [text = '', ...others] = jsonItemsIn(head);
     return others.length === 0 && !!toMetadata(tryParseItem({ syntax: 'json', text }), head.path);

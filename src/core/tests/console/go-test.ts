@@ -18,7 +18,7 @@ const GOTESTSUM_VERDICT =
 const GROUP = /^(?:::group::|##\[group\])/;
 const PACKAGE = /^(ok|FAIL)\s+(\S+)\s+(?:([\d.]+)s|\(cached\)|\[(build|setup) failed\])/;
 const END_OF_OUTPUT =
-  /^(?:PASS|FAIL|(?:PASS|FAIL|EMPTY) \S+|=== (?:Failed|Skipped|Errors)|DONE \d+ .*|::endgroup::|##\[endgroup\])$/;
+  /^(?:PASS|FAIL|(?:PASS|FAIL|EMPTY) \S+|=== (?:Failed|Skipped)|DONE \d+ .*|::endgroup::|##\[endgroup\])$/;
 const BUILD_HEADING = /^# (\S+?)(?:_test)?(?: \[\S+\])?$/;
 const CRASH = /^(?:panic|fatal error): /;
 const STILL_RUNNING = /^\t\t(\S+) \([\w.]+\)$/;
@@ -52,6 +52,9 @@ class GoTestReader implements ConsoleReader {
   private readonly builds = new Map<string, Transcript>();
   private readonly verdicts = new Map<string, { output: Transcript; isRepeated: boolean }>();
   private lastBuild: Transcript | undefined;
+  /** gotestsum prints the compiler's errors last. */
+  private readonly closingErrors = new Transcript();
+  private readonly unbuilt: { name: string; verdict: ConsoleLine; compiler?: ConsoleLine[]; before: ConsoleLine[] }[] = [];
 
   constructor(private readonly file: ConsoleFile) {}
 
@@ -68,6 +71,7 @@ class GoTestReader implements ConsoleReader {
       this.readVerdict(verdict[1]!, verdict[2]!, verdict[3], line);
     else if (summary) this.readSummary(summary, line);
     else if (ending) this.endPackage(ending, line);
+    else if (text === '=== Errors') this.output = this.closingErrors;
     else if (END_OF_OUTPUT.test(text)) this.output = null;
     else {
       if (built) this.builds.set(built, (this.output = this.lastBuild = new Transcript()));
@@ -77,6 +81,11 @@ class GoTestReader implements ConsoleReader {
 
   end(): Attempt[] {
     this.endPackage([], null);
+    const { lines: errors } = this.closingErrors;
+    for (const { name, verdict, compiler, before } of this.unbuilt) {
+      const said = compiler ?? this.builds.get(name)?.lines ?? (errors.length > 0 ? errors : before);
+      this.failPackage(name, verdict, [...said, verdict], undefined);
+    }
     return this.attempts;
   }
 
@@ -188,8 +197,8 @@ class GoTestReader implements ConsoleReader {
   ): void {
     if (stage && classname && last) {
       // A package also fails when one that it imports does not compile.
-      const compiler = (this.builds.get(classname) ?? this.lastBuild ?? this.unclaimed).lines;
-      this.failPackage(classname, last, [...compiler, last], undefined);
+      const compiler = (this.builds.get(classname) ?? this.lastBuild)?.lines;
+      this.unbuilt.push({ name: classname, verdict: last, compiler, before: this.unclaimed.lines });
       this.output = null;
       return;
     }

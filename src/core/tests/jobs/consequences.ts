@@ -6,6 +6,7 @@ const CLOCK_SLACK_MS = 5000;
 /** Ginkgo, Mocha and Cypress, unittest, JUnit and TestNG. */
 const SUITE_SETUP =
   /\[(?:Synchronized)?BeforeSuite\]|^(?:Synchronized)?BeforeSuite$|"before all" hook|^(?:setUp(?:Class|Module)|initializationError|TestMain)\b/;
+const SKIPPED_IN_ORDER = /skipped because an earlier spec in an ordered container failed/;
 const SUITE_TEARDOWN = /^\[?(?:Synchronized)?AfterSuite\b|"after all" hook/;
 /** ci-operator reports a failed step again as its phase, and again as its test. */
 const PHASE = /^Run multi-stage test (?:(?:pre|test|post) phase|\S+)$/;
@@ -42,6 +43,10 @@ export function linkConsequences(
   const [first] = [...failedTests, ...work, ...aftermath].filter(({ followsFrom }) => !followsFrom);
   for (const echo of first ? echoes : echoes.slice(1)) echo.followsFrom = (first ?? echoes[0]!).id;
 
+  for (const test of tests) {
+    if (test.status !== 'skipped' || !SKIPPED_IN_ORDER.test(test.output)) continue;
+    test.followsFrom ??= failedTests.findLast(({ file, line }) => file === test.file && line <= test.line)?.id;
+  }
   for (const setup of failedTests.filter(({ name }) => SUITE_SETUP.test(name))) {
     for (const test of tests) {
       const isOfSuite = test.file === setup.file && test.suite === setup.suite;

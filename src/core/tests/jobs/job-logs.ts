@@ -23,7 +23,7 @@ const FAILED = [
   /^ERROR: Job failed\b|^Exited with code |^Done\. Your build exited with [1-9]|^FAIL: \S+$/,
   /^g?make(?:\[\d+\])?: \*\*\* (?!.*\(ignored\)$)|^\++ (?:exit |EXIT_VALUE=)[1-9]|^exit status [1-9]\d*$/,
   /^DONE \d+ tests?,.* \d+ (?:failure|error)s?\b|^FAIL(?:$|\t|! -- )|^Test Suite Failed$|^(?:\[INFO\] )?BUILD FAIL(?:URE|ED)\b|^npm (?:ERR!|error) /,
-  /^│ Error: |^ERROR: failed to (?:create cluster|solve|build)\b|^\S{0,3} ?Exiting due to [A-Z_]+:/,
+  /^=* ?\d+ (?:failed|errors?)\b.* in [\d.]+s|^│ Error: |^ERROR: failed to (?:create cluster|solve|build)\b|^\S{0,3} ?Exiting due to [A-Z_]+:/,
   /^\S+ +: ok=\d+ +changed=\d+ +unreachable=(?:[1-9]|0 +failed=[1-9])/,
 ];
 const PASSED = [
@@ -34,7 +34,7 @@ const PASSED = [
 ];
 /** A hosted runner's last words, whatever came of the job. Its failed steps are found apart. */
 const RUNNER_DONE = /^Cleaning up orphan processes$|^##\[section\]Finishing: Finalize Job$/;
-const LAST_WORDS = /^(?:error|fatal|panic)\b[:\]]|^[\w.]+(?:Error|Exception): |: line \d+: /i;
+const LAST_WORDS = /^(?:error|fatal|panic)\b[:\]]|^[\w.]+(?:Error|Exception): |: line \d+: |^\S+: error: |^\S+\.go:\d+:\d+: /i;
 
 /** The outermost logs that are a job's by name, or else those at the top that no pod or node wrote. */
 export async function readJobLogs(store: Store): Promise<JobLog[]> {
@@ -77,7 +77,7 @@ function readEnding(lines: LogLine[], isSurelyTheJob: boolean): JobLog['ending']
   if (failed >= 0 && failed >= passed) return 'failed';
   const after = passed < 0 ? lines : closing.slice(passed + 1);
   if (findInstallFailure(after)) return 'failed';
-  const last = after.at(-1);
+  const last = after.findLast(({ text }) => !/^\s/.test(text));
   const endsOnError = last && (last.level === 'fatal' || LAST_WORDS.test(last.text));
   if (isSurelyTheJob && endsOnError) return 'failed';
   return passed >= 0 && !endsInSilentFailure(lines) ? 'passed' : null;

@@ -21,7 +21,7 @@ const PLATFORMS: [RegExp, string][] = [
 ];
 
 /** The files that the job's pod wrote know best when it ran; the ProwJob includes time queued. */
-const TRUST: JobMetadata['origin'][] = ['finished', 'started', 'prowjob'];
+const TRUST: JobMetadata['origin'][] = ['finished', 'started', 'prowjob', 'podinfo'];
 
 const STEP_FOLDER = /(?:^|[/!])artifacts\/[^/!]+\/[^/!]+\/(?:finished|started)\.json$/;
 

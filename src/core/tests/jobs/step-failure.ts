@@ -1,5 +1,6 @@
 import { explainFailure } from '../failure';
 import { headline } from '../failure/headline';
+import { isStack } from '../failure/noise';
 import type { RunTest } from '../run-test';
 import { isRefusal } from './classify';
 import { findInstallFailure } from './installers';
@@ -8,6 +9,8 @@ import type { LogLine } from './log-lines';
 export type StepFailure = Pick<RunTest, 'reason' | 'parsed'>;
 
 const CLOSING_LINES = 60;
+/** How many lines may lie between a refusal and the error that it brought on. */
+const REFUSAL_REACH = 3;
 
 /** The CI system ended the step itself, so the step's last words are not why. */
 const STOPPED =
@@ -60,12 +63,11 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
   const explanation = said[0] && explainFailure(said[0].file, said);
   if (explanation && explanation.basis !== 'stated' && !isRefusal(explanation.parsed.statement)) {
     // A refusal brings on other errors, and may be summed up after them.
-    const refusal = said
-      .slice(-CLOSING_LINES)
-      .find(
-        ({ line, text }) =>
-          line > explanation.reason.line && isRefusal(text) && !GOES_ON.test(text),
-      );
+    const closing = said.filter((line) => !isStack({ text: line.text.trim() })).slice(-CLOSING_LINES);
+    const from = closing.findIndex(({ line }) => line >= explanation.reason.line) - REFUSAL_REACH;
+    const refusal = closing
+      .slice(Math.max(0, from))
+      .find(({ text }) => isRefusal(text) && !GOES_ON.test(text));
     if (refusal) {
       const text = refusal.text.replace(/^[^\w"]+/, '');
       const isField = text.startsWith('"');

@@ -3,12 +3,16 @@ import { MAX_STRAY_LINES } from '../syntax/items';
 import { type Attributes, readXml, type XmlListener } from '../syntax/xml';
 import { readGinkgoTimeline } from './ginkgo';
 import { countLineEnds, OutputAllowance, type Passage, passageText } from './passages';
-import { parseStamp, type ReportedCase, type ReportedSuite, suiteDocuments } from './suite';
+import { type Outcome, parseStamp, type ReportedCase, type ReportedSuite, suiteDocuments } from './suite';
 
 const ROOT = /(?:^|\?>|-->|\]>)[ \t]*(<testsuites?[\s>/])/m;
 const FAILURES = new Set(['failure', 'error']);
 /** Surefire's names for the failed tries of a test that passed in the end. */
 const EARLIER_TRIES = new Set(['flakyFailure', 'flakyError']);
+const STATUSES = new Map<string, Outcome>([
+  ...['skipped', 'pending', 'disabled', 'notrun'].map((word) => [word, 'skipped'] as const),
+  ...['failed', 'fail', 'panicked', 'timedout'].map((word) => [word, 'failed'] as const),
+]);
 const OUTPUTS = new Set(['system-out', 'system-err']);
 
 /** Where the root element starts, or -1, also for a log that prints a report among other things. */
@@ -59,11 +63,16 @@ class JUnitReader implements XmlListener {
       this.suites.push({ line, suite });
       if (start) this.sink.noteDate(start.time);
     } else if (name === 'testcase') this.openCase(attributes, line);
-    else if (!this.current) return;
+    else if (!this.current && FAILURES.has(name) && this.isInsideSuite) {
+      // A suite that fails outside its cases is a case of its own.
+      this.openCase({ name: this.suites.at(-1)!.suite.name ?? 'Suite' }, line);
+      this.open(name, attributes, line);
+    } else if (!this.current) return;
     else if (FAILURES.has(name) || EARLIER_TRIES.has(name) || OUTPUTS.has(name)) {
       if (!this.text) [this.text, this.detail, this.detailLine] = [[], name, line];
     } else if (name === 'skipped' && this.current.outcome === 'passed') {
       this.current.outcome = 'skipped';
+      if (attributes.message) this.current.output ??= [{ line, text: attributes.message }];
     } else if (name === 'property' && attributes.name === 'lifecycle') {
       this.current.informing = attributes.value === 'informing';
     }
@@ -108,7 +117,7 @@ class JUnitReader implements XmlListener {
       line,
       name: name.replaceAll('\r', '\n'),
       classname: classname || undefined,
-      outcome: /^(?:skipped|pending|disabled|notrun)$/.test(status ?? '') ? 'skipped' : 'passed',
+      outcome: STATUSES.get(status ?? '') ?? 'passed',
       informing: attributes.lifecycle === 'informing' || undefined,
       durationSec: seconds(attributes.time),
       start: parseStamp(attributes.timestamp ?? attributes['start-time']),
