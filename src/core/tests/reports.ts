@@ -40,9 +40,10 @@ export function reportedAttempts(store: Store): Attempt[] {
           ...line,
           time: resolve(failedAt ?? stampOfLine(line.text)),
         }));
-      const account = failure || test.outcome === 'failed'
-        ? failedAccount(file, dated(failure), passageLines(output))
-        : { output: passageText(output) };
+      const account =
+        failure || test.outcome === 'failed'
+          ? failedAccount(file, dated(failure), passageLines(output))
+          : { output: passageText(output) };
       const estimate =
         start || end
           ? undefined

@@ -352,15 +352,24 @@ test.each([
 test('the Go test that runs a suite is left out where the report names the suite only as a class', async () => {
   const { triage } = await openFiles({
     'build-log.txt': 'Running Suite: Shop\n--- FAIL: TestShop (1.00s)\nFAIL\n',
-    'junit.xml': '<testsuite><testcase classname="Shop" name="pays"><failure>no till</failure></testcase></testsuite>',
+    'junit.xml':
+      '<testsuite><testcase classname="Shop" name="pays"><failure>no till</failure></testcase></testsuite>',
   });
   expect(triage.tests.map(({ name }) => name)).toEqual(['pays']);
 });
 
 test.each([
   [{ reason: 'Evicted', message: 'No memory.' }, 'Job pod was evicted. No memory.', true],
-  [{ containerStatuses: [{ state: { terminated: { reason: 'OOMKilled' } } }] }, 'Job pod was OOMKilled.', true],
-  [{ containerStatuses: [{ state: { terminated: { reason: 'Error' } } }] }, 'error: no till', false],
+  [
+    { containerStatuses: [{ state: { terminated: { reason: 'OOMKilled' } } }] },
+    'Job pod was OOMKilled.',
+    true,
+  ],
+  [
+    { containerStatuses: [{ state: { terminated: { reason: 'Error' } } }] },
+    'error: no till',
+    false,
+  ],
 ])("the job's pod, which ended as %j", async (status, text, retry) => {
   const { triage } = await openFiles({
     'podinfo.json': JSON.stringify({ pod: { status } }),

@@ -54,7 +54,12 @@ class GoTestReader implements ConsoleReader {
   private lastBuild: Transcript | undefined;
   /** gotestsum prints the compiler's errors last. */
   private readonly closingErrors = new Transcript();
-  private readonly unbuilt: { name: string; verdict: ConsoleLine; compiler?: ConsoleLine[]; before: ConsoleLine[] }[] = [];
+  private readonly unbuilt: {
+    name: string;
+    verdict: ConsoleLine;
+    compiler?: ConsoleLine[];
+    before: ConsoleLine[];
+  }[] = [];
 
   constructor(private readonly file: ConsoleFile) {}
 
@@ -83,7 +88,8 @@ class GoTestReader implements ConsoleReader {
     this.endPackage([], null);
     const { lines: errors } = this.closingErrors;
     for (const { name, verdict, compiler, before } of this.unbuilt) {
-      const said = compiler ?? this.builds.get(name)?.lines ?? (errors.length > 0 ? errors : before);
+      const said =
+        compiler ?? this.builds.get(name)?.lines ?? (errors.length > 0 ? errors : before);
       this.failPackage(name, verdict, [...said, verdict], undefined);
     }
     return this.attempts;

@@ -47,7 +47,8 @@ const WRAPPER = anyOf([
   /^(?:subprocess\.)?CalledProcessError: Command |^The process '\S+' failed with exit code|^✗ .* failed \([\d.]+s\)$/,
 ]);
 
-export const isStack = ({ text }: { text: string }): boolean => text.length < 1000 && STACK.test(text);
+export const isStack = ({ text }: { text: string }): boolean =>
+  text.length < 1000 && STACK.test(text);
 export const isWrapper = ({ text }: BareLine): boolean => WRAPPER.test(text);
 export const isProgress = ({ text }: BareLine): boolean => PROGRESS.test(text);
 export const isListing = ({ text }: BareLine): boolean => LISTING.test(text);

@@ -45,7 +45,9 @@ export function linkConsequences(
 
   for (const test of tests) {
     if (test.status !== 'skipped' || !SKIPPED_IN_ORDER.test(test.output)) continue;
-    test.followsFrom ??= failedTests.findLast(({ file, line }) => file === test.file && line <= test.line)?.id;
+    test.followsFrom ??= failedTests.findLast(
+      ({ file, line }) => file === test.file && line <= test.line,
+    )?.id;
   }
   for (const setup of failedTests.filter(({ name }) => SUITE_SETUP.test(name))) {
     for (const test of tests) {

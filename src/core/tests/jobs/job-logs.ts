@@ -34,7 +34,8 @@ const PASSED = [
 ];
 /** A hosted runner's last words, whatever came of the job. Its failed steps are found apart. */
 const RUNNER_DONE = /^Cleaning up orphan processes$|^##\[section\]Finishing: Finalize Job$/;
-const LAST_WORDS = /^(?:error|fatal|panic)\b[:\]]|^[\w.]+(?:Error|Exception): |: line \d+: |^\S+: error: |^\S+\.go:\d+:\d+: /i;
+const LAST_WORDS =
+  /^(?:error|fatal|panic)\b[:\]]|^[\w.]+(?:Error|Exception): |: line \d+: |^\S+: error: |^\S+\.go:\d+:\d+: /i;
 
 /** The outermost logs that are a job's by name, or else those at the top that no pod or node wrote. */
 export async function readJobLogs(store: Store): Promise<JobLog[]> {

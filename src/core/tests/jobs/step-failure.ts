@@ -63,8 +63,11 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
   const explanation = said[0] && explainFailure(said[0].file, said);
   if (explanation && explanation.basis !== 'stated' && !isRefusal(explanation.parsed.statement)) {
     // A refusal brings on other errors, and may be summed up after them.
-    const closing = said.filter((line) => !isStack({ text: line.text.trim() })).slice(-CLOSING_LINES);
-    const from = closing.findIndex(({ line }) => line >= explanation.reason.line) - REFUSAL_REACH;
+    const closing = said
+      .filter((line) => !isStack({ text: line.text.trim() }))
+      .slice(-CLOSING_LINES);
+    const from =
+      closing.findLastIndex(({ line }) => line <= explanation.reason.line) - REFUSAL_REACH;
     const refusal = closing
       .slice(Math.max(0, from))
       .find(({ text }) => isRefusal(text) && !GOES_ON.test(text));

@@ -1,4 +1,4 @@
-import { numberAt, stringAt } from '../../../model/collections';
+import { stringAt } from '../../../model/collections';
 import { Flag } from '../../../model/records';
 import type { Format, FormatInput, Head, Sink } from '../../format';
 import { parseObject } from '../../log/json';

@@ -3,7 +3,13 @@ import { MAX_STRAY_LINES } from '../syntax/items';
 import { type Attributes, readXml, type XmlListener } from '../syntax/xml';
 import { readGinkgoTimeline } from './ginkgo';
 import { countLineEnds, OutputAllowance, type Passage, passageText } from './passages';
-import { type Outcome, parseStamp, type ReportedCase, type ReportedSuite, suiteDocuments } from './suite';
+import {
+  type Outcome,
+  parseStamp,
+  type ReportedCase,
+  type ReportedSuite,
+  suiteDocuments,
+} from './suite';
 
 const ROOT = /(?:^|\?>|-->|\]>)[ \t]*(<testsuites?[\s>/])/m;
 const FAILURES = new Set(['failure', 'error']);
