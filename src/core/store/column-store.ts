@@ -15,6 +15,7 @@ import type {
 import { clockSpans, inferClocks, type Clock } from './clock';
 import { describeFile, describeUnread, partsWithBase } from './file-info';
 import { SEGMENT_ID_SPAN, type Alignment, type FileLayout, type Repeats } from './layout';
+import { withoutReprints } from './repeats/lines';
 import { PackReader } from './pack';
 import { conditionOf, testOf } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';
@@ -143,7 +144,7 @@ export class ColumnStore implements Store, Searchable {
   }
 
   async find(filter: Filter): Promise<FullRecord[]> {
-    return this.read(await this.select(filter));
+    return withoutReprints(await this.read(await this.select(filter)));
   }
 
   readLines(file: string, from: number, to: number): Promise<FullRecord[]> {

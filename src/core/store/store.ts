@@ -25,7 +25,7 @@ export interface Store {
   row(id: RecordId): Row;
   /** Fetches and decodes text, in the order given. It costs microseconds a record. */
   read(ids: readonly RecordId[]): Promise<FullRecord[]>;
-  /** `select`, then `read`. */
+  /** `select`, then `read`, less the lines that a log holds twice. */
   find(filter: Filter): Promise<FullRecord[]>;
   /** The records of a file that begin on lines `from` to `to`, in line order. */
   readLines(file: string, from: number, to: number): Promise<FullRecord[]>;

@@ -133,3 +133,13 @@ describe('a file', () => {
     expect(triage.records.log).toBe(2);
   });
 });
+
+test('a log printed twice into one file counts once, if its stamps are fine enough to tell', async () => {
+  const found = async (fraction) => {
+    const log = [1, 2].map((sec) => `2026-03-10T09:00:0${sec}${fraction}Z lease lost\n`).join('');
+    const { store } = await openFiles({ 'a.log': log + log });
+    return (await store.find({})).map(({ line }) => line);
+  };
+  expect(await found('.123456')).toEqual([1, 2]);
+  expect(await found('')).toEqual([1, 3, 2, 4]);
+});

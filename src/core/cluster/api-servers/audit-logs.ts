@@ -1,7 +1,7 @@
 import { Flag } from '../../model/records';
 import type { Filter, Segment, Store } from '../../store/store';
 import { parentOf } from '../../model/text';
-import { sameHost } from './identity';
+import { isSameNode } from './identity';
 import type { Shutdown } from './shutdowns';
 
 /** One node's lines in one audit file. */
@@ -19,7 +19,7 @@ export function auditFilter(store: Store, shutdown: Shutdown): Filter | null {
   const { program: server, node } = shutdown.server;
   const sources = auditSources(store, server);
   const base = { source: 'audit', server } as const;
-  const own = sources.filter((source) => sameHost(source.node, node));
+  const own = sources.filter((source) => isSameNode(source.node, node));
   if (own.length > 0) return { ...base, node: [...new Set(own.map((source) => source.node))] };
   // Where either side has no name, the logs are the server's only if they can be no other's.
   const logs = shutdown.marks

@@ -1,6 +1,7 @@
 import { groupBy } from '../../model/collections';
 import type { FullRecord, Row } from '../../model/records';
 import type { Subject } from '../../model/subjects';
+import { withoutReprints } from '../../store/repeats/lines';
 
 export const KUBE_APISERVER = 'kube-apiserver';
 export const KUBE_NAMESPACE = 'openshift-kube-apiserver';
@@ -25,14 +26,14 @@ const NEIGHBOUR_POD = /^kube-apiserver-(?:guard|operator|startup-monitor)-/;
 const OTHER_PROGRAM =
   /operator|controller|scheduler|metrics|adapter|webhook|check-endpoints|guard|build-log/;
 
-/** A host's own name may be only the first label of its node's name. */
-export function sameHost(a: string | null | undefined, b: string | null | undefined): boolean {
+/** Both must be named, or two servers would become one. A host may give only its first label. */
+export function isSameNode(a: string | null | undefined, b: string | null | undefined): boolean {
   return !!a && !!b && (a === b || a.startsWith(`${b}.`) || b.startsWith(`${a}.`));
 }
 
 export function sameServer(a: ServerId, b: ServerId): boolean {
   if (a.program !== b.program) return false;
-  return a.pod && b.pod ? a.pod === b.pod : sameHost(a.node, b.node);
+  return a.pod && b.pod ? a.pod === b.pod : isSameNode(a.node, b.node);
 }
 
 /** `kube-apiserver on master-0`. */
@@ -85,9 +86,9 @@ export function serverThatWrote(row: Row): ServerId | null {
   return { program: named ?? KUBE_APISERVER, node, pod: null };
 }
 
-/** A line can be in both a pod's log and termination.log; repeats within one file are real. */
+/** A line can be in both a pod's log and termination.log. */
 export function withoutCopies(records: readonly FullRecord[]): FullRecord[] {
-  const alike = groupBy(records, (record) => record.message);
+  const alike = groupBy(withoutReprints(records), (record) => record.message);
   const kept = new Set([...alike.values()].flatMap(fullestFile));
   return records.filter((record) => kept.has(record));
 }

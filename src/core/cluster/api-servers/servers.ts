@@ -5,7 +5,7 @@ import { oncePerRun, type OpenRun } from '../once';
 import { assumedDelay, type Delay, DELAY_FLAG, statedDelay } from './delay';
 import { type Downtime, followProcess } from './downtimes';
 import { serverEvents } from './events';
-import { sameHost, sameServer, type ServerId } from './identity';
+import { isSameNode, sameServer, type ServerId } from './identity';
 import { type Mark, MARK_PHRASES, type ProcessStep, readMarks, readProcessSteps } from './marks';
 import {
   type Shutdown,
@@ -101,7 +101,7 @@ function identify(signs: readonly Sign[]): Sign[] {
   const names = [...new Set(signs.flatMap(({ server }) => server.node ?? []))];
   const fullest = new Map(
     names.map((short) => {
-      const fuller = names.filter((name) => name.length > short.length && sameHost(name, short));
+      const fuller = names.filter((name) => name.length > short.length && isSameNode(name, short));
       return [short, fuller.length === 1 ? fuller[0]! : short];
     }),
   );

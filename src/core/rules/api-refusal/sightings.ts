@@ -3,6 +3,7 @@ import { listComplaints } from '../../cluster/health';
 import { groupBy, pickEvenly } from '../../model/collections';
 import type { Instant, Position } from '../../model/records';
 import type { Subject } from '../../model/subjects';
+import { withoutReprints } from '../../store/repeats/lines';
 import type { Store } from '../../store/store';
 import { parseRefusal, REFUSAL_PHRASES, type Refusal } from './refusals';
 
@@ -119,28 +120,30 @@ async function inLogs(store: Store): Promise<Sighting[]> {
   const records = await store.read(
     [...byFile.values()].flatMap((each) => pickEvenly(each, LINES_PER_FILE)),
   );
-  return records.flatMap(({ file, line, time, message, pod, namespace: own }): Sighting[] => {
-    const refusal = parseRefusal(message);
-    if (!refusal) return [];
-    const [, kind, namespace, name] = NAMED_WORKLOAD.exec(message.slice(0, 1000)) ?? [];
-    const isOwnAccount = refusal.name.startsWith(`system:serviceaccount:${own}:`);
-    const sufferer = kind
-      ? { kind, namespace: namespace!, name: name! }
-      : pod && own && isOwnAccount
-        ? { kind: 'Pod', namespace: own, name: pod }
-        : null;
-    return [
-      {
-        file,
-        line,
-        refusal,
-        message,
-        first: time,
-        last: time,
-        count: 1,
-        namespace: namespace ?? null,
-        sufferer,
-      },
-    ];
-  });
+  return withoutReprints(records).flatMap(
+    ({ file, line, time, message, pod, namespace: own }): Sighting[] => {
+      const refusal = parseRefusal(message);
+      if (!refusal) return [];
+      const [, kind, namespace, name] = NAMED_WORKLOAD.exec(message.slice(0, 1000)) ?? [];
+      const isOwnAccount = refusal.name.startsWith(`system:serviceaccount:${own}:`);
+      const sufferer = kind
+        ? { kind, namespace: namespace!, name: name! }
+        : pod && own && isOwnAccount
+          ? { kind: 'Pod', namespace: own, name: pod }
+          : null;
+      return [
+        {
+          file,
+          line,
+          refusal,
+          message,
+          first: time,
+          last: time,
+          count: 1,
+          namespace: namespace ?? null,
+          sufferer,
+        },
+      ];
+    },
+  );
 }

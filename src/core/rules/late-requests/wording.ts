@@ -134,7 +134,7 @@ function innocentErrors({ verdict, shutdown }: JudgedShutdown): string {
 }
 
 export function listNextSteps(judged: JudgedShutdown): string[] {
-  const { verdict, impact, requests, outcomes, outages, closedOnClients, watchFailures } = judged;
+  const { verdict, requests, outcomes, outages, closedOnClients, watchFailures } = judged;
   const [busiest] = groupByClient(requests);
   const [stale] = watchFailures;
   return [
