@@ -29,6 +29,7 @@ export const testSettings = {
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'editor.minimap.enabled': false,
   'git.enabled': false,
+  'remote.autoForwardPorts': false,
 };
 
 /** A temporary folder that is removed when the process exits. */

@@ -67,9 +67,9 @@ it('loads a view with no refusal by its content security policy', async () => {
 });
 
 it('breaks no word of a heading and hides no column beside an editor', async () => {
-  const run = await openRun(sampleRun);
+  const runs = [await openRun(sampleRun), await openRun(recordedRun)];
   await narrow();
-  for (const finding of run.triage.findings) {
+  for (const [run, finding] of runs.flatMap((run) => run.triage.findings.map((each) => [run, each]))) {
     const frame = await showFinding(run, finding);
     await eventually(async () => {
       const faults = await frame.evaluate(() => {
@@ -89,7 +89,7 @@ it('breaks no word of a heading and hides no column beside an editor', async () 
         return { isNarrow: innerWidth < 490, cut: cut.length, broken };
       });
       assert.deepEqual(faults, { isNarrow: true, cut: 0, broken: [] }, finding.id);
-    }, 5000);
+    });
     if (finding.rule !== 'api-latency') continue;
     await frame
       .locator('.section')
