@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describeRun, detailsOf } from './panel/runs';
+import { describeRun, runDetails } from './panel/runs';
 import type { Shell } from './shell';
 
 const STATE_ICONS = { indexing: 'loading~spin', ready: 'pulse', failed: 'error' };
@@ -14,7 +14,7 @@ export function registerStatusBar({ context, runs }: Shell): void {
       const run = runs.active;
       if (!run) return item.hide();
       item.text = `$(${STATE_ICONS[run.state]}) Inquest: ${describeRun(run)}`;
-      item.tooltip = [run.name, ...detailsOf(run)].join('\n');
+      item.tooltip = [run.name, ...runDetails(run)].join('\n');
       item.accessibilityInformation = { label: `Inquest, ${run.name}: ${describeRun(run)}` };
       const hasAnswer = run.state === 'ready';
       item.command = hasAnswer ? 'inquest.explainFailure' : 'inquest.findings.focus';

@@ -69,7 +69,9 @@ it('loads a view with no refusal by its content security policy', async () => {
 it('breaks no word of a heading and hides no column beside an editor', async () => {
   const runs = [await openRun(sampleRun), await openRun(recordedRun)];
   await narrow();
-  for (const [run, finding] of runs.flatMap((run) => run.triage.findings.map((each) => [run, each]))) {
+  for (const [run, finding] of runs.flatMap((run) =>
+    run.triage.findings.map((each) => [run, each]),
+  )) {
     const frame = await showFinding(run, finding);
     await eventually(async () => {
       const faults = await frame.evaluate(() => {

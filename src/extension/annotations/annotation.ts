@@ -17,7 +17,7 @@ export interface Annotation {
 const FAILURE_LIMIT = 200;
 
 /** The findings' marks, most important first, then the failed tests that those leave bare. */
-export function annotationsOf(run: OpenRun): Annotation[] {
+export function annotateRun(run: OpenRun): Annotation[] {
   const { findings = [], tests = [] } = run.triage ?? {};
   const annotations = findings.flatMap((finding) =>
     finding.sources.map((mark): Annotation => ({

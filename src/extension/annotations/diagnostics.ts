@@ -28,7 +28,7 @@ export function publishDiagnostics(marks: Marks): vscode.Disposable {
     });
     for (const [uri, placed] of files) {
       const diagnostics = placed.map((each) =>
-        diagnosticOf(each, marks.source, marks.relativesOf(each, all)),
+        toDiagnostic(each, marks.source, marks.relativesOf(each, all)),
       );
       collection.set(vscode.Uri.parse(uri), diagnostics);
     }
@@ -36,7 +36,7 @@ export function publishDiagnostics(marks: Marks): vscode.Disposable {
   return vscode.Disposable.from(collection, marks.onDidChange(publish));
 }
 
-export function diagnosticOf(
+export function toDiagnostic(
   placed: Placed,
   source: string,
   relatives: Placed[] = [],
@@ -49,9 +49,10 @@ export function diagnosticOf(
     ...relatives
       .slice(0, MAX_RELATIVES)
       .map(
-        (other) => new vscode.DiagnosticRelatedInformation(other.location, roleOf(other, placed)),
+        (other) =>
+          new vscode.DiagnosticRelatedInformation(other.location, describeRelative(other, placed)),
       ),
-    ...evidenceOf(placed).map(
+    ...citedEvidence(placed).map(
       (evidence) =>
         new vscode.DiagnosticRelatedInformation(locationIn(run, evidence), evidence.label),
     ),
@@ -59,13 +60,13 @@ export function diagnosticOf(
   return diagnostic;
 }
 
-function roleOf({ mark }: Annotation, from: Annotation): string {
+function describeRelative({ mark }: Annotation, from: Annotation): string {
   if (mark.message !== from.mark.message) return shorten(mark.message, 120);
   if (mark.kind !== 'wait') return 'Also here';
   return mark.fix ? 'The timeout is set here' : 'The timeout';
 }
 
-function evidenceOf({ finding, test }: Annotation): Evidence[] {
+function citedEvidence({ finding, test }: Annotation): Evidence[] {
   if (finding) return finding.evidence.slice(0, MAX_EVIDENCE);
   return test ? [{ ...(test.reason ?? test), label: 'Why it failed' }] : [];
 }

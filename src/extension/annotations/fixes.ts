@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { uniqueBy } from '../../core/model/collections';
 import { plainText } from '../plain-text';
-import { diagnosticOf } from './diagnostics';
+import { toDiagnostic } from './diagnostics';
 import type { Placed } from './marked-file';
 import type { Marks } from './marks';
 
@@ -36,7 +36,7 @@ function fixesFor(placed: Placed, relatives: Placed[], source: string): vscode.C
 
   const action = (label: string, targets: Placed[]): vscode.CodeAction => {
     const fix = new vscode.CodeAction(plainText(label), vscode.CodeActionKind.QuickFix);
-    fix.diagnostics = [diagnosticOf(placed, source)];
+    fix.diagnostics = [toDiagnostic(placed, source)];
     fix.edit = new vscode.WorkspaceEdit();
     for (const { location, mark } of targets) {
       if (mark.fix) fix.edit.replace(location.uri, location.range, mark.fix.newText);

@@ -25,7 +25,7 @@ export class MarkedFile {
     document: vscode.TextDocument | undefined,
   ) {
     this.saved = this.text = readSaved(uri);
-    this.spans = this.origins = annotations.map(({ mark }) => spanOf(mark, this.saved));
+    this.spans = this.origins = annotations.map(({ mark }) => markedSpan(mark, this.saved));
     if (document) this.replaceText(document.getText());
   }
 
@@ -85,7 +85,7 @@ export class MarkedFile {
   }
 }
 
-function spanOf({ line, column, endLine, endColumn }: TextRange, text: string): Span {
+function markedSpan({ line, column, endLine, endColumn }: TextRange, text: string): Span {
   const offsetOf = (row: number): number =>
     text.split('\n', row - 1).reduce((offset, above) => offset + above.length + 1, 0);
   return { start: offsetOf(line) + column - 1, end: offsetOf(endLine) + endColumn - 1 };

@@ -3,7 +3,7 @@ import { groupBy } from '../../core/model/collections';
 import type { Triage } from '../../core/model/run';
 import type { OpenRun, Runs } from '../api';
 import { sourceLocation } from '../shell';
-import { annotationsOf } from './annotation';
+import { annotateRun } from './annotation';
 import { MarkedFile, type Placed } from './marked-file';
 
 interface MarkedRun {
@@ -42,7 +42,7 @@ export class Marks implements vscode.Disposable {
   }
 
   in(uri: vscode.Uri): Placed[] {
-    return this.shownFiles?.get(keyOf(uri))?.placed ?? [];
+    return this.shownFiles?.get(fileKey(uri))?.placed ?? [];
   }
 
   /** Names the run, where several are open. */
@@ -66,7 +66,7 @@ export class Marks implements vscode.Disposable {
   }
 
   private filesAt(uri: vscode.Uri): MarkedFile[] {
-    return [...this.byRun.values()].flatMap(({ files }) => files.get(keyOf(uri)) ?? []);
+    return [...this.byRun.values()].flatMap(({ files }) => files.get(fileKey(uri)) ?? []);
   }
 
   private update({ uri }: vscode.TextDocument, change: (file: MarkedFile) => void): void {
@@ -88,11 +88,11 @@ export class Marks implements vscode.Disposable {
 function markRun(run: OpenRun, before: MarkedRun | undefined): MarkedRun {
   if (before?.triage === run.triage) return before;
   const files = new Map<string, MarkedFile>();
-  for (const [key, annotations] of groupBy(annotationsOf(run), ({ mark }) =>
-    keyOf(sourceLocation(mark).uri),
+  for (const [key, annotations] of groupBy(annotateRun(run), ({ mark }) =>
+    fileKey(sourceLocation(mark).uri),
   )) {
     const known = before?.files.get(key);
-    const document = vscode.workspace.textDocuments.find(({ uri }) => keyOf(uri) === key);
+    const document = vscode.workspace.textDocuments.find(({ uri }) => fileKey(uri) === key);
     const { uri } = document ?? sourceLocation(annotations[0]!.mark);
     files.set(key, known?.adopt(annotations) ? known : new MarkedFile(uri, annotations, document));
   }
@@ -100,6 +100,6 @@ function markRun(run: OpenRun, before: MarkedRun | undefined): MarkedRun {
 }
 
 /** Windows spells one path in several cases. */
-function keyOf(uri: vscode.Uri): string {
+function fileKey(uri: vscode.Uri): string {
   return process.platform === 'win32' ? uri.toString().toLowerCase() : uri.toString();
 }

@@ -15,7 +15,7 @@ import { outlineRoots } from './outline';
 import { recordRoots } from './records';
 import { runRoots } from './runs';
 import { testRoots } from './tests';
-import { PanelTree, paragraphsOf } from './tree';
+import { PanelTree, tooltipParagraphs } from './tree';
 import { countFindings, describeEnding, describeResult, describeTests } from './wording';
 
 type Roots = (run: OpenRun, triage: Triage) => Children | Promise<Children>;
@@ -120,6 +120,6 @@ function registerItemCommands(shell: Shell): void {
     openItemSource: ({ source }: PanelNode) => source && openSource(source),
     showItemRecords: ({ run, query }: PanelNode) => workbench.showRecords(run, { query }),
     copyItem: (node: PanelNode) =>
-      vscode.env.clipboard.writeText(guard(paragraphsOf(node).join('\n'))),
+      vscode.env.clipboard.writeText(guard(tooltipParagraphs(node).join('\n'))),
   });
 }

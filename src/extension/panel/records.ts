@@ -78,11 +78,11 @@ function groupNode(
     query,
     description: [formatCount(count), range && shortRange(range)].filter(Boolean).join(' · '),
     details: [title, plural(count, 'record'), range && fullRange(range)],
-    children: (limit) => childrenOf(run, query, levels, limit),
+    children: (limit) => groupsOrRecords(run, query, levels, limit),
   };
 }
 
-async function childrenOf(
+async function groupsOrRecords(
   run: OpenRun,
   query: string,
   [field, ...deeper]: Level[],
@@ -101,7 +101,7 @@ async function childrenOf(
   // Entries that name no unit, such as the kernel's, still name a program.
   const withoutValue: Level[] = field === 'unit' ? ['program', ...deeper] : deeper;
   if (groups.every((group) => group.value === null)) {
-    return childrenOf(run, query, withoutValue, limit);
+    return groupsOrRecords(run, query, withoutValue, limit);
   }
   const values = groups.flatMap((group) => group.value ?? []);
   return listOf(groups.toSorted(inBrowsingOrder), ({ value, ...extent }) => {

@@ -12,7 +12,7 @@ export function runRoots(runs: RunManager): Children {
     description: describeRun(run),
     icon: icon(run === runs.active ? 'check' : 'blank'),
     status: run === runs.active ? 'shown' : undefined,
-    details: detailsOf(run),
+    details: runDetails(run),
     open: () => runs.select(run),
   }))(Infinity);
 }
@@ -22,7 +22,7 @@ export function describeRun({ state, triage }: RunSession): string {
   return state === 'ready' && triage ? describeResult(triage) : 'indexing…';
 }
 
-export function detailsOf({ path, failure, triage }: RunSession): string[] {
+export function runDetails({ path, failure, triage }: RunSession): string[] {
   const job = [triage?.job.name, triage?.job.build, triage?.job.result].filter(Boolean).join(' · ');
   return [job, path, triage?.range && fullRange(triage.range), failure].flatMap(
     (text) => text || [],

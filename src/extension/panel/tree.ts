@@ -63,7 +63,7 @@ export class PanelTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
       label,
       description,
       // A string, unlike a MarkdownString, is never read as markup.
-      tooltip: paragraphsOf(row)
+      tooltip: tooltipParagraphs(row)
         .map((text) => (text.length > PARAGRAPH_LIMIT ? shorten(text, PARAGRAPH_LIMIT) : text))
         .join('\n\n'),
       iconPath: row.icon,
@@ -111,6 +111,6 @@ export class PanelTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   }
 }
 
-export function paragraphsOf(node: PanelNode): string[] {
+export function tooltipParagraphs(node: PanelNode): string[] {
   return (node.details ?? [node.label]).flatMap((paragraph) => paragraph || []);
 }

@@ -45,7 +45,7 @@ export class PublishedRun {
     readonly run: OpenRun,
     private triage: Triage,
   ) {
-    this.fingerprint = fingerprintOf(triage);
+    this.fingerprint = fingerprintFailures(triage);
     this.titles = distinctTitles(triage.tests.filter(hasFailure));
     controller.label = plainText(`Inquest: ${run.name}${cutNotice(triage) ? ' (cut short)' : ''}`);
     const listed = triage.tests.filter(({ kind, followsFrom }) => kind === 'test' || !followsFrom);
@@ -97,7 +97,7 @@ export class PublishedRun {
   /** Takes in a newer analysis. False if it differs by more than lines that moved. */
   update(triage: Triage): boolean {
     if (triage === this.triage) return true;
-    if (fingerprintOf(triage) !== this.fingerprint) return false;
+    if (fingerprintFailures(triage) !== this.fingerprint) return false;
     this.triage = triage;
     for (const { id, source } of triage.tests) {
       const item = this.items.get(id);
@@ -174,7 +174,7 @@ function failureMessage(test: TestResult, answer: Answer): string {
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
-function fingerprintOf({ tests }: Triage): string {
+function fingerprintFailures({ tests }: Triage): string {
   const failures = tests.filter(hasFailure);
   const parts = failures.map(({ id, source, findings, reason }) => [
     id,

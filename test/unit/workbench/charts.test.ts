@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { positionOf } from '../../../webview/workbench/finding/distribution-layout';
+import { axisPosition } from '../../../webview/workbench/finding/distribution-layout';
 import { columnKinds, pairUp } from '../../../webview/workbench/finding/section-layout';
 import { formatPeriod } from '../../../webview/workbench/labels';
 import { move, resolve } from '../../../webview/workbench/lanes/cursor';
@@ -103,7 +103,7 @@ test('one server error shows among a million good responses', () => {
 
 test('a threshold is placed within its bucket', () => {
   const buckets = [1, 2, 10, null].map((upToSec) => ({ upToSec, count: 1 }));
-  expect([1, 6, 99].map((seconds) => positionOf(buckets, seconds))).toEqual([0.25, 0.625, 0.875]);
+  expect([1, 6, 99].map((seconds) => axisPosition(buckets, seconds))).toEqual([0.25, 0.625, 0.875]);
 });
 
 test('narrow tables stand side by side, and an address is not a number', () => {

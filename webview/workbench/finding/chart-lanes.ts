@@ -2,7 +2,7 @@ import type { LaneChart, Span, StepChart } from '../../../src/core/model/charts'
 import { inTimeOrder, type Lane } from '../lanes/layout';
 
 /** Both kinds of chart that run on a clock, as lanes and what is shaded across them. */
-export function lanesOf(chart: LaneChart | StepChart): { lanes: Lane[]; bands: Span[] } {
+export function chartLanes(chart: LaneChart | StepChart): { lanes: Lane[]; bands: Span[] } {
   const lane = (key: string, label: string, spans: Span[]): Lane => ({
     key,
     label,

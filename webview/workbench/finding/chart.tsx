@@ -7,7 +7,7 @@ import { openLine } from '../host';
 import { Lanes, ZoomButtons } from '../lanes/lanes';
 import { extentOf } from '../lanes/scale';
 import { Block } from './block';
-import { lanesOf } from './chart-lanes';
+import { chartLanes } from './chart-lanes';
 import { Distribution } from './distribution';
 
 /** The share of the chart kept free after the last mark, whose label stands to its right. */
@@ -22,7 +22,7 @@ export function ChartBlock({ chart }: { chart: Chart }): VNode {
 }
 
 function ClockChart({ chart }: { chart: LaneChart | StepChart }): VNode | null {
-  const { lanes, bands } = useMemo(() => lanesOf(chart), [chart]);
+  const { lanes, bands } = useMemo(() => chartLanes(chart), [chart]);
   const domain = useMemo(() => {
     const extent = extentOf(lanes.flatMap(({ marks }) => marks));
     return extent && { ...extent, to: extent.to + (extent.to - extent.from) * ROOM_FOR_LABELS };

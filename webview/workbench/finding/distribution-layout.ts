@@ -4,7 +4,7 @@ import { formatSeconds } from '../../../src/core/model/text';
 type Buckets = DistributionChart['buckets'];
 
 /** Where a duration falls along buckets of equal width, from 0 to 1. */
-export function positionOf(buckets: Buckets, seconds: number): number {
+export function axisPosition(buckets: Buckets, seconds: number): number {
   const at = buckets.findIndex(({ upToSec }) => upToSec === null || seconds <= upToSec);
   if (at < 0) return 1;
   const [low, high] = [buckets[at - 1]?.upToSec ?? 0, buckets[at]!.upToSec];
@@ -20,6 +20,6 @@ export function bucketName(buckets: Buckets, at: number): string {
 }
 
 /** Logarithmic, because the few slow calls are what the chart is for. */
-export function heightOf(count: number, most: number): number {
+export function barHeight(count: number, most: number): number {
   return count > 0 ? Math.log1p(count) / Math.log1p(most) : 0;
 }

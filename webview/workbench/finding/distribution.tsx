@@ -6,7 +6,7 @@ import { ToneIcon } from '../../shared/icon';
 import { useArrowKeys, useSize } from '../hooks';
 import { openLine } from '../host';
 import { Block } from './block';
-import { bucketName, heightOf, positionOf } from './distribution-layout';
+import { bucketName, barHeight, axisPosition } from './distribution-layout';
 import './distribution.css';
 
 const LABEL_WIDTH = 48;
@@ -20,7 +20,7 @@ export function Distribution({ chart }: { chart: DistributionChart }): VNode {
   const most = Math.max(1, ...buckets.map(({ count }) => count));
   const markers = chart.markers.toSorted((a, b) => a.sec - b.sec);
   const limit = markers.find(({ tone }) => tone === 'warning' || tone === 'bad');
-  const isOnLeft = ({ sec }: { sec: number }): boolean => positionOf(buckets, sec) > 0.6;
+  const isOnLeft = ({ sec }: { sec: number }): boolean => axisPosition(buckets, sec) > 0.6;
   // Each label sits above the lines that it would otherwise cross.
   const stacked = [
     ...markers.filter(isOnLeft).reverse(),
@@ -49,7 +49,7 @@ export function Distribution({ chart }: { chart: DistributionChart }): VNode {
                 onClick={() => at && openLine(at)}
               >
                 {count > 0 && (
-                  <span class="bucket-bar" style={{ height: `${heightOf(count, most) * 100}%` }}>
+                  <span class="bucket-bar" style={{ height: `${barHeight(count, most) * 100}%` }}>
                     {formatCount(count).length * 6.5 < bucketWidth && (
                       <span class="bucket-count">{formatCount(count)}</span>
                     )}
@@ -65,7 +65,7 @@ export function Distribution({ chart }: { chart: DistributionChart }): VNode {
             <div
               class={`marker tone-${marker.tone} ${isOnLeft(marker) ? 'on-left' : ''}`}
               style={{
-                left: `${positionOf(buckets, marker.sec) * 100}%`,
+                left: `${axisPosition(buckets, marker.sec) * 100}%`,
                 top: `${order * MARKER_HEIGHT}px`,
               }}
             >

@@ -52,7 +52,7 @@ function Entries({ entries, few }: { entries: Entry[]; few: number }): VNode {
   );
 }
 
-function placeOf(place: { file: string; line: number }): Entry['place'] {
+function entryPlace(place: { file: string; line: number }): Entry['place'] {
   return { short: shortPosition(place), full: `${place.file}:${place.line}` };
 }
 
@@ -65,7 +65,7 @@ export function EvidenceList({ evidence }: { evidence: Evidence[] }): VNode {
       </span>
     ) : undefined,
     title: each.label,
-    place: placeOf(each),
+    place: entryPlace(each),
     quote: each.excerpt,
     open: () => openLine(each),
   }));
@@ -79,8 +79,8 @@ export function EvidenceList({ evidence }: { evidence: Evidence[] }): VNode {
 export function SourceList({ finding }: { finding: Finding }): VNode {
   const entries = finding.sources.map((mark, index) => ({
     lead: <Icon name={mark.fix ? 'lightbulb-autofix' : 'file-code'} />,
-    title: titleOf(mark, index, finding),
-    place: placeOf(mark),
+    title: markTitle(mark, index, finding),
+    place: entryPlace(mark),
     open: () => act('openSource', { findingId: finding.id, index }),
   }));
   return (
@@ -91,7 +91,7 @@ export function SourceList({ finding }: { finding: Finding }): VNode {
 }
 
 /** A wait is marked where it is used and where its timeout is set, in the same words. */
-function titleOf({ message, fix }: SourceMark, index: number, { sources }: Finding): string {
+function markTitle({ message, fix }: SourceMark, index: number, { sources }: Finding): string {
   if (sources[index - 1]?.message !== message) return message;
   return fix ? `Quick fix here: ${fix.title}` : 'Also here';
 }

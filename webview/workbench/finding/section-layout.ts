@@ -7,14 +7,14 @@ const LONGEST_UNBROKEN = 24;
 const HALF_A_PAGE = 72;
 const PADDING = 4;
 
-function cellsOf({ rows }: Section, column: number): string[] {
+function columnCells({ rows }: Section, column: number): string[] {
   return rows.map(({ cells }) => cells[column] ?? '').filter(Boolean);
 }
 
 /** Numbers align right, short cells stay on one line, and long ones wrap. */
 export function columnKinds(section: Section): ('number' | 'short' | 'long')[] {
   return section.columns.map((_, column) => {
-    const cells = cellsOf(section, column);
+    const cells = columnCells(section, column);
     if (column > 0 && cells.length > 0 && cells.every((cell) => NUMBER.test(cell))) return 'number';
     return cells.every((cell) => cell.length <= LONGEST_UNBROKEN) ? 'short' : 'long';
   });
@@ -33,7 +33,7 @@ export function pairUp(sections: Section[]): Section[][] {
 
 function isNarrow(section: Section): boolean {
   const widths = section.columns.map((title, column) =>
-    cellsOf(section, column).reduce((most, { length }) => Math.max(most, length), title.length),
+    columnCells(section, column).reduce((most, { length }) => Math.max(most, length), title.length),
   );
   return sum(widths) + PADDING * widths.length <= HALF_A_PAGE;
 }

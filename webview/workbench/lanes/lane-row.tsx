@@ -93,7 +93,7 @@ export function LaneRow(props: Props): VNode {
                 mark.at || mark.findingId || mark.object || place.shape === 'column' ? 'opens' : '',
                 isActive ? 'active' : '',
               ].join(' ')}
-              style={styleOf(mark, place, middle)}
+              style={markStyle(mark, place, middle)}
               role="button"
               aria-label={describe(mark, props.zone)}
               onClick={() => props.onChoose(place.index)}
@@ -150,7 +150,7 @@ function MarkContent({ mark, place }: { mark: Mark; place: Placed }): VNode {
   );
 }
 
-function styleOf(mark: Mark, { shape, left, right }: Placed, middle: number): CSSProperties {
+function markStyle(mark: Mark, { shape, left, right }: Placed, middle: number): CSSProperties {
   const box = { left: `${left}px`, width: `${right - left}px` };
   if (shape === 'column') return { ...box, '--level': String(mark.level) };
   // A long, harmless bar must not cover a graver one.

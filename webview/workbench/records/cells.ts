@@ -22,7 +22,7 @@ export function statusOf(row: Row): { text: string; tone: Tone } {
 }
 
 /** Who spoke, in a few characters. */
-export function originOf(row: Row): string {
+export function recordOrigin(row: Row): string {
   const { source, user, kind, name, unit, program, container, pod, file } = row;
   if (source === 'audit')
     return user?.replace(/^system:(serviceaccount:)?/, '') ?? shortFileName(file);

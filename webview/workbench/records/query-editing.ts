@@ -14,7 +14,7 @@ export interface Token {
 const TOKEN = /[()]|-?\/(?:\\.?|[^/\\])*\/?|(?:"(?:\\.?|[^"\\])*"?|[^\s()"])+/g;
 
 /** Splits a query as it is typed. It is for editing only: the engine decides what is valid. */
-export function tokensOf(query: string): Token[] {
+export function splitQuery(query: string): Token[] {
   let depth = 0;
   return [...query.matchAll(TOKEN)].map(({ 0: text, index: start }) => {
     if (text === ')') depth--;
@@ -46,7 +46,7 @@ export function toggleFilter(query: string, field: string, value: string, filter
         present.text === wanted ? '' : wanted,
         query.slice(present.end),
       ]
-    : [tokensOf(query).some(isOuterOr) ? `(${query.trim()})` : query, wanted];
+    : [splitQuery(query).some(isOuterOr) ? `(${query.trim()})` : query, wanted];
   return parts
     .map((part) => part.trim())
     .filter(Boolean)
@@ -68,7 +68,7 @@ function isOuterOr({ text, depth }: Token): boolean {
 
 /** The terms that every match must meet. */
 function conjunction(query: string): Token[] {
-  const tokens = tokensOf(query);
+  const tokens = splitQuery(query);
   return tokens.some(isOuterOr) ? [] : tokens.filter(({ depth }) => depth === 0);
 }
 
@@ -82,7 +82,7 @@ export interface Typing {
 
 /** Null inside a phrase or an expression, where there is nothing to complete. */
 export function typingAt(query: string, caret: number): Typing | null {
-  const token = tokensOf(query).find(
+  const token = splitQuery(query).find(
     ({ text, start, end }) => start < caret && caret <= end && text !== '(' && text !== ')',
   );
   if (!token) return { field: null, part: '', start: caret, end: caret };

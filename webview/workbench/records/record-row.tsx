@@ -4,7 +4,7 @@ import { formatSeconds } from '../../../src/core/model/text';
 import type { TableRow } from '../../../src/extension/workbench/protocol';
 import { Icon, TONES } from '../../shared/icon';
 import { dateAndClock, type Zone } from '../labels';
-import { originOf, SOURCE_ICONS, statusOf } from './cells';
+import { recordOrigin, SOURCE_ICONS, statusOf } from './cells';
 
 export function HeaderRow({ zone }: { zone: Zone }): VNode {
   const columns = {
@@ -53,7 +53,7 @@ export function RecordRow(props: {
 function Cells({ row, zone }: { row: TableRow; zone: Zone }): VNode {
   const time = row.time === null ? null : dateAndClock(row.time, zone);
   const status = statusOf(row);
-  const origin = originOf(row);
+  const origin = recordOrigin(row);
   return (
     <>
       <span class={`cell-time ${row.flags & Flag.borrowedTime ? 'borrowed' : ''}`} role="gridcell">

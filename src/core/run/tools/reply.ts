@@ -16,11 +16,11 @@ export function writeReply(tool: string, answer: Answer, offset = 0): string {
   const { head, hint, disguise = Disguise.NONE } = answer;
   const entries = answer.total === undefined ? answer.entries.slice(offset) : answer.entries;
   const reply: Record<string, unknown> = offset === 0 ? prepare(head, disguise, HEAD_BYTES) : {};
-  let room = PAGE_BYTES - sizeOf(reply);
+  let room = PAGE_BYTES - wireBytes(reply);
   let end = offset;
   for (const entry of entries) {
     const value = prepare(entry.value, entry.disguise ?? disguise, ENTRY_BYTES);
-    room -= sizeOf(value);
+    room -= wireBytes(value);
     if (room < 0) break;
     ((reply[entry.list] ??= []) as object[]).push(value);
     end++;
@@ -47,14 +47,14 @@ function prepare(value: object, { hide }: Disguise, bytes: number): Record<strin
   };
   const whole = shared(guard(value)) as Record<string, unknown>;
   let fitted = whole;
-  for (let length = 4000; sizeOf(fitted) > bytes && length >= 250; length /= 2) {
+  for (let length = 4000; wireBytes(fitted) > bytes && length >= 250; length /= 2) {
     fitted = mapText(whole, (text) => (text.length > length ? `${text.slice(0, length)}…` : text));
   }
-  if (sizeOf(fitted) <= bytes) return fitted;
+  if (wireBytes(fitted) <= bytes) return fitted;
   // Quoting can make four bytes of a character.
   return { quoted: `${JSON.stringify(whole).slice(0, bytes / 5)}…` };
 }
 
-function sizeOf(value: object): number {
+function wireBytes(value: object): number {
   return Buffer.byteLength(JSON.stringify(JSON.stringify(value)));
 }
