@@ -162,11 +162,6 @@ export interface PodLog {
   lines: (Dated & { container: string | null; text: string })[];
 }
 
-export function describeExit({ container, code, reason }: ContainerExit): string {
-  const how = `${code === null ? '' : ` with code ${code}`}${reason ? ` (${reason})` : ''}`;
-  return `${container ?? 'A container'} exited${how}`;
-}
-
 /** None for a node that is well. */
 export function nodeTroubles({ status, problems }: Overview['nodes'][0]): string[] {
   const others = problems.filter((each) => !each.startsWith('Ready='));

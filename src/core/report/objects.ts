@@ -3,7 +3,7 @@ import { groupBy } from '../model/collections';
 import type { Json } from '../model/findings';
 import {
   type ConditionChange,
-  describeExit,
+  type ContainerExit,
   type FieldChange,
   type HistoryEntry,
   type ObjectDetail,
@@ -64,7 +64,7 @@ export function objectsJson({ objects, overviews }: ObjectReply): object {
 
 /** An object's revisions, Events, conditions, exits and findings in one order. */
 export function objectHistory(
-  { detail, findings: ids }: ObjectSummary,
+  { detail, created, findings: ids }: ObjectSummary,
   { findings }: Pick<ObjectReply, 'findings'>,
   all = false,
 ): HistoryEntry[] {
@@ -94,7 +94,14 @@ export function objectHistory(
         ...{ below: [], tone: SEVERITY_TONES[severity] },
       })),
   ];
-  return entries.sort((a, b) => (a.time ?? Number.MAX_VALUE) - (b.time ?? Number.MAX_VALUE));
+  // A stamp that was cut to the second may seem to precede the creation that it followed.
+  const place = ({ time }: HistoryEntry): number =>
+    time === null
+      ? Number.MAX_VALUE
+      : created !== null && created - time < 1000
+        ? Math.max(time, created)
+        : time;
+  return entries.sort((a, b) => place(a) - place(b));
 }
 
 /** Conditions that changed together, and for one reason, share a line. */
@@ -158,6 +165,11 @@ function describeRevision({
   const by = `${user}${program && !user.startsWith('system:') ? ` with ${program}` : ''}`;
   const unknown = content === 'unknown' && !verb.startsWith('delete') ? ' (content unknown)' : '';
   return `${verb}${subresource ? ` ${subresource}` : ''} by ${by}${test ? `, during “${test}”` : ''}${unknown}`;
+}
+
+function describeExit({ container, code, reason }: ContainerExit): string {
+  const how = `${code === null ? '' : ` with code ${code}`}${reason ? ` (${reason})` : ''}`;
+  return `${container ?? 'A container'} exited${how}`;
 }
 
 function describeChange({ path, from, to }: FieldChange): string {

@@ -118,7 +118,10 @@ export class ClusterRows {
   ): PanelNode {
     return {
       ...{ key: `group ${name}`, run: this.run, label, status: worst ?? undefined },
-      description: `${troubled > 0 ? `${formatCount(troubled)} unwell of ` : ''}${formatCount(count)}`,
+      description:
+        troubled > 0
+          ? `${formatCount(troubled)} unwell of ${formatCount(count)}`
+          : plural(count, 'object'),
       details: [label, `${plural(count, 'object')} on record, deleted ones too`],
       icon: worst ? severityIcon(worst) : icon(plain),
     };

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { objectsJson, objectsText, PLAIN, triageText } from '../../../src/core';
+import { objectHistory, objectsJson, objectsText, PLAIN, triageText } from '../../../src/core';
 import { openFiles, tempFolder } from '../../support/run';
 import { at, audit, body, event, json, list, stamp, yaml } from './made-up';
 
@@ -229,4 +229,14 @@ test('the overview tells what is stuck from what only sounds bad', async () => {
     'ill: DiskProblemDetectorDegraded=True',
   ]);
   expect((await run.object({ kind: 'no' })).objects).toMatchObject([{ unwell: false }]);
+});
+
+test('a history starts with the creation, though an Event’s stamp is cut to the second', async () => {
+  const { run } = await openFiles({
+    'audit.log': audit(10.6, 'create', 'pods/web'),
+    'events.json': json(list(event('web', 'FailedScheduling', 'no room'))),
+  });
+  const reply = await run.object({ kind: 'po', name: 'web' });
+  const types = objectHistory(reply.objects[0], reply).map(({ type }) => type);
+  expect(types.filter((type) => type !== 'finding')).toEqual(['revision', 'event']);
 });

@@ -6,7 +6,7 @@ import { pointAt } from '../../model/cite';
 import { groupBy, pickEvenly } from '../../model/collections';
 import type { Finding } from '../../model/findings';
 import { conditionsIn } from '../../model/health';
-import { describeExit, type ObjectTrace, type Revision } from '../../model/objects';
+import { type ContainerExit, type ObjectTrace, type Revision } from '../../model/objects';
 import type { Instant, TimeRange } from '../../model/records';
 import { plural, shorten } from '../../model/text';
 import { parseInstant } from '../../model/time';
@@ -89,7 +89,7 @@ export async function drawObject(
           }),
         ),
       ...exits.flatMap((exit) =>
-        spanAt(exit, { label: describeExit(exit), to: null, tone: exit.code ? 'bad' : 'neutral' }),
+        spanAt(exit, { label: exitLabel(exit), to: null, tone: exit.code ? 'bad' : 'neutral' }),
       ),
     ],
   };
@@ -109,6 +109,13 @@ function spanAt(
   return [
     { ...span, label: shorten(span.label, LABEL_LENGTH), from: seen.time, at: pointAt(seen) },
   ];
+}
+
+/** A mark has room for few words, so the code comes first. */
+function exitLabel({ code, reason, container }: ContainerExit): string {
+  return ['Exit', code, reason && `(${reason})`, container && `of ${container}`]
+    .filter((word) => word !== null)
+    .join(' ');
 }
 
 /** A request and the controllers' answers to it are one mark, which opens the first. */
