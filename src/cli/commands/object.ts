@@ -123,7 +123,8 @@ function printObjects(
 }
 
 function nothingFound({ kind, name, namespace, at }: ObjectRequest): string {
-  if (kind === undefined) return 'The run shows no node, operator or unwell object.';
+  if (kind === undefined)
+    return 'The run shows the state of no node or operator. Give a kind, such as nodes or pods.';
   const where = `${namespace ? ` in ${namespace}` : ''}${at !== undefined && !name ? ` at ${toIso(at)}` : ''}`;
   return `The run shows no ${kind}${name ? ` named ${name}` : ''}${where}.`;
 }
