@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../model/errors';
@@ -6,7 +5,7 @@ import type { Problem } from '../model/files';
 import type { Input } from './artifact';
 import { causeOf, diskPathOf, onDisk } from './disk';
 import { limitsOf, tooManyFiles, type LimitOptions } from './limits';
-import { isLitter } from './names';
+import { decodeName, isLitter } from './names';
 import { pace } from './pace';
 
 /** Many logs of a healthy run are empty, but no archive is. */
@@ -26,11 +25,12 @@ export async function listInputs(runPath: string, options: LimitOptions = {}): P
   const listing: Listing = { inputs: [], problems: [] };
   let stats: Stats;
   try {
-    const root = diskPathOf(realpathSync.native(onDisk(respelt(runPath)), 'buffer'));
+    const given = respelt(runPath);
+    const root = diskPathOf(realpathSync.native(onDisk(given), 'buffer'));
     stats = statSync(onDisk(root));
     if (stats.isDirectory()) await listFolder(root, listing, limitsOf(options).members);
     else if (!stats.isFile()) throw new Error('it is neither a file nor a folder');
-    else listing.inputs.push(inputOf({ path: path.basename(runPath), diskPath: root }, stats));
+    else listing.inputs.push(inputOf({ path: nameGiven(given), diskPath: root }, stats));
   } catch (error) {
     throw new InputError(`Cannot open ${runPath}: ${causeOf(error)}.`);
   }
@@ -85,7 +85,6 @@ async function listFolder(root: string, listing: Listing, limit: number): Promis
   }
 }
 
-/** A name that is not UTF-8 is shown as Latin-1. */
 function entriesIn(folder: Place): [Dirent<string | Buffer>, Place][] {
   const where = onDisk(folder.diskPath);
   const prefix = folder.path && `${folder.path}/`;
@@ -100,13 +99,18 @@ function entriesIn(folder: Place): [Dirent<string | Buffer>, Place][] {
   return readdirSync(where, { withFileTypes: true, encoding: 'buffer' })
     .filter(({ name }) => isWanted(name.toString()))
     .map((entry) => {
-      const name = entry.name.toString(isUtf8(entry.name) ? 'utf8' : 'latin1');
+      const name = decodeName(entry.name);
       return [entry, { path: prefix + name, diskPath: joined(folder.diskPath, entry.name) }];
     });
 }
 
 function joined(folder: string, name: Buffer): string {
   return diskPathOf(Buffer.concat([Buffer.from(onDisk(folder)), Buffer.from(path.sep), name]));
+}
+
+function nameGiven(diskPath: string): string {
+  const spelt = Buffer.from(onDisk(diskPath)).toString('latin1');
+  return decodeName(Buffer.from(path.basename(spelt), 'latin1'));
 }
 
 /** Node decodes its arguments as UTF-8, so the bytes of any other name are looked up again. */

@@ -1,4 +1,11 @@
+import { isUtf8 } from 'node:buffer';
+
 const MAX_NAME_LENGTH = 4096;
+
+/** A name that is not UTF-8 is shown as Latin-1. */
+export function decodeName(bytes: Buffer): string {
+  return bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1');
+}
 
 /** What macOS adds to the folders and archives that it touches. */
 export function isLitter(name: string): boolean {

@@ -17,3 +17,13 @@ test.each([
     [expect.stringContaining(`bzip2 data is ${cause}`)],
   ]);
 });
+
+test('stops at the limit, without expanding the rest', async () => {
+  const fourMegabytesOfA = Buffer.from(
+    'QlpoOTFBWSZTWSFlgb8AHqUFAJAAIAAACCAAMMwFKacZQkq2FCSrxdyRThQkCFlgb8A=',
+    'base64',
+  );
+  const bomb = Buffer.concat(Array(10_000).fill(fourMegabytesOfA));
+  const { files, problems } = await opened(bomb, { expandedBytes: 5e6 });
+  expect([files.run.length, problems]).toEqual([5e6, [expect.stringContaining('the limit')]]);
+});

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -39,7 +39,10 @@ onLinux('a file with a Latin-1 name is read, in a folder and by itself', async (
   expect(await store.find({})).toMatchObject([{ file: 'réseau/café.log', text: 'one line' }]);
   // As Node hands over such an argument.
   const alone = await openPath(`${run}/r\ufffdseau/caf\ufffd.log`);
-  expect(alone.triage.records.log).toBe(1);
+  expect(alone.triage.files).toMatchObject([{ path: 'café.log', records: 1 }]);
+  const archive = path.join(tempFolder(), 'a.tar');
+  execFileSync('tar', ['-cf', archive, '-C', run, '.']);
+  expect((await openPath(archive)).triage.files).toMatchObject([{ path: 'a.tar!réseau/café.log' }]);
 });
 
 onLinux('a cache that cannot be made says why', async () => {

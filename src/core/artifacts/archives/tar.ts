@@ -1,6 +1,7 @@
 import { formatCount } from '../../model/text';
 import { countLeadingNuls } from '../bytes';
 import type { Report } from '../codecs/codec';
+import { decodeName } from '../names';
 import { archiveCut, placeOf, type ArchiveBytes, type Member } from './archive';
 
 const BLOCK = 512;
@@ -125,7 +126,7 @@ function parsePax(data: Buffer): Overrides {
     const length = parseInt(data.toString('latin1', at, at + 12), 10);
     if (!(length > 0)) break;
     const [, key, value = ''] =
-      /^\d+ ([^=]+)=(.*)\n$/s.exec(data.toString('utf8', at, at + length)) ?? [];
+      /^\d+ ([^=]+)=(.*)\n$/s.exec(decodeName(data.subarray(at, at + length))) ?? [];
     if (key === 'path') overrides.name ??= value;
     else if (key === 'GNU.sparse.name') overrides.name = value;
     else if (key === 'size' && /^\d{1,15}$/.test(value)) overrides.size = Number(value);
@@ -137,7 +138,7 @@ function parsePax(data: Buffer): Overrides {
 
 function textAt(bytes: Buffer, start: number, length: number): string {
   const nul = bytes.indexOf(0, start);
-  return bytes.toString('utf8', start, Math.min(start + length, nul < 0 ? Infinity : nul));
+  return decodeName(bytes.subarray(start, Math.min(start + length, nul < 0 ? Infinity : nul)));
 }
 
 /** Octal digits, or base 256 for what they cannot hold. NaN for anything else. */

@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import type { Codec } from '../artifact';
+import { decodeName } from '../names';
 import type { Member } from './archive';
 
 export const LOCAL_HEADER = { mark: Buffer.from('PK\x03\x04', 'latin1'), bytes: 30 };
@@ -33,7 +33,7 @@ export function parseEntry(fields: Buffer, tail: Buffer, offset = 0): ZipEntry {
   const flags = fields.readUInt16LE(0);
   const name = tail.subarray(0, fields.readUInt16LE(20));
   const entry: ZipEntry = {
-    name: name.toString(isUtf8(name) ? 'utf8' : 'latin1'),
+    name: decodeName(name),
     method: fields.readUInt16LE(2),
     encrypted: (flags & FLAG.encrypted) !== 0,
     sizesFollow: (flags & FLAG.sizesFollow) !== 0,
