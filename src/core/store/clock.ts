@@ -99,7 +99,8 @@ export function inferClocks(
   files: readonly FileLayout[],
   alignments: readonly Alignment[],
 ): Map<FileLayout, Clock> {
-  const runDate = median(files.flatMap((file) => ownDate(file) ?? []));
+  const dates = files.map(ownDate);
+  const runDate = median(dates.filter((date) => date !== null));
   const aligned = new Map(alignments.map((one) => [one.file, one]));
   const alignmentOf = (file: FileLayout): Alignment | undefined => aligned.get(file.artifact.path);
   const statedZones = agreedZones(files, ownZone);
@@ -117,7 +118,7 @@ export function inferClocks(
       statedZones.get(hostOf(file)) ?? (isJournal ? foundZones.get(hostOf(file)) : undefined);
     return { minutes: shared ?? 0, basis: shared === undefined ? 'none' : 'neighbour' };
   };
-  return new Map(files.map((file) => [file, new Clock(anchorFor(file, runDate), zoneOf(file))]));
+  return new Map(files.map((file, at) => [file, new Clock(anchorFor(file, dates[at]!, runDate), zoneOf(file))]));
 }
 
 /** By host, where its files agree. */
@@ -134,11 +135,13 @@ function agreedZones(
 }
 
 export function clockSpans(file: FileLayout): ClockSpan[] {
-  return file.parts.flatMap((part) => part.segments.flatMap((segment) => segment.clocks));
+  // Runs with many files feel the cost of `flatMap`.
+  const spans: ClockSpan[] = [];
+  for (const part of file.parts) for (const { clocks } of part.segments) spans.push(...clocks);
+  return spans;
 }
 
-function anchorFor(file: FileLayout, runDate: Instant | null): YearAnchor {
-  const own = ownDate(file);
+function anchorFor(file: FileLayout, own: Instant | null, runDate: Instant | null): YearAnchor {
   if (own !== null) return { time: own, basis: 'file' };
   if (runDate !== null) return { time: runDate, basis: 'run' };
   return { time: file.artifact.modified || Date.now(), basis: 'modified' };
@@ -158,6 +161,7 @@ function yearFor(month: number, anchor: YearAnchor): number {
 function ownDate(file: FileLayout): Instant | null {
   const noted = file.parts.find((part) => part.notedDate !== null)?.notedDate;
   const dated = clockSpans(file).filter(([flags]) => !(flags & Flag.noYear));
+  if (dated.length === 0) return noted ?? null;
   return noted ?? median(dated.map(([, , to]) => to));
 }
 

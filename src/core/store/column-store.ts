@@ -14,8 +14,8 @@ import type {
 } from '../model/records';
 import { clockSpans, inferClocks, type Clock } from './clock';
 import { describeFile, describeUnread, partsWithBase } from './file-info';
-import { SEGMENT_ID_SPAN, type Alignment, type FileLayout, type Repeats } from './layout';
 import { withoutReprints } from './repeats/lines';
+import { SEGMENT_ID_SPAN, type Alignment, type FileLayout, type Repeats, type SegmentLayout } from './layout';
 import { PackReader } from './pack';
 import { conditionOf, testOf } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';
@@ -23,7 +23,7 @@ import { inFileOrder, pageOf } from './query/order';
 import type { Matches } from './query/rows';
 import { readStretch, readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
 import { withoutRepeats } from './repeats/slices';
-import { StoredSegment, spanning, type ColumnCache } from './segment';
+import { StoredSegment, spanning, type ColumnCache, type SegmentHome } from './segment';
 import type { Filter, Segment, SegmentFilter, Store } from './store';
 
 /** For rules and pages. Filters and counts read their columns anew each time. */
@@ -247,7 +247,8 @@ export class ColumnStore implements Store, Searchable {
 
   private addFile(layout: FileLayout, clock: Clock): void {
     const duplicateOf = this.contents.duplicates.get(layout.artifact.path) ?? null;
-    const stored = partsWithBase(layout).flatMap(({ part, lineBase }) => {
+    const stored: { segment: SegmentLayout; home: SegmentHome }[] = [];
+    for (const { part, lineBase } of partsWithBase(layout)) {
       const home = {
         layout,
         lineBase,
@@ -256,8 +257,8 @@ export class ColumnStore implements Store, Searchable {
         packs: this.packs,
         pack: part.pack,
       };
-      return part.segments.map((segment) => ({ segment, home }));
-    });
+      for (const segment of part.segments) stored.push({ segment, home });
+    }
     const isNewestFirst = stored[0]?.segment.reversed === 'all';
     const segments = stored.map(({ segment, home }, index) => {
       const place = this.allSegments.length + (isNewestFirst ? stored.length - 1 - index : index);
@@ -273,7 +274,7 @@ export class ColumnStore implements Store, Searchable {
   }
 
   private documentsIn({ layout, info }: StoredFile, kind: string): RunDocument<unknown>[] {
-    if (info.duplicateOf !== null) return [];
+    if (info.duplicateOf !== null || !layout.parts.some((part) => part.documents[kind])) return [];
     return partsWithBase(layout).flatMap(({ part, lineBase }) => {
       const blob = part.documents[kind];
       if (!blob) return [];

@@ -13,7 +13,8 @@ export function describeFile(
 ): FileInfo {
   const file = layout.artifact.path;
   const skipped = skippedLines(layout);
-  const problems = partsWithBase(layout).flatMap(({ part, lineBase }) =>
+  const troubled = partsWithBase(layout).filter(({ part }) => part.problems.length > 0);
+  const problems = troubled.flatMap(({ part, lineBase }) =>
     part.problems.map(({ line, ...rest }) => ({ file, line: line && line + lineBase, ...rest })),
   );
   const count = sum(read.segments.map((s) => s.count)) + sum(layout.parts.map((p) => p.items));
@@ -57,6 +58,7 @@ export function partsWithBase(layout: FileLayout): { part: PartLayout; lineBase:
 }
 
 export function skippedLines(layout: FileLayout): SkippedLines[] {
+  if (layout.parts.every(({ skipped }) => skipped.length === 0)) return [];
   const all = partsWithBase(layout).flatMap(({ part, lineBase }) =>
     part.skipped.map((entry) => ({ ...entry, lines: entry.lines.map((line) => line + lineBase) })),
   );

@@ -85,11 +85,11 @@ export class Catalogue {
 
   async hasNameStarting(namePrefix: string): Promise<boolean> {
     const { store, observed } = this;
-    const named = [
-      store.documents(objectDocuments).flatMap(({ data }) => [data, data.owner ?? data]),
-      [observed.bodies, observed.events, observed.placements].flat().map(({ about }) => about),
-    ];
-    if (named.some((list) => list.some(({ name }) => name.startsWith(namePrefix)))) return true;
+    const starts = (named?: { name: string }): boolean => !!named?.name.startsWith(namePrefix);
+    const lists = [observed.bodies, observed.events, observed.placements];
+    if (lists.some((list) => list.some(({ about }) => starts(about)))) return true;
+    const dumps = store.documents(objectDocuments);
+    if (dumps.some(({ data }) => starts(data) || starts(data.owner))) return true;
     const source = ['event', 'audit'] as const;
     return (await store.selectInFileOrder({ source, namePrefix, limit: 1 })).length > 0;
   }
