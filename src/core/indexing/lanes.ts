@@ -2,7 +2,6 @@ import { assetPath } from '../model/assets';
 import { Thread } from '../model/threads';
 import { CacheWriteError } from '../artifacts';
 import { Indexer, type IndexerSetup, type OnRead, type Task, type TaskResult } from './index-part';
-import { tuneCompiler } from './tune-compiler';
 import type { IndexProtocol } from './worker';
 
 /** Somewhere that indexes one group of tasks at a time. */
@@ -41,6 +40,6 @@ export function workerLane(setup: IndexerSetup): Lane {
         throw error;
       });
     },
-    close: () => thread.stop().then(() => tuneCompiler('coresFree')),
+    close: () => thread.stop(),
   };
 }

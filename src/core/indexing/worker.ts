@@ -9,7 +9,7 @@ export type IndexProtocol = {
   events: { read: Parameters<OnRead> };
 };
 
-tuneCompiler('coresBusy');
+tuneCompiler();
 const indexer = new Indexer(workerData as IndexerSetup);
 const server: Server<IndexProtocol> = serveParent<IndexProtocol>({
   index: (tasks) => indexer.index(tasks, (...read) => server.emit('read', read)),
