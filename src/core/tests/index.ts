@@ -1,4 +1,4 @@
-import { stripColour, tidyFailure } from '../formats/documents';
+import { stripAnsi, tidyFailure } from '../formats/documents';
 import type { TestStatus } from '../model/tests';
 import type { Store } from '../store/store';
 import type { Attempt } from './attempt';
@@ -65,7 +65,7 @@ function toResult(test: Attempt, index: number): RunTest {
     failure: tidyFailure(test.failure ?? '') || null,
     reason: test.explanation?.reason ?? null,
     causes: [],
-    output: stripColour(test.output ?? ''),
+    output: stripAnsi(test.output ?? ''),
     parsed: parsedFailure(test),
     durationSec: test.durationSec ?? measuredSec,
     start,

@@ -54,13 +54,17 @@ export async function readHistory(catalogue: Catalogue, share: Share): Promise<H
   );
   // A manifest among the artifacts says what was wanted. It must not pass for the last state.
   const isLive = ({ data }: (typeof dumps)[0]): boolean => !!(data.uid ?? data.created);
+  // A must-gather dumps each pod twice.
+  const versionsRead = new Set<number | undefined>();
   for (const { file, line, data } of dumps.some(isLive) ? dumps.filter(isLive) : dumps) {
+    if (data.version && versionsRead.has(data.version)) continue;
     const [syntax, ...stretch] = data.text;
     const body =
       data.body ?? bodyIn(syntax, (await catalogue.store.readBytes(file, ...stretch)).toString());
     const isManifest = !data.uid && !data.created && !valueAt(body, 'status');
     if (!valueAt(body, 'metadata') || (isManifest && (mentions.bodies ?? mentions.writeIds)))
       continue;
+    versionsRead.add(data.version);
     const place = { file, line, time: null, estimated: false, partial: false };
     seen.push({ ...place, body: safeBody(body, object) });
   }

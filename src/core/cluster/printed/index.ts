@@ -1,7 +1,7 @@
 import {
   objectDocuments,
   passageLines,
-  stripColour,
+  stripAnsi,
   suiteDocuments,
 } from '../../formats/documents';
 import { groupBy } from '../../model/collections';
@@ -62,7 +62,7 @@ export async function observePrintouts(store: Store, into: Observations): Promis
       for (const passages of [failure, output]) {
         if (!passages.some(({ text }) => ANY_PHRASE.test(text))) continue;
         const lines = passageLines(passages).flatMap(({ line, text }) =>
-          unquoted({ text: stripColour(text).trimEnd(), line, time, estimated: true }),
+          unquoted({ text: stripAnsi(text).trimEnd(), line, time, estimated: true }),
         );
         readPage({ file, lines, near }, 0, Infinity, keep);
       }

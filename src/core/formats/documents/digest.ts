@@ -14,6 +14,8 @@ export interface ObjectDigest {
   namespace?: string;
   name: string;
   uid?: string;
+  /** Its `resourceVersion`. */
+  version?: number;
   created?: Instant;
   owner?: { kind: string; name: string; uid?: string };
   /** A pod's node. */
@@ -40,6 +42,7 @@ export function digestObject(data: unknown, kind: string, item: Item): ObjectDig
     namespace: stringAt(metadata, 'namespace'),
     name,
     uid: stringAt(metadata, 'uid'),
+    version: Number(valueAt(metadata, 'resourceVersion')) || undefined,
     created: parseInstant(valueAt(metadata, 'creationTimestamp')) ?? undefined,
     owner: ownerIn(data),
     node: kind === 'Pod' ? stringAt(data, 'spec', 'nodeName') : undefined,

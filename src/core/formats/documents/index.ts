@@ -9,6 +9,7 @@ import { pytestFormat } from './reports/pytest';
 import { resourceFormats } from './resources';
 import { ignoringColour } from './syntax/colour';
 
+export { stripAnsi } from '../log/scan/ansi';
 export { bodyIn, groupIn, objectDocuments, ownerIn, withoutCredentials } from './digest';
 export type { ObjectDigest } from './digest';
 export { kindByShape } from './object-reader';
@@ -20,7 +21,7 @@ export { jobDocuments, type JobMetadata } from './prow';
 export { parseGinkgoStamp, readGinkgoTimeline } from './reports/ginkgo';
 export { type Passage, passageLines, passageText } from './reports/passages';
 export { splitPytestId } from './reports/pytest';
-export { parseStamp, stripColour, suiteDocuments, tidyFailure } from './reports/suite';
+export { parseStamp, suiteDocuments, tidyFailure } from './reports/suite';
 export type { Outcome, ReportedCase, ReportedSuite, Stamp } from './reports/suite';
 export { parseYaml } from './syntax/yaml';
 

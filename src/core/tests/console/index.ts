@@ -1,4 +1,4 @@
-import { stripColour } from '../../formats/documents';
+import { stripAnsi } from '../../formats/documents';
 import { groupBy } from '../../model/collections';
 import { Flag, type FullRecord, wholeMessage } from '../../model/records';
 import type { Store } from '../../store/store';
@@ -60,7 +60,7 @@ function linesOf(record: FullRecord): ConsoleLine[] {
   return wholeMessage(record)
     .split('\n')
     .map((text, index) => ({
-      text: stripColour(withoutMiddle(text)).replace(ELAPSED, '').trimEnd(),
+      text: stripAnsi(withoutMiddle(text)).replace(ELAPSED, '').trimEnd(),
       line: line + index,
       level: index === 0 ? level : undefined,
       time: flags & Flag.borrowedTime ? null : time,

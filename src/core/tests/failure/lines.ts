@@ -1,4 +1,4 @@
-import { stripColour } from '../../formats/documents';
+import { stripAnsi } from '../../formats/documents';
 import type { Instant } from '../../model/records';
 import type { FailureKind } from '../../model/tests';
 
@@ -63,7 +63,7 @@ export function bareLines(lines: readonly TextLine[]): BareLine[] {
   const bare: BareLine[] = [];
   let wasBlank = false;
   for (const source of lines) {
-    const whole = stripColour(source.text.slice(0, MAX_LINE_LENGTH)).trimEnd();
+    const whole = stripAnsi(source.text.slice(0, MAX_LINE_LENGTH)).trimEnd();
     // The store keeps no blank lines, so a gap in the numbers stands for one.
     const followsBlank = wasBlank || source.line > (bare.at(-1)?.line ?? Infinity) + 1;
     wasBlank = whole === '';

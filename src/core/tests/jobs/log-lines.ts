@@ -1,4 +1,4 @@
-import { stripColour } from '../../formats/documents';
+import { stripAnsi } from '../../formats/documents';
 import { contentOf } from '../../formats/log/decode';
 import { Line, scanText } from '../../formats/log/scan';
 import { groupBy } from '../../model/collections';
@@ -30,7 +30,7 @@ export function splitRecord(record: FullRecord): LogLine[] {
     .map((text, index) => ({
       file,
       line: line + index,
-      text: stripColour(text.slice(0, MAX_LINE_LENGTH)).trimEnd(),
+      text: stripAnsi(text.slice(0, MAX_LINE_LENGTH)).trimEnd(),
       time: flags & Flag.borrowedTime ? null : time,
       level: index === 0 ? level : undefined,
     }));

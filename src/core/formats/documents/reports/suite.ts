@@ -1,8 +1,8 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { DocumentKind } from '../../../model/files';
 import { Flag, type Instant, type Position } from '../../../model/records';
 import { parseInstant } from '../../../model/time';
 import type { Passage } from './passages';
+import { stripAnsi } from '../../log/scan/ansi';
 
 /** A time as a report wrote it, with the `Flag` bits that say what it lacks. */
 export interface Stamp {
@@ -42,18 +42,12 @@ export interface ReportedSuite {
 export const suiteDocuments: DocumentKind<ReportedSuite> = { name: 'test-suite' };
 
 const MAX_FAILURE_LENGTH = 16_000;
-/** XML cannot hold an escape character, so each writer spells it in its own way. So does `gh`. */
-const SPELLED_COLOUR = /(?:&?#x1B;?|&#27;|\uFFFD|\^\[|\?(?=\[\d))\[[\d;]{0,20}m/gi;
 
 /** Without colour, and without its middle if it is long. */
 export function tidyFailure(text: string): string {
   const half = MAX_FAILURE_LENGTH / 2;
   const kept = text.length > 2 * half ? `${text.slice(0, half)}\n…\n${text.slice(-half)}` : text;
-  return stripColour(kept).trim();
-}
-
-export function stripColour(text: string): string {
-  return text.includes('[') ? stripVTControlCharacters(text.replace(SPELLED_COLOUR, '')) : text;
+  return stripAnsi(kept).trim();
 }
 
 export function parseStamp(text: string | undefined): Stamp | undefined {
