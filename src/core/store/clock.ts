@@ -118,7 +118,9 @@ export function inferClocks(
       statedZones.get(hostOf(file)) ?? (isJournal ? foundZones.get(hostOf(file)) : undefined);
     return { minutes: shared ?? 0, basis: shared === undefined ? 'none' : 'neighbour' };
   };
-  return new Map(files.map((file, at) => [file, new Clock(anchorFor(file, dates[at]!, runDate), zoneOf(file))]));
+  return new Map(
+    files.map((file, at) => [file, new Clock(anchorFor(file, dates[at]!, runDate), zoneOf(file))]),
+  );
 }
 
 /** By host, where its files agree. */

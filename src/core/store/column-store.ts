@@ -15,7 +15,13 @@ import type {
 import { clockSpans, inferClocks, type Clock } from './clock';
 import { describeFile, describeUnread, partsWithBase } from './file-info';
 import { withoutReprints } from './repeats/lines';
-import { SEGMENT_ID_SPAN, type Alignment, type FileLayout, type Repeats, type SegmentLayout } from './layout';
+import {
+  SEGMENT_ID_SPAN,
+  type Alignment,
+  type FileLayout,
+  type Repeats,
+  type SegmentLayout,
+} from './layout';
 import { PackReader } from './pack';
 import { conditionOf, testOf } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';

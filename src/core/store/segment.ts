@@ -204,8 +204,12 @@ export class StoredSegment implements Segment {
 
   /** A page may take a row or two from each of a hundred segments. */
   prefersLoneRows(wanted: number): boolean {
+    if (this.home.cache.has(this.layout.numbers.line!)) return false;
     this.loneRows += wanted;
-    return this.loneRows * ROWS_PER_LONE_ROW <= this.count;
+    if (this.loneRows * ROWS_PER_LONE_ROW <= this.count) return true;
+    // The columns are loaded now, and the count starts again for when they have left the cache.
+    this.loneRows = 0;
+    return false;
   }
 
   /** A segment of one row, whose columns are that row's cells. */
@@ -268,7 +272,7 @@ export class StoredSegment implements Segment {
     const column = this.layout.text[field];
     if (typeof column !== 'object')
       return new Dictionary(column === undefined ? '' : `\n${column}`);
-    return this.load(column.values, (b) => new Dictionary(b.toString()), DICTIONARY_WEIGHT);
+    return this.load(column.values, (bytes) => new Dictionary(bytes), DICTIONARY_WEIGHT);
   }
 
   private textCodes(field: TextField): Uint16Array {

@@ -1,9 +1,4 @@
-import {
-  objectDocuments,
-  passageLines,
-  stripAnsi,
-  suiteDocuments,
-} from '../../formats/documents';
+import { objectDocuments, passageLines, stripAnsi, suiteDocuments } from '../../formats/documents';
 import { groupBy } from '../../model/collections';
 import { Flag, type FullRecord, wholeMessage } from '../../model/records';
 import { escapeRegExp } from '../../model/text';

@@ -70,7 +70,9 @@ function outline({ syntax, text }: Item): unknown {
     const top = YamlOutline.of(text);
     const { kind, apiVersion } = top.parse(['kind', 'apiVersion']);
     if (!kind || kind === 'Event') return null;
-    const metadata = top.child('metadata')?.parse([...METADATA, 'resourceVersion', 'ownerReferences']);
+    const metadata = top
+      .child('metadata')
+      ?.parse([...METADATA, 'resourceVersion', 'ownerReferences']);
     if (!metadata || top.has('involvedObject') || top.has('regarding')) return null;
     const status = top.child('status');
     const needsSpec = kind === 'Pod' || kind === 'Node' || status?.has('replicas');
