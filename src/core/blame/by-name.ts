@@ -47,7 +47,10 @@ export class NameLinks {
     if (subject.kind === 'Unit') return true;
     // Failures mention the node of a pod, and their namespace, in passing.
     if (subject.kind === 'Node')
-      return /\bnodes?\b/i.test(victim.statement) && !victim.objects.length;
+      return (
+        !victim.objects.length &&
+        (/\bnodes?\b/i.test(victim.statement) || (victim.waited && isDistinctive(subject.name)))
+      );
     if (subject.kind === 'Namespace') return false;
     // A plain word such as `web` may be no name at all, unless the test made the thing.
     return (

@@ -14,19 +14,18 @@ export function failureTime({ parsed, end }: RunTest): Instant | null {
 }
 
 /** Null where the run does not say. */
-export function heldAt(
-  { range, periods, ending, silenceSec, sharpStart }: Fault,
-  time: Instant | null,
-  slack = SLACK_MS,
-): boolean | null {
+export function heldAt(fault: Fault, time: Instant | null, slack = SLACK_MS): boolean | null {
+  const { range, periods, ending, sharpStart } = fault;
   if (!range || time === null) return ending === 'recovered' ? false : null;
   if (time < range.from - (sharpStart ? 0 : slack)) return false;
   if (periods?.some(({ from, to }) => time >= from - slack && time <= to + slack)) return true;
   if (periods && time < range.to) return false;
   if (ending === 'lasted') return true;
-  return (
-    time <= range.to + slack + (ending === 'unknown' ? (silenceSec ?? SILENCE_MS / 1000) * 1000 : 0)
-  );
+  return time <= range.to + slack + silenceMs(fault);
+}
+
+function silenceMs({ ending, silenceSec = SILENCE_MS / 1000 }: Fault): number {
+  return ending === 'unknown' ? silenceSec * 1000 : 0;
 }
 
 export function heldWhenFailed(fault: Fault, test: RunTest): boolean | null {
@@ -98,7 +97,7 @@ export function overlaps(cause: Fault, effect: Fault): boolean {
     cause.range.to <= effect.range.from
   )
     return false;
-  const effectEnd = effect.ending === 'lasted' ? Infinity : effect.range.to;
+  const effectEnd = effect.ending === 'lasted' ? Infinity : effect.range.to + silenceMs(effect);
   const from = Math.max(cause.range.from, effect.range.from);
   return from <= effectEnd + SLACK_MS && heldAt(cause, from) === true;
 }

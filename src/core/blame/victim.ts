@@ -25,7 +25,7 @@ const UNWELL = new RegExp(
     /\b(?:pending|succeeded|evicted|degraded|terminating|activating|inactive)\b/,
     /\bcrash|\brestart(?:s|ed|ing|Count)?\b|back-?off\b|ErrImagePull|OOMKilled|\bexit(?:ed)?(?: with)? (?:code|status):? 1(?:37|43)\b/,
     /\b(?:refused|reset by peer|no route|no such host|no endpoints|50[234])\b/,
-    /waiting to start|container not found|host assigned/,
+    /waiting to start|container not found|host assigned|pod ran to completion|Wrong\w*Status|unexpected (?:phase|state)/,
     /\b(?:phase|status|state|condition)\W[^\n]{0,40}\bfailed\b|\b(?:pod|job|container|unit|service)\b[^\n]{0,80}\b(?:failed|terminated)\b/,
     /\bdid not (?:start|become|come up|finish)\b|\bnever (?:became|started|finished)\b/,
   ]
@@ -35,7 +35,7 @@ const UNWELL = new RegExp(
 );
 /** Words for a wait that ran out, other than "timeout". */
 const VAIN_WAIT =
-  /\b(?:kubectl|oc|helm)\b[^\n]{0,200}(?:\bwait\b|\brollout\W{1,4}status\b)|\bwait(?:ed|ing)? (?:for|until)\b|after \d+ (?:retries|attempts|tries)/i;
+  /\b(?:kubectl|oc|helm)\b[^\n]{0,200}(?:\bwait\b|\brollout\W{1,4}status\b)|\bwait(?:ed|ing)? (?:for|until)\b|after \d+ (?:retries|attempts|tries)|progress deadline/i;
 /** Chainsaw and kuttl poll an object until its status is as wanted. */
 const AWAITED_STATUS =
   /\bv\d\w*\/[A-Z]\w+\/[^]*\bstatus\b|^resource [A-Z]\w+:[^]*\.status\b|\bno resources matched of kind/;
@@ -66,7 +66,7 @@ export function describeVictim(test: RunTest, kinds: readonly string[] = []): Vi
     (kind === 'timeout' ||
       AWAITED_STATUS.test(statement) ||
       satOutItsCommand(test) ||
-      (kind === 'other' && saysSo()));
+      ((kind === 'other' || kind === 'assertion') && saysSo()));
   return {
     test,
     statement,

@@ -57,7 +57,7 @@ const READERS: Record<string, (record: FullRecord) => Said[]> = {
       ) ?? [];
     if (!pod) return [];
     const about = { kind: 'Pod', namespace: null, name: pod, uid };
-    const message = `${action} failed for volume "${volume}" : ${cause}`;
+    const message = `${action} failed for volume "${volume}" : ${unescape(cause.replace(/(?<!\\)"$/, ''))}`;
     const reason = action!.startsWith('Attach') ? 'FailedAttachVolume' : 'FailedMount';
     return [{ about, reason, message }];
   },

@@ -1,5 +1,5 @@
-import type { ApiRequest } from '../cluster';
-import type { Complaint, Trouble } from '../cluster/health';
+import type { ApiRequest, ClusterObject } from '../cluster';
+import { findEditBefore, type Complaint, type Trouble } from '../cluster/health';
 import { cite } from '../model/cite';
 import { uniqueBy } from '../model/collections';
 import type { Fault, Trigger } from '../model/faults';
@@ -8,12 +8,14 @@ import { term } from '../model/query-text';
 import { maskSecrets } from '../model/secrets';
 import { describeSubject, type Subject } from '../model/subjects';
 import { joinWords, plural, shorten } from '../model/text';
+import type { RuleContext } from './rule';
 
 const MAX_NAMED = 3;
+const EVENT_LIFETIME_SEC = 3600;
 
 /** The parts of a fault that follow from a trouble. `telling` is the complaint to cite first. */
 export function troubleFault(
-  { objects, complaints, range, ending }: Trouble,
+  { objects, complaints, range, ending, endsAloud }: Trouble,
   telling: Complaint,
   label: string,
 ): Pick<
@@ -21,6 +23,7 @@ export function troubleFault(
   | 'subjects'
   | 'range'
   | 'ending'
+  | 'silenceSec'
   | 'routine'
   | 'oftenPasses'
   | 'onlyAsCause'
@@ -33,6 +36,7 @@ export function troubleFault(
     subjects: [telling.object, ...objects.filter((object) => object !== telling.object)],
     range,
     ending,
+    silenceSec: endsAloud ? EVENT_LIFETIME_SEC : undefined,
     routine: ending !== 'lasted',
     oftenPasses: true,
     onlyAsCause: ending !== 'lasted',
@@ -64,6 +68,15 @@ function citeComplaint(complaint: Complaint, label: string): Evidence {
 export function triggeredBy(request: ApiRequest, did: string, object: Subject): Trigger {
   const { file, line, user, time, byController } = request;
   return { did, object, time, request: { file, line, user, byController } };
+}
+
+/** The edit of a pod's workload or configuration that the pod was made for, as a trigger. */
+export async function triggeredByEdit(
+  pod: ClusterObject,
+  { cluster, store }: RuleContext,
+): Promise<Trigger[]> {
+  const edit = await findEditBefore(pod, cluster, store);
+  return edit ? [triggeredBy(edit, `changed ${describeSubject(edit.target)}`, edit.target)] : [];
 }
 
 /** `Deployment shop/web`, or the first of several. */

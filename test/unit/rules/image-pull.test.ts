@@ -1,10 +1,13 @@
 import { expect, test } from 'vitest';
 import {
+  EARLIER,
   event,
   explain,
   inState,
   normal,
+  object,
   pod,
+  request,
   running,
   TIMEOUT,
 } from '../../support/made-up-cluster';
@@ -59,4 +62,19 @@ test('one rate limit that fails many tests is one finding', async () => {
   expect(findings.map(({ rule, explains }) => [rule, explains.length])).toEqual([
     ['image-pull', 3],
   ]);
+});
+
+test.each([
+  ['kubectl-set', 'TestEarlier'],
+  ['kubectl-rollout', null],
+])('an edit by %s just before the pod was made', async (manager, culprit) => {
+  const edit = request(-10, 'patch', object('Deployment', 'shop/web'), {
+    query: `?fieldManager=${manager}`,
+  });
+  const stuck = pod('shop/web', {
+    created: -9,
+    status: inState({ waiting: { reason: 'ErrImagePull' } }),
+  });
+  const { cause } = await explain([edit, stuck], [EARLIER, { failure: TIMEOUT }]);
+  expect(cause.culpritTest).toBe(culprit);
 });

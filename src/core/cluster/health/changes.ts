@@ -1,10 +1,13 @@
 import { stringAt } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import type { Store } from '../../store/store';
-import type { ApiRequest, ClusterObject, ObjectBody } from '../cluster';
+import type { ApiRequest, Cluster, ClusterObject, ObjectBody } from '../cluster';
+import { findWorkload } from './fields';
 
 /** Writes this close together are one piece of work. */
 const BURST_MS = 5000;
+/** A pod that comes this soon after an edit is taken to come of it. */
+const ROLLOUT_MS = 15_000;
 
 /**
  * The client's write that last made `holds` true before `time`. Where the audit log kept no
@@ -39,6 +42,31 @@ export async function findChange(
   );
   const [first, last] = [open[0]?.write, open.at(-1)?.write];
   return first && last && last.time - first.time <= BURST_MS ? last : null;
+}
+
+/** A client's last edit, just before the pod was made, of its workload or of the configuration that it uses. */
+export async function findEditBefore(
+  pod: ClusterObject,
+  cluster: Cluster,
+  store: Store,
+): Promise<ApiRequest | undefined> {
+  const { created } = await pod.life();
+  if (created === null) return undefined;
+  const sources = [await findWorkload(pod)];
+  for (const { kind, target } of await pod.needs()) {
+    const source = (kind === 'config-map' || kind === 'secret') && (await cluster.find(target));
+    if (source) sources.push(source);
+  }
+  const edits: ApiRequest[] = [];
+  for (const write of (await Promise.all(sources.map((source) => source.writes()))).flat()) {
+    const { verb, subresource, byController, time } = write;
+    const isEdit = (verb === 'patch' || verb === 'update') && !subresource && !byController;
+    if (!isEdit || time > created + 1000 || time < created - ROLLOUT_MS) continue;
+    // These change nothing that the pod runs with.
+    if (!/^kubectl-(?:rollout|label|annotate)$/.test((await readManager(write, store)) ?? ''))
+      edits.push(write);
+  }
+  return edits.sort((a, b) => a.time - b.time).at(-1);
 }
 
 async function readManager({ file, line }: ApiRequest, store: Store): Promise<string | undefined> {

@@ -15,6 +15,8 @@ export interface Trouble {
   complaints: Complaint[];
   range: TimeRange | null;
   ending: Fault['ending'];
+  /** Its cure would have left an Event, so it does not end by going quiet. */
+  endsAloud: boolean;
 }
 
 export interface TroubleQuery {
@@ -81,7 +83,14 @@ async function follow(
   const isFirst = !others.some(({ first }) => first !== null && seen && first < seen.from);
   const from = fromBirth && isFirst ? (created ?? seen?.from) : seen?.from;
   const trouble = (ending: Fault['ending'], end: Instant | null | undefined): Trouble => ({
-    ...{ key, workloads: [workload], objects: [object], complaints, ending },
+    ...{
+      key,
+      workloads: [workload],
+      objects: [object],
+      complaints,
+      ending,
+      endsAloud: !!fromBirth,
+    },
     range: spanning([from, seen?.to, end]),
   });
   const workload = await findWorkload(object);
@@ -123,6 +132,7 @@ function join(troubles: Trouble[]): Trouble {
   const complaints = troubles.flatMap((trouble) => trouble.complaints);
   return {
     key: troubles[0]!.key,
+    endsAloud: troubles[0]!.endsAloud,
     workloads: uniqueBy(
       troubles.flatMap(({ workloads }) => workloads),
       (each) => each,

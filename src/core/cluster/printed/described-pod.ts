@@ -58,6 +58,7 @@ export function podSpec(top: Entry): object {
 
 function container(entry: Entry): object {
   const listed = (key: string): string[] | undefined => entry.child(key) && entry.lines(key);
+  const hostPorts = (entry.get('Host Port') ?? entry.get('Host Ports'))?.split(', ');
   return {
     name: entry.key,
     image: entry.get('Image'),
@@ -65,7 +66,10 @@ function container(entry: Entry): object {
     args: listed('Args'),
     ports: (entry.get('Port') ?? entry.get('Ports'))
       ?.split(', ')
-      .map((port) => ({ containerPort: parseInt(port) })),
+      .map((port, index) => ({
+        containerPort: parseInt(port),
+        hostPort: parseInt(hostPorts?.[index] ?? '') || undefined,
+      })),
     resources: { limits: entry.values('Limits'), requests: entry.values('Requests') },
     livenessProbe: probe(entry.get('Liveness')),
     readinessProbe: probe(entry.get('Readiness')),

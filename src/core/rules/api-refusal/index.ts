@@ -1,17 +1,18 @@
-import type { Cluster, ClusterObject } from '../../cluster';
-import { curedBy, findWorkload, listComplaints, spanning } from '../../cluster/health';
+import type { ClusterObject } from '../../cluster';
+import { findWorkload, spanning } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { groupBy, sum, uniqueBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { isSystemNamespace } from '../../model/namespaces';
 import type { TimeRange } from '../../model/records';
-import { describeSubject, type Subject } from '../../model/subjects';
+import { describeSubject } from '../../model/subjects';
 import { joinWords } from '../../model/text';
 import type { Rule, RuleContext } from '../rule';
 import { quoted } from '../trouble-fault';
 import { findGuard } from './guards';
 import { REFUSAL_PHRASES, type Refusal } from './refusals';
 import { findSightings, type Sighting } from './sightings';
+import { findFailedClients, findStillRefused, RETRY_SEC } from './sufferers';
 
 const NEXT: Record<Refusal['cause'], string> = {
   rbac: 'Grant it in a Role that is bound to this user. `kubectl auth can-i --list --as USER` shows what it has.',
@@ -29,9 +30,7 @@ const NEXT: Record<Refusal['cause'], string> = {
 };
 /** A program that is denied for longer than its Role takes to arrive is held up by it. */
 const PERSISTENT_MS = 10_000;
-const RETRY_SEC = 30;
 const MAX_NAMED = 3;
-const createdPods = curedBy(['SuccessfulCreate'], () => null);
 
 export const apiRefusalRule: Rule = {
   name: 'api-refusal',
@@ -41,6 +40,13 @@ export const apiRefusalRule: Rule = {
   async run(context) {
     const sightings = await findSightings(context.cluster, context.store);
     const faults: Fault[] = [];
+    const latest = new Map(
+      sightings
+        .toSorted((a, b) => (a.first ?? 0) - (b.first ?? 0))
+        .flatMap((each) =>
+          each.sufferer ? [[describeSubject(each.sufferer), each] as const] : [],
+        ),
+    );
     for (const alike of groupBy(sightings, ({ refusal }) => refusal.pattern.source).values()) {
       const { cause } = alike[0]!.refusal;
       const placed = alike.filter(({ namespace }) => namespace !== null);
@@ -52,6 +58,7 @@ export const apiRefusalRule: Rule = {
         faults.push(
           await describe(
             group.toSorted((a, b) => (a.first ?? 0) - (b.first ?? 0)),
+            latest,
             context,
           ),
         );
@@ -61,7 +68,11 @@ export const apiRefusalRule: Rule = {
   },
 };
 
-async function describe(sightings: Sighting[], context: RuleContext): Promise<Fault> {
+async function describe(
+  sightings: Sighting[],
+  latest: Map<string, Sighting>,
+  context: RuleContext,
+): Promise<Fault> {
   const { cluster, store } = context;
   const telling =
     sightings.find(({ sufferer }) => sufferer && sufferer.kind !== 'Namespace') ?? sightings[0]!;
@@ -75,7 +86,7 @@ async function describe(sightings: Sighting[], context: RuleContext): Promise<Fa
   const sufferers =
     isProgram && !persists
       ? await findFailedClients(sightings, cluster)
-      : await findStillRefused(sightings, cluster);
+      : await findStillRefused(sightings, latest, cluster);
   const { object: guard, ...links } = await findGuard(telling, telling.namespace, context);
   const workloads = uniqueBy(
     await Promise.all(
@@ -97,7 +108,7 @@ async function describe(sightings: Sighting[], context: RuleContext): Promise<Fa
   return {
     ...links,
     title: `${named.length === 1 ? `${who} is` : 'Requests are'} refused: ${refusal.why}`,
-    summary: `${!who ? 'The API server refused a request' : isProgram ? `${who} is refused by the API server` : `The API server refuses the pods of ${who}`}: ${quoted(refusal.words, 320)}.`,
+    summary: `${!who ? 'The API server refused a request' : isProgram ? `${who} is refused by the API server` : `The API server refuses the pods of ${who}`}: ${refusal.words ? quoted(refusal.words, 320) : refusal.why}.`,
     identity: [
       refusal.cause,
       refusal.name.replace(/^(system:serviceaccount:)[^:]+/, '$1'),
@@ -132,64 +143,6 @@ async function describe(sightings: Sighting[], context: RuleContext): Promise<Fa
     symptoms: [{ patterns: [refusal.pattern], shows: 'this refusal', seenBy: 'anyone' }],
     serves: isProgram && persists ? refusal.customGroup : undefined,
   };
-}
-
-/** Those that were refused and not let through afterwards; for a service account, its pods too. */
-async function findStillRefused(sightings: Sighting[], cluster: Cluster): Promise<Subject[]> {
-  const sufferers: Subject[] = [];
-  const placed = sightings.filter(({ sufferer }) => sufferer);
-  for (const own of groupBy(placed, ({ sufferer }) => describeSubject(sufferer!)).values()) {
-    const { sufferer, first } = own[0]!;
-    const object = await cluster.find(sufferer!, first);
-    const last = spanning(own.map((each) => each.last))?.to ?? null;
-    const wentThrough = object && last !== null && (await madePodsAfter(object, last, cluster));
-    if (!wentThrough) sufferers.push(object ?? sufferer!);
-  }
-  const [, kind, namespace, account] = sightings[0]!.refusal.name.split(':');
-  for (const pod of kind === 'serviceaccount' ? await cluster.list('Pod', namespace) : []) {
-    const uses = (await pod.needs()).some(
-      (need) => need.kind === 'service-account' && need.target.name === account,
-    );
-    if (uses && !sufferers.includes(pod)) sufferers.push(pod);
-  }
-  return sufferers;
-}
-
-/** The pods of a refused account that ended in failure, so that the refusal may be why. */
-async function findFailedClients(sightings: Sighting[], cluster: Cluster): Promise<Subject[]> {
-  const { refusal, last } = sightings.at(-1)!;
-  const [, kind, namespace, account] = refusal.name.split(':');
-  if (kind !== 'serviceaccount' || refusal.rbac?.resource === 'events' || last === null) return [];
-  const failed: Subject[] = [];
-  for (const pod of await cluster.suspects('Pod')) {
-    if (pod.namespace !== namespace) continue;
-    const exit = (await listComplaints(pod)).find(({ reason }) => reason === 'Error');
-    const used =
-      (await pod.needs()).find((need) => need.kind === 'service-account')?.target.name ?? 'default';
-    const wasAlive = ((await pod.life()).created ?? 0) <= last + 1000;
-    if (
-      exit &&
-      used === account &&
-      wasAlive &&
-      Math.abs((exit.first ?? last) - last) <= RETRY_SEC * 1000
-    )
-      failed.push(pod);
-  }
-  return failed;
-}
-
-async function madePodsAfter(
-  object: ClusterObject,
-  time: number,
-  cluster: Cluster,
-): Promise<boolean> {
-  if (await createdPods(object, time + 2000)) return true;
-  const pods =
-    object.kind === 'Namespace' ? await cluster.list('Pod', object.name) : await object.owned();
-  const lives = await Promise.all(
-    pods.filter(({ kind }) => kind === 'Pod').map((pod) => pod.life()),
-  );
-  return lives.some(({ created }) => created !== null && created > time);
 }
 
 async function isStanding(guard: ClusterObject | undefined): Promise<boolean> {

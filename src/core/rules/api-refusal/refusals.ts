@@ -92,21 +92,30 @@ const MISSING: [string, RegExp][] = [
   ['RuntimeClass', new RegExp(String.raw`RuntimeClass ${Q}(?<name>[\w.-]+)${Q} not found`)],
 ];
 
+export function rbacRefusal(
+  user: string,
+  rbac: NonNullable<Refusal['rbac']>,
+): Omit<Refusal, 'words'> {
+  const { verb, resource, namespace } = rbac;
+  return {
+    cause: 'rbac',
+    name: user,
+    why: `RBAC does not let ${user} ${verb} ${resource}${namespace ? ` in ${namespace}` : ''}`,
+    pattern: new RegExp(
+      `${escapeRegExp(user)}\\W+ cannot ${verb} (?:resource \\W+)?${escapeRegExp(resource)}`,
+    ),
+    rbac,
+  };
+}
+
 export function parseRefusal(message: string): Refusal | null {
   const text = message.slice(0, 4000);
   const rbac = RBAC.exec(text);
   if (rbac) {
     const [, user = '', verb = '', quoted, group = '', bare, namespace = null] = rbac;
-    const resource = quoted ?? bare!;
     return {
-      cause: 'rbac',
-      name: user,
-      why: `RBAC does not let ${user} ${verb} ${resource}${namespace ? ` in ${namespace}` : ''}`,
+      ...rbacRefusal(user, { verb, resource: quoted ?? bare!, namespace }),
       words: text.slice(rbac.index),
-      pattern: new RegExp(
-        `${escapeRegExp(user)}\\W+ cannot ${verb} (?:resource \\W+)?${escapeRegExp(resource)}`,
-      ),
-      rbac: { verb, resource, namespace },
       customGroup: group.includes('.') && !group.endsWith('.k8s.io') ? group : undefined,
     };
   }

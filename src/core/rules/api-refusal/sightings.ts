@@ -1,11 +1,11 @@
-import type { Cluster, ClusterObject } from '../../cluster';
+import type { ApiRequest, Cluster, ClusterObject } from '../../cluster';
 import { listComplaints } from '../../cluster/health';
 import { groupBy, pickEvenly } from '../../model/collections';
 import type { Instant, Position } from '../../model/records';
 import type { Subject } from '../../model/subjects';
 import { withoutReprints } from '../../store/repeats/lines';
 import type { Store } from '../../store/store';
-import { parseRefusal, REFUSAL_PHRASES, type Refusal } from './refusals';
+import { parseRefusal, rbacRefusal, REFUSAL_PHRASES, type Refusal } from './refusals';
 
 /** One place where the run tells of a refusal. */
 export interface Sighting extends Position {
@@ -78,13 +78,13 @@ async function inAudit(cluster: Cluster): Promise<Sighting[]> {
   for (const { requests, read } of picks) {
     for (const request of read) {
       const message = messages.get(request.id) ?? null;
-      const refusal = message === null ? null : parseRefusal(message);
+      const refusal = message === null ? inferRefusal(request) : parseRefusal(message);
       if (!refusal) continue;
       const { file, line, time, user, target } = request;
       const { namespace, cluster: home } = target;
       const isForPods =
         request.resource === 'pods' && KUBE_CONTROLLER.test(user) && namespace !== null;
-      const owner = /^pods "(.+)-\w*" is forbidden/.exec(message!)?.[1];
+      const owner = /^pods "(.+)-\w*" is forbidden/.exec(message ?? '')?.[1];
       const named =
         isForPods && owner
           ? (await cluster.named(owner)).find(
@@ -99,7 +99,7 @@ async function inAudit(cluster: Cluster): Promise<Sighting[]> {
         file,
         line,
         refusal,
-        message: message!,
+        message: message ?? '',
         first: time,
         last: time,
         count,
@@ -109,6 +109,12 @@ async function inAudit(cluster: Cluster): Promise<Sighting[]> {
     }
   }
   return sightings;
+}
+
+/** Older servers audit no message. Admission never sees a read, so only authorisation can have refused one. */
+function inferRefusal({ code, verb, user, resource, target }: ApiRequest): Refusal | null {
+  if (code !== 403 || !/^(?:get|list|watch)$/.test(verb)) return null;
+  return { ...rbacRefusal(user, { verb, resource, namespace: target.namespace }), words: '' };
 }
 
 async function inLogs(store: Store): Promise<Sighting[]> {

@@ -18,12 +18,14 @@ import { templateOf } from '../../model/template';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Rule, RuleContext } from '../rule';
+import { triggeredByEdit } from '../trouble-fault';
 import { drawLoop } from './drawing';
 import { findLoops, type Loop } from './loops';
 import { firstTellingExit, tellingExit, wordLoop } from './wording';
 
 /** A pod may crash while what it needs is still coming up. */
 const START_UP_MS = 300_000;
+const FIRST_RUN_MS = 30_000;
 
 export const crashLoopRule: Rule = {
   name: 'crash-loop',
@@ -74,7 +76,10 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
     complaint: explanations.flatMap(({ cause, said }) =>
       said && cause !== 'probe' ? { text: said.message, time: said.time } : [],
     ),
-    triggers: findTrigger(loop),
+    triggers: [
+      ...(neverRan(loop, range) ? await triggeredByEdit(pod, context) : []),
+      ...findTrigger(loop),
+    ],
     pauses: findPause(loop),
     queries: [
       { label: 'The pod’s own logs and Events', query: term('pod', pod.name) },
@@ -115,6 +120,10 @@ function findRange({
   const from = Math.min(first, Math.max(first - unseen, created ?? -Infinity));
   const to = endedAt ?? Math.max(last, ending === 'lasted' ? 0 : (restart ?? 0));
   return { from, to: Math.max(from, to) };
+}
+
+function neverRan({ created }: Loop, range: TimeRange | null): boolean {
+  return created !== null && range !== null && range.from - created < FIRST_RUN_MS;
 }
 
 /** The first exit of the last unbroken series: a shorter back-off shows that the kubelet began anew. */

@@ -7,6 +7,7 @@ import {
   readCondition,
   spanning,
 } from '../../cluster/health';
+import { workloadName } from '../../cluster/identity/generated-names';
 import { cite } from '../../model/cite';
 import { valueAt } from '../../model/collections';
 import type { Fault, Symptom } from '../../model/faults';
@@ -47,11 +48,14 @@ export const dnsDownRule: Rule = {
       for (const kind of KINDS) servers.push(...(await cluster.bearers(kind, name)));
     }
     for (const server of servers) {
+      const pods = (await cluster.list('Pod', server.namespace ?? undefined)).filter(
+        (pod) => workloadName(pod) === server.name && pod.cluster === server.cluster,
+      );
       const scaled = await findScaleDowns(server);
       const outages = scaled.some(({ end }) => end === null)
         ? scaled
-        : [...scaled, ...(await findUnready(server))];
-      for (const outage of outages) faults.push(await describe(server, outage, store));
+        : [...scaled, ...(await findUnready(pods))];
+      for (const outage of outages) faults.push(await describe(server, pods, outage, store));
     }
     return faults;
   },
@@ -81,11 +85,11 @@ function hasNoReplicas(body: unknown): boolean {
   return valueAt(body, 'spec', 'replicas') === 0;
 }
 
-async function findUnready(server: ClusterObject): Promise<Outage[]> {
+async function findUnready(pods: ClusterObject[]): Promise<Outage[]> {
   const signs: Outage['sign'][] = [];
-  for (const pod of await server.owned()) {
+  for (const pod of pods) {
     const { created, deleted } = await pod.life();
-    if (pod.kind !== 'Pod' || deleted !== null) continue;
+    if (deleted !== null) continue;
     const snapshot = await lastWith(pod, 'status');
     if (!snapshot && (await isBackingOff(pod))) {
       const [complaint] = await listComplaints(pod);
@@ -102,6 +106,7 @@ async function findUnready(server: ClusterObject): Promise<Outage[]> {
 
 async function describe(
   server: ClusterObject,
+  pods: ClusterObject[],
   { sign, end, scaledDown }: Outage,
   store: Store,
 ): Promise<Fault> {
@@ -128,7 +133,7 @@ async function describe(
     routine: end !== null,
     onlyAsCause: !scaledDown,
     symptoms: [FAILED_LOOKUP],
-    dependsOn: scaledDown ? [] : [server],
+    dependsOn: scaledDown ? [] : [server, ...pods],
     triggers: change
       ? [triggeredBy(change, did, server)]
       : scaledDown && time !== null

@@ -2,8 +2,8 @@ import { findPodSpec, findTroubles, mergeTroubles, wasPulled } from '../../clust
 import type { Complaint, Trouble } from '../../cluster/health';
 import { listAt, stringAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
-import type { Rule } from '../rule';
-import { namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+import type { Rule, RuleContext } from '../rule';
+import { namePods, nameWorkloads, quoted, triggeredByEdit, troubleFault } from '../trouble-fault';
 import { pullFailures, UNKNOWN_FAILURE, type PullFailure } from './failures';
 
 const REASONS = /^(?:ErrImage(?:Never)?Pull|ImagePullBackOff|InvalidImageName|InspectFailed)$/;
@@ -13,8 +13,8 @@ const IMAGE = /\bimage(?: tag| name)? \\*"([^"\\\s]+)/i;
 export const imagePullRule: Rule = {
   name: 'image-pull',
   description: 'Pods whose image cannot be pulled, and what the registry answered.',
-  async run({ cluster }) {
-    const troubles = await findTroubles(await cluster.suspects('Pod'), {
+  async run(context) {
+    const troubles = await findTroubles(await context.cluster.suspects('Pod'), {
       classify: ({ reason, message }) =>
         REASONS.test(reason) || MESSAGE.test(message) ? '' : null,
       cured: wasPulled,
@@ -24,7 +24,7 @@ export const imagePullRule: Rule = {
       const { failure, image } = diagnose(trouble);
       return image && `${failure.cause} ${failure.ofRegistry ? image.split('/')[0] : image}`;
     });
-    return Promise.all(merged.map(describe));
+    return Promise.all(merged.map((trouble) => describe(trouble, context)));
   },
 };
 
@@ -45,7 +45,7 @@ function diagnose({ complaints }: Trouble): {
   return { telling, failure: UNKNOWN_FAILURE, image };
 }
 
-async function describe(trouble: Trouble): Promise<Fault> {
+async function describe(trouble: Trouble, context: RuleContext): Promise<Fault> {
   const { telling, failure, ...found } = diagnose(trouble);
   const containers = listAt(await findPodSpec(telling.object), 'containers');
   const image =
@@ -58,6 +58,7 @@ async function describe(trouble: Trouble): Promise<Fault> {
     identity: [failure.cause, image?.replace(/[:@][^/]*$/, '') ?? trouble.workloads[0]!.name],
     facts: { image, cause: failure.cause, pods: trouble.objects.length },
     nextSteps: [failure.next],
+    triggers: failure.ofRegistry ? [] : await triggeredByEdit(telling.object, context),
     hints: image
       ? [
           {

@@ -49,7 +49,10 @@ export const unwellNodeRule: Rule = {
         }
       }
     }
-    return [...faults, ...events.filter(({ reason }) => reason === 'Rebooted').map(describeReboot)];
+    for (const event of events.filter(({ reason }) => reason === 'Rebooted')) {
+      faults.push(describeReboot(event, await cluster.podsOn(event.object)));
+    }
+    return faults;
   },
 };
 
@@ -139,8 +142,9 @@ async function describe(
   };
 }
 
-function describeReboot(event: ClusterEvent): Fault {
+function describeReboot(event: ClusterEvent, pods: ClusterObject[]): Fault {
   const { object: node, last } = event;
+  const names = [node, ...pods].map(({ name }) => escapeRegExp(name)).join('|');
   return {
     title: `Node ${node.name} rebooted`,
     summary: `Node ${node.name} rebooted, which restarted every container on it.`,
@@ -152,5 +156,16 @@ function describeReboot(event: ClusterEvent): Fault {
     range: spanning([last]),
     ending: 'recovered',
     routine: true,
+    symptoms: [
+      {
+        patterns: [
+          /\b(?:restarted|rebooted|restart ?count)\b/i,
+          new RegExp(`(?<![\\w-])(?:${names})(?![\\w-])`),
+        ],
+        shows: 'a restart on that node',
+        seenBy: 'anyone',
+        looksBack: true,
+      },
+    ],
   };
 }

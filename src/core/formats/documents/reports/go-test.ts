@@ -8,7 +8,7 @@ import { PackageRun, Printout } from './go-package';
 import { OutputAllowance } from './passages';
 import { parseStamp, suiteDocuments } from './suite';
 
-const EVENT = /^ *\{ ?(?:"(?:Time|ImportPath)" ?: ?"[^"]*", ?)?"Action" ?: ?"[a-z-]+"/;
+const EVENT = /^ *\{ ?(?:"(?:Time|ImportPath|Package|Test)" ?: ?"[^"]*", ?)*"Action" ?: ?"[a-z-]+"/;
 const CUT_EVENT = 'an event is cut short or is not JSON';
 const BUILD_HEADING = /^# (\S+)/;
 const BUILD_FAILED = /^FAIL\s+(\S+) \[(?:build|setup) failed\]/;

@@ -1,0 +1,80 @@
+import type { Cluster, ClusterObject } from '../../cluster';
+import { curedBy, listComplaints, spanning } from '../../cluster/health';
+import { groupBy } from '../../model/collections';
+import { describeSubject, type Subject } from '../../model/subjects';
+import type { Sighting } from './sightings';
+
+export const RETRY_SEC = 30;
+const createdPods = curedBy(['SuccessfulCreate'], () => null);
+
+/** Those that were refused and not let through afterwards; for a service account, its pods too. */
+export async function findStillRefused(
+  sightings: Sighting[],
+  latest: Map<string, Sighting>,
+  cluster: Cluster,
+): Promise<Subject[]> {
+  const sufferers: Subject[] = [];
+  const placed = sightings.filter(({ sufferer }) => sufferer);
+  for (const own of groupBy(placed, ({ sufferer }) => describeSubject(sufferer!)).values()) {
+    const { sufferer, first } = own[0]!;
+    const object = await cluster.find(sufferer!, first);
+    const last = spanning(own.map((each) => each.last))?.to ?? null;
+    const wentThrough = object && last !== null && (await madePodsAfter(object, last, cluster));
+    // Admission stops at the first objection, so a controller that meets another got past this one.
+    const next = latest.get(describeSubject(sufferer!))!;
+    const gotFurther =
+      next.refusal.cause !== own[0]!.refusal.cause &&
+      !/^(?:Pod|Namespace)$/.test(sufferer!.kind) &&
+      (next.first ?? 0) > (last ?? Infinity);
+    if (!wentThrough && !gotFurther) sufferers.push(object ?? sufferer!);
+  }
+  const [, kind, namespace, account] = sightings[0]!.refusal.name.split(':');
+  for (const pod of kind === 'serviceaccount' ? await cluster.list('Pod', namespace) : []) {
+    const uses = (await pod.needs()).some(
+      (need) => need.kind === 'service-account' && need.target.name === account,
+    );
+    if (uses && !sufferers.includes(pod)) sufferers.push(pod);
+  }
+  const isUnseen = sufferers.length === 0 && kind === 'serviceaccount' && placed.length === 0;
+  return isUnseen ? [{ kind: 'ServiceAccount', namespace: namespace!, name: account! }] : sufferers;
+}
+
+/** The pods of a refused account that ended in failure, so that the refusal may be why. */
+export async function findFailedClients(
+  sightings: Sighting[],
+  cluster: Cluster,
+): Promise<Subject[]> {
+  const { refusal, last } = sightings.at(-1)!;
+  const [, kind, namespace, account] = refusal.name.split(':');
+  if (kind !== 'serviceaccount' || refusal.rbac?.resource === 'events' || last === null) return [];
+  const failed: Subject[] = [];
+  for (const pod of await cluster.suspects('Pod')) {
+    if (pod.namespace !== namespace) continue;
+    const exit = (await listComplaints(pod)).find(({ reason }) => reason === 'Error');
+    const used =
+      (await pod.needs()).find((need) => need.kind === 'service-account')?.target.name ?? 'default';
+    const wasAlive = ((await pod.life()).created ?? 0) <= last + 1000;
+    if (
+      exit &&
+      used === account &&
+      wasAlive &&
+      Math.abs((exit.first ?? last) - last) <= RETRY_SEC * 1000
+    )
+      failed.push(pod);
+  }
+  return failed;
+}
+
+async function madePodsAfter(
+  object: ClusterObject,
+  time: number,
+  cluster: Cluster,
+): Promise<boolean> {
+  if (await createdPods(object, time + 2000)) return true;
+  const pods =
+    object.kind === 'Namespace' ? await cluster.list('Pod', object.name) : await object.owned();
+  const lives = await Promise.all(
+    pods.filter(({ kind }) => kind === 'Pod').map((pod) => pod.life()),
+  );
+  return lives.some(({ created }) => created !== null && created > time);
+}
