@@ -50,8 +50,7 @@ test.each([
   ['ci-operator', 9, 8, 1],
   // A parent that only repeats its subtest's failure is not counted, here and in 030.
   ['go-junit-report-stackrox', 4626, 4566, 1],
-  // Its 49 cases are the steps of four tests.
-  ['kuttl-nested-suites', 49, 3, 1],
+  ['kuttl-nested-suites', 49, 48, 1],
   ['go-junit-report-001', 5, 2, 1],
   ['go-junit-report-013', 5, 2, 3],
   ['go-junit-report-030', 17, 8, 8],

@@ -39,3 +39,8 @@ export function timingOf(
     estimated,
   };
 }
+
+/** The kuttl test that a step belongs to, or any other name as it is. */
+export function withoutStep(name: string): string {
+  return name.replace(/\/(?:setup|step \d+\S*)$/, '');
+}

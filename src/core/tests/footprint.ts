@@ -5,6 +5,7 @@ import type { Instant } from '../model/records';
 import type { Subject } from '../model/subjects';
 import { escapeRegExp } from '../model/text';
 import { formatClock } from '../model/time';
+import { withoutStep } from './attempt';
 import type { RunTest } from './run-test';
 import { holdsStem, isDistinctive, ownLines, wordsIn } from './words';
 
@@ -169,8 +170,9 @@ export class Footprints {
   });
 }
 
-/** Whether one is the other, or a subtest of it. */
+/** Whether one is the other, a subtest of it, or a step of the same test. */
 export function areKin(a: RunTest, b: RunTest): boolean {
+  if (a.name !== b.name && withoutStep(a.name) === withoutStep(b.name)) return true;
   return a === b || a.name.startsWith(`${b.name}/`) || b.name.startsWith(`${a.name}/`);
 }
 

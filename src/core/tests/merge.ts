@@ -1,6 +1,6 @@
 import { groupBy } from '../model/collections';
 import { betterExplanation, mergeOutput } from './account';
-import type { Attempt, Timing } from './attempt';
+import { withoutStep, type Attempt, type Timing } from './attempt';
 
 /** Ginkgo runs these once in each parallel process, so a pass beside a failure is no retry. */
 const SUITE_NODE = /^\[(?:Synchronized|Report)?(?:Before|After)Suite\]/;
@@ -52,7 +52,9 @@ export function mergeEchoes(reported: Attempt[], echoes: Attempt[]): Attempt[] {
 function nameKey({ name }: Attempt): string {
   return (
     OPERATOR_STEP.exec(name)?.[1] ??
-    name.replace(/^\[It\] |^kuttl\/harness\/|^chainsaw\//, '').replace(/\s+/g, '')
+    withoutStep(name)
+      .replace(/^\[It\] |^kuttl\/harness\/|^chainsaw\//, '')
+      .replace(/\s+/g, '')
   );
 }
 

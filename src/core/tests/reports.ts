@@ -8,7 +8,7 @@ import {
   type Stamp,
   suiteDocuments,
 } from '../formats/documents';
-import { sum, uniqueBy } from '../model/collections';
+import { uniqueBy } from '../model/collections';
 import type { Instant } from '../model/records';
 import type { Store } from '../store/store';
 import { failedAccount } from './account';
@@ -29,7 +29,7 @@ const KUTTL_STEP = /^(?:setup|step \d+\S*)$/;
 export function reportedAttempts(store: Store): Attempt[] {
   const suites = uniqueBy(store.documents(suiteDocuments), ({ data }) => fingerprint(data));
   return suites.flatMap(({ file, data }) => {
-    const suite = withStepsFolded(data);
+    const suite = withStepsNamed(data);
     const resolve = (stamp: Stamp | undefined): Instant | null =>
       stamp ? store.resolveTime(file, stamp.time, stamp.flags) : null;
     const estimates = estimateFromOrder(suite, resolve(suite.start));
@@ -73,20 +73,16 @@ function fingerprint({ name, start, cases }: ReportedSuite): string {
     .digest('hex');
 }
 
-/** kuttl reports a test as a suite of its steps. */
-function withStepsFolded(suite: ReportedSuite): ReportedSuite {
+/** kuttl reports a test as a suite of its steps, whose names mean nothing alone. */
+function withStepsNamed(suite: ReportedSuite): ReportedSuite {
   const { name, cases } = suite;
-  if (
-    !name ||
-    !cases.some((step) => step.name.startsWith('step ')) ||
-    !cases.every((step) => KUTTL_STEP.test(step.name))
-  )
-    return suite;
-  const decisive = cases.find(({ outcome }) => outcome === 'failed') ?? cases[0]!;
-  const durationSec = sum(cases.map((step) => step.durationSec ?? 0));
+  const areSteps =
+    cases.some((step) => step.name.startsWith('step ')) &&
+    cases.every((step) => KUTTL_STEP.test(step.name));
+  if (!name || !areSteps) return suite;
   return {
     ...suite,
-    cases: [{ ...decisive, name, classname: undefined, start: cases[0]!.start, durationSec }],
+    cases: cases.map((step) => ({ ...step, name: `${name}/${step.name}`, classname: undefined })),
   };
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import {
+  at,
   EARLIER,
   event,
   explain,
@@ -100,4 +101,12 @@ test.each([
   ],
 ])('%s is no cause', async (_, items) => {
   expect((await explain(items, TIMEOUT)).cause).toBeUndefined();
+});
+
+test('every line of a long log is counted', async () => {
+  const log = Array.from({ length: 2500 }, (_, index) => `${at(index)} ERROR ${FORBIDDEN}\n`).join(
+    '',
+  );
+  const { finding } = await explain([], FORBIDDEN, { 'robot.log': log });
+  expect(finding.facts.refusals).toBe(2500);
 });

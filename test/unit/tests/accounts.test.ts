@@ -179,7 +179,7 @@ test.each([
   expect(verdicts(await testsOf({ 'test.log': log }))).toEqual(expected);
 });
 
-test('a kuttl test counts once, without its harness or its steps', async () => {
+test('a kuttl test is not counted beside its steps', async () => {
   const tests = await testsOf({
     'kuttl-report.xml': `<testsuites><testsuite name="cart"><testcase classname="cart" name="setup"/>
 <testcase classname="cart" name="step 1-scale"><failure message="failed in step 1-scale">pods "cart" not found</failure></testcase></testsuite></testsuites>`,
@@ -187,7 +187,8 @@ test('a kuttl test counts once, without its harness or its steps', async () => {
       '--- FAIL: kuttl (9.00s)\n    --- FAIL: kuttl/harness (0.00s)\n        --- FAIL: kuttl/harness/cart (8.00s)\n',
   });
   expect(verdicts(tests)).toEqual([
-    ['cart', 'failed', 'failed in step 1-scale: pods "cart" not found'],
+    ['cart/step 1-scale', 'failed', 'failed in step 1-scale: pods "cart" not found'],
+    ['cart/setup', 'passed', undefined],
   ]);
 });
 

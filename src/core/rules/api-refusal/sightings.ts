@@ -1,8 +1,9 @@
 import type { ApiRequest, Cluster, ClusterObject } from '../../cluster';
+import { readInBatches } from '../../cluster/audit/audit-log';
 import { listComplaints } from '../../cluster/health';
-import { groupBy, pickEvenly } from '../../model/collections';
-import type { Instant, Position } from '../../model/records';
-import type { Subject } from '../../model/subjects';
+import { entryFor, groupBy, pickEvenly } from '../../model/collections';
+import type { FullRecord, Instant, Position } from '../../model/records';
+import { subjectKey, type Subject } from '../../model/subjects';
 import { withoutReprints } from '../../store/repeats/lines';
 import type { Store } from '../../store/store';
 import { parseRefusal, rbacRefusal, REFUSAL_PHRASES, type Refusal } from './refusals';
@@ -34,8 +35,6 @@ const NAMED_WORKLOAD =
 const ROUTINE_USER = /^system:(?:node:|bootstrap:|anonymous$|kube-|apiserver$)/;
 const KUBE_CONTROLLER =
   /^system:serviceaccount:kube-system:.*-controller$|^system:kube-controller-manager$/;
-/** A log repeats a few refusals many times over. */
-const LINES_PER_FILE = 2000;
 
 export async function findSightings(cluster: Cluster, store: Store): Promise<Sighting[]> {
   const all = [
@@ -117,39 +116,34 @@ function inferRefusal({ code, verb, user, resource, target }: ApiRequest): Refus
   return { ...rbacRefusal(user, { verb, resource, namespace: target.namespace }), words: '' };
 }
 
+/** A log repeats a few refusals many times over, so of each the first and the last are kept. */
 async function inLogs(store: Store): Promise<Sighting[]> {
   const ids = await store.selectInFileOrder({
     source: ['log', 'journal'],
     phrases: REFUSAL_PHRASES,
   });
-  const byFile = groupBy(ids, (id) => store.row(id).file);
-  const records = await store.read(
-    [...byFile.values()].flatMap((each) => pickEvenly(each, LINES_PER_FILE)),
-  );
-  return withoutReprints(records).flatMap(
-    ({ file, line, time, message, pod, namespace: own }): Sighting[] => {
-      const refusal = parseRefusal(message);
-      if (!refusal) return [];
-      const [, kind, namespace, name] = NAMED_WORKLOAD.exec(message.slice(0, 1000)) ?? [];
-      const isOwnAccount = refusal.name.startsWith(`system:serviceaccount:${own}:`);
-      const sufferer = kind
-        ? { kind, namespace: namespace!, name: name! }
-        : pod && own && isOwnAccount
-          ? { kind: 'Pod', namespace: own, name: pod }
-          : null;
-      return [
-        {
-          file,
-          line,
-          refusal,
-          message,
-          first: time,
-          last: time,
-          count: 1,
-          namespace: namespace ?? null,
-          sufferer,
-        },
-      ];
-    },
-  );
+  const kept = new Map<string, Sighting[]>();
+  for await (const records of readInBatches(store, ids)) {
+    for (const sighting of withoutReprints(records).flatMap(readLine)) {
+      const { file, refusal, sufferer } = sighting;
+      const ends = entryFor(
+        kept,
+        [file, refusal.pattern.source, sufferer && subjectKey(sufferer)].join(),
+        () => [],
+      );
+      if (ends.length === 2) ends[0]!.count++;
+      ends[Math.min(ends.length, 1)] = sighting;
+    }
+  }
+  return [...kept.values()].flat();
+}
+
+function readLine({ file, line, time, message, pod, namespace: own }: FullRecord): Sighting[] {
+  const refusal = parseRefusal(message);
+  if (!refusal) return [];
+  const [, kind, namespace = null, name] = NAMED_WORKLOAD.exec(message.slice(0, 1000)) ?? [];
+  const isOwnAccount = refusal.name.startsWith(`system:serviceaccount:${own}:`);
+  const program = pod && own && isOwnAccount ? { kind: 'Pod', namespace: own, name: pod } : null;
+  const sufferer = kind ? { kind, namespace, name: name! } : program;
+  return [{ file, line, refusal, message, first: time, last: time, count: 1, namespace, sufferer }];
 }
