@@ -134,6 +134,10 @@ export class StoredSegment implements Segment {
     return { values: this.values(field), codes: this.textCodes(field) };
   }
 
+  valueAt(field: TextField, row: number): string {
+    return this.sharedValue(field) ?? this.dictionary(field).at(this.textCodes(field)[row]!);
+  }
+
   values(field: TextField): readonly string[] {
     return this.dictionary(field).values;
   }
@@ -272,7 +276,7 @@ export class StoredSegment implements Segment {
     const column = this.layout.text[field];
     if (typeof column !== 'object')
       return new Dictionary(column === undefined ? '' : `\n${column}`);
-    return this.load(column.values, (bytes) => new Dictionary(bytes), DICTIONARY_WEIGHT);
+    return this.load(column.values, (b) => new Dictionary(b.toString()), DICTIONARY_WEIGHT);
   }
 
   private textCodes(field: TextField): Uint16Array {

@@ -85,6 +85,8 @@ export interface Segment {
   codes(): Uint16Array;
   /** Seconds; NaN when there is none. */
   durations(): Float64Array;
+  /** '' when it has none. For a few records it is cheaper than `text`. */
+  valueAt(field: TextField, row: number): string;
   /** `values[codes[i]]` is record `i`'s value, and '' when it has none. */
   text(field: TextField): { values: readonly string[]; codes: Uint16Array };
 }

@@ -225,3 +225,14 @@ test('needs lead from a webhook to a Service, to its pods, and to what they use'
     'Node/w1',
   ]);
 });
+
+test('a name that many namespaces have is one object in each', async () => {
+  const namespaces = Array.from({ length: 40 }, (_, n) => `team-${n}`);
+  const accounts = namespaces.map((namespace) =>
+    body('ServiceAccount', 'default', { metadata: { namespace } }),
+  );
+  const { cluster } = await openModel({ a: json(list(...accounts)), b: yaml(list(...accounts)) });
+  expect((await cluster.list('sa')).map(({ namespace }) => namespace)).toEqual(namespaces);
+  const last = { kind: 'ServiceAccount', namespace: 'team-39', name: 'default' };
+  expect(await cluster.find(last)).toMatchObject(last);
+});

@@ -15,11 +15,12 @@ const LOG = [
 
 test.each([
   ['the index', ['lease was lost']],
+  ['the index of short phrases', ['s lost', 'Gave up']],
   ['a scan', []],
 ])('%s finds a phrase, also in colour or on a continuation line', async (_, phrases) => {
   const runPath = tempFolder({ 'server.log': LOG });
   const { store } = await indexRun(runPath, new RunFolder(tempFolder(), runPath), { phrases });
   onTestFinished(() => store.close());
-  const records = await store.find({ phrases: ['lease was lost'] });
+  const records = await store.find({ phrases: [phrases[0] ?? 'lease was lost'] });
   expect(records.map((record) => record.line)).toEqual([1, 3, 4]);
 });

@@ -12,6 +12,7 @@ export const QUESTION = /reviews$/;
 const CONNECTIONS = ['token', 'exec', 'attach', 'portforward', 'proxy'];
 /** Parsed records that die young cost the garbage collector nothing. */
 const BATCH = 400;
+const EVERY_ROW: Uint16Array = new Uint16Array(1 << 16).map((_, row) => row);
 
 /** Rows of one segment, in file order. */
 export interface SegmentRows {
@@ -28,6 +29,38 @@ export function rowTest(
   const { values, codes } = segment.text(field);
   const passes = values.map(test);
   return (row) => passes[codes[row]!]!;
+}
+
+/** The rows whose value passes, out of `rows` or else all. Its loop calls nothing, so it is fast at once. */
+export function rowsWhere(
+  segment: Segment,
+  field: TextField,
+  test: (value: string) => boolean,
+  rows?: Uint16Array,
+): Uint16Array {
+  const { values, codes } = segment.text(field);
+  const passes = Uint8Array.from(values, (value) => Number(test(value)));
+  return rows && !passes.includes(0) ? rows : rowsWithCode(codes, passes, rows);
+}
+
+/** `passes` holds 1 for each code that is wanted. */
+export function rowsWithCode(
+  codes: Uint16Array,
+  passes: Uint8Array,
+  rows = EVERY_ROW,
+): Uint16Array {
+  const kept = new Uint16Array(Math.min(rows.length, codes.length));
+  let count = 0;
+  for (let at = 0; at < kept.length; at++) {
+    const row = rows[at]!;
+    kept[count] = row;
+    count += passes[codes[row]!]!;
+  }
+  return kept.subarray(0, count);
+}
+
+export function statusTable(test: (code: number) => boolean): Uint8Array {
+  return new Uint8Array(1000).map((_, code) => Number(test(code)));
 }
 
 export function rowValue(segment: Segment, field: TextField): (row: number) => string {
@@ -80,17 +113,15 @@ export class AuditLog {
 
   private findWrites(): Map<string, { resource: string; parts: SegmentRows[] }> {
     const byKind = new Map<string, { resource: string; parts: SegmentRows[] }>();
+    const succeeded = statusTable((code) => code < 300);
     for (const segment of this.store.segments({ source: 'audit' })) {
-      const isWrite = rowTest(segment, 'verb', (verb) => WRITE_VERBS.includes(verb));
-      const isFinal = rowTest(segment, 'stage', isFinalStage);
-      const changes = rowTest(segment, 'subresource', (name) => !CONNECTIONS.includes(name));
-      const [statuses, { values, codes }] = [segment.codes(), segment.text('resource')];
+      let rows = rowsWhere(segment, 'verb', (verb) => WRITE_VERBS.includes(verb));
+      rows = rowsWithCode(segment.codes(), succeeded, rows);
+      rows = rowsWhere(segment, 'stage', isFinalStage, rows);
+      rows = rowsWhere(segment, 'subresource', (name) => !CONNECTIONS.includes(name), rows);
+      const { values, codes } = segment.text('resource');
       const rowsByCode = values.map((): number[] => []);
-      for (let row = 0; row < segment.count; row++) {
-        if (isWrite(row) && statuses[row]! < 300 && isFinal(row) && changes(row)) {
-          rowsByCode[codes[row]!]!.push(row);
-        }
-      }
+      for (let at = 0; at < rows.length; at++) rowsByCode[codes[rows[at]!]!]!.push(rows[at]!);
       rowsByCode.forEach((rows, code) => {
         const resource = values[code]!;
         if (!resource || rows.length === 0 || QUESTION.test(resource)) return;

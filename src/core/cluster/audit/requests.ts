@@ -1,12 +1,21 @@
 import { stringAt } from '../../model/collections';
-import type { Instant, RecordId } from '../../model/records';
+import type { Instant, RecordId, TextField } from '../../model/records';
 import { maskSecrets, maskSecretsIn } from '../../model/secrets';
 import type { Subject } from '../../model/subjects';
 import type { Segment } from '../../store/store';
 import type { ApiRequest, RequestFilter } from '../cluster';
 import type { Catalogue } from '../identity/catalogue';
 import { builtInKind, kindKey } from '../identity/kinds';
-import { isFinalStage, QUESTION, readInBatches, rowTest, WRITE_VERBS } from './audit-log';
+import {
+  isFinalStage,
+  QUESTION,
+  readInBatches,
+  rowsWhere,
+  rowsWithCode,
+  rowTest,
+  statusTable,
+  WRITE_VERBS,
+} from './audit-log';
 import { isController } from './clients';
 
 /** Holds only its place, and looks in the columns for the rest. */
@@ -83,9 +92,8 @@ class AuditedRequest implements ApiRequest {
     };
   }
 
-  private value(field: Parameters<Segment['text']>[0]): string {
-    const { values, codes } = this.segment.text(field);
-    return values[codes[this.row]!]!;
+  private value(field: TextField): string {
+    return this.segment.valueAt(field, this.row);
   }
 }
 
@@ -141,16 +149,16 @@ export async function findRequests(
   return requests.sort((a, b) => a.time - b.time);
 }
 
-function matchingRows(segment: Segment, filter: RequestFilter): number[] {
+function matchingRows(segment: Segment, filter: RequestFilter): Uint16Array {
   const { codes, namespace, resource, byController } = filter;
-  const statuses = segment.codes();
-  const isFirstCut = codes
-    ? (row: number) => codes.includes(statuses[row]!)
-    : rowTest(segment, 'verb', (verb) => WRITE_VERBS.includes(verb));
-  let rows: number[] = [];
-  for (let row = 0; row < segment.count; row++) if (isFirstCut(row)) rows.push(row);
-  const keep = (...test: [Parameters<typeof rowTest>[1], (value: string) => boolean]): void => {
-    if (rows.length > 0) rows = rows.filter(rowTest(segment, ...test));
+  let rows = codes
+    ? rowsWithCode(
+        segment.codes(),
+        statusTable((code) => codes.includes(code)),
+      )
+    : rowsWhere(segment, 'verb', (verb) => WRITE_VERBS.includes(verb));
+  const keep = (field: TextField, test: (value: string) => boolean): void => {
+    if (rows.length > 0) rows = rowsWhere(segment, field, test, rows);
   };
   if (resource !== undefined) keep('resource', (value) => kindKey(value) === kindKey(resource));
   else if (!codes) keep('resource', (value) => value !== '' && !QUESTION.test(value));

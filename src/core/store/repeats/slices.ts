@@ -24,6 +24,7 @@ function slice(segment: StoredSegment, start: number, end: number): Segment {
     flags: () => segment.flags().subarray(start, end),
     codes: () => segment.codes().subarray(start, end),
     durations: () => segment.durations().subarray(start, end),
+    valueAt: (field, row) => segment.valueAt(field, start + row),
     text(field) {
       const { values, codes } = segment.text(field);
       return { values, codes: codes.subarray(start, end) };
