@@ -1,9 +1,12 @@
 import type { Symptom } from '../model/faults';
-import type { Link } from './link';
+import { medium, type Link } from './link';
 import type { Scope } from './scope';
 import type { Suspect } from './suspect';
-import { beganDuring, heldDuring, heldWhenFailed, outlastedWait } from './timing';
+import { beganDuring, failureTime, heldDuring, heldWhenFailed, outlastedWait } from './timing';
 import type { Victim } from './victim';
+
+const SILENT_COMMAND = /\b(?:kubectl|oc|helm)\b[^]*\bexit (?:status|code):? \d+\W*$/;
+const NOTICE_MS = 2000;
 
 /** Joins a test to the faults whose symptoms its failure shows. */
 export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope: Scope): Link[] {
@@ -42,6 +45,25 @@ export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope
   return links.filter(
     ({ suspect }) => !nearRules.has(suspect.rule) || isNearby(suspect, victim, scope),
   );
+}
+
+/** A command failed and its words were lost, just as a request in the test's namespace was refused. */
+export function silentCommandLinks(
+  victim: Victim,
+  suspects: readonly Suspect[],
+  scope: Scope,
+): Link[] {
+  const { test, statement, waited } = victim;
+  const failedAt = failureTime(test);
+  if (waited || failedAt === null || !SILENT_COMMAND.test(statement)) return [];
+  return suspects.flatMap((suspect) => {
+    const refused = suspect.fault.turnedDown?.find(
+      ({ namespace, time }) =>
+        Math.abs(failedAt - time) <= NOTICE_MS && scope.worksIn(victim, namespace),
+    );
+    const grounds = `Its command failed just as a request in its namespace, ${refused?.namespace}, was refused.`;
+    return refused ? medium(suspect, 'symptom', grounds) : [];
+  });
 }
 
 function isNearby(suspect: Suspect, victim: Victim, scope: Scope): boolean {

@@ -15,6 +15,8 @@ export interface Culprit {
 }
 
 const MAKING = /\b(?:creat|appl[iy]|install|deploying|regist)/i;
+/** A time that comes with a word is known no better. */
+const ROUGH_MS = 1000;
 const NEWBORN_MS = 30_000;
 const SUITE_SET_UP = /^\[?(?:Synchronized|Report)?(?:Before|After)Suite|^\[DeferCleanup|^TestMain$/;
 
@@ -55,6 +57,10 @@ async function findActor(
   if (object && time !== null) {
     const author = unlessGuessed(await footprints.author(object, time));
     return author ?? (word ? footprints.onlyOneThenToSay(word, time) : null);
+  }
+  if (word && time !== null) {
+    const [only, other] = footprints.runningAt(time, ROUGH_MS);
+    return other ? footprints.onlyOneThenToSay(word, time) : (only ?? null);
   }
   if (word) return footprints.onlyOneToSay(word, victim);
   if (object) {

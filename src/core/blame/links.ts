@@ -5,7 +5,7 @@ import type { Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
 import { FootprintLinks } from './by-footprint';
 import { NameLinks } from './by-name';
-import { symptomLinks } from './by-symptom';
+import { silentCommandLinks, symptomLinks } from './by-symptom';
 import { BASES, CONFIDENCES, type Link } from './link';
 import { Scope } from './scope';
 import { chainFrom, type Suspect } from './suspect';
@@ -34,7 +34,11 @@ export async function findLinks(
   for (const test of failed) {
     const victim = describeVictim(test, kinds);
     const isInScope = ({ suspect }: Link): boolean => !scope.inOtherCluster(suspect, victim);
-    const direct = [...symptomLinks(victim, noticeable, scope), ...(await byName.find(victim))];
+    const direct = [
+      ...symptomLinks(victim, noticeable, scope),
+      ...silentCommandLinks(victim, noticeable, scope),
+      ...(await byName.find(victim)),
+    ];
     const sure: Link[] = [];
     for (const link of direct.filter(isInScope)) {
       const isLoose = link.basis === 'symptom' || link.suspect.fault.subjects[0]?.kind === 'Unit';

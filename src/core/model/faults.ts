@@ -61,6 +61,8 @@ export interface Fault {
    * `what` completes "While it holds, …", and `waitsFor` narrows the failures that count.
    */
   stalls?: { what: string; waitsFor?: RegExp };
+  /** Requests of clients that it turned down, for a client that fails without saying why. */
+  turnedDown?: { namespace: string | null; time: Instant }[];
   /** It stops the controller of this API group, whose objects are then never acted on. */
   serves?: string;
   /** A fault in one of these, at the time, would have brought this one about. */

@@ -85,7 +85,7 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
       footprints,
     )),
   );
-  const reported = tests.map(({ output, parsed, ...test }) => test);
+  const reported = tests.map(({ output, parsed, driftMs, ...test }) => test);
   const analysis = {
     job,
     verdict,

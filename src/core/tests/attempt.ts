@@ -6,6 +6,8 @@ export interface Timing {
   start: Instant | null;
   end: Instant | null;
   estimated: boolean;
+  /** For an estimate, how much earlier it may really have been. */
+  driftMs?: number;
 }
 
 export const UNTIMED: Timing = { start: null, end: null, estimated: false };

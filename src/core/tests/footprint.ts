@@ -44,16 +44,25 @@ export class Footprints {
 
   readonly words = memoize((test: RunTest) => wordsIn(ownLines(test).join('\n')));
 
-  /** An estimate that starts at a line of the test's own has not drifted. */
-  private readonly drift = memoize(({ timesEstimated, start, output }: RunTest) =>
-    timesEstimated && start !== null && !output.includes(formatClock(start)) ? DRIFT_MS : 0,
-  );
+  /** How much earlier and later it may have run. An estimate that starts at a line of its own has not drifted. */
+  private readonly drift = memoize(({ timesEstimated, driftMs, start, output }: RunTest) => {
+    if (!timesEstimated || start === null || output.includes(formatClock(start)))
+      return [0, 0] as const;
+    return driftMs !== undefined && driftMs < DRIFT_MS
+      ? ([driftMs, 0] as const)
+      : ([DRIFT_MS, DRIFT_MS] as const);
+  });
 
   runningAt(time: Instant, slackMs = 0): RunTest[] {
     return this.actors.filter((test) => {
       const { start, end } = test;
-      const slack = slackMs + this.drift(test);
-      return start !== null && end !== null && start - slack <= time && time <= end + slack;
+      const [early, late] = this.drift(test);
+      return (
+        start !== null &&
+        end !== null &&
+        start - slackMs - early <= time &&
+        time <= end + slackMs + late
+      );
     });
   }
 

@@ -52,7 +52,7 @@ function parsedFailure({ explanation, timing: { start, end } }: Attempt): Parsed
 }
 
 function toResult(test: Attempt, index: number): RunTest {
-  const { start, end, estimated } = test.timing;
+  const { start, end, estimated, driftMs } = test.timing;
   const measuredSec = start !== null && end !== null ? Math.round(end - start) / 1000 : null;
   return {
     id: `test-${index + 1}`,
@@ -71,6 +71,7 @@ function toResult(test: Attempt, index: number): RunTest {
     start,
     end,
     timesEstimated: estimated,
+    driftMs,
     file: test.file,
     line: test.line,
     citedSources: citedSourcesOf(test),

@@ -57,9 +57,10 @@ export function estimateFromOrder(
   let remainingSec = sum(cases.map((test) => test.durationSec ?? 0));
   const ranInParallel = remainingSec > durationSec * 1.01 + 1;
   if (ranInParallel) return [];
+  const driftMs = Math.abs(durationSec - remainingSec) * 1000 + cases.length;
   return cases.map(({ durationSec: ownSec = 0 }) => {
     const from = start + (durationSec - remainingSec) * 1000;
     remainingSec -= ownSec;
-    return timingOf(from, null, ownSec, true);
+    return { ...timingOf(from, null, ownSec, true), driftMs };
   });
 }

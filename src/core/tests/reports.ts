@@ -12,7 +12,7 @@ import { uniqueBy } from '../model/collections';
 import type { Instant } from '../model/records';
 import type { Store } from '../store/store';
 import { failedAccount } from './account';
-import { type Attempt, timingOf } from './attempt';
+import { type Attempt, type Timing, timingOf } from './attempt';
 import type { TextLine } from './failure';
 import { estimateFromOrder, estimateFromOutput, stampOfLine } from './reported-times';
 
@@ -24,6 +24,7 @@ const INTERVAL_OUTCOMES: Partial<Record<string, Attempt['outcome']>> = {
   Skipped: 'skipped',
 };
 
+const STAMP_SLACK_MS = 3000;
 const KUTTL_STEP = /^(?:setup|step \d+\S*)$/;
 
 export function reportedAttempts(store: Store): Attempt[] {
@@ -47,8 +48,11 @@ export function reportedAttempts(store: Store): Attempt[] {
       const estimate =
         start || end
           ? undefined
-          : (estimates[index] ??
-            estimateFromOutput(account.output ?? '', test.durationSec, resolve));
+          : chooseEstimate(
+              estimates[index],
+              estimateFromOutput(account.output ?? '', test.durationSec, resolve),
+              suite,
+            );
       return {
         ...test,
         ...account,
@@ -60,6 +64,18 @@ export function reportedAttempts(store: Store): Attempt[] {
       };
     });
   });
+}
+
+/** A line that the test dated outside its turn shows that tests ran side by side. Hours off, it shows another zone. */
+function chooseEstimate(
+  byOrder: Timing | undefined,
+  byOutput: Timing | undefined,
+  { durationSec = 0 }: ReportedSuite,
+): Timing | undefined {
+  const earlyMs = (byOrder?.start ?? NaN) - (byOrder?.driftMs ?? 0) - (byOutput?.start ?? NaN);
+  return earlyMs > STAMP_SLACK_MS && earlyMs < durationSec * 1000
+    ? byOutput
+    : (byOrder ?? byOutput);
 }
 
 /** The same in a report that was saved twice, reformatted, or merged into a larger one. */

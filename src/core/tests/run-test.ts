@@ -5,6 +5,8 @@ import type { FailureKind, TestResult } from '../model/tests';
 export interface RunTest extends TestResult {
   /** All that the test itself printed, also when it passed. Never another test's lines. */
   output: string;
+  /** How much earlier than its estimated times it may have run, where that is known. */
+  driftMs?: number;
   /** For failed and flaky tests. */
   parsed: ParsedFailure | null;
 }

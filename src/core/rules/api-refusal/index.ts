@@ -75,7 +75,9 @@ async function describe(
 ): Promise<Fault> {
   const { cluster, store } = context;
   const telling =
-    sightings.find(({ sufferer }) => sufferer && sufferer.kind !== 'Namespace') ?? sightings[0]!;
+    sightings.find(({ sufferer }) => sufferer && sufferer.kind !== 'Namespace') ??
+    sightings.find(({ isClients }) => isClients) ??
+    sightings[0]!;
   const { refusal } = telling;
   const range = spanning(sightings.flatMap(({ first, last }) => [first, last]));
   const isProgram =
@@ -141,6 +143,9 @@ async function describe(
     onlyBySymptom: sufferers.length === 0,
     minor: isProgram && isSystemNamespace(sufferers[0]?.namespace ?? ''),
     symptoms: [{ patterns: [refusal.pattern], shows: 'this refusal', seenBy: 'anyone' }],
+    turnedDown: sightings.flatMap(({ isClients, namespace, first }) =>
+      isClients && first !== null ? { namespace, time: first } : [],
+    ),
     serves: isProgram && persists ? refusal.customGroup : undefined,
   };
 }

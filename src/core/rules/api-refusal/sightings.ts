@@ -15,6 +15,8 @@ export interface Sighting extends Position {
   first: Instant | null;
   last: Instant | null;
   count: number;
+  /** It is the audit record of a request that no controller made. */
+  isClients?: boolean;
   namespace: string | null;
   /** The workload whose controller was refused, or the pod whose program was. */
   sufferer: Subject | null;
@@ -104,6 +106,7 @@ async function inAudit(cluster: Cluster): Promise<Sighting[]> {
         count,
         namespace,
         sufferer,
+        isClients: !request.byController,
       });
     }
   }

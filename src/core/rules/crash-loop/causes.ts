@@ -53,6 +53,14 @@ export function explainExit(
     const said = message ? { message, time } : undefined;
     return { cause: 'cannot-start', said, evidence: citeStatus(`Status: ${reason}`) };
   }
+  const hook = history.events.findLast((event) => event.reason === 'FailedPostStartHook');
+  if (hook && SIGNAL_EXITS.includes(code ?? 137)) {
+    return {
+      cause: 'cannot-start',
+      said: { message: hook.message, time: hook.last },
+      evidence: [cite({ ...hook, time: hook.last }, 'Its postStart hook fails')],
+    };
+  }
   const probe = killedByProbe(exit, history);
   if (probe) return probe;
   if (SIGNAL_EXITS.includes(code ?? NaN)) {

@@ -11,7 +11,8 @@ import type { Rule, RuleContext } from '../rule';
 import { kubectlArguments, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
 
 const NO_START =
-  /^(?:CreateContainer(?:Config)?Error|RunContainerError|StartError|ContainerCannotRun|FailedPostStartHook|PostStartHookError)$/;
+  /^(?:CreateContainer(?:Config)?Error|RunContainerError|StartError|ContainerCannotRun)$/;
+const FAILED_HOOK = /^(?:FailedPostStartHook|PostStartHookError)$/;
 /** Images and missing objects have rules of their own. */
 const OTHER_RULE =
   /^Error: (?:Err)?Image|InvalidImageName|(?:secret|configmap)s? \S+ not found|find key|failed to sync \w+ cache/i;
@@ -39,12 +40,21 @@ export const failedContainerRule: Rule = {
       cured: wasStarted,
       fromBirth: true,
     });
+    // The container starts before its hook runs.
+    const unhooked = await findTroubles(pods, {
+      classify: ({ reason }) => (FAILED_HOOK.test(reason) ? '' : null),
+      cured: wasReady,
+      fromBirth: true,
+    });
     const exited = await findTroubles(pods, {
       classify: ({ reason }) => (reason === 'OOMKilled' || reason === 'Error' ? reason : null),
       cured: wasReady,
     });
     const exits = await Promise.all(exited.map((trouble) => describeExit(trouble, context)));
-    return [...unstarted.map(describeStart), ...exits.flatMap((fault) => fault ?? [])];
+    return [
+      ...[...unstarted, ...unhooked].map(describeStart),
+      ...exits.flatMap((fault) => fault ?? []),
+    ];
   },
 };
 

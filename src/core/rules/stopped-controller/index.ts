@@ -63,6 +63,8 @@ async function describe(
     range: { from, to },
     ending: next ? 'recovered' : 'lasted',
     onlyAsCause: true,
-    triggers: [{ did: `was running when ${part} stopped`, time: gap.stoppedAt }],
+    triggers: [
+      { did: `was running when ${part} stopped`, time: gap.stoppedAt, word: part.split('-')[1] },
+    ],
   };
 }

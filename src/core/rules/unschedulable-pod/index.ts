@@ -80,7 +80,13 @@ async function describe(trouble: Trouble, { cluster, store }: RuleContext): Prom
     trouble.complaints.findLast(({ message }) => message) ?? trouble.complaints.at(-1)!;
   const obstacle = JSON.parse(trouble.key) as Obstacle;
   const pod = telling.object;
-  const pending = { pod, spec: await findPodSpec(pod), since: telling.first, cluster, store };
+  const pending = {
+    pod,
+    spec: await findPodSpec(pod),
+    since: telling.first ?? (await pod.life()).created,
+    cluster,
+    store,
+  };
   const { why, more, next, facts, evidence = [], ...rest } = await explain(obstacle, pending);
   const fault = troubleFault(trouble, telling, 'The scheduler finds no node');
   const says =
