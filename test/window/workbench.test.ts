@@ -124,7 +124,7 @@ it('tells the chain from a test to its culprit on the page of its root, and copi
   const frame = await showFinding(run, finding);
   const links = frame.getByRole('region', { name: 'What happened' }).getByRole('listitem');
   const expected = [
-    /runs the mailer.*Reason\s+Timed out.*Grounds\s+The test had the namespace/s,
+    /runs the mailer.*Reason\s+Timed out.*Grounds/s,
     /^because\s+Deployment .*mailer is refused/,
     /^because\s+Service default\/pod-policy has no ready endpoints/,
     /^because\s+Culprit: .*registers the pod policy.*It left ValidatingWebhookConfiguration/s,
@@ -132,6 +132,7 @@ it('tells the chain from a test to its culprit on the page of its root, and copi
   const told = await links.allInnerTexts();
   assert.equal(told.length, expected.length);
   told.forEach((text, at) => assert.match(text, expected[at]));
+  assert.ok(told[0].includes(test.causes[0].grounds.slice(0, 40)));
   await screenshot('finding-chain');
 
   await frame.locator('vscode-button', { hasText: 'Copy Summary' }).click();
