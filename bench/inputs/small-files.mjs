@@ -18,7 +18,7 @@ export function logsWithOneBanner(count) {
   const banner = Array.from({ length: 4 }, nextLine).join('');
   return Array.from({ length: count }, (_, index) => ({
     name: nameOf(index),
-    text: () => `${banner}${nextLine()}${'.'.repeat(index)}\n`,
+    text: () => `${banner}${nextLine()}${'.'.repeat(index + 1)}\n`,
   }));
 }
 
