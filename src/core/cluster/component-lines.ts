@@ -1,5 +1,5 @@
 import { stringAt } from '../model/collections';
-import type { FullRecord } from '../model/records';
+import type { FullRecord, RecordId } from '../model/records';
 import type { Store } from '../store/store';
 import { readInBatches } from './audit/audit-log';
 import type { Observations, Placement, Reference, SeenEvent } from './observations';
@@ -14,10 +14,13 @@ const OLD_POD = new RegExp(`\\b(${NAME})_([a-z0-9-]{1,63})\\(([\\w-]*)\\)`, 'g')
 const FAILED_ACTION =
   /failed to "(\w+)" for "([^"]{1,400})" with (\w[\w ]{0,60}): "((?:[^"\\]|\\.)*)"?/g;
 const SYNC_LOOP = /SyncLoop \(?(ADD|REMOVE)\b/;
+const SYNC_ERROR = 'Error syncing pod';
+/** A kubelet may log the other sync errors by the hundred thousand, and `syncErrors` reads none. */
+const SYNC_STEPS = ['StartContainer', 'CreatePodSandbox', 'network is not ready'];
 
 /** By a phrase that each such line holds. */
 const READERS: Record<string, (record: FullRecord) => Said[]> = {
-  'Error syncing pod': syncErrors,
+  [SYNC_ERROR]: syncErrors,
   'Event occurred': ({ fields }) => {
     const [namespace, name] = splitName(stringAt(fields, 'object'));
     const [kind, reason] = [stringAt(fields, 'kind'), stringAt(fields, 'reason')];
@@ -89,12 +92,17 @@ const PLACEMENT_PHRASES = [
   ...['SyncLoop ADD', 'SyncLoop (ADD', 'SyncLoop REMOVE', 'SyncLoop (REMOVE'],
   'Successfully bound pod to node',
 ];
-export const COMPONENT_PHRASES = [...Object.keys(READERS), ...PLACEMENT_PHRASES];
+const LINE_PHRASES = [...Object.keys(READERS), ...PLACEMENT_PHRASES];
+export const COMPONENT_PHRASES = [...LINE_PHRASES, ...SYNC_STEPS];
 
 /** Reads what kubelets, schedulers and controllers logged about objects. */
 export async function observeComponents(store: Store, into: Observations): Promise<void> {
   const source = ['log', 'journal'] as const;
-  const ids = await store.selectInFileOrder({ source, phrases: COMPONENT_PHRASES });
+  const holding = (phrases: string[]): Promise<RecordId[]> =>
+    store.selectInFileOrder({ source, phrases });
+  const skipped = new Set(await holding([SYNC_ERROR]));
+  for (const id of await holding(SYNC_STEPS)) skipped.delete(id);
+  const ids = (await holding(LINE_PHRASES)).filter((id) => !skipped.has(id));
   const folded = new Map<string, SeenEvent>();
   const readers = Object.entries(READERS);
   for await (const records of readInBatches(store, ids)) {

@@ -10,12 +10,13 @@ import {
 import type { Artifact, Block, ByteRange } from '../artifacts/artifact';
 import { formats } from '../formats';
 import type { Format, Head } from '../formats/format';
-import { SecretWatcher } from '../formats/unread/secret-values';
+import { SECRET_WORD, SecretWatcher } from '../formats/unread/secret-values';
 import { messageOf } from '../model/errors';
 import { UNREADABLE, type PartLayout } from '../store/layout';
 import { PackWriter } from '../store/pack';
 import { PartWriter, type WriterTools } from '../store/part-writer';
 import { PhraseScanner } from '../store/phrase-scanner';
+import { phraseSearch } from '../store/query/needles';
 import { ColumnArrays } from '../store/record-buffer';
 import { withoutReturns } from './duplicates';
 
@@ -43,6 +44,7 @@ export interface IndexerSetup {
 /** The formats in which rules look for phrases. */
 const PHRASE_FORMATS = ['journal', 'log'];
 const LEAD_BYTES = { log: 256, other: 8192 };
+const findSecretWord = phraseSearch(SECRET_WORD);
 
 /** Reads files into one pack. Each thread has its own. */
 export class Indexer {
@@ -87,7 +89,7 @@ export class Indexer {
     let head: Head | undefined;
     let format: Format | undefined;
     let interrupted = false;
-    const watcher = new SecretWatcher();
+    const watcher = new SecretWatcher(findSecretWord);
     async function* watch(
       blocks: AsyncIterable<Block> | Block[],
       scan: boolean,

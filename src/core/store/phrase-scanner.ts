@@ -1,4 +1,5 @@
 import { growTo, instantiate, type Assembly } from '../model/assets';
+import { phraseSearch } from './query/needles';
 
 /** The exports of assembly/phrases/index.ts. */
 type PhraseAssembly = Assembly & {
@@ -26,7 +27,7 @@ export class PhraseScanner {
   /** Offsets and phrase numbers, in turn. */
   private readonly matches: Uint16Array;
   /** Each of these costs a pass of its own. */
-  private readonly short: { phrase: number; bytes: Buffer }[] = [];
+  private readonly short: { phrase: number; search: (text: Buffer) => number[] }[] = [];
 
   constructor(phrases: readonly string[]) {
     const { assembly } = this;
@@ -39,7 +40,7 @@ export class PhraseScanner {
     this.matches = new Uint16Array(assembly.memory.buffer, matchesAt);
     phrases.forEach((text, phrase) => {
       const length = this.piece.write(text, 0, MAX_PHRASE_BYTES);
-      if (length < MIN_PHRASE_BYTES) return this.short.push({ phrase, bytes: Buffer.from(text) });
+      if (length < MIN_PHRASE_BYTES) return this.short.push({ phrase, search: phraseSearch(text) });
       const start = rarestWindow(this.piece.subarray(0, length));
       for (let shift = start; shift < start + GRAM; shift++, free += candidateBytes) {
         assembly.addCandidate(free, phrase, length, shift);
@@ -50,8 +51,8 @@ export class PhraseScanner {
   /** Reports, in rising order, an offset inside each match. */
   scan(text: Buffer, onMatch: (offset: number, phrase: number) => void): void {
     const found: [offset: number, phrase: number][] = [];
-    for (const { phrase, bytes } of this.short) {
-      for (let at = -1; (at = text.indexOf(bytes, at + 1)) >= 0;) found.push([at, phrase]);
+    for (const { phrase, search } of this.short) {
+      for (const at of search(text)) found.push([at, phrase]);
     }
     if (found.length === 0) return this.scanForLong(text, onMatch);
     this.scanForLong(text, (...match) => found.push(match));

@@ -9,8 +9,8 @@ const HEADER =
 
 /** Reads a journal's entry behind any text, such as a test's indentation or a provisioner's label. */
 export function scanQuotedEntry(line: Line): boolean {
-  const { bytes, syntax, message, end } = line;
-  if (line.isJournalEntry || (syntax !== 'plain' && syntax !== 'stamped')) return false;
+  const { bytes, message, end } = line;
+  if (line.isJournalEntry || !mayQuote(line)) return false;
   const at = bytes
     .toString('latin1', message, Math.min(end, message + LONGEST_LEAD))
     .search(HEADER);
@@ -22,6 +22,10 @@ export function scanQuotedEntry(line: Line): boolean {
   return true;
 }
 
+function mayQuote({ syntax }: Line): boolean {
+  return syntax === 'plain' || syntax === 'stamped';
+}
+
 /** Spares nearly every line the search: it runs from a line of systemd's for as long as entries follow. */
 export class QuotedEntries {
   private isQuoting = false;
@@ -30,7 +34,8 @@ export class QuotedEntries {
 
   claim(line: Line): void {
     if (line.isJournalEntry) return;
-    this.isQuoting = (this.isQuoting || this.namesManager(line)) && scanQuotedEntry(line);
+    this.isQuoting =
+      mayQuote(line) && (this.isQuoting || this.namesManager(line)) && scanQuotedEntry(line);
   }
 
   private namesManager({ bytes, payload, end }: Line): boolean {

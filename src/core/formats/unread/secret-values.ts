@@ -14,6 +14,7 @@ const PLAIN_KEY =
 const EVERYDAY =
   /^(?:password|secret|default|changeme|kubernetes|openshift|postgres|example|testing|unknown|enabled|disabled|value-?\d|\d+ bytes.*|-----.*|\W+|\[redacted\])$/is;
 const BASE64 = /^[A-Za-z\d+/]+={0,2}$/;
+export const SECRET_WORD = 'Secret';
 const KIND = /kind\\*"?: ?\\*["']?$/;
 const SEAM_BYTES = 32;
 const OVERLAP_BYTES = 1 << 16;
@@ -23,32 +24,34 @@ export class SecretWatcher {
   private readonly fingerprints: Fingerprint[] = [];
   private tail = NO_BYTES;
 
+  /** `findWord` gives every place of `SECRET_WORD`. */
+  constructor(private readonly findWord: (text: Buffer) => number[]) {}
+
   see(bytes: Buffer): void {
     const seam = Buffer.concat([this.tail.subarray(-SEAM_BYTES), bytes.subarray(0, SEAM_BYTES)]);
-    if (namesSecret(bytes) || namesSecret(seam)) this.note(Buffer.concat([this.tail, bytes]));
+    if (this.namesSecret(bytes) || this.namesSecret(seam))
+      this.note(Buffer.concat([this.tail, bytes]));
     this.tail = Buffer.from(bytes.subarray(-OVERLAP_BYTES));
   }
 
   finish(head: Head | undefined, format: Format | undefined): Fingerprint[] | undefined {
     if (head && format === credential) return fingerprintCredential(head.text);
     // A small file is all head, and some formats list a file without reading it.
-    if (head && this.tail.length === 0 && format?.name !== 'audit' && namesSecret(head.bytes))
+    if (head && this.tail.length === 0 && format?.name !== 'audit' && this.namesSecret(head.bytes))
       this.note(head.bytes);
     return this.fingerprints.length > 0 ? uniqueBy(this.fingerprints, String) : undefined;
+  }
+
+  private namesSecret(bytes: Buffer): boolean {
+    return this.findWord(bytes).some((at) =>
+      KIND.test(bytes.toString('latin1', Math.max(0, at - 16), at)),
+    );
   }
 
   private note(bytes: Buffer): void {
     const entries = secretEntriesIn(bytes.toString());
     for (const print of entries.flatMap(fingerprintEntry)) this.fingerprints.push(print);
   }
-}
-
-function namesSecret(bytes: Buffer): boolean {
-  if (bytes.includes('get secret')) return true;
-  for (let at = 0; (at = bytes.indexOf('Secret', at + 1)) > 0;) {
-    if (KIND.test(bytes.toString('latin1', Math.max(0, at - 16), at))) return true;
-  }
-  return false;
 }
 
 export function fingerprintEntry({ key, value, isEncoded, lead }: SecretEntry): Fingerprint[] {

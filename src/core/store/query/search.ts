@@ -6,6 +6,7 @@ import { escapeRegExp } from '../../model/text';
 import { textAt, type TextWindow } from '../raw-text';
 import type { StoredSegment } from '../segment';
 import { kernel, type Needle } from './kernel';
+import { makeNeedle } from './needles';
 import { keepListed, listRows, type Narrow } from './rows';
 
 export interface TextAccess {
@@ -17,8 +18,6 @@ export interface TextAccess {
 const PATTERN_TIME_LIMIT_MS = 3000;
 /** What an envelope may have escaped, and what only a decoder can fold to one case. */
 const NEEDS_DECODING = /["\\<>&]|[^ -~]/;
-/** The bytes of logs, the commonest first. */
-const BY_FREQUENCY = 'e"tsroa0ni: c-1,2ud/.plm4356f987bgvhy';
 const ESCAPE = '\x1b';
 
 export function searchLiterals(
@@ -30,7 +29,7 @@ export function searchLiterals(
   const pattern = new RegExp(source, ignoreCase ? 'i' : '');
   // A rule's phrase is sought as written, as the index does.
   const plain = literals.every((one) => one !== '' && !(ignoreCase && NEEDS_DECODING.test(one)));
-  const needles = literals.map((literal) => needleOf(literal, ignoreCase));
+  const needles = literals.map((literal) => makeNeedle(literal, ignoreCase));
   return searchWindows(access, signal, (segment, window, found) => {
     if (plain) markInBulk(needles, window, found);
     markEach(access, pattern, segment, plain ? colouredIn(window) : window, found);
@@ -48,16 +47,6 @@ function colouredIn({ bytes, rows, starts, ends }: TextWindow): TextWindow {
     coloured.ends.push(ends[i]!);
   }
   return coloured;
-}
-
-function needleOf(literal: string, ignoresCase: boolean): Needle {
-  const bytes = Buffer.from(ignoresCase ? literal.toLowerCase() : literal);
-  const rarity = (at: number): number =>
-    BY_FREQUENCY.indexOf(String.fromCharCode(bytes[at]!).toLowerCase()) >>> 0;
-  const [first = 0, ...others] = Array.from(bytes.keys()).sort((a, b) => rarity(b) - rarity(a));
-  // Neighbours in a word tend to come together.
-  const second = others.find((at) => Math.abs(at - first) > 2) ?? others[0] ?? first;
-  return { bytes, rarest: [first, second], ignoresCase };
 }
 
 export function searchPattern(access: TextAccess, pattern: RegExp, signal?: AbortSignal): Narrow {
