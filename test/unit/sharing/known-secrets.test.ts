@@ -17,6 +17,8 @@ const KUBECONFIG = `clusters: []\nusers:\n- name: a\n  user:\n    token: ${VALUE
 const behind = (prefix, text) => text.replace(/^(?=.)/gm, prefix);
 const audited = (bodies) =>
   `${JSON.stringify({ ...JSON.parse(auditLine({ resource: 'secrets' })), level: 'Request', ...bodies })}\n`;
+/** The first mebibyte, which is read as one block, ends before the value. */
+const ACROSS_BLOCKS = `${'.'.repeat(2 ** 20 - 100)}\nkind: Secret\nmetadata:\n  name: ${'a'.repeat(50)}\ndata:\n  blob: ${base64(VALUE)}\n`;
 const MENTIONS = `saw ${VALUE}, ${base64(VALUE)}, ${base64(`me:${VALUE}!`)} and quince%26Lantern+7 here`;
 const MASKED = 'saw [redacted], [redacted], [redacted] and [redacted] here';
 
@@ -51,6 +53,7 @@ test.each([
   ],
   ['build.log', `+ kubectl get secret db -o 'jsonpath={.data}'\n${JSON.stringify(SECRET.data)}\n`],
   ['build.log', `++ kubectl get secret db -o 'jsonpath={.data.a}'\n+ A=${base64(VALUE)}\n`],
+  ['long.log', ACROSS_BLOCKS],
   ['ci.env', `ZONE=west\nDB_PASSWORD="${VALUE}"\n`],
   ['credentials.json', JSON.stringify({ user: 'ci', password: VALUE })],
   ['kubeconfig', KUBECONFIG],

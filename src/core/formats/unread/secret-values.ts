@@ -14,8 +14,9 @@ const PLAIN_KEY =
 const EVERYDAY =
   /^(?:password|secret|default|changeme|kubernetes|openshift|postgres|example|testing|unknown|enabled|disabled|value-?\d|\d+ bytes.*|-----.*|\W+|\[redacted\])$/is;
 const BASE64 = /^[A-Za-z\d+/]+={0,2}$/;
-export const SECRET_WORD = 'Secret';
-const KIND = /kind\\*"?: ?\\*["']?$/;
+/** Less its first letter, which is large in a kind and small in a command. */
+export const SECRET_WORD = 'ecret';
+const BEFORE_WORD = /(?:kind\\*"?: ?\\*["']?S|get s)$/;
 const SEAM_BYTES = 32;
 const OVERLAP_BYTES = 1 << 16;
 
@@ -28,7 +29,8 @@ export class SecretWatcher {
   constructor(private readonly findWord: (text: Buffer) => number[]) {}
 
   see(bytes: Buffer): void {
-    const seam = Buffer.concat([this.tail.subarray(-SEAM_BYTES), bytes.subarray(0, SEAM_BYTES)]);
+    // A Secret's kind may lie in one block, and its data in the next.
+    const seam = Buffer.concat([this.tail, bytes.subarray(0, SEAM_BYTES)]);
     if (this.namesSecret(bytes) || this.namesSecret(seam))
       this.note(Buffer.concat([this.tail, bytes]));
     this.tail = Buffer.from(bytes.subarray(-OVERLAP_BYTES));
@@ -44,7 +46,7 @@ export class SecretWatcher {
 
   private namesSecret(bytes: Buffer): boolean {
     return this.findWord(bytes).some((at) =>
-      KIND.test(bytes.toString('latin1', Math.max(0, at - 16), at)),
+      BEFORE_WORD.test(bytes.toString('latin1', Math.max(0, at - 17), at)),
     );
   }
 
