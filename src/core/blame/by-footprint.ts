@@ -13,6 +13,7 @@ import { beganDuring, heldWhenFailed, isDuring } from './timing';
 import type { Victim } from './victim';
 
 const LAST_LINES = 3;
+const HELM_RELEASE = /\bRelease "([a-z\d-]+)" does not exist\. Installing/;
 const MAX_MEANWHILE = 3;
 
 /** Joins a test whose failure names nothing at fault to the faults in what it set up or relied on. */
@@ -108,11 +109,17 @@ export class FootprintLinks {
       .join('\n');
     const words = wordsIn(last);
     const named = new Set(namedObjects(last).map(({ name }) => name));
+    // Helm names what it installs after the release.
+    const release = ownLines(test)
+      .map((line) => HELM_RELEASE.exec(line)?.[1])
+      .findLast(Boolean);
+    const isAwaited = (name: string): boolean =>
+      named.has(name) ||
+      (isDistinctive(name) && words.has(name)) ||
+      (named.size === 0 && `${name}-`.startsWith(`${release}-`));
     return held.flatMap((suspect) => {
       const face = suspect.faces.find(
-        ({ subject }) =>
-          subject.namespace &&
-          (named.has(subject.name) || (isDistinctive(subject.name) && words.has(subject.name))),
+        ({ subject }) => subject.namespace && isAwaited(subject.name),
       );
       if (!face) return [];
       const grounds = `The ${test.kind} was waiting for ${describeSubject(face.subject)} when it timed out.`;

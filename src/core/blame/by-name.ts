@@ -1,6 +1,7 @@
 import type { Cluster } from '../cluster';
 import { groupBy } from '../model/collections';
 import { describeSubject, type Subject } from '../model/subjects';
+import { escapeRegExp } from '../model/text';
 import { isDistinctive } from '../tests/words';
 import { derivedNameLinks } from './by-derived-name';
 import { WORKLOAD_KINDS } from './kinds';
@@ -31,7 +32,9 @@ export class NameLinks {
       for (const { face, suspect } of this.byName.get(word) ?? []) {
         if (!this.isNamed(face.subject, suspect, victim)) continue;
         if (!(await this.scope.means(victim, face, suspect))) continue;
-        const through = face.through ? `, which owns ${describeSubject(face.through)}` : '';
+        const through = face.through
+          ? `, which ${face.through.kind === 'Unit' ? 'runs' : 'owns'} ${describeSubject(face.through)}`
+          : '';
         links.push(...link(suspect, victim, `${describeSubject(face.subject)}${through}`));
       }
     }
@@ -52,6 +55,11 @@ export class NameLinks {
         (/\bnodes?\b/i.test(victim.statement) || (victim.waited && isDistinctive(subject.name)))
       );
     if (subject.kind === 'Namespace') return false;
+    // `the web deployment`, and `operators not settled: ingress`.
+    const kindAfter = new RegExp(`\\b${escapeRegExp(subject.name)} ${subject.kind}\\b`, 'i');
+    if (kindAfter.test(victim.statement)) return true;
+    if (subject.kind === 'ClusterOperator')
+      return /operators?\b/i.test(victim.statement) && !victim.objects.length;
     // A plain word such as `web` may be no name at all, unless the test made the thing.
     return (
       isDistinctive(subject.name) ||

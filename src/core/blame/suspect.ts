@@ -1,5 +1,6 @@
 import type { Cluster, ClusterObject } from '../cluster';
 import { workloadName } from '../cluster/identity/generated-names';
+import { NODE_UNITS } from '../cluster/units';
 import { uniqueBy } from '../model/collections';
 import type { Fault } from '../model/faults';
 import type { Instant } from '../model/records';
@@ -48,6 +49,7 @@ export async function describeSuspects(
     let born = Infinity;
     for (const subject of [...fault.subjects, ...(fault.affects ?? [])]) {
       faces.push({ subject, through: null });
+      faces.push(...(await unseenNode(subject, cluster)));
       const object = await findSubject(cluster, subject, fault);
       if (!object) continue;
       // A static pod's owner is its node, which is no worse for the pod's fault.
@@ -77,6 +79,13 @@ export async function describeSuspects(
     });
   }
   return suspects;
+}
+
+/** Where the run holds a node's journal but not its status, its kubelet and runtime stand for it. */
+async function unseenNode(unit: Subject, cluster: Cluster): Promise<Face[]> {
+  if (unit.kind !== 'Unit' || !unit.node || !NODE_UNITS.includes(unit.name)) return [];
+  const subject = { kind: 'Node', namespace: null, name: unit.node, cluster: unit.cluster };
+  return (await (await cluster.find(subject))?.snapshot()) ? [] : [{ subject, through: unit }];
 }
 
 export async function findSubject(

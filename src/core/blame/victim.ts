@@ -25,7 +25,7 @@ const UNWELL = new RegExp(
     /\b(?:pending|succeeded|evicted|degraded|terminating|activating|inactive)\b/,
     /\bcrash|\brestart(?:s|ed|ing|Count)?\b|back-?off\b|ErrImagePull|OOMKilled|\bexit(?:ed)?(?: with)? (?:code|status):? 1(?:37|43)\b/,
     /\b(?:refused|reset by peer|no route|no such host|no endpoints|50[234])\b/,
-    /waiting to start|container not found|host assigned|pod ran to completion|Wrong\w*Status|unexpected (?:phase|state)/,
+    /\bstill exists\b|\bhas no (?:external|load ?balancer|ingress)|waiting to start|container not found|host assigned|pod ran to completion|Wrong\w*Status|unexpected (?:phase|state)/,
     /\b(?:phase|status|state|condition)\W[^\n]{0,40}\bfailed\b|\b(?:pod|job|container|unit|service)\b[^\n]{0,80}\b(?:failed|terminated)\b/,
     /\bdid not (?:start|become|come up|finish)\b|\bnever (?:became|started|finished)\b/,
   ]

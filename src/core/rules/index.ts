@@ -23,6 +23,7 @@ import { lateRequestsRule } from './late-requests';
 import { leaseLostRule } from './lease-lost';
 import { missingConfigRule } from './missing-config';
 import { noEndpointsRule } from './no-endpoints';
+import { noLoadBalancerRule } from './no-load-balancer';
 import { noRestartRule } from './no-restart';
 import { podSandboxRule } from './pod-sandbox';
 import { restartLoopRule } from './restart-loop';
@@ -56,6 +57,7 @@ export const rules: readonly Rule[] = [
   idleWorkloadRule,
   deletedObjectRule,
   noEndpointsRule,
+  noLoadBalancerRule,
   dnsDownRule,
   unwellNodeRule,
   blockedDrainRule,

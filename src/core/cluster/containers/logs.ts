@@ -27,7 +27,7 @@ const LOGS_COMMAND = /^.{0,60}?\b(?:kubectl|oc)\b.{0,200}? logs /;
 const DUMP_SECTION = /^==== START logs for container (\S+) of pod /;
 const CONTAINER_FLAG = / (?:-c|--container)[ =](\S+)/;
 const END_OF_QUOTE =
-  /^(?:\++ |\$ |##\[|==== (?:END|START) logs|NAME(?:SPACE)? {2}|Name: {2}|Error from server)/;
+  /^(?:\++ |\$ |##\[|==== (?:END|START) logs|NAME(?:SPACE)? {2}|Name: {2}|Error from server|make(?:\[\d+\])?: \*{3} |ERROR: Job failed)/;
 
 /** A container's logs in their own files, then those printed beside its pod. */
 export async function logTails(

@@ -32,7 +32,9 @@ export async function findGuard(
   };
   switch (refusal.cause) {
     case 'quota':
-      return namespace ? leftByName({ kind: 'ResourceQuota', namespace, name: refusal.name }) : {};
+      return namespace && refusal.name !== 'scopes'
+        ? leftByName({ kind: 'ResourceQuota', namespace, name: refusal.name })
+        : {};
     case 'limit-range': {
       const ranges = namespace
         ? await presentAt(await cluster.list('LimitRange', namespace), time)

@@ -46,6 +46,11 @@ const RBAC = new RegExp(
 const OTHERS: [Refusal['cause'], RegExp, (name: string) => string][] = [
   ['quota', /(?:exceeded|failed) quota: ([\w.-]+)/, (name) => `it does not fit the quota ${name}`],
   [
+    'quota',
+    /insufficient quota to match these (scopes)/,
+    () => 'its priority class needs a quota in this namespace',
+  ],
+  [
     'limit-range',
     /((?:max|min)imum \S+ usage per \w+|\S+ max limit to request ratio per \w+) is /,
     () => 'it breaks a LimitRange',

@@ -42,6 +42,13 @@ export const pullFailures: PullFailure[] = [
     next: 'Load the image into the nodes before the test, under exactly this name.',
   },
   {
+    cause: 'disk-full',
+    pattern: /no space left on device/,
+    short: 'disk full',
+    long: 'the node has no space left to unpack it',
+    next: 'Free disk space on the machine before the job, or use a smaller image.',
+  },
+  {
     cause: 'unauthorized',
     pattern:
       /\b40[13] |unauthori[sz]ed|forbidden|access denied|denied:|authentication required|authorization failed|no basic auth|insufficient_scope/i,

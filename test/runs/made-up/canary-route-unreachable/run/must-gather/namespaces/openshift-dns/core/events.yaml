@@ -1,0 +1,6 @@
+---
+apiVersion: v1
+items: []
+kind: EventList
+metadata:
+  resourceVersion: ""
