@@ -91,6 +91,8 @@ describe('the answer in the side panel', () => {
       await eventually(async () => ((await labels()).length > 5 ? labels() : false))
     ).map((label) => label.slice(0, 20));
     assert.equal(new Set(starts).size, starts.length);
+    // The findings get the room that the list of runs does not need.
+    await eventually(async () => assert.ok((await findings().boundingBox())!.height > 450));
     await screenshot('answer-200');
     await page.keyboard.press('End');
     await treeRow('100 of 200 shown').waitFor();
