@@ -69,7 +69,7 @@ it('puts the overview and the unwell first in the Cluster view', async () => {
   );
   await treeRow('Unwell at the end').click();
   await rows.locator('.monaco-list-row', { hasText: /^kube-system/ }).click();
-  await rows.locator('.monaco-list-row', { hasText: /^Pod\d unwell of 4/ }).click();
+  await rows.locator('.monaco-list-row', { hasText: /^Pod\d had trouble, of 4/ }).click();
   await eventually(async () => {
     const shown = await labels();
     assert.equal(shown[shown.indexOf('Pod') + 1], 'kube-controller-manager-control-plane');

@@ -34,7 +34,11 @@ export async function findCulprit(
       const test = await findActor(trigger, suspect, victim, cluster, footprints);
       if (!test || (test.start ?? -Infinity) > failedAt) continue;
       if (areKin(test, victim) || test.kind === 'step' || SUITE_SET_UP.test(test.name)) return null;
-      return { test, did: trigger.did, changedObject: !!(trigger.object ?? trigger.word) };
+      return {
+        test,
+        did: trigger.did,
+        changedObject: !!trigger.object || (!!trigger.word && !trigger.time),
+      };
     }
   }
   return null;

@@ -13,13 +13,15 @@ export function sourceHints(own: readonly SourceHint[], charges: readonly Charge
     kind: 'test',
     testId: test.id,
     role: 'failing',
-    message: worded?.message ?? `This ${test.kind} failed because of: ${link.suspect.fault.title}`,
+    message: worded?.message ?? `Cause: ${link.suspect.fault.title}`,
   }));
   const culprits = new Set<string>();
   for (const { test, culprit } of marked) {
     if (!culprit || culprits.has(culprit.test.id)) continue;
     culprits.add(culprit.test.id);
-    const message = `This test ${culprit.did}, and so ${quoteTest(test)} failed. The cure is here.`;
+    const message = culprit.changedObject
+      ? `This test ${culprit.did}, and so ${quoteTest(test)} failed. The cure is here.`
+      : `This test ${culprit.did}, which later failed ${quoteTest(test)}. Check what it does.`;
     hints.push({ kind: 'test', testId: culprit.test.id, role: 'culprit', message });
   }
   const [first] = marked;
@@ -36,7 +38,7 @@ function waitHint({ test, link, culprit }: Charge): SourceHint[] {
   if (test.parsed?.kind !== 'timeout') return [];
   const { fault } = link.suspect;
   const { waitSec, shortfallSec, suggestedSec } = measureWait(test, fault);
-  const waits = waitSec === null ? 'gives up' : `waits ${formatSeconds(waitSec)}`;
+  const waits = waitSec === null ? 'This gives up' : `This waits ${formatSeconds(waitSec)}`;
   const cure = culprit ? ` The real cure is in ${quoteTest(culprit.test)}.` : '';
   const message =
     shortfallSec === null

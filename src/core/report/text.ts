@@ -136,7 +136,7 @@ function addFailure(page: Page, { tests, cause }: Answer, mark: '✗' | '~', all
   page.add(`${mark} `, shorten(displayName(test), 300), 'bold', mark === '✗' ? 'red' : 'yellow');
   page.add('    ', reasonText(test));
   const isOwn = !cause && test.classification?.class === 'product';
-  page.add('    ', `${file}:${line}${isOwn ? ' · test or product' : ''}`, 'cyan');
+  page.add('    ', `${file}:${line}${isOwn ? ' · in the test or the product' : ''}`, 'cyan');
   page.fields('Likewise', alike, all ? Infinity : LIMITS.alike, (lead, each) => {
     const name = displayName(each);
     const excess = all ? 0 : name.length - page.room(lead.length);
@@ -162,6 +162,9 @@ function addCause(page: Page, answer: Answer, isDetailed: boolean, sourceLine?: 
     addEvidence(page, root?.evidence.slice(0, 1) ?? []);
     const marks = [...chain, unexplained].flatMap((finding) => finding?.sources ?? []);
     addSources(page, marks, 2, sourceLine);
+  } else if (chain[0]?.evidence[0]) {
+    const { file, line } = chain[0].evidence[0];
+    page.field('Evidence', `${file}:${line}`, 'cyan');
   }
 }
 

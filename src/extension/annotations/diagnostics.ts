@@ -15,7 +15,7 @@ const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
   warning: vscode.DiagnosticSeverity.Warning,
   info: vscode.DiagnosticSeverity.Information,
 };
-const MAX_EVIDENCE = 3;
+const MAX_EVIDENCE = 2;
 const MAX_RELATIVES = 4;
 
 export function publishDiagnostics(marks: Marks): vscode.Disposable {

@@ -120,7 +120,7 @@ export class ClusterRows {
       ...{ key: `group ${name}`, run: this.run, label, status: worst ?? undefined },
       description:
         troubled > 0
-          ? `${formatCount(troubled)} unwell of ${formatCount(count)}`
+          ? `${formatCount(troubled)} had trouble, of ${formatCount(count)}`
           : plural(count, 'object'),
       details: [label, `${plural(count, 'object')} on record, deleted ones too`],
       icon: worst ? severityIcon(worst) : icon(plain),

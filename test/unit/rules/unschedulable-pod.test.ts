@@ -34,7 +34,7 @@ test('does the sums, and names the test that left the holder', async () => {
     tests,
   );
   expect(finding.summary).toContain(
-    'It asks for 500m; worker had 300m free of 2. Deployment default/batch holds 1700m.',
+    'It asks for 500m; worker had 300m free of 2 CPUs. Deployment default/batch holds 1700m.',
   );
   expect(cause).toMatchObject({ confidence: 'high', culpritTest: 'TestEarlier' });
 });

@@ -54,7 +54,7 @@ export async function explainResources(pending: Pending, resource: string): Prom
     largest && (await largest.pod.snapshot(pending.since).then((s) => s ?? largest.pod.snapshot()));
   return {
     why,
-    more: `It asks for ${format(asked)}; ${room.node.name} had ${format(Math.max(0, room.free))} free of ${format(room.allocatable)}.${holds}`,
+    more: `It asks for ${format(asked)}; ${room.node.name} had ${format(Math.max(0, room.free))} free of ${format(room.allocatable)}${resource === 'cpu' && room.allocatable % 1 === 0 ? ' CPUs' : ''}.${holds}`,
     next: isInTheWay
       ? `Delete ${describeSubject(largest.workload)} when it is done with, or lower one of the two requests.`
       : next,
