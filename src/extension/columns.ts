@@ -7,6 +7,7 @@ export function columnForText(): vscode.ViewColumn {
   if (!(
     input instanceof vscode.TabInputWebview && /inquest\.(?:finding|object)$/.test(input.viewType)
   ))
-    return vscode.ViewColumn.Active;
+    // By number, since a click in a page may make its group the active one a moment later.
+    return activeTabGroup.viewColumn;
   return all.find((group) => group !== activeTabGroup)?.viewColumn ?? vscode.ViewColumn.Beside;
 }

@@ -281,6 +281,8 @@ it('keeps what was typed for a signature that could not be saved', async () => {
     writeFileSync(document.fileName, text);
     await eventually(() => document.getText() === text);
   }
+  // VS Code may still hold an earlier test's text of this file.
+  await rewrite(sound);
 
   let saving = executeCommand('inquest.saveQueryAsSignature');
   await inputBox('Name the failure').fill('Taken');
