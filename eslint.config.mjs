@@ -20,6 +20,13 @@ export default defineConfig(
     files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'FunctionDeclaration[id.name=/Of$/]',
+          message: 'Name it for what it does or returns.',
+        },
+      ],
     },
   },
 );

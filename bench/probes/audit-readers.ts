@@ -3,7 +3,7 @@ import { createReadStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import ndjson from 'ndjson';
 import { readLineBlocks } from '../../src/core/artifacts';
-import { columnsOf, isEvent } from '../../src/core/formats/audit/event';
+import { eventColumns, isEvent } from '../../src/core/formats/audit/event';
 import { LineParser } from '../../src/core/formats/audit/line-parser';
 import { readEvents } from '../../src/core/formats/audit/read-events';
 import type { FormatInput, Sink } from '../../src/core/formats/format';
@@ -21,7 +21,7 @@ async function withScanner(path: string): Promise<number> {
 async function withNdjson(path: string): Promise<number> {
   let records = 0;
   const parser = ndjson.parse().on('data', (data: unknown) => {
-    if (isEvent(data) && columnsOf(data).time > 0) records++;
+    if (isEvent(data) && eventColumns(data).time > 0) records++;
   });
   await pipeline(createReadStream(path, { highWaterMark: 1 << 20 }), parser);
   return records;

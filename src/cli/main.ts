@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
-import { messageOf } from '../core/model/errors';
+import { errorMessage } from '../core/model/errors';
 import { clearCacheCommand } from './commands/clear-cache';
 import { compareCommand } from './commands/compare';
 import { latencyCommand } from './commands/latency';
@@ -39,6 +39,6 @@ for (const command of [program, ...program.commands]) {
 
 watchOutput();
 program.parseAsync().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) warn(messageOf(error));
+  if (!(error instanceof CommanderError)) warn(errorMessage(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_USAGE;
 });

@@ -1,7 +1,7 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Option } from 'commander';
-import { causeOf } from '../core';
+import { diskCause } from '../core';
 import { SEVERITIES, type Severity } from '../core/model/findings';
 import { guard } from '../core/model/secrets';
 
@@ -49,7 +49,7 @@ export function watchOutput(): void {
   const stop = (error: unknown): never => {
     // A reader such as `head` may close the pipe early.
     if ((error as NodeJS.ErrnoException).code === 'EPIPE') process.exit();
-    warn(`Cannot write the output: ${causeOf(error)}.`);
+    warn(`Cannot write the output: ${diskCause(error)}.`);
     process.exit(CANNOT_WRITE);
   };
   stdout.on('error', stop);

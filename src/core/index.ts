@@ -5,7 +5,7 @@
 
 // A run, and the table of requests that it answers.
 export { openRun } from './run/open-run';
-export { causeOf } from './artifacts/disk';
+export { diskCause } from './artifacts/disk';
 export { clearCache, defaultCacheDir } from './indexing/cache/run-folder';
 export { faultOfQuery } from './store/query/parse';
 export { describeSourceTree } from './run/source-tree';

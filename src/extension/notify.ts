@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { InputError, messageOf } from '../core/model/errors';
+import { InputError, errorMessage } from '../core/model/errors';
 import { plainText } from './plain-text';
 
 /** Says something that needs no answer. */
@@ -9,7 +9,7 @@ export function inform(message: string): void {
 
 /** An input error names its own file. Any other needs `lead` to say what was being done. */
 export function describeError(error: unknown, lead: string): string {
-  return error instanceof InputError ? error.message : lead + messageOf(error);
+  return error instanceof InputError ? error.message : lead + errorMessage(error);
 }
 
 export function reportError(log: vscode.LogOutputChannel, error: unknown, lead = ''): void {

@@ -1,4 +1,4 @@
-import { messageOf } from '../../src/core/model/errors';
+import { errorMessage } from '../../src/core/model/errors';
 import type { Position } from '../../src/core/model/records';
 import type { Argument, RequestName } from '../../src/core/model/channel';
 import type { WorkbenchProtocol } from '../../src/extension/workbench/protocol';
@@ -23,5 +23,5 @@ export function openLine({ file, line }: Position): void {
 
 export function reportFailure(error: unknown): void {
   if (error instanceof DOMException && error.name === 'AbortError') return;
-  failures.dispatchEvent(new ErrorEvent('error', { message: messageOf(error) }));
+  failures.dispatchEvent(new ErrorEvent('error', { message: errorMessage(error) }));
 }

@@ -1,4 +1,4 @@
-import { expansionLimit, limitsOf, type LimitOptions } from './limits';
+import { expansionLimit, resolveLimits, type LimitOptions } from './limits';
 
 /** What the members of one file on disk may expand to together. Threads share it. */
 export interface Allowance {
@@ -8,7 +8,7 @@ export interface Allowance {
 
 export function allowanceFor(storedBytes: number, options: LimitOptions = {}): Allowance {
   const spent = new BigInt64Array(new SharedArrayBuffer(BigInt64Array.BYTES_PER_ELEMENT));
-  return { limit: expansionLimit(storedBytes, limitsOf(options)), spent };
+  return { limit: expansionLimit(storedBytes, resolveLimits(options)), spent };
 }
 
 /** False once the allowance is used up. */

@@ -18,7 +18,7 @@ import { decodeUtf16 } from './codecs/utf16';
 import { decodeXz } from './codecs/xz';
 import { decodeZstd } from './codecs/zstd';
 import { openToRead, readAt } from './disk';
-import { expansionLimit, limitsOf, type LimitOptions } from './limits';
+import { expansionLimit, resolveLimits, type LimitOptions } from './limits';
 import { pace } from './pace';
 
 const DECODERS: Record<Codec, Decoder> = {
@@ -52,7 +52,7 @@ export interface DecodeOptions extends LimitOptions {
 export async function* decode(artifact: Artifact, options: DecodeOptions): AsyncGenerator<Buffer> {
   let damage: Parameters<Report> | undefined;
   const context: DecodeContext = {
-    limits: limitsOf(options),
+    limits: resolveLimits(options),
     report: (...problem) => (damage ??= problem),
   };
   const storedBytes = artifact.end - artifact.start;

@@ -9,11 +9,11 @@ import {
   writeSync,
 } from 'node:fs';
 import path from 'node:path';
-import { InputError, messageOf } from '../model/errors';
+import { InputError, errorMessage } from '../model/errors';
 import { countLeadingNuls } from './bytes';
 
 /** Paths travel as text, so one that is not UTF-8 is spelt in Latin-1, after a NUL. */
-export function diskPathOf(bytes: Buffer): string {
+export function toDiskPath(bytes: Buffer): string {
   return isUtf8(bytes) ? bytes.toString() : `\0${bytes.toString('latin1')}`;
 }
 
@@ -73,8 +73,8 @@ const CAUSES: Record<string, string> = {
   EROFS: 'the disk is read-only',
 };
 
-export function causeOf(error: unknown): string {
-  return CAUSES[errorCode(error) ?? ''] ?? messageOf(error);
+export function diskCause(error: unknown): string {
+  return CAUSES[errorCode(error) ?? ''] ?? errorMessage(error);
 }
 
 /** The cache cannot be written. Unlike damage, this ends the work. */
@@ -83,7 +83,7 @@ export class CacheWriteError extends InputError {
 
   static from(folder: string, error: unknown): CacheWriteError {
     if (error instanceof CacheWriteError) return error;
-    return new CacheWriteError(`Cannot write to the cache at ${folder}: ${causeOf(error)}.`);
+    return new CacheWriteError(`Cannot write to the cache at ${folder}: ${diskCause(error)}.`);
   }
 }
 

@@ -1,7 +1,7 @@
 export { allowanceFor, type Allowance } from './allowance';
 export { CacheWriteError, makePrivateFolder, onDisk, openToRead, readFully } from './disk';
 export { expandTo } from './expand';
-export { identityOf, listInputs } from './inputs';
+export { fileIdentity, listInputs } from './inputs';
 export { LIMITS } from './limits';
 export { pace } from './pace';
 export { readChunks, readHead, readLineBlocks } from './read';

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { InputError } from '../model/errors';
 import type { Problem } from '../model/files';
 import type { Input } from './artifact';
-import { causeOf, diskPathOf, onDisk } from './disk';
-import { limitsOf, tooManyFiles, type LimitOptions } from './limits';
+import { diskCause, toDiskPath, onDisk } from './disk';
+import { resolveLimits, tooManyFiles, type LimitOptions } from './limits';
 import { decodeName, isLitter } from './names';
 import { pace } from './pace';
 
@@ -26,13 +26,13 @@ export async function listInputs(runPath: string, options: LimitOptions = {}): P
   let stats: Stats;
   try {
     const given = respelt(runPath);
-    const root = diskPathOf(realpathSync.native(onDisk(given), 'buffer'));
+    const root = toDiskPath(realpathSync.native(onDisk(given), 'buffer'));
     stats = statSync(onDisk(root));
-    if (stats.isDirectory()) await listFolder(root, listing, limitsOf(options).members);
+    if (stats.isDirectory()) await listFolder(root, listing, resolveLimits(options).members);
     else if (!stats.isFile()) throw new Error('it is neither a file nor a folder');
-    else listing.inputs.push(inputOf({ path: nameGiven(given), diskPath: root }, stats));
+    else listing.inputs.push(toInput({ path: nameGiven(given), diskPath: root }, stats));
   } catch (error) {
-    throw new InputError(`Cannot open ${runPath}: ${causeOf(error)}.`);
+    throw new InputError(`Cannot open ${runPath}: ${diskCause(error)}.`);
   }
   for (const { path: file, size } of listing.inputs) {
     if (size > 0) continue;
@@ -48,7 +48,7 @@ export async function listInputs(runPath: string, options: LimitOptions = {}): P
   return listing;
 }
 
-export function identityOf(stats: Stats): string {
+export function fileIdentity(stats: Stats): string {
   return `${stats.ino}:${Math.round(stats.mtimeMs * 1000)}:${Math.round(stats.ctimeMs * 1000)}`;
 }
 
@@ -71,16 +71,16 @@ async function listFolder(root: string, listing: Listing, limit: number): Promis
       }
     } catch (error) {
       if (folder.path === '') throw error;
-      report(folder.path, `It cannot be read: ${causeOf(error)}.`);
+      report(folder.path, `It cannot be read: ${diskCause(error)}.`);
     }
     if (files.length > limit) throw new Error(`it ${tooManyFiles(limit)}. Open a folder inside it`);
   }
   for (const [index, file] of files.entries()) {
     if (index % FILES_PER_PAUSE === 0) await pace(undefined);
     try {
-      listing.inputs.push(inputOf(file, lstatSync(onDisk(file.diskPath))));
+      listing.inputs.push(toInput(file, lstatSync(onDisk(file.diskPath))));
     } catch (error) {
-      report(file.path, `It cannot be read: ${causeOf(error)}.`);
+      report(file.path, `It cannot be read: ${diskCause(error)}.`);
     }
   }
 }
@@ -105,7 +105,7 @@ function entriesIn(folder: Place): [Dirent<string | Buffer>, Place][] {
 }
 
 function joined(folder: string, name: Buffer): string {
-  return diskPathOf(Buffer.concat([Buffer.from(onDisk(folder)), Buffer.from(path.sep), name]));
+  return toDiskPath(Buffer.concat([Buffer.from(onDisk(folder)), Buffer.from(path.sep), name]));
 }
 
 function nameGiven(diskPath: string): string {
@@ -132,13 +132,13 @@ function leadsOutside(root: string, link: string): boolean {
   }
 }
 
-function inputOf({ path: file, diskPath }: Place, stats: Stats): Input {
+function toInput({ path: file, diskPath }: Place, stats: Stats): Input {
   const { size, mtimeMs: modified } = stats;
   return {
     path: file,
     diskPath,
     size,
     modified: Math.round(modified),
-    identity: identityOf(stats),
+    identity: fileIdentity(stats),
   };
 }

@@ -28,7 +28,7 @@ export interface LimitOptions {
   limits?: Partial<Limits>;
 }
 
-export function limitsOf(options: LimitOptions): Limits {
+export function resolveLimits(options: LimitOptions): Limits {
   return options.limits ? { ...LIMITS, ...options.limits } : LIMITS;
 }
 

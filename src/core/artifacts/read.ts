@@ -4,7 +4,7 @@ import type { Artifact, Block, ByteRange } from './artifact';
 import type { Report } from './codecs/codec';
 import type { DecodeOptions } from './decode';
 import { openToRead, readAt } from './disk';
-import { limitsOf } from './limits';
+import { resolveLimits } from './limits';
 import { fill, fillFirst, openReader, UTF8_BOM, type Reader } from './reader';
 
 const HEAD_BYTES = 64 * 1024;
@@ -78,7 +78,7 @@ export async function* readLineBlocks(
   artifact: Artifact,
   options: ReadOptions & { range?: ByteRange | undefined },
 ): AsyncIterable<Block> {
-  const { lineBytes } = limitsOf(options);
+  const { lineBytes } = resolveLimits(options);
   const reader = openReader(artifact, options, options.range);
   const pooled = takeBuffer();
   // No whole line above the limit fits, so only a full buffer needs checking.

@@ -1,4 +1,4 @@
-import { encodingOf } from '../model/text';
+import { markedEncoding } from '../model/text';
 import { isTar, isTarStump } from './archives/tar';
 import type { Artifact, Codec } from './artifact';
 import { startsWith } from './bytes';
@@ -71,7 +71,7 @@ export function sniff(start: Start): Content {
     return { kind: 'unsupported', message };
   }
   if (isTarStump(bytes)) return { kind: 'stump' };
-  if (encodingOf(bytes) !== 'utf-8') return { kind: 'encoded', codec: 'utf-16' };
+  if (markedEncoding(bytes) !== 'utf-8') return { kind: 'encoded', codec: 'utf-16' };
   if (UNMARKED_UTF16.test(bytes.toString('latin1', 0, 24))) {
     const message =
       'It looks like UTF-16 with no byte order mark, and was not read. Save it as UTF-8.';

@@ -8,8 +8,8 @@ import { readZip } from './archives/zip';
 import type { Artifact, Input } from './artifact';
 import type { Report } from './codecs/codec';
 import { expandsTooFar, type DecodeOptions } from './decode';
-import { CacheWriteError, causeOf } from './disk';
-import { limitsOf, tooManyFiles, type LimitOptions, type Limits } from './limits';
+import { CacheWriteError, diskCause } from './disk';
+import { resolveLimits, tooManyFiles, type LimitOptions, type Limits } from './limits';
 import { cleanMemberName, MemberPaths } from './names';
 import { pace } from './pace';
 import { bytesToSniff, readStart, sniff, SNIFF_BYTES, type Start } from './sniff';
@@ -36,7 +36,11 @@ export async function* unpack(input: Input, options: UnpackOptions): AsyncIterab
     yield* unpacker.open({ path, diskPath, start: 0, end: size, codecs: [], modified }, 0);
   } catch (error) {
     if (options.signal?.aborted || error instanceof CacheWriteError) throw error;
-    options.onProblem({ file: path, line: null, message: `It cannot be read: ${causeOf(error)}.` });
+    options.onProblem({
+      file: path,
+      line: null,
+      message: `It cannot be read: ${diskCause(error)}.`,
+    });
   }
   options.onProgress?.(size);
 }
@@ -54,7 +58,7 @@ class Unpacker {
     private readonly input: Input,
     private readonly options: UnpackOptions,
   ) {
-    this.limits = limitsOf(options);
+    this.limits = resolveLimits(options);
     this.allowance = allowanceFor(input.size, options);
   }
 
@@ -101,15 +105,15 @@ class Unpacker {
     const cuts: string[] = [];
     const report: Report = (message, kind) =>
       kind === 'cut' ? void cuts.push(message) : this.report(artifact.path, message);
-    const archive = this.bytesOf(artifact, padding, report);
+    const archive = this.archiveBytes(artifact, padding, report);
     try {
       for await (const member of readMembers(archive, report)) {
         await pace(this.options.signal);
         if (member.cut && member.start === member.end) continue;
         if (!this.admit(member)) return;
-        const inner = this.artifactOf(member, artifact.path, archive);
+        const inner = this.toArtifact(member, artifact.path, archive);
         if (!inner) continue;
-        const start = member.codec ? undefined : startOf(member, archive);
+        const start = member.codec ? undefined : findStart(member, archive);
         // Nearly every member is a plain file, and needs no generator of its own.
         if (start && sniff(start).kind === 'file') yield inner;
         else yield* this.open(inner, depth, start);
@@ -123,7 +127,7 @@ class Unpacker {
     }
   }
 
-  private bytesOf(artifact: Artifact, padding: number, onProblem: Report): OpenArchive {
+  private archiveBytes(artifact: Artifact, padding: number, onProblem: Report): OpenArchive {
     const { signal, spoolDir } = this.options;
     const options: DecodeOptions = { signal, limits: this.limits, onProblem };
     if (artifact.codecs.length === 0) return new ArchiveInPlace(artifact, padding, options);
@@ -135,7 +139,7 @@ class Unpacker {
     });
   }
 
-  private artifactOf(member: Member, archivePath: string, archive: OpenArchive): Artifact | null {
+  private toArtifact(member: Member, archivePath: string, archive: OpenArchive): Artifact | null {
     const name = cleanMemberName(member.name);
     if (name === null) return null;
     const path = this.paths.claim(archivePath, name);
@@ -193,7 +197,7 @@ function stump({ start, end }: Artifact): string {
 }
 
 /** Undefined if the member begins with NULs, which may be many. */
-function startOf(member: Member, archive: OpenArchive): Start | undefined {
+function findStart(member: Member, archive: OpenArchive): Start | undefined {
   const size = member.end - member.start;
   const first = archive.read(member.start, Math.min(SNIFF_BYTES, size));
   if (first[0] === 0) return undefined;

@@ -1,7 +1,7 @@
 import type { FileInfo } from '../model/files';
 import type { Finding } from '../model/findings';
 import type { TimeRange } from '../model/records';
-import { parentOf } from '../model/text';
+import { parentFolder } from '../model/text';
 import type { ColumnStore } from '../store/column-store';
 import { skippedLines } from '../store/file-info';
 
@@ -37,7 +37,7 @@ export function noteDamage(findings: readonly Finding[], store: ColumnStore): Fi
 /** A rotated log's other files count too: the lost line may be the one that was not cited. */
 function siblingKey(path: string, store: ColumnStore): string {
   const file = store.file(path);
-  return [parentOf(path), file?.info.source, file?.layout.parts[0]?.node].join('\n');
+  return [parentFolder(path), file?.info.source, file?.layout.parts[0]?.node].join('\n');
 }
 
 function damageIn(file: FileInfo, store: ColumnStore): Damage[] {

@@ -37,7 +37,7 @@ export interface Cluster {
   /** The `message` of each one's `detail`, by its id, read in one pass. */
   messages(requests: readonly ApiRequest[]): Promise<Map<RecordId, string | null>>;
   /** The cluster that a file was collected from: '' if there is one, or the file does not say. */
-  clusterOf(file: string): string;
+  clusterOfFile(file: string): string;
   /** Every name and address of a node, its Node's own name first. */
   nodeNames(name: string): Promise<string[]>;
 }

@@ -1,4 +1,4 @@
-import { eventOf } from '../formats/documents';
+import { toKubeEvent } from '../formats/documents';
 import { entryFor, groupBy, once } from '../model/collections';
 import type { Store } from '../store/store';
 import { readInBatches } from './audit/audit-log';
@@ -28,12 +28,12 @@ export function openCluster(store: Store): Cluster {
 
 function createCluster(store: Store): Cluster {
   const naming = once(() => findClusters(store));
-  const clusterOf = (file: string): string => naming()(file);
+  const clusterOfFile = (file: string): string => naming()(file);
   const names = once(() =>
-    [...new Set(store.files.map(({ path }) => clusterOf(path)))].filter(Boolean),
+    [...new Set(store.files.map(({ path }) => clusterOfFile(path)))].filter(Boolean),
   );
   const open = once(async () => {
-    const catalogue = new Catalogue(store, await observeText(store), clusterOf);
+    const catalogue = new Catalogue(store, await observeText(store), clusterOfFile);
     await catalogue.learnAuditedKinds();
     return new Objects(catalogue, cluster);
   });
@@ -43,7 +43,7 @@ function createCluster(store: Store): Cluster {
     get names() {
       return names();
     },
-    clusterOf,
+    clusterOfFile,
     kinds: async () => [...new Set((await open()).catalogue.kinds().values())].sort(),
 
     everyName: once(async () => {
@@ -129,7 +129,11 @@ async function findEvents(objects: Objects, filter: EventFilter): Promise<Cluste
     if (!event || !isOfKind(event.about.kind, event.about.group)) return;
     if (reasons?.includes(event.reason) === false || event.warning === !(warning ?? event.warning))
       return;
-    const object = await objects.referred(event.about, catalogue.clusterOf(event.file), event.last);
+    const object = await objects.referred(
+      event.about,
+      catalogue.clusterOfFile(event.file),
+      event.last,
+    );
     entryFor(byObject, object, () => []).push(event);
   };
   const level = warning === undefined ? undefined : warning ? 'warning' : 'info';
@@ -140,7 +144,7 @@ async function findEvents(objects: Objects, filter: EventFilter): Promise<Cluste
     level,
   });
   for await (const records of readInBatches(catalogue.store, ids)) {
-    for (const record of records) await add(apiEvent(eventOf(record), record));
+    for (const record of records) await add(apiEvent(toKubeEvent(record), record));
   }
   for (const event of await catalogue.auditedEvents.all()) await add(event);
   for (const event of catalogue.observed.events) await add(event);

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { eventOf, ownerIn } from '../formats/documents';
+import { toKubeEvent, ownerIn } from '../formats/documents';
 import { entryFor, stringAt } from '../model/collections';
 import type { Instant } from '../model/records';
 import type { Subject } from '../model/subjects';
@@ -164,12 +164,12 @@ export class KnownObject implements ClusterObject {
     const { eventIds = [], events = [] } = this.#mentions;
     const seen: SeenEvent[] = [...events];
     for (const record of await catalogue.store.read(eventIds)) {
-      const event = apiEvent(eventOf(record), record);
+      const event = apiEvent(toKubeEvent(record), record);
       if (event && kindKey(event.about.kind, event.about.group) === this.#mentions.key)
         seen.push(event);
     }
     for (const event of await catalogue.auditedEvents.about(this.name)) {
-      const about = await catalogue.lookUp(event.about, catalogue.clusterOf(event.file));
+      const about = await catalogue.lookUp(event.about, catalogue.clusterOfFile(event.file));
       if (about === this.#mentions) seen.push(event);
     }
     const own = seen.filter(({ about, last }) => this.holds({ ...about, time: last }));

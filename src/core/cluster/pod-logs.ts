@@ -22,7 +22,7 @@ export async function findPodLog(pod: Subject, store: Store, cluster: Cluster): 
     pod: pod.name,
     namespace: (namespace) => !namespace || !pod.namespace || namespace === pod.namespace,
     file: (file) =>
-      (!pod.cluster || [pod.cluster, ''].includes(cluster.clusterOf(file))) &&
+      (!pod.cluster || [pod.cluster, ''].includes(cluster.clusterOfFile(file))) &&
       (!pod.uid || (POD_UID.exec(file)?.[1] ?? pod.uid) === pod.uid),
   });
   const rows = ids.map((id) => store.row(id));

@@ -33,7 +33,7 @@ export async function findSuspects(objects: Objects, key: string): Promise<Clust
   const { store, observed } = catalogue;
   const suspects = new Set<ClusterObject>();
   const add = async (about: Reference, file: string, time: number | null): Promise<void> =>
-    void suspects.add(await objects.referred(about, catalogue.clusterOf(file), time));
+    void suspects.add(await objects.referred(about, catalogue.clusterOfFile(file), time));
   const isOfKind = ({ kind, group }: Reference): boolean => kindKey(kind, group) === key;
 
   for (const { file, data } of catalogue.dumps().get(key) ?? []) {
@@ -92,7 +92,7 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
     for (const { id, file, namespace, name, time, fields, text } of records) {
       const body = fields.responseObject ?? fields.requestObject;
       const isEnding = stringAt(body, 'metadata', 'deletionTimestamp') !== undefined;
-      const place = `${catalogue.clusterOf(file)}/${namespace}/${name}`;
+      const place = `${catalogue.clusterOfFile(file)}/${namespace}/${name}`;
       const hasTrouble =
         key === NODE ? isUnwell(body) : key === POD && !isEnding && PASSING_TROUBLE.test(text);
       if (hasTrouble || hasRestarted(body)) unwell.push(id);
@@ -104,7 +104,7 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
   const isAnyBad = [...lastWrites.values()].some(({ isBad }) => isBad);
   for (const id of isAnyBad ? well : []) {
     const { file, namespace, name, time } = catalogue.store.row(id);
-    const place = `${catalogue.clusterOf(file)}/${namespace}/${name}`;
+    const place = `${catalogue.clusterOfFile(file)}/${namespace}/${name}`;
     if (time! >= (lastWrites.get(place)?.time ?? Infinity)) lastWrites.delete(place);
   }
   return [...unwell, ...[...lastWrites.values()].flatMap(({ id, isBad }) => (isBad ? id : []))];

@@ -2,7 +2,7 @@ import { sum } from '../model/collections';
 import type { Cluster, Digest } from '../model/digest';
 import type { FullRecord, RecordId } from '../model/records';
 import { maskSecrets } from '../model/secrets';
-import { templateOf } from '../model/template';
+import { messageTemplate } from '../model/template';
 import { shorten } from '../model/text';
 import type { ColumnStore } from '../store/column-store';
 import { countBy } from '../store/query/aggregate';
@@ -43,7 +43,7 @@ export async function clusterComplaints(
       signal?.throwIfAborted();
       for (const record of await store.read(ids.slice(at, at + BATCH))) {
         const message = maskSecrets(readText(record).slice(0, 2000));
-        const template = templateOf(withoutNodes(message));
+        const template = messageTemplate(withoutNodes(message));
         if (clusters.size < MAX_TEMPLATES || clusters.has(template)) {
           tally(clusters, template, message, record);
         } else thinned = true;

@@ -35,15 +35,15 @@ export async function findDuplicates(
   const duplicates = new Map<string, string>();
   const candidates = files.filter((file) => file.lead !== '');
   for (const group of groupBy(candidates, (file) => file.lead).values()) {
-    const size = sizeOf(group[0]!);
-    if (group.every((file) => file === group[0] || (isTerse(file) && sizeOf(file) === size)))
+    const size = textSize(group[0]!);
+    if (group.every((file) => file === group[0] || (isTerse(file) && textSize(file) === size)))
       continue;
     const texts = new Map<string, Text>();
     const endings: Endings = new Map();
-    for (const file of group.sort((a, b) => sizeOf(a) - sizeOf(b))) {
+    for (const file of group.sort((a, b) => textSize(a) - textSize(b))) {
       await readText(file, texts, endings, signal);
     }
-    for (const [copy, original] of originalsOf([...texts.values()])) {
+    for (const [copy, original] of findOriginals([...texts.values()])) {
       duplicates.set(copy.artifact.path, original.artifact.path);
     }
   }
@@ -99,12 +99,12 @@ async function readText(
   for (const text of begunWith) if (text !== own) text.within = own;
 }
 
-function originalsOf(texts: Text[]): Map<FileLayout, FileLayout> {
+function findOriginals(texts: Text[]): Map<FileLayout, FileLayout> {
   const copies = new Map<FileLayout, FileLayout>();
   const originals = new Map<Text, FileLayout[]>();
   for (const text of texts.sort((a, b) => b.size - a.size)) {
     const known = [...(originals.get(text.within!) ?? [])];
-    for (const own of groupBy(text.files.sort(bestFirst), writersOf).values()) {
+    for (const own of groupBy(text.files.sort(bestFirst), listWriters).values()) {
       const candidates = [...known];
       for (const file of own) {
         const original = candidates.find((other) => mayBeCopy(file, other));
@@ -122,31 +122,31 @@ function originalsOf(texts: Text[]): Map<FileLayout, FileLayout> {
 function isTerse(file: FileLayout): boolean {
   const { segments, documents } = file.parts[0]!;
   const isUntimed = segments.every((segment) => segment.clocks.length === 0);
-  return isUntimed && Object.keys(documents).length === 0 && sizeOf(file) <= COINCIDENCE_BYTES;
+  return isUntimed && Object.keys(documents).length === 0 && textSize(file) <= COINCIDENCE_BYTES;
 }
 
-function writersOf(file: FileLayout): string {
-  return WRITER_FIELDS.map((field) => writerOf(file, field)).join('\n');
+function listWriters(file: FileLayout): string {
+  return WRITER_FIELDS.map((field) => findWriter(file, field)).join('\n');
 }
 
-function sizeOf(file: FileLayout): number {
+function textSize(file: FileLayout): number {
   return file.parts.at(-1)?.bytes ?? 0;
 }
 
 /** Their lines are the same, so a field that differs came from their paths. */
 function mayBeCopy(file: FileLayout, original: FileLayout): boolean {
-  if (sizeOf(file) > COINCIDENCE_BYTES) return true;
+  if (textSize(file) > COINCIDENCE_BYTES) return true;
   // Only other line ends show that such a file was saved again.
   const { lineCount } = file.parts[0]!;
-  if (isTerse(file) && Math.abs(sizeOf(file) - sizeOf(original)) !== lineCount) return false;
+  if (isTerse(file) && Math.abs(textSize(file) - textSize(original)) !== lineCount) return false;
   return WRITER_FIELDS.every((field) => {
-    const [own, other] = [writerOf(file, field), writerOf(original, field)];
+    const [own, other] = [findWriter(file, field), findWriter(original, field)];
     // A host goes by its short name or its full one.
     return !own || !other || `${own}.`.startsWith(`${other}.`) || other.startsWith(`${own}.`);
   });
 }
 
-function writerOf(file: FileLayout, field: TextField): string | undefined {
+function findWriter(file: FileLayout, field: TextField): string | undefined {
   const segment = file.parts[0]?.segments[0];
   // Audit lines have ids of their own, so they are never alike by chance.
   const value = segment?.source === 'audit' ? undefined : segment?.text[field];
@@ -159,5 +159,5 @@ function bestFirst(a: FileLayout, b: FileLayout): number {
     Object.keys(file.parts[0]?.segments[0]?.text ?? {}).length;
   const depth = ({ artifact }: FileLayout): number =>
     artifact.path.split('!').length + artifact.codecs.length;
-  return told(b) - told(a) || depth(a) - depth(b) || sizeOf(a) - sizeOf(b);
+  return told(b) - told(a) || depth(a) - depth(b) || textSize(a) - textSize(b);
 }

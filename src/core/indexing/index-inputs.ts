@@ -8,7 +8,7 @@ import { sum } from '../model/collections';
 import type { Progress } from '../model/run';
 import type { FileLayout } from '../store/layout';
 import type { IndexedInput } from './cache/manifest';
-import { readOpening, stampOf } from './cache/stamp';
+import { readOpening, readStamp } from './cache/stamp';
 import type { IndexerSetup, Task, TaskResult } from './index-part';
 import { localLane, workerLane, type Lane } from './lanes';
 import { Pool, expectedBytes } from './pool';
@@ -102,7 +102,7 @@ class Indexing {
     const opening = readOpening(input);
     const indexed: IndexedInput = {
       input,
-      stamp: stampOf(opening),
+      stamp: readStamp(opening),
       spool: '',
       files: [],
       problems: [],

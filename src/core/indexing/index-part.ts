@@ -11,7 +11,7 @@ import type { Artifact, Block, ByteRange } from '../artifacts/artifact';
 import { formats } from '../formats';
 import type { Format, Head } from '../formats/format';
 import { SECRET_WORD, SecretWatcher } from '../formats/unread/secret-values';
-import { messageOf } from '../model/errors';
+import { errorMessage } from '../model/errors';
 import { UNREADABLE, type PartLayout } from '../store/layout';
 import { PackWriter } from '../store/pack';
 import { PartWriter, type WriterTools } from '../store/part-writer';
@@ -114,10 +114,10 @@ export class Indexer {
       signal?.throwIfAborted();
       if (error instanceof CacheWriteError) throw error;
       interrupted = error instanceof Error && 'syscall' in error;
-      sink.problem(`Reading stopped early: ${messageOf(error)}`);
+      sink.problem(`Reading stopped early: ${errorMessage(error)}`);
     }
     const part = sink.finish(bytes);
-    const lead = format?.dependsOnPath ? '' : leadOf(head, part);
+    const lead = format?.dependsOnPath ? '' : readLead(head, part);
     const formatId = format?.id ?? format?.name ?? UNREADABLE;
     return {
       formatId,
@@ -144,7 +144,7 @@ function wholeIn({ bytes, complete }: Head, artifact: Artifact): Block[] | undef
 }
 
 /** A log's first stamp sets it apart; documents of one kind all start alike, so they need more. */
-function leadOf(head: Head | undefined, part: PartLayout): string {
+function readLead(head: Head | undefined, part: PartLayout): string {
   if (!head || (part.segments.length === 0 && Object.keys(part.documents).length === 0)) return '';
   const isLog = part.segments.some(({ clocks, source }) => clocks.length > 0 && source !== 'event');
   const length = isLog ? LEAD_BYTES.log : LEAD_BYTES.other;

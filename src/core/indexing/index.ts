@@ -100,8 +100,8 @@ export async function indexRun(
   for (const input of fresh) wipeCredentials(folder.path, input);
   const all = [...kept, ...fresh];
   const [duplicates] = await Promise.all([
-    findDuplicates(filesOf(all), options.signal).then((found) => [...found]),
-    ...spoolFilesOf(fresh).map(seal),
+    findDuplicates(listFiles(all), options.signal).then((found) => [...found]),
+    ...listSpoolFiles(fresh).map(seal),
   ]);
   let store = open(fresh, { duplicates });
   try {
@@ -163,7 +163,7 @@ function openStore(
   const inputs = [...run.kept, ...run.fresh].sort((a, b) => byPath(a.input, b.input));
   return new ColumnStore({
     folder,
-    files: filesOf(inputs),
+    files: listFiles(inputs),
     problems: [...run.problems, ...inputs.flatMap((one) => one.problems)],
     duplicates: new Map(run.duplicates),
     alignments: run.alignments,
@@ -173,7 +173,7 @@ function openStore(
   });
 }
 
-function filesOf(inputs: readonly IndexedInput[]): IndexedInput['files'] {
+function listFiles(inputs: readonly IndexedInput[]): IndexedInput['files'] {
   return inputs.flatMap((one) => one.files).sort((a, b) => byPath(a.artifact, b.artifact));
 }
 
@@ -181,7 +181,7 @@ function byPath(a: { path: string }, b: { path: string }): number {
   return a.path < b.path ? -1 : Number(a.path > b.path);
 }
 
-function spoolFilesOf(inputs: readonly IndexedInput[]): string[] {
+function listSpoolFiles(inputs: readonly IndexedInput[]): string[] {
   const spooled = inputs.flatMap(({ input, files }) =>
     files.map((file) => file.artifact.diskPath).filter((diskPath) => diskPath !== input.diskPath),
   );
@@ -189,7 +189,7 @@ function spoolFilesOf(inputs: readonly IndexedInput[]): string[] {
 }
 
 function neededBy(inputs: readonly IndexedInput[]): (name: string) => boolean {
-  const packs = filesOf(inputs).flatMap((file) => file.parts.map((part) => part.pack));
+  const packs = listFiles(inputs).flatMap((file) => file.parts.map((part) => part.pack));
   const stems = new Set([...packs, ...inputs.map((one) => one.spool)]);
   return (name) => stems.has(name.split('.')[0]!);
 }

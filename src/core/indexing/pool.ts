@@ -1,4 +1,4 @@
-import { messageOf } from '../model/errors';
+import { errorMessage } from '../model/errors';
 import { CacheWriteError } from '../artifacts';
 import { UNREADABLE } from '../store/layout';
 import { emptyPart } from '../store/part-writer';
@@ -92,6 +92,6 @@ function takeGroup(queue: Job[]): Job[] {
 }
 
 function lostResult(error: unknown): TaskResult {
-  const problems = [{ line: null, message: `Could not be read: ${messageOf(error)}` }];
+  const problems = [{ line: null, message: `Could not be read: ${errorMessage(error)}` }];
   return { formatId: UNREADABLE, lead: '', part: { ...emptyPart(''), problems } };
 }

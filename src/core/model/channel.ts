@@ -1,4 +1,4 @@
-import { InputError, messageOf, QueryError } from './errors';
+import { InputError, errorMessage, QueryError } from './errors';
 
 /**
  * What one end of a channel may ask and be told, be it a process, a thread or a webview. `requests`
@@ -180,7 +180,7 @@ interface PackedError {
 function pack(error: unknown): PackedError {
   const { name, stack } = error instanceof Error ? error : { name: 'Error', stack: undefined };
   const span = error instanceof QueryError ? { start: error.start, end: error.end } : undefined;
-  return { name, message: messageOf(error), stack, isInput: error instanceof InputError, span };
+  return { name, message: errorMessage(error), stack, isInput: error instanceof InputError, span };
 }
 
 function unpack({ name, message, stack, isInput, span }: PackedError): Error {

@@ -1,10 +1,10 @@
 export function groupBy<Item, Key>(
   items: Iterable<Item>,
-  keyOf: (item: Item) => Key,
+  keyFor: (item: Item) => Key,
 ): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = keyFor(item);
     const group = groups.get(key);
     if (group) group.push(item);
     else groups.set(key, [item]);
@@ -13,10 +13,10 @@ export function groupBy<Item, Key>(
 }
 
 /** Keeps the first item of each key. */
-export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+export function uniqueBy<Item>(items: Iterable<Item>, keyFor: (item: Item) => unknown): Item[] {
   const firsts = new Map<unknown, Item>();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = keyFor(item);
     if (!firsts.has(key)) firsts.set(key, item);
   }
   return [...firsts.values()];

@@ -21,7 +21,7 @@ const MASKS: readonly (readonly [RegExp, string])[] = [
  * A message with what changes from one occurrence to the next masked: times, addresses, hashes,
  * generated name suffixes, durations and numbers. Digits inside a word, as in `x509`, stay.
  */
-export function templateOf(message: string): string {
+export function messageTemplate(message: string): string {
   let text = message.slice(0, MAX_LENGTH * 4);
   for (const [pattern, mask] of MASKS) text = text.replace(pattern, mask);
   return text.replace(/\s+/g, ' ').trim().slice(0, MAX_LENGTH);

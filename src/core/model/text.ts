@@ -29,7 +29,7 @@ export function shorten(text: string, limit: number): string {
 }
 
 /** The folder or archive that a path of the run lies in, with its closing `/` or `!`. */
-export function parentOf(path: string): string {
+export function parentFolder(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('!')) + 1);
 }
 
@@ -39,13 +39,13 @@ export function joinWords(words: readonly string[]): string {
 }
 
 /** Text is UTF-8, unless it begins with the byte order mark of UTF-16, as PowerShell writes it. */
-export function encodingOf(start: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
+export function markedEncoding(start: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
   const mark = ((start[0] ?? 0) << 8) | (start[1] ?? 0);
   return mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8';
 }
 
 export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+  return new TextDecoder(markedEncoding(bytes)).decode(bytes);
 }
 
 export function escapeRegExp(text: string): string {

@@ -126,13 +126,13 @@ export function comparisonText({ runs, groups, passing }: Comparison, style: Tex
     for (const [name, value] of Object.entries(fields)) page.add(`    ${name}`.padEnd(15), value);
   });
   const failing = new Set(groups.flatMap(({ sightings }) => sightings.map(({ run }) => runs[run])));
-  const namesOf = (some: ComparisonRun[]): string => some.map(({ name }) => name).join(', ');
+  const listNames = (some: ComparisonRun[]): string => some.map(({ name }) => name).join(', ');
   page.gap();
   const others = groups.length > 0 ? read.filter((run) => !failing.has(run)) : [];
   const isUnknown = ({ verdict }: ComparisonRun): boolean => verdict?.outcome === 'unknown';
-  page.add('No failure found in: ', namesOf(others.filter((run) => !isUnknown(run))));
-  page.add('Outcome unknown: ', namesOf(others.filter(isUnknown)));
-  page.add('Not readable: ', namesOf(runs.filter(({ job }) => !job)));
+  page.add('No failure found in: ', listNames(others.filter((run) => !isUnknown(run))));
+  page.add('Outcome unknown: ', listNames(others.filter(isUnknown)));
+  page.add('Not readable: ', listNames(runs.filter(({ job }) => !job)));
   return page.toString();
 }
 

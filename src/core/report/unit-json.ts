@@ -15,13 +15,13 @@ export function unitJson(
   installed: boolean,
 ): Record<string, unknown> & { diagnostics: object[] } {
   const [budget] = budgets;
-  const pathOf = ({ file, path }: UnitFile): string =>
+  const shownPath = ({ file, path }: UnitFile): string =>
     installed || file === null ? path : show(file);
   return {
     unit: budget?.name ?? null,
     loadState: budget?.loadState ?? null,
-    fragmentPath: budget?.fragment ? pathOf(budget.fragment) : null,
-    dropInPaths: budget?.dropIns.map(pathOf) ?? [],
+    fragmentPath: budget?.fragment ? shownPath(budget.fragment) : null,
+    dropInPaths: budget?.dropIns.map(shownPath) ?? [],
     effective: budget ? bySetting(budget, (name) => spellInfinity(budget.settings[name])) : null,
     thresholdSec: spellInfinity(budget?.thresholdSec ?? null),
     modes: (budget?.modes ?? []).map((mode) => ({
@@ -51,14 +51,19 @@ export function unitJson(
     origins: budget
       ? bySetting(budget, (name) => {
           const origin = budget.origins[name];
-          return origin ? { file: pathOf(origin.file), line: origin.directive.range.line } : null;
+          return origin
+            ? { file: shownPath(origin.file), line: origin.directive.range.line }
+            : null;
         })
       : null,
   };
 }
 
-function bySetting(budget: Budget, valueOf: (name: keyof Budget['settings']) => unknown): object {
-  return Object.fromEntries(reportedSettings(budget).map((name) => [name, valueOf(name)]));
+function bySetting(
+  budget: Budget,
+  shownValue: (name: keyof Budget['settings']) => unknown,
+): object {
+  return Object.fromEntries(reportedSettings(budget).map((name) => [name, shownValue(name)]));
 }
 
 function spellInfinity(value: unknown): unknown {

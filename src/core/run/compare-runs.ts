@@ -3,7 +3,7 @@ import { findRuns } from '../compare/find-runs';
 import { distinctFailures, groupFailures } from '../compare/groups';
 import { comparedRun, compareWithPassing } from '../compare/passing';
 import { distinctNames } from '../compare/run-names';
-import { InputError, messageOf } from '../model/errors';
+import { InputError, errorMessage } from '../model/errors';
 import type { RunRequests, Triage, TriageRequest } from '../model/run';
 import type { Comparison, ComparisonRun } from '../report/comparison';
 import { namesIn, type Names } from '../report/names';
@@ -56,7 +56,7 @@ export async function compareRuns(
       if (request.withNames) names.push(await namesIn(run, triage, entry.difference));
       return { ...triage, findings: distinctFailures(triage), tests: [], files: [] };
     }).catch((error: unknown) => {
-      entry.error = messageOf(error);
+      entry.error = errorMessage(error);
       return null;
     });
     entry.job = triage?.job ?? null;

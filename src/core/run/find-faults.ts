@@ -1,5 +1,5 @@
 import { CacheWriteError } from '../artifacts';
-import { messageOf } from '../model/errors';
+import { errorMessage } from '../model/errors';
 import type { Fault } from '../model/faults';
 import type { Problem } from '../model/files';
 import { CacheDamage } from '../store/pack';
@@ -32,7 +32,7 @@ export async function guarded<Result>(
     return await work();
   } catch (error) {
     if (error instanceof CacheDamage || error instanceof CacheWriteError) throw error;
-    problems.push({ file: '', line: null, message: `${what} failed: ${messageOf(error)}` });
+    problems.push({ file: '', line: null, message: `${what} failed: ${errorMessage(error)}` });
     return fallback;
   }
 }

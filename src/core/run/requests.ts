@@ -4,7 +4,7 @@ import type { RunRequests } from '../model/run';
 import { latencyTable } from '../cluster/measurements';
 import { locateTests } from '../sources';
 import { countBy, histogram } from '../store/query/aggregate';
-import { countBefore, countOf, pageOf } from '../store/query/order';
+import { countBefore, countMatches, takePage } from '../store/query/order';
 import { readExcerpt } from './excerpt';
 import { changeOnDisk, fingerprintInputs } from './freshness';
 import { readMasked } from './masked-records';
@@ -164,8 +164,8 @@ export const REQUESTS: Table = {
     schema: z.object({ ...selection, offset: count, limit }),
     async answer(request, { store, selections, signal }) {
       const matches = await selections.matches(request, signal);
-      const records = await readMasked(store, pageOf(matches, request.offset, request.limit));
-      return { total: countOf(matches), records };
+      const records = await readMasked(store, takePage(matches, request.offset, request.limit));
+      return { total: countMatches(matches), records };
     },
   },
 

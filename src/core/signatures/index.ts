@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { completeFinding } from '../blame/finding';
-import { InputError, messageOf } from '../model/errors';
+import { InputError, errorMessage } from '../model/errors';
 import type { Problem } from '../model/files';
 import type { Finding, FindingDraft } from '../model/findings';
 import type { TestResult } from '../model/tests';
@@ -35,7 +35,7 @@ export async function findKnownFailures(
 
 async function load(file: string, problems: Problem[]): Promise<SignatureFile['signatures']> {
   const text = await readFile(file).then(decodeText, (error: unknown) => {
-    problems.push({ file, line: null, message: `Cannot be read: ${messageOf(error)}` });
+    problems.push({ file, line: null, message: `Cannot be read: ${errorMessage(error)}` });
     return '';
   });
   // Most runs are opened with no such file, and need not wait for the YAML library to start.

@@ -6,9 +6,9 @@ import type { TestResult } from '../model/tests';
 import { plural, shorten } from '../model/text';
 import type { ColumnStore } from '../store/column-store';
 import { countBy } from '../store/query/aggregate';
-import { conditionOf, type Condition } from '../store/query/condition';
+import { toCondition, type Condition } from '../store/query/condition';
 import { evaluate } from '../store/query/evaluate';
-import { pageOf } from '../store/query/order';
+import { takePage } from '../store/query/order';
 import { parseQuery } from '../store/query/parse';
 import { spanning } from '../store/segment';
 import type { Signature } from './file';
@@ -30,7 +30,7 @@ export async function matchSignature(
   const count = total || (isTextOnly(condition) ? quoting.length : 0);
   if (count < minCount) return null;
 
-  const ids = [...pageOf(matches, 0, CITED), ...pageOf(matches, Math.max(0, total - 1), 1)];
+  const ids = [...takePage(matches, 0, CITED), ...takePage(matches, Math.max(0, total - 1), 1)];
   const records = await store.read([...new Set(ids)]);
   const failing = quoting.some(({ status, informing }) => status === 'failed' && !informing);
   const title = `Known failure: ${name}`;
@@ -85,13 +85,13 @@ async function matchingTests(
 
   const matches = await evaluate(store, {
     kind: 'all',
-    of: [condition, conditionOf({ source: 'log', pod: '', unit: '', node: '' })],
+    of: [condition, toCondition({ source: 'log', pod: '', unit: '', node: '' })],
   });
   const printed = new Set<string>();
   for (
-    let at = 0, ids = pageOf(matches, 0, BATCH);
+    let at = 0, ids = takePage(matches, 0, BATCH);
     ids.length > 0;
-    ids = pageOf(matches, (at += BATCH), BATCH)
+    ids = takePage(matches, (at += BATCH), BATCH)
   ) {
     for (const { message } of await store.read(ids)) printed.add(message.trim());
   }

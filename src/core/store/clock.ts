@@ -1,6 +1,6 @@
 import { groupBy, median } from '../model/collections';
 import { Flag, YEARLESS_YEAR, type Instant, type TimeRange } from '../model/records';
-import { parentOf } from '../model/text';
+import { parentFolder } from '../model/text';
 import type { Alignment, ClockSpan, FileLayout } from './layout';
 
 export const CLOCK_FLAGS = Flag.noYear | Flag.noZone;
@@ -40,10 +40,10 @@ export class Clock {
   ) {}
 
   resolve(time: Instant, flags: number): Instant {
-    return time + this.shiftOf(time, flags);
+    return time + this.timeShift(time, flags);
   }
 
-  rangeOf(spans: readonly ClockSpan[]): TimeRange | null {
+  resolvedRange(spans: readonly ClockSpan[]): TimeRange | null {
     if (spans.length === 0) return null;
     const range = { from: Infinity, to: -Infinity };
     for (const [flags, from, to] of spans) {
@@ -54,8 +54,8 @@ export class Clock {
   }
 
   /** It is the same for every time of a `ClockSpan`. */
-  shiftOf(time: Instant, flags: number): number {
-    const yearShift = flags & Flag.noYear ? this.yearShiftOf(yearlessMonth(time)) : 0;
+  timeShift(time: Instant, flags: number): number {
+    const yearShift = flags & Flag.noYear ? this.shiftForMonth(yearlessMonth(time)) : 0;
     return yearShift - (flags & Flag.noZone ? this.zone.minutes * 60_000 : 0);
   }
 
@@ -85,7 +85,7 @@ export class Clock {
     return notes;
   }
 
-  private yearShiftOf(month: number): number {
+  private shiftForMonth(month: number): number {
     return (this.monthShifts[month] ??=
       Date.UTC(yearFor(month, this.anchor), month) - MONTH_STARTS[month]!);
   }
@@ -102,36 +102,40 @@ export function inferClocks(
   const dates = files.map(ownDate);
   const runDate = median(dates.filter((date) => date !== null));
   const aligned = new Map(alignments.map((one) => [one.file, one]));
-  const alignmentOf = (file: FileLayout): Alignment | undefined => aligned.get(file.artifact.path);
+  const findAlignment = (file: FileLayout): Alignment | undefined =>
+    aligned.get(file.artifact.path);
   const statedZones = agreedZones(files, ownZone);
   const foundZones = agreedZones(files, (file) => {
-    const alignment = alignmentOf(file);
+    const alignment = findAlignment(file);
     return alignment && !alignment.isRelative ? alignment.minutes : null;
   });
-  const zoneOf = (file: FileLayout): Zone => {
-    const [own, alignment] = [ownZone(file), alignmentOf(file)];
+  const findZone = (file: FileLayout): Zone => {
+    const [own, alignment] = [ownZone(file), findAlignment(file)];
     if (own !== null) return { minutes: own, basis: 'file' };
     if (alignment) return { minutes: alignment.minutes, basis: alignment };
     // A container keeps UTC whatever its host does.
     const isJournal = file.parts[0]?.segments[0]?.source === 'journal';
     const shared =
-      statedZones.get(hostOf(file)) ?? (isJournal ? foundZones.get(hostOf(file)) : undefined);
+      statedZones.get(findHost(file)) ?? (isJournal ? foundZones.get(findHost(file)) : undefined);
     return { minutes: shared ?? 0, basis: shared === undefined ? 'none' : 'neighbour' };
   };
   return new Map(
-    files.map((file, at) => [file, new Clock(anchorFor(file, dates[at]!, runDate), zoneOf(file))]),
+    files.map((file, at) => [
+      file,
+      new Clock(anchorFor(file, dates[at]!, runDate), findZone(file)),
+    ]),
   );
 }
 
 /** By host, where its files agree. */
 function agreedZones(
   files: readonly FileLayout[],
-  zoneOf: (file: FileLayout) => number | null,
+  findZone: (file: FileLayout) => number | null,
 ): Map<string, number> {
   const zones = new Map<string, number>();
-  const zoned = files.filter((file) => zoneOf(file) !== null);
-  for (const [host, own] of groupBy(zoned, hostOf)) {
-    if (new Set(own.map(zoneOf)).size === 1) zones.set(host, zoneOf(own[0]!)!);
+  const zoned = files.filter((file) => findZone(file) !== null);
+  for (const [host, own] of groupBy(zoned, findHost)) {
+    if (new Set(own.map(findZone)).size === 1) zones.set(host, findZone(own[0]!)!);
   }
   return zones;
 }
@@ -171,8 +175,8 @@ function ownZone(file: FileLayout): number | null {
   return file.parts.find((part) => part.notedZone !== null)?.notedZone ?? null;
 }
 
-function hostOf(file: FileLayout): string {
-  return file.parts[0]?.node ?? parentOf(file.artifact.path);
+function findHost(file: FileLayout): string {
+  return file.parts[0]?.node ?? parentFolder(file.artifact.path);
 }
 
 function zoneName(minutes: number): string {

@@ -23,9 +23,9 @@ import {
   type SegmentLayout,
 } from './layout';
 import { PackReader } from './pack';
-import { conditionOf, testOf } from './query/condition';
+import { toCondition, toTextTest } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';
-import { inFileOrder, pageOf } from './query/order';
+import { inFileOrder, takePage } from './query/order';
 import type { Matches } from './query/rows';
 import { readStretch, readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
 import { withoutRepeats } from './repeats/slices';
@@ -112,7 +112,7 @@ export class ColumnStore implements Store, Searchable {
   }
 
   async select(filter: Filter): Promise<RecordId[]> {
-    return pageOf(await this.matching(filter), 0, filter.limit ?? Infinity);
+    return takePage(await this.matching(filter), 0, filter.limit ?? Infinity);
   }
 
   async selectInFileOrder(filter: Filter): Promise<RecordId[]> {
@@ -120,7 +120,7 @@ export class ColumnStore implements Store, Searchable {
   }
 
   row(id: RecordId): Row {
-    const segment = this.segmentOf(id);
+    const segment = this.findSegment(id);
     let reader = this.rowReaders.get(segment);
     if (!reader) this.rowReaders.set(segment, (reader = segment.rowReader()));
     return reader(id - segment.firstId);
@@ -128,7 +128,7 @@ export class ColumnStore implements Store, Searchable {
 
   async read(ids: readonly RecordId[]): Promise<FullRecord[]> {
     const records = new Map<RecordId, FullRecord>();
-    const groups = [...groupBy(ids, (id) => this.segmentOf(id))].flatMap(
+    const groups = [...groupBy(ids, (id) => this.findSegment(id))].flatMap(
       ([segment, wanted]): [StoredSegment, RecordId[]][] =>
         segment.prefersLoneRows(wanted.length)
           ? wanted.map((id) => [segment.loneRow(id - segment.firstId), [id]])
@@ -137,7 +137,7 @@ export class ColumnStore implements Store, Searchable {
     for (const [segment, wanted] of groups) {
       const rows = Uint16Array.from(wanted, (id) => id - segment.firstId).sort();
       const rowAt = segment.rowReader();
-      for await (const window of this.textOf(segment, rows)) {
+      for await (const window of this.rowTexts(segment, rows)) {
         window.rows.forEach((index, position) => {
           const text = textAt(window, position);
           const { message, fields } = this.decode(segment, text);
@@ -183,14 +183,14 @@ export class ColumnStore implements Store, Searchable {
 
   segments(filter: SegmentFilter = {}): Segment[] {
     const { source, file, from, to } = filter;
-    const sourceTest = testOf(source ?? (() => true));
-    const fileTest = testOf(file ?? (() => true));
+    const sourceTest = toTextTest(source ?? (() => true));
+    const fileTest = toTextTest(file ?? (() => true));
     const inTime = (range: TimeRange | null): boolean =>
       (from === undefined || (range !== null && range.to >= from)) &&
       (to === undefined || (range !== null && range.from <= to));
     return this.candidates(filter)
       .filter((s) => sourceTest(s.source) && inTime(s.range) && fileTest(s.file))
-      .flatMap((segment) => (segment.repeats.length > 0 ? this.slicesOf(segment) : segment))
+      .flatMap((segment) => (segment.repeats.length > 0 ? this.listSlices(segment) : segment))
       .filter((s) => inTime(s.range));
   }
 
@@ -203,7 +203,7 @@ export class ColumnStore implements Store, Searchable {
     return file !== undefined && file.clock.assumesZone(clockSpans(file.layout));
   }
 
-  textOf(segment: StoredSegment, rows: ArrayLike<number>): AsyncIterable<TextWindow> {
+  rowTexts(segment: StoredSegment, rows: ArrayLike<number>): AsyncIterable<TextWindow> {
     return readText(segment, rows, this.contents.makeSeekable);
   }
 
@@ -223,7 +223,7 @@ export class ColumnStore implements Store, Searchable {
   }
 
   private matching(filter: Filter): Promise<Matches[]> {
-    return evaluate(this, conditionOf(filter), undefined, this.candidates(filter));
+    return evaluate(this, toCondition(filter), undefined, this.candidates(filter));
   }
 
   /** Rules ask file by file, so a named file must cost the same however many the run has. */
@@ -238,7 +238,7 @@ export class ColumnStore implements Store, Searchable {
     return (this.bySource ??= groupBy(this.allSegments, (s) => s.source)).get(source) ?? [];
   }
 
-  private slicesOf(segment: StoredSegment): Segment[] {
+  private listSlices(segment: StoredSegment): Segment[] {
     if (!this.slices.has(segment)) this.slices.set(segment, withoutRepeats(segment));
     return this.slices.get(segment)!;
   }
@@ -247,7 +247,7 @@ export class ColumnStore implements Store, Searchable {
     return this.byPath.get(this.contents.duplicates.get(path) ?? path);
   }
 
-  segmentOf(id: RecordId): StoredSegment {
+  findSegment(id: RecordId): StoredSegment {
     return this.allSegments[Math.floor(id / SEGMENT_ID_SPAN)]!;
   }
 
@@ -300,7 +300,7 @@ function withJournalsInOrder(
   const ranges = new Map<FileLayout, TimeRange>();
   for (const file of files) {
     const isJournal = file.parts[0]?.segments[0]?.source === 'journal';
-    const range = isJournal && clocks.get(file)!.rangeOf(clockSpans(file));
+    const range = isJournal && clocks.get(file)!.resolvedRange(clockSpans(file));
     if (range) ranges.set(file, range);
   }
   const journals = [...ranges].sort(([, a], [, b]) => a.from - b.from || a.to - b.to).values();

@@ -2,7 +2,7 @@ import { closeSync, openSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { CacheWriteError, readFully } from '../artifacts';
-import { messageOf } from '../model/errors';
+import { errorMessage } from '../model/errors';
 import type { BlobRef } from './layout';
 
 /** The cache no longer holds what was written. The run answers by indexing again. */
@@ -103,7 +103,7 @@ export class PackReader {
       if (isWhole && (this.checked.has(blob) || crc32(bytes) === crc))
         return void this.checked.add(blob);
     } catch (error) {
-      throw new CacheDamage(`The cache in ${this.folder} is unreadable: ${messageOf(error)}`);
+      throw new CacheDamage(`The cache in ${this.folder} is unreadable: ${errorMessage(error)}`);
     }
     throw new CacheDamage(`The cache in ${this.folder} is damaged`);
   }

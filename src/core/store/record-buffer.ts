@@ -114,7 +114,7 @@ class TextColumnBuffer {
   set(value: string | undefined): void {
     if (!value) return;
     if (value !== this.lastValue) {
-      this.lastCode = this.codeOf(value);
+      this.lastCode = this.dictionaryCode(value);
       this.lastValue = value;
     }
     this.codes[this.records.row] = this.lastCode;
@@ -124,7 +124,7 @@ class TextColumnBuffer {
     const { codes, fallback } = this;
     if (this.values.length === 1) return fallback;
     if (fallback && codes.subarray(0, count).includes(0)) {
-      const code = this.codeOf(fallback);
+      const code = this.dictionaryCode(fallback);
       for (let row = 0; row < count; row++) if (codes[row] === 0) codes[row] = code;
     }
     const values = Buffer.from(this.values.map(oneLine).join('\n'));
@@ -138,7 +138,7 @@ class TextColumnBuffer {
     this.lastValue = '';
   }
 
-  private codeOf(value: string): number {
+  private dictionaryCode(value: string): number {
     let code = this.known.get(value);
     if (code === undefined) this.known.set(value, (code = this.values.push(value) - 1));
     return code;

@@ -74,7 +74,7 @@ export class StoredSegment implements Segment {
     this.source = layout.source;
     this.count = layout.count;
     this.firstLine = layout.firstLine + home.lineBase;
-    this.range = home.clock.rangeOf(layout.clocks);
+    this.range = home.clock.resolvedRange(layout.clocks);
   }
 
   get countedRecords(): number {
@@ -91,7 +91,7 @@ export class StoredSegment implements Segment {
       const { clock } = this.home;
       const [only, ...others] = this.layout.clocks;
       if (this.isInUtc || !only) return times;
-      if (others.length === 0) return shifted(times, clock.shiftOf(only[1], only[0]));
+      if (others.length === 0) return shifted(times, clock.timeShift(only[1], only[0]));
       const flags = this.flags();
       for (let row = 0; row < times.length; row++) {
         times[row] = clock.resolve(times[row]!, flags[row]! & CLOCK_FLAGS);
@@ -156,11 +156,11 @@ export class StoredSegment implements Segment {
   numberColumn(name: 'code' | 'flags' | 'duration' | 'fingerprint'): Column {
     const blob = this.layout.numbers[name];
     if (blob) return this.stored(blob);
-    return name === 'duration' ? columnOf(this.durations()) : this.constantColumn(0);
+    return name === 'duration' ? toColumn(this.durations()) : this.constantColumn(0);
   }
 
   timeColumn(): Column {
-    return this.isInUtc ? this.stored(this.layout.numbers.time!) : columnOf(this.times());
+    return this.isInUtc ? this.stored(this.layout.numbers.time!) : toColumn(this.times());
   }
 
   constantColumn(code: number): Column {
@@ -305,7 +305,7 @@ export class StoredSegment implements Segment {
   }
 }
 
-export function columnOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Column {
+export function toColumn({ buffer, byteOffset, byteLength }: ArrayBufferView): Column {
   return {
     byteLength,
     copyTo: (target) => target.set(new Uint8Array(buffer, byteOffset, byteLength)),

@@ -27,7 +27,7 @@ export interface Attempt extends Position, Account {
 }
 
 /** Fills in whichever end the duration gives. */
-export function timingOf(
+export function deriveTiming(
   start: Instant | null | undefined,
   end: Instant | null | undefined,
   durationSec: number | undefined,

@@ -17,7 +17,7 @@ const JAVA_LIBRARY_FRAME =
   /^\s*at (?:\S+\/)?(?:java|jdk|sun|org\.(?:junit|testng|opentest4j|spockframework|assertj|hamcrest|codehaus|gradle|apache\.maven))\..*$/gm;
 
 /** The failure's own site, then other frames, the definition, and last those in libraries. */
-export function citedSourcesOf({
+export function findCitedSources({
   failure = '',
   definedAt,
   explanation,

@@ -2,7 +2,7 @@ import { stripAnsi, tidyFailure } from '../formats/documents';
 import type { TestStatus } from '../model/tests';
 import type { Store } from '../store/store';
 import type { Attempt } from './attempt';
-import { citedSourcesOf } from './cited-sources';
+import { findCitedSources } from './cited-sources';
 import { consoleAttempts } from './console';
 import { foldRetries, mergeEchoes } from './merge';
 import { withoutParents } from './parents';
@@ -74,7 +74,7 @@ function toResult(test: Attempt, index: number): RunTest {
     driftMs,
     file: test.file,
     line: test.line,
-    citedSources: citedSourcesOf(test),
+    citedSources: findCitedSources(test),
     findings: [],
     source: null,
   };

@@ -10,7 +10,7 @@ export function withoutParents(tests: Attempt[]): Attempt[] {
   const children = new Map<string, Attempt[]>();
   for (const test of tests.filter(({ name }) => /^(?:Test|Fuzz|kuttl|chainsaw)\S*$/.test(name))) {
     for (const { index } of test.name.matchAll(/\//g)) {
-      const parent = keyOf(test, test.name.slice(0, index));
+      const parent = familyKey(test, test.name.slice(0, index));
       (children.get(parent) ?? children.set(parent, []).get(parent)!).push(test);
     }
   }
@@ -21,14 +21,14 @@ export function withoutParents(tests: Attempt[]): Attempt[] {
       : undefined;
     const specs = suite ? bySuite.get(suite)?.filter((spec) => spec !== test) : undefined;
     if (specs?.length) return test.outcome === 'failed' && !specs.some(hasFailed);
-    const own = children.get(keyOf(test, test.name)) ?? [];
+    const own = children.get(familyKey(test, test.name)) ?? [];
     const failed = own.filter((child) => child.outcome === test.outcome && hasFailed(child));
     if (failed.length === 0) return own.length === 0 || !HARNESS.test(test.name) || hasFailed(test);
     return !passesOn(test, failed);
   });
 }
 
-const keyOf = ({ file, classname }: Attempt, name: string): string =>
+const familyKey = ({ file, classname }: Attempt, name: string): string =>
   `${file}\0${classname}\0${name}`;
 const hasFailed = ({ outcome }: Attempt): boolean => outcome === 'failed' || outcome === 'flaky';
 

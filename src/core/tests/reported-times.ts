@@ -2,7 +2,7 @@ import type { ReportedSuite, Stamp } from '../formats/documents';
 import { Line, scanText } from '../formats/log/scan';
 import { sum } from '../model/collections';
 import type { Instant } from '../model/records';
-import { type Timing, timingOf } from './attempt';
+import { type Timing, deriveTiming } from './attempt';
 
 const scanned = new Line(false);
 const HEADER_LENGTH = 400;
@@ -32,10 +32,10 @@ export function estimateFromOutput(
   const first = timeOfFirst(lines.slice(0, SEARCHED_LINES));
   const last = timeOfFirst(lines.slice(-SEARCHED_LINES).reverse());
   if (first === null || last === null) return undefined;
-  if (durationSec === undefined) return timingOf(first, Math.max(first, last), undefined, true);
+  if (durationSec === undefined) return deriveTiming(first, Math.max(first, last), undefined, true);
   // Lines that span more than the test did were quoted from some other log.
   return last >= first && last - first <= durationSec * 1000 + 2000
-    ? timingOf(first, null, durationSec, true)
+    ? deriveTiming(first, null, durationSec, true)
     : undefined;
 }
 
@@ -61,6 +61,6 @@ export function estimateFromOrder(
   return cases.map(({ durationSec: ownSec = 0 }) => {
     const from = start + (durationSec - remainingSec) * 1000;
     remainingSec -= ownSec;
-    return { ...timingOf(from, null, ownSec, true), driftMs };
+    return { ...deriveTiming(from, null, ownSec, true), driftMs };
   });
 }

@@ -12,7 +12,7 @@ import { uniqueBy } from '../model/collections';
 import type { Instant } from '../model/records';
 import type { Store } from '../store/store';
 import { failedAccount } from './account';
-import { type Attempt, type Timing, timingOf } from './attempt';
+import { type Attempt, type Timing, deriveTiming } from './attempt';
 import type { TextLine } from './failure';
 import { estimateFromOrder, estimateFromOutput, stampOfLine } from './reported-times';
 
@@ -60,7 +60,7 @@ export function reportedAttempts(store: Store): Attempt[] {
         kind,
         suite: suite.name,
         outcome: test.outcome === 'passed' && failure ? 'flaky' : test.outcome,
-        timing: estimate ?? timingOf(resolve(start), resolve(end), test.durationSec),
+        timing: estimate ?? deriveTiming(resolve(start), resolve(end), test.durationSec),
       };
     });
   });
@@ -111,6 +111,8 @@ export function intervalAttempts(store: Store): Attempt[] {
     // The moments at which a test started and finished are intervals of their own.
     if (!name || !outcome || to === null || reason === 'E2ETestFinished') return [];
     const durationSec = (to - from) / 1000;
-    return [{ file, line, name, outcome, durationSec, timing: timingOf(from, to, durationSec) }];
+    return [
+      { file, line, name, outcome, durationSec, timing: deriveTiming(from, to, durationSec) },
+    ];
   });
 }

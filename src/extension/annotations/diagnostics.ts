@@ -28,7 +28,7 @@ export function publishDiagnostics(marks: Marks): vscode.Disposable {
     });
     for (const [uri, placed] of files) {
       const diagnostics = placed.map((each) =>
-        toDiagnostic(each, marks.source, marks.relativesOf(each, all)),
+        toDiagnostic(each, marks.source, marks.findRelatives(each, all)),
       );
       collection.set(vscode.Uri.parse(uri), diagnostics);
     }

@@ -14,7 +14,7 @@ export function fixProvider(marks: Marks): vscode.CodeActionProvider {
           ({ location: { range } }) => range.start.line <= end.line && start.line <= range.end.line,
         );
       const actions = here.flatMap((placed) =>
-        fixesFor(placed, marks.relativesOf(placed), marks.source),
+        fixesFor(placed, marks.findRelatives(placed), marks.source),
       );
       return uniqueBy(actions, ({ title }) => title);
     },

@@ -71,9 +71,12 @@ export class MarkedFile {
 
   /** Takes a newer analysis without losing track of edits. False if its marks are others. */
   adopt(annotations: readonly Annotation[]): boolean {
-    const marksOf = (list: readonly Annotation[]): string =>
+    const listMarks = (list: readonly Annotation[]): string =>
       JSON.stringify(list.map(({ mark }) => mark));
-    if (marksOf(annotations) !== marksOf(this.annotations) || readSaved(this.uri) !== this.saved)
+    if (
+      listMarks(annotations) !== listMarks(this.annotations) ||
+      readSaved(this.uri) !== this.saved
+    )
       return false;
     this.annotations = annotations;
     return true;
@@ -86,9 +89,9 @@ export class MarkedFile {
 }
 
 function markedSpan({ line, column, endLine, endColumn }: TextRange, text: string): Span {
-  const offsetOf = (row: number): number =>
+  const rowOffset = (row: number): number =>
     text.split('\n', row - 1).reduce((offset, above) => offset + above.length + 1, 0);
-  return { start: offsetOf(line) + column - 1, end: offsetOf(endLine) + endColumn - 1 };
+  return { start: rowOffset(line) + column - 1, end: rowOffset(endLine) + endColumn - 1 };
 }
 
 function readSaved(uri: vscode.Uri): string {

@@ -51,7 +51,7 @@ export class Marks implements vscode.Disposable {
   }
 
   /** The other marks of the same finding. */
-  relativesOf({ run, finding, mark }: Placed, among = this.all): Placed[] {
+  findRelatives({ run, finding, mark }: Placed, among = this.all): Placed[] {
     return among.filter(
       (other) => finding && other.run === run && other.finding === finding && other.mark !== mark,
     );

@@ -6,7 +6,7 @@ import { describeSubject, type ObjectAddress } from '../../core/model/subjects';
 import { formatCount, plural } from '../../core/model/text';
 import { formatClock } from '../../core/model/time';
 import type { OpenRun, Services } from '../api';
-import { type Children, icon, listOf, type PanelNode, severityIcon } from '../panel/node';
+import { type Children, icon, listNodes, type PanelNode, severityIcon } from '../panel/node';
 import { goToObject } from './go-to-object';
 
 /** With more, what was unwell would push the namespaces out of sight. */
@@ -24,7 +24,7 @@ export class ClusterRows {
     const { overviews } = await run.engine.object({});
     const { items } = await run.engine.objectGroups({ by: 'cluster', limit: Infinity });
     if (items.length <= 1) return this.cluster({}, overviews[0], limit);
-    return listOf(items, (group): PanelNode => {
+    return listNodes(items, (group): PanelNode => {
       const cluster = group.name!;
       const overview = overviews.find((each) => each.cluster === cluster);
       return {
@@ -98,7 +98,7 @@ export class ClusterRows {
         description: title === 'Unwell' ? formatCount(own.length) : tally,
         details: [`${title}: ${tally}`, ...troubles.slice(0, UNFOLDED)],
         icon: troubles.length > 0 ? severityIcon('warning') : icon('pass', 'testing.iconPassed'),
-        children: own.length > 0 ? listOf(own, (row) => row) : undefined,
+        children: own.length > 0 ? listNodes(own, (row) => row) : undefined,
         expanded: troubles.length > 0 && own.length <= UNFOLDED,
       };
     });

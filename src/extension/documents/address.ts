@@ -22,7 +22,7 @@ export function toUri(address: Address): vscode.Uri {
   });
 }
 
-export function addressOf(uri: vscode.Uri): Address | undefined {
+export function parseAddress(uri: vscode.Uri): Address | undefined {
   return uri.scheme === SCHEME && uri.query ? (JSON.parse(uri.query) as Address) : undefined;
 }
 

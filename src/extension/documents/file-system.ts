@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/model/errors';
 import type { OpenRun, Runs } from '../api';
-import { addressOf, toUri, type Address } from './address';
+import { parseAddress, toUri, type Address } from './address';
 import { renderLine } from './pages';
 
 /** Replies stay small enough that decoding one does not hold up the extension host. */
@@ -26,7 +26,7 @@ export class RunFileSystem implements vscode.FileSystemProvider, vscode.Disposab
     this.indexedAt.set(run.path, Date.now());
     this.changes.fire(
       vscode.workspace.textDocuments
-        .filter(({ uri }) => addressOf(uri)?.run === run.path)
+        .filter(({ uri }) => parseAddress(uri)?.run === run.path)
         .map(({ uri }) => ({ type: vscode.FileChangeType.Changed, uri })),
     );
   }
@@ -78,7 +78,7 @@ export class RunFileSystem implements vscode.FileSystemProvider, vscode.Disposab
   }
 
   private resolve(uri: vscode.Uri): { run: OpenRun; address: Address } {
-    const address = addressOf(uri);
+    const address = parseAddress(uri);
     const run = address && this.runs.get(address.run);
     if (!run) throw vscode.FileSystemError.FileNotFound(uri);
     return { run, address };

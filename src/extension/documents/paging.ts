@@ -3,7 +3,7 @@ import { formatCount } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { inform } from '../notify';
 import { registerCommands, type Shell } from '../shell';
-import { addressOf, fileLine, SCHEME, type Address } from './address';
+import { parseAddress, fileLine, SCHEME, type Address } from './address';
 import type { Page } from './pages';
 
 interface OpenPage {
@@ -53,7 +53,7 @@ export function registerPaging(shell: Shell): void {
 }
 
 async function pageAt({ runs }: Shell, uri?: vscode.Uri): Promise<OpenPage | undefined> {
-  const address = uri && addressOf(uri);
+  const address = uri && parseAddress(uri);
   const run = address && runs.get(address.run);
   if (!run || !address.page) return undefined;
   const { totalLines } = await run.engine.lines({ file: address.file, from: 1, count: 1 });

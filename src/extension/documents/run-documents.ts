@@ -3,7 +3,7 @@ import { InputError } from '../../core/model/errors';
 import type { Position } from '../../core/model/records';
 import type { OpenRun, Runs } from '../api';
 import { columnForText } from '../columns';
-import { addressOf, fileLine, SCHEME, toUri, type Address } from './address';
+import { parseAddress, fileLine, SCHEME, toUri, type Address } from './address';
 import { RunFileSystem, whyUnreadable } from './file-system';
 import { gutterWidth, pageAround } from './pages';
 
@@ -81,7 +81,7 @@ export class RunDocuments implements vscode.Disposable {
   /** The run's files have changed, so the lines that were marked in them prove nothing now. */
   unmark(run: OpenRun): void {
     for (const key of this.revealed.keys()) {
-      if (addressOf(vscode.Uri.parse(key))?.run === run.path) this.revealed.delete(key);
+      if (parseAddress(vscode.Uri.parse(key))?.run === run.path) this.revealed.delete(key);
     }
     for (const editor of vscode.window.visibleTextEditors) this.decorate(editor);
   }
@@ -92,7 +92,7 @@ export class RunDocuments implements vscode.Disposable {
 
   private decorate(editor: vscode.TextEditor): void {
     const { uri, lineCount } = editor.document;
-    const address = addressOf(uri);
+    const address = parseAddress(uri);
     if (!address) return;
     const revealed = this.revealed.get(uri.toString());
     editor.setDecorations(this.highlight, revealed ? [revealed] : []);
@@ -109,7 +109,7 @@ export class RunDocuments implements vscode.Disposable {
     const orphans = vscode.window.tabGroups.all
       .flatMap((group) => group.tabs)
       .filter(({ input }) => {
-        const address = input instanceof vscode.TabInputText ? addressOf(input.uri) : undefined;
+        const address = input instanceof vscode.TabInputText ? parseAddress(input.uri) : undefined;
         return address && !this.runs.paths.includes(address.run);
       });
     if (orphans.length > 0) void vscode.window.tabGroups.close(orphans);

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Position } from '../../core/model/records';
 import type { OpenRun } from '../api';
-import { addressOf, fileLine } from '../documents/address';
+import { parseAddress, fileLine } from '../documents/address';
 import { inform } from '../notify';
 import { baseName } from '../panel/wording';
 import { pathWithin } from '../runs/locations';
@@ -61,7 +61,7 @@ function lineUnderCursor({ runs }: Shell): Line | undefined {
   if (!editor) return undefined;
   const { uri } = editor.document;
   const { line } = editor.selection.active;
-  const address = addressOf(uri);
+  const address = parseAddress(uri);
   for (const run of runs.all) {
     if (address?.run === run.path) {
       return { run, position: { file: address.file, line: fileLine(address, line) } };

@@ -5,7 +5,7 @@ import { plainText } from '../plain-text';
 import type { Shell } from '../shell';
 
 /** Opens the only finding, or asks which of several. */
-export async function showOneOf(
+export async function chooseAndShow(
   { workbench }: Shell,
   run: OpenRun,
   findings: Finding[],

@@ -9,7 +9,7 @@ import { describeEnding, distinctTitles, hasFailure } from '../panel/wording';
 import { plainText } from '../plain-text';
 import { openSource, registerCommands, type Shell } from '../shell';
 import { registerAroundLine } from './around-line';
-import { findingsOfRule, showOneOf } from './choose-finding';
+import { findingsOfRule, chooseAndShow } from './choose-finding';
 import type { FindingCursor } from './finding-cursor';
 import { showSlowApiCalls } from './slow-calls';
 import { registerTour } from './tour';
@@ -37,7 +37,7 @@ export function registerPalette(shell: Shell, cursor: FindingCursor): void {
     showSlowApiCalls: withRun((run) => showSlowApiCalls(shell, run)),
     classifyLateRequests: withRun((run) => {
       const findings = findingsOfRule(run, 'late-requests');
-      if (findings.length > 0) return showOneOf(shell, run, findings, 'API server shutdowns');
+      if (findings.length > 0) return chooseAndShow(shell, run, findings, 'API server shutdowns');
       inform(
         `${run.name} shows no API server shutdown. ` +
           "It would take the server's log, its audit log or a LateConnections event to see one.",

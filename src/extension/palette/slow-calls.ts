@@ -6,14 +6,14 @@ import type { OpenRun } from '../api';
 import { inform } from '../notify';
 import { plainText } from '../plain-text';
 import type { Shell } from '../shell';
-import { findingsOfRule, showOneOf } from './choose-finding';
+import { findingsOfRule, chooseAndShow } from './choose-finding';
 
 const ROW_LIMIT = 50;
 
 /** The calls that missed their threshold or, when none did, the slowest. */
 export async function showSlowApiCalls(shell: Shell, run: OpenRun): Promise<void> {
   const findings = findingsOfRule(run, 'api-latency');
-  if (findings.length > 0) return showOneOf(shell, run, findings, 'Calls over their threshold');
+  if (findings.length > 0) return chooseAndShow(shell, run, findings, 'Calls over their threshold');
   const { rows, note } = await run.engine.latency({});
   if (rows.length === 0) {
     const reason = note ?? 'It holds no audit log, API server metrics or latency summary.';

@@ -6,7 +6,7 @@ import { formatCount, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { findingNode, findingTree, sourceNode } from './findings';
 import { visibleStart, withoutSharedMiddles } from './labels';
-import { icon, listOf, type PanelNode } from './node';
+import { icon, listNodes, type PanelNode } from './node';
 import { reasonPosition, statusIcon, testNode } from './tests';
 import { briefTitle, distinctTitles } from './wording';
 
@@ -49,7 +49,7 @@ export function answerNodes(run: OpenRun, triage: Triage, answers: Answer[]): Pa
       icon: statusIcon(test),
       status: test.status,
       details: [test.name, reason, chain[0] && `Cause: ${chain[0].title}`, answer.cause?.grounds],
-      children: (limit) => listOf(rows(), (row) => row)(limit),
+      children: (limit) => listNodes(rows(), (row) => row)(limit),
       expanded: isUnfolded || (test.status === 'failed' && index === 0),
     };
   });
@@ -66,7 +66,7 @@ function testNodes(
   });
   if (tests.length <= LISTED_TESTS) return tests.map(toNode);
   const label = plural(tests.length, tests[0].kind);
-  return [{ key: 'tests', run, label, icon: icon('beaker'), children: listOf(tests, toNode) }];
+  return [{ key: 'tests', run, label, icon: icon('beaker'), children: listNodes(tests, toNode) }];
 }
 
 function causeNodes(run: OpenRun, triage: Triage, answer: Answer): PanelNode[] {
@@ -121,7 +121,7 @@ function causeNodes(run: OpenRun, triage: Triage, answer: Answer): PanelNode[] {
         label: `So ${describeFollowers(answer)}`,
         icon: icon('debug-step-over'),
       },
-      children: listOf(followers, (test) => testNode(run, test)),
+      children: listNodes(followers, (test) => testNode(run, test)),
     },
   ];
   return rows.flatMap((row) => row || []);

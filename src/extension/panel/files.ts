@@ -4,7 +4,7 @@ import { term } from '../../core/model/query-text';
 import type { Triage } from '../../core/model/run';
 import { formatBytes, formatCount, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
-import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
+import { icon, listNodes, severityIcon, type Children, type PanelNode } from './node';
 import { baseName, fullRange } from './wording';
 
 /** What could not be read and what was assumed, then every file by format. */
@@ -19,7 +19,7 @@ export function fileRoots(run: OpenRun, triage: Triage): Children {
       `${plural(files.length, 'file')}, ${formatBytes(sum(files.map((file) => file.bytes)))}`,
     ],
     icon: icon(name),
-    children: listOf(files, (file) => fileNode(run, file)),
+    children: listNodes(files, (file) => fileNode(run, file)),
   });
   const nodes = triage.problems.map((problem, index) => problemNode(run, problem, index));
   const damaged = damagedFiles(triage);
@@ -72,7 +72,7 @@ function fileNode(run: OpenRun, file: FileInfo): PanelNode {
       problems[0]?.message,
       ...assumptions,
     ],
-    children: notes.length > 0 ? listOf(notes, (node) => node) : undefined,
+    children: notes.length > 0 ? listNodes(notes, (node) => node) : undefined,
   };
 }
 

@@ -3,14 +3,14 @@ import type { Evidence, Finding } from '../../core/model/findings';
 import type { SourceMark } from '../../core/model/places';
 import { formatClock } from '../../core/model/time';
 import type { OpenRun } from '../api';
-import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
+import { icon, listNodes, severityIcon, type Children, type PanelNode } from './node';
 import { briefTitle, fullRange, fullTime } from './wording';
 
 /** A finding that unfolds to some rows that lead, its places in the source and its evidence. */
 export function findingTree(run: OpenRun, finding: Finding, leading: PanelNode[]): PanelNode {
   const count = leading.length + finding.sources.length + finding.evidence.length;
   const children = (limit: number): Children =>
-    listOf(
+    listNodes(
       [
         ...leading,
         ...finding.sources.map((mark, at) => sourceNode(run, mark, at)),

@@ -36,7 +36,7 @@ export interface Children {
 }
 
 /** Children from a list, of which only those shown are made into rows. */
-export function listOf<Item>(
+export function listNodes<Item>(
   items: readonly Item[],
   toNode: (item: Item, index: number) => PanelNode,
 ): (limit: number) => Children {

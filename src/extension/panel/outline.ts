@@ -9,7 +9,7 @@ import type { OpenRun } from '../api';
 import { answerNodes } from './answers';
 import { causeNode, findingTree } from './findings';
 import { withoutSharedMiddles } from './labels';
-import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
+import { icon, listNodes, severityIcon, type Children, type PanelNode } from './node';
 import { briefTitle } from './wording';
 
 /** With more, the first one's evidence would push the others out of sight. */
@@ -48,7 +48,7 @@ export function outlineRoots(run: OpenRun, triage: Triage, limit: number): Child
   const folded = kinds.map(({ label, findings }): PanelNode => ({
     ...{ key: label, run, label, description: formatCount(findings.length) },
     icon: severityIcon(findings[0]!.severity),
-    children: listOf(findings, toNode),
+    children: listNodes(findings, toNode),
   }));
   if (tolerated.length > 0) {
     folded.push({
@@ -59,7 +59,7 @@ export function outlineRoots(run: OpenRun, triage: Triage, limit: number): Child
         icon: severityIcon('warning'),
       },
       description: formatCount(countTests(tolerated)),
-      children: listOf(answerNodes(run, triage, tolerated), (node) => node),
+      children: listNodes(answerNodes(run, triage, tolerated), (node) => node),
     });
   }
   const overviews = triage.overviews.map((overview) => overviewNode(run, overview));
@@ -79,11 +79,11 @@ function searchNode(run: OpenRun, { records }: Triage): PanelNode[] {
 
 function overviewNode(run: OpenRun, overview: Overview): PanelNode {
   const label = overviewTitle(overview);
-  const children = listOf(overviewParts(overview), ({ title, tally, troubles }) => ({
+  const children = listNodes(overviewParts(overview), ({ title, tally, troubles }) => ({
     ...{ key: title, run, label: title, description: tally, details: [title, tally] },
     children:
       troubles.length > 0
-        ? listOf(troubles, (text, index) => ({ key: String(index), run, label: text }))
+        ? listNodes(troubles, (text, index) => ({ key: String(index), run, label: text }))
         : undefined,
   }));
   return { key: label, run, label, icon: icon('server-environment'), children };

@@ -5,7 +5,7 @@ import { formatCount, plural } from '../../core/model/text';
 import { formatClock } from '../../core/model/time';
 import type { OpenRun } from '../api';
 import { distinctFileName, withoutSharedStart } from './labels';
-import { icon, listOf, severityIcon, type Children, type PanelNode } from './node';
+import { icon, listNodes, severityIcon, type Children, type PanelNode } from './node';
 import { fullRange, fullTime, shortRange } from './wording';
 
 /** The fields that records are grouped by, each with its icon. */
@@ -104,7 +104,7 @@ async function groupsOrRecords(
     return groupsOrRecords(run, query, withoutValue, limit);
   }
   const values = groups.flatMap((group) => group.value ?? []);
-  return listOf(groups.toSorted(inBrowsingOrder), ({ value, ...extent }) => {
+  return listNodes(groups.toSorted(inBrowsingOrder), ({ value, ...extent }) => {
     const title = value ?? `No ${field}`;
     const narrowed = `${query} ${term(field, value)}`;
     return {

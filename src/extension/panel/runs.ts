@@ -1,11 +1,11 @@
 import type { RunManager } from '../runs/manager';
 import type { RunSession } from '../runs/session';
-import { icon, listOf, type Children } from './node';
+import { icon, listNodes, type Children } from './node';
 import { describeResult, fullRange } from './wording';
 
 /** The open runs. The other views show the one that is ticked. */
 export function runRoots(runs: RunManager): Children {
-  return listOf(runs.all, (run) => ({
+  return listNodes(runs.all, (run) => ({
     key: 'run',
     run,
     label: run.name,

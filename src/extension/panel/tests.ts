@@ -5,7 +5,7 @@ import type { Triage } from '../../core/model/run';
 import type { TestResult, TestStatus } from '../../core/model/tests';
 import { formatCount, formatSeconds } from '../../core/model/text';
 import type { OpenRun } from '../api';
-import { icon, listOf, type Children, type PanelNode } from './node';
+import { icon, listNodes, type Children, type PanelNode } from './node';
 import { distinctTitles, hasFailure, splitTags } from './wording';
 
 const STATUS_ICONS: Record<TestStatus, [name: string, colour: string]> = {
@@ -31,7 +31,7 @@ export function testRoots(run: OpenRun, triage: Triage): Children {
       label: status.charAt(0).toUpperCase() + status.slice(1),
       description: formatCount(tests.length),
       icon: icon(...STATUS_ICONS[status]),
-      children: listOf(tests, toNode),
+      children: listNodes(tests, toNode),
       expanded: status === 'failed',
     };
   });

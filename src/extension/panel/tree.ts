@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../core/model/errors';
+import { errorMessage } from '../../core/model/errors';
 import { formatCount, shorten } from '../../core/model/text';
 import { icon, severityIcon, type Children, type PanelNode } from './node';
 
@@ -105,7 +105,7 @@ export class PanelTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
       return [...nodes, more, ...after];
     } catch (error) {
       if (!parent) throw error;
-      const label = messageOf(error);
+      const label = errorMessage(error);
       return [{ key: 'error', run: parent.run, label, icon: severityIcon('error') }];
     }
   }

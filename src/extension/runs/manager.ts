@@ -5,7 +5,7 @@ import { distinctNames } from '../../core';
 import type { Position } from '../../core/model/records';
 import type { Freshness } from '../../core/model/run';
 import type { OpenRun, Runs } from '../api';
-import { addressOf } from '../documents/address';
+import { parseAddress } from '../documents/address';
 import { RunDocuments } from '../documents/run-documents';
 import { isAbort } from '../engine/engine-process';
 import { inform, reportError } from '../notify';
@@ -181,7 +181,7 @@ export class RunManager implements Runs, vscode.Disposable {
       watchWorkspace((onlySources) => void this.followWorkspace(onlySources)),
       // Problems and the Testing view open a run's lines without asking.
       vscode.workspace.onDidOpenTextDocument(({ uri }) =>
-        this.followDisk(this.sessions.get(addressOf(uri)?.run ?? ''), ['replaced']),
+        this.followDisk(this.sessions.get(parseAddress(uri)?.run ?? ''), ['replaced']),
       ),
       // A new download is made in another window.
       vscode.window.onDidChangeWindowState(

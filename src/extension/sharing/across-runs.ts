@@ -12,7 +12,7 @@ import {
 import { plural } from '../../core/model/text';
 import type { OpenRun, Services } from '../api';
 import { inform } from '../notify';
-import { icon, listOf, severityIcon, type PanelNode } from '../panel/node';
+import { icon, listNodes, severityIcon, type PanelNode } from '../panel/node';
 import { PanelTree } from '../panel/tree';
 import { plainText } from '../plain-text';
 import { cancellably, givenPath } from './asking';
@@ -25,7 +25,7 @@ export function registerAcrossRuns({ context, runs }: Services): void {
   let shown: unknown[] = [];
   let groups: FailureGroup[] = [];
   const tree = new PanelTree(VIEW, (limit) =>
-    listOf(groups, (group) => groupNode(group, ready))(limit),
+    listNodes(groups, (group) => groupNode(group, ready))(limit),
   );
   const update = (): void => {
     ready = runs.all.filter(({ state }) => state === 'ready');
@@ -59,7 +59,7 @@ function groupNode(group: FailureGroup, runs: readonly OpenRun[]): PanelNode {
       platforms.length > 0 && `Platforms: ${platforms.join(', ')}`,
       signature,
     ],
-    children: listOf(latestFirst, ({ run: index, finding, time }) => {
+    children: listNodes(latestFirst, ({ run: index, finding, time }) => {
       const run = runs[index]!;
       const { name, platform, build } = run.triage?.job ?? {};
       return {

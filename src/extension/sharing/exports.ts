@@ -6,7 +6,7 @@ import { finished } from 'node:stream/promises';
 import * as vscode from 'vscode';
 import { writeNdjson } from '../../core';
 import { stringAt } from '../../core/model/collections';
-import { InputError, messageOf } from '../../core/model/errors';
+import { InputError, errorMessage } from '../../core/model/errors';
 import { plural } from '../../core/model/text';
 import type { OpenRun, Services } from '../api';
 import { inform } from '../notify';
@@ -96,7 +96,7 @@ async function replaceFile(file: string, write: (draft: string) => Promise<void>
   } catch (error) {
     await rm(draft, { force: true });
     if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new InputError(`Could not write ${file}: ${messageOf(error).split(',')[0]}`);
+    throw new InputError(`Could not write ${file}: ${errorMessage(error).split(',')[0]}`);
   }
 }
 

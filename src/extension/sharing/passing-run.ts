@@ -10,7 +10,7 @@ import {
 import { formatCount } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { inform } from '../notify';
-import { icon, listOf, severityIcon, type Children, type PanelNode } from '../panel/node';
+import { icon, listNodes, severityIcon, type Children, type PanelNode } from '../panel/node';
 import { PanelTree } from '../panel/tree';
 import { plainText } from '../plain-text';
 import { setContext, type Shell } from '../shell';
@@ -91,7 +91,7 @@ export class PassingComparison implements vscode.Disposable {
   private roots(): Children {
     if (!this.shown) return { nodes: [], total: 0 };
     const { run, difference } = this.shown;
-    return listOf(listSections(difference), (section, at) =>
+    return listNodes(listSections(difference), (section, at) =>
       sectionNode(section, run, this.shell, at === 0),
     )(Infinity);
   }
@@ -133,7 +133,7 @@ function sectionNode(
     description: formatCount(rows.length),
     icon: icon(ICONS[kind]),
     expanded: leads || rows.length <= UNFOLDED_ROWS,
-    children: listOf(rows, ({ text, note, severity, at, findingId, query }, index) => ({
+    children: listNodes(rows, ({ text, note, severity, at, findingId, query }, index) => ({
       key: String(index),
       run,
       label: text,

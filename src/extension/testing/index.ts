@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../core/model/errors';
+import { errorMessage } from '../../core/model/errors';
 import type { OpenRun } from '../api';
 import { isAbort } from '../engine/engine-process';
-import { showOneOf } from '../palette/choose-finding';
+import { chooseAndShow } from '../palette/choose-finding';
 import { registerCommands, type Shell } from '../shell';
 import { PublishedRun } from './published-run';
 
@@ -14,7 +14,7 @@ export function registerTesting(shell: Shell): void {
 
   async function publish(group?: vscode.TestItem): Promise<void> {
     await (group ? published?.locate(group) : published?.publish())?.catch((error: unknown) => {
-      if (!isAbort(error)) log.error(`Could not publish test results: ${messageOf(error)}`);
+      if (!isAbort(error)) log.error(`Could not publish test results: ${errorMessage(error)}`);
     });
   }
 
@@ -41,11 +41,11 @@ export function registerTesting(shell: Shell): void {
   context.subscriptions.push(runs.onDidChange(update), { dispose: () => controller?.dispose() });
   registerCommands(shell, {
     showTestFindings: (item: vscode.TestItem) => {
-      const test = published?.testOf(item);
+      const test = published?.findTest(item);
       if (!published || !test) return vscode.commands.executeCommand('inquest.explainFailure');
-      const findings = published.findingsOf(test);
+      const findings = published.listFindings(test);
       if (findings.length === 0) return runs.reveal(published.run, test.reason ?? test);
-      return showOneOf(shell, published.run, findings, 'Findings about this test');
+      return chooseAndShow(shell, published.run, findings, 'Findings about this test');
     },
   });
 }

@@ -106,12 +106,12 @@ export class PublishedRun {
     return true;
   }
 
-  testOf(item: vscode.TestItem): TestResult | undefined {
+  findTest(item: vscode.TestItem): TestResult | undefined {
     const id = this.testIds.get(item);
     return this.triage.tests.find((test) => test.id === id);
   }
 
-  findingsOf(test: TestResult): Finding[] {
+  listFindings(test: TestResult): Finding[] {
     return this.triage.findings.filter((finding) => test.findings.includes(finding.id));
   }
 

@@ -16,7 +16,7 @@ export function connectPanel<P extends Protocol>(
 ): Server<P> {
   const { webview } = panel;
   const dist = vscode.Uri.joinPath(view.extensionUri, 'dist');
-  const urlOf = (extension: string): string =>
+  const assetUrl = (extension: string): string =>
     webview.asWebviewUri(vscode.Uri.joinPath(dist, `${view.bundle}.${extension}`)).toString();
 
   const host = new Server<P>(view.handlers, (message) => void webview.postMessage(message));
@@ -34,8 +34,8 @@ export function connectPanel<P extends Protocol>(
   panel.iconPath = vscode.Uri.joinPath(view.extensionUri, 'media', 'icons', 'inquest.png');
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
   webview.html = pageHtml({
-    script: urlOf('js'),
-    style: urlOf('css'),
+    script: assetUrl('js'),
+    style: assetUrl('css'),
     cspSource: webview.cspSource,
   });
   return host;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { originOf } from '../../../src/core/formats/audit/origin';
+import { auditOrigin } from '../../../src/core/formats/audit/origin';
 
 test.each([
   ['a.tar!image/audit_logs/kube-apiserver/master-0-audit.log.gz', 'master-0'],
@@ -29,5 +29,5 @@ test.each([
   ['artifacts/logs/kube-apiserver/audit.log', undefined],
   ['my-bug/audit.log', undefined],
 ])('%s', (path, node, server = 'kube-apiserver') => {
-  expect(originOf(path)).toEqual({ node, server });
+  expect(auditOrigin(path)).toEqual({ node, server });
 });

@@ -1,5 +1,5 @@
 import ndjson from 'ndjson';
-import { columnsOf, isEvent, provesAuditLog } from '../../../src/core/formats/audit/event';
+import { eventColumns, isEvent, provesAuditLog } from '../../../src/core/formats/audit/event';
 
 /** What a JSON-lines audit log holds, by the `ndjson` package and brute force. */
 export function readWithNdjson(bytes) {
@@ -17,7 +17,7 @@ export function readWithNdjson(bytes) {
     if (!isEvent(data)) result.skipped.push(index + 1);
     const events = data === undefined ? eventsAtEnd(text, parse) : [data].filter(isEvent);
     for (const event of events) {
-      const { text: fields, ...numbers } = columnsOf(event);
+      const { text: fields, ...numbers } = eventColumns(event);
       const row = { line: index + 1, ...numbers, server: 'kube-apiserver' };
       for (const [field, value] of Object.entries(fields))
         row[field] = value?.toWellFormed().replaceAll('\n', ' ');

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { originOf } from '../../../src/core/formats/log/origin';
+import { logOrigin } from '../../../src/core/formats/log/origin';
 
 const ID = '0123456789abcdef'.repeat(4);
 const WEB = { namespace: 'shop', pod: 'web-0', container: 'app' };
@@ -34,7 +34,7 @@ it.each([
   ['journalctl_--no-pager_--unit_dns.service', { unit: 'dns.service' }],
   ['journalctl_--no-pager_--unit_snap.etcd.etcd', { unit: 'snap.etcd.etcd.service' }],
 ])('reads %s', (path, origin) => {
-  expect(originOf(path)).toEqual(origin);
+  expect(logOrigin(path)).toEqual(origin);
 });
 
 it.each([
@@ -46,7 +46,7 @@ it.each([
   ['kube-system', 'etcd-backup-t2xkq', undefined],
   ['shop', 'etcd-main', undefined],
 ])('finds the node of %s/%s', (namespace, pod, node) => {
-  expect(originOf(`pods/${namespace}_${pod}_c.log`).node).toBe(node);
+  expect(logOrigin(`pods/${namespace}_${pod}_c.log`).node).toBe(node);
 });
 
 it.each([
@@ -64,5 +64,5 @@ it.each([
   'step-1/build-log.txt',
   '1773133201000000000/kubelet.log',
 ])('makes up no node for %s', (path) => {
-  expect(originOf(path).node).toBeUndefined();
+  expect(logOrigin(path).node).toBeUndefined();
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { originOf } from '../../../src/core/formats/log/origin';
+import { logOrigin } from '../../../src/core/formats/log/origin';
 import { parseInstant } from '../../../src/core/model/time';
 import { read, readLine } from './read';
 
@@ -114,7 +114,7 @@ it('takes from a path only names that are in it', () => {
   fc.assert(
     fc.property(fc.array(fc.oneof(part, fc.string())), (parts) => {
       const path = parts.join('/');
-      const { node, namespace, pod, container } = originOf(path);
+      const { node, namespace, pod, container } = logOrigin(path);
       expect(
         [node, namespace, pod, container].filter((name) => name && !path.includes(name)),
       ).toEqual([]);

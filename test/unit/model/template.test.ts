@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { templateOf } from '../../../src/core/model/template';
+import { messageTemplate } from '../../../src/core/model/template';
 
 test.each([
   ['dial tcp 10.0.0.1:443: i/o timeout', 'dial tcp <address>: i/o timeout'],
@@ -13,5 +13,5 @@ test.each([
   ],
   ['x509: kube-proxy defaced\n  http2', 'x509: kube-proxy defaced http2'],
 ])('%s', (message, template) => {
-  expect(templateOf(message)).toBe(template);
+  expect(messageTemplate(message)).toBe(template);
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { countBy, histogram } from '../../../src/core/store/query/aggregate';
 import { kernel } from '../../../src/core/store/query/kernel';
 import { allRows, keepListed, listRows, without } from '../../../src/core/store/query/rows';
-import { columnOf } from '../../../src/core/store/segment';
+import { toColumn } from '../../../src/core/store/segment';
 
 const word = fc.string({ unit: fc.constantFrom(...'abé'), minLength: 1, maxLength: 20 });
 const time = fc.oneof(fc.nat(100), fc.double({ min: 0, max: 100, noNaN: true }), fc.constant(NaN));
@@ -25,8 +25,8 @@ const anySegment = fc.constantFrom(3, 256, 40_000).chain((size) =>
         count: all.length,
         range: timed.length > 0 ? { from: Math.min(...timed), to: Math.max(...timed) } : null,
         values: () => Array.from({ length: size }, (_, code) => `v${code}`),
-        codeColumn: () => columnOf(Codes.from(all, (record) => record.code)),
-        timeColumn: () => columnOf(Float64Array.from(all, (record) => record.time)),
+        codeColumn: () => toColumn(Codes.from(all, (record) => record.code)),
+        timeColumn: () => toColumn(Float64Array.from(all, (record) => record.time)),
       };
       return { segment, all, chosen, rows: keepListed(allRows(segment), rowsOf(chosen)) };
     }),
@@ -67,7 +67,7 @@ test('a search of a dictionary equals a test of each value', () => {
     fc.property(words, fc.nat(), fc.nat(20), fc.boolean(), (values, pick, cut, whole) => {
       const text = values[pick % values.length].slice(0, cut + 1);
       const passes = values.map((value) => +(whole ? value === text : value.startsWith(text)));
-      const column = columnOf(Buffer.from(`\n${values.join('\n')}`));
+      const column = toColumn(Buffer.from(`\n${values.join('\n')}`));
       kernel().wanted.fill(0);
       expect(kernel().markValues(column, text, whole, true)).toBe(passes.filter(Boolean).length);
       expect([...kernel().wanted.subarray(0, values.length + 2)]).toEqual([0, ...passes, 0]);

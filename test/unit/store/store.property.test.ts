@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { QueryError } from '../../../src/core/model/errors';
 import { PhraseScanner, indexablePhrases } from '../../../src/core/store/phrase-scanner';
-import { pageOf } from '../../../src/core/store/query/order';
+import { takePage } from '../../../src/core/store/query/order';
 import { parseQuery } from '../../../src/core/store/query/parse';
 import { allRows, keepListed, listRows } from '../../../src/core/store/query/rows';
 
@@ -40,7 +40,7 @@ test('any page equals that slice of a full sort', () => {
         [...listRows(rows)].map((r) => segment.firstId + r),
       );
       const sorted = ids.sort((a, b) => key(a) - key(b) || a - b);
-      expect(pageOf(matches, offset, limit)).toEqual(sorted.slice(offset, offset + limit));
+      expect(takePage(matches, offset, limit)).toEqual(sorted.slice(offset, offset + limit));
     }),
   );
 });

@@ -4,7 +4,7 @@ import { columnKinds, pairUp } from '../../../webview/workbench/finding/section-
 import { formatPeriod } from '../../../webview/workbench/labels';
 import { move, resolve } from '../../../webview/workbench/lanes/cursor';
 import { layOut } from '../../../webview/workbench/lanes/layout';
-import { confine, extentOf, ticksOf, zoom } from '../../../webview/workbench/lanes/scale';
+import { confine, findExtent, placeTicks, zoom } from '../../../webview/workbench/lanes/scale';
 import {
   bucketsFor,
   requestLanes,
@@ -55,16 +55,14 @@ test('the cursor crosses lanes by time, and finds its place among new marks', ()
 test('zooming keeps its anchor and stays within the run', () => {
   expect(zoom(scale, 0.5, 200)).toEqual({ from: 100, to: 600 });
   expect(confine({ from: 900, to: 1400 }, scale)).toEqual({ from: 500, to: 1000 });
-  expect(extentOf([span(5000)])).toEqual({ from: 4000, to: 6000 });
+  expect(findExtent([span(5000)])).toEqual({ from: 4000, to: 6000 });
 });
 
 test('ticks fall on round times, and midnight shows the date', () => {
   const from = Date.parse('2026-03-10T22:50:00Z');
-  expect(ticksOf({ from, to: from + 9e6, width: 300 }, 'utc').map(({ label }) => label)).toEqual([
-    '23:00',
-    '2026-03-11',
-    '01:00',
-  ]);
+  expect(placeTicks({ from, to: from + 9e6, width: 300 }, 'utc').map(({ label }) => label)).toEqual(
+    ['23:00', '2026-03-11', '01:00'],
+  );
   expect(formatPeriod({ from, to: from + 9e6 }, 'utc')).toBe(
     '2026-03-10 22:50:00 to 2026-03-11 01:20:00 (2 h 30 min)',
   );

@@ -23,14 +23,14 @@ test('a value with spaces and quotes is found again in the query', () => {
 
 /** `|` marks the caret, before and after. */
 async function completions(marked, history = []) {
-  const valuesOf = async (_, part) =>
+  const fetchValues = async (_, part) =>
     ['master-0', 'my node']
       .filter((value) => value.includes(part))
       .map((value) => ({ value, count: 1 }));
   const found = await suggest(marked.replace('|', ''), marked.indexOf('|'), {
     history,
     moment: 0,
-    valuesOf,
+    fetchValues,
   });
   return found.map(({ query, caret }) => `${query.slice(0, caret)}|${query.slice(caret)}`);
 }

@@ -8,13 +8,13 @@ test('the end of the scroll bar shows the last of ten million rows', () => {
   expect(map.contentHeight).toBeLessThan(17_000_000);
   expect(map.visible(map.topAt(map.contentHeight - 440.4))).toEqual([9_999_980, 10_000_000]);
   expect(map.reveal(0, map.rowAfter(5, 'End'))).toBe(9_999_980);
-  expect(map.topAt(map.scrollTopOf(1_234_567))).toBeCloseTo(1_234_567);
+  expect(map.topAt(map.toScrollTop(1_234_567))).toBeCloseTo(1_234_567);
 });
 
 test('a short table scrolls by the pixel, and one that fits does not scroll', () => {
   expect(new ScrollMap(100, 440).topAt(44)).toBeCloseTo(2);
   const fits = new ScrollMap(3, 440);
-  expect([fits.topAt(0), fits.scrollTopOf(0), fits.visible(0)]).toEqual([0, 0, [0, 3]]);
+  expect([fits.topAt(0), fits.toScrollTop(0), fits.visible(0)]).toEqual([0, 0, [0, 3]]);
 });
 
 const page = (offset, limit) => ({

@@ -5,7 +5,7 @@ import type { TimeRange } from '../../../src/core/model/records';
 import { useSavedState } from '../../shared/vscode';
 import { openLine } from '../host';
 import { Lanes, ZoomButtons } from '../lanes/lanes';
-import { extentOf } from '../lanes/scale';
+import { findExtent } from '../lanes/scale';
 import { Block } from './block';
 import { chartLanes } from './chart-lanes';
 import { Distribution } from './distribution';
@@ -24,7 +24,7 @@ export function ChartBlock({ chart }: { chart: Chart }): VNode {
 function ClockChart({ chart }: { chart: LaneChart | StepChart }): VNode | null {
   const { lanes, bands } = useMemo(() => chartLanes(chart), [chart]);
   const domain = useMemo(() => {
-    const extent = extentOf(lanes.flatMap(({ marks }) => marks));
+    const extent = findExtent(lanes.flatMap(({ marks }) => marks));
     return extent && { ...extent, to: extent.to + (extent.to - extent.from) * ROOM_FOR_LABELS };
   }, [lanes]);
   const [view, onView] = useSavedState<TimeRange | null>('chartView', null);

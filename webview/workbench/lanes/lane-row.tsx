@@ -50,7 +50,7 @@ export function LaneRow(props: Props): VNode {
   // A group's row gives its count, and unfolds.
   const hidden = isGroup ? 0 : sum(placed.map(({ covers }) => covers));
   const hasFoot = hidden > 0 || isSpread;
-  const yOf = lane.steps && verticalScale(lane.steps);
+  const toY = lane.steps && verticalScale(lane.steps);
   return (
     <div
       class={`lane ${isGroup ? 'group' : ''} ${lane.nested ? 'nested' : ''}`}
@@ -76,19 +76,19 @@ export function LaneRow(props: Props): VNode {
       </div>
       <div
         class="lane-plot"
-        style={{ minHeight: `${yOf ? STEPS_HEIGHT : (tracks + Number(hasFoot)) * TRACK_HEIGHT}px` }}
+        style={{ minHeight: `${toY ? STEPS_HEIGHT : (tracks + Number(hasFoot)) * TRACK_HEIGHT}px` }}
       >
         {lane.steps && <StepLines series={lane.steps} scale={scale} />}
         {placed.map((place) => {
           const mark = lane.marks[place.index]!;
           const isActive = place.index === active;
-          const middle = yOf?.(mark.value ?? 0) ?? (place.track + 0.5) * TRACK_HEIGHT;
+          const middle = toY?.(mark.value ?? 0) ?? (place.track + 0.5) * TRACK_HEIGHT;
           return (
             <div
               key={place.index}
               id={isActive ? activeId : undefined}
               class={[
-                `mark ${yOf ? 'dot' : place.shape} tone-${mark.tone}`,
+                `mark ${toY ? 'dot' : place.shape} tone-${mark.tone}`,
                 mark.estimated ? 'estimated' : '',
                 mark.at || mark.findingId || mark.object || place.shape === 'column' ? 'opens' : '',
                 isActive ? 'active' : '',
@@ -102,7 +102,7 @@ export function LaneRow(props: Props): VNode {
               }
               onPointerLeave={() => props.onPoint(null)}
             >
-              {!yOf && place.shape !== 'column' && <MarkContent mark={mark} place={place} />}
+              {!toY && place.shape !== 'column' && <MarkContent mark={mark} place={place} />}
             </div>
           );
         })}

@@ -10,7 +10,7 @@ import { useGestures } from './gestures';
 import { LaneRow, type Pointed } from './lane-row';
 import './lanes.css';
 import type { Lane, Mark } from './layout';
-import { clamp, confine, pan, ticksOf, xOf, zoom, type Scale } from './scale';
+import { clamp, confine, pan, placeTicks, toX, zoom, type Scale } from './scale';
 import { Tooltip } from './tooltip';
 
 /** The part of the clock that is shown. A null `view` is all of it. */
@@ -67,7 +67,7 @@ export function Lanes(props: Props): VNode {
     setCursor(next);
     const mark = lanes.find(({ key }) => key === next.lane)?.marks[next.index];
     if (mark && (mark.from > scale.to || (mark.to ?? mark.from) < scale.from)) {
-      setView(pan(scale, xOf(scale, mark.from) / scale.width - 0.5));
+      setView(pan(scale, toX(scale, mark.from) / scale.width - 0.5));
     }
   }
 
@@ -105,10 +105,10 @@ export function Lanes(props: Props): VNode {
       )),
     [lanes, scale.from, scale.to, scale.width, zone, row, index],
   );
-  const ticks = ticksOf(scale, zone);
+  const ticks = placeTicks(scale, zone);
   const across = ({ from, to }: { from: Instant; to: Instant | null }): Record<string, string> => {
     const [left, right] = [from, to ?? from].map((time) =>
-      clamp(xOf(scale, time), -2, scale.width + 2),
+      clamp(toX(scale, time), -2, scale.width + 2),
     );
     return { left: `${left}px`, width: `${right! - left!}px` };
   };
@@ -140,7 +140,7 @@ export function Lanes(props: Props): VNode {
         </div>
         <div class="lane-plot" ref={axis} title="Drag to pan">
           {ticks.map(({ time, label }) => {
-            const x = xOf(scale, time);
+            const x = toX(scale, time);
             const fits = x + label.length * 6.5 < scale.width;
             return (
               <span class="tick" style={{ left: `${x}px` }}>
@@ -153,7 +153,7 @@ export function Lanes(props: Props): VNode {
       <div class="lanes-body">
         <div class="lanes-backdrop" aria-hidden="true">
           {ticks.map(({ time }) => (
-            <div class="gridline" style={{ left: `${xOf(scale, time)}px` }} />
+            <div class="gridline" style={{ left: `${toX(scale, time)}px` }} />
           ))}
           {props.bands?.map((band) => (
             <div class={`band tone-${band.tone}`} style={across(band)} />

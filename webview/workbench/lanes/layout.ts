@@ -1,6 +1,6 @@
 import type { Span, StepChart, Tone } from '../../../src/core/model/charts';
 import type { ObjectAddress } from '../../../src/core/model/subjects';
-import { clamp, xOf, type Scale } from './scale';
+import { clamp, toX, type Scale } from './scale';
 
 export interface Mark extends Span {
   findingId?: string;
@@ -89,7 +89,7 @@ export function layOut(lane: Lane, scale: Scale, keep = -1): { placed: Placed[];
     }
     tracks[next.track] = {
       end: Math.max(track?.end ?? -Infinity, next.right),
-      labelEnd: marks.length <= MOST_LABELLED ? labelEndOf(mark, next) : -Infinity,
+      labelEnd: marks.length <= MOST_LABELLED ? findLabelEnd(mark, next) : -Infinity,
       last: next,
     };
     all.push(next);
@@ -106,14 +106,14 @@ export function layOut(lane: Lane, scale: Scale, keep = -1): { placed: Placed[];
 }
 
 function place(mark: Mark, index: number, scale: Scale): Placed {
-  const [left, right] = [xOf(scale, mark.from), xOf(scale, mark.to ?? mark.from)];
+  const [left, right] = [toX(scale, mark.from), toX(scale, mark.to ?? mark.from)];
   const rest = { index, track: 0, room: Infinity, covers: 0 };
   if (mark.level !== undefined) return { ...rest, shape: 'column', left, right };
   if (right - left >= NARROWEST_BAR) return { ...rest, shape: 'bar', left, right };
   return { ...rest, shape: 'point', left: left - POINT_WIDTH / 2, right: left + POINT_WIDTH / 2 };
 }
 
-function labelEndOf({ label }: Mark, { left, right }: Placed): number {
+function findLabelEnd({ label }: Mark, { left, right }: Placed): number {
   const width = Math.min(label.length * CHARACTER_WIDTH, 240);
   const fitsInside = right - left - 22 >= Math.min(width, ROOMY_BAR);
   return fitsInside ? right : right + width + 12;

@@ -18,7 +18,7 @@ export interface Scale extends TimeRange {
   width: number;
 }
 
-export function xOf({ from, to, width }: Scale, time: Instant): number {
+export function toX({ from, to, width }: Scale, time: Instant): number {
   return ((time - from) / (to - from)) * width;
 }
 
@@ -31,7 +31,7 @@ export function clamp(value: number, least: number, most: number): number {
 }
 
 /** Covers the periods with a margin, so that a mark at either end is drawn whole. */
-export function extentOf(
+export function findExtent(
   periods: Iterable<{ from: Instant; to: Instant | null }>,
 ): TimeRange | null {
   let [from, to] = [Infinity, -Infinity];
@@ -68,7 +68,7 @@ export function roundStep(leastMs: number): number {
   return STEPS.find((step) => step >= leastMs) ?? Math.ceil(leastMs / DAY) * DAY;
 }
 
-export function ticksOf(scale: Scale, zone: Zone): { time: Instant; label: string }[] {
+export function placeTicks(scale: Scale, zone: Zone): { time: Instant; label: string }[] {
   if (scale.width <= 0) return [];
   const step = roundStep(((scale.to - scale.from) / scale.width) * 78);
   const offset = zoneOffsetMs(scale.from, zone);

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { StepChart } from '../../../src/core/model/charts';
-import { clamp, xOf, type Scale } from './scale';
+import { clamp, toX, type Scale } from './scale';
 
 type Series = StepChart['series'];
 
@@ -27,17 +27,17 @@ function gridValues(series: Series): number[] {
 }
 
 export function StepLines({ series, scale }: { series: Series; scale: Scale }): VNode {
-  const yOf = verticalScale(series);
+  const toY = verticalScale(series);
   return (
     <svg class="step-lines" width={scale.width} height={STEPS_HEIGHT} aria-hidden="true">
       {gridValues(series).map((value) => (
-        <path class="step-grid" d={`M0 ${Math.round(yOf(value)) + 0.5}H${scale.width}`} />
+        <path class="step-grid" d={`M0 ${Math.round(toY(value)) + 0.5}H${scale.width}`} />
       ))}
       {series.map(({ points, tone }, order) => {
         // Lines of equal value run side by side, so that neither hides the other.
         const nudge = (order - (series.length - 1) / 2) * 3;
         const corners = points.map(({ time, value }, at) => {
-          const [x, y] = [clamp(xOf(scale, time), -9, scale.width + 9), yOf(value) + nudge];
+          const [x, y] = [clamp(toX(scale, time), -9, scale.width + 9), toY(value) + nudge];
           return at === 0 ? `M${x} ${y}` : `H${x}V${y}`;
         });
         return (
@@ -56,7 +56,7 @@ export function StepLines({ series, scale }: { series: Series; scale: Scale }): 
 
 /** The legend and the value axis, which stand where another lane has its label. */
 export function StepLegend({ series }: { series: Series }): VNode {
-  const yOf = verticalScale(series);
+  const toY = verticalScale(series);
   return (
     <div class="step-legend">
       {series.map(({ label, tone }, order) => (
@@ -72,7 +72,7 @@ export function StepLegend({ series }: { series: Series }): VNode {
         </div>
       ))}
       {gridValues(series).map((value) => (
-        <span class="step-value" style={{ top: `${yOf(value)}px` }} aria-hidden="true">
+        <span class="step-value" style={{ top: `${toY(value)}px` }} aria-hidden="true">
           {value}
         </span>
       ))}

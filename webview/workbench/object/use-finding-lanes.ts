@@ -3,7 +3,7 @@ import type { TimeRange } from '../../../src/core/model/records';
 import { useRequest } from '../../shared/use-request';
 import { host } from '../host';
 import type { Lane } from '../lanes/layout';
-import { extentOf } from '../lanes/scale';
+import { findExtent } from '../lanes/scale';
 import { findingLanes, MORE_OBJECTS } from './lanes';
 
 const FIRST_OBJECTS = 6;
@@ -28,7 +28,7 @@ export function useFindingLanes(
   ).value;
   // A culprit may have run long before the finding began.
   useLayoutEffect(() => {
-    if (drawn && drawn.range && limit === FIRST_OBJECTS) onView(extentOf([drawn.range]));
+    if (drawn && drawn.range && limit === FIRST_OBJECTS) onView(findExtent([drawn.range]));
   }, [drawn]);
   const lanes = useMemo(() => (drawn ? findingLanes(drawn, toggled) : []), [drawn, toggled]);
   function toggle(key: string): boolean {

@@ -9,7 +9,7 @@ import { Block } from '../finding/block';
 import { useFocusWhenDrawn } from '../hooks';
 import { host, openLine } from '../host';
 import { Lanes, ZoomButtons } from '../lanes/lanes';
-import { extentOf } from '../lanes/scale';
+import { findExtent } from '../lanes/scale';
 import { Notice } from '../notice';
 import { Header } from './header';
 import { History } from './history';
@@ -61,7 +61,7 @@ function Life({ page }: { page: ObjectHistoryPage }): VNode | null {
   const lanes = useMemo(() => objectLanes(page.lanes), [page]);
   const [view, onView] = useState<TimeRange | null>(null);
   const marks = lanes.flatMap((lane) => lane.marks);
-  const domain = useMemo(() => extentOf(marks), [lanes]);
+  const domain = useMemo(() => findExtent(marks), [lanes]);
   // One bar would only repeat the header.
   if (!domain || marks.length < 3) return null;
   const viewport = { domain, view, onView };

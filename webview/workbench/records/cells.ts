@@ -10,7 +10,7 @@ export const SOURCE_ICONS: Record<Source, string> = {
 };
 
 /** An audit record's status code, or any other record's level. */
-export function statusOf(row: Row): { text: string; tone: Tone } {
+export function describeStatus(row: Row): { text: string; tone: Tone } {
   if (row.source === 'audit') {
     const code = row.code ?? 0;
     const tone = code >= 500 ? 'bad' : code === 429 ? 'warning' : 'neutral';

@@ -12,7 +12,7 @@ import { dateAndClock, zoneName, type Zone } from '../labels';
 import { Notice } from '../notice';
 import { Linked, ObjectChips, WithObjectLinks } from '../object/links';
 import { namedInRecord } from '../object/named-in';
-import { flatten, statusOf, timeCaveats } from './cells';
+import { flatten, describeStatus, timeCaveats } from './cells';
 import './detail.css';
 import type { OnFilter } from './facets';
 
@@ -37,7 +37,7 @@ export function Detail(props: Props): VNode {
     record?.time == null
       ? null
       : { ...dateAndClock(record.time, zone), zone: zoneName(record.time, zone) };
-  const status = record && statusOf(record);
+  const status = record && describeStatus(record);
   return (
     <aside
       class="detail"

@@ -35,7 +35,7 @@ export function QueryBar({ input, text, onText, onSubmit, error, history, moment
         : suggest(text, caret, {
             history,
             moment,
-            valuesOf: async (field, containing) =>
+            fetchValues: async (field, containing) =>
               (await host.request('values', { query: '', field, containing, limit: 50 }, signal))
                 .values,
           }),

@@ -4,7 +4,7 @@ import { formatSeconds } from '../../../src/core/model/text';
 import type { TableRow } from '../../../src/extension/workbench/protocol';
 import { Icon, TONES } from '../../shared/icon';
 import { dateAndClock, type Zone } from '../labels';
-import { recordOrigin, SOURCE_ICONS, statusOf } from './cells';
+import { recordOrigin, SOURCE_ICONS, describeStatus } from './cells';
 
 export function HeaderRow({ zone }: { zone: Zone }): VNode {
   const columns = {
@@ -38,7 +38,7 @@ export function RecordRow(props: {
   return (
     <div
       id={`record-${index}`}
-      class={`record tone-${row ? statusOf(row).tone : 'neutral'}`}
+      class={`record tone-${row ? describeStatus(row).tone : 'neutral'}`}
       role="row"
       aria-rowindex={index + 2}
       aria-selected={current}
@@ -52,7 +52,7 @@ export function RecordRow(props: {
 
 function Cells({ row, zone }: { row: TableRow; zone: Zone }): VNode {
   const time = row.time === null ? null : dateAndClock(row.time, zone);
-  const status = statusOf(row);
+  const status = describeStatus(row);
   const origin = recordOrigin(row);
   return (
     <>

@@ -38,7 +38,7 @@ export class ScrollMap {
     return scrollTop > this.travel - 1 ? this.lastTop : (scrollTop / this.travel) * this.lastTop;
   }
 
-  scrollTopOf(top: number): number {
+  toScrollTop(top: number): number {
     return this.lastTop && (top / this.lastTop) * this.travel;
   }
 

@@ -17,7 +17,7 @@ export interface Vocabulary {
   history: string[];
   /** A moment of the run, to offer after `after:` and `before:`. */
   moment: Instant | null;
-  valuesOf(field: string, part: string): Promise<{ value: string; count: number }[]>;
+  fetchValues(field: string, part: string): Promise<{ value: string; count: number }[]>;
 }
 
 const HISTORY_SHOWN = 6;
@@ -87,7 +87,7 @@ async function valuesFor(
   query: string,
   typing: Typing,
   field: string,
-  { moment, valuesOf }: Vocabulary,
+  { moment, fetchValues }: Vocabulary,
 ): Promise<Suggestion[]> {
   const offer = (label: string, detail: string, text: string): Suggestion => ({
     kind: 'value',
@@ -103,7 +103,7 @@ async function valuesFor(
     ['before', times],
   ]);
   const isCounted = field !== 'duration' && QUERY_FIELDS.some((known) => known === field);
-  const found = isCounted ? await valuesOf(field, typing.part) : [];
+  const found = isCounted ? await fetchValues(field, typing.part) : [];
   return [
     ...found.map(({ value, count }) => offer(value, formatCount(count), term(field, value))),
     ...(patterns.get(field) ?? [])

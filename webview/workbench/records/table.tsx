@@ -50,7 +50,7 @@ export function RecordTable({ grid, result, zone, onCurrent, onDetail, onClicked
 
   useLayoutEffect(() => {
     const element = scroller.current!;
-    const wanted = map.scrollTopOf(top);
+    const wanted = map.toScrollTop(top);
     if (Math.abs(scrollTop.current - wanted) < 1) return;
     element.scrollTop = wanted;
     scrollTop.current = element.scrollTop;

@@ -79,11 +79,11 @@ export function Timeline(props: Props): VNode {
     if (mark.at) openLine(mark.at);
     else if (mark.object) act('showObject', mark.object);
     else if (mark.findingId) act('showFinding', { id: mark.findingId });
-    else onBrush(periodOf(mark));
+    else onBrush(markPeriod(mark));
   }
 
   function onKey(key: string, mark: Mark | undefined): boolean {
-    const period = mark && periodOf(mark);
+    const period = mark && markPeriod(mark);
     if (key === ' ') onBrush(period ?? wholeMilliseconds(visibleRange(props)));
     else if (key === '[' && mark)
       onBrush({
@@ -123,7 +123,7 @@ export function Timeline(props: Props): VNode {
 /** A request can be logged at several stages, and is counted at its last. */
 const REQUESTS = 'source:audit -stage:RequestReceived -stage:ResponseStarted';
 
-function periodOf({ from, to }: Mark): TimeRange {
+function markPeriod({ from, to }: Mark): TimeRange {
   return to === null || to === from
     ? { from: from - AROUND_A_MOMENT_MS, to: from + AROUND_A_MOMENT_MS }
     : { from, to };

@@ -10,7 +10,7 @@ import { useSavedState } from '../../shared/vscode';
 import { useFocusWhenDrawn, useSize } from '../hooks';
 import { host, openLine } from '../host';
 import type { Zone } from '../labels';
-import { extentOf } from '../lanes/scale';
+import { findExtent } from '../lanes/scale';
 import { Notice } from '../notice';
 import { Detail } from './detail';
 import { Facets, type OnFilter } from './facets';
@@ -51,7 +51,7 @@ export function RecordsView({ revision }: { revision: number }): VNode {
   const overview = useRequest((signal) => host.request('overview', null, signal), [revision]).value;
   const domain = useMemo(
     () =>
-      overview && extentOf(overview.range ? [overview.range, ...overview.spans] : overview.spans),
+      overview && findExtent(overview.range ? [overview.range, ...overview.spans] : overview.spans),
     [overview],
   );
   // Only a query that ran is worth remembering.
@@ -68,7 +68,7 @@ export function RecordsView({ revision }: { revision: number }): VNode {
     const period = periodOfQuery(next.query);
     const last = periodOfQuery(selection.query);
     if (period && (around || period.from !== last?.from || period.to !== last.to)) {
-      setView(extentOf([period]));
+      setView(findExtent([period]));
     }
   }
   const onBrush = (range: TimeRange | undefined): void => select({ query: selection.query, range });
@@ -77,7 +77,7 @@ export function RecordsView({ revision }: { revision: number }): VNode {
 
   function goTo({ query, range, around, focus: part, findingId }: RecordsTarget): void {
     if (query !== undefined || range || around) {
-      setView(range ? extentOf([range]) : null);
+      setView(range ? findExtent([range]) : null);
       show({ query: query ?? '', range }, around);
       awaitsRecord.current = Boolean(around && !range);
       setFindingId(findingId ?? null);
@@ -135,7 +135,7 @@ export function RecordsView({ revision }: { revision: number }): VNode {
           open={showsTimeline}
           onOpen={setShowsTimeline}
           viewport={viewport}
-          onZoomToBrush={range && (() => setView(extentOf([range])))}
+          onZoomToBrush={range && (() => setView(findExtent([range])))}
         >
           <Timeline
             {...viewport}

@@ -48,11 +48,11 @@ function describeBudget(budget: Budget): string[] {
 }
 
 function table(rows: string[][]): string {
-  const widthOf = (column: number): number =>
+  const columnWidth = (column: number): number =>
     Math.max(...rows.map((row) => row[column]?.length ?? 0));
   return rows
     .map((row) =>
-      `  ${row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ')}`.trimEnd(),
+      `  ${row.map((cell, column) => cell.padEnd(columnWidth(column))).join('  ')}`.trimEnd(),
     )
     .join('\n');
 }

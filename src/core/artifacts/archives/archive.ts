@@ -35,12 +35,12 @@ export interface Member {
 export type ArchiveReader = (archive: ArchiveBytes, report: Report) => AsyncIterable<Member>;
 
 /** The end of a long name says most. `name` is null before the first member. */
-export function placeOf(where: 'in' | 'after', name: string | null): string {
+export function describePlace(where: 'in' | 'after', name: string | null): string {
   if (name === null) return 'at its start';
   const end = name.split('/').slice(-4).join('/');
   return `${where} ${end === name ? '' : '…/'}${shorten(end.replace(/\p{Cc}/gu, ' '), 300)}`;
 }
 
 export function archiveCut(where: 'in' | 'after', name: string | null): string {
-  return `The archive is cut short ${placeOf(where, name)}. Any later members are lost.`;
+  return `The archive is cut short ${describePlace(where, name)}. Any later members are lost.`;
 }

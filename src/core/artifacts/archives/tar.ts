@@ -2,7 +2,7 @@ import { formatCount } from '../../model/text';
 import { countLeadingNuls } from '../bytes';
 import type { Report } from '../codecs/codec';
 import { decodeName } from '../names';
-import { archiveCut, placeOf, type ArchiveBytes, type Member } from './archive';
+import { archiveCut, describePlace, type ArchiveBytes, type Member } from './archive';
 
 const BLOCK = 512;
 const SCAN_BYTES = 128 * BLOCK;
@@ -54,7 +54,7 @@ export async function* readTar(archive: ArchiveBytes, report: Report): AsyncIter
       const isEndMark = countLeadingNuls(header) === header.length;
       if (!gap.blank && (gap.found || !isEndMark)) {
         report(
-          `The archive is damaged ${placeOf('after', last)}: ${formatCount(gap.end - position)} bytes were skipped.`,
+          `The archive is damaged ${describePlace('after', last)}: ${formatCount(gap.end - position)} bytes were skipped.`,
         );
       }
       if (!gap.found) return;
@@ -77,7 +77,7 @@ export async function* readTar(archive: ArchiveBytes, report: Report): AsyncIter
       continue;
     }
 
-    const name = overrides.name ?? nameOf(header);
+    const name = overrides.name ?? readName(header);
     const end = Math.min(start + size, archive.size);
     const cut = end < start + size;
     if (FILE_TYPES.includes(type) && !name.endsWith('/')) {
@@ -111,7 +111,7 @@ async function skipToHeader(
   }
 }
 
-function nameOf(header: Buffer): string {
+function readName(header: Buffer): string {
   const name = textAt(header, 0, 100);
   // GNU tar keeps other fields where POSIX has the prefix.
   const isPosix = header.toString('latin1', 257, 263) === 'ustar\0';

@@ -81,7 +81,7 @@ export function isFolder(entry: ZipEntry): boolean {
   return /[\\/]$/.test(entry.name);
 }
 
-export function memberOf(entry: ZipEntry, start: number, archiveSize: number): Member {
+export function toMember(entry: ZipEntry, start: number, archiveSize: number): Member {
   const end = Math.min(start + entry.storedBytes, archiveSize);
   const cut = end < start + entry.storedBytes;
   const member: Member = { name: entry.name, start, end, modified: entry.modified, cut };

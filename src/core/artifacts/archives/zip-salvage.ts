@@ -4,7 +4,7 @@ import {
   CENTRAL_HEADER,
   isFolder,
   LOCAL_HEADER,
-  memberOf,
+  toMember,
   parseEntry,
   tailBytes,
   type ZipEntry,
@@ -25,7 +25,7 @@ export function* salvageZip(archive: ArchiveBytes, report: Report): Generator<Me
     if (start > archive.size) break;
     const stated = parseEntry(fields, archive.read(at + header.length, tailBytes(fields)));
     const entry = stated.sizesFollow ? withDescriptor(archive, stated, start) : stated;
-    const member = memberOf(entry, start, archive.size);
+    const member = toMember(entry, start, archive.size);
     if (!isFolder(entry)) yield member;
     last = entry.name;
     if (member.cut) {

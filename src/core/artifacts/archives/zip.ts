@@ -4,7 +4,7 @@ import {
   CENTRAL_HEADER,
   isFolder,
   LOCAL_HEADER,
-  memberOf,
+  toMember,
   parseEntry,
   readUInt64,
   tailBytes,
@@ -29,12 +29,12 @@ export async function* readZip(archive: ArchiveBytes, report: Report): AsyncIter
   const directory = findDirectory(archive);
   if (!directory || !isIntact(archive, directory)) return yield* salvageZip(archive, report);
   let claimed = 0;
-  for (const entry of entriesOf(archive, directory)) {
+  for (const entry of listEntries(archive, directory)) {
     if (!entry || entry.isLink || isFolder(entry)) continue;
     const header = archive.read(entry.offset, LOCAL_HEADER.bytes);
     if (header.length === LOCAL_HEADER.bytes && header.subarray(0, 4).equals(LOCAL_HEADER.mark)) {
       const start = entry.offset + LOCAL_HEADER.bytes + tailBytes(header.subarray(6));
-      const member = memberOf(entry, Math.min(start, archive.size), archive.size);
+      const member = toMember(entry, Math.min(start, archive.size), archive.size);
       claimed += member.end - member.start;
       // One damaged size can claim the whole archive once more.
       if (claimed > 2 * archive.size) return report(OVERLAP);
@@ -67,12 +67,12 @@ function findDirectory(archive: ArchiveBytes): Directory | null {
 }
 
 function isIntact(archive: ArchiveBytes, directory: Directory): boolean {
-  for (const entry of entriesOf(archive, directory)) if (!entry) return false;
+  for (const entry of listEntries(archive, directory)) if (!entry) return false;
   return true;
 }
 
 /** Ends with null if the directory is damaged. */
-function* entriesOf(
+function* listEntries(
   archive: ArchiveBytes,
   { start, end }: Directory,
 ): Generator<(ZipEntry & { isLink: boolean }) | null> {

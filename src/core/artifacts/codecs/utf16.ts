@@ -1,5 +1,5 @@
 import { TextDecoder } from 'node:util';
-import { encodingOf } from '../../model/text';
+import { markedEncoding } from '../../model/text';
 import type { ByteSource } from './codec';
 import { Cursor } from './cursor';
 
@@ -8,7 +8,7 @@ export async function* decodeUtf16(source: ByteSource): AsyncGenerator<Buffer> {
   const cursor = new Cursor(source.open());
   try {
     await cursor.skipNuls();
-    const decoder = new TextDecoder(encodingOf(await cursor.peek(2)));
+    const decoder = new TextDecoder(markedEncoding(await cursor.peek(2)));
     for (let bytes; (bytes = await cursor.peek()).length > 0; cursor.advance(bytes.length)) {
       yield Buffer.from(decoder.decode(bytes, { stream: true }));
     }

@@ -7,7 +7,7 @@ import {
   type Section,
 } from '../../model/findings';
 import { during } from '../../model/query-text';
-import { templateOf } from '../../model/template';
+import { messageTemplate } from '../../model/template';
 import { formatCount, plural, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
 import type { Store } from '../../store/store';
@@ -65,7 +65,7 @@ function describe(group: RunTest[], errors: Errors | null): FindingDraft {
     severity: test.informing ? 'warning' : 'error',
     title: said ? shorten(said, 160) : `${who} failed${isAlike ? ' with no message' : ''}`,
     summary: `${who} failed${said ? `: ${said}` : isAlike ? ', and the run does not say why.' : ', for as many reasons.'}`,
-    identity: [isAlike ? (test.group ?? templateOf(test.name)) : ''],
+    identity: [isAlike ? (test.group ?? messageTemplate(test.name)) : ''],
     facts: {
       test: test.name,
       tests: group.length,

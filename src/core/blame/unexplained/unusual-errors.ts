@@ -1,6 +1,6 @@
 import { groupBy, pickEvenly } from '../../model/collections';
 import type { FullRecord, TimeRange } from '../../model/records';
-import { templateOf } from '../../model/template';
+import { messageTemplate } from '../../model/template';
 import type { Filter, Store } from '../../store/store';
 
 export interface UnusualError {
@@ -82,7 +82,7 @@ async function readErrors(
   for (const record of records) {
     // One line can reach the run twice, in a journal and in a program's own file.
     const key = `${Math.floor((record.time ?? 0) / 1000)} ${record.message}`;
-    if (!lines.has(key)) lines.set(key, { record, template: templateOf(record.message) });
+    if (!lines.has(key)) lines.set(key, { record, template: messageTemplate(record.message) });
   }
   return { lines: [...lines.values()], weight: Math.max(1, ids.length / limit) };
 }

@@ -1,6 +1,6 @@
 import { Flag } from '../../model/records';
 import type { Filter, Segment, Store } from '../../store/store';
-import { parentOf } from '../../model/text';
+import { parentFolder } from '../../model/text';
 import { isSameNode } from './identity';
 import type { Shutdown } from './shutdowns';
 
@@ -24,11 +24,11 @@ export function auditFilter(store: Store, shutdown: Shutdown): Filter | null {
   // Where either side has no name, the logs are the server's only if they can be no other's.
   const logs = shutdown.marks
     .filter((mark) => mark.from === 'log')
-    .map((mark) => parentOf(mark.file));
+    .map((mark) => parentFolder(mark.file));
   const nameless = sources.filter((source) => !source.node);
-  const beside = nameless.filter((source) => logs.includes(parentOf(source.file)));
+  const beside = nameless.filter((source) => logs.includes(parentFolder(source.file)));
   if (beside.length > 0) return { ...base, file: beside.map((source) => source.file) };
-  const hosts = new Set(sources.map((source) => source.node || parentOf(source.file)));
+  const hosts = new Set(sources.map((source) => source.node || parentFolder(source.file)));
   if (hosts.size !== 1) return null;
   return (node ? nameless.length > 0 : logs.length > 0) ? base : null;
 }

@@ -1,4 +1,4 @@
-import { eventOf, intervalDocuments } from '../../formats/documents';
+import { toKubeEvent, intervalDocuments } from '../../formats/documents';
 import { uniqueBy } from '../../model/collections';
 import type { FullRecord, Instant, Position } from '../../model/records';
 import { parseInstant } from '../../model/time';
@@ -34,7 +34,7 @@ export async function serverEvents(
   reasons: readonly string[],
 ): Promise<ServerEvent[]> {
   const records = uniqueBy(await store.find({ source: 'event', reason: reasons }), (record) => {
-    const { metadata, involvedObject, reason } = eventOf(record);
+    const { metadata, involvedObject, reason } = toKubeEvent(record);
     return `${metadata.namespace}/${metadata.name}/${involvedObject.name}/${reason}/${record.time}`;
   });
   const events = records.flatMap((record) => fromRecord(record) ?? []);
@@ -60,7 +60,7 @@ function isCopy(a: ServerEvent, b: ServerEvent): boolean {
 
 function fromRecord(record: FullRecord): ServerEvent | null {
   const { reason = '', message, time, file, line } = record;
-  const { involvedObject, metadata, source, related, lastTimestamp } = eventOf(record);
+  const { involvedObject, metadata, source, related, lastTimestamp } = toKubeEvent(record);
   const written = {
     namespace: metadata.namespace ?? involvedObject.namespace,
     pod: (involvedObject.kind ?? 'Pod') === 'Pod' ? involvedObject.name : undefined,

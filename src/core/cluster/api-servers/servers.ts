@@ -1,5 +1,5 @@
 import { groupBy, stringAt } from '../../model/collections';
-import { parentOf } from '../../model/text';
+import { parentFolder } from '../../model/text';
 import type { Cluster } from '../cluster';
 import { oncePerRun, type OpenRun } from '../once';
 import { assumedDelay, type Delay, DELAY_FLAG, statedDelay } from './delay';
@@ -93,7 +93,7 @@ export async function allShutdowns(run: OpenRun): Promise<Shutdown[]> {
 function serverKey(sign: Sign): string {
   const { program, node, pod } = sign.server;
   const log = isStep(sign) ? sign.record.file : sign.from === 'log' ? sign.file : '';
-  return `${program}/${pod ?? node ?? parentOf(log)}`;
+  return `${program}/${pod ?? node ?? parentFolder(log)}`;
 }
 
 /** Gives every sign of a host its fullest name, and a nameless log that of the marks it repeats. */

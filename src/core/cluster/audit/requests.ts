@@ -70,7 +70,7 @@ class AuditedRequest implements ApiRequest {
   get target(): Subject {
     const { catalogue, resource } = this;
     const hasNamespace = builtInKind(kindKey(resource))?.hasNamespace ?? true;
-    const cluster = catalogue.clusterOf(this.file);
+    const cluster = catalogue.clusterOfFile(this.file);
     return {
       kind: catalogue.spell(resource),
       namespace: (hasNamespace && this.value('namespace')) || null,

@@ -78,7 +78,7 @@ export function mayBePod(
   { namespace, uid, node, file }: { namespace?: string; uid?: string; node?: string; file: string },
   { cluster }: OpenRun,
 ): boolean {
-  if (pod.cluster && ![pod.cluster, ''].includes(cluster.clusterOf(file))) return false;
+  if (pod.cluster && ![pod.cluster, ''].includes(cluster.clusterOfFile(file))) return false;
   if (namespace && pod.namespace && namespace !== pod.namespace) return false;
   // On its node, a static pod goes by a hash in place of its UID.
   if (uid?.includes('-') && pod.uid?.includes('-')) return uid === pod.uid;

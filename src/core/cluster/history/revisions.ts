@@ -71,9 +71,9 @@ function byTime(revisions: WrittenRevision[]): WrittenRevision[] {
   for (const each of revisions.filter(({ content }) => content !== 'unknown').reverse()) {
     next.set(each, (time = each.time ?? time));
   }
-  const timeOf = (each: WrittenRevision): number =>
+  const sortTime = (each: WrittenRevision): number =>
     Math.min(each.time ?? next.get(each)!, Number.MAX_VALUE);
-  return revisions.sort((a, b) => timeOf(a) - timeOf(b));
+  return revisions.sort((a, b) => sortTime(a) - sortTime(b));
 }
 
 /** Each time that a condition took another status or reason. */

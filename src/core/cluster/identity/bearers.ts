@@ -1,4 +1,4 @@
-import { eventOf } from '../../formats/documents';
+import { toKubeEvent } from '../../formats/documents';
 import { stringAt } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import { parseInstant } from '../../model/time';
@@ -129,7 +129,7 @@ async function eventSigns({ store }: Catalogue, mentions: Mentions): Promise<Sig
     isGenerated(name) ? eventIds.slice(0, 1) : eventIds,
   )) {
     for (const record of records) {
-      const event = apiEvent(eventOf(record), record);
+      const event = apiEvent(toKubeEvent(record), record);
       signs.push({ uid: event?.about.uid, time: event?.first ?? null });
     }
   }

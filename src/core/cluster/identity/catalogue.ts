@@ -42,7 +42,7 @@ export class Catalogue {
   constructor(
     readonly store: Store,
     readonly observed: Observations,
-    readonly clusterOf: (file: string) => string,
+    readonly clusterOfFile: (file: string) => string,
   ) {
     this.audit = new AuditLog(store);
     this.auditedEvents = new AuditedEvents(store, this.audit);
@@ -122,7 +122,7 @@ export class Catalogue {
   private async buildIndex(key: string): Promise<NameIndex> {
     const index = new NameIndex(key);
     const note = (file: string, namespace: string | null | undefined, name: string): Mentions =>
-      index.note(this.clusterOf(file), ...this.place(key, namespace ?? null, name));
+      index.note(this.clusterOfFile(file), ...this.place(key, namespace ?? null, name));
     for (const dump of this.dumps().get(key) ?? []) {
       (note(dump.file, dump.data.namespace, dump.data.name).dumps ??= []).push(dump);
     }
@@ -155,7 +155,7 @@ export class Catalogue {
         const name = nameAt(row) || this.audit.generatedName(id);
         if (name) (note(segment.file, namespaceAt(row), name).writeIds ??= []).push(id);
         else {
-          const place = `${this.clusterOf(segment.file)}/${namespaceAt(row)}`;
+          const place = `${this.clusterOfFile(segment.file)}/${namespaceAt(row)}`;
           entryFor(isSweep(row) ? index.sweeps : index.namelessCreates, place, () => []).push(id);
         }
       }

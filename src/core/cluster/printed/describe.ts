@@ -37,20 +37,20 @@ export const describeReader: PrintoutReader = {
       name: top.get('Name')!,
       uid: body.metadata?.uid,
     };
-    const lineOf = (index: number): Moment => ({ ...moment, line: page.lines[index]!.line });
+    const momentOnLine = (index: number): Moment => ({ ...moment, line: page.lines[index]!.line });
     const bodies = [
       seenBody(moment, about, { ...body, metadata: { ...metadata(top), ...body.metadata } }),
     ];
     const endpoints = describedEndpoints(top);
     if (endpoints) bodies.push(seenBody(moment, { ...about, kind: 'Endpoints' }, endpoints));
     for (const { cells, index } of top.table('Non-terminated Pods')) {
-      bodies.push(...podOnNode(cells, lineOf(index), about.name));
+      bodies.push(...podOnNode(cells, momentOnLine(index), about.name));
     }
     const events = top.table('Events').flatMap(({ cells, index }): SeenEvent[] => {
       const { Type: type = '', Reason: reason = '', Message: message = '', From: source } = cells;
       const age = cells.Age ?? cells.LastSeen ?? '';
       if (!/^(?:Normal|Warning)$/.test(type)) return [];
-      return [agedEvent(lineOf(index), about, { age, type, reason, message, source })];
+      return [agedEvent(momentOnLine(index), about, { age, type, reason, message, source })];
     });
     return { end, bodies, events };
   },

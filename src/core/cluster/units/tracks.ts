@@ -2,7 +2,7 @@ import { groupBy, stringAt, sum } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import { bootMarkers } from '../../formats/journal';
 import { term } from '../../model/query-text';
-import { parentOf } from '../../model/text';
+import { parentFolder } from '../../model/text';
 import type { Filter, Store } from '../../store/store';
 import { nameDescribedUnits } from './descriptions';
 import { parseUnitEvent, type UnitEvent } from './events';
@@ -109,7 +109,7 @@ function continues(a: Track, b: Track): boolean {
   const [last, first] = [a.events.at(-1)!, b.events[0]!];
   if (a.beforeBoot || b.afterBoot || first.clock < last.clock) return false;
   if ((first.record.time === null) !== (last.record.time === null)) return false;
-  const [here, there] = [parentOf(last.record.file), parentOf(first.record.file)];
+  const [here, there] = [parentFolder(last.record.file), parentFolder(first.record.file)];
   const counted = ({ kind }: UnitEvent): boolean => kind === 'scheduled';
   const step = Number(b.events.find(counted)?.detail) - Number(a.events.findLast(counted)?.detail);
   return here.startsWith(there) || there.startsWith(here) || step === 1;

@@ -59,14 +59,14 @@ export function listedEvents(data: unknown): AuditEvent[] {
   return Array.isArray(items) ? items.filter(isEvent) : [];
 }
 
-export function columnsOf(event: AuditEvent): EventColumns {
+export function eventColumns(event: AuditEvent): EventColumns {
   const received = parseInstant(event.requestReceivedTimestamp) ?? parseInstant(event.timestamp);
   const resource = stringAt(event, 'objectRef', 'resource');
   return {
     time: received ?? NaN,
     duration: secondsBetween(received ?? NaN, parseInstant(event.stageTimestamp) ?? NaN),
-    code: codeOf(event),
-    flags: flagsOf(event),
+    code: statusCode(event),
+    flags: eventFlags(event),
     text: {
       level: stringAt(event, 'level'),
       verb: stringAt(event, 'verb'),
@@ -77,25 +77,25 @@ export function columnsOf(event: AuditEvent): EventColumns {
       subresource: stringAt(event, 'objectRef', 'subresource'),
       namespace: stringAt(event, 'objectRef', 'namespace'),
       name: stringAt(event, 'objectRef', 'name'),
-      path: resource === undefined ? pathOf(event) : undefined,
+      path: resource === undefined ? requestPath(event) : undefined,
     },
   };
 }
 
 export function decodeEvent(text: string): Content {
   const fields = JSON.parse(text) as AuditEvent;
-  const words = [stringAt(fields, 'verb'), pathOf(fields), codeOf(fields)];
+  const words = [stringAt(fields, 'verb'), requestPath(fields), statusCode(fields)];
   return { message: words.filter(Boolean).join(' '), fields };
 }
 
 /** 0 when there is none. Some log shippers turn numbers into strings. */
-function codeOf(event: AuditEvent): number {
+function statusCode(event: AuditEvent): number {
   const value = valueAt(event, 'responseStatus', 'code');
   const code = typeof value === 'number' || typeof value === 'string' ? Number(value) : 0;
   return Number.isInteger(code) && code > 0 && code <= MAX_CODE ? code : 0;
 }
 
-function pathOf(event: AuditEvent): string | undefined {
+function requestPath(event: AuditEvent): string | undefined {
   return stringAt(event, 'requestURI')?.split('?', 1)[0] || undefined;
 }
 
@@ -104,7 +104,7 @@ function secondsBetween(from: Instant, to: Instant): number {
   return Math.floor((to - from) * 1000 + 0.5) / 1e6;
 }
 
-function flagsOf(event: AuditEvent): number {
+function eventFlags(event: AuditEvent): number {
   let flags = stringAt(event, 'responseStatus', 'reason') ? Flag.statusHasReason : 0;
   const { annotations, requestObject, responseObject } = event;
   if (requestObject != null) flags |= Flag.hasRequestBody;

@@ -23,7 +23,7 @@ export class LegacyParser implements EventParser {
     // A whole event may be glued to a cut one. Quotes are escaped in values, so none holds this.
     const last = text.lastIndexOf(MARK);
     const isGlued = last > text.indexOf(MARK);
-    const event = this.eventOf(isGlued ? text.slice(Math.max(0, last - LONGEST_STAMP)) : text);
+    const event = this.parseEvent(isGlued ? text.slice(Math.max(0, last - LONGEST_STAMP)) : text);
     if (event && isGlued) this.listener.skipLine(line, NOT_AN_EVENT);
     if (event) {
       this.listener.found({
@@ -42,10 +42,10 @@ export class LegacyParser implements EventParser {
     this.requests.clear();
   }
 
-  private eventOf(text: string): AuditEvent | undefined {
+  private parseEvent(text: string): AuditEvent | undefined {
     const header = HEADER.exec(text);
     if (!header) return undefined;
-    const pairs = pairsOf(text.slice(header.index + header[0].length));
+    const pairs = parsePairs(text.slice(header.index + header[0].length));
     const { id = '', stage, uri, response } = pairs;
     if (response === undefined && (uri === undefined || stage !== undefined)) return undefined;
     const responseStatus = Number(response) > 0 ? { code: Number(response) } : undefined;
@@ -64,7 +64,7 @@ export class LegacyParser implements EventParser {
       impersonatedUser: pairs.as && pairs.as !== '<self>' ? { username: pairs.as } : undefined,
       sourceIPs: pairs.ip ? [pairs.ip] : undefined,
       userAgent: pairs['user-agent'],
-      objectRef: objectRefOf(uri),
+      objectRef: parseObjectRef(uri),
       responseStatus,
       requestReceivedTimestamp: header[1],
     };
@@ -80,7 +80,7 @@ export class LegacyParser implements EventParser {
   }
 }
 
-function pairsOf(text: string): Record<string, string | undefined> {
+function parsePairs(text: string): Record<string, string | undefined> {
   const pairs: Record<string, string> = {};
   for (const [, key = '', quoted = ''] of text.matchAll(PAIR)) {
     pairs[key] = String(parseJson(quoted) ?? quoted.slice(1, -1));
@@ -88,7 +88,7 @@ function pairsOf(text: string): Record<string, string | undefined> {
   return pairs;
 }
 
-function objectRefOf(uri: string): AuditEvent | undefined {
+function parseObjectRef(uri: string): AuditEvent | undefined {
   const [, apiGroup, apiVersion, rest] = RESOURCE_PATH.exec(uri.split('?', 1)[0] ?? '') ?? [];
   if (rest === undefined) return undefined;
   const parts = rest.split('/');

@@ -22,7 +22,7 @@ const HOST_FOLDER =
 const PLAIN_FOLDER = /^(?:audit(?:[-_]?logs?)?|logs?|var|kubernetes|apiserver|kube-audit)$/;
 const NOT_A_HOST = /^(?:kube|k8s|kubernetes|apiserver|api|artifacts|etcd|monitoring)$/;
 
-export function originOf(path: string): Origin {
+export function auditOrigin(path: string): Origin {
   const folders = path.split(/[/!]/);
   const name = folders.pop() ?? '';
   const prefix = PREFIXED_NAME.exec(name)?.[1];

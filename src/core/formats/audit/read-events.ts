@@ -3,7 +3,7 @@ import type { FormatInput, Sink } from '../format';
 import { BatchWriter } from './batch-writer';
 import { NEWLINE } from './json-bytes';
 import { LineParser, type EventParser } from './line-parser';
-import { originOf } from './origin';
+import { auditOrigin } from './origin';
 import type { ParserClass } from './recognise';
 import { LineSplitter } from './split-lines';
 
@@ -13,7 +13,7 @@ export async function readEvents(
   input: FormatInput,
   sink: Sink,
 ): Promise<void> {
-  const writer = new BatchWriter(sink, originOf(input.head.path), input.isCompressed);
+  const writer = new BatchWriter(sink, auditOrigin(input.head.path), input.isCompressed);
   const parser = new Parser(writer);
   const splitter = new LineSplitter();
   try {

@@ -1,7 +1,7 @@
 import { instantiate, type Assembly } from '../../model/assets';
 import { stringAt } from '../../model/collections';
 import { oneLine, type RecordBatch } from '../format';
-import { columnsOf, EVENT_FIELDS } from './event';
+import { eventColumns, EVENT_FIELDS } from './event';
 import type { FoundEvent } from './line-parser';
 
 /** The exports of assembly/index.ts. */
@@ -75,7 +75,7 @@ export class Scanner {
 
   /** Adds a row for a parsed event, and gives its index. */
   add({ event, line, offset, length, node }: FoundEvent): number {
-    const { time, flags, code, duration, text } = columnsOf(event);
+    const { time, flags, code, duration, text } = eventColumns(event);
     const row = this.assembly.addRow();
     this.columns.line[row] = line;
     this.columns.offset[row] = offset;

@@ -77,7 +77,7 @@ function toReference(data: unknown): ObjectReference {
 }
 
 /** The Event behind a record whose source is `event`. */
-export function eventOf(record: Content): KubeEvent {
+export function toKubeEvent(record: Content): KubeEvent {
   return record.fields as unknown as KubeEvent;
 }
 

@@ -14,7 +14,7 @@ export { bodyIn, groupIn, objectDocuments, ownerIn, withoutCredentials } from '.
 export type { ObjectDigest } from './digest';
 export { kindByShape } from './object-reader';
 export { type Item, splitterFor } from './syntax';
-export { containerIn, eventOf, firstSeen, lastSeen, toEvent } from './events';
+export { containerIn, toKubeEvent, firstSeen, lastSeen, toEvent } from './events';
 export type { KubeEvent, ObjectReference } from './events';
 export { type Interval, intervalDocuments } from './intervals';
 export { jobDocuments, type JobMetadata } from './prow';

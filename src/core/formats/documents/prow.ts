@@ -3,7 +3,7 @@ import type { DocumentKind, Job } from '../../model/files';
 import { parseInstant } from '../../model/time';
 import type { Format } from '../format';
 import { parseItem, readItems, tryParseItem } from './syntax';
-import { jsonItemsIn, openingOf } from './syntax/opening';
+import { jsonItemsIn, readOpening } from './syntax/opening';
 
 /** What one of Prow's files says of the job. Each step of a job may have its own. */
 export interface JobMetadata extends Partial<Omit<Job, 'platform'>> {
@@ -82,7 +82,7 @@ export const jobFormat: Format = {
   name: 'job',
   dependsOnPath: true,
   recognises(head) {
-    const opening = openingOf(head);
+    const opening = readOpening(head);
     if (opening?.syntax !== 'json') return false;
     if (/^\s*\{[^{]*"kind": ?"ProwJob"/.test(opening.text)) return true;
     if (head.path.endsWith(POD_INFO)) return /^\s*\{\s*"pod":/.test(opening.text);

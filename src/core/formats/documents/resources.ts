@@ -4,7 +4,7 @@ import { unwrap } from './digest';
 import { decodeEvent, isMisnamedEvent, toEvent, writeEvent } from './events';
 import { kindByShape, ObjectReader } from './object-reader';
 import { type Item, parseItem, readItems, tryParseItem } from './syntax';
-import { jsonItemsIn, openingOf } from './syntax/opening';
+import { jsonItemsIn, readOpening } from './syntax/opening';
 
 const YAML_SUBJECT = /\n[- ]{0,6}(?:involvedObject|regarding):/;
 const YAML_EVENT_LIST = /\nkind: ["']?EventList\b/;
@@ -22,7 +22,7 @@ const verdicts = new WeakMap<Head, Holds>();
 function holds(head: Head): Holds {
   let verdict = verdicts.get(head);
   if (verdict === undefined) {
-    const opening = openingOf(head);
+    const opening = readOpening(head);
     verdict = opening && (opening.syntax === 'json' ? jsonHolds : yamlHolds)(head, opening.text);
     verdicts.set(head, verdict);
   }
@@ -76,7 +76,7 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
     const event = objects.read(item, parseItem);
     if (event) writeEvent(sink.records('event'), event, item);
   };
-  const syntax = openingOf(input.head)?.syntax ?? 'json';
+  const syntax = readOpening(input.head)?.syntax ?? 'json';
   await readItems(input, syntax, sink, onItem, (text) => objects.openList(text));
 }
 

@@ -1,7 +1,7 @@
 import type { Format, FormatInput, Head, Sink } from '../format';
 import { BareEntries, holdsManagerStatement } from '../log/bare-entries';
 import { decodeLog } from '../log/decode';
-import { textOf, visitLines } from '../log/lines';
+import { lineText, visitLines } from '../log/lines';
 import { Output } from '../log/output';
 import { Line, scanLine } from '../log/scan';
 import { stripAnsi } from '../log/scan/ansi';
@@ -42,7 +42,7 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
   const entries = new BareEntries(input.head);
   const line = new Line(false);
   await visitLines(input, sink, (physical) => {
-    const text = textOf(physical);
+    const text = lineText(physical);
     if (isWrapping(text)) return readOtherLine(text, physical.number, sink);
     scanLine(line, physical.bytes, physical.start, physical.end);
     entries.claim(line);

@@ -1,6 +1,6 @@
 import type { Content } from '../../model/records';
 import type { Head, Sink } from '../format';
-import { contentOf } from '../log/decode';
+import { decodeContent } from '../log/decode';
 import { parseObject, type Fields } from '../log/json';
 import { Output, type Extent } from '../log/output';
 import { Line, scanMessage, unwrap } from '../log/scan';
@@ -25,14 +25,16 @@ export class EntryOutput {
   add(extent: Extent, entry: Fields, text?: string): void {
     const { line } = this;
     const message = scanEntry(line, entry);
-    line.host = fieldOf(entry, '_HOSTNAME');
-    line.tag = fieldOf(entry, 'SYSLOG_IDENTIFIER') ?? fieldOf(entry, '_COMM');
+    line.host = entryField(entry, '_HOSTNAME');
+    line.tag = entryField(entry, 'SYSLOG_IDENTIFIER') ?? entryField(entry, '_COMM');
     // `--output-fields` may have left out who wrote it.
     line.tag ??= isManagerLine(message) ? 'systemd' : undefined;
     // All that a service prints has one priority, so the program's own level says more.
-    line.level ??= LEVEL_BY_PRIORITY[Number(fieldOf(entry, 'PRIORITY'))];
+    line.level ??= LEVEL_BY_PRIORITY[Number(entryField(entry, 'PRIORITY'))];
     const unit =
-      fieldOf(entry, 'UNIT') ?? fieldOf(entry, 'USER_UNIT') ?? fieldOf(entry, '_SYSTEMD_UNIT');
+      entryField(entry, 'UNIT') ??
+      entryField(entry, 'USER_UNIT') ??
+      entryField(entry, '_SYSTEMD_UNIT');
     this.output.add(extent, line, unit);
     if (text !== undefined) this.output.records.setText(text);
   }
@@ -58,8 +60,8 @@ export function decodeJsonEntry(text: string): Content {
 
 export function decodeEntry(entry: Fields): Content {
   const message = scanEntry(decoded, entry);
-  const content = contentOf(decoded, '');
-  const pid = fieldOf(entry, '_PID');
+  const content = decodeContent(decoded, '');
+  const pid = entryField(entry, '_PID');
   const fields = {
     ...content.fields,
     ...entry,
@@ -70,17 +72,17 @@ export function decodeEntry(entry: Fields): Content {
 }
 
 function scanEntry(line: Line, entry: Fields): string {
-  const message = stripAnsi(fieldOf(entry, 'MESSAGE') ?? '').trimEnd();
+  const message = stripAnsi(entryField(entry, 'MESSAGE') ?? '').trimEnd();
   // journalctl also prefers the sender's own clock.
   const time = Number(
-    fieldOf(entry, '_SOURCE_REALTIME_TIMESTAMP') ?? fieldOf(entry, '__REALTIME_TIMESTAMP'),
+    entryField(entry, '_SOURCE_REALTIME_TIMESTAMP') ?? entryField(entry, '__REALTIME_TIMESTAMP'),
   );
   scanMessage(line, message, time >= 0 && time < LATEST_MICROSECONDS ? time : NaN);
   return message;
 }
 
 /** JSON gives a value that is not text as an array of bytes, and a repeated field as a list. */
-function fieldOf(entry: Fields, key: string): string | undefined {
+function entryField(entry: Fields, key: string): string | undefined {
   let value = entry[key];
   if (Array.isArray(value) && typeof value[0] !== 'number') value = value[0];
   if (Array.isArray(value))

@@ -1,6 +1,6 @@
 import type { Format, FormatInput, Head, Sink } from '../format';
 import { parseObject } from '../log/json';
-import { textOf, visitLines, type PhysicalLine } from '../log/lines';
+import { lineText, visitLines, type PhysicalLine } from '../log/lines';
 import type { Extent } from '../log/output';
 import { unwrap } from '../log/scan';
 import { decodeJsonEntry, EntryOutput, isEntry, parseJsonEntry } from './entry';
@@ -49,7 +49,7 @@ class JsonReader {
   ) {}
 
   read(physical: PhysicalLine): void {
-    const written = textOf(physical);
+    const written = lineText(physical);
     const text = (/^[{\s]/.test(written) ? written : unwrap(written)).trim();
     if (text === '{' || text === '[{') {
       this.dropOpenEntry();

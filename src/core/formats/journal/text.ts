@@ -1,8 +1,8 @@
 import type { Content } from '../../model/records';
 import type { Format, FormatInput, Head, Sink } from '../format';
-import { contentOf } from '../log/decode';
+import { decodeContent } from '../log/decode';
 import { separatingGlued } from '../log/glued';
-import { textOf, visitLines, type PhysicalLine } from '../log/lines';
+import { lineText, visitLines, type PhysicalLine } from '../log/lines';
 import { Output } from '../log/output';
 import { Line, scanLine, scanText } from '../log/scan';
 import { stripAnsi } from '../log/scan/ansi';
@@ -68,7 +68,7 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
       // journalctl indents the further lines of a message, and of its own hints.
       if (isInEntry) output.records.extend(physical.endOffset);
     } else {
-      readOtherLine(textOf(physical), physical.number, sink);
+      readOtherLine(lineText(physical), physical.number, sink);
       isInEntry = false;
     }
   };
@@ -84,7 +84,7 @@ function decode(text: string): Content {
   const line = scanText(trusting, head);
   const indent = new RegExp(`^ {0,${line.payload}}`);
   const more = rest.map((each) => `\n${stripAnsi(each).replace(indent, '')}`).join('');
-  const content = contentOf(line, more);
+  const content = decodeContent(line, more);
   if (!Number.isNaN(line.time.monotonic)) {
     content.fields.__MONOTONIC_TIMESTAMP = String(Math.round(line.time.monotonic * 1000));
   }

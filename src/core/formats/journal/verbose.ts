@@ -1,7 +1,7 @@
 import type { Content } from '../../model/records';
 import type { Format, FormatInput, Sink } from '../format';
 import type { Fields } from '../log/json';
-import { textOf, visitLines } from '../log/lines';
+import { lineText, visitLines } from '../log/lines';
 import type { Extent } from '../log/output';
 import { unwrap } from '../log/scan';
 import { decodeEntry, EntryOutput } from './entry';
@@ -35,7 +35,7 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
   };
   try {
     await visitLines(input, sink, (physical) => {
-      const text = unwrap(textOf(physical));
+      const text = unwrap(lineText(physical));
       if (open && text.startsWith(' ') && open.lines.length < MOST_FIELD_LINES) {
         open.lines.push(text);
         open.endOffset = physical.endOffset;

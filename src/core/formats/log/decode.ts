@@ -21,13 +21,13 @@ export function decodeLog(text: string): Content {
     more += (isCut ? '' : '\n') + next.text(next.payload);
     isCut = next.isFragment;
   }
-  const content = contentOf(first, more);
+  const content = decodeContent(first, more);
   if (isQuotation) content.fields.quotedAfter = first.text(own, first.message);
   return content;
 }
 
 /** The content of a scanned line, with the text that continues it. */
-export function contentOf(line: Line, more: string): Content {
+export function decodeContent(line: Line, more: string): Content {
   const { message, fields } = parseBody(
     line.syntax,
     lastDrawn(line.text(line.message) + more).trimEnd(),

@@ -7,7 +7,7 @@ let viewed: Buffer | undefined;
 let view: DataView;
 
 /** A hash of an entry's first line, which is the same in each of journalctl's modes. Never 0. */
-export function fingerprintOf({ bytes, payload, end }: Line): number {
+export function lineFingerprint({ bytes, payload, end }: Line): number {
   if (bytes !== viewed) {
     viewed = bytes;
     view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -65,6 +65,6 @@ export function keepLine(line: PhysicalLine): PhysicalLine {
   return { ...line, bytes, start: 0, end: bytes.length };
 }
 
-export function textOf({ bytes, start, end }: PhysicalLine): string {
+export function lineText({ bytes, start, end }: PhysicalLine): string {
   return bytes.toString('utf8', start, end);
 }

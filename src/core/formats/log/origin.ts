@@ -59,7 +59,7 @@ const UNIT_FILES = [
   /\/(kubelet|containerd|crio|docker)\.log$/,
 ];
 
-export function originOf(path: string): Origin {
+export function logOrigin(path: string): Origin {
   const plain = plainPath(path);
   const { namespace, pod, container } = firstMatch(POD_LAYOUTS, plain)?.groups ?? {};
   const name = plain.slice(plain.lastIndexOf('/') + 1);

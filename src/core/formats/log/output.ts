@@ -1,7 +1,7 @@
 import type { Source, TextField } from '../../model/records';
 import type { Head, RecordWriter, Sink } from '../format';
-import { fingerprintOf } from './fingerprint';
-import { originOf, type Origin } from './origin';
+import { lineFingerprint } from './fingerprint';
+import { logOrigin, type Origin } from './origin';
 import type { Line } from './scan';
 import { FileTimes } from './times';
 import { unitOfEntry } from './units';
@@ -24,7 +24,7 @@ export class Output {
 
   constructor(source: Source, head: Head, sink: Sink) {
     this.records = sink.records(source);
-    this.origin = originOf(head.path);
+    this.origin = logOrigin(head.path);
     this.times = new FileTimes(head, sink);
     for (const [field, value] of Object.entries(this.origin) as [TextField, string?][]) {
       if (value) this.records.fill(field, value);
@@ -44,7 +44,7 @@ export class Output {
     if (line.host) (columns.node ??= records.column('node')).set(line.host);
     if (line.tag) (columns.program ??= records.column('program')).set(line.tag);
     if (line.isJournalEntry) {
-      records.setEntry(fingerprintOf(line), line.time.entry);
+      records.setEntry(lineFingerprint(line), line.time.entry);
       (columns.unit ??= records.column('unit')).set(unit ?? unitOfEntry(line, this.origin.unit));
     }
     if (line.pod) this.describe({ pod: line.pod, container: line.container });

@@ -1,6 +1,6 @@
 import { listAt, stringAt, valueAt } from '../../model/collections';
 import { parseGoDuration } from '../../model/time';
-import { openingOf } from '../documents/syntax/opening';
+import { readOpening } from '../documents/syntax/opening';
 import { parseYaml } from '../documents/syntax/yaml';
 import type { Format } from '../format';
 import { loadTestDocuments, type ConfiguredMeasurement } from './documents';
@@ -14,7 +14,7 @@ const TOP_LEVEL_KEY = /^[a-z][A-Za-z]*:(?:\s|$)/;
 export const loadTestFormat: Format = {
   name: 'load-test',
   recognises(head) {
-    const opening = openingOf(head);
+    const opening = readOpening(head);
     if (opening?.syntax !== 'yaml' || !/^steps:/im.test(opening.text)) return false;
     if (/generatedConfig_[^/]*$/.test(head.path)) return true;
     return GENERATED.test(opening.text) && !opening.text.includes('{{');
@@ -29,13 +29,13 @@ export const loadTestFormat: Format = {
       line: lineAt(match.index),
     }));
     let next = 0;
-    const lineOf = (method: string): number => {
+    const findLine = (method: string): number => {
       const found = methodLines.findIndex((each, at) => at >= next && each.method === method);
       if (found >= 0) next = found + 1;
       return methodLines[found]?.line ?? 1;
     };
     const measurements = listAt(config, 'steps').flatMap((step, index) =>
-      listAt(step, 'measurements').map((each) => measurementOf(each, index + 1, lineOf)),
+      listAt(step, 'measurements').map((each) => readMeasurement(each, index + 1, findLine)),
     );
     sink.countItems(measurements.length);
     sink.document(loadTestDocuments, 1, {
@@ -47,10 +47,10 @@ export const loadTestFormat: Format = {
   },
 };
 
-function measurementOf(
+function readMeasurement(
   data: unknown,
   step: number,
-  lineOf: (method: string) => number,
+  findLine: (method: string) => number,
 ): ConfiguredMeasurement {
   const param = (name: string): string => {
     const value = valueAt(data, 'params', name);
@@ -58,7 +58,7 @@ function measurementOf(
   };
   const method = stringAt(data, 'method') ?? '';
   return {
-    line: lineOf(method),
+    line: findLine(method),
     step,
     method,
     identifier: stringAt(data, 'identifier') ?? '',

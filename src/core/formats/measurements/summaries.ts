@@ -1,7 +1,7 @@
 import { numberAt, stringAt, valueAt } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import { parseInstant } from '../../model/time';
-import { openingOf } from '../documents/syntax/opening';
+import { readOpening } from '../documents/syntax/opening';
 import type { Format, Head, Sink } from '../format';
 import {
   apiSummaryDocuments,
@@ -32,7 +32,7 @@ const SECONDS_PER_UNIT: Record<string, number> = { ms: 1e-3, s: 1 };
 export const summaryFormat: Format = {
   name: 'summary',
   recognises(head: Head): boolean {
-    const opening = openingOf(head);
+    const opening = readOpening(head);
     const text = opening?.syntax === 'json' ? opening.text.trimStart() : '';
     return OPENINGS.some((pattern) => pattern.test(text));
   },
@@ -52,7 +52,7 @@ function readDataItems(text: string, path: string, sink: Sink): void {
   const gatheredAt = gatherTime(path);
   for (const match of text.matchAll(DATA_ITEM)) {
     const item = parse(match[0]);
-    const percentiles = percentilesOf(item);
+    const percentiles = readPercentiles(item);
     const line = lineAt(match.index);
     if (!percentiles) {
       // Other measurements use the same shape for throughput and the like.
@@ -83,7 +83,7 @@ function readDataItems(text: string, path: string, sink: Sink): void {
   }
 }
 
-function percentilesOf(item: unknown): Percentiles | null {
+function readPercentiles(item: unknown): Percentiles | null {
   const scale = SECONDS_PER_UNIT[stringAt(item, 'unit') ?? 'ms'] ?? NaN;
   const seconds = (name: string): number =>
     Number((figureAt(item, 'data', name) * scale).toFixed(9));

@@ -1,6 +1,6 @@
 import { tryParseItem } from '../documents/syntax';
 import { ignoringColour } from '../documents/syntax/colour';
-import { jsonItemsIn, openingOf } from '../documents/syntax/opening';
+import { jsonItemsIn, readOpening } from '../documents/syntax/opening';
 import type { Format, Head } from '../format';
 
 const LOG_KEY = /"(?:msg|message|log|MESSAGE)": ?"/;
@@ -26,7 +26,7 @@ function isYamlDocument(head: Head, text: string): boolean {
 const otherFormat: Format = {
   name: 'other',
   recognises(head) {
-    const opening = openingOf(head);
+    const opening = readOpening(head);
     if (!opening) return YAML_NAME.test(head.path) && /^[\w"'.-]+:\s/.test(head.text);
     if (opening.isDated) return false;
     return (opening.syntax === 'json' ? isJsonDocument : isYamlDocument)(head, opening.text);

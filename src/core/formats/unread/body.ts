@@ -5,7 +5,7 @@ import type { Head } from '../format';
 const PREAMBLE_CHARACTERS = 4096;
 
 /** The text less the response headers that `curl -i` saves, also those of redirects. */
-export function bodyOf(head: Head): string {
+export function readBody(head: Head): string {
   let text = head.text.trimStart();
   while (/^HTTP\/[\d.]+ \d{3}/.test(text)) {
     const blank = /\n\r?\n/.exec(text.slice(0, PREAMBLE_CHARACTERS));
@@ -18,7 +18,7 @@ export function bodyOf(head: Head): string {
 /** The file's value if it is one small JSON object, below at most three lines of banner. */
 export function parseJsonBody(head: Head): unknown {
   if (!head.complete) return undefined;
-  const text = bodyOf(head).trimEnd();
+  const text = readBody(head).trimEnd();
   const banner = text.endsWith('}') && /^(?:[^{\n][^\n]*\n+){0,3}?(?=\{)/.exec(text);
   if (!banner) return undefined;
   try {

@@ -54,15 +54,17 @@ function isNamedAsSecret({ path, text, complete }: Head): boolean {
 
 function isPrivateKey({ text, complete }: Head): boolean {
   if (complete && TOKEN_FILE.test(text.trim())) return true;
-  return text.includes('PRIVATE KEY') && PRIVATE_KEY.test(text) && consistsOf(text, PEM_LINE);
+  return text.includes('PRIVATE KEY') && PRIVATE_KEY.test(text) && matchesWhole(text, PEM_LINE);
 }
 
 function isSettingsWithSecret({ text }: Head): boolean {
   if (text.includes('\nusers:') && /^(clusters|contexts):|^kind: Config\s/m.test(text)) {
-    return KUBECONFIG_SECRET.test(text) && consistsOf(text, YAML_LINE);
+    return KUBECONFIG_SECRET.test(text) && matchesWhole(text, YAML_LINE);
   }
   if (!text.includes('aws_secret_access_key') && !text.includes('aadClient')) return false;
-  return SECRET_SETTING.test(text) && (consistsOf(text, INI_LINE) || consistsOf(text, YAML_LINE));
+  return (
+    SECRET_SETTING.test(text) && (matchesWhole(text, INI_LINE) || matchesWhole(text, YAML_LINE))
+  );
 }
 
 function isJsonWithSecret(head: Head): boolean {
@@ -82,7 +84,7 @@ function isJsonWithSecret(head: Head): boolean {
   );
 }
 
-function consistsOf(text: string, shape: RegExp): boolean {
+function matchesWhole(text: string, shape: RegExp): boolean {
   const others = text.split(/\r?\n/).filter((line) => line !== '' && !shape.test(line));
   return others.length <= BANNER_LINES;
 }

@@ -1,6 +1,6 @@
 import { stringAt, valueAt } from '../../model/collections';
 import type { Format, Head } from '../format';
-import { bodyOf, parseJsonBody, quotable } from './body';
+import { readBody, parseJsonBody, quotable } from './body';
 
 const XML_ERROR = /^(?:<\?xml[^>]{0,100}>\s*)?<Error(?: [^>]{0,200})?>\s*<Code>(\w{1,80})<\/Code>/;
 const XML_MESSAGE = /<Message>([^<\n]{1,1000})/;
@@ -19,7 +19,7 @@ export const errorReply: Format = {
 
 function errorIn(head: Head): string | undefined {
   if (!head.complete || head.bytes.length > 8192) return undefined;
-  const body = bodyOf(head).trimEnd();
+  const body = readBody(head).trimEnd();
   const code = XML_ERROR.exec(body)?.[1];
   if (code) return [code, XML_MESSAGE.exec(body)?.[1]].filter(Boolean).join(': ');
   if (TEXT_ERROR.test(body)) return body;

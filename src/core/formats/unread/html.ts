@@ -1,5 +1,5 @@
 import type { Format, Head } from '../format';
-import { bodyOf, quotable } from './body';
+import { readBody, quotable } from './body';
 
 const PAGE_START = /^(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*){0,4}<(?:!doctype html|html|head)[\s>]/i;
 const TITLE = /<title[^>]{0,200}>([^<]{1,300})/i;
@@ -13,15 +13,15 @@ const DATA_NAME = /\.(tar|tgz|txz|gz|xz|zst|zip|log|txt|jsonl?|xml|ya?ml|journal
 /** A job's own reports are no problem. A page saved in place of a download is. */
 export const html: Format = {
   name: 'html',
-  recognises: (head) => PAGE_START.test(bodyOf(head).slice(0, 4096)),
+  recognises: (head) => PAGE_START.test(readBody(head).slice(0, 4096)),
   read({ head }, sink) {
-    const problem = problemOf(head);
+    const problem = describeProblem(head);
     if (problem) sink.problem(problem);
     return Promise.resolve();
   },
 };
 
-function problemOf({ path, text }: Head): string | undefined {
+function describeProblem({ path, text }: Head): string | undefined {
   const title = quotable(TITLE.exec(text)?.[1] ?? '');
   const named = title ? ` ("${title}")` : '';
   if (SIGN_IN_TITLE.test(title) || SIGN_IN_PAGE.test(text)) {

@@ -28,15 +28,15 @@ export async function readChecked<Data>(file: string): Promise<Data | null> {
 
 /** Notes a large file's checksum beside it. */
 export async function seal(file: string): Promise<void> {
-  await writeChecked(`${file}.seal`, await checksumOf(file));
+  await writeChecked(`${file}.seal`, await readChecksum(file));
 }
 
 export async function isSealed(file: string): Promise<boolean> {
   const expected = await readChecked<number>(`${file}.seal`);
-  return expected !== null && expected === (await checksumOf(file).catch(() => null));
+  return expected !== null && expected === (await readChecksum(file).catch(() => null));
 }
 
-async function checksumOf(file: string): Promise<number> {
+async function readChecksum(file: string): Promise<number> {
   const handle = await open(file);
   try {
     const buffer = Buffer.allocUnsafe(2 << 20);

@@ -120,15 +120,17 @@ async function listRuns(
     names.map(async (name) => {
       const folder = path.join(cacheDir, name);
       const stats = await lstat(folder).catch(() => null);
-      return { folder, bytes: await sizeOf(folder), used: stats?.mtimeMs ?? 0 };
+      return { folder, bytes: await measureSize(folder), used: stats?.mtimeMs ?? 0 };
     }),
   );
 }
 
-async function sizeOf(entry: string): Promise<number> {
+async function measureSize(entry: string): Promise<number> {
   const stats = await lstat(entry).catch(() => null);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
-  return sum(await Promise.all((await namesIn(entry)).map((n) => sizeOf(path.join(entry, n)))));
+  return sum(
+    await Promise.all((await namesIn(entry)).map((n) => measureSize(path.join(entry, n)))),
+  );
 }
 
 async function removeUnlessOpen(folder: string): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { closeSync, statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { identityOf, onDisk, openToRead, readFully } from '../../artifacts';
+import { fileIdentity, onDisk, openToRead, readFully } from '../../artifacts';
 import type { Input } from '../../artifacts/artifact';
 
 /** The checksum of a file's first bytes. Null if it could not be opened. */
@@ -22,7 +22,7 @@ export function readOpening({ diskPath, size }: Input): Buffer | null {
   }
 }
 
-export function stampOf(opening: Buffer | null): Stamp {
+export function readStamp(opening: Buffer | null): Stamp {
   return opening && crc32(opening);
 }
 
@@ -37,13 +37,13 @@ export function isUnchanged(input: Input): boolean {
 
 /** A log that is still being written has changed, yet what was indexed is where it was. */
 export function hasOnlyGrown(input: Input, stamp: Stamp): boolean {
-  return (lookAt(input)?.size ?? 0) > input.size && stampOf(readOpening(input)) === stamp;
+  return (lookAt(input)?.size ?? 0) > input.size && readStamp(readOpening(input)) === stamp;
 }
 
 function lookAt({ diskPath }: Input): Pick<Input, 'size' | 'identity'> | null {
   try {
     const stats = statSync(onDisk(diskPath));
-    return { size: stats.size, identity: identityOf(stats) };
+    return { size: stats.size, identity: fileIdentity(stats) };
   } catch {
     return null;
   }

@@ -40,7 +40,7 @@ export async function alignByExits(
   if (noticed.length === 0) return [];
   const exits = groupBy([...exitsInLogs(store), ...(await exitsInStatuses(store))], (e) => e.key);
   const alignments: Alignment[] = [];
-  for (const [file, ids] of groupBy(noticed, (id) => store.segmentOf(id).file)) {
+  for (const [file, ids] of groupBy(noticed, (id) => store.findSegment(id).file)) {
     const lines = exits.size > 0 ? await store.read(ids.slice(-MOST_LINES)) : [];
     const zone = zoneShown(lines, exits);
     if (zone) alignments.push({ file, ...zone, isRelative: false });

@@ -75,7 +75,7 @@ function describeOutages(
         how: downtime?.how ?? null,
       })),
     },
-    subjects: [{ ...subject, cluster: cluster.clusterOf(wording.evidence[0]!.file) }],
+    subjects: [{ ...subject, cluster: cluster.clusterOfFile(wording.evidence[0]!.file) }],
     range,
     periods: periods.map(({ from, to }) => ({ from, to: to + AFTERMATH_MS })),
     ending: stillDown ? 'lasted' : isOpen ? 'unknown' : 'recovered',

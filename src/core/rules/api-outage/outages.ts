@@ -55,8 +55,8 @@ export async function findOutages(context: RuleContext): Promise<Outage[][]> {
     const restart = restarts.findLast(
       (outage) =>
         covers(outage, complaint.time) &&
-        [cluster.clusterOf(outage.downtime!.down.file), ''].includes(
-          cluster.clusterOf(complaint.record.file),
+        [cluster.clusterOfFile(outage.downtime!.down.file), ''].includes(
+          cluster.clusterOfFile(complaint.record.file),
         ),
     );
     restart?.complaints.push(complaint);

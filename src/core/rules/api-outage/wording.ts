@@ -3,7 +3,7 @@ import { cite, citeEach } from '../../model/cite';
 import { sum, uniqueBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import type { Evidence } from '../../model/findings';
-import { templateOf } from '../../model/template';
+import { messageTemplate } from '../../model/template';
 import { formatSeconds, joinWords, plural } from '../../model/text';
 import { formatClock } from '../../model/time';
 import { type Outage, writerName } from './outages';
@@ -117,7 +117,7 @@ function wordCertificate(outages: Outage[], servers: ApiServer[]): Wording {
   return {
     title: `The API server’s certificate ${problem}`,
     summary: `Clients rejected the certificate ${listTimes(outages)}${after}: it ${problem}.`,
-    identity: ['certificate', templateOf(problem).replace(/ cover .*/, ' cover')],
+    identity: ['certificate', messageTemplate(problem).replace(/ cover .*/, ' cover')],
     evidence: [
       ...citeClients(outages, 'rejects the certificate'),
       ...citeEach([

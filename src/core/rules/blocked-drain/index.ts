@@ -37,7 +37,7 @@ export const blockedDrainRule: Rule = {
     ];
     const lastOfAll = spanning(refusals.map(({ time }) => time))?.to ?? 0;
     const byPod = groupBy(refusals, ({ pod, file }) =>
-      subjectKey({ ...pod, cluster: cluster.clusterOf(file) }),
+      subjectKey({ ...pod, cluster: cluster.clusterOfFile(file) }),
     );
     return Promise.all([...byPod.values()].map((each) => describe(each, lastOfAll, cluster)));
   },

@@ -14,7 +14,7 @@ import type { Fault, Trigger } from '../../model/faults';
 import type { Evidence } from '../../model/findings';
 import { quote, term } from '../../model/query-text';
 import type { TimeRange } from '../../model/records';
-import { templateOf } from '../../model/template';
+import { messageTemplate } from '../../model/template';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Rule, RuleContext } from '../rule';
@@ -45,7 +45,7 @@ function replicaKey(loop: Loop): string | Loop {
   const { pod, name, ending } = loop;
   if (ending !== 'lasted' || /-\d+$/.test(pod.name)) return loop;
   const { cause, said } = tellingExit(loop)?.why ?? {};
-  const words = cause === 'exited' ? templateOf(said?.message ?? '') : '';
+  const words = cause === 'exited' ? messageTemplate(said?.message ?? '') : '';
   return [pod.cluster, pod.namespace, workloadName(pod), name, cause, words].join(' ');
 }
 
@@ -62,7 +62,7 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
     ...drawLoop(loop),
     ...(await findEffects(replicas, range, context)),
     // Tests make up namespaces.
-    identity: [templateOf(workloadName(pod)), name ?? '', tellingExit(loop)?.why?.cause ?? ''],
+    identity: [messageTemplate(workloadName(pod)), name ?? '', tellingExit(loop)?.why?.cause ?? ''],
     facts: listFacts(loop),
     evidence: listEvidence(loop),
     subjects: [...new Set([loop, ...replicas].map((each) => each.pod))],

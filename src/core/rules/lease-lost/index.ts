@@ -6,7 +6,7 @@ import type { Fault } from '../../model/faults';
 import { during } from '../../model/query-text';
 import { firstRows } from '../../model/sections';
 import type { Subject } from '../../model/subjects';
-import { templateOf } from '../../model/template';
+import { messageTemplate } from '../../model/template';
 import { joinWords, plural, shorten } from '../../model/text';
 import { formatClock, toIso } from '../../model/time';
 import type { Rule } from '../rule';
@@ -73,7 +73,7 @@ function describeLosses(losses: Loss[], routine: boolean): Fault {
       ? `${lost} while the cluster was set up or rolled out`
       : `${lost}${apiError ? ` while ${because}` : ''}`,
     summary: `${lost}${times} ${first === last ? `at ${first}` : `between ${first} and ${last}`}${why}.`,
-    identity: routine ? ['routine'] : [cause, ...new Set(holders.map(templateOf).sort())],
+    identity: routine ? ['routine'] : [cause, ...new Set(holders.map(messageTemplate).sort())],
     facts: {
       cause,
       losses: losses.map(({ lease, holder: { unit, pod, node }, time }) => ({

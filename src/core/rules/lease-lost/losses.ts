@@ -54,7 +54,7 @@ export async function findLosses({ store, cluster }: RuleContext): Promise<Loss[
   // A lease has one holder, so two losses of it at once are one loss in two files.
   const byLease = groupBy(losses.sort(byTime), (loss) =>
     loss.lease
-      ? `${cluster.clusterOf(loss.lost.file)}/${loss.lease.namespace}/${loss.lease.name}`
+      ? `${cluster.clusterOfFile(loss.lost.file)}/${loss.lease.namespace}/${loss.lease.name}`
       : loss,
   );
   return [...byLease.values()]

@@ -2,7 +2,7 @@ import { curedBy, findTroubles, type Trouble } from '../../cluster/health';
 import { listAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { describeSubject } from '../../model/subjects';
-import { templateOf } from '../../model/template';
+import { messageTemplate } from '../../model/template';
 import type { Rule } from '../rule';
 import { quoted, troubleFault } from '../trouble-fault';
 
@@ -36,7 +36,7 @@ function describe(trouble: Trouble): Fault {
     ...troubleFault(trouble, telling, 'The provider refuses'),
     title: `${describeSubject(service)} gets no load balancer`,
     summary: `${describeSubject(service)} gets no load balancer: ${quoted(answer, 320)}.`,
-    identity: [templateOf(answer)],
+    identity: [messageTemplate(answer)],
     facts: { namespace: service.namespace, service: service.name },
     nextSteps: [
       "Check the account's quota and permissions, and delete load balancers that earlier runs left.",

@@ -41,7 +41,7 @@ async function describe(
   cluster: Cluster,
 ): Promise<Fault> {
   const { from, to, last, next, how } = gap;
-  const home = cluster.clusterOf(last.file);
+  const home = cluster.clusterOfFile(last.file);
   const what =
     how === 'manifest' ? 'Its static pod manifest was taken away' : 'It last renewed its lease';
   return {

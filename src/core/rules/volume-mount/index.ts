@@ -1,6 +1,6 @@
 import { findTroubles, wasSetUp, type Complaint, type Trouble } from '../../cluster/health';
 import type { Fault } from '../../model/faults';
-import { templateOf } from '../../model/template';
+import { messageTemplate } from '../../model/template';
 import type { Rule } from '../rule';
 import { kubectlArguments, namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
 
@@ -39,7 +39,7 @@ async function describe(trouble: Trouble): Promise<Fault> {
     ...troubleFault(trouble, telling, `The ${verb} fails`),
     title: `${nameWorkloads(trouble)} cannot ${verb} ${what}`,
     summary: `${namePods(trouble.objects)} cannot ${verb} ${what}: ${quoted(telling.message, 320)}.`,
-    identity: [trouble.workloads[0]!.name, templateOf(telling.message)],
+    identity: [trouble.workloads[0]!.name, messageTemplate(telling.message)],
     facts: { volume, step: verb, pods: trouble.objects.length },
     nextSteps: [
       isShared

@@ -51,7 +51,8 @@ async function findNamedObjects(
 ): Promise<{ objects: ClusterObject[]; links: ObjectLinks['links'] }> {
   const { cluster } = run;
   const byName = await readNames(run);
-  const home = about.find((each) => each.cluster)?.cluster ?? (file ? cluster.clusterOf(file) : '');
+  const home =
+    about.find((each) => each.cluster)?.cluster ?? (file ? cluster.clusterOfFile(file) : '');
   const subjects = await findSubjects(cluster, { about, time }, home);
   const objects = [...subjects];
   const links: ObjectLinks['links'] = [];

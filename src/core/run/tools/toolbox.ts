@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { InputError, messageOf } from '../../model/errors';
+import { InputError, errorMessage } from '../../model/errors';
 import type { OpenOptions, Run, Triage } from '../../model/run';
 import { guard } from '../../model/secrets';
 import { shorten } from '../../model/text';
@@ -34,7 +34,7 @@ export class Toolbox {
     return (this.last = this.last
       .then(async () => ({ text: await this.answer(call, signal), isError: false }))
       .catch((error: unknown) => ({
-        text: shorten(guard(messageOf(error)), ERROR_LENGTH),
+        text: shorten(guard(errorMessage(error)), ERROR_LENGTH),
         isError: true,
       })));
   }

@@ -2,10 +2,10 @@ import { InputError } from '../../model/errors';
 import { QUERY_FIELDS } from '../../model/query-text';
 import type { TextField, TimeRange } from '../../model/records';
 import type { Groups, Histogram } from '../../model/run';
-import { columnOf, type Column, type StoredSegment } from '../segment';
+import { toColumn, type Column, type StoredSegment } from '../segment';
 import { unknownFieldMessage } from './fields';
 import { kernel } from './kernel';
-import { countOf } from './order';
+import { countMatches } from './order';
 import type { Matches } from './rows';
 
 type Keys = (segment: StoredSegment) => { values: readonly string[]; codes: Column };
@@ -20,10 +20,10 @@ export function countBy(
   field: string,
   { limit = Infinity, withRanges = false }: { limit?: number; withRanges?: boolean } = {},
 ): Groups {
-  const keysOf = keysFor(field);
+  const segmentKeys = keysFor(field);
   const groups = new Map<string, { count: number; from: number; to: number }>();
   for (const { segment, rows } of matches) {
-    const { values, codes } = keysOf(segment);
+    const { values, codes } = segmentKeys(segment);
     const times = withRanges ? segment.timeColumn() : undefined;
     const {
       counts,
@@ -44,7 +44,7 @@ export function countBy(
   }
   const sorted = [...groups].sort(([a, x], [b, y]) => y.count - x.count || (a < b ? -1 : 1));
   return {
-    total: countOf(matches),
+    total: countMatches(matches),
     groups: sorted.slice(0, limit).map(([value, { count, from, to }]) => ({
       value: value || null,
       count,
@@ -59,7 +59,7 @@ export function histogram(
   buckets: number,
   splitBy?: string,
 ): Histogram {
-  const keysOf: Keys = splitBy ? keysFor(splitBy) : (segment) => oneKey(segment, '');
+  const segmentKeys: Keys = splitBy ? keysFor(splitBy) : (segment) => oneKey(segment, '');
   const series = new Map<string, Uint32Array>();
   const seriesFor = (value: string): Uint32Array =>
     series.get(value) ?? series.set(value, new Uint32Array(buckets)).get(value)!;
@@ -70,7 +70,7 @@ export function histogram(
   for (const { segment, rows } of matches) {
     const { range } = segment;
     if (!range || range.to < from || range.from > to) continue;
-    const { values, codes } = keysOf(segment);
+    const { values, codes } = segmentKeys(segment);
     const columns = { codes, size: values.length, times: segment.timeColumn() };
     const step = Math.floor(kernel().cells / values.length);
     for (
@@ -110,7 +110,7 @@ function keysFor(field: string): Keys {
     case 'duration':
       return (segment) => ({
         values: DURATIONS,
-        codes: columnOf(durationClasses(segment.durations())),
+        codes: toColumn(durationClasses(segment.durations())),
       });
     default:
       if (!QUERY_FIELDS.some((known) => known === field)) {

@@ -16,12 +16,12 @@ export type Condition =
   | { kind: 'literal'; text: string }
   | { kind: 'pattern'; pattern: RegExp };
 
-export function conditionOf(filter: Filter): Condition {
+export function toCondition(filter: Filter): Condition {
   const { namePrefix: prefix, code, anyFlag, minDurationSec, phrases } = filter;
   const of = segmentConditions(filter);
   for (const field of TEXT_FIELDS) {
     const match = filter[field];
-    if (match !== undefined) of.push({ kind: 'field', field, test: testOf(match) });
+    if (match !== undefined) of.push({ kind: 'field', field, test: toTextTest(match) });
   }
   if (prefix) of.push({ kind: 'field', field: 'name', test: { prefix, whole: false } });
   if (code) of.push({ kind: 'code', test: code });
@@ -33,7 +33,7 @@ export function conditionOf(filter: Filter): Condition {
   return { kind: 'all', of };
 }
 
-export function testOf(match: TextMatch): (value: string) => boolean {
+export function toTextTest(match: TextMatch): (value: string) => boolean {
   if (typeof match === 'function') return match;
   const wanted = new Set(typeof match === 'string' ? [match] : match);
   return (value) => wanted.has(value);
@@ -41,8 +41,9 @@ export function testOf(match: TextMatch): (value: string) => boolean {
 
 function segmentConditions({ source, file, from, to }: SegmentFilter): Condition[] {
   const of: Condition[] = [];
-  if (source !== undefined) of.push({ kind: 'segment', property: 'source', test: testOf(source) });
-  if (file !== undefined) of.push({ kind: 'segment', property: 'file', test: testOf(file) });
+  if (source !== undefined)
+    of.push({ kind: 'segment', property: 'source', test: toTextTest(source) });
+  if (file !== undefined) of.push({ kind: 'segment', property: 'file', test: toTextTest(file) });
   if (from !== undefined || to !== undefined) {
     of.push({ kind: 'time', min: from ?? -Infinity, max: to ?? Infinity });
   }

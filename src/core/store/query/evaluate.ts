@@ -67,7 +67,7 @@ function screenFor(condition: Condition, store: Searchable): (segment: StoredSeg
 
 function compile(condition: Condition, store: Searchable, signal?: AbortSignal): Narrow {
   const compileEach = (of: Condition[]): Narrow[] =>
-    of.toSorted((a, b) => costOf(a) - costOf(b)).map((c) => compile(c, store, signal));
+    of.toSorted((a, b) => estimateCost(a) - estimateCost(b)).map((c) => compile(c, store, signal));
   switch (condition.kind) {
     case 'all':
       return chain(compileEach(condition.of));
@@ -98,13 +98,13 @@ function compile(condition: Condition, store: Searchable, signal?: AbortSignal):
   }
 }
 
-function costOf(condition: Condition): number {
+function estimateCost(condition: Condition): number {
   switch (condition.kind) {
     case 'not':
-      return costOf(condition.of);
+      return estimateCost(condition.of);
     case 'all':
     case 'any':
-      return Math.max(0, ...condition.of.map(costOf));
+      return Math.max(0, ...condition.of.map(estimateCost));
     default:
       return COSTS[condition.kind];
   }

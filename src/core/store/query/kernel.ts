@@ -81,7 +81,7 @@ class Kernel {
   }
 
   /** Returns a search of `text` for each needle: where it next starts, or -1. Valid until the next call. */
-  searchesOf(text: Buffer, needles: readonly Needle[]): ((from: number) => number)[] {
+  prepareSearches(text: Buffer, needles: readonly Needle[]): ((from: number) => number)[] {
     const { assembly } = this;
     const textAt = assembly.TEXT!.value;
     let free = text.length + PADDING;
@@ -146,9 +146,9 @@ class Kernel {
   }
 
   /** Tells whether the codes take two bytes each. */
-  private loadCodes({ outOf }: Rows, codes: Column): boolean {
+  private loadCodes({ rowCount }: Rows, codes: Column): boolean {
     codes.copyTo(this.bytes('CODES', codes.byteLength));
-    return codes.byteLength > outOf;
+    return codes.byteLength > rowCount;
   }
 
   private rowsLeft(rows: Rows, count: number): Rows {

@@ -17,7 +17,7 @@ export function makeNeedle(literal: string, ignoresCase: boolean): Needle {
 export function phraseSearch(phrase: string): (text: Buffer) => number[] {
   const needles = [makeNeedle(phrase, false)];
   return (text) => {
-    const find = kernel().searchesOf(text, needles)[0]!;
+    const find = kernel().prepareSearches(text, needles)[0]!;
     const places: number[] = [];
     for (let at = find(0); at >= 0; at = find(at + 1)) places.push(at);
     return places;

@@ -14,7 +14,7 @@ interface Bounded extends Matches {
   list?: Uint16Array;
 }
 
-export function countOf(matches: readonly Matches[]): number {
+export function countMatches(matches: readonly Matches[]): number {
   return sum(matches.map(({ rows }) => rows.count));
 }
 
@@ -33,8 +33,8 @@ export function inFileOrder(matches: readonly Matches[], limit: number): RecordI
  * One page of the matches merged by time, then by file order. It finds the times at the page's two
  * ends and sorts only what lies between, so the last of ten million costs what the first does.
  */
-export function pageOf(matches: readonly Matches[], offset: number, limit: number): RecordId[] {
-  const total = countOf(matches);
+export function takePage(matches: readonly Matches[], offset: number, limit: number): RecordId[] {
+  const total = countMatches(matches);
   const size = Math.min(limit, total - offset);
   if (size <= 0) return [];
   const bounded = matches.map(bound);

@@ -1,4 +1,4 @@
-import { QueryError, messageOf } from '../../model/errors';
+import { QueryError, errorMessage } from '../../model/errors';
 import type { Condition } from './condition';
 import { TERM_FIELDS, fieldCondition, unknownFieldMessage } from './fields';
 
@@ -69,7 +69,7 @@ class Parser {
     try {
       return { kind: 'pattern', pattern: new RegExp(pattern[1]!, pattern[2]) };
     } catch (error) {
-      return this.fail(`${messageOf(error)}.`, start, this.at);
+      return this.fail(`${errorMessage(error)}.`, start, this.at);
     }
   }
 

@@ -5,7 +5,7 @@ import type { StoredSegment } from '../segment';
 export interface Rows {
   count: number;
   /** How many rows the segment has. */
-  outOf: number;
+  rowCount: number;
   bits: Uint32Array;
 }
 
@@ -17,7 +17,7 @@ export interface Matches {
 
 export type Narrow = (segment: StoredSegment, rows: Rows) => Rows | Promise<Rows>;
 
-export const NO_ROWS: Rows = { count: 0, outOf: 0, bits: new Uint32Array(0) };
+export const NO_ROWS: Rows = { count: 0, rowCount: 0, bits: new Uint32Array(0) };
 
 const everyRow = new WeakMap<object, Rows>();
 
@@ -27,14 +27,14 @@ export function allRows(segment: { count: number; repeats?: readonly RowSpan[] }
   const key = segment.repeats?.length ? segment.repeats : segment;
   let rows = everyRow.get(key);
   if (!rows) {
-    const outOf = segment.count;
-    let count = outOf;
+    const rowCount = segment.count;
+    let count = rowCount;
     const bits = new Uint32Array(Math.ceil(count / 32)).fill(~0);
     if (count % 32 > 0) bits[bits.length - 1] = 2 ** (count % 32) - 1;
     for (const [start, end] of segment.repeats ?? []) {
       for (let row = start; row < end; row++, count--) bits[row >> 5]! &= ~(1 << row);
     }
-    everyRow.set(key, (rows = { count, outOf, bits }));
+    everyRow.set(key, (rows = { count, rowCount, bits }));
   }
   return rows;
 }

@@ -10,7 +10,7 @@ import { makeNeedle } from './needles';
 import { keepListed, listRows, type Narrow } from './rows';
 
 export interface TextAccess {
-  textOf(segment: StoredSegment, rows: ArrayLike<number>): AsyncIterable<TextWindow>;
+  rowTexts(segment: StoredSegment, rows: ArrayLike<number>): AsyncIterable<TextWindow>;
   decode(segment: StoredSegment, text: string): Content;
 }
 
@@ -74,7 +74,7 @@ function searchWindows(
   let lastYield = performance.now();
   return async (segment, rows) => {
     const found: number[] = [];
-    for await (const window of access.textOf(segment, listRows(rows))) {
+    for await (const window of access.rowTexts(segment, listRows(rows))) {
       mark(segment, window, found);
       // A cancellation arrives as an event, so events must get their turn.
       if (performance.now() - lastYield > 10) {
@@ -94,7 +94,7 @@ function markInBulk(
   found: number[],
 ): void {
   kernel()
-    .searchesOf(bytes, needles)
+    .prepareSearches(bytes, needles)
     .forEach((find, needle) => {
       const { length } = needles[needle]!.bytes;
       for (let i = 0, at = find(0); at >= 0 && i < rows.length; i++) {

@@ -11,11 +11,16 @@ const SLOTS_PER_EVENT = 8;
  * over two bits for each slot, finds the few keys that are worth a place in a table.
  */
 export function repeatedAuditEvents(segments: readonly StoredSegment[]): RecordId[] {
-  const sizeOf = (own: readonly StoredSegment[]): number => sum(own.map(({ count }) => count));
-  const total = sizeOf(segments);
+  const countRecords = (own: readonly StoredSegment[]): number =>
+    sum(own.map(({ count }) => count));
+  const total = countRecords(segments);
   if (total < 2) return [];
   const ordered = [...groupBy(segments, ({ file }) => file).values()]
-    .map((own) => ({ own, size: sizeOf(own), fields: Object.keys(own[0]!.layout.text).length }))
+    .map((own) => ({
+      own,
+      size: countRecords(own),
+      fields: Object.keys(own[0]!.layout.text).length,
+    }))
     .sort((a, b) => b.size - a.size || b.fields - a.fields)
     .flatMap(({ own }) => own);
   const column = new Float64Array(SEGMENT_ID_SPAN);

@@ -12,14 +12,14 @@ export function findRepeats(store: ColumnStore): Repeats[] {
     repeatedAuditEvents(marked.filter((segment) => segment.source === 'audit')),
     repeatedEntries(marked.filter((segment) => segment.source !== 'audit')),
   ].flat();
-  return [...groupBy(ids, (id) => store.segmentOf(id))].map(([segment, own]) => ({
+  return [...groupBy(ids, (id) => store.findSegment(id))].map(([segment, own]) => ({
     file: segment.file,
     segment: store.file(segment.file)!.segments.indexOf(segment),
-    rows: spansOf(own, segment.firstId),
+    rows: toRowSpans(own, segment.firstId),
   }));
 }
 
-function spansOf(ids: RecordId[], firstId: RecordId): RowSpan[] {
+function toRowSpans(ids: RecordId[], firstId: RecordId): RowSpan[] {
   const spans: RowSpan[] = [];
   for (const row of Uint16Array.from(ids, (id) => id - firstId).sort()) {
     const last = spans.at(-1);

@@ -1,5 +1,5 @@
 import type { RecordId } from '../../model/records';
-import { parentOf } from '../../model/text';
+import { parentFolder } from '../../model/text';
 import type { StoredSegment } from '../segment';
 import { overlappingTellings, UNTIMED, type Telling } from './tellings';
 
@@ -95,7 +95,7 @@ function mayBeOneJournal(a: Telling, b: Telling): boolean {
   const [first, second] = [a.segment.file, b.segment.file];
   // A loop says any line or two many times over.
   if (first === second) return a.clock !== null && a.clock === b.clock && b.count > 2;
-  return parentOf(first) === parentOf(second) || (a.host !== '' && a.host === b.host);
+  return parentFolder(first) === parentFolder(second) || (a.host !== '' && a.host === b.host);
 }
 
 /**

@@ -34,7 +34,7 @@ export function shortHost(name: string): string {
 
 /** Those that may share entries with another. Most journals share none, and cost no reading. */
 export function overlappingTellings(segments: readonly StoredSegment[]): Telling[] {
-  const stretches = [...groupBy(segments, ({ file }) => file).values()].flatMap(stretchesOf);
+  const stretches = [...groupBy(segments, ({ file }) => file).values()].flatMap(listStretches);
   const wanted = new Set<Stretch>();
   const reachByHost = new Map<string, Stretch>();
   let furthest: Stretch | undefined;
@@ -52,13 +52,13 @@ export function overlappingTellings(segments: readonly StoredSegment[]): Telling
   return [...wanted].flatMap(tellingsIn);
 }
 
-function stretchesOf(segments: StoredSegment[]): Stretch[] {
+function listStretches(segments: StoredSegment[]): Stretch[] {
   const stretches: Stretch[] = [];
   for (const segment of segments) {
     const hosts = segment.values('node').slice(1).map(shortHost);
     segment.layout.printouts!.forEach(([start, end, clock], index) => {
       const piece = { segment, rows: [start, end] as RowSpan };
-      const { from, to } = rangeOf(segment, start, end);
+      const { from, to } = stretchRange(segment, start, end);
       let stretch = index === 0 ? stretches.at(-1) : undefined;
       if (!stretch || (from > -Infinity && from < stretch.to - JITTER_MS)) {
         stretches.push((stretch = { from, to, clock, hosts: new Set(), pieces: [] }));
@@ -74,7 +74,7 @@ function stretchesOf(segments: StoredSegment[]): Stretch[] {
 }
 
 /** Entries with no time may be from any time. */
-function rangeOf(segment: StoredSegment, start: number, end: number): TimeRange {
+function stretchRange(segment: StoredSegment, start: number, end: number): TimeRange {
   if (end - start === segment.count && segment.layout.untimed === 0) return segment.range!;
   const [times, fingerprints] = [segment.times(), segment.fingerprints()];
   let [from, to] = [Infinity, -Infinity];

@@ -1,7 +1,7 @@
 import { parseGinkgoStamp, readGinkgoTimeline } from '../../formats/documents';
 import type { Instant, Position } from '../../model/records';
 import { type Account, failedAccount, joinLines } from '../account';
-import { type Attempt, type Timing, timingOf } from '../attempt';
+import { type Attempt, type Timing, deriveTiming } from '../attempt';
 import {
   type ConsoleFile,
   type ConsoleLine,
@@ -54,7 +54,7 @@ function readTitle(lines: ConsoleLine[]): Title | null {
   return title?.name ? title : null;
 }
 
-function outcomeOf(verdict: string): Attempt['outcome'] {
+function parseOutcome(verdict: string): Attempt['outcome'] {
   if (verdict.includes('FLAKEY')) return 'flaky';
   if (/SKIPP|PENDING/.test(verdict)) return 'skipped';
   return /FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED|Failure|Panic|Timeout/.test(verdict)
@@ -83,7 +83,7 @@ class SpecBlock {
     if (!this.verdict || !title) return null;
     const seconds = VERDICT.exec(this.verdict.text)?.[1];
     const durationSec = seconds ? Number(seconds) : undefined;
-    const outcome = seconds ? outcomeOf(this.verdict.text) : 'passed';
+    const outcome = seconds ? parseOutcome(this.verdict.text) : 'passed';
     return {
       file: file.path,
       line: this.verdict.line,
@@ -114,21 +114,21 @@ class SpecBlock {
     const [opened, closed] = [this.head[0]?.time, this.verdict?.time];
     // A spec named as it starts is printed live, so a CI prefix times it.
     if (opened != null && closed != null && closed - opened >= (durationSec ?? 0) * 1000 - 1000) {
-      return timingOf(durationSec === undefined ? opened : null, closed, durationSec);
+      return deriveTiming(durationSec === undefined ? opened : null, closed, durationSec);
     }
     const { start, end } = readGinkgoTimeline(joinLines(lines));
-    if (start && end) return timingOf(file.resolve(start), file.resolve(end), durationSec);
-    if (closed != null) return timingOf(null, closed, durationSec, true);
+    if (start && end) return deriveTiming(file.resolve(start), file.resolve(end), durationSec);
+    if (closed != null) return deriveTiming(null, closed, durationSec, true);
     const times = lines.flatMap(({ text, time }): Instant | never[] => {
       const stamp = parseGinkgoStamp(text);
       return stamp ? file.resolve(stamp) : (time ?? []);
     });
-    if (times.length === 0) return timingOf(null, null, durationSec);
+    if (times.length === 0) return deriveTiming(null, null, durationSec);
     const [first, last] = [Math.min(...times), Math.max(...times)];
-    if (durationSec === undefined) return timingOf(first, last, undefined, true);
+    if (durationSec === undefined) return deriveTiming(first, last, undefined, true);
     return outcome === 'failed'
-      ? timingOf(null, last, durationSec, true)
-      : timingOf(first, null, durationSec, true);
+      ? deriveTiming(null, last, durationSec, true)
+      : deriveTiming(first, null, durationSec, true);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Instant } from '../../model/records';
 import { failedAccount, joinLines } from '../account';
-import { type Attempt, type Timing, timingOf, UNTIMED } from '../attempt';
+import { type Attempt, type Timing, deriveTiming, UNTIMED } from '../attempt';
 import { estimateFromOutput } from '../reported-times';
 import {
   type ConsoleFile,
@@ -256,7 +256,7 @@ class GoTestReader implements ConsoleReader {
       } = this.running.get(name) ?? {};
       for (const each of crash) output.push(each);
       this.verdicts.set(verdictKey('FAIL', name), { output, isRepeated: false });
-      const timing = timingOf(start, crash[0]?.time ?? last?.time, undefined);
+      const timing = deriveTiming(start, crash[0]?.time ?? last?.time, undefined);
       this.finished.push({
         attempt: { file: this.file.path, line, name, outcome: 'failed', timing },
         output,
@@ -270,7 +270,7 @@ class GoTestReader implements ConsoleReader {
     said: ConsoleLine[],
     durationSec: number | undefined,
   ): void {
-    const timing = timingOf(null, time, durationSec);
+    const timing = deriveTiming(null, time, durationSec);
     const account = failedAccount(this.file.path, said);
     this.attempts.push({
       file: this.file.path,
@@ -293,7 +293,9 @@ function verdictKey(word: string, name: string, seconds = ''): string {
 function timingFrom(start: Instant | null, printed: Instant | null, durationSec: number): Timing {
   if (printed === null) return UNTIMED;
   const wasLive = start !== null && printed - start >= durationSec * 1000 - 1000;
-  return wasLive ? timingOf(start, null, durationSec) : timingOf(null, printed, durationSec, true);
+  return wasLive
+    ? deriveTiming(start, null, durationSec)
+    : deriveTiming(null, printed, durationSec, true);
 }
 
 export const goTest: Dialect = {

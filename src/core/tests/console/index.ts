@@ -27,7 +27,7 @@ export async function consoleAttempts(store: Store): Promise<Attempt[]> {
   const hits = await store.find({ source: 'log', phrases: testPhrases });
   const found: Attempt[][] = [];
   for (const [path, records] of groupBy(hits, (record) => record.file)) {
-    const lines = records.flatMap(linesOf);
+    const lines = records.flatMap(consoleLines);
     // The events of `go test -json` are read as a report, but know nothing of Ginkgo's specs.
     const spoken = (reports.has(path) ? [ginkgo] : DIALECTS).filter(({ marker }) =>
       lines.some(({ text }) => marker.test(text)),
@@ -47,7 +47,7 @@ async function readConsole(store: Store, path: string, dialects: Dialect[]): Pro
     for (let done = 0; done < count; done += PAGE_RECORDS) {
       const length = Math.min(PAGE_RECORDS, count - done);
       const records = await store.read(Array.from({ length }, (_, i) => firstId + done + i));
-      for (const line of records.flatMap(linesOf)) {
+      for (const line of records.flatMap(consoleLines)) {
         for (const reader of readers) reader.push(line);
       }
     }
@@ -55,7 +55,7 @@ async function readConsole(store: Store, path: string, dialects: Dialect[]): Pro
   return readers.flatMap((reader) => reader.end());
 }
 
-function linesOf(record: FullRecord): ConsoleLine[] {
+function consoleLines(record: FullRecord): ConsoleLine[] {
   const { line, time, flags, level } = record;
   return wholeMessage(record)
     .split('\n')

@@ -1,7 +1,7 @@
 import { parseStamp } from '../../formats/documents';
 import { parseGoDuration } from '../../model/time';
 import { failedAccount, joinLines } from '../account';
-import { type Attempt, timingOf } from '../attempt';
+import { type Attempt, deriveTiming } from '../attempt';
 import { type Dialect, Transcript } from './dialect';
 
 const VERDICT = /^(passed|failed|skipped|flaked): \(([\w.µ]+)\) (\d{4}-\S+) "(.*)"$/;
@@ -38,7 +38,7 @@ export const openshiftTests: Dialect = {
             ? failedAccount(file.path, reasonAt < 0 ? [] : lines.slice(reasonAt), lines)
             : { output: joinLines(lines) }),
           durationSec,
-          timing: timingOf(null, stamp && file.resolve(stamp), durationSec),
+          timing: deriveTiming(null, stamp && file.resolve(stamp), durationSec),
         });
         output = new Transcript();
       },

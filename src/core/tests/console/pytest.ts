@@ -1,7 +1,7 @@
 import { splitPytestId } from '../../formats/documents';
 import type { Instant } from '../../model/records';
 import { type Account, failedAccount, joinLines } from '../account';
-import { type Attempt, timingOf, UNTIMED } from '../attempt';
+import { type Attempt, deriveTiming, UNTIMED } from '../attempt';
 import { type ConsoleLine, type ConsoleReader, type Dialect, Transcript } from './dialect';
 
 const ID = String.raw`([^\s:]+\.py(?:::[^\s:[]+)+(?:\[.*?\](?= |$))?)`;
@@ -28,7 +28,7 @@ interface Report {
   message?: ConsoleLine;
 }
 
-const headingOf = (id: string): string =>
+const sectionHeading = (id: string): string =>
   id.replace(/\[.*|::/gs, (part) => (part === '::' ? '.' : part)).replace(/^.*?\.py\./, '');
 
 class PytestReader implements ConsoleReader {
@@ -73,7 +73,7 @@ class PytestReader implements ConsoleReader {
     const [, id, verdict] = STARTED.exec(text) ?? [];
     if (id && verdict) return this.finish(id, verdict, line, this.lastEnd, true);
     if (id) this.running = { id, time };
-    else if (this.running) this.reportOf(headingOf(this.running.id), line).output.push(line);
+    else if (this.running) this.openReport(sectionHeading(this.running.id), line).output.push(line);
     const alone = VERDICT_ALONE.exec(text)?.[1];
     if (alone && this.running) {
       this.finish(this.running.id, alone, line, this.lastEnd ?? this.running.time, false);
@@ -91,7 +91,7 @@ class PytestReader implements ConsoleReader {
     // An error in teardown follows the verdict of the same try.
     if (verdict === 'ERROR' && earlier) earlier.outcome = 'failed';
     else {
-      const timing = time === null ? UNTIMED : timingOf(start, time, undefined, estimated);
+      const timing = time === null ? UNTIMED : deriveTiming(start, time, undefined, estimated);
       this.add(id, { line, timing, outcome: OUTCOMES[verdict] ?? 'failed' });
     }
     this.running = null;
@@ -105,7 +105,7 @@ class PytestReader implements ConsoleReader {
     return attempt;
   }
 
-  private reportOf(heading: string, { line }: ConsoleLine): Report {
+  private openReport(heading: string, { line }: ConsoleLine): Report {
     const report = this.reports.get(heading) ?? {
       line,
       traceback: new Transcript(),
@@ -118,7 +118,7 @@ class PytestReader implements ConsoleReader {
   private readReport(line: ConsoleLine): void {
     const heading = FAILURE_HEADING.exec(line.text)?.[1];
     if (heading) {
-      this.report = this.reportOf(heading, line);
+      this.report = this.openReport(heading, line);
       this.isCaptured = this.section === 'PASSES';
       // A second report of the same test, as of its teardown, must not hide the first.
       if (this.report.traceback.lines.length > 0) this.report.traceback.push(line);
@@ -133,14 +133,14 @@ class PytestReader implements ConsoleReader {
     const attempt =
       this.latest.get(id) ?? this.add(id, { line: line.line, timing: UNTIMED, outcome: 'failed' });
     attempt.outcome = 'failed';
-    if (text) this.reportOf(headingOf(id), line).message ??= { ...line, text };
+    if (text) this.openReport(sectionHeading(id), line).message ??= { ...line, text };
   }
 
   private endSession(): void {
     const unlisted = new Map(this.reports);
     for (const [id, attempt] of this.latest) {
-      const report = this.reports.get(headingOf(id));
-      unlisted.delete(headingOf(id));
+      const report = this.reports.get(sectionHeading(id));
+      unlisted.delete(sectionHeading(id));
       if (report) Object.assign(attempt, this.account(report, attempt.outcome === 'failed'));
     }
     // With neither -v nor a summary, only the headings name the failed tests.

@@ -1,5 +1,5 @@
 import { failedAccount, joinLines } from '../account';
-import { type Attempt, timingOf } from '../attempt';
+import { type Attempt, deriveTiming } from '../attempt';
 import { type Dialect, Transcript } from './dialect';
 
 const VERDICT =
@@ -21,7 +21,7 @@ export const tap: Dialect = {
             : undefined;
         const durationSec = length ? Number(length) / (unit === 'ms' ? 1000 : 1) : undefined;
         const outcome = /skip|todo/i.test(directive) ? 'skipped' : not ? 'failed' : 'passed';
-        const timing = timingOf(null, line.time, durationSec);
+        const timing = deriveTiming(null, line.time, durationSec);
         output = new Transcript();
         tests.push({
           attempt: { file, line: line.line, name, outcome, durationSec, timing },

@@ -1,10 +1,10 @@
 import type { BareLine } from './lines';
 
-function anyOf(patterns: RegExp[], flags = ''): RegExp {
+function matchingAny(patterns: RegExp[], flags = ''): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), flags);
 }
 
-const STACK = anyOf([
+const STACK = matchingAny([
   /^(?:\[\w+\] )?(?:[A-Z]:)?[\w./\\@+~!-]+\.\w{1,6}:\d+(?::\d+)?:?(?: \+0x\w+.*| in \S+| \w+Error)?$/,
   /^goroutine \d+ .{0,100}\]:?$|^created by \S|^\[signal |^panic\(|^runtime stack:|^Full Stack Trace$/,
   /^[\w/@%-]+\.[\w./@*()[\]{}%-]+\((?:0x|[{_]|\.\.\.|\)$)/,
@@ -14,7 +14,7 @@ const STACK = anyOf([
   /^Call (?:tree|stack):$|^\d+: \S+:\d+ \S+\(\.\.\.\)$|^(?:!!! )?Error in \S+:\d+$/,
 ]);
 
-const FRAMING = anyOf(
+const FRAMING = matchingAny(
   [
     /^\/\S+$/,
     /^\W{0,6}(?:Test\S*|Subtest) (?:FAILED|failed)(?: at \d| in \d|: (?:start|end) of|\W*$)/,
@@ -26,19 +26,19 @@ const FRAMING = anyOf(
   'u',
 );
 
-const PROGRESS = anyOf([
+const PROGRESS = matchingAny([
   /^(?:STEP:|END STEP:|By Step|[→✓✔✅]|\[?(?:INFO|DEBUG|TRACE)\b|level=(?:info|debug))/,
   /^(?:[Ss]till )?(?:[Ww]aiting|[Pp]olling|[Ss]leeping|[Rr]etrying|[Cc]hecking|[Vv]erifying|[Ee]nsuring|[Tt]rying)\b(?!.*(?:: (?:timed out|context deadline|timeout|client rate)|\bfailed\b|\btimed out\b))/,
 ]);
 
 /** Rows of `kubectl get events`, `describe` and their like, which a test prints as evidence. */
-const LISTING = anyOf([
+const LISTING = matchingAny([
   /(?:^|\s)(?:Normal|Warning)(?:\t| {2})|\bevent for \S+: \{/,
   /^\S+(?: {2,}\S+)? +\d+\/\d+ {2,}\w/,
 ]);
 
 /** Only says that something before it failed. */
-const WRAPPER = anyOf([
+const WRAPPER = matchingAny([
   /^g?make(?:\[\d+\])?: (?:\*\*\* (?:\[|Waiting)|Leaving|Target)|: recipe for target .* failed$/,
   /^(?:(?:error|ERROR|Error):? )?(?:exit status|exit code:?|[Pp]rocess (?:completed|exited) with (?:exit )?code|Bash exited with code|script returned exit code|command terminated with exit code) '?\d+'?\.?$/,
   /"component":"entrypoint"|wrapped process failed|Error executing test process|^error: failed to execute wrapped command/,

@@ -41,15 +41,15 @@ function commandError(lines: BareLine[], index: number): BareLine | undefined {
 /** Ansible ends with a recap. The failure that stopped the play is its last that was not ignored. */
 const readAnsible: FailureReader = (lines, index) => {
   if (!/^\S+ +: ok=\d+ .*\b(?:unreachable|failed)=[1-9]/.test(lines[index]!.text)) return null;
-  const blockOf = (at: number): BareLine[] => indentedBlockAt(lines, at);
+  const readBlock = (at: number): BareLine[] => indentedBlockAt(lines, at);
   const failed = lines.findLastIndex(
     ({ text }, at) =>
       at < index &&
       /^(?:fatal|failed): \[.* => /.test(text) &&
-      lines[at + blockOf(at).length]?.text !== '...ignoring',
+      lines[at + readBlock(at).length]?.text !== '...ignoring',
   );
   if (failed < 0) return null;
-  const result = blockOf(failed)
+  const result = readBlock(failed)
     .map(({ text }) => text)
     .join('\n');
   const value = (key: string): string | undefined =>

@@ -1,4 +1,4 @@
-import { templateOf } from '../../model/template';
+import { messageTemplate } from '../../model/template';
 import type { Classification } from '../../model/tests';
 import type { RunTest } from '../run-test';
 
@@ -141,7 +141,7 @@ export function classify({ kind, name, reason, parsed, failure }: RunTest): Clas
 
 /** The reason, less what differs between two failures of one kind. Without one, the test stands alone. */
 export function normaliseReason({ name, reason }: RunTest): string {
-  if (!reason) return templateOf(name);
+  if (!reason) return messageTemplate(name);
   const canBeMistaken = name.length < 8;
-  return templateOf(canBeMistaken ? reason.text : reason.text.replaceAll(name, '<test>'));
+  return messageTemplate(canBeMistaken ? reason.text : reason.text.replaceAll(name, '<test>'));
 }

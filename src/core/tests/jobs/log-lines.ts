@@ -1,5 +1,5 @@
 import { stripAnsi } from '../../formats/documents';
-import { contentOf } from '../../formats/log/decode';
+import { decodeContent } from '../../formats/log/decode';
 import { Line, scanText } from '../../formats/log/scan';
 import { groupBy } from '../../model/collections';
 import {
@@ -40,7 +40,7 @@ const scanned = new Line(false);
 
 /** A line of a log that a report quotes, as if it had been read from the log. */
 export function parseLine(text: string, at: Position): LogLine[] {
-  const { message } = contentOf(scanText(scanned, text), '');
+  const { message } = decodeContent(scanText(scanned, text), '');
   return message
     .split('\n')
     .map((each) => ({ ...at, text: each, time: null, level: scanned.level }));

@@ -63,10 +63,10 @@ function hasFailed({ result }: JobMetadata): boolean {
 /** Steps write their own `finished.json` further down, and theirs is not the job's result. */
 function outermostMetadata(store: Store): RunDocument<JobMetadata>[] {
   const documents = store.documents(jobDocuments).filter(({ file }) => !STEP_FOLDER.test(file));
-  const depthOf = (file: string): number => file.split(/[/!]/).length;
-  const least = documents.reduce((depth, { file }) => Math.min(depth, depthOf(file)), Infinity);
+  const folderDepth = (file: string): number => file.split(/[/!]/).length;
+  const least = documents.reduce((depth, { file }) => Math.min(depth, folderDepth(file)), Infinity);
   return documents
-    .filter(({ file, data }) => depthOf(file) === least || data.origin === 'prowjob')
+    .filter(({ file, data }) => folderDepth(file) === least || data.origin === 'prowjob')
     .sort(
       ({ data: a }, { data: b }) =>
         TRUST.indexOf(a.origin) - TRUST.indexOf(b.origin) ||

@@ -1,5 +1,5 @@
 import { jobDocuments } from '../../formats/documents';
-import { parentOf } from '../../model/text';
+import { parentFolder } from '../../model/text';
 import { parseGoDuration } from '../../model/time';
 import type { Store } from '../../store/store';
 import { findMarkers, readEnd, readStretch } from './log-lines';
@@ -49,11 +49,11 @@ async function stepsInFolders(store: Store, knownToFail: Set<string>): Promise<F
   const results = store.documents(jobDocuments).filter(({ data }) => data.origin === 'finished');
   const steps: FailedStep[] = [];
   for (const { path } of store.files.filter((file) => file.path.endsWith(`/${STEP_LOG}`))) {
-    const folder = parentOf(path);
+    const folder = parentFolder(path);
     const names = /(?:^|[/!])artifacts\/([^/!]+)\/(?:([^/!]+)\/)?$/.exec(folder)?.slice(1);
     if (!names) continue;
     const name = names.filter(Boolean).join('-');
-    const result = results.find(({ file }) => parentOf(file) === folder)?.data;
+    const result = results.find(({ file }) => parentFolder(file) === folder)?.data;
     if (!knownToFail.has(name) && (!result || result.result === 'SUCCESS')) continue;
     const lines = await readEnd(store, path);
     if (lines.length === 0) continue;

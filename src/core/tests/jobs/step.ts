@@ -1,5 +1,5 @@
 import type { Instant, Position } from '../../model/records';
-import { citedSourcesOf } from '../cited-sources';
+import { findCitedSources } from '../cited-sources';
 import type { RunTest } from '../run-test';
 import type { LogLine } from './log-lines';
 import { parseStepFailure } from './step-failure';
@@ -45,7 +45,7 @@ export function toRunTest(step: FailedStep, id: string): RunTest {
     output: [...command, ...output].join('\n'),
     durationSec: start !== null && end !== null ? Math.round(end - start) / 1000 : null,
     timesEstimated: false,
-    citedSources: citedSourcesOf({ failure }),
+    citedSources: findCitedSources({ failure }),
     causes: [],
     findings: [],
     source: null,

@@ -72,7 +72,7 @@ class Stream {
     let blocks = 0;
     for (let words; (words = (await this.take(1))[0]!) > 0; blocks++) {
       const header = checked(Buffer.concat([Buffer.of(words), await this.take(words * 4 + 3)]));
-      yield* this.decodeBlock(dictionaryBytesOf(header), flags[1]! & 0x0f);
+      yield* this.decodeBlock(readDictionaryBytes(header), flags[1]! & 0x0f);
     }
     // An index that lists more blocks shows that some were lost.
     if ((await this.takeNumber()) !== blocks) throw new Damage('corrupt');
@@ -160,7 +160,7 @@ function checked(header: Buffer): Buffer {
   return content;
 }
 
-function dictionaryBytesOf(header: Buffer): number {
+function readDictionaryBytes(header: Buffer): number {
   const flags = header[1]!;
   let at = 2;
   for (const size of [BLOCK_FLAGS.storedSize, BLOCK_FLAGS.size]) {

@@ -48,7 +48,7 @@ export function intern(field: u32, start: u32, length: u32): u32 {
   const hashed = hash(start, length);
   let index = hashed;
   while (true) {
-    const slot = slotOf(field, index++);
+    const slot = slotAddress(field, index++);
     const entry = load<u32>(slot);
     if (entry === 0) return add(field, slot, hashed, start, length);
     if ((entry ^ hashed) >> PLACE_BITS !== 0) continue;
@@ -61,7 +61,7 @@ export function intern(field: u32, start: u32, length: u32): u32 {
 /** Writes a field's values from `at` on, each after a line feed, and gives where they end. */
 export function joinValues(field: u32, at: u32): u32 {
   for (let code: u32 = 1, last = valueCount(field); code <= last; code++) {
-    const value = ARENA + load<u32>(placeOf(field, code));
+    const value = ARENA + load<u32>(valueAddress(field, code));
     const length: u32 = load<u16>(value, LENGTH);
     store<u8>(at++, Byte.LineFeed);
     copy(at, value + TEXT, length);
@@ -74,7 +74,7 @@ function add(field: u32, slot: u32, hashed: u32, start: u32, length: u32): u32 {
   const code = valueCount(field) + 1;
   store<u32>(VALUE_COUNTS + field * 4, code);
   store<u32>(slot, entryFor(hashed, arenaUsed));
-  store<u32>(placeOf(field, code), arenaUsed);
+  store<u32>(valueAddress(field, code), arenaUsed);
   store<u16>(arenaUsed, code, ARENA);
   store<u16>(arenaUsed, length, ARENA + LENGTH);
   copy(ARENA + arenaUsed + TEXT, start, length);
@@ -88,16 +88,16 @@ function enlarge(field: u32): void {
   store<u32>(SLOT_MASKS + field * 4, slotMask(field) * 4 + 3);
   clearSlots(field);
   for (let code: u32 = 1, last = valueCount(field); code <= last; code++) {
-    const value = load<u32>(placeOf(field, code));
+    const value = load<u32>(valueAddress(field, code));
     const hashed = hash(ARENA + value + TEXT, load<u16>(value, ARENA + LENGTH));
     let index = hashed;
-    while (load<u32>(slotOf(field, index)) !== 0) index++;
-    store<u32>(slotOf(field, index), entryFor(hashed, value));
+    while (load<u32>(slotAddress(field, index)) !== 0) index++;
+    store<u32>(slotAddress(field, index), entryFor(hashed, value));
   }
 }
 
 function clearSlots(field: u32): void {
-  memory.fill(slotOf(field, 0), 0, (slotMask(field) + 1) * 4);
+  memory.fill(slotAddress(field, 0), 0, (slotMask(field) + 1) * 4);
 }
 
 /** The top of the hash beside the value's place: it spares a look at most other values. */
@@ -109,11 +109,11 @@ function slotMask(field: u32): u32 {
   return load<u32>(SLOT_MASKS + field * 4) | (FEWEST_SLOTS - 1);
 }
 
-function slotOf(field: u32, index: u32): u32 {
+function slotAddress(field: u32, index: u32): u32 {
   return SLOTS + (field * SLOTS_PER_FIELD + (index & slotMask(field))) * 4;
 }
 
-function placeOf(field: u32, code: u32): u32 {
+function valueAddress(field: u32, code: u32): u32 {
   return VALUES + (field * COLUMN_ITEMS + code) * 4;
 }
 

@@ -1,4 +1,4 @@
-// Mirrors `isEvent` and `columnsOf` in ../event.ts, for the lines that leave no doubt.
+// Mirrors `isEvent` and `eventColumns` in ../event.ts, for the lines that leave no doubt.
 import {
   Byte,
   byteAt,
@@ -12,7 +12,17 @@ import {
   skipValue,
   UNSURE,
 } from './json';
-import { entryOf, findKey, FIRST_GUESS, isAt, Key, lengthOf, NEXT_GUESS, Use, useOf } from './keys';
+import {
+  keyEntry,
+  findKey,
+  FIRST_GUESS,
+  isAt,
+  Key,
+  keyLength,
+  NEXT_GUESS,
+  Use,
+  keyUse,
+} from './keys';
 import { Field, MAX_VALUE_BYTES, SPANS } from './layout';
 import * as repeats from './repeats';
 import { readTime, timeRead } from './time';
@@ -64,7 +74,7 @@ function readObject(at: u32, parent: u32): u32 {
   if (byteAt(at) !== Byte.OpenBrace) return skipNull(at);
   at = skipSpace(at + 1);
   if (byteAt(at) === Byte.CloseBrace) return at + 1;
-  let guess = entryOf(parent) + FIRST_GUESS;
+  let guess = keyEntry(parent) + FIRST_GUESS;
   let seenKeys: u64 = 0;
   while (true) {
     let key: u32 = load<u8>(guess);
@@ -79,11 +89,11 @@ function readObject(at: u32, parent: u32): u32 {
       if ((seenKeys >> key) & 1) return UNSURE;
       seenKeys |= (<u64>1) << key;
       store<u8>(guess, key);
-      guess = entryOf(key) + NEXT_GUESS;
-      at = skipColon(at + lengthOf(key));
+      guess = keyEntry(key) + NEXT_GUESS;
+      at = skipColon(at + keyLength(key));
     }
     if (at === UNSURE) return UNSURE;
-    const use = useOf(key);
+    const use = keyUse(key);
     if (use >= <u32>Use.Text) at = keepText(at, use - Use.Text);
     else if (use === Use.None && byteAt(at) === Byte.Quote) at = skipString(at);
     else at = readValue(at, key);

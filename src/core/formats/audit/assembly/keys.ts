@@ -93,7 +93,7 @@ append(Key.Allow, '"allow"');
 append(Key.Forbid, '"forbid"');
 append(Key.StdoutPrefix, 'stdout F ');
 // Nothing is this long, so a guess that was never made matches nowhere.
-store<u8>(entryOf(Key.Unknown), 33, LENGTH);
+store<u8>(keyEntry(Key.Unknown), 33, LENGTH);
 
 setUse(Key.Level, Use.Text + Field.Level);
 setUse(Key.Verb, Use.Text + Field.Verb);
@@ -108,29 +108,29 @@ setUse(Key.Kind, Use.None);
 setUse(Key.ApiVersion, Use.None);
 for (let key = Key.ObjectUid; key <= Key.ResourceVersion; key++) setUse(key, Use.None);
 
-export function useOf(key: u32): u32 {
-  return load<u8>(entryOf(key), USE);
+export function keyUse(key: u32): u32 {
+  return load<u8>(keyEntry(key), USE);
 }
 
-export function entryOf(key: u32): u32 {
+export function keyEntry(key: u32): u32 {
   return KEYS + key * ENTRY_BYTES;
 }
 
 /** With its quotes. */
-export function lengthOf(key: u32): u32 {
-  return load<u8>(entryOf(key), LENGTH);
+export function keyLength(key: u32): u32 {
+  return load<u8>(keyEntry(key), LENGTH);
 }
 
 export function isAt(at: u32, key: u32): bool {
-  const entry = entryOf(key);
+  const entry = keyEntry(key);
   const low = i8x16.bitmask(i8x16.eq(v128.load(at), v128.load(entry)));
   const high = i8x16.bitmask(i8x16.eq(v128.load(at, 16), v128.load(entry, 16)));
-  return <u32>ctz(~(low | (high << 16))) >= lengthOf(key);
+  return <u32>ctz(~(low | (high << 16))) >= keyLength(key);
 }
 
 export function findKey(at: u32, parent: u32): u32 {
   for (let key = parent + 1; key < <u32>Key.LatencyPrefix; key++) {
-    if (load<u8>(entryOf(key), PARENT) === parent) {
+    if (load<u8>(keyEntry(key), PARENT) === parent) {
       if (isAt(at, key)) return key;
     } else if (parent !== Key.Root) {
       break;
@@ -140,14 +140,14 @@ export function findKey(at: u32, parent: u32): u32 {
 }
 
 function setUse(key: u32, use: u32): void {
-  store<u8>(entryOf(key), use, USE);
+  store<u8>(keyEntry(key), use, USE);
 }
 
 /** `names` are those of the keys from `key` on, with spaces between. */
 function define(parent: u32, key: u32, names: string): void {
   append(key, '"');
   for (let index = 0; index < names.length; index++) {
-    store<u8>(entryOf(key), parent, PARENT);
+    store<u8>(keyEntry(key), parent, PARENT);
     const character = names.charCodeAt(index);
     if (character === 0x20) {
       append(key, '"');
@@ -164,7 +164,7 @@ function append(key: u32, text: string): void {
 }
 
 function appendByte(key: u32, byte: i32): void {
-  const length = lengthOf(key);
-  store<u8>(entryOf(key) + length, byte);
-  store<u8>(entryOf(key), length + 1, LENGTH);
+  const length = keyLength(key);
+  store<u8>(keyEntry(key) + length, byte);
+  store<u8>(keyEntry(key), length + 1, LENGTH);
 }

@@ -1,7 +1,7 @@
 // Mirrors `readPrefix` in ../line-parser.ts, for the commonest prefixes.
 import { setSpan } from './event';
 import { Byte, byteAt, isDigit, UNSURE } from './json';
-import { isAt, Key, lengthOf } from './keys';
+import { isAt, Key, keyLength } from './keys';
 import { Field } from './layout';
 
 const MAX_HOST_BYTES: u32 = 253;
@@ -20,7 +20,7 @@ export function readPrefix(start: u32): u32 {
   if (at - start !== 4 || byteAt(at) !== Byte.Minus) return UNSURE;
   while (isTimeByte(byteAt(at))) at++;
   if (at - start < 20 || at - start > 40 || byteAt(at++) !== Byte.Space) return UNSURE;
-  return isAt(at, Key.StdoutPrefix) ? at + lengthOf(Key.StdoutPrefix) : at;
+  return isAt(at, Key.StdoutPrefix) ? at + keyLength(Key.StdoutPrefix) : at;
 }
 
 function isHostByte(byte: u32): bool {

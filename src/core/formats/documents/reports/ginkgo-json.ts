@@ -2,7 +2,7 @@ import { listAt, numberAt, stringAt, valueAt } from '../../../model/collections'
 import type { Format, FormatInput, Sink } from '../../format';
 import { type Item, tryParseItem } from '../syntax';
 import { JsonSplitter } from '../syntax/json-splitter';
-import { openingOf } from '../syntax/opening';
+import { readOpening } from '../syntax/opening';
 import { JsonLines, OutputAllowance, type Passage, passageOnLine } from './passages';
 import {
   type Outcome,
@@ -162,6 +162,6 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
 /** What `ginkgo --json-report` writes. */
 export const ginkgoJsonFormat: Format = {
   name: 'ginkgo',
-  recognises: (head) => OPENING.test(openingOf(head)?.text ?? ''),
+  recognises: (head) => OPENING.test(readOpening(head)?.text ?? ''),
   read,
 };

@@ -2,7 +2,7 @@ import { stringAt } from '../../../model/collections';
 import { Flag } from '../../../model/records';
 import type { Format, FormatInput, Head, Sink } from '../../format';
 import { parseObject } from '../../log/json';
-import { textOf, visitLines, type PhysicalLine } from '../../log/lines';
+import { lineText, visitLines, type PhysicalLine } from '../../log/lines';
 import { stripAnsi } from '../../log/scan/ansi';
 import { PackageRun, Printout } from './go-package';
 import { OutputAllowance } from './passages';
@@ -32,7 +32,7 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
     else build?.append(text, line);
   };
   const readLine = (line: PhysicalLine): void => {
-    const text = textOf(line);
+    const text = lineText(line);
     // An event may be glued to a cut one. In a string a quote is escaped, or ends it.
     const start = Array.from(text.matchAll(/\{ ?"\w+" ?:/g)).at(-1)?.index ?? -1;
     // Before Go 1.24 the compiler's messages are not JSON.

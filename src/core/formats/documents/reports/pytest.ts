@@ -1,7 +1,7 @@
 import { listAt, numberAt, stringAt, sum, valueAt } from '../../../model/collections';
 import type { Format } from '../../format';
 import { parseItem, readItems } from '../syntax';
-import { openingOf } from '../syntax/opening';
+import { readOpening } from '../syntax/opening';
 import { JsonLines, OutputAllowance, passageOnLine } from './passages';
 import { type ReportedCase, suiteDocuments } from './suite';
 
@@ -47,7 +47,7 @@ function toCase(data: unknown, lines: JsonLines, allowance: OutputAllowance): Re
 /** What the pytest-json-report plugin writes. */
 export const pytestFormat: Format = {
   name: 'pytest',
-  recognises: (head) => OPENING.test(openingOf(head)?.text ?? ''),
+  recognises: (head) => OPENING.test(readOpening(head)?.text ?? ''),
   read: (input, sink) =>
     readItems(input, 'json', sink, (item) => {
       const report = parseItem(item);

@@ -24,7 +24,7 @@ const BLANK = -1;
  */
 export function parseBlockYaml(text: string, parseInFull: (text: string) => unknown): unknown {
   const lines = text.split('\n');
-  const indents = lines.map(indentOf);
+  const indents = lines.map(measureIndent);
   let at = 0;
 
   function skipBlanks(): number {
@@ -104,7 +104,7 @@ export function parseBlockYaml(text: string, parseInFull: (text: string) => unkn
   return data;
 }
 
-function indentOf(line: string): number {
+function measureIndent(line: string): number {
   let indent = 0;
   while (line.charCodeAt(indent) === 0x20) indent++;
   return indent === line.length ? BLANK : indent;

@@ -18,7 +18,7 @@ const NOT_YAML_LINE = /\n(?![\s#]|-[\s-]|\.\.\.|[a-z][A-Za-z0-9]*:\s)[^\n]+(?=\n
 const openings = new WeakMap<Head, Opening | null>();
 
 /** Null for anything else, such as a console log that prints a document among other things. */
-export function openingOf(head: Head): Opening | null {
+export function readOpening(head: Head): Opening | null {
   let opening = openings.get(head);
   if (opening === undefined) openings.set(head, (opening = findOpening(head)));
   return opening;
@@ -65,7 +65,7 @@ function jsonStrays(head: Head): string[] {
 /** The text of the JSON items that end within the head. */
 export function jsonItemsIn(head: Head): string[] {
   const texts: string[] = [];
-  if (openingOf(head)?.syntax === 'json') {
+  if (readOpening(head)?.syntax === 'json') {
     new JsonSplitter({ item: ({ text }) => texts.push(text), lost() {} }).write(head.bytes, 0);
   }
   return texts;
