@@ -40,8 +40,8 @@ export function inquest(args, { dist = DIST, ...options } = {}) {
 
 export function triage(run, cacheDir, dist) {
   const result = inquest(['triage', run, '--format', 'json', '--cache-dir', cacheDir], { dist });
-  const { files } = JSON.parse(result.stdout);
-  return { ...result, records: files.reduce((total, file) => total + file.records, 0) };
+  const { records } = JSON.parse(result.stdout);
+  return { ...result, records: Object.values(records).reduce((total, count) => total + count) };
 }
 
 /** With an empty cache. The input itself is in the system's page cache, as it is for the peers. */
