@@ -35,6 +35,7 @@ export async function buildTriage(
   let findings = rank([...analysis.findings.filter(stillHolds), ...known], analysis.tests);
   const tests = linkTests(withKnownCauses(analysis.tests, known), findings);
 
+  signal?.throwIfAborted();
   if (sourceRoots.length > 0) {
     const workspace = { roots: sourceRoots.map((root) => path.resolve(root)), installPaths };
     const wanted = tests.filter(

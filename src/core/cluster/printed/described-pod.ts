@@ -64,12 +64,10 @@ function container(entry: Entry): object {
     image: entry.get('Image'),
     command: listed('Command'),
     args: listed('Args'),
-    ports: (entry.get('Port') ?? entry.get('Ports'))
-      ?.split(', ')
-      .map((port, index) => ({
-        containerPort: parseInt(port),
-        hostPort: parseInt(hostPorts?.[index] ?? '') || undefined,
-      })),
+    ports: (entry.get('Port') ?? entry.get('Ports'))?.split(', ').map((port, index) => ({
+      containerPort: parseInt(port),
+      hostPort: parseInt(hostPorts?.[index] ?? '') || undefined,
+    })),
     resources: { limits: entry.values('Limits'), requests: entry.values('Requests') },
     livenessProbe: probe(entry.get('Liveness')),
     readinessProbe: probe(entry.get('Readiness')),

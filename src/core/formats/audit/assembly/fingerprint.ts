@@ -1,6 +1,6 @@
 import { endOfPlainText } from './json';
 
-const MULTIPLIER: u64 = 0x9e3779b97f4a7c15;
+const MULTIPLIER: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15;
 const MOST_BYTES: u32 = 128;
 
 /**
