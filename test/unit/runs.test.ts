@@ -21,6 +21,9 @@ test.each(cases)('%s', async (name) => {
       .flatMap(({ title, summary, causedBy }) => [title, summary, ...causedBy.flatMap(chain)]);
 
   expect(triage.verdict.outcome).toBe(expected.outcome);
+  if (expected.outcome === 'passed') {
+    expect(triage.findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
+  }
   for (const { name, causeHas, causeLacks = [], culprit } of expected.tests) {
     const failed = triage.tests.find((each) => each.status === 'failed' && holds(each.name)(name));
     const cause = failed.causes.find(({ confidence }) => confidence !== 'low');

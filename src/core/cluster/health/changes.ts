@@ -27,7 +27,7 @@ export async function findChange(
   let change: ApiRequest | null = null;
   for (const write of writes) {
     const { request, response } = await write.detail();
-    const body = (response ?? request) as ObjectBody | null | undefined;
+    const body = withReplicas((response ?? request) as ObjectBody | null | undefined);
     if (body) change = holds(body) ? (change ?? write) : response ? null : change;
     else if (write.verb !== 'create')
       bodiless.push({ write, manager: await readManager(write, store) });
@@ -42,6 +42,21 @@ export async function findChange(
   );
   const [first, last] = [open[0]?.write, open.at(-1)?.write];
   return first && last && last.time - first.time <= BURST_MS ? last : null;
+}
+
+/** A Scale leaves out a count of zero. */
+function withReplicas(body: ObjectBody | null | undefined): ObjectBody | null | undefined {
+  return body?.kind === 'Scale'
+    ? { ...body, spec: { replicas: 0, ...(body.spec as object) } }
+    : body;
+}
+
+/** When a workload was last scaled to zero, as its Events tell. */
+export async function findScaleToZero(workload: ClusterObject): Promise<Instant | null> {
+  return (
+    (await workload.events()).findLast(({ message }) => /^Scaled down .* to 0\b/.test(message))
+      ?.last ?? null
+  );
 }
 
 /** A client's last edit, just before the pod was made, of its workload or of the configuration that it uses. */

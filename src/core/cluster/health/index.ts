@@ -1,4 +1,4 @@
-export { findChange, findDeletion, findEditBefore } from './changes';
+export { findChange, findDeletion, findEditBefore, findScaleToZero } from './changes';
 export { isBackingOff, listComplaints, type Complaint } from './complaints';
 export * from './fields';
 export * from './progress';

@@ -95,8 +95,8 @@ async function follow(
   });
   const workload = await findWorkload(object);
 
-  const next = exclusive && seen ? others.find(({ first }) => (first ?? 0) > seen.to) : undefined;
-  if (next) return trouble('recovered', next.first);
+  const next = exclusive && seen ? others.find(({ last }) => (last ?? 0) > seen.to) : undefined;
+  if (next) return trouble('recovered', Math.max(next.first ?? 0, seen!.to));
   const cure = await cured(object, seen?.to ?? null);
   if (cure) return trouble('recovered', cure.time);
   const snapshot = await object.snapshot();

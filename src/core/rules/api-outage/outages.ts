@@ -73,12 +73,15 @@ export async function findOutages(context: RuleContext): Promise<Outage[][]> {
     const logBegan = store.files.find(({ path }) => path === record.file)?.range?.from ?? from;
     const isStartUp = kind === 'refused' && from - logBegan < RETRY_GAP_MS;
     const to = complaints.at(-1)!.time;
+    // In a short run, the start is also near the end.
+    const wentOn =
+      lasts(to, store) && (store.range?.to ?? to) - to <= to - from + SAME_COMPLAINT_MS;
     return {
       kind,
       from,
       to,
       complaints,
-      routine: isPlanned(from) || (isStartUp && !lasts(to, store)),
+      routine: isPlanned(from) || (isStartUp && !wentOn),
     };
   };
   const refusals = splitAtGaps(unclaimed, ({ time }) => time, RETRY_GAP_MS)

@@ -1,5 +1,5 @@
 import type { ClusterObject, ObjectBody, Snapshot } from '../../cluster';
-import { findChange, spanning } from '../../cluster/health';
+import { findChange, findScaleToZero, spanning } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { stringAt, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
@@ -88,6 +88,9 @@ async function describe(
   const why = hold.why(first.body);
   const change =
     first.time === null ? null : await findChange(object, hold.holds, first.time + 1000, store);
+  const isAsMade = object.kind === 'Pod' || valueAt(first.body, 'metadata', 'generation') === 1;
+  const scaled = hold.cause === 'scaled-to-zero' ? await findScaleToZero(object) : null;
+  const since = first.time ?? (isAsMade ? created : scaled);
   const name = new RegExp(`(?<![\\w-])${escapeRegExp(object.name)}(?![\\w-])`);
   return {
     title: `${describeSubject(object)} ${why}`,
@@ -97,7 +100,7 @@ async function describe(
     evidence: [cite(first, `It ${why}`)],
     nextSteps: [hold.next],
     subjects: [object],
-    range: spanning([first.time ?? created, deleted]),
+    range: since === null ? null : spanning([since, deleted]),
     ending: deleted === null ? 'lasted' : 'removed',
     sharpStart: first.time !== null,
     onlyAsCause: true,

@@ -1,11 +1,20 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Cluster, ClusterObject, Snapshot } from '../../cluster';
-import { findChange, findDeletion, lastWith, selects, spanning } from '../../cluster/health';
+import {
+  findChange,
+  findDeletion,
+  findScaleToZero,
+  lastWith,
+  selects,
+  spanning,
+} from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { listAt, stringAt, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { isSystemNamespace } from '../../model/namespaces';
 import { describeSubject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
+import type { Store } from '../../store/store';
 import type { Rule, RuleContext } from '../rule';
 import { triggeredBy } from '../trouble-fault';
 
@@ -15,7 +24,8 @@ const UNREACHABLE =
 
 type Why = Pick<Fault, 'vague' | 'dependsOn' | 'triggers'> & {
   why: string;
-  since?: number;
+  /** Absent if it was so from the start, and null if the run does not say since when. */
+  since?: number | null;
 };
 
 export const noEndpointsRule: Rule = {
@@ -66,7 +76,7 @@ async function diagnose(
     const triggers = change ? [triggeredBy(change, did, workload)] : [];
     return {
       why: `its workload ${workload.name} is scaled to zero`,
-      since: change?.time,
+      since: change?.time ?? (await findScaleToZero(workload)),
       triggers,
     };
   }
@@ -101,7 +111,23 @@ async function diagnose(
     labels.length > 0
       ? ` (the namespace's pods have ${[...new Set(labels)].slice(0, 3).join(', ')})`
       : '';
-  return { why: `its selector ${wanted} matches no pod${near}` };
+  return {
+    why: `its selector ${wanted} matches no pod${near}`,
+    ...(await findSelectorChange(service, selector, store)),
+  };
+}
+
+async function findSelectorChange(
+  service: ClusterObject,
+  selector: object,
+  store: Store,
+): Promise<Omit<Why, 'why'>> {
+  const hasIt = (body: unknown): boolean =>
+    isDeepStrictEqual(valueAt(body, 'spec', 'selector'), selector);
+  const change = await findChange(service, hasIt, Infinity, store);
+  if (!change || change.verb === 'create') return {};
+  const did = `changed the selector of ${describeSubject(service)}`;
+  return { since: change.time, triggers: [triggeredBy(change, did, service)] };
 }
 
 async function findSelected(
@@ -158,11 +184,14 @@ async function describe(
       `Compare the selector with \`kubectl get pods -n ${service.namespace} --show-labels\`.`,
     ],
     subjects: [service],
-    range: spanning([
-      since ?? created,
-      snapshot.time && Math.max(snapshot.time, since ?? 0),
-      deleted,
-    ]),
+    range:
+      since === null
+        ? null
+        : spanning([
+            since ?? created,
+            snapshot.time && Math.max(snapshot.time, since ?? 0),
+            deleted,
+          ]),
     ending: deleted === null ? 'lasted' : 'removed',
     sharpStart: since !== undefined,
     onlyAsCause: true,
