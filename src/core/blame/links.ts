@@ -9,7 +9,7 @@ import { silentCommandLinks, symptomLinks } from './by-symptom';
 import { BASES, CONFIDENCES, type Link } from './link';
 import { Scope } from './scope';
 import { chainFrom, type Suspect } from './suspect';
-import { timeHeldInTest } from './timing';
+import { cameAfterWait, timeHeldInTest } from './timing';
 import { describeVictim } from './victim';
 
 /** For each failed test, the faults that may lie behind it, the best first. */
@@ -33,7 +33,8 @@ export async function findLinks(
   const kinds = await cluster.kinds();
   for (const test of failed) {
     const victim = describeVictim(test, kinds);
-    const isInScope = ({ suspect }: Link): boolean => !scope.inOtherCluster(suspect, victim);
+    const isInScope = ({ suspect }: Link): boolean =>
+      !scope.inOtherCluster(suspect, victim) && !(victim.waited && cameAfterWait(suspect, test));
     const direct = [
       ...symptomLinks(victim, noticeable, scope),
       ...silentCommandLinks(victim, noticeable, scope),

@@ -5,6 +5,7 @@ import type { Suspect } from './suspect';
 
 /** Clocks differ a little, and a client notices a little late. */
 const SLACK_MS = 5000;
+const STAMP_MS = 1000;
 const ESTIMATE_SLACK_MS = 60_000;
 /** A kubelet or scheduler repeats a complaint at least every five minutes while it holds. */
 const SILENCE_MS = 360_000;
@@ -60,6 +61,16 @@ export function timeHeldInTest({ fault, makers, born }: Suspect, test: RunTest):
   const to =
     fault.ending === 'recovered' || fault.ending === 'removed' ? fault.range.to + shift : end;
   return Math.min(to, end) - Math.max(fault.range.from + shift, test.start);
+}
+
+/** What was made, or brought about, only as a wait ran out is not why it did. Stamps are cut to whole seconds. */
+export function cameAfterWait({ born, fault }: Suspect, test: RunTest): boolean {
+  const end = failureTime(test);
+  const isExact = !test.timesEstimated || (test.driftMs ?? Infinity) < STAMP_MS;
+  const hadTime = end !== null && end - (test.start ?? end) > SLACK_MS;
+  if (!isExact || !hadTime) return false;
+  const wasTriggeredLater = (fault.range?.from ?? 0) > end && fault.triggers?.some(({ time }) => (time ?? 0) > end);
+  return !!wasTriggeredLater || (born !== null && born > end - STAMP_MS);
 }
 
 export function beganDuring({ range }: Fault, test: RunTest): boolean {

@@ -1,3 +1,4 @@
+import type { Cluster, ClusterObject } from '../../cluster';
 import {
   explainExit,
   followLives,
@@ -12,14 +13,17 @@ import {
   unitSubject,
 } from '../../cluster/units';
 import { citeEach, markAt } from '../../model/cite';
-import type { Fault } from '../../model/faults';
-import { formatSeconds } from '../../model/text';
+import type { Fault, Symptom } from '../../model/faults';
+import { escapeRegExp, formatSeconds } from '../../model/text';
 import { formatClock, toIso } from '../../model/time';
 import type { Store } from '../../store/store';
 import type { Rule } from '../rule';
 
 /** Anything shorter is a restart, which the node's lease outlasts. */
 const SHORTEST_MS = 30_000;
+
+/** A stop this near the end of the run is its teardown. */
+const TEARDOWN_MS = 10_000;
 
 const DOWN = ['stopping', 'stopped', 'failed', 'succeeded'];
 
@@ -32,10 +36,12 @@ export const unitDownRule: Rule = {
   name: 'unit-down',
   description: "A node's kubelet or container runtime failed or was stopped, and stayed down.",
   phrases: UNIT_PHRASES,
-  async run({ store }) {
+  async run({ store, cluster }) {
     const tracks = await tracksMatching(store, { unit: NODE_UNITS });
     const faults = tracks.flatMap((track) =>
-      findAbsences(track, store.range?.to ?? 0).map((absence) => describe(store, track, absence)),
+      findAbsences(track, store.range?.to ?? 0).map((absence) =>
+        describe(store, cluster, track, absence),
+      ),
     );
     return Promise.all(faults);
   },
@@ -60,11 +66,16 @@ function findAbsences({ events, beforeBoot }: Track, runEnd: number): Absence[] 
   return absences.filter(({ down, up }) => {
     if (retried.has(down) && down.kind === 'failed') return false;
     if (up) return up.clock - down.clock >= SHORTEST_MS;
-    return !beforeBoot && (down.kind === 'failed' || runEnd - down.clock >= SHORTEST_MS);
+    return !beforeBoot && (down.kind === 'failed' || runEnd - down.clock >= TEARDOWN_MS);
   });
 }
 
-async function describe(store: Store, track: Track, { down, up }: Absence): Promise<Fault> {
+async function describe(
+  store: Store,
+  cluster: Cluster,
+  track: Track,
+  { down, up }: Absence,
+): Promise<Fault> {
   const { unit, host, seenUntil } = track;
   const lane = laneName(track);
   const failed = down.kind === 'failed';
@@ -79,6 +90,22 @@ async function describe(store: Store, track: Track, { down, up }: Absence): Prom
     : isSeenDown
       ? `was still down when the journal ends, ${formatSeconds(downSec)} later`
       : 'the journal shows no start after that';
+  const node = host ? await cluster.find({ kind: 'Node', namespace: null, name: host }) : null;
+  const neverStarted: ClusterObject[] = [];
+  for (const pod of node ? await cluster.podsOn(node) : []) {
+    const { created } = await pod.life();
+    if (created !== null && created >= range.from && created <= (up?.clock ?? Infinity))
+      neverStarted.push(pod);
+  }
+  const names = node && unit === 'kubelet.service' ? await cluster.nodeNames(node.name) : [];
+  const refusesClients = names.map((name): Symptom => ({
+    patterns: [
+      new RegExp(`(?<![\\w.-])${escapeRegExp(name)}:10250\\b`),
+      /refused|timeout|no route/,
+    ],
+    shows: 'that this kubelet did not answer',
+    seenBy: 'anyone',
+  }));
   return {
     title: `${lane} ${how} and ${up ? `was down for ${formatSeconds(downSec)}` : 'stayed down'}`,
     summary: `${lane} ${how} at ${formatClock(down.clock)}, and ${then}.${exit.text}`,
@@ -100,7 +127,8 @@ async function describe(store: Store, track: Track, { down, up }: Absence): Prom
     // Provisioning and teardown stop these units on purpose.
     routine: !failed,
     onlyAsCause: !failed,
-    symptoms: nodeUnitSymptoms(unit),
+    affects: neverStarted,
+    symptoms: [...refusesClients, ...nodeUnitSymptoms(unit)],
     complaint: exit.line && { text: exit.line.message, time: exit.line.time },
     triggers: [{ did: `was running when ${lane} ${how}`, time: down.clock }],
     spans: [
