@@ -69,7 +69,8 @@ export function cameAfterWait({ born, fault }: Suspect, test: RunTest): boolean 
   const isExact = !test.timesEstimated || (test.driftMs ?? Infinity) < STAMP_MS;
   const hadTime = end !== null && end - (test.start ?? end) > SLACK_MS;
   if (!isExact || !hadTime) return false;
-  const wasTriggeredLater = (fault.range?.from ?? 0) > end && fault.triggers?.some(({ time }) => (time ?? 0) > end);
+  const wasTriggeredLater =
+    (fault.range?.from ?? 0) > end && fault.triggers?.some(({ time }) => (time ?? 0) > end);
   return !!wasTriggeredLater || (born !== null && born > end - STAMP_MS);
 }
 

@@ -1,5 +1,5 @@
-import type { ApiRequest, ClusterObject } from '../cluster';
-import { findEditBefore, type Complaint, type Trouble } from '../cluster/health';
+import type { ApiRequest, Cluster, ClusterObject } from '../cluster';
+import { findEditBefore, lastWith, type Complaint, type Trouble } from '../cluster/health';
 import { cite } from '../model/cite';
 import { uniqueBy } from '../model/collections';
 import type { Fault, Trigger } from '../model/faults';
@@ -11,6 +11,7 @@ import { joinWords, plural, shorten } from '../model/text';
 import type { RuleContext } from './rule';
 
 const MAX_NAMED = 3;
+const LIMIT_RANGER = 'kubernetes.io/limit-ranger';
 const EVENT_LIFETIME_SEC = 3600;
 
 /** The parts of a fault that follow from a trouble. `telling` is the complaint to cite first. */
@@ -77,6 +78,22 @@ export async function triggeredByEdit(
 ): Promise<Trigger[]> {
   const edit = await findEditBefore(pod, cluster, store);
   return edit ? [triggeredBy(edit, `changed ${describeSubject(edit.target)}`, edit.target)] : [];
+}
+
+/** The LimitRange that gave a pod the memory limit that it did not ask for, as a trigger. */
+export async function triggeredByDefaultLimit(
+  pod: ClusterObject,
+  cluster: Cluster,
+): Promise<Trigger[]> {
+  const note = (await lastWith(pod, 'metadata', 'annotations', LIMIT_RANGER))?.body.metadata
+    .annotations?.[LIMIT_RANGER];
+  const ranges = /memory limit/.test(note ?? '')
+    ? await cluster.list('LimitRange', pod.namespace ?? undefined)
+    : [];
+  if (ranges.length !== 1) return [];
+  return [
+    { did: `left ${describeSubject(ranges[0]!)}, which set that memory limit`, object: ranges[0] },
+  ];
 }
 
 /** `Deployment shop/web`, or the first of several. */

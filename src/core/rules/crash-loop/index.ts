@@ -18,7 +18,7 @@ import { messageTemplate } from '../../model/template';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Rule, RuleContext } from '../rule';
-import { triggeredByEdit } from '../trouble-fault';
+import { triggeredByDefaultLimit, triggeredByEdit } from '../trouble-fault';
 import { drawLoop } from './drawing';
 import { findLoops, type Loop } from './loops';
 import { firstTellingExit, tellingExit, wordLoop } from './wording';
@@ -77,6 +77,9 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
       said && cause !== 'probe' ? { text: said.message, time: said.time } : [],
     ),
     triggers: [
+      ...(tellingExit(loop)?.why?.cause === 'oom'
+        ? await triggeredByDefaultLimit(pod, context.cluster)
+        : []),
       ...(neverRan(loop, range) ? await triggeredByEdit(pod, context) : []),
       ...findTrigger(loop),
     ],

@@ -7,7 +7,6 @@ import {
   type Complaint,
   type Trouble,
 } from '../../cluster/health';
-import { isGenerated } from '../../cluster/identity/generated-names';
 import { listAt, stringAt } from '../../model/collections';
 import type { Fault, Trigger } from '../../model/faults';
 import { describeSubject, type Subject } from '../../model/subjects';
@@ -92,7 +91,7 @@ async function describe(trouble: Trouble, context: RuleContext): Promise<Fault> 
           /not ?found|evict|preempt|delet|gone|fail|\b137\b/i,
         ],
         shows: 'that the pod was gone',
-        seenBy: isGenerated(pod.name) || /[\da-f]{8}/.test(pod.name) ? 'anyone' : 'nearby',
+        seenBy: (await cluster.bearers('Pod', pod.name)).length === 1 ? 'anyone' : 'nearby',
       },
     ],
     title:

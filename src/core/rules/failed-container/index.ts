@@ -8,7 +8,13 @@ import type { Fault } from '../../model/faults';
 import { isSystemNamespace } from '../../model/namespaces';
 import { describeSubject } from '../../model/subjects';
 import type { Rule, RuleContext } from '../rule';
-import { kubectlArguments, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+import {
+  kubectlArguments,
+  nameWorkloads,
+  quoted,
+  triggeredByDefaultLimit,
+  troubleFault,
+} from '../trouble-fault';
 
 const NO_START =
   /^(?:CreateContainer(?:Config)?Error|RunContainerError|StartError|ContainerCannotRun)$/;
@@ -129,6 +135,7 @@ async function describeExit(trouble: Trouble, context: RuleContext): Promise<Fau
     routine:
       fault.routine || (trouble.workloads[0] === pod && isSystemNamespace(pod.namespace ?? '')),
     minor: trouble.workloads[0]!.kind === 'CronJob',
+    triggers: isOom ? await triggeredByDefaultLimit(pod, context.cluster) : [],
     dependsOn: said || isOom ? [] : [pod],
     complaint: said ? { text: said, time: words?.time ?? telling.first } : undefined,
   };

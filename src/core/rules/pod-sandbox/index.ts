@@ -1,11 +1,16 @@
-import type { Cluster } from '../../cluster';
+import type { Cluster, ClusterObject } from '../../cluster';
 import { findNodeName, findTroubles, mergeTroubles, wasSetUp } from '../../cluster/health';
-import { findNetworkPods, type Trouble } from '../../cluster/health';
-import type { Fault } from '../../model/faults';
+import { findNetworkPods, findWorkload, type Complaint, type Trouble } from '../../cluster/health';
+import { groupBy } from '../../model/collections';
+import type { Fault, Trigger } from '../../model/faults';
+import { describeSubject } from '../../model/subjects';
 import type { Rule } from '../rule';
 import { namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
 
 const REASONS = new Set(['FailedCreatePodSandBox', 'NetworkNotReady', 'CreatePodSandboxError']);
+
+/** Fewer pods than this use up no range. */
+const CROWD = 10;
 
 /** The first that matches wins. */
 const FAILURES = [
@@ -81,6 +86,7 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
     identity: [cause],
     facts: { cause, node, pods: trouble.objects.length },
     nextSteps: [next],
+    triggers: cause === 'addresses' && node ? await findCrowder(node, telling, cluster) : [],
     dependsOn: !node
       ? []
       : cause === 'network'
@@ -89,4 +95,32 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
           ? []
           : runtimes.map((name) => ({ kind: 'Unit', namespace: null, name, node })),
   };
+}
+
+/** The workload that had most of the node's pods, and so of its addresses. */
+async function findCrowder(
+  name: string,
+  { object, first }: Complaint,
+  cluster: Cluster,
+): Promise<Trigger[]> {
+  const node = await cluster.find({ kind: 'Node', namespace: null, name, cluster: object.cluster });
+  const workloads: ClusterObject[] = [];
+  for (const pod of node ? await cluster.podsOn(node) : []) {
+    const { created, deleted } = await pod.life();
+    const wasThere =
+      first === null
+        ? deleted === null
+        : (created ?? 0) <= first + 1000 && (deleted ?? Infinity) > first;
+    if (wasThere) workloads.push(await findWorkload(pod));
+  }
+  const [most = []] = [...groupBy(workloads, (each) => each).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  if (most.length < CROWD || most.length * 2 <= workloads.length) return [];
+  return [
+    {
+      did: `left ${describeSubject(most[0]!)} with ${most.length} pods on ${name}`,
+      object: most[0],
+    },
+  ];
 }

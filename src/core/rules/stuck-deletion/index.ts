@@ -123,6 +123,7 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
     sharpStart: true,
     onlyAsCause: isOrdinary || deleted !== null,
     minor: isOrdinary,
+    routine: isOrdinary,
     dependsOn: apis,
     complaint: refusal && { text: refusal.message, time: refusal.since },
     triggers: api ? [{ did: `left ${describeSubject(api)} with no server`, object: api }] : [],
