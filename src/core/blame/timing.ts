@@ -71,7 +71,11 @@ export function cameAfterWait({ born, fault }: Suspect, test: RunTest): boolean 
   if (!isExact || !hadTime) return false;
   const wasTriggeredLater =
     (fault.range?.from ?? 0) > end && fault.triggers?.some(({ time }) => (time ?? 0) > end);
-  return !!wasTriggeredLater || (born !== null && born > end - STAMP_MS);
+  // A static pod's fault may be older than the object that now bears its name.
+  return (
+    !!wasTriggeredLater ||
+    (born !== null && Math.min(born, fault.range?.from ?? born) > end - STAMP_MS)
+  );
 }
 
 export function beganDuring({ range }: Fault, test: RunTest): boolean {
