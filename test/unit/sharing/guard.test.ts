@@ -76,3 +76,7 @@ test("leaves the names in a finding's facts and the keys of a masked Secret", ()
   ];
   expect(guard(data)).toEqual(data);
 });
+
+test('a credential with no scheme is masked whole, whatever signs it holds', () => {
+  expect(guard('Authorization: Made!up*cr^9dential')).toBe('Authorization: [redacted]');
+});

@@ -26,7 +26,7 @@ const PLACES: [clue: RegExp, ...patterns: RegExp[]][] = [
   [
     /uthorization|UTHORIZATION/,
     /(\bauthorization(?:\\{0,7}["'])?(?:[:=] ?(?:\[(?:\]string\{)?)?(?:\\{0,7}["'])?|", ")(?:bearer|basic|token|negotiate|ntlm|apikey|splunk|sharedkey|ssws)(?: +|%20))[^\s"'`\\,;)[\]}<…]+/gi,
-    /(\bauthorization(?:\\{0,7}["'])?[:=] ?(?:\\{0,7}["'])?)(?!unauth)(?:(?=[a-z_-]{0,100}\d)[\w.~+/=-]{12,}|[\w-]{14,}(?=[\r\n"'\\]|$))/gi,
+    /(\bauthorization(?:\\{0,7}["'])?[:=] ?(?:\\{0,7}["'])?)(?!unauth)(?:(?=[a-z_!@#$%^&*-]{0,100}\d)[\w.~+/=!@#$%^&*-]{12,}|[\w-]{14,}(?=[\r\n"'\\]|$))/gi,
   ],
   [
     /earer|asic|EARER/,
