@@ -88,10 +88,14 @@ const READERS: Record<string, (record: FullRecord) => Said[]> = {
   'Recording event message for node': nodeChange,
   'Recording status change event message': nodeChange,
 };
-const PLACEMENT_PHRASES = [
-  ...['SyncLoop ADD', 'SyncLoop (ADD', 'SyncLoop REMOVE', 'SyncLoop (REMOVE'],
-  'Successfully bound pod to node',
+/** A kubelet is given a pod, or loses one. */
+export const SYNC_LOOP_PHRASES = [
+  'SyncLoop ADD',
+  'SyncLoop (ADD',
+  'SyncLoop REMOVE',
+  'SyncLoop (REMOVE',
 ];
+const PLACEMENT_PHRASES = [...SYNC_LOOP_PHRASES, 'Successfully bound pod to node'];
 const LINE_PHRASES = [...Object.keys(READERS), ...PLACEMENT_PHRASES];
 export const COMPONENT_PHRASES = [...LINE_PHRASES, ...SYNC_STEPS];
 

@@ -1,5 +1,6 @@
 import type { Cluster } from '../../cluster';
-import type { Instant, Position, TimeRange } from '../../model/records';
+import { SYNC_LOOP_PHRASES } from '../../cluster/component-lines';
+import type { FullRecord, Instant, Position, TimeRange } from '../../model/records';
 import type { Store } from '../../store/store';
 
 type Sign = Position & { time: Instant | null };
@@ -13,25 +14,20 @@ export interface Gap extends TimeRange {
   next: Sign | undefined;
 }
 
-export const MANIFEST_PHRASES = [
-  'SyncLoop ADD',
-  'SyncLoop (ADD',
-  'SyncLoop REMOVE',
-  'SyncLoop (REMOVE',
-];
 /** A leader renews every two seconds, and another takes over within twenty. */
 const RENEWAL_MS = 2000;
 const SHORTEST_MS = 25_000;
 /** A restarted leader waits this long for its old lease to run out. */
 const LEASE_MS = 15_000;
 
-export async function findManifestGaps(part: string, store: Store): Promise<Gap[]> {
-  const lines = (
-    await store.find({ source: ['log', 'journal'], phrases: MANIFEST_PHRASES })
-  ).filter(
-    ({ message, time }) =>
-      time !== null && message.includes('"file"') && message.includes(`${part}-`),
-  );
+/** The kubelets' lines on static pods that came or went. */
+export async function readManifestLines(store: Store): Promise<FullRecord[]> {
+  const lines = await store.find({ source: ['log', 'journal'], phrases: SYNC_LOOP_PHRASES });
+  return lines.filter(({ message, time }) => time !== null && message.includes('"file"'));
+}
+
+export function findManifestGaps(part: string, manifestLines: FullRecord[], store: Store): Gap[] {
+  const lines = manifestLines.filter(({ message }) => message.includes(`${part}-`));
   const gaps: Gap[] = [];
   for (const last of lines.filter(({ message }) => message.includes('REMOVE'))) {
     const from = last.time!;

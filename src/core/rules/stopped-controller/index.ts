@@ -7,26 +7,27 @@ import {
 } from '../../cluster/control-plane';
 import { isBackingOff } from '../../cluster/health';
 import { cite } from '../../model/cite';
+import { once } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
 import { formatClock, toIso } from '../../model/time';
 import type { Rule } from '../rule';
-import { findLeaseGaps, findManifestGaps, MANIFEST_PHRASES, type Gap } from './gaps';
+import { findLeaseGaps, findManifestGaps, readManifestLines, type Gap } from './gaps';
 
 export const stoppedControllerRule: Rule = {
   name: 'stopped-controller',
   description: 'A scheduler or controller manager that stopped working without crashing.',
-  phrases: MANIFEST_PHRASES,
   async run({ cluster, store, namesInQuestion }) {
     // It is only ever shown as the cause of a failure.
     if (namesInQuestion.size === 0) return [];
     const faults: Fault[] = [];
     const systemPods = await cluster.list('Pod', 'kube-system');
+    const manifestLines = once(() => readManifestLines(store));
     for (const part of CONTROL_PLANE_PARTS) {
       const pods = systemPods.filter((pod) => controlPlanePart(pod) === part);
       if ((await Promise.all(pods.map(isBackingOff))).includes(true)) continue;
       const isAlone = pods.length === 0 || (await haveNoStandIn(pods.slice(0, 1), cluster));
-      const removals = isAlone ? await findManifestGaps(part, store) : [];
+      const removals = isAlone ? findManifestGaps(part, await manifestLines(), store) : [];
       const gaps = removals.length > 0 ? removals : await findLeaseGaps(part, cluster, store);
       for (const gap of gaps) faults.push(await describe(part, pods, gap, cluster));
     }
