@@ -116,7 +116,7 @@ export class FootprintLinks {
     const isAwaited = (name: string): boolean =>
       named.has(name) ||
       (isDistinctive(name) && words.has(name)) ||
-      (named.size === 0 && `${name}-`.startsWith(`${release}-`));
+      (release !== undefined && named.size === 0 && `${name}-`.startsWith(`${release}-`));
     return held.flatMap((suspect) => {
       const face = suspect.faces.find(
         ({ subject }) => subject.namespace && isAwaited(subject.name),

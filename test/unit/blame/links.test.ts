@@ -175,3 +175,7 @@ test('the words "error running" do not make a wrong value the cluster’s fault'
   );
   expect(cause).toBeUndefined();
 });
+
+test('a wait with no Helm release is no wait for a pod named undefined', async () => {
+  expect((await explain([stuck('demo/undefined-web', old)], BARE)).cause).toBeUndefined();
+});
