@@ -19,10 +19,11 @@ export function operatorLinks({ test, waited, statement }: Victim, held: Suspect
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '-')}-`;
   return held.flatMap((suspect) => {
-    const { ending, vague, serves } = suspect.fault;
-    if (ending === 'recovered' || vague) return [];
-    if (serves && groups.includes(serves)) {
-      const grounds = `The ${test.kind} waited for an object of ${serves}, whose controller was being refused.`;
+    const { ending, explains, symptoms = [] } = suspect.fault;
+    if (ending === 'recovered' || explains === 'vaguely') return [];
+    const stalled = symptoms.find((symptom) => symptom.seenBy === 'wait-in-group');
+    if (stalled && groups.includes(stalled.group)) {
+      const grounds = `The ${test.kind} waited for an object of ${stalled.group}, whose controller was being refused.`;
       return [medium(suspect, 'controller', grounds)];
     }
     for (const { subject } of suspect.faces) {
@@ -43,11 +44,12 @@ export function controlPlaneLinks(
 ): Link[] {
   if (!waited) return [];
   return held.flatMap((suspect) => {
-    const { stalls, pauses = [], subjects } = suspect.fault;
+    const { symptoms = [], pauses = [], subjects } = suspect.fault;
+    const stalls = symptoms.find((symptom) => symptom.seenBy === 'wait');
     if (!subjects[0] || !heldWhenFailed(suspect.fault, test)) return [];
     const what = describeSubject(subjects[0]);
     if (stalls && (stalls.waitsFor?.test(statement) ?? true)) {
-      const grounds = `The ${test.kind} timed out while ${what} was down, and until it is back ${stalls.what}.`;
+      const grounds = `The ${test.kind} timed out while ${what} was down, and until it is back ${stalls.meanwhile}.`;
       return [medium(suspect, 'controller', grounds)];
     }
     const wasKnockedOut =

@@ -11,6 +11,7 @@ import type { Scope } from './scope';
 import type { Maker, Suspect } from './suspect';
 import { beganDuring, heldWhenFailed, isDuring } from './timing';
 import type { Victim } from './victim';
+import { treatment } from './weights';
 
 const LAST_LINES = 3;
 const HELM_RELEASE = /\bRelease "([a-z\d-]+)" does not exist\. Installing/;
@@ -26,10 +27,8 @@ export class FootprintLinks {
     private readonly scope: Scope,
     private readonly footprints: Footprints,
   ) {
-    this.serious = suspects.filter(({ fault }) => !fault.minor);
-    const made = suspects
-      .filter(({ fault }) => !(fault.minor && fault.routine))
-      .flatMap((suspect) => suspect.makers.map((maker) => ({ maker, suspect })));
+    this.serious = suspects.filter(({ fault }) => treatment(fault).footprint === 'all');
+    const made = suspects.flatMap((suspect) => suspect.makers.map((maker) => ({ maker, suspect })));
     this.byMaker = groupBy(made, ({ maker }) => maker.test);
   }
 
@@ -50,7 +49,7 @@ export class FootprintLinks {
       if (links.length > 0) return links;
     }
     return held
-      .filter(({ fault }) => !fault.onlyAsCause && !fault.routine)
+      .filter(({ fault }) => !fault.commonplace && fault.weight !== 'routine')
       .filter(({ fault }) => beganDuring(fault, victim.test) || fault.pauses?.length)
       .filter(({ fault }) => heldWhenFailed(fault, victim.test))
       .slice(0, MAX_MEANWHILE)
@@ -65,7 +64,9 @@ export class FootprintLinks {
   private made({ test, objects, waited }: Victim): Link[] {
     return (this.byMaker.get(test) ?? []).flatMap(({ maker, suspect }) => {
       const subject = maker.made;
-      if (!subject || (suspect.fault.minor && maker.by !== 'namespace')) return [];
+      const { footprint } = treatment(suspect.fault);
+      const counts = footprint === 'all' || (footprint !== 'none' && maker.by === 'namespace');
+      if (!subject || !counts) return [];
       // One node holds many things that a test never uses.
       if (maker.by === 'folder' && (!waited || objects.length > 0)) return [];
       const places = objects.flatMap(

@@ -1,5 +1,6 @@
 import type { Symptom } from '../model/faults';
-import { medium, type Link } from './link';
+import { monitorNamed } from '../model/monitors';
+import type { Link } from './link';
 import type { Scope } from './scope';
 import type { Suspect } from './suspect';
 import { beganDuring, failureTime, heldDuring, heldWhenFailed, outlastedWait } from './timing';
@@ -11,71 +12,94 @@ const NOTICE_MS = 2000;
 /** Joins a test to the faults whose symptoms its failure shows. */
 export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope: Scope): Link[] {
   if (victim.wantedError) return [];
-  const links = suspects.flatMap((suspect): Link[] => {
-    const { fault } = suspect;
-    const shown = (fault.symptoms ?? []).filter((symptom) => shows(victim, symptom));
-    if (shown.length === 0) return [];
-    const monitored = shown.find(({ monitor }) => monitor);
-    if (monitored) {
-      const grounds = `The test checks for this very fault, and its failure shows ${monitored.shows}.`;
-      return [{ suspect, confidence: 'high', basis: 'symptom', grounds }];
+  const result = victim.test.status === 'flaky' ? 'flake' : 'fail';
+  const shown = suspects.flatMap((suspect) => {
+    const isNear =
+      scope.madeBy(suspect, victim) ||
+      suspect.fault.subjects.some(({ namespace }) => scope.worksIn(victim, namespace));
+    for (const symptom of suspect.fault.symptoms ?? []) {
+      const link = linkBySymptom(symptom, suspect, victim, isNear, scope);
+      const agrees = symptom.seenBy === 'monitor' && symptom.result === result;
+      if (link) return { link, fit: Number(isNear) + 2 * Number(agrees) };
     }
-    const isNear = isNearby(suspect, victim, scope);
-    const isOnOtherNode = suspect.makers.some(({ by }) => by === 'folder') && !isNear;
-    const symptom = shown.find(({ seenBy }) => seenBy === 'anyone' || isNear);
-    if (!symptom || isOnOtherNode) return [];
-    if (symptom.testName) {
-      if (!symptom.testName.test(victim.test.name) || !beganDuring(fault, victim.test)) return [];
-      const grounds = `The test's name and failure show ${symptom.shows}, and the fault began while it ran.`;
-      return [{ suspect, confidence: 'medium', basis: 'symptom', grounds }];
-    }
-    const held = (symptom.looksBack ? heldDuring : heldWhenFailed)(fault, victim.test);
-    if (held === false || (symptom.throughout && !outlastedWait(fault, victim.test))) return [];
-    const grounds = held
-      ? `The failure shows ${symptom.shows}, and the fault held when the ${victim.test.kind} failed.`
-      : `The failure shows ${symptom.shows}. The run does not say whether the fault held just then.`;
-    return [{ suspect, confidence: held ? 'high' : 'medium', basis: 'symptom', grounds }];
+    return [];
   });
-  // Quotas of one name refuse in the same words in many namespaces.
-  const nearRules = new Set(
-    links
-      .filter(({ suspect }) => isNearby(suspect, victim, scope))
-      .map(({ suspect }) => suspect.rule),
-  );
-  return links.filter(
-    ({ suspect }) => !nearRules.has(suspect.rule) || isNearby(suspect, victim, scope),
-  );
+  // Quotas of one name refuse in the same words in many namespaces, and a monitor sees many shutdowns.
+  const bestFit = new Map<string, number>();
+  for (const { link, fit } of shown)
+    bestFit.set(link.suspect.rule, Math.max(fit, bestFit.get(link.suspect.rule) ?? 0));
+  return shown.flatMap(({ link, fit }) => (fit === bestFit.get(link.suspect.rule) ? link : []));
 }
 
-/** A command failed and its words were lost, just as a request in the test's namespace was refused. */
-export function silentCommandLinks(
+function linkBySymptom(
+  symptom: Symptom,
+  suspect: Suspect,
   victim: Victim,
-  suspects: readonly Suspect[],
+  isNear: boolean,
   scope: Scope,
-): Link[] {
-  const { test, statement, waited } = victim;
-  const failedAt = failureTime(test);
-  if (waited || failedAt === null || !SILENT_COMMAND.test(statement)) return [];
-  return suspects.flatMap((suspect) => {
-    const refused = suspect.fault.turnedDown?.find(
-      ({ namespace, time }) =>
-        Math.abs(failedAt - time) <= NOTICE_MS && scope.worksIn(victim, namespace),
-    );
-    const grounds = `Its command failed just as a request in its namespace, ${refused?.namespace}, was refused.`;
-    return refused ? medium(suspect, 'symptom', grounds) : [];
-  });
-}
-
-function isNearby(suspect: Suspect, victim: Victim, scope: Scope): boolean {
-  const { subjects } = suspect.fault;
-  return (
-    scope.madeBy(suspect, victim) ||
-    subjects.some(({ namespace }) => scope.worksIn(victim, namespace))
-  );
-}
-
-function shows({ test, statement }: Victim, { patterns, monitor }: Symptom): boolean {
+): Link | null {
+  const { test, statement } = victim;
+  const { fault } = suspect;
   const whole = `${statement}\n${test.failure ?? ''}`;
-  if (monitor) return monitor.test(test.name) && patterns.every((pattern) => pattern.test(whole));
-  return patterns.every((pattern, index) => pattern.test(index === 0 ? statement : whole));
+  const isOnOtherNode = !isNear && suspect.makers.some(({ by }) => by === 'folder');
+  const link = (confidence: Link['confidence'], grounds: string): Link => ({
+    suspect,
+    confidence,
+    basis: 'symptom',
+    grounds,
+  });
+  switch (symptom.seenBy) {
+    case 'monitor':
+    case 'measurement': {
+      const isChecked =
+        symptom.seenBy === 'monitor'
+          ? symptom.result !== 'pass' && symptom.monitor === monitorNamed(test.name)
+          : symptom.pattern.test(whole);
+      if (!isChecked) return null;
+      return link(
+        'high',
+        `The test checks for this very fault, and its failure shows ${symptom.shows}.`,
+      );
+    }
+    case 'provoker': {
+      const fits = symptom.name.test(test.name) && symptom.pattern.test(statement);
+      if (!fits || isOnOtherNode || !beganDuring(fault, test)) return null;
+      return link(
+        'medium',
+        `The test's name and failure show ${symptom.shows}, and the fault began while it ran.`,
+      );
+    }
+    case 'command': {
+      const { namespace, time } = symptom;
+      const isJustThen = Math.abs((failureTime(test) ?? NaN) - time) <= NOTICE_MS;
+      if (
+        !isJustThen ||
+        victim.waited ||
+        !SILENT_COMMAND.test(statement) ||
+        !scope.worksIn(victim, namespace)
+      )
+        return null;
+      return link(
+        'medium',
+        `Its command failed just as a request in its namespace, ${namespace}, was refused.`,
+      );
+    }
+    case 'anyone':
+    case 'nearby': {
+      if (isOnOtherNode || (symptom.seenBy === 'nearby' && !isNear)) return null;
+      if (!symptom.patterns.every((each, at) => each.test(at === 0 ? statement : whole)))
+        return null;
+      if (symptom.held === 'throughout-its-wait' && !outlastedWait(fault, test)) return null;
+      const held = (symptom.held === 'while-it-ran' ? heldDuring : heldWhenFailed)(fault, test);
+      if (held === false) return null;
+      const shows = `The failure shows ${symptom.shows}`;
+      return held
+        ? link('high', `${shows}, and the fault held when the ${test.kind} failed.`)
+        : link('medium', `${shows}. The run does not say whether the fault held just then.`);
+    }
+    // These count only when nothing nearer does: see by-controller.ts.
+    case 'wait':
+    case 'wait-in-group':
+      return null;
+  }
 }

@@ -1,12 +1,12 @@
 import type { Cluster } from '../cluster';
 import { groupBy } from '../model/collections';
-import { chainFrom, findSubject, isSameSubject, type Suspect } from './suspect';
+import { chainFrom, findSubject, isSameSubject, isVague, type Suspect } from './suspect';
 import { heldAt, overlaps } from './timing';
 
 /** Fills in each suspect's `causes`, and never closes a circle. */
 export async function joinFaults(suspects: readonly Suspect[], cluster: Cluster): Promise<void> {
   const faces = suspects
-    .filter(({ fault }) => !fault.onlyBySymptom)
+    .filter(({ fault }) => fault.explains !== 'by-symptom')
     .flatMap((suspect) => suspect.faces.map(({ subject }) => ({ subject, suspect })));
   const byName = groupBy(faces, ({ subject }) => subject.name);
   const noticeable = suspects.filter(({ fault }) => fault.symptoms?.length);
@@ -29,11 +29,10 @@ export async function joinFaults(suspects: readonly Suspect[], cluster: Cluster)
     for (const { text, time } of [complaint].flat())
       for (const suspect of noticeable) {
         const shown = suspect.fault.symptoms!.some(
-          ({ patterns, seenBy, monitor, testName }) =>
-            !monitor &&
-            !testName &&
-            (seenBy === 'anyone' || areNeighbours(suspect, effect)) &&
-            patterns.every((pattern) => pattern.test(text)),
+          (symptom) =>
+            (symptom.seenBy === 'anyone' ||
+              (symptom.seenBy === 'nearby' && areNeighbours(suspect, effect))) &&
+            symptom.patterns.every((pattern) => pattern.test(text)),
         );
         const isOwnKind = suspect.rule === effect.rule;
         if (shown && !isOwnKind && heldAt(suspect.fault, time)) causes.add(suspect);
@@ -41,7 +40,7 @@ export async function joinFaults(suspects: readonly Suspect[], cluster: Cluster)
     const possible = [...causes].filter(
       (cause) => inOneCluster(cause, effect) && !chainFrom(cause).includes(effect),
     );
-    effect.causes = possible.sort((a, b) => Number(!!a.fault.vague) - Number(!!b.fault.vague));
+    effect.causes = possible.sort((a, b) => Number(isVague(a)) - Number(isVague(b)));
   }
 }
 

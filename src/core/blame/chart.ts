@@ -12,7 +12,7 @@ import { measureWait } from './waits';
 export function chartAgainstTests({ test, link, culprit }: Charge): Chart | undefined {
   const { fault } = link.suspect;
   const { chart } = fault;
-  if (!fault.pauses || chart?.kind !== 'lanes') return chart;
+  if (!fault.testLanes || chart?.kind !== 'lanes') return chart;
   const causes = chainFrom(link.suspect).flatMap(({ fault: cause }) =>
     cause === fault ? [] : (cause.spans ?? []),
   );

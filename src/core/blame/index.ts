@@ -1,8 +1,9 @@
 import type { Cluster } from '../cluster';
 import { cite } from '../model/cite';
-import type { Fault } from '../model/faults';
+import type { Fault, TestFact } from '../model/faults';
 import { groupBy } from '../model/collections';
 import type { Evidence, Finding, Json, Severity } from '../model/findings';
+import { monitorNamed, type Monitor } from '../model/monitors';
 import type { Store } from '../store/store';
 import type { Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
@@ -14,7 +15,7 @@ import { CONFIDENCES } from './link';
 import { findLinks } from './links';
 import { sourceHints } from './marks';
 import { judgeSeverity } from './severity';
-import { chainFrom, describeSuspects, type RuleFault, type Suspect } from './suspect';
+import { chainFrom, describeSuspects, isVague, type RuleFault, type Suspect } from './suspect';
 import { quoteTest, toCause, type Charge } from './charge';
 import { measureWait } from './waits';
 
@@ -57,9 +58,12 @@ export async function assignBlame(
   const hasFailedTests = failed.some(({ kind, status }) => kind === 'test' && status === 'failed');
   const bySuspect = groupBy(charges, ({ link }) => link.suspect);
 
-  const standsAlone = ({ fault, causes }: Suspect): boolean =>
-    !fault.onlyAsCause && !(fault.vague && causes.length > 0);
-  const spokenFor = suspects.filter(({ fault }) => fault.vague && !fault.onlyAsCause);
+  const standsAlone = (suspect: Suspect): boolean =>
+    !suspect.fault.commonplace && !(isVague(suspect) && suspect.causes.length > 0);
+  const spokenFor = suspects.filter((suspect) => isVague(suspect) && !suspect.fault.commonplace);
+  const monitors = new Set(
+    tests.filter(({ status }) => status !== 'skipped').map(({ name }) => monitorNamed(name)),
+  );
   const shown = new Set([
     ...suspects
       .filter((suspect) => standsAlone(suspect) || bySuspect.has(suspect))
@@ -79,10 +83,10 @@ export async function assignBlame(
         hasFailedTests,
         end: store.range?.to ?? null,
       });
-      return toFinding(suspect, severity, bySuspect.get(suspect) ?? []);
+      return toFinding(suspect, severity, bySuspect.get(suspect) ?? [], monitors);
     });
   for (const charge of charges) {
-    if (!charge.link.suspect.fault.restates) charge.test.causes.push(toCause(charge));
+    if (charge.link.suspect.fault.explains !== 'nothing') charge.test.causes.push(toCause(charge));
   }
   return findings;
 }
@@ -91,6 +95,7 @@ function toFinding(
   { id, rule, fault, causes }: Suspect,
   severity: Severity,
   all: Charge[],
+  monitors: ReadonlySet<Monitor | undefined>,
 ): Finding {
   const order = ({ link, test }: Charge): number =>
     CONFIDENCES.indexOf(link.confidence) + (test.kind === 'step' ? CONFIDENCES.length : 0);
@@ -106,7 +111,7 @@ function toFinding(
       ...fault,
       severity,
       evidence: [...fault.evidence, ...citeTriggers(fault)],
-      facts: { ...fault.facts, ...(best && testFacts(best)) },
+      facts: { ...fault.facts, ...testFacts(fault, best) },
       confidence:
         best && !isDoubtful
           ? { level: best.link.confidence, reason: toCause(best).grounds }
@@ -116,7 +121,7 @@ function toFinding(
       involves: [...new Set(charges.flatMap(({ culprit }) => culprit?.test.id ?? []))],
       chart: best ? chartAgainstTests(best) : fault.chart,
       causedBy: causes.map((cause) => cause.id),
-      hints: sourceHints(fault.hints ?? [], charges),
+      hints: sourceHints(fault, charges, monitors),
     },
     rule,
     id,
@@ -137,16 +142,14 @@ function citeTriggers({ triggers = [] }: Fault): Evidence[] {
   );
 }
 
-/** A fault asks for these by giving them as null. */
-function testFacts({ test, link, culprit }: Charge): Record<string, Json> {
-  const { fault } = link.suspect;
-  const { waitSec, shortfallSec, suggestedSec } = measureWait(test, fault);
-  const facts = {
-    failingTest: test.name,
-    culpritTest: culprit?.test.name ?? null,
-    waitSec,
-    shortfallSec,
-    suggestedWaitSec: suggestedSec,
+function testFacts(fault: Fault, charge: Charge | undefined): Record<string, Json> {
+  const wait = charge && measureWait(charge.test, fault);
+  const facts: Record<TestFact, Json | undefined> = {
+    failingTest: charge?.test.name,
+    culpritTest: charge?.culprit?.test.name,
+    waitSec: wait?.waitSec,
+    shortfallSec: wait?.shortfallSec,
+    suggestedWaitSec: wait?.suggestedSec,
   };
-  return Object.fromEntries(Object.entries(facts).filter(([name]) => fault.facts[name] === null));
+  return Object.fromEntries((fault.testFacts ?? []).map((name) => [name, facts[name] ?? null]));
 }

@@ -5,10 +5,10 @@ import type { Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
 import { FootprintLinks } from './by-footprint';
 import { NameLinks } from './by-name';
-import { silentCommandLinks, symptomLinks } from './by-symptom';
+import { symptomLinks } from './by-symptom';
 import { BASES, CONFIDENCES, type Link } from './link';
 import { Scope } from './scope';
-import { chainFrom, type Suspect } from './suspect';
+import { chainFrom, isVague, type Suspect } from './suspect';
 import { cameAfterWait, timeHeldInTest } from './timing';
 import { describeVictim } from './victim';
 
@@ -23,9 +23,9 @@ export async function findLinks(
   if (failed.length === 0 || suspects.length === 0) return linked;
   const scope = new Scope(cluster, footprints);
   const noticeable = suspects.filter(({ fault }) => fault.symptoms?.length);
-  // A finding that only restates the failure is no cause.
-  const telling = suspects.filter(
-    ({ fault, causes }) => !fault.onlyBySymptom && (!fault.vague || causes.length > 0),
+  // A vague fault leads a test to the one behind it, and by itself to nothing.
+  const telling = suspects.filter((each) =>
+    isVague(each) ? each.causes.length > 0 : each.fault.explains !== 'by-symptom',
   );
   const byName = new NameLinks(telling, cluster, scope);
   const byFootprint = new FootprintLinks(telling, scope, footprints);
@@ -35,11 +35,7 @@ export async function findLinks(
     const victim = describeVictim(test, kinds);
     const isInScope = ({ suspect }: Link): boolean =>
       !scope.inOtherCluster(suspect, victim) && !(victim.waited && cameAfterWait(suspect, test));
-    const direct = [
-      ...symptomLinks(victim, noticeable, scope),
-      ...silentCommandLinks(victim, noticeable, scope),
-      ...(await byName.find(victim)),
-    ];
+    const direct = [...symptomLinks(victim, noticeable, scope), ...(await byName.find(victim))];
     const sure: Link[] = [];
     for (const link of direct.filter(isInScope)) {
       const isLoose = link.basis === 'symptom' || link.suspect.fault.subjects[0]?.kind === 'Unit';
@@ -75,15 +71,13 @@ function bestFirst(test: RunTest, links: Link[]): Link[] {
   );
   // Of one object's successive troubles, the test met the one that filled its wait.
   const unique = uniqueBy(ranked, ({ suspect }) => {
-    const {
-      subjects: [subject],
-      vague,
-      onlyBySymptom,
-    } = suspect.fault;
+    const { subjects, explains = 'fully' } = suspect.fault;
     // A test that checks for a fault objects to every instance of it.
-    return subject && !vague && !onlyBySymptom ? `${suspect.rule} ${subjectKey(subject)}` : suspect;
+    return subjects[0] && explains === 'fully'
+      ? `${suspect.rule} ${subjectKey(subjects[0])}`
+      : suspect;
   });
-  const specific = unique.filter(({ suspect }) => !suspect.fault.vague);
+  const specific = unique.filter(({ suspect }) => !isVague(suspect));
   const kept = specific.length > 0 ? specific : unique;
   const behind = new Set(kept.flatMap(({ suspect }) => chainFrom(suspect).slice(1)));
   return kept.filter(({ suspect }) => !behind.has(suspect));

@@ -1,3 +1,5 @@
+import type { Fault } from '../model/faults';
+import { monitorName, type Monitor } from '../model/monitors';
 import type { SourceHint } from '../model/places';
 import { formatSeconds } from '../model/text';
 import { quoteTest, type Charge } from './charge';
@@ -5,15 +7,19 @@ import { measureWait } from './waits';
 
 const MAX_MARKED_TESTS = 50;
 
-/** What to mark in the workspace for one fault, given the tests that it failed. */
-export function sourceHints(own: readonly SourceHint[], charges: readonly Charge[]): SourceHint[] {
+/** What to mark in the workspace for one fault, given the tests that it failed and the monitors that ran. */
+export function sourceHints(
+  { hints: own = [], symptoms = [] }: Fault,
+  charges: readonly Charge[],
+  ran: ReadonlySet<Monitor | undefined>,
+): SourceHint[] {
   const marked = charges.slice(0, MAX_MARKED_TESTS);
-  const worded = own.find(({ kind }) => kind === 'test');
+  const monitors = symptoms.filter((symptom) => symptom.seenBy === 'monitor');
   const hints = marked.map(({ test, link }): SourceHint => ({
     kind: 'test',
     testId: test.id,
     role: 'failing',
-    message: worded?.message ?? `Cause: ${link.suspect.fault.title}`,
+    message: monitors[0]?.mark ?? `Cause: ${link.suspect.fault.title}`,
   }));
   const culprits = new Set<string>();
   for (const { test, culprit } of marked) {
@@ -24,14 +30,16 @@ export function sourceHints(own: readonly SourceHint[], charges: readonly Charge
       : `This test ${culprit.did}, which later failed ${quoteTest(test)}. Check what it does.`;
     hints.push({ kind: 'test', testId: culprit.test.id, role: 'culprit', message });
   }
+  for (const { monitor, mark: message } of monitors) {
+    if (message && !ran.has(monitor))
+      hints.push({ kind: 'test-name', name: monitorName(monitor), message });
+  }
   const [first] = marked;
-  const forFirst = own.flatMap((hint): SourceHint[] => {
-    if (hint.kind === 'test') return [];
-    if (!('testId' in hint) || hint.testId !== '') return [hint];
-    return first ? [{ ...hint, testId: first.test.id }] : [];
-  });
-  const hasWait = forFirst.some(({ kind }) => kind === 'wait');
-  return [...hints, ...forFirst, ...(first && !hasWait ? waitHint(first) : [])];
+  for (const hint of own) {
+    if (hint.kind !== 'script') hints.push(hint);
+    else if (first) hints.push({ ...hint, testId: first.test.id });
+  }
+  return first ? [...hints, ...waitHint(first)] : hints;
 }
 
 function waitHint({ test, link, culprit }: Charge): SourceHint[] {

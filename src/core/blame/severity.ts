@@ -1,6 +1,7 @@
 import type { Severity } from '../model/findings';
 import type { Instant } from '../model/records';
 import type { Suspect } from './suspect';
+import { treatment } from './weights';
 
 /** Pods take this long to settle on a healthy cluster. */
 const SETTLING_MS = 60_000;
@@ -32,7 +33,8 @@ export function judgeSeverity(
     makers.length > 0 &&
     makers.every(({ test, by }) => test.status === 'passed' && by !== 'folder');
   const isSettling =
-    fault.oftenPasses && (fault.range?.from ?? NaN) > (run.end ?? NaN) - SETTLING_MS;
-  if (fault.routine || onPurpose || isSettling) return 'info';
-  return lasted && !fault.minor && !run.passed && !run.hasFailedTests ? 'error' : 'warning';
+    fault.weight === 'settling' && (fault.range?.from ?? NaN) > (run.end ?? NaN) - SETTLING_MS;
+  if (onPurpose || isSettling) return 'info';
+  const { alone } = treatment(fault);
+  return alone === 'error' && (!lasted || run.passed || run.hasFailedTests) ? 'warning' : alone;
 }

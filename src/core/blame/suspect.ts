@@ -109,6 +109,10 @@ export function isSameSubject(a: Subject, b: Subject): boolean {
   );
 }
 
+export function isVague({ fault }: Suspect): boolean {
+  return fault.explains === 'vaguely';
+}
+
 /** A fault and all that led to it, the nearest first. */
 export function chainFrom(suspect: Suspect): Suspect[] {
   const chain = new Set([suspect]);

@@ -104,11 +104,11 @@ export function overlaps(cause: Fault, effect: Fault): boolean {
     });
   }
   // What passed cannot be why the effect still lasts long after.
-  const afterMs = cause.onlyAsCause ? ESTIMATE_SLACK_MS : SILENCE_MS;
+  const afterMs = cause.commonplace ? ESTIMATE_SLACK_MS : SILENCE_MS;
   if (cause.ending === 'recovered' && effect.range.to > cause.range.to + afterMs) return false;
   if (
     cause.ending === 'recovered' &&
-    cause.onlyAsCause &&
+    cause.commonplace &&
     effect.ending === 'lasted' &&
     cause.range.to <= effect.range.from
   )

@@ -1,13 +1,11 @@
-import type { Fault } from '../model/faults';
+import type { Fault, Symptom } from '../model/faults';
 import { isSystemNamespace } from '../model/namespaces';
 import type { TimeRange } from '../model/records';
 import type { Cluster, ClusterObject } from './cluster';
 import { workloadName } from './identity/generated-names';
 
-type Effects = Pick<Fault, 'symptoms' | 'stalls' | 'affects'>;
-
 /** `serves` are the kinds whose new objects go nowhere without it. */
-const PARTS: Record<string, Effects & { serves: string[] }> = {
+const PARTS: Record<string, { symptoms: Symptom[]; serves: string[] }> = {
   'kube-controller-manager': {
     symptoms: [
       {
@@ -17,15 +15,21 @@ const PARTS: Record<string, Effects & { serves: string[] }> = {
         shows: 'a namespace without what the controller manager puts in each',
         seenBy: 'anyone',
       },
+      {
+        seenBy: 'wait',
+        meanwhile: 'no pods, service accounts or endpoints are made, and nothing is cleaned up',
+      },
     ],
-    stalls: { what: 'no pods, service accounts or endpoints are made, and nothing is cleaned up' },
     serves: ['Deployment', 'StatefulSet', 'DaemonSet', 'Job'],
   },
   'kube-scheduler': {
-    stalls: {
-      what: 'no pod is given a node',
-      waitsFor: /pod|deploy|replica|statefulset|daemonset|\bjobs?\b|pending|running|rollout/i,
-    },
+    symptoms: [
+      {
+        seenBy: 'wait',
+        meanwhile: 'no pod is given a node',
+        waitsFor: /pod|deploy|replica|statefulset|daemonset|\bjobs?\b|pending|running|rollout/i,
+      },
+    ],
     serves: ['Pod'],
   },
 };
@@ -51,8 +55,8 @@ export async function outageEffects(
   home: string,
   idle: TimeRange | null,
   cluster: Cluster,
-): Promise<Effects> {
-  const { serves, ...effects } = PARTS[part]!;
+): Promise<Pick<Fault, 'symptoms' | 'affects'>> {
+  const { serves, symptoms } = PARTS[part]!;
   const affects: ClusterObject[] = [];
   for (const kind of idle ? serves : []) {
     for (const object of await cluster.list(kind)) {
@@ -61,5 +65,5 @@ export async function outageEffects(
       if (created !== null && created >= idle!.from && created <= idle!.to) affects.push(object);
     }
   }
-  return { ...effects, affects };
+  return { symptoms, affects };
 }

@@ -1,37 +1,40 @@
-import type { Chart, TimelineSpan } from './charts';
-import type { Evidence, Json, Section } from './findings';
+import type { Page } from './findings';
+import type { Monitor, MonitorResult } from './monitors';
 import type { SourceHint } from './places';
 import type { Instant, Position, TimeRange } from './records';
 import type { Subject } from './subjects';
 
-/**
- * Something that went wrong in a cluster, told with no regard to any test. All text is plain: no
- * surface reads markup in it.
- */
-export interface Fault {
-  /** One short line. */
-  title: string;
-  /** The conclusion, in a sentence or two. */
-  summary: string;
-  /** What makes two failures the same one. Leave out hashes, nodes, addresses, counts and times. */
-  identity: string[];
+/** Something that went wrong in a cluster: what is told of it, when it held and what it reached. */
+export interface Fault extends Page, Interval, Reach {
   /**
-   * Goes into JSON: durations in seconds, times in ISO 8601, null when not known. Blame fills in
-   * `failingTest`, `culpritTest`, `waitSec`, `shortfallSec` and `suggestedWaitSec` where they are null.
+   * How bad it is while no test is known to have failed of it.
+   * - `serious`, the default: an error if it lasts.
+   * - `settling`: the same, but it often passes by itself, so one that began as the run ended is context.
+   * - `minor`: a warning, since it harms little by lasting.
+   * - `routine`: context, as part of start-up, a rollout or a planned restart.
+   * - `harmless`: context, since it is often meant to be so.
    */
-  facts: Record<string, Json>;
-  /** Strongest first. */
-  evidence: Evidence[];
-  nextSteps: string[];
+  weight?: 'serious' | 'settling' | 'minor' | 'routine' | 'harmless';
+  /** Healthy runs have it too. It is shown only as a cause, and as one must fit closely in time. */
+  commonplace?: boolean;
+  /** How sure the rule is of the fault itself. High when absent. */
+  certainty?: { level: 'high' | 'medium' | 'low'; reason: string };
+  hints?: FaultHint[];
+  /** Facts that blame adds, of the test that the fault failed. They are null if it failed none. */
+  testFacts?: TestFact[];
+  /** Blame draws that test, its wait and the fault's causes into the chart. */
+  testLanes?: boolean;
+}
 
-  /** What is broken, the main one first. Their owners and dependants need not be listed. */
-  subjects: Subject[];
-  /** Others that it is seen to have broken, such as the pods of a lost node. */
-  affects?: Subject[];
+export interface Interval {
   /** From the first sign to the last. */
   range: TimeRange | null;
+  /** Its start is known to the moment, so what failed before that did not fail of it. */
+  sharpStart?: boolean;
   /** For a fault that came and went: it held only in these, oldest first. */
   periods?: TimeRange[];
+  /** Pauses that end by themselves, such as back-offs: a wait that outlasts one succeeds. */
+  pauses?: TimeRange[];
   /**
    * `recovered`: it worked again by the end of `range`. `removed`: its subject was deleted then,
    * still broken. `lasted`: it held when the run last looked. `unknown`: the run does not say.
@@ -39,54 +42,27 @@ export interface Fault {
   ending: 'recovered' | 'removed' | 'lasted' | 'unknown';
   /** For an `unknown` ending: how long after its last sign it may still have held. */
   silenceSec?: number;
-  /** Its start is known to the moment, so what failed before that did not fail of it. */
-  sharpStart?: boolean;
-  /** It often passes by itself, so one that began as the run ended is context. */
-  oftenPasses?: boolean;
-  /** Part of start-up, a rollout or a planned restart: context, unless it failed a test. */
-  routine?: boolean;
-  /** It harms nothing by lasting, so by itself it is a warning at most. */
-  minor?: boolean;
-  /** Too common to mention, unless it lies behind a failed test or another finding. */
-  onlyAsCause?: boolean;
-  /** It says that its subject is unwell but not why, so a fault that says why speaks for it. */
-  vague?: boolean;
-  /** It fails a test through its symptoms alone: to name or use its subjects is not enough. */
-  onlyBySymptom?: boolean;
-  /** It only says again what the test said: it speaks for the failure, but is no cause. */
-  restates?: boolean;
+}
+
+export interface Reach {
+  /** What is broken, the main one first. Their owners and dependants need not be listed. */
+  subjects: Subject[];
+  /** Others that it is seen to have broken, such as the pods of a lost node. */
+  affects?: Subject[];
   symptoms?: Symptom[];
   /**
-   * It holds up the whole cluster, so a wait that nothing nearer explains is put down to it.
-   * `what` completes "While it holds, …", and `waitsFor` narrows the failures that count.
+   * - `fully`, the default: whoever names or uses a subject, or shows a symptom, has met it.
+   * - `by-symptom`: only whoever shows a symptom has.
+   * - `vaguely`: it says that its subject is unwell but not why, so it gives way to a fault that does.
+   * - `nothing`: it only says again what was reported. It speaks for that failure, but is no cause.
    */
-  stalls?: { what: string; waitsFor?: RegExp };
-  /** Requests of clients that it turned down, for a client that fails without saying why. */
-  turnedDown?: { namespace: string | null; time: Instant }[];
-  /** It stops the controller of this API group, whose objects are then never acted on. */
-  serves?: string;
-  /** A fault in one of these, at the time, would have brought this one about. */
+  explains?: 'fully' | 'by-symptom' | 'vaguely' | 'nothing';
+  /** A fault in one of these, or in the pods of a Service among them, would have brought this one about. */
   dependsOn?: Subject[];
   /** What its subject said when it failed. Another fault whose symptom this shows is its cause. */
   complaint?: Remark | Remark[];
   /** What brought it about, likeliest first. */
   triggers?: Trigger[];
-  /** Pauses that end by themselves, such as back-offs: a wait that outlasts one succeeds. */
-  pauses?: TimeRange[];
-
-  /** How sure the rule is of the fault itself. High when absent. */
-  certainty?: { level: 'high' | 'medium' | 'low'; reason: string };
-  /** What the run does not tell, each with the file that would settle it. */
-  unknowns?: string[];
-  /** The strongest other explanation. */
-  alternative?: string;
-  /** A `testId` of '' is filled in. One of kind `test` words the mark on the tests that it failed. */
-  hints?: SourceHint[];
-  sections?: Section[];
-  chart?: Chart;
-  spans?: TimelineSpan[];
-  /** Queries that list the records behind it. */
-  queries?: { label: string; query: string }[];
 }
 
 interface Remark {
@@ -94,29 +70,29 @@ interface Remark {
   time: Instant | null;
 }
 
-/** How a client that ran into the fault would tell of it. */
-export interface Symptom {
-  /** The first must match what the client complains of; the others may match anywhere in its failure. */
-  patterns: RegExp[];
-  /** Completes "The failure shows …". */
-  shows: string;
-  /**
-   * `anyone`: whoever says this while the fault holds has met it. `nearby`: only a client that
-   * also works in a subject's namespace, or whose name is in the path of the evidence.
-   */
-  seenBy: 'anyone' | 'nearby';
-  /**
-   * For a monitor that looks back over the whole run for this very fault: its name. Its failure
-   * counts whenever it came.
-   */
-  monitor?: RegExp;
-  /** Only a test of such a name can show it, and only if the fault began while that ran. */
-  testName?: RegExp;
-  /** The client inspects what happened, so it may say this after the fault has ended. */
-  looksBack?: boolean;
-  /** It counts only if the fault lasted as long as the client waited. */
-  throughout?: boolean;
-}
+/** How the fault shows, by who would see it. `shows` completes "The failure shows …". */
+export type Symptom =
+  /** A client that says so. A `nearby` one must also work in a subject's namespace or folder. */
+  | {
+      seenBy: 'anyone' | 'nearby';
+      /** The first must match what it complains of; the others may match anywhere in its failure. */
+      patterns: RegExp[];
+      shows: string;
+      /** When the fault must have held, if not just as the client failed. */
+      held?: 'while-it-ran' | 'throughout-its-wait';
+    }
+  /** A monitor, which looks back over the run. `mark` goes above its source. */
+  | { seenBy: 'monitor'; monitor: Monitor; shows: string; result?: MonitorResult; mark?: string }
+  /** A load test's measurement, whose error matches. */
+  | { seenBy: 'measurement'; pattern: RegExp; shows: string }
+  /** A client that brings such a fault about on purpose, as its name says, and then says so. */
+  | { seenBy: 'provoker'; name: RegExp; pattern: RegExp; shows: string }
+  /** A command that made a refused request, and failed without saying why. */
+  | { seenBy: 'command'; namespace: string | null; time: Instant }
+  /** Any wait that nothing nearer explains. `meanwhile` completes "Until it is back …". */
+  | { seenBy: 'wait'; meanwhile: string; waitsFor?: RegExp }
+  /** A wait for an object of an API group whose controller cannot act. */
+  | { seenBy: 'wait-in-group'; group: string };
 
 /** A change that brought a fault about. */
 export interface Trigger {
@@ -131,3 +107,11 @@ export interface Trigger {
   /** A word that only the test that did it would print, for when time does not tell. */
   word?: string;
 }
+
+/** A script is marked in the test that the fault failed, which only blame knows. */
+export type FaultHint =
+  | Extract<SourceHint, { kind: 'unit' | 'measurement' | 'literal' }>
+  | Omit<Extract<SourceHint, { kind: 'script' }>, 'testId'>;
+
+export type TestFact =
+  'failingTest' | 'culpritTest' | 'waitSec' | 'shortfallSec' | 'suggestedWaitSec';

@@ -33,12 +33,11 @@ export interface Section {
   note?: string;
 }
 
-/** What a rule returns. All text is plain: no surface reads markup in it. */
-export interface FindingDraft {
-  severity: Severity;
+/** What a finding's page tells. All text is plain: no surface reads markup in it. */
+export interface Page {
   /** One short line. */
   title: string;
-  /** The conclusion, in one sentence. */
+  /** The conclusion, in a sentence or two. */
   summary: string;
   /** What makes two failures the same one. Leave out hashes, nodes, addresses, counts and times. */
   identity: string[];
@@ -46,14 +45,24 @@ export interface FindingDraft {
   facts: Record<string, Json>;
   /** Strongest first. */
   evidence: Evidence[];
-  confidence: { level: 'high' | 'medium' | 'low'; reason: string };
-  range: TimeRange | null;
   nextSteps: string[];
-  subjects?: Subject[];
   /** What the run does not tell, each with the file that would settle it. */
   unknowns?: string[];
   /** The strongest other explanation. */
   alternative?: string;
+  sections?: Section[];
+  chart?: Chart;
+  spans?: TimelineSpan[];
+  /** Queries that list the records behind it. */
+  queries?: { label: string; query: string }[];
+}
+
+/** A page, with what blame or a signature makes of it. */
+export interface FindingDraft extends Page {
+  severity: Severity;
+  confidence: { level: 'high' | 'medium' | 'low'; reason: string };
+  range: TimeRange | null;
+  subjects?: Subject[];
   /** Ids of the tests whose failure or flake this explains. */
   explains?: string[];
   /** Ids of other tests that took part, such as the one that did the damage. */
@@ -61,11 +70,6 @@ export interface FindingDraft {
   /** Ids of the findings that led to this one. */
   causedBy?: string[];
   hints?: SourceHint[];
-  sections?: Section[];
-  chart?: Chart;
-  spans?: TimelineSpan[];
-  /** Queries that list the records behind the finding. */
-  queries?: { label: string; query: string }[];
 }
 
 export interface Finding extends Required<

@@ -1,4 +1,4 @@
-/** What a rule wants marked in the workspace. `sources` finds it; the rule never sees a file. */
+/** What a finding wants marked in the workspace. `sources` finds it. */
 export type SourceHint = { message: string } & (
   | { kind: 'test'; testId: string; role: 'failing' | 'culprit' | 'related' }
   /** A test that the run has no report for, by the name that it would be reported under. */

@@ -21,15 +21,7 @@ export function troubleFault(
   label: string,
 ): Pick<
   Fault,
-  | 'subjects'
-  | 'range'
-  | 'ending'
-  | 'silenceSec'
-  | 'routine'
-  | 'oftenPasses'
-  | 'onlyAsCause'
-  | 'evidence'
-  | 'queries'
+  'subjects' | 'range' | 'ending' | 'silenceSec' | 'weight' | 'commonplace' | 'evidence' | 'queries'
 > {
   const { namespace, name } = telling.object;
   const latest = complaints.at(-1)!;
@@ -38,9 +30,8 @@ export function troubleFault(
     range,
     ending,
     silenceSec: endsAloud ? EVENT_LIFETIME_SEC : undefined,
-    routine: ending !== 'lasted',
-    oftenPasses: true,
-    onlyAsCause: ending !== 'lasted',
+    weight: ending === 'lasted' ? 'settling' : 'routine',
+    commonplace: ending !== 'lasted',
     evidence: uniqueBy(
       [
         citeComplaint(telling, label),
@@ -58,6 +49,12 @@ export function troubleFault(
       },
     ],
   };
+}
+
+/** A CronJob keeps its last failure, however many runs succeeded since. */
+export function weighCronJob({ workloads, ending }: Trouble): Pick<Fault, 'weight'> {
+  if (workloads[0]!.kind !== 'CronJob') return {};
+  return { weight: ending === 'lasted' ? 'minor' : 'harmless' };
 }
 
 function citeComplaint(complaint: Complaint, label: string): Evidence {

@@ -1,5 +1,5 @@
 import { sum } from '../../model/collections';
-import type { SourceHint } from '../../model/places';
+import type { FaultHint } from '../../model/faults';
 import type { FullRecord, Instant, Position } from '../../model/records';
 import type { Store } from '../../store/store';
 import { oncePerRun } from '../once';
@@ -75,7 +75,7 @@ export function markMeasurement(
   identifier: string,
   failures: readonly Failure[],
   message: string,
-): SourceHint {
+): FaultHint {
   const paths = failures.map(({ reportedAs }) =>
     / overall \((.+)\)$|^(\S+\.ya?ml)$/.exec(reportedAs ?? ''),
   );

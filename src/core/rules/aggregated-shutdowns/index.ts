@@ -59,8 +59,8 @@ function describe(program: string, all: LateTraffic[]): Fault {
     subjects: [serverSubject({ program, node: null, pod: null })],
     range: { from: shutdowns[0]!.start, to: Math.max(...shutdowns.map(({ end }) => end)) },
     ending: 'recovered',
-    routine: true,
-    onlyBySymptom: true,
+    weight: 'routine',
+    explains: 'by-symptom',
     sections: [{ title: 'Shutdowns', columns: ['Server', 'When', 'Late requests'], rows }],
     spans: all.map(shutdownSpan),
   };

@@ -46,7 +46,7 @@ export async function describeRow(
     subjects: [serverSubject({ program: KUBE_APISERVER, node: null, pod: null })],
     range: slowRow.range ?? slowRow.window,
     ending: hasFailed ? 'lasted' : 'unknown',
-    onlyBySymptom: true,
+    explains: 'by-symptom',
     symptoms: hasFailed ? [measuredSymptom(row, isNamed)] : [],
     certainty: rateCertainty(slowRow, supported, unknown),
     unknowns: unknown.map(
@@ -68,7 +68,7 @@ function measuredSymptom(
 ): Symptom {
   const labels = `Resource:${escapeRegExp(resource)} Subresource:${escapeRegExp(subresource)} Verb:${verb} (?:Scope:${scope} )?Latency`;
   const pattern = isNamed ? new RegExp(labels.replaceAll(' ', '\\s+')) : /APIResponsiveness/;
-  return { patterns: [pattern], shows: 'these slow calls', seenBy: 'anyone', monitor: /./ };
+  return { seenBy: 'measurement', pattern, shows: 'these slow calls' };
 }
 
 function listFacts(slowRow: SlowRow, { causes }: Diagnosis): Record<string, Json> {

@@ -2,7 +2,7 @@ import type { ClusterObject } from '../../cluster';
 import { findWorkload, spanning } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { groupBy, sum, uniqueBy } from '../../model/collections';
-import type { Fault } from '../../model/faults';
+import type { Fault, Symptom } from '../../model/faults';
 import { isSystemNamespace } from '../../model/namespaces';
 import type { TimeRange } from '../../model/records';
 import { describeSubject } from '../../model/subjects';
@@ -139,14 +139,18 @@ async function describe(
       sufferers.length > 0 && !isProgram ? 300 : RETRY_SEC,
       range ? (range.to - range.from) / 1000 : 0,
     ),
-    onlyAsCause: !lasts,
-    onlyBySymptom: sufferers.length === 0,
-    minor: isProgram && isSystemNamespace(sufferers[0]?.namespace ?? ''),
-    symptoms: [{ patterns: [refusal.pattern], shows: 'this refusal', seenBy: 'anyone' }],
-    turnedDown: sightings.flatMap(({ isClients, namespace, first }) =>
-      isClients && first !== null ? { namespace, time: first } : [],
-    ),
-    serves: isProgram && persists ? refusal.customGroup : undefined,
+    commonplace: !lasts,
+    explains: sufferers.length === 0 ? 'by-symptom' : 'fully',
+    weight: isProgram && isSystemNamespace(sufferers[0]?.namespace ?? '') ? 'minor' : 'serious',
+    symptoms: [
+      { patterns: [refusal.pattern], shows: 'this refusal', seenBy: 'anyone' },
+      ...sightings.flatMap(({ isClients, namespace, first }): Symptom[] =>
+        isClients && first !== null ? [{ seenBy: 'command', namespace, time: first }] : [],
+      ),
+      ...(isProgram && persists && refusal.customGroup
+        ? [{ seenBy: 'wait-in-group', group: refusal.customGroup } as const]
+        : []),
+    ],
   };
 }
 

@@ -83,7 +83,7 @@ async function describe(store: Store, found: Rejections): Promise<Fault> {
     subjects: [serverSubject({ program: KUBE_APISERVER, node: null, pod: null })],
     range: enclose(clients.map(({ range }) => range)),
     ending: 'recovered',
-    onlyBySymptom: true,
+    explains: 'by-symptom',
     symptoms: [
       {
         patterns: [

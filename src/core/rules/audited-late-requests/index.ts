@@ -56,7 +56,7 @@ export const auditedLateRequestsRule: Rule = {
     const query = ids.slice(0, MAX_LISTED).map(quote).join(' OR ');
     return [
       {
-        ...caughtBy(context.store, ['audited'], { shows: 'these requests', mark }),
+        ...caughtBy(['audited'], { shows: 'these requests', mark }),
         title: `${plural(requests.length + missing.length, 'request')} reached kube-apiserver late in a shutdown${nodes.length === 1 ? where : ''}`,
         summary: `The test objects to any request on a late connection, whatever its answer; the audit logs show ${told}.`,
         identity: [impact],

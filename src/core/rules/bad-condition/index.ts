@@ -73,6 +73,12 @@ async function describe(
   const [version, ...group] = object.name.split('.');
   const hasNoServer =
     isApi && /^(?:ServiceNotFound|EndpointsNotFound|MissingEndpoints)$/.test(reason);
+  // Many custom resources are rightly not ready: paused, switched off, or waiting for use.
+  const mayBeMeant =
+    (type === 'Ready' || type === 'Available') &&
+    !/[Ff]ail|Err/.test(reason) &&
+    !/^(?:failed|error)\b/i.test(message);
+  const isVague = object.kind === 'Deployment' || !message || UNDER_WAY.test(reason);
   return {
     title: `${describeSubject(object)} ${state}${reason && `: ${reason}`}`,
     summary: `${describeSubject(object)} ${state} (${type}=${status})${message && `: ${quoted(message, 400)}`}.`,
@@ -89,15 +95,9 @@ async function describe(
     subjects: [object],
     range: spanning([since ?? (await object.life()).created, snapshot.time, deleted]),
     ending: deleted === null ? 'lasted' : 'removed',
-    onlyAsCause: deleted !== null,
-    // Many custom resources are rightly not ready: paused, switched off, or waiting for use.
-    routine:
-      !CORE_KINDS.test(object.kind) &&
-      (type === 'Ready' || type === 'Available') &&
-      !/[Ff]ail|Err/.test(reason) &&
-      !/^(?:failed|error)\b/i.test(message),
-    minor: !CORE_KINDS.test(object.kind),
-    vague: object.kind === 'Deployment' || !message || UNDER_WAY.test(reason),
+    commonplace: deleted !== null,
+    weight: CORE_KINDS.test(object.kind) ? 'serious' : mayBeMeant ? 'harmless' : 'minor',
+    explains: isVague ? 'vaguely' : 'fully',
     dependsOn: [
       object,
       ...(await object.needs()).map(({ target }) => target),

@@ -68,8 +68,8 @@ async function describe(refusals: Refusal[], lastOfAll: Instant, cluster: Cluste
     range: range && wentInTheEnd ? { from: range.from, to: Math.max(range.to, deleted) } : range,
     ending: wentInTheEnd ? 'removed' : gotPast ? 'recovered' : 'unknown',
     silenceSec: RETRY_SEC,
-    onlyAsCause: true,
-    onlyBySymptom: true,
+    commonplace: true,
+    explains: 'by-symptom',
     symptoms: [
       {
         patterns: [/disruption budget|\bdrain|\bevict/i],

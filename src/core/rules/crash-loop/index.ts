@@ -64,13 +64,15 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
     // Tests make up namespaces.
     identity: [messageTemplate(workloadName(pod)), name ?? '', tellingExit(loop)?.why?.cause ?? ''],
     facts: listFacts(loop),
+    testFacts: ['failingTest', 'culpritTest', 'waitSec', 'shortfallSec', 'suggestedWaitSec'],
+    testLanes: true,
     evidence: listEvidence(loop),
     subjects: [...new Set([loop, ...replicas].map((each) => each.pod))],
     range,
     ending,
-    routine: wasPlanned || (ending === 'recovered' && wasStartingUp),
+    weight: wasPlanned || (ending === 'recovered' && wasStartingUp) ? 'routine' : 'serious',
     // One finding tells of all the leases that were lost then.
-    onlyAsCause:
+    commonplace:
       wasPlanned && explanations.every(({ loss, evidence }) => loss ?? evidence.length === 0),
     dependsOn: explanations.flatMap(({ loss }) => loss?.lease ?? []),
     complaint: explanations.flatMap(({ cause, said }) =>
@@ -172,8 +174,6 @@ function listFacts(loop: Loop): Fault['facts'] {
     lastExit: toIso(last?.time),
     earliestRestart: toIso(last && restartTime(last)),
     outcome: ending === 'lasted' ? 'looping' : ending === 'recovered' ? ending : 'unknown',
-    ...{ failingTest: null, culpritTest: null, waitSec: null, shortfallSec: null },
-    suggestedWaitSec: null,
     estimated: Object.entries(estimates).flatMap(([fact, isEstimate]) => (isEstimate ? fact : [])),
   };
 }

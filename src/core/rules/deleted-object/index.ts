@@ -102,8 +102,8 @@ function describe(
     range: { from: deletion.time, to: Math.max(deletion.time, reborn ?? 0) },
     ending: reborn === null ? 'lasted' : 'recovered',
     sharpStart: true,
-    onlyAsCause: true,
-    onlyBySymptom: asked.length < STILL_ASKED,
+    commonplace: true,
+    explains: asked.length < STILL_ASKED ? 'by-symptom' : 'fully',
     symptoms: [
       {
         patterns: [

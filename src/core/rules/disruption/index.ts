@@ -3,7 +3,7 @@ import { listDisruptions, type Disruption } from '../../cluster/disruptions';
 import { cite } from '../../model/cite';
 import { groupBy, sum } from '../../model/collections';
 import type { Fault } from '../../model/faults';
-import { escapeRegExp, formatSeconds, plural } from '../../model/text';
+import { formatSeconds, plural } from '../../model/text';
 import type { Rule } from '../rule';
 import { quoted } from '../trouble-fault';
 
@@ -45,16 +45,13 @@ function describe(gaps: Disruption[], unwell: ClusterObject[]): Fault {
     periods: gaps.map(({ from, to }) => ({ from, to })),
     ending: 'recovered',
     // Every upgrade has some, and the monitor's own test says how much is too much.
-    onlyAsCause: true,
-    onlyBySymptom: true,
+    commonplace: true,
+    explains: 'by-symptom',
     symptoms: [
       {
-        monitor: new RegExp(
-          `disruption/${escapeRegExp(backend)} (?:\\S+ )?connection/${escapeRegExp(connection)} `,
-        ),
-        patterns: [],
+        monitor: `disruption of ${backend} on ${connection}`,
         shows: 'that there was too much of it',
-        seenBy: 'anyone',
+        seenBy: 'monitor',
       },
     ],
     dependsOn: unwell.filter((pod) =>

@@ -130,8 +130,8 @@ async function describe(
     subjects: [server],
     range: spanning([scaledDown ? time : sign.time, end]),
     ending: end === null ? 'lasted' : 'recovered',
-    routine: end !== null,
-    onlyAsCause: !scaledDown,
+    weight: end === null ? 'serious' : 'routine',
+    commonplace: !scaledDown,
     symptoms: [FAILED_LOOKUP],
     dependsOn: scaledDown ? [] : [server, ...pods],
     triggers: change

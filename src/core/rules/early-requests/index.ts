@@ -41,7 +41,7 @@ function describe(store: Store, { server, requests, event }: EarlyStart): Fault 
   const label = plural(requests.length, 'early request');
   const mark = markAt(requests[0]!.record, range.from, label, 'warning');
   return {
-    ...caughtBy(store, event && isMonitored(event) ? ['early'] : [], {
+    ...caughtBy(event && isMonitored(event) ? ['early'] : [], {
       shows: 'early requests',
       mark: `${title}, from ${from}`,
     }),
@@ -64,7 +64,7 @@ function describe(store: Store, { server, requests, event }: EarlyStart): Fault 
     ],
     subjects: [serverSubject(server)],
     range,
-    routine: !event && outcomes.serverError === 0,
+    weight: !event && outcomes.serverError === 0 ? 'routine' : 'serious',
     unknowns:
       outcomes.unknown > 0
         ? [

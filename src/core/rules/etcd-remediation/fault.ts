@@ -54,10 +54,10 @@ export async function describeRemediation(store: Store, assessment: Assessment):
     ending: deletion ? 'recovered' : 'lasted',
     symptoms: [
       {
-        patterns: [/time[ds]? ?out|deadline/i],
-        testName: /remediat|unhealthy|health.?check|\bMHC\b/i,
+        pattern: /time[ds]? ?out|deadline/i,
+        name: /remediat|unhealthy|health.?check|\bMHC\b/i,
         shows: 'a wait for remediation',
-        seenBy: 'anyone',
+        seenBy: 'provoker',
       },
     ],
     certainty:

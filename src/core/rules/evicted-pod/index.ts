@@ -82,8 +82,7 @@ async function describe(trouble: Trouble, context: RuleContext): Promise<Fault> 
     ...fault,
     // The pod never comes back, but once it is replaced only a client of that very pod suffers.
     ending: 'lasted',
-    minor: isReplaced,
-    onlyBySymptom: isReplaced,
+    ...(isReplaced && { weight: 'harmless', explains: 'by-symptom' }),
     symptoms: [
       {
         patterns: [

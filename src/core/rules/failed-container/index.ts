@@ -14,6 +14,7 @@ import {
   quoted,
   triggeredByDefaultLimit,
   troubleFault,
+  weighCronJob,
 } from '../trouble-fault';
 
 const NO_START =
@@ -89,7 +90,7 @@ function describeStart(trouble: Trouble): Fault {
     },
     nextSteps: ["Check the container's command, user and mounts against what the image holds."],
     // A table's row gives the state alone, which a missing Secret or key would explain.
-    vague: !telling.message,
+    explains: telling.message ? 'fully' : 'vaguely',
     dependsOn: telling.message ? [] : [telling.object],
   };
 }
@@ -119,6 +120,8 @@ async function describeExit(trouble: Trouble, context: RuleContext): Promise<Fau
       ? "was built for another architecture than the node's"
       : `failed${code === null ? '' : ` with exit code ${code}`}`;
   const fault = troubleFault(trouble, telling, `The container ${what}`);
+  // The cluster's own one-off pods, such as installers, are tried again under another name.
+  const isOneOff = trouble.workloads[0] === pod && isSystemNamespace(pod.namespace ?? '');
   return {
     ...fault,
     title: `${nameWorkloads(trouble)}: ${who} ${what}`,
@@ -131,10 +134,8 @@ async function describeExit(trouble: Trouble, context: RuleContext): Promise<Fau
         ? "Raise the container's memory limit, or make it use less."
         : `Read its log: \`kubectl logs ${kubectlArguments(pod).slice('pod '.length)}${container ? ` -c ${container}` : ''}\`.`,
     ],
-    // The cluster's own one-off pods, such as installers, are tried again under another name.
-    routine:
-      fault.routine || (trouble.workloads[0] === pod && isSystemNamespace(pod.namespace ?? '')),
-    minor: trouble.workloads[0]!.kind === 'CronJob',
+    weight: isOneOff ? 'routine' : fault.weight,
+    ...weighCronJob(trouble),
     triggers: isOom ? await triggeredByDefaultLimit(pod, context.cluster) : [],
     dependsOn: said || isOom ? [] : [pod],
     complaint: said ? { text: said, time: words?.time ?? telling.first } : undefined,

@@ -3,7 +3,7 @@ import { valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { describeSubject } from '../../model/subjects';
 import type { Rule } from '../rule';
-import { kubectlArguments, troubleFault } from '../trouble-fault';
+import { kubectlArguments, troubleFault, weighCronJob } from '../trouble-fault';
 
 /** Each reason, the field that sets its limit, and what happened. */
 const LIMITS: Record<string, [string, string]> = {
@@ -46,8 +46,7 @@ async function describe(trouble: Trouble): Promise<Fault> {
       `Read its pods' logs: \`kubectl logs ${kubectlArguments(job).replace(' ', '/')}\`.`,
     ],
     ending: trouble.ending === 'removed' ? 'removed' : 'lasted',
-    // A CronJob keeps its last failure, however many runs succeeded since.
-    minor: trouble.workloads[0]!.kind === 'CronJob',
+    ...weighCronJob(trouble),
     dependsOn: [job],
   };
 }

@@ -71,13 +71,12 @@ function describe(store: Store, failures: Failure[]): Fault {
     nextSteps: [nextStepFor(method)],
     subjects: [],
     ending: 'lasted',
-    restates: true,
+    explains: 'nothing',
     symptoms: [
       {
-        patterns: [new RegExp(`${method}\\s-\\s${escapeRegExp(identifier)}\\serror:`)],
+        pattern: new RegExp(`${method}\\s-\\s${escapeRegExp(identifier)}\\serror:`),
         shows: 'this measurement’s error',
-        seenBy: 'anyone',
-        monitor: /./,
+        seenBy: 'measurement',
       },
     ],
     hints: [markMeasurement(identifier, failures, title)],

@@ -103,8 +103,8 @@ async function describe(
     range: since === null ? null : spanning([since, deleted]),
     ending: deleted === null ? 'lasted' : 'removed',
     sharpStart: first.time !== null,
-    onlyAsCause: true,
-    onlyBySymptom: hold.cause !== 'no-scheduler',
+    commonplace: true,
+    explains: hold.cause === 'no-scheduler' ? 'fully' : 'by-symptom',
     symptoms: [
       {
         patterns: [WANTS_IT_WORKING, name],

@@ -17,7 +17,6 @@ import type { Evidence } from '../../model/findings';
 import { during, quote, term } from '../../model/query-text';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
-import type { Store } from '../../store/store';
 import { caughtBy } from '../monitored-fault';
 import { WATCH_PHRASES } from './clients';
 import { chartShutdown, tabulate } from './drawing';
@@ -31,19 +30,15 @@ import {
   writeTitle,
 } from './wording';
 
-/** `decided`: this shutdown's verdict is the one that the monitor's report gives. */
-export function describeShutdown(store: Store, judged: JudgedShutdown, decided: boolean): Fault {
-  const { shutdown, verdict, impact, requests, isReported } = judged;
+export function describeShutdown(judged: JudgedShutdown): Fault {
+  const { shutdown, verdict, impact, requests } = judged;
   const { server, start, end, lateEvent } = shutdown;
-  const isOfInterest = server.program === KUBE_APISERVER && requests.length > 0;
-  const isCaught = isReported ? decided && verdict.result !== 'pass' : isOfInterest;
-  const caught = caughtBy(store, isCaught ? ['late'] : [], {
-    shows: 'late connections',
-    mark: writeMark(judged),
-  });
+  const result = verdict.result ?? undefined;
+  const hasLateRequests = server.program === KUBE_APISERVER && requests.length > 0;
+  const concernsMonitor = result === 'pass' ? hasLateRequests : result !== undefined;
+  const seen = { shows: 'late connections', result, mark: writeMark(judged) };
   return {
-    ...caught,
-    symptoms: verdict.result === 'pass' ? [] : caught.symptoms,
+    ...caughtBy(concernsMonitor ? ['late'] : [], seen),
     title: writeTitle(judged),
     summary: writeSummary(judged),
     identity: [server.program, verdict.reason, impact],
@@ -52,7 +47,7 @@ export function describeShutdown(store: Store, judged: JudgedShutdown, decided: 
     nextSteps: listNextSteps(judged),
     subjects: [serverSubject(server)],
     range: { from: start, to: end },
-    routine: !lateEvent && impact !== 'harmed',
+    weight: !lateEvent && impact !== 'harmed' ? 'routine' : 'serious',
     certainty: rateCertainty(judged),
     unknowns: listUnknowns(judged),
     sections: tabulate(judged),

@@ -33,7 +33,7 @@ export const lateRequestsRule: Rule = {
         .filter((other) => other !== traffic.shutdown && other.start <= to && other.end >= from);
       const verdict = verdicts[index]!;
       const judged = { ...traffic, ...logs, otherShutdowns, verdict, isReported: !!report };
-      faults.push(describeShutdown(store, judged, verdict.result === report?.result));
+      faults.push(describeShutdown(judged));
     }
     return faults;
   },

@@ -96,7 +96,7 @@ function describeLosses(losses: Loss[], routine: boolean): Fault {
     range,
     periods: losses.map(({ time }) => ({ from: time, to: time })),
     ending: 'recovered',
-    routine,
+    weight: routine ? 'routine' : 'serious',
     complaint: losses.flatMap(({ error }) =>
       error ? { text: error.message, time: error.time } : [],
     ),

@@ -22,7 +22,7 @@ const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicationControl
 const UNREACHABLE =
   /refused|no route|timed? ?out|unreachable|no endpoints|(?:can't|cannot|could not|couldn't|failed to) connect|\b50[23]\b/i;
 
-type Why = Pick<Fault, 'vague' | 'dependsOn' | 'triggers'> & {
+type Why = Pick<Fault, 'explains' | 'dependsOn' | 'triggers'> & {
   why: string;
   /** Absent if it was so from the start, and null if the run does not say since when. */
   since?: number | null;
@@ -90,7 +90,7 @@ async function diagnose(
     if (!pods.every(({ name }) => unwell.has(name))) return null;
     return {
       why: 'none of its pods is ready',
-      vague: true,
+      explains: 'vaguely',
       dependsOn: workload ? [workload, ...pods] : pods,
     };
   }
@@ -194,9 +194,9 @@ async function describe(
           ]),
     ending: deleted === null ? 'lasted' : 'removed',
     sharpStart: since !== undefined,
-    onlyAsCause: true,
+    commonplace: true,
     symptoms:
-      address && !links.vague
+      address && links.explains !== 'vaguely'
         ? [
             {
               patterns: [new RegExp(`(?<![\\d.])${escapeRegExp(address)}(?!\\d)`), UNREACHABLE],

@@ -23,9 +23,10 @@ export function describeStandstill(standstill: Standstill): Fault {
       : `The journal shows no restart loop during the wait: ${shows}.`,
     identity: [unit],
     facts: {
-      ...{ unit, node: host, failingTest: null, upSec, waitSec: null },
+      ...{ unit, node: host, upSec },
       profile: profileOfLane(ready.file)?.name ?? null,
     },
+    testFacts: ['failingTest', 'waitSec'],
     evidence: citeEach([
       [request?.record, 'A start is requested while the unit is active'],
       [ready, 'The last start before the wait'],
@@ -41,13 +42,13 @@ export function describeStandstill(standstill: Standstill): Fault {
     subjects: [unitSubject(track)],
     range: { from, to: until },
     ending: 'unknown',
-    onlyAsCause: true,
-    onlyBySymptom: true,
+    commonplace: true,
+    explains: 'by-symptom',
     symptoms: didNotFailPatterns(unit).map((patterns) => ({
       patterns: [...patterns, /^(?![^]*\b(?:is|still|got) \W?activating\b)/],
       shows: `that ${unit} stayed active`,
       seenBy: 'anyone',
-      throughout: true,
+      held: 'throughout-its-wait',
     })),
     certainty: request
       ? { level: 'high', reason: 'The journal has the start command, and no start after it.' }
@@ -59,7 +60,7 @@ export function describeStandstill(standstill: Standstill): Fault {
       unknowns: ['systemd logs nothing for a start that does nothing. The script would show one.'],
       alternative: `The script never reached its start command, or its fault did not apply to ${unit}.`,
     }),
-    hints: [{ kind: 'script', testId: '', unit, codes: ['start-after-fault'], message }],
+    hints: [{ kind: 'script', unit, codes: ['start-after-fault'], message }],
     chart: {
       kind: 'lanes',
       title: `${unit} during the wait`,

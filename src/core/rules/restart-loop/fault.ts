@@ -49,6 +49,7 @@ export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
   const hadWorked = loop.unseenRestarts === 0 && looped[0]?.start !== loop.events[0];
   const isOpen = outcome === 'looping' && lives.at(-1)?.end === null;
   const isSlight = automaticRestarts.length <= 2 || (cycleSec ?? 0) > LONGEST_HARMFUL_CYCLE_SEC;
+  const isMinor = isSlight && outcome !== 'stopped-by-limit';
   return {
     title: `${unit} ${MODES[mode]}: ${observed}`,
     summary: summarise(loop) + exit.text,
@@ -66,9 +67,9 @@ export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
     subjects: [unitSubject(loop)],
     range,
     ending: loop.ending,
-    routine: isByDesign || isStartUp,
-    minor: isSlight && outcome !== 'stopped-by-limit',
-    onlyBySymptom: isByDesign,
+    weight:
+      isByDesign || isStartUp ? (isMinor ? 'harmless' : 'routine') : isMinor ? 'minor' : 'serious',
+    explains: isByDesign ? 'by-symptom' : 'fully',
     symptoms: [...(isByDesign ? [] : nodeUnitSymptoms(unit)), ...restartSymptoms(loop)],
     dependsOn: [unitSubject(loop)],
     complaint: exit.line && { text: exit.line.message, time: exit.line.time },
@@ -85,7 +86,6 @@ export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
       { kind: 'unit', unit, profile, mode, message: `in this run: ${observed}` },
       {
         kind: 'script',
-        testId: '',
         unit,
         codes: SCRIPT_CODES,
         message: `In this run ${unit} had ${observed}.`,
@@ -104,7 +104,7 @@ function restartSymptoms(loop: Loop): Symptom[] {
   const ofItsRestarts = {
     shows: `that it checked how ${unit} restarts`,
     seenBy: 'nearby',
-    looksBack: true,
+    held: 'while-it-ran',
   } as const;
   const namesNoUnit = /^(?![^]*\w\.service\b)/;
   const complaints = [

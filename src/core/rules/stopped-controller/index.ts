@@ -63,7 +63,7 @@ async function describe(
     ],
     range: { from, to },
     ending: next ? 'recovered' : 'lasted',
-    onlyAsCause: true,
+    commonplace: true,
     triggers: [
       { did: `was running when ${part} stopped`, time: gap.stoppedAt, word: part.split('-')[1] },
     ],

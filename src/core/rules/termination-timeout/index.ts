@@ -56,7 +56,7 @@ export const terminationTimeoutRule: Rule = {
         : 'the run does not show how far it got';
       const moment = markAt(evidence[0], time, 'Kill deadline', 'bad');
       return {
-        ...caughtBy(store, monitored ? ['timeout'] : [], {
+        ...caughtBy(monitored ? ['timeout'] : [], {
           shows: 'a shutdown that took too long',
           mark: `${title}: ${lastSeen}`,
         }),

@@ -42,8 +42,8 @@ export const tooFewNodesRule: Rule = {
         subjects: seen.map(({ node }) => node),
         range: null,
         ending: 'lasted',
-        onlyAsCause: true,
-        onlyBySymptom: true,
+        commonplace: true,
+        explains: 'by-symptom',
         symptoms: [
           { patterns: [NEEDS_MORE], shows: 'that more nodes are needed', seenBy: 'anyone' },
         ],

@@ -3,7 +3,6 @@ import {
   API_SERVER_PHRASES,
   citeMark,
   describeServer,
-  type Monitor,
   phaseSection,
   sameServer,
   serverSubject,
@@ -12,6 +11,7 @@ import {
 import { markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatClock, parseInstant, toIso } from '../../model/time';
+import type { Monitor } from '../../model/monitors';
 import { caughtBy } from '../monitored-fault';
 import type { Rule } from '../rule';
 
@@ -67,7 +67,7 @@ export const ungracefulTerminationRule: Rule = {
         : ['ungracefulInLog'];
       const label = 'Ungraceful termination found';
       return {
-        ...caughtBy(store, monitors, {
+        ...caughtBy(monitors, {
           shows: 'an ungraceful termination',
           mark: `${title}: ${words}`,
         }),

@@ -125,8 +125,8 @@ async function describe(
     range,
     ending: up ? 'recovered' : isSeenDown ? 'lasted' : 'unknown',
     // Provisioning and teardown stop these units on purpose.
-    routine: !failed,
-    onlyAsCause: !failed,
+    weight: failed ? 'serious' : 'routine',
+    commonplace: !failed,
     affects: neverStarted,
     symptoms: [...refusesClients, ...nodeUnitSymptoms(unit)],
     complaint: exit.line && { text: exit.line.message, time: exit.line.time },

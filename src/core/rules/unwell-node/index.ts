@@ -109,8 +109,8 @@ async function describe(
     affects,
     range,
     ending,
-    routine: ending !== 'lasted',
-    onlyAsCause: ending !== 'lasted' && isJoining,
+    weight: ending === 'lasted' ? 'serious' : 'routine',
+    commonplace: ending !== 'lasted' && isJoining,
     dependsOn:
       ailment !== 'Ready' ? [] : lacksNetwork ? await findNetworkPods(cluster, node.name) : units,
     symptoms:
@@ -155,7 +155,7 @@ function describeReboot(event: ClusterEvent, pods: ClusterObject[]): Fault {
     subjects: [node],
     range: spanning([last]),
     ending: 'recovered',
-    routine: true,
+    weight: 'routine',
     symptoms: [
       {
         patterns: [
@@ -164,7 +164,7 @@ function describeReboot(event: ClusterEvent, pods: ClusterObject[]): Fault {
         ],
         shows: 'a restart on that node',
         seenBy: 'anyone',
-        looksBack: true,
+        held: 'while-it-ran',
       },
     ],
   };

@@ -46,7 +46,7 @@ async function describe(trouble: Trouble): Promise<Fault> {
         ? 'The volume is still attached to another node. Stop the pod that holds it first, or use the Recreate strategy.'
         : `Check the volume's source and driver: \`kubectl describe ${kubectlArguments(telling.object)}\`.`,
     ],
-    vague: !specific,
+    explains: specific ? 'fully' : 'vaguely',
     dependsOn: specific ? claims : [telling.object, ...claims],
   };
 }
