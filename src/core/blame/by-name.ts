@@ -1,13 +1,14 @@
 import type { Cluster } from '../cluster';
 import { groupBy } from '../model/collections';
 import { describeSubject, type Subject } from '../model/subjects';
+import { isSameSubject } from '../model/subjects';
 import { escapeRegExp } from '../model/text';
 import { isDistinctive } from '../tests/words';
 import { derivedNameLinks } from './by-derived-name';
 import { WORKLOAD_KINDS } from './kinds';
 import type { Link } from './link';
 import type { Scope } from './scope';
-import { isSameSubject, type Face, type Suspect } from './suspect';
+import type { Face, Suspect } from './suspect';
 import { heldWhenFailed, isDuring } from './timing';
 import type { Victim } from './victim';
 

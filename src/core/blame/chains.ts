@@ -1,6 +1,7 @@
 import type { Cluster } from '../cluster';
 import { groupBy } from '../model/collections';
-import { chainFrom, findSubject, isSameSubject, isVague, type Suspect } from './suspect';
+import { isSameSubject } from '../model/subjects';
+import { chainFrom, findSubject, isVague, type Suspect } from './suspect';
 import { heldAt, overlaps } from './timing';
 
 /** Fills in each suspect's `causes`, and never closes a circle. */

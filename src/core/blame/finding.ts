@@ -16,9 +16,10 @@ export function completeFinding(draft: FindingDraft, rule: string, id: string): 
     facts: draft.facts,
     subjects: (draft.subjects ?? [])
       .slice(0, MAX_SUBJECTS)
-      .map(({ kind, namespace, name, cluster, uid, node }) => ({
+      .map(({ kind, namespace, name, cluster, group, uid, node }) => ({
         ...{ kind, namespace, name },
         ...(cluster && { cluster }),
+        ...(group && { group }),
         ...(uid && { uid }),
         ...(node && { node }),
       })),

@@ -1,5 +1,6 @@
 import type { Cluster } from '../cluster';
-import { sameHost, type Subject } from '../model/subjects';
+import { mayBeSameNode } from '../model/node-names';
+import type { Subject } from '../model/subjects';
 import { areKin, type Footprints } from '../tests/footprint';
 import { wordsIn } from '../tests/words';
 import type { Face, Suspect } from './suspect';
@@ -54,7 +55,9 @@ export class Scope {
       const node = await this.cluster.find({ kind: 'Node', namespace: null, name: word });
       if (node) nodes.add(node.name);
     }
-    return nodes.size > 0 && ![...nodes].some((node) => own.some((each) => sameHost(node, each)));
+    return (
+      nodes.size > 0 && ![...nodes].some((node) => own.some((each) => mayBeSameNode(node, each)))
+    );
   }
 
   /** Whether the victim, in saying this name, means this bearer of it. */

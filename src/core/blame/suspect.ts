@@ -4,7 +4,7 @@ import { NODE_UNITS } from '../cluster/units';
 import { uniqueBy } from '../model/collections';
 import type { Fault } from '../model/faults';
 import type { Instant } from '../model/records';
-import { sameHost, subjectKey, type Subject } from '../model/subjects';
+import { subjectKey, type Subject } from '../model/subjects';
 import type { Attribution, Footprints } from '../tests/footprint';
 
 export interface RuleFault {
@@ -94,19 +94,6 @@ export async function findSubject(
   { range }: Fault,
 ): Promise<ClusterObject | null> {
   return 'snapshots' in subject ? (subject as ClusterObject) : cluster.find(subject, range?.from);
-}
-
-/** Whether two names can mean one thing. What either leaves unsaid may be anything. */
-export function isSameSubject(a: Subject, b: Subject): boolean {
-  const agree = (x?: string | null, y?: string | null): boolean => !x || !y || x === y;
-  return (
-    a.kind === b.kind &&
-    a.name === b.name &&
-    agree(a.namespace, b.namespace) &&
-    agree(a.cluster, b.cluster) &&
-    agree(a.uid, b.uid) &&
-    (a.kind !== 'Unit' || sameHost(a.node, b.node))
-  );
 }
 
 export function isVague({ fault }: Suspect): boolean {

@@ -2,10 +2,10 @@ import type { Instant, Position, RecordId } from '../model/records';
 import type { Subject } from '../model/subjects';
 
 /**
- * What existed in a run's clusters and what happened to it. Answers are worked out when first
+ * The part of `Cluster` on which the rest is built. Answers are worked out when first
  * asked for. One object is always the same JavaScript object, so `===` and sets work.
  */
-export interface Cluster {
+export interface ClusterObjects {
   /** The run's clusters, if it holds several; else none. */
   readonly names: readonly string[];
   /** The kinds on record, spelt as in `kind:`. */

@@ -1,7 +1,7 @@
 import type { Fault, Symptom } from '../model/faults';
 import { isSystemNamespace } from '../model/namespaces';
 import type { TimeRange } from '../model/records';
-import type { Cluster, ClusterObject } from './cluster';
+import type { ClusterObjects, ClusterObject } from './cluster';
 import { workloadName } from './identity/generated-names';
 
 /** `serves` are the kinds whose new objects go nowhere without it. */
@@ -42,7 +42,10 @@ export function controlPlanePart({ name, namespace }: ClusterObject): string | u
 }
 
 /** Whether these pods are all that run their part, so that no other takes over. */
-export async function haveNoStandIn(down: ClusterObject[], cluster: Cluster): Promise<boolean> {
+export async function haveNoStandIn(
+  down: ClusterObject[],
+  cluster: ClusterObjects,
+): Promise<boolean> {
   const pod = down[0]!;
   return (await cluster.list('Pod', pod.namespace ?? undefined))
     .filter((other) => other.cluster === pod.cluster && workloadName(other) === workloadName(pod))
@@ -54,7 +57,7 @@ export async function outageEffects(
   part: string,
   home: string,
   idle: TimeRange | null,
-  cluster: Cluster,
+  cluster: ClusterObjects,
 ): Promise<Pick<Fault, 'symptoms' | 'affects'>> {
   const { serves, symptoms } = PARTS[part]!;
   const affects: ClusterObject[] = [];

@@ -1,34 +1,57 @@
 import { toKubeEvent } from '../formats/documents';
 import { entryFor, groupBy, once } from '../model/collections';
-import type { Store } from '../store/store';
+import type { Job } from '../model/files';
+import type { Filter, Store } from '../store/store';
+import { type ApiServer, findApiServers } from './api-servers/servers';
 import { readInBatches } from './audit/audit-log';
 import { findRequests, readMessages } from './audit/requests';
-import type { Cluster, ClusterEvent, ClusterObject, EventFilter, ObjectName } from './cluster';
+import type {
+  ClusterEvent,
+  ClusterObject,
+  ClusterObjects,
+  EventFilter,
+  ObjectName,
+} from './cluster';
 import { COMPONENT_PHRASES, observeComponents } from './component-lines';
+import { containerHistories, type ContainerHistory } from './containers/history';
 import { byAge, mergeEvents } from './history/events';
 import { Catalogue } from './identity/catalogue';
-import { findClusters } from './identity/clusters';
+import * as clusters from './identity/clusters';
 import { builtInKind, kindKey, NODE } from './identity/kinds';
 import { Objects } from './objects';
 import { apiEvent, type Observations, type SeenEvent } from './observations';
 import { observePrintouts, PRINTOUT_PHRASES } from './printed';
 import { findSuspects, suspectKinds } from './suspects';
+import { findTracks, type Track } from './units/tracks';
 
 export type * from './cluster';
 
+/**
+ * What existed in a run's clusters and what happened to it. All that it gives knows its cluster.
+ * What takes a new search of the raw records, such as a shutdown's late requests or a container's
+ * last words, is no part of it: those are functions of these answers, in the same folders.
+ */
+export interface Cluster extends ClusterObjects {
+  /** One for each container that a status, a back-off line or a back-off Event names. */
+  containers(pod: ClusterObject): Promise<ContainerHistory[]>;
+  /** Those seen starting or stopping. Where none states its shutdown delay, the job's platform decides. */
+  apiServers(job: Job): Promise<ApiServer[]>;
+  /** The whole tracks of the services about which systemd wrote a line that matches. */
+  units(filter: Filter): Promise<Track[]>;
+}
+
 export const CLUSTER_PHRASES = [...COMPONENT_PHRASES, ...PRINTOUT_PHRASES];
 
-const clusters = new WeakMap<Store, Cluster>();
+const models = new WeakMap<Store, Cluster>();
 
 /** One store has one model, however often it is asked for. */
 export function openCluster(store: Store): Cluster {
-  if (!clusters.has(store)) clusters.set(store, createCluster(store));
-  return clusters.get(store)!;
+  if (!models.has(store)) models.set(store, createCluster(store));
+  return models.get(store)!;
 }
 
 function createCluster(store: Store): Cluster {
-  const naming = once(() => findClusters(store));
-  const clusterOfFile = (file: string): string => naming()(file);
+  const clusterOfFile = (file: string): string => clusters.clusterOfFile(store, file);
   const names = once(() =>
     [...new Set(store.files.map(({ path }) => clusterOfFile(path)))].filter(Boolean),
   );
@@ -44,6 +67,9 @@ function createCluster(store: Store): Cluster {
       return names();
     },
     clusterOfFile,
+    containers: (pod) => containerHistories(pod, { store, cluster }),
+    apiServers: (job) => findApiServers({ store, cluster, job }),
+    units: (filter) => findTracks(store, filter),
     kinds: async () => [...new Set((await open()).catalogue.kinds().values())].sort(),
 
     everyName: once(async () => {

@@ -1,5 +1,5 @@
 import { listAt, stringAt, stringsAt, uniqueBy, valueAt } from '../model/collections';
-import type { Cluster, ClusterEvent, ClusterObject, Relation } from './cluster';
+import type { ClusterObjects, ClusterEvent, ClusterObject, Relation } from './cluster';
 
 const TARGET_KINDS: Record<Relation['kind'], string> = {
   node: 'Node',
@@ -40,7 +40,10 @@ const MISSING_KINDS: Record<string, Relation['kind']> = {
 
 type Need = [kind: Relation['kind'], name: string | undefined, namespace?: string];
 
-export async function findNeeds(cluster: Cluster, object: ClusterObject): Promise<Relation[]> {
+export async function findNeeds(
+  cluster: ClusterObjects,
+  object: ClusterObject,
+): Promise<Relation[]> {
   const body = (await object.snapshot())?.body;
   const needs = [...namedInBody(object.kind, body), ...(await namedElsewhere(cluster, object))];
   const relations = needs.flatMap(([kind, name, namespace]): Relation[] => {
@@ -87,7 +90,7 @@ function namedInBody(kind: string, body: unknown): Need[] {
   ];
 }
 
-async function namedElsewhere(cluster: Cluster, object: ClusterObject): Promise<Need[]> {
+async function namedElsewhere(cluster: ClusterObjects, object: ClusterObject): Promise<Need[]> {
   if (object.kind === 'Service') return selectedPods(cluster, object);
   if (object.kind !== 'Pod') return [];
   const [events, snapshots] = [await object.events(), await object.snapshots()];
@@ -117,7 +120,7 @@ export function nodeNamed({
 }
 
 /** Without a selector or labels on record, a Service is taken to serve the workload of its name. */
-async function selectedPods(cluster: Cluster, service: ClusterObject): Promise<Need[]> {
+async function selectedPods(cluster: ClusterObjects, service: ClusterObject): Promise<Need[]> {
   const snapshot = await service.snapshot();
   const selector = Object.entries(stringsAt(snapshot?.body, 'spec', 'selector'));
   if (service.namespace === null || (snapshot?.partial === false && !selector[0])) return [];

@@ -6,7 +6,7 @@ import type { Subject } from '../model/subjects';
 import { requestAt } from './audit/requests';
 import type {
   ApiRequest,
-  Cluster,
+  ClusterObjects,
   ClusterEvent,
   ClusterObject,
   Relation,
@@ -45,7 +45,7 @@ export class Objects {
 
   constructor(
     readonly catalogue: Catalogue,
-    readonly cluster: Cluster,
+    readonly cluster: ClusterObjects,
   ) {}
 
   /** Oldest first. */

@@ -1,12 +1,10 @@
-import type { Job } from '../model/files';
 import type { Store } from '../store/store';
-import type { Cluster } from './cluster';
+import type { ClusterObjects } from './cluster';
 
 /** What an analysis of a run may ask. A rule's context is one. */
 export interface OpenRun {
   store: Store;
-  cluster: Cluster;
-  job: Job;
+  cluster: ClusterObjects;
 }
 
 /** Makes an analysis run once for a run, however many rules ask. */

@@ -2,7 +2,7 @@ import { groupBy, listAt, stringAt } from '../model/collections';
 import { conditionsIn, isBadCondition } from '../model/health';
 import type { Overview } from '../model/objects';
 import type { Instant } from '../model/records';
-import type { Cluster, ClusterObject, Snapshot } from './cluster';
+import type { ClusterObjects, ClusterObject, Snapshot } from './cluster';
 import {
   describeCondition,
   describeProblem,
@@ -25,7 +25,7 @@ const WAIT_IN_SILENCE = ['CertificateSigningRequest'];
 
 /** One for each cluster of which the run shows anything, as it was at `at` or when last seen. */
 export async function findOverviews(
-  cluster: Cluster,
+  cluster: ClusterObjects,
   at: Instant | null = null,
 ): Promise<Overview[]> {
   const kinds = ['Node', 'ClusterOperator', 'ClusterVersion', 'Infrastructure'];

@@ -2,7 +2,7 @@ import { groupBy } from '../model/collections';
 import { Flag, type RecordId } from '../model/records';
 import type { Subject } from '../model/subjects';
 import type { Store } from '../store/store';
-import type { Cluster } from './cluster';
+import type { ClusterObjects } from './cluster';
 
 /** One container's lines in one file. */
 export interface LogPart {
@@ -16,7 +16,11 @@ const NUMBERED = /(?:^|\/)(\d+)\.log(?:\.([\d-]+))?[^/]*$/;
 const POD_UID = /_([0-9a-f-]{36})\/[^/]+\/[^/]+$/;
 
 /** A pod's log, container by container, in the order written. A line collected twice is given once. */
-export async function findPodLog(pod: Subject, store: Store, cluster: Cluster): Promise<LogPart[]> {
+export async function findPodLog(
+  pod: Subject,
+  store: Store,
+  cluster: ClusterObjects,
+): Promise<LogPart[]> {
   const ids = await store.selectInFileOrder({
     source: 'log',
     pod: pod.name,

@@ -1,3 +1,4 @@
+import { mayBeSameNode } from './node-names';
 import type { Instant } from './records';
 
 /**
@@ -11,13 +12,14 @@ export interface Subject {
   name: string;
   /** Tells a run's clusters apart. Absent where the run does not say. */
   cluster?: string;
+  /** Tells apart custom kinds of one name. Absent or '' for the core group, and where the run does not say. */
+  group?: string;
   uid?: string;
   node?: string;
 }
 
 /** Enough to find one object again. */
 export interface ObjectAddress extends Subject {
-  group?: string;
   /** Of several that bore the name, the one that bore it then. Without it or a UID, the last. */
   time?: Instant | null;
 }
@@ -31,14 +33,22 @@ export function describeSubject({
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
-/** What tells one subject from its namesakes. */
-export function subjectKey({ cluster = '', kind, namespace, name, node = '' }: Subject): string {
-  return [cluster, kind, namespace, name, kind === 'Unit' ? node : ''].join('\0');
+/** What tells one subject from its namesakes, among those that come from one source. */
+export function subjectKey({ cluster, group, kind, namespace, name, node }: Subject): string {
+  return [cluster, group, kind, namespace, name, kind === 'Unit' ? node : ''].join('\0');
 }
 
-/** Whether two spellings can mean one host. An address says nothing against a name. */
-export function sameHost(a: string | undefined, b: string | undefined): boolean {
-  if (!a || !b || a === b) return true;
-  const isAddress = (host: string): boolean => /^[\d.]+$|:/.test(host);
-  return isAddress(a) !== isAddress(b) || a.startsWith(`${b}.`) || b.startsWith(`${a}.`);
+/** Whether two names can mean one thing. What either leaves unsaid may be anything. */
+export function isSameSubject(a: Subject, b: Subject): boolean {
+  return (
+    a.kind === b.kind &&
+    a.name === b.name &&
+    (['namespace', 'cluster', 'group', 'uid'] as const).every((part) => agree(a[part], b[part])) &&
+    (a.kind !== 'Unit' || mayBeSameNode(a.node, b.node))
+  );
+}
+
+/** Whether two clusters, namespaces or the like can be one: they are equal, or either is unknown. */
+export function agree(a: string | null | undefined, b: string | null | undefined): boolean {
+  return !a || !b || a === b;
 }

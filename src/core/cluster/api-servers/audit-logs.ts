@@ -1,7 +1,10 @@
+import { isSameNode } from '../../model/node-names';
 import { Flag } from '../../model/records';
 import type { Filter, Segment, Store } from '../../store/store';
+import { agree } from '../../model/subjects';
 import { parentFolder } from '../../model/text';
-import { isSameNode } from './identity';
+import { clusterOfFile } from '../identity/clusters';
+import type { ServerId } from './identity';
 import type { Shutdown } from './shutdowns';
 
 /** One node's lines in one audit file. */
@@ -12,13 +15,16 @@ interface AuditSource {
   annotated: boolean;
 }
 
+/** All the servers of one program in one cluster. */
+type Fleet = Pick<ServerId, 'cluster' | 'program'>;
+
 const sourcesByStore = new WeakMap<Store, AuditSource[]>();
 
 /** Selects one server's audit records, or null if the run has none. */
 export function auditFilter(store: Store, shutdown: Shutdown): Filter | null {
-  const { program: server, node } = shutdown.server;
-  const sources = auditSources(store, server);
-  const base = { source: 'audit', server } as const;
+  const { node } = shutdown.server;
+  const sources = auditSources(store, shutdown.server);
+  const base = fleetAuditFilter(store, shutdown.server);
   const own = sources.filter((source) => isSameNode(source.node, node));
   if (own.length > 0) return { ...base, node: [...new Set(own.map((source) => source.node))] };
   // Where either side has no name, the logs are the server's only if they can be no other's.
@@ -33,20 +39,29 @@ export function auditFilter(store: Store, shutdown: Shutdown): Filter | null {
   return (node ? nameless.length > 0 : logs.length > 0) ? base : null;
 }
 
+/** Selects the audit records of all the servers of a program in a cluster. */
+export function fleetAuditFilter(store: Store, fleet: Fleet): Filter {
+  const file = auditSources(store, fleet).map((source) => source.file);
+  return { source: 'audit', server: fleet.program, ...(fleet.cluster && { file }) };
+}
+
 /** Whether this build of a server marks late requests in its audit log. */
-export function annotatesLateRequests(store: Store, server: string): boolean {
-  return auditSources(store, server).some((source) => source.annotated);
+export function annotatesLateRequests(store: Store, fleet: Fleet): boolean {
+  return auditSources(store, fleet).some((source) => source.annotated);
 }
 
 /** The hosts of a server's audit logs; '' for logs that name none. */
-export function auditedHosts(store: Store, server: string): string[] {
-  return [...new Set(auditSources(store, server).map(({ node }) => node))];
+export function auditedHosts(store: Store, fleet: Fleet): string[] {
+  return [...new Set(auditSources(store, fleet).map(({ node }) => node))];
 }
 
-function auditSources(store: Store, server: string): AuditSource[] {
+function auditSources(store: Store, fleet: Fleet): AuditSource[] {
   const all = sourcesByStore.get(store) ?? store.segments({ source: 'audit' }).flatMap(sourcesIn);
   sourcesByStore.set(store, all);
-  return all.filter((source) => source.server === server);
+  return all.filter(
+    (source) =>
+      source.server === fleet.program && agree(clusterOfFile(store, source.file), fleet.cluster),
+  );
 }
 
 /** It runs over every audit record, so it loads three small columns and no row. */

@@ -1,4 +1,6 @@
 import { stringAt } from '../../model/collections';
+import type { Job } from '../../model/files';
+import { agree } from '../../model/subjects';
 import { parseGoDuration } from '../../model/time';
 import type { Store } from '../../store/store';
 import type { OpenRun } from '../once';
@@ -36,11 +38,15 @@ export async function statedDelay(store: Store, marks: Mark[]): Promise<Delay | 
 
 /** OpenShift's setting for the platform. Kubernetes itself has no delay unless it is given one. */
 export async function assumedDelay(
-  { cluster, job }: OpenRun,
-  { program }: ServerId,
+  { cluster, job }: OpenRun & { job: Job },
+  { program, cluster: home }: ServerId,
   marks: Mark[],
 ): Promise<Delay> {
-  const infrastructure = await (await cluster.list('Infrastructure'))[0]?.snapshot();
+  const infrastructure = await (
+    await cluster.list('Infrastructure')
+  )
+    .find((each) => agree(each.cluster, home))
+    ?.snapshot();
   const isOpenShift =
     !!infrastructure ||
     marks.length === 0 ||

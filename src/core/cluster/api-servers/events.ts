@@ -1,8 +1,10 @@
 import { toKubeEvent, intervalDocuments } from '../../formats/documents';
-import { uniqueBy } from '../../model/collections';
+import { groupBy, uniqueBy } from '../../model/collections';
 import type { FullRecord, Instant, Position } from '../../model/records';
+import { agree } from '../../model/subjects';
 import { parseInstant } from '../../model/time';
 import type { Store } from '../../store/store';
+import { clusterOfFile } from '../identity/clusters';
 import {
   KUBE_APISERVER,
   KUBE_NAMESPACE,
@@ -33,14 +35,21 @@ export async function serverEvents(
   store: Store,
   reasons: readonly string[],
 ): Promise<ServerEvent[]> {
-  const records = uniqueBy(await store.find({ source: 'event', reason: reasons }), (record) => {
+  const namesakes = groupBy(await store.find({ source: 'event', reason: reasons }), (record) => {
     const { metadata, involvedObject, reason } = toKubeEvent(record);
     return `${metadata.namespace}/${metadata.name}/${involvedObject.name}/${reason}/${record.time}`;
   });
-  const events = records.flatMap((record) => fromRecord(record) ?? []);
+  const events = [...namesakes.values()].flatMap((records) => {
+    const all = records.flatMap((record) => fromRecord(store, record) ?? []);
+    // A copy that lies in no cluster's folder is one of those that do.
+    const placed = all.filter(({ server }) => server.cluster);
+    return uniqueBy(placed.length > 0 ? placed : all, ({ server }) => server.cluster);
+  });
   for (const { data, file, line } of store.documents(intervalDocuments)) {
     const { reason, message, from: time, locator: written } = data;
-    const server = reasons.includes(reason) ? sender(reason, written) : null;
+    const server = reasons.includes(reason)
+      ? sender(clusterOfFile(store, file), reason, written)
+      : null;
     if (!server) continue;
     const copy = { server, reason, message, time, from: 'interval', written, file, line } as const;
     if (!events.some((known) => isCopy(known, copy))) events.push(copy);
@@ -55,10 +64,11 @@ export function isMonitored({ written }: ServerEvent): boolean {
 
 function isCopy(a: ServerEvent, b: ServerEvent): boolean {
   if (a.reason !== b.reason || Math.abs(a.time - b.time) > SAME_MOMENT_MS) return false;
+  if (!agree(a.server.cluster, b.server.cluster)) return false;
   return sameServer(a.server, b.server) || a.written.pod === b.written.pod || !b.written.pod;
 }
 
-function fromRecord(record: FullRecord): ServerEvent | null {
+function fromRecord(store: Store, record: FullRecord): ServerEvent | null {
   const { reason = '', message, time, file, line } = record;
   const { involvedObject, metadata, source, related, lastTimestamp } = toKubeEvent(record);
   const written = {
@@ -67,15 +77,15 @@ function fromRecord(record: FullRecord): ServerEvent | null {
     node: source.host,
     lastTimestamp: parseInstant(lastTimestamp),
   };
-  const server = sender(reason, written);
+  const server = sender(clusterOfFile(store, file), reason, written);
   if (!server || time === null) return null;
   const links = { uid: metadata.uid, related: related?.uid };
   return { server, reason, message, time, from: 'event', written, file, line, ...links };
 }
 
-function sender(reason: string, written: ServerEvent['written']): ServerId | null {
+function sender(cluster: string, reason: string, written: ServerEvent['written']): ServerId | null {
   // The monitor judges this Event whichever pod of the namespace it names.
   const isJudged = reason === 'LateConnections' && written.namespace === KUBE_NAMESPACE;
-  const onHost = { program: KUBE_APISERVER, node: written.node ?? null, pod: null };
-  return serverNamedBy(written) ?? (isJudged ? onHost : null);
+  const onHost = { cluster, program: KUBE_APISERVER, node: written.node ?? null, pod: null };
+  return serverNamedBy(cluster, written) ?? (isJudged ? onHost : null);
 }

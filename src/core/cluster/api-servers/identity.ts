@@ -1,7 +1,10 @@
 import { groupBy } from '../../model/collections';
+import { isSameNode, shortHost } from '../../model/node-names';
 import type { FullRecord, Row } from '../../model/records';
-import type { Subject } from '../../model/subjects';
+import { agree, type Subject } from '../../model/subjects';
 import { withoutReprints } from '../../store/repeats/lines';
+import type { Store } from '../../store/store';
+import { clusterOfFile, commonCluster } from '../identity/clusters';
 
 export const KUBE_APISERVER = 'kube-apiserver';
 export const KUBE_NAMESPACE = 'openshift-kube-apiserver';
@@ -10,6 +13,8 @@ export const LOG_SOURCES = ['log', 'journal'] as const;
 
 /** Which API server something comes from. */
 export interface ServerId {
+  /** '' in a run of one cluster, and where the run does not say. */
+  cluster: string;
   program: string;
   node: string | null;
   /** Set for servers that are not static pods, of which a node may hold several. */
@@ -26,13 +31,9 @@ const NEIGHBOUR_POD = /^kube-apiserver-(?:guard|operator|startup-monitor)-/;
 const OTHER_PROGRAM =
   /operator|controller|scheduler|metrics|adapter|webhook|check-endpoints|guard|build-log/;
 
-/** Both must be named, or two servers would become one. A host may give only its first label. */
-export function isSameNode(a: string | null | undefined, b: string | null | undefined): boolean {
-  return !!a && !!b && (a === b || a.startsWith(`${b}.`) || b.startsWith(`${a}.`));
-}
-
+/** Both must be named, or two servers would become one. */
 export function sameServer(a: ServerId, b: ServerId): boolean {
-  if (a.program !== b.program) return false;
+  if (a.program !== b.program || !agree(a.cluster, b.cluster)) return false;
   return a.pod && b.pod ? a.pod === b.pod : isSameNode(a.node, b.node);
 }
 
@@ -42,34 +43,43 @@ export function describeServer({ program, node, pod }: ServerId): string {
   return pod ? `${program} (${pod})` : program;
 }
 
-export function serverSubject({ program, node }: ServerId): Subject {
-  return { kind: 'APIServer', namespace: null, name: program, ...(node && { node }) };
+export function serverSubject({ cluster, program, node }: ServerId): Subject {
+  return { kind: 'APIServer', namespace: null, name: program, cluster, ...(node && { node }) };
 }
 
-/** The first label of a host name; an address stays whole. */
-export function shortHost(node: string): string {
-  return /^[\d.]+$/.test(node) ? node : node.replace(/\..*/s, '');
+/** The kube-apiserver that these lines tell of, on `node` or on any. */
+export function kubeApiServer(
+  store: Store,
+  lines: readonly { file: string }[],
+  node: string | null = null,
+): ServerId {
+  return { cluster: commonCluster(store, lines), program: KUBE_APISERVER, node, pod: null };
 }
 
 /** The server that an Event or interval is about. The bootstrap server's Events name no pod. */
-export function serverNamedBy(place: {
-  namespace?: string;
-  pod?: string;
-  node?: string;
-}): ServerId | null {
+export function serverNamedBy(
+  cluster: string,
+  place: {
+    namespace?: string;
+    pod?: string;
+    node?: string;
+  },
+): ServerId | null {
   const { namespace, pod, node } = place;
   const program = PROGRAM_IN_NAMESPACE.get(namespace ?? '');
-  if (program) return { program, node: node && node !== pod ? node : null, pod: pod ?? null };
+  if (program)
+    return { cluster, program, node: node && node !== pod ? node : null, pod: pod ?? null };
   if (pod?.startsWith(POD_PREFIX)) {
     if (NEIGHBOUR_POD.test(pod)) return null;
-    return { program: KUBE_APISERVER, node: pod.slice(POD_PREFIX.length), pod: null };
+    return { cluster, program: KUBE_APISERVER, node: pod.slice(POD_PREFIX.length), pod: null };
   }
   const isKube = !namespace || [KUBE_NAMESPACE, 'default', 'kube-system'].includes(namespace);
-  return isKube ? { program: KUBE_APISERVER, node: node ?? null, pod: null } : null;
+  return isKube ? { cluster, program: KUBE_APISERVER, node: node ?? null, pod: null } : null;
 }
 
 /** The server that wrote a log line, or null if another program did. */
-export function serverThatWrote(row: Row): ServerId | null {
+export function serverThatWrote(store: Store, row: Row): ServerId | null {
+  const cluster = clusterOfFile(store, row.file);
   const node = row.node ?? null;
   if (row.pod) {
     const { pod, container } = row;
@@ -77,13 +87,13 @@ export function serverThatWrote(row: Row): ServerId | null {
       container ? container === name : pod.startsWith(name),
     );
     if (!program || NEIGHBOUR_POD.test(pod)) return null;
-    return { program, node, pod: program === KUBE_APISERVER && node ? null : pod };
+    return { cluster, program, node, pod: program === KUBE_APISERVER && node ? null : pod };
   }
   const parts = row.file.split(/[/!]/);
   const name = row.source === 'journal' ? (row.program ?? '') : (parts.at(-1) ?? '');
   if (OTHER_PROGRAM.test(node ? name.replace(node, '') : name)) return null;
   const named = PROGRAMS.find((program) => name.includes(program) || parts.at(-2) === program);
-  return { program: named ?? KUBE_APISERVER, node, pod: null };
+  return { cluster, program: named ?? KUBE_APISERVER, node, pod: null };
 }
 
 /** A line can be in both a pod's log and termination.log. */

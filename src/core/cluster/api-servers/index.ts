@@ -1,4 +1,4 @@
-export { auditedHosts } from './audit-logs';
+export { auditedHosts, fleetAuditFilter } from './audit-logs';
 export * from './describe';
 export type { Downtime } from './downtimes';
 export { isMonitored, type ServerEvent, serverEvents } from './events';
@@ -8,6 +8,6 @@ export * from './late-traffic';
 export { LONGEST_SHUTDOWN_MS, type Phase } from './marks';
 export * from './monitors';
 export * from './requests';
-export { allShutdowns, API_SERVER_PHRASES, type ApiServer, apiServers } from './servers';
+export { allShutdowns, API_SERVER_PHRASES, type ApiServer } from './servers';
 export type { Shutdown } from './shutdowns';
 export { supervisorWarnings } from './supervisor';

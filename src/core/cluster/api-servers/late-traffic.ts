@@ -1,5 +1,6 @@
 import { intervalDocuments } from '../../formats/documents';
 import { uniqueBy } from '../../model/collections';
+import type { Job } from '../../model/files';
 import {
   Flag,
   type FullRecord,
@@ -8,7 +9,9 @@ import {
   type Row,
   type TimeRange,
 } from '../../model/records';
+import { agree } from '../../model/subjects';
 import type { Filter, Store } from '../../store/store';
+import { clusterOfFile } from '../identity/clusters';
 import { oncePerRun, type OpenRun } from '../once';
 import { annotatesLateRequests, auditedHosts, auditFilter } from './audit-logs';
 import { coversAudit, coversTimes, QUIET_MS } from './coverage';
@@ -70,11 +73,14 @@ const BUSY_WITHIN_MS = 1000;
 export const AFTER_CLOSE_MS = 30_000;
 
 /** For each shutdown of the run, in time order. */
-export const lateTraffic = oncePerRun(async (run: OpenRun): Promise<LateTraffic[]> => {
-  const all: LateTraffic[] = [];
-  for (const shutdown of await allShutdowns(run)) all.push(await readTraffic(run.store, shutdown));
-  return all;
-});
+export const lateTraffic = oncePerRun(
+  async (run: OpenRun & { job: Job }): Promise<LateTraffic[]> => {
+    const all: LateTraffic[] = [];
+    for (const shutdown of await allShutdowns(run))
+      all.push(await readTraffic(run.store, shutdown));
+    return all;
+  },
+);
 
 /** An aggregated server stops at every rollout, behind kube-apiserver: that alone is no news. */
 export function isUneventfulAggregate({ shutdown, impact }: LateTraffic): boolean {
@@ -86,7 +92,7 @@ async function readTraffic(store: Store, shutdown: Shutdown): Promise<LateTraffi
   // Rejections go on while requests drain, on open connections even after the listener closes.
   const last = (phases.closed ? closed : closed + LONGEST_DRAIN_MS) + SAME_MOMENT_MS;
   const audit = auditFilter(store, shutdown);
-  const annotated = audit !== null && annotatesLateRequests(store, shutdown.server.program);
+  const annotated = audit !== null && annotatesLateRequests(store, shutdown.server);
   const audited = audit ? await readAudited(store, audit, shutdown, last) : [];
 
   const lines = await ownLines(store, shutdown, {
@@ -125,7 +131,7 @@ async function readTraffic(store: Store, shutdown: Shutdown): Promise<LateTraffi
   // A server that tells clients to retry keeps listening until it has drained.
   const closedOnClients =
     busyAtClose && outcomes.rejected === 0 && closed < (phases.drained?.time ?? -Infinity);
-  const isAlone = auditedHosts(store, shutdown.server.program).length < 2;
+  const isAlone = auditedHosts(store, shutdown.server).length < 2;
   const stranded = closedOnClients || (busyAtClose && isAlone);
   const isHarmless = covered && outcomes.unknown === 0 && !closedOnClients;
   return {
@@ -159,7 +165,7 @@ async function ownLines(
   range: TimeRange,
 ): Promise<FullRecord[]> {
   const isOwn = (row: Row): boolean => {
-    const writer = serverThatWrote(row);
+    const writer = serverThatWrote(store, row);
     if (writer?.node || writer?.pod) return sameServer(writer, server);
     return !!writer && marks.some(({ file }) => file === row.file);
   };
@@ -173,6 +179,7 @@ function findOutages(store: Store, { server, lateFrom, closed }: Shutdown): Late
     const { reason, from: time, to, message, locator } = data;
     if (reason !== 'DisruptionBegan' || time < lateFrom - 1000 || time > closed + AFTER_CLOSE_MS)
       return [];
+    if (!agree(clusterOfFile(store, file), server.cluster)) return [];
     const target = Object.values(locator).join(' ');
     // A sampler that dials one server directly is meant to lose it.
     if (!target.includes(backend) || target.includes('localhost')) return [];

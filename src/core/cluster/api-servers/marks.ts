@@ -3,9 +3,11 @@ import { stringAt } from '../../model/collections';
 import type { FullRecord, Instant, Position } from '../../model/records';
 import { parseGoDuration } from '../../model/time';
 import type { Store } from '../../store/store';
+import { clusterOfFile } from '../identity/clusters';
 import { SAME_MOMENT_MS, type ServerEvent, serverEvents } from './events';
 import {
   KUBE_APISERVER,
+  kubeApiServer,
   LOG_SOURCES,
   sameServer,
   type ServerId,
@@ -88,7 +90,7 @@ export const LONGEST_SHUTDOWN_MS = 330_000;
 export async function readMarks(store: Store): Promise<Mark[]> {
   const events = await serverEvents(store, Object.keys(PHASE_BY_REASON));
   const lines = await store.find({ source: LOG_SOURCES, phrases: PHASE_PHRASES });
-  const marks = [...events.map(fromEvent), ...lines.flatMap(fromLine)];
+  const marks = [...events.map(fromEvent), ...lines.flatMap((line) => fromLine(store, line))];
   return [...marks, ...fromIntervals(store, marks)];
 }
 
@@ -102,7 +104,7 @@ export async function readProcessSteps(store: Store): Promise<ProcessStep[]> {
   return [...own, ...systemd].flatMap((record) => {
     const { time, node = null, pod = null } = record;
     const step = stepIn(record);
-    const server = { program: KUBE_APISERVER, node, pod: node ? null : pod };
+    const server = { ...kubeApiServer(store, [record], node), pod: node ? null : pod };
     return step && time !== null ? { server, step, record: { ...record, time } } : [];
   });
 }
@@ -140,11 +142,11 @@ function fromEvent(event: ServerEvent): Mark {
   return { ...event, phase, delaySec, link: phase === 'started' ? event.uid : event.related };
 }
 
-function fromLine(record: FullRecord): Mark[] {
+function fromLine(store: Store, record: FullRecord): Mark[] {
   const { message, fields, time, file, line } = record;
   const signal = stringAt(fields, 'name') ?? /name="?(\w+)/.exec(message)?.[1];
   const phase = message.includes(EXITING) ? 'finished' : PHASE_BY_SIGNAL.get(signal ?? '');
-  const server = serverThatWrote(record);
+  const server = serverThatWrote(store, record);
   if (!phase || !server || time === null) return [];
   return [{ server, phase, time, from: 'log', file, line, message }];
 }
@@ -153,7 +155,7 @@ function fromIntervals(store: Store, known: readonly Mark[]): Mark[] {
   return store.documents(intervalDocuments).flatMap(({ data, file, line }) => {
     const complete = COMPLETE.includes(data.reason);
     const isShutdown = complete || data.reason === 'IncompleteAPIServerShutdown';
-    const server = isShutdown ? serverNamedBy(data.locator) : null;
+    const server = isShutdown ? serverNamedBy(clusterOfFile(store, file), data.locator) : null;
     if (!server) return [];
     const end = complete ? data.to : null;
     const endsHere = (other: Mark): boolean =>

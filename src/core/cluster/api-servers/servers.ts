@@ -1,11 +1,14 @@
 import { groupBy, stringAt } from '../../model/collections';
+import type { Job } from '../../model/files';
+import { isSameNode } from '../../model/node-names';
+import { agree } from '../../model/subjects';
 import { parentFolder } from '../../model/text';
-import type { Cluster } from '../cluster';
+import type { ClusterObjects } from '../cluster';
 import { oncePerRun, type OpenRun } from '../once';
 import { assumedDelay, type Delay, DELAY_FLAG, statedDelay } from './delay';
 import { type Downtime, followProcess } from './downtimes';
 import { serverEvents } from './events';
-import { isSameNode, sameServer, type ServerId } from './identity';
+import { sameServer, type ServerId } from './identity';
 import { type Mark, MARK_PHRASES, type ProcessStep, readMarks, readProcessSteps } from './marks';
 import {
   type Shutdown,
@@ -33,82 +36,83 @@ export const API_SERVER_PHRASES = [...MARK_PHRASES, DELAY_FLAG];
 const isMark = (sign: Sign): sign is Mark => 'phase' in sign;
 const isStep = (sign: Sign): sign is ProcessStep => 'step' in sign;
 
-/** Every API server that the run shows starting or stopping. */
-export const apiServers = oncePerRun(async (run: OpenRun): Promise<ApiServer[]> => {
-  const { store, cluster } = run;
-  const signs = identify([...(await readMarks(store)), ...(await readProcessSteps(store))]);
-  const found = await Promise.all(
-    Array.from(groupBy(signs, serverKey).values(), async (own) => {
-      const groups = splitByShutdown(own.filter(isMark));
-      const delays = await Promise.all(groups.map((marks) => statedDelay(store, marks)));
-      return { id: await withNode(cluster, own), steps: own.filter(isStep), groups, delays };
-    }),
-  );
-  const unstatedDelay = async (id: ServerId, marks: Mark[]): Promise<Delay> => {
-    const peers = found.filter((other) => other.id.program === id.program);
-    const sec = peers.flatMap(({ delays }) => delays).find(Boolean)?.sec;
-    return sec === undefined ? assumedDelay(run, id, marks) : { sec, source: 'other-shutdown' };
-  };
-
-  const servers: ApiServer[] = [];
-  for (const { id, steps, groups, delays } of found) {
-    const shutdowns: Shutdown[] = [];
-    for (const [index, marks] of groups.entries()) {
-      shutdowns.push(
-        shutdownFromMarks(id, marks, delays[index] ?? (await unstatedDelay(id, marks))),
+export const findApiServers = oncePerRun(
+  async (run: OpenRun & { job: Job }): Promise<ApiServer[]> => {
+    const { store, cluster } = run;
+    const signs = identify([...(await readMarks(store)), ...(await readProcessSteps(store))]);
+    const found = await Promise.all(
+      Array.from(groupBy(signs, serverKey).values(), async (own) => {
+        const groups = splitByShutdown(own.filter(isMark));
+        const delays = await Promise.all(groups.map((marks) => statedDelay(store, marks)));
+        return { id: await withNode(cluster, own), steps: own.filter(isStep), groups, delays };
+      }),
+    );
+    const unstatedDelay = async (id: ServerId, marks: Mark[]): Promise<Delay> => {
+      const peers = found.filter(
+        (other) => other.id.program === id.program && agree(other.id.cluster, id.cluster),
       );
+      const sec = peers.flatMap(({ delays }) => delays).find(Boolean)?.sec;
+      return sec === undefined ? assumedDelay(run, id, marks) : { sec, source: 'other-shutdown' };
+    };
+
+    const servers: ApiServer[] = [];
+    for (const { id, steps, groups, delays } of found) {
+      const shutdowns: Shutdown[] = [];
+      for (const [index, marks] of groups.entries()) {
+        shutdowns.push(
+          shutdownFromMarks(id, marks, delays[index] ?? (await unstatedDelay(id, marks))),
+        );
+      }
+      const unit =
+        steps.find(({ record }) => record.unit?.endsWith('.service'))?.record.unit ?? null;
+      servers.push({ ...id, unit, shutdowns, ...followProcess(store, steps, shutdowns) });
     }
-    const unit = steps.find(({ record }) => record.unit?.endsWith('.service'))?.record.unit ?? null;
-    servers.push({ ...id, unit, shutdowns, ...followProcess(store, steps, shutdowns) });
-  }
-  for (const event of await serverEvents(store, ['LateConnections'])) {
-    const all = servers.flatMap(({ shutdowns }) => shutdowns);
-    const during = all.findLast((shutdown) => wasSentDuring(shutdown, event));
-    if (during) {
-      during.lateEvent ??= event;
-      continue;
+    for (const event of await serverEvents(store, ['LateConnections'])) {
+      const all = servers.flatMap(({ shutdowns }) => shutdowns);
+      const during = all.findLast((shutdown) => wasSentDuring(shutdown, event));
+      if (during) {
+        during.lateEvent ??= event;
+        continue;
+      }
+      const shutdown = shutdownFromEvent(event, await unstatedDelay(event.server, []));
+      const known = servers.find((server) => sameServer(server, event.server));
+      if (known) known.shutdowns.push(shutdown);
+      else
+        servers.push({
+          ...event.server,
+          unit: null,
+          shutdowns: [shutdown],
+          downtimes: [],
+          reloads: [],
+        });
     }
-    const shutdown = shutdownFromEvent(event, await unstatedDelay(event.server, []));
-    const known = servers.find((server) => sameServer(server, event.server));
-    if (known) known.shutdowns.push(shutdown);
-    else
-      servers.push({
-        ...event.server,
-        unit: null,
-        shutdowns: [shutdown],
-        downtimes: [],
-        reloads: [],
-      });
-  }
-  return servers;
-});
+    return servers;
+  },
+);
 
 /** The shutdowns of all servers, in time order. */
-export async function allShutdowns(run: OpenRun): Promise<Shutdown[]> {
-  const servers = await apiServers(run);
+export async function allShutdowns(run: OpenRun & { job: Job }): Promise<Shutdown[]> {
+  const servers = await findApiServers(run);
   return servers.flatMap(({ shutdowns }) => shutdowns).sort((a, b) => a.start - b.start);
 }
 
 /** Logs that name no host are one server's if they lie in one folder. */
 function serverKey(sign: Sign): string {
-  const { program, node, pod } = sign.server;
+  const { cluster, program, node, pod } = sign.server;
   const log = isStep(sign) ? sign.record.file : sign.from === 'log' ? sign.file : '';
-  return `${program}/${pod ?? node ?? parentFolder(log)}`;
+  return `${cluster}/${program}/${pod ?? node ?? parentFolder(log)}`;
 }
 
-/** Gives every sign of a host its fullest name, and a nameless log that of the marks it repeats. */
+/** Gives every sign its server's fullest name, and a nameless log that of the marks it repeats. */
 function identify(signs: readonly Sign[]): Sign[] {
-  const names = [...new Set(signs.flatMap(({ server }) => server.node ?? []))];
-  const fullest = new Map(
-    names.map((short) => {
-      const fuller = names.filter((name) => name.length > short.length && isSameNode(name, short));
-      return [short, fuller.length === 1 ? fuller[0]! : short];
-    }),
-  );
   const isNamed = ({ server }: Sign): boolean => !!(server.node ?? server.pod);
-  const named = signs.filter(isNamed).map((sign) => {
-    const node = fullest.get(sign.server.node ?? '') ?? null;
-    return { ...sign, server: { ...sign.server, node } };
+  const byKey = [
+    ...groupBy(signs.filter(isNamed), (sign) => `${serverKey(sign)}/${sign.server.node}`).values(),
+  ];
+  const ids = byKey.map(([first]) => first!.server);
+  const named = byKey.flatMap((own) => {
+    const server = complete(own[0]!.server, ids);
+    return own.map((sign) => ({ ...sign, server }));
   });
   const nameless = groupBy(
     signs.filter((sign) => !isNamed(sign)),
@@ -123,15 +127,35 @@ function identify(signs: readonly Sign[]): Sign[] {
   return [...named, ...adopted];
 }
 
+/** Fills in the cluster and the node's full name, where the other names allow only one. */
+function complete(id: ServerId, all: readonly ServerId[]): ServerId {
+  const alike = all.filter(
+    ({ cluster, node, pod }) =>
+      agree(cluster, id.cluster) && (isSameNode(node, id.node) || (!!pod && pod === id.pod)),
+  );
+  const only = (values: string[]): string | undefined =>
+    new Set(values).size === 1 ? values[0] : undefined;
+  const fuller = alike.flatMap(({ node }) =>
+    id.node && node && node.length > id.node.length ? node : [],
+  );
+  return {
+    ...id,
+    cluster: only(alike.flatMap(({ cluster }) => cluster || [])) ?? '',
+    node: only(fuller) ?? id.node,
+  };
+}
+
 function isTwin(a: Mark, b: Mark): boolean {
   const sameKind = a.server.program === b.server.program && a.phase === b.phase;
-  return sameKind && Math.abs(a.time - b.time) < 1000;
+  return sameKind && agree(a.server.cluster, b.server.cluster) && Math.abs(a.time - b.time) < 1000;
 }
 
 /** A Deployment's pod calls itself by its own name, so only the Pod object may tell its node. */
-async function withNode(cluster: Cluster, signs: Sign[]): Promise<ServerId> {
+async function withNode(cluster: ClusterObjects, signs: Sign[]): Promise<ServerId> {
   const id = (signs.find(({ server }) => server.node) ?? signs[0]!).server;
   if (id.node || !id.pod) return id;
-  const pod = (await cluster.named(id.pod)).find(({ kind }) => kind === 'Pod');
+  const pod = (await cluster.bearers('Pod', id.pod)).find((each) =>
+    agree(each.cluster, id.cluster),
+  );
   return { ...id, node: stringAt((await pod?.snapshot())?.body, 'spec', 'nodeName') ?? null };
 }

@@ -1,6 +1,7 @@
 import { cite } from '../../model/cite';
 import type { Evidence } from '../../model/findings';
 import type { Instant } from '../../model/records';
+import { agree } from '../../model/subjects';
 import type { Store } from '../../store/store';
 import { isMonitored, serverEvents } from './events';
 import {
@@ -35,14 +36,16 @@ export async function supervisorWarnings(
   });
   const logged = new Set<SupervisorWarning>();
   for (const line of await store.find({ source: LOG_SOURCES, phrases: [phrase] })) {
-    const server = serverThatWrote(line);
+    const server = serverThatWrote(store, line);
     const { time, message } = line;
     // Test output and other programs' logs quote these words.
     const isOwnLog = line.pod !== undefined || /termination|apiserver[^/!]*$/.test(line.file);
     if (server?.program !== KUBE_APISERVER || !isOwnLog || time === null) continue;
     let warning = warnings.find(
       (known) =>
-        (!server.node || sameServer(known.server, server)) &&
+        (server.node
+          ? sameServer(known.server, server)
+          : agree(known.server.cluster, server.cluster)) &&
         Math.abs(known.time - time) <= SAME_WARNING_MS,
     );
     if (!warning)

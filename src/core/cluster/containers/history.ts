@@ -49,7 +49,6 @@ const FIRST_BACK_OFFS_SEC = [FIRST_BACK_OFF_SEC, 1];
 const NOTICE = 3000;
 const REMOVAL_REACH = 60_000;
 
-/** One for each container that a status, a back-off line or a back-off Event names. */
 export async function containerHistories(
   pod: ClusterObject,
   run: OpenRun,

@@ -1,9 +1,11 @@
 import { groupBy } from '../../model/collections';
 import type { FullRecord, Instant } from '../../model/records';
-import { sameHost } from '../../model/subjects';
+import { mayBeSameNode } from '../../model/node-names';
+import { agree } from '../../model/subjects';
 import { parseGoDuration } from '../../model/time';
 import type { Store } from '../../store/store';
 import type { ClusterObject } from '../cluster';
+import { clusterOfFile } from '../identity/clusters';
 import { oncePerRun, type OpenRun } from '../once';
 
 /** The kubelet says that it is holding a restart back. */
@@ -78,11 +80,11 @@ export function mayBePod(
   { namespace, uid, node, file }: { namespace?: string; uid?: string; node?: string; file: string },
   { cluster }: OpenRun,
 ): boolean {
-  if (pod.cluster && ![pod.cluster, ''].includes(cluster.clusterOfFile(file))) return false;
-  if (namespace && pod.namespace && namespace !== pod.namespace) return false;
+  if (!agree(pod.cluster, cluster.clusterOfFile(file))) return false;
+  if (!agree(namespace, pod.namespace)) return false;
   // On its node, a static pod goes by a hash in place of its UID.
   if (uid?.includes('-') && pod.uid?.includes('-')) return uid === pod.uid;
-  return sameHost(pod.node, node);
+  return mayBeSameNode(pod.node, node);
 }
 
 const oomKills = oncePerRun(async ({ store }: { store: Store }) =>
@@ -103,7 +105,10 @@ export async function findOomKills(
   const ids = new Set(deaths.flatMap(({ message }) => CONTAINER_ID.exec(message)?.[0] ?? []));
   return [container.slice(0, PROCESS_NAME_LENGTH), ...ids]
     .flatMap((key) => kills.get(key) ?? [])
-    .filter(({ node }) => sameHost(pod.node, node));
+    .filter(
+      ({ node, file }) =>
+        mayBeSameNode(pod.node, node) && agree(pod.cluster, clusterOfFile(store, file)),
+    );
 }
 
 /** `RemoveContainer` follows every exit but names no pod, so it counts only where it stands alone. */

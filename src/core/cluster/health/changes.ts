@@ -1,7 +1,7 @@
 import { stringAt } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import type { Store } from '../../store/store';
-import type { ApiRequest, Cluster, ClusterObject, ObjectBody } from '../cluster';
+import type { ApiRequest, ClusterObjects, ClusterObject, ObjectBody } from '../cluster';
 import { findWorkload } from './fields';
 
 /** Writes this close together are one piece of work. */
@@ -62,7 +62,7 @@ export async function findScaleToZero(workload: ClusterObject): Promise<Instant 
 /** A client's last edit, just before the pod was made, of its workload or of the configuration that it uses. */
 export async function findEditBefore(
   pod: ClusterObject,
-  cluster: Cluster,
+  cluster: ClusterObjects,
   store: Store,
 ): Promise<ApiRequest | undefined> {
   const { created } = await pod.life();

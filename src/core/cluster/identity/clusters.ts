@@ -1,6 +1,7 @@
 import { objectDocuments } from '../../formats/documents';
 import { entryFor, groupBy } from '../../model/collections';
 import type { Store } from '../../store/store';
+import { oncePerRun } from '../once';
 
 /** Folder layouts that name a cluster. Each match ends with the cluster's folder. */
 const LAYOUTS = [
@@ -17,7 +18,19 @@ type Naming = (file: string) => string | undefined;
  * Says which cluster a file was collected from. The answer is '' in a run of one cluster, and for
  * a file that lies outside every cluster's folder, such as the build log.
  */
-export function findClusters(store: Store): (file: string) => string {
+export function clusterOfFile(store: Store, file: string): string {
+  return chooseNaming({ store })(file);
+}
+
+/** The one cluster that these lines come from; '' if they come from several, or none says. */
+export function commonCluster(store: Store, lines: readonly { file: string }[]): string {
+  const [only = '', ...more] = new Set(
+    lines.flatMap(({ file }) => clusterOfFile(store, file) || []),
+  );
+  return more.length > 0 ? '' : only;
+}
+
+const chooseNaming = oncePerRun(({ store }: { store: Store }): ((file: string) => string) => {
   const files = store.files.map(({ path }) => path);
   const namings = [
     ...LAYOUTS.map(
@@ -32,7 +45,7 @@ export function findClusters(store: Store): (file: string) => string {
   if (!naming) return () => '';
   const known = new Map<string, string>();
   return (file) => entryFor(known, file, () => naming(file) ?? '');
-}
+});
 
 /** Two folders that show the same node, or any object with the same UID, are one cluster. */
 function tellsApart(naming: Naming, files: string[], store: Store): boolean {

@@ -1,6 +1,5 @@
 import { entryFor } from '../../model/collections';
-
-const IP_ADDRESS = /^\d+(?:\.\d+){3}$|:/;
+import { spellings } from '../../model/node-names';
 
 /** Leads from any name or address of a node to the name that its Node has. */
 export class NodeNames {
@@ -34,12 +33,4 @@ export class NodeNames {
     const own = [...(this.aliases.get(node) ?? [])].filter((a) => this.owners.get(a) === node);
     return [...new Set([node, name, ...own])];
   }
-}
-
-function spellings(name: string): string[] {
-  const lower = name.toLowerCase();
-  if (IP_ADDRESS.test(name)) return [lower];
-  const short = lower.split('.')[0]!;
-  const address = /^ip-(\d+(?:-\d+){3})$/.exec(short)?.[1]?.replaceAll('-', '.');
-  return [lower, short, ...(address ? [address] : [])];
 }

@@ -19,12 +19,4 @@ export {
   unitSubject,
 } from './roles';
 export { budgetInRun, type UnitSettings } from './settings';
-export {
-  journalQuery,
-  laneName,
-  MANAGER,
-  type Track,
-  tracksMatching,
-  UNIT_PHRASES,
-  unitTracks,
-} from './tracks';
+export { journalQuery, laneName, MANAGER, type Track, UNIT_PHRASES, unitTracks } from './tracks';

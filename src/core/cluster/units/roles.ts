@@ -2,6 +2,7 @@ import type { Symptom } from '../../model/faults';
 import type { Subject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import { shortUnitName } from './events';
+import type { Track } from './tracks';
 
 const KUBELETS = ['kubelet', 'k3s', 'k3s-agent', 'rke2-server', 'rke2-agent', 'microshift'];
 const RUNTIMES = ['containerd', 'crio', 'docker', 'cri-docker'];
@@ -35,8 +36,9 @@ export function complaintPatterns(unit: string, complaint: string): RegExp[][] {
   return [[line], [/\bexit(?:ed)?(?: with)? (?:code|status)/i, line]];
 }
 
-export function unitSubject({ unit, host }: { unit: string; host: string | null }): Subject {
-  return { kind: 'Unit', namespace: null, name: unit, ...(host && { node: host }) };
+export function unitSubject(track: Pick<Track, 'unit' | 'host' | 'cluster'>): Subject {
+  const { unit: name, host, cluster } = track;
+  return { kind: 'Unit', namespace: null, name, cluster, ...(host && { node: host }) };
 }
 
 /** How kubeadm, a kubelet or a test tells that one of a node's own units is down. */

@@ -1,7 +1,9 @@
 import { joinDumps, budgetOfDump, profileOfLane, UPSTREAM, type Budget } from '../../systemd';
 import { UNIT_DUMP } from '../../formats/units';
 import type { Position } from '../../model/records';
+import { agree } from '../../model/subjects';
 import type { Store } from '../../store/store';
+import { clusterOfFile } from '../identity/clusters';
 
 export interface UnitSettings {
   budget: Budget;
@@ -12,9 +14,12 @@ export interface UnitSettings {
 
 const BEST_FIRST = ['show', 'cat', 'file'];
 
-/** The unit's settings, from the dump that lies nearest to its journal. Another lane's will not do. */
+/** The unit's settings, from the dump that lies nearest to its journal. Another lane's or cluster's will not do. */
 export function budgetInRun(store: Store, unit: string, journal: string): UnitSettings | null {
-  const dumps = store.documents(UNIT_DUMP);
+  const home = clusterOfFile(store, journal);
+  const dumps = store
+    .documents(UNIT_DUMP)
+    .filter(({ file }) => agree(clusterOfFile(store, file), home));
   const profile = profileOfLane(journal);
   const rank = (kind: string): number => BEST_FIRST.indexOf(kind);
   const [best] = dumps

@@ -2,8 +2,10 @@ import { groupBy, stringAt, sum } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import { bootMarkers } from '../../formats/journal';
 import { term } from '../../model/query-text';
+import { agree } from '../../model/subjects';
 import { parentFolder } from '../../model/text';
 import type { Filter, Store } from '../../store/store';
+import { clusterOfFile } from '../identity/clusters';
 import { nameDescribedUnits } from './descriptions';
 import { parseUnitEvent, type UnitEvent } from './events';
 import { knownDescriptions } from './settings';
@@ -11,6 +13,8 @@ import { knownDescriptions } from './settings';
 /** What systemd said of one unit, on one host, in one boot. */
 export interface Track {
   unit: string;
+  /** '' in a run of one cluster, and where the journal's place does not say. */
+  cluster: string;
   host: string | null;
   bootId: string | null;
   /** The journal shows a boot before it, or after it. */
@@ -38,8 +42,7 @@ export function journalQuery({ unit, events }: Track): { label: string; query: s
   return { label: `Journal of ${unit}`, query: `${where} ${term('unit', unit)}` };
 }
 
-/** The whole tracks of the services about which systemd wrote a line that matches. */
-export async function tracksMatching(store: Store, filter: Filter): Promise<Track[]> {
+export async function findTracks(store: Store, filter: Filter): Promise<Track[]> {
   const signs = await store.find({ ...filter, program: MANAGER });
   const units = signs.flatMap((record) => parseUnitEvent(record)?.unit ?? []);
   const services = units.filter((unit) => unit.endsWith('.service'));
@@ -97,6 +100,7 @@ function joinFiles(tracks: Track[]): Track[] {
     else {
       const events = [...earlier.events, ...track.events].sort((a, b) => a.clock - b.clock);
       const seenUntil = Math.max(earlier.seenUntil, track.seenUntil);
+      earlier.cluster ||= track.cluster;
       Object.assign(earlier, { events, seenUntil, beforeBoot: track.beforeBoot });
     }
   }
@@ -105,6 +109,7 @@ function joinFiles(tracks: Track[]): Track[] {
 
 /** Machines may share a name, so files in folders apart must also agree on the restart counter. */
 function continues(a: Track, b: Track): boolean {
+  if (!agree(a.cluster, b.cluster)) return false;
   if (a.bootId && b.bootId) return a.bootId === b.bootId;
   const [last, first] = [a.events.at(-1)!, b.events[0]!];
   if (a.beforeBoot || b.afterBoot || first.clock < last.clock) return false;
@@ -136,6 +141,7 @@ function splitByBoot(store: Store, events: UnitEvent[], bootLines: number[]): Tr
     const nextBoot = bootLines[findBoot(last) + 1];
     return {
       unit: last.unit!,
+      cluster: clusterOfFile(store, last.record.file),
       host: last.record.node ?? null,
       bootId: readBootId(last),
       afterBoot: findBoot(last) >= 0,

@@ -2,7 +2,7 @@ import { groupBy, sum } from '../../model/collections';
 import type { ColumnStore } from '../../store/column-store';
 import type { Alignment } from '../../store/layout';
 import { LEAST_AGREEMENT } from '../../store/repeats/journal';
-import { shortHost } from '../../store/repeats/tellings';
+import { shortHost } from '../../model/node-names';
 import type { StoredSegment } from '../../store/segment';
 import { tally, zoneBetween } from './votes';
 

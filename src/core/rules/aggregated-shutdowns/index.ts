@@ -25,12 +25,16 @@ export const aggregatedShutdownsRule: Rule = {
   phrases: TRAFFIC_PHRASES,
   async run(context) {
     const uneventful = (await lateTraffic(context)).filter(isUneventfulAggregate);
-    const byProgram = groupBy(uneventful, ({ shutdown }) => shutdown.server.program);
-    return [...byProgram].map(([program, all]) => describe(program, all));
+    const fleets = groupBy(
+      uneventful,
+      ({ shutdown: { server } }) => `${server.cluster}/${server.program}`,
+    );
+    return [...fleets.values()].map(describe);
   },
 };
 
-function describe(program: string, all: LateTraffic[]): Fault {
+function describe(all: LateTraffic[]): Fault {
+  const { cluster, program } = all[0]!.shutdown.server;
   const outcomes = countOutcomes(all.flatMap(({ requests }) => requests));
   const shutdowns = all.map(({ shutdown }) => shutdown);
   const rows = all.map(({ shutdown: { server, start, end, marks }, outcomes }) => ({
@@ -56,7 +60,7 @@ function describe(program: string, all: LateTraffic[]): Fault {
     },
     evidence: shutdowns.slice(0, MAX_CITED).flatMap(({ marks }) => citeMark(marks[0])),
     nextSteps: [],
-    subjects: [serverSubject({ program, node: null, pod: null })],
+    subjects: [serverSubject({ cluster, program, node: null, pod: null })],
     range: { from: shutdowns[0]!.start, to: Math.max(...shutdowns.map(({ end }) => end)) },
     ending: 'recovered',
     weight: 'routine',

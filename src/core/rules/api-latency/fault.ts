@@ -1,5 +1,5 @@
 import { isSaturated, type LatencyRow, rowName } from '../../cluster/api-calls';
-import { KUBE_APISERVER, serverSubject } from '../../cluster/api-servers';
+import { kubeApiServer, serverSubject } from '../../cluster/api-servers';
 import { markMeasurement, rowFacts } from '../../cluster/measurements';
 import { cite } from '../../model/cite';
 import { groupBy, uniqueBy } from '../../model/collections';
@@ -29,6 +29,7 @@ export async function describeRow(
   const unknown = withVerdict(diagnosis, 'unknown');
   const perc99 = `${formatSeconds(row.perc99Sec)}${isSaturated(row) ? ' or more' : ''}`;
   const title = `${rowName(row)} is too slow: perc99 ${perc99}, limit ${formatSeconds(thresholdSec)}`;
+  const evidence = citeRow(slowRow, diagnosis);
   const rival = supported.length > 0 ? unknown[0] : undefined;
   const isNamed = failures.some(({ rows }) => rows.length > 0);
   const hasFailed = failures.length > 0;
@@ -37,13 +38,13 @@ export async function describeRow(
     summary: writeSummary(slowRow, supported),
     identity: [row.resource, row.subresource, row.verb, row.scope],
     facts: listFacts(slowRow, diagnosis),
-    evidence: citeRow(slowRow, diagnosis),
+    evidence,
     nextSteps: [
       ...new Set(
         (supported.length > 0 ? supported : unknown).map((each) => causes[each].nextStep!),
       ),
     ],
-    subjects: [serverSubject({ program: KUBE_APISERVER, node: null, pod: null })],
+    subjects: [serverSubject(kubeApiServer(store, evidence))],
     range: slowRow.range ?? slowRow.window,
     ending: hasFailed ? 'lasted' : 'unknown',
     explains: 'by-symptom',

@@ -59,7 +59,7 @@ async function everyCall(
     Object.assign(filter, more);
     terms.push(text);
   };
-  if (auditedHosts(store, KUBE_APISERVER).length > 0)
+  if (auditedHosts(store, { cluster: '', program: KUBE_APISERVER }).length > 0)
     narrow({ server: KUBE_APISERVER }, term('server', KUBE_APISERVER));
   if (resource) narrow({ subresource }, term('subresource', subresource));
   else narrow({ path: (path) => path.startsWith(subresource) }, `path:${subresource}*`);

@@ -2,10 +2,11 @@ import { REJECTION_PHRASE } from '../../cluster/api-clients';
 import {
   API_SERVER_PHRASES,
   type ApiServer,
-  apiServers,
   KUBE_APISERVER,
+  kubeApiServer,
   serverSubject,
 } from '../../cluster/api-servers';
+import { unitSubject } from '../../cluster/units';
 import type { TimelineSpan } from '../../model/charts';
 import { pointAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
@@ -37,17 +38,13 @@ export const apiOutageRule: Rule = {
   description: 'Times when an API server was down or served a certificate that clients rejected.',
   phrases: [...API_SERVER_PHRASES, ...REFUSAL_PHRASES, ...CERTIFICATE_PHRASES, REJECTION_PHRASE],
   async run(context) {
-    const servers = await apiServers(context);
+    const servers = await context.cluster.apiServers(context.job);
     const lists = await findOutages(context);
     return lists.map((outages) => describeOutages(outages, servers, context));
   },
 };
 
-function describeOutages(
-  outages: Outage[],
-  servers: ApiServer[],
-  { store, cluster }: RuleContext,
-): Fault {
+function describeOutages(outages: Outage[], servers: ApiServer[], { store }: RuleContext): Fault {
   const { kind, server } = outages[0]!;
   const periods = outages.map(({ from, to, complaints }) => ({
     from,
@@ -63,7 +60,6 @@ function describeOutages(
     outages.some(({ complaints }) => complaints.some(({ record: r }) => r.pod ?? r.unit));
   const phrase = kind === 'certificate' ? 'x509' : 'connection refused';
   const wording = wordOutages(outages, servers);
-  const subject = serverSubject(server ?? { program: KUBE_APISERVER, node: null, pod: null });
   return {
     ...wording,
     facts: {
@@ -75,7 +71,7 @@ function describeOutages(
         how: downtime?.how ?? null,
       })),
     },
-    subjects: [{ ...subject, cluster: cluster.clusterOfFile(wording.evidence[0]!.file) }],
+    subjects: [serverSubject(server ?? kubeApiServer(store, wording.evidence))],
     range,
     periods: periods.map(({ from, to }) => ({ from, to: to + AFTERMATH_MS })),
     ending: stillDown ? 'lasted' : isOpen ? 'unknown' : 'recovered',
@@ -89,9 +85,9 @@ function describeOutages(
   };
 }
 
-function runBy({ unit, node }: ApiServer): Subject[] {
-  if (unit) return [{ kind: 'Unit', namespace: null, name: unit, node: node ?? undefined }];
-  return node ? [{ kind: 'Pod', namespace: null, name: `${KUBE_APISERVER}-${node}` }] : [];
+function runBy({ unit, node, cluster }: ApiServer): Subject[] {
+  if (unit) return [unitSubject({ unit, host: node, cluster })];
+  return node ? [{ kind: 'Pod', namespace: null, name: `${KUBE_APISERVER}-${node}`, cluster }] : [];
 }
 
 function outageSpan({ kind, from, to, server, downtime, complaints }: Outage): TimelineSpan {

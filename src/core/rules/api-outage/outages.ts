@@ -4,10 +4,11 @@ import {
   readApiError,
   type Rejection,
 } from '../../cluster/api-clients';
-import { type ApiServer, apiServers, type Downtime } from '../../cluster/api-servers';
+import type { ApiServer, Downtime } from '../../cluster/api-servers';
 import { plannedChanges } from '../../cluster/planned-changes';
 import { groupBy, splitAtGaps } from '../../model/collections';
 import type { FullRecord, Instant, Row } from '../../model/records';
+import { agree } from '../../model/subjects';
 import type { Store } from '../../store/store';
 import type { RuleContext } from '../rule';
 
@@ -40,8 +41,9 @@ const LOOPBACK = /^(?:localhost|127\.|\[::1\])/;
 
 /** In lists that each make one finding. */
 export async function findOutages(context: RuleContext): Promise<Outage[][]> {
-  const { store, cluster } = context;
-  const servers = await apiServers(context);
+  const { store, cluster, job } = context;
+  const servers = await cluster.apiServers(job);
+  const home = ({ record }: Complaint): string => cluster.clusterOfFile(record.file);
   const refused = await readComplaints(store, REFUSAL_PHRASES);
   const invalid = await readComplaints(store, CERTIFICATE_PHRASES);
   const isPlanned = await plannedChanges(context);
@@ -53,11 +55,7 @@ export async function findOutages(context: RuleContext): Promise<Outage[][]> {
   );
   const unclaimed = refused.filter((complaint) => {
     const restart = restarts.findLast(
-      (outage) =>
-        covers(outage, complaint.time) &&
-        [cluster.clusterOfFile(outage.downtime!.down.file), ''].includes(
-          cluster.clusterOfFile(complaint.record.file),
-        ),
+      (outage) => covers(outage, complaint.time) && agree(outage.server!.cluster, home(complaint)),
     );
     restart?.complaints.push(complaint);
     // A control-plane node's own clients are refused until its server is first set up.
@@ -65,7 +63,7 @@ export async function findOutages(context: RuleContext): Promise<Outage[][]> {
   });
   for (const restart of restarts) {
     const wasUnnoticed = restart.downtime!.how === 'stopped' && restart.complaints.length === 0;
-    restart.routine = wasUnnoticed || isPlanned(restart.from);
+    restart.routine = wasUnnoticed || isPlanned(restart.from, restart.server!.cluster);
   }
 
   const fromClients = (kind: Outage['kind'], complaints: Complaint[]): Outage => {
@@ -81,21 +79,27 @@ export async function findOutages(context: RuleContext): Promise<Outage[][]> {
       from,
       to,
       complaints,
-      routine: isPlanned(from) || (isStartUp && !wentOn),
+      routine: isPlanned(from, home(complaints[0]!)) || (isStartUp && !wentOn),
     };
   };
-  const refusals = splitAtGaps(unclaimed, ({ time }) => time, RETRY_GAP_MS)
+  const refusals = [...groupBy(unclaimed, home).values()]
+    .flatMap((own) => splitAtGaps(own, ({ time }) => time, RETRY_GAP_MS))
     .filter((group) => group.length > 1)
     .map((group) => fromClients('refused', group));
   const rejections = invalid.length > 0 ? await certificateRejections(context) : [];
-  const certificates = [...groupBy(invalid, ({ problem }) => problem).values()].map((same) =>
+  const certificates = [
+    ...groupBy(invalid, (each) => `${home(each)} ${each.problem}`).values(),
+  ].map((same) =>
     splitAtGaps(same, ({ time }) => time, CERTIFICATE_GAP_MS).map((group) =>
       widen(fromClients('certificate', group), rejections),
     ),
   );
   return [
     ...groupBy(restarts, ({ server }) => server).values(),
-    ...groupBy(refusals, ({ routine }) => routine).values(),
+    ...groupBy(
+      refusals,
+      ({ routine, complaints }) => `${home(complaints[0]!)} ${routine}`,
+    ).values(),
     ...certificates,
   ];
 }

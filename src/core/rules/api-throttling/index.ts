@@ -5,7 +5,7 @@ import {
   type Rejections,
   type ThrottledClient,
 } from '../../cluster/api-calls';
-import { KUBE_APISERVER, serverSubject } from '../../cluster/api-servers';
+import { kubeApiServer, serverSubject } from '../../cluster/api-servers';
 import { Families, scrapedSeries } from '../../cluster/measurements';
 import { cite, pointAt } from '../../model/cite';
 import { sum } from '../../model/collections';
@@ -80,7 +80,14 @@ async function describe(store: Store, found: Rejections): Promise<Fault> {
       level: 'high',
       reason: 'These requests were answered 429 before they reached a handler.',
     },
-    subjects: [serverSubject({ program: KUBE_APISERVER, node: null, pod: null })],
+    subjects: [
+      serverSubject(
+        kubeApiServer(
+          store,
+          clients.map(({ first }) => store.row(first)),
+        ),
+      ),
+    ],
     range: enclose(clients.map(({ range }) => range)),
     ending: 'recovered',
     explains: 'by-symptom',

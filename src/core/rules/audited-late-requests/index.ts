@@ -6,17 +6,17 @@ import {
   countOutcomes,
   describeOutcomes,
   describeRequest,
-  KUBE_APISERVER,
+  kubeApiServer,
   monitorReport,
   OUTCOME_WORDS,
   OUTCOMES,
   type Request,
   requestLanes,
   serverSubject,
-  shortHost,
 } from '../../cluster/api-servers';
 import { cite, pointAt } from '../../model/cite';
 import type { Section } from '../../model/findings';
+import { shortHost } from '../../model/node-names';
 import { quote } from '../../model/query-text';
 import { firstRows } from '../../model/sections';
 import { plural } from '../../model/text';
@@ -46,7 +46,8 @@ export const auditedLateRequestsRule: Rule = {
     outcomes.unknown += missing.length;
     const impact = outcomes.serverError > 0 ? 'harmed' : outcomes.unknown > 0 ? 'unknown' : 'none';
     const told = describeOutcomes(outcomes);
-    const nodes = [...new Set(requests.flatMap(({ record }) => record.node ?? []))];
+    const records = requests.map(({ record }) => record);
+    const nodes = [...new Set(records.flatMap(({ node }) => node ?? []))];
     const where = nodes.length > 0 ? ` (${nodes.map(shortHost).join(', ')})` : '';
     const mark = `${report.result === 'flake' ? 'Flaked' : 'Failed'}${impact === 'none' ? ', but no client was harmed' : ''}: ${told}${where}`;
     const worstFirst = requests.toSorted(
@@ -76,7 +77,7 @@ export const auditedLateRequestsRule: Rule = {
             ? `Find out how ${clientName(first)} at ${first.address} reaches the API: that path did not follow /readyz.`
             : "Open the run together with the job's audit-logs.tar.",
         ],
-        subjects: nodes.map((node) => serverSubject({ program: KUBE_APISERVER, node, pod: null })),
+        subjects: nodes.map((node) => serverSubject(kubeApiServer(context.store, records, node))),
         range: first ? { from: first.received, to: requests.at(-1)!.received } : null,
         ...(missing.length > 0 && {
           certainty: {

@@ -56,7 +56,8 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
   const range = findRange(loop);
   const explanations = exits.flatMap(({ why }) => why ?? []);
   const wasStartingUp = !!created && !!endedAt && endedAt - created < START_UP_MS;
-  const wasPlanned = ending !== 'lasted' && !!range && (await plannedChanges(context))(range.to);
+  const wasPlanned =
+    ending !== 'lasted' && !!range && (await plannedChanges(context))(range.to, pod.cluster);
   return {
     ...wordLoop(loop, replicas.length),
     ...drawLoop(loop),

@@ -1,7 +1,6 @@
 import { certificateRejections } from '../../cluster/api-clients';
 import {
   type ContainerHistory,
-  containerHistories,
   type ContainerStatus,
   type Exit,
   hasFailedAgain,
@@ -36,7 +35,7 @@ const SHORT_RUN_MS = 60_000;
 export async function findLoops(context: RuleContext): Promise<Loop[]> {
   const loops: Loop[] = [];
   for (const pod of await context.cluster.suspects('Pod')) {
-    const histories = await containerHistories(pod, context);
+    const histories = await context.cluster.containers(pod);
     const { created, deleted } = await pod.life();
     for (const history of histories.filter((each) => isLoop(each, created))) {
       if (await hasCompleted(history)) continue;

@@ -4,7 +4,7 @@ import { cite } from '../../model/cite';
 import { groupBy, once } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import type { Instant } from '../../model/records';
-import { describeSubject, subjectKey } from '../../model/subjects';
+import { describeSubject, isSameSubject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import { formatClock } from '../../model/time';
 import type { Rule } from '../rule';
@@ -27,7 +27,7 @@ export const deletedObjectRule: Rule = {
       const requests = await cluster.requests({ codes: [404], byController: false });
       return groupBy(
         requests.filter(({ verb }) => verb === 'get'),
-        ({ target }) => subjectKey(target),
+        ({ target }) => target.name,
       );
     });
     for (const name of namesInQuestion) {
@@ -53,8 +53,8 @@ export const deletedObjectRule: Rule = {
         const [first] = deletions.sort(([, a], [, b]) => a.time - b.time);
         if (!first) continue;
         const reborn = await findRebirth(object, bearers, first[1].time);
-        const asked = ((await misses()).get(subjectKey(object)) ?? []).filter(
-          ({ time }) => time >= first[1].time,
+        const asked = ((await misses()).get(object.name) ?? []).filter(
+          ({ time, target }) => time >= first[1].time && isSameSubject(target, object),
         );
         faults.push(describe(object, ...first, reborn, asked));
       }
@@ -69,7 +69,7 @@ async function findRebirth(
   after: Instant,
 ): Promise<Instant | null> {
   for (const other of bearers) {
-    if (other === object || subjectKey(other) !== subjectKey(object)) continue;
+    if (other === object || !isSameSubject({ ...other, uid: undefined }, object)) continue;
     const { created } = await other.life();
     if (created !== null && created >= after - 1000) return created;
   }

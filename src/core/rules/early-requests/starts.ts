@@ -6,6 +6,7 @@ import {
   isExternal,
   joinWarnings,
   KUBE_APISERVER,
+  kubeApiServer,
   LOG_SOURCES,
   type Request,
   sameServer,
@@ -61,7 +62,10 @@ export async function findEarlyStarts(store: Store): Promise<EarlyStart[]> {
 }
 
 function mayBeOneServer(a: ServerId, b: ServerId): boolean {
-  return sameServer(a, b) || (a.program === b.program && !a.node && !b.node && a.pod === b.pod);
+  return (
+    sameServer(a, b) ||
+    (a.cluster === b.cluster && a.program === b.program && !a.node && !b.node && a.pod === b.pod)
+  );
 }
 
 async function readSigns(store: Store): Promise<Sign[]> {
@@ -75,13 +79,13 @@ async function readSigns(store: Store): Promise<Sign[]> {
   });
   const logged = [
     ...lines.flatMap((line) => {
-      const server = serverThatWrote(line);
+      const server = serverThatWrote(store, line);
       return server ? fromWarning(line).map((request) => ({ server, request })) : [];
     }),
     ...fromAuditLines(annotated)
       .filter(isAnnotatedEarly)
       .map((request) => ({
-        server: { program: KUBE_APISERVER, node: request.record.node ?? null, pod: null },
+        server: kubeApiServer(store, [request.record], request.record.node),
         request,
       })),
   ];

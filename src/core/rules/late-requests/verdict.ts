@@ -1,5 +1,6 @@
 import {
   auditedHosts,
+  fleetAuditFilter,
   isMonitored,
   KUBE_APISERVER,
   type MonitorReport,
@@ -67,7 +68,8 @@ async function applyAuditRule(store: Store, event: ServerEvent | null): Promise<
 
   const time = lastTimestamp ?? event.time;
   const window = { from: time - BEFORE_MS, to: time + AFTER_MS };
-  const hosts = auditedHosts(store, KUBE_APISERVER);
+  const fleet = { cluster: event.server.cluster, program: KUBE_APISERVER };
+  const hosts = auditedHosts(store, fleet);
   // It asks for the node by name, so a host name that is only its first label finds nothing.
   const own = hosts.filter(
     (name) => name === node || node.startsWith(`${name}.`) || (hosts.length === 1 && !name),
@@ -75,7 +77,7 @@ async function applyAuditRule(store: Store, event: ServerEvent | null): Promise<
   if (own.length === 0)
     return { ...NO_LINES, node, window, result: 'fail', reason: 'no-audit-log' };
 
-  const audit = { source: 'audit', server: KUBE_APISERVER, node: own, ...window } as const;
+  const audit = { ...fleetAuditFilter(store, fleet), node: own, ...window };
   const tooMany = await store.find({ ...audit, code: (code) => code === 429 });
   const serverErrors = await store.find({ ...audit, code: (code) => code >= 500 });
   const seen = { node, window, tooMany, serverErrors };

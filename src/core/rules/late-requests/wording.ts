@@ -8,8 +8,8 @@ import {
   isOwnClient,
   isProbe,
   KUBE_APISERVER,
-  shortHost,
 } from '../../cluster/api-servers';
+import { shortHost } from '../../model/node-names';
 import type { Fault } from '../../model/faults';
 import { formatCount, formatSeconds, joinWords, plural } from '../../model/text';
 import { formatClock } from '../../model/time';

@@ -1,9 +1,10 @@
-import { tracksMatching, UNIT_PHRASES, unitTracks } from '../../cluster/units';
+import { UNIT_PHRASES, unitTracks } from '../../cluster/units';
 import { uniqueBy } from '../../model/collections';
+import { agree } from '../../model/subjects';
 import { fullUnitName } from '../../systemd';
 import type { Rule } from '../rule';
 import { describeStandstill } from './fault';
-import { findStandstill, NUDGE_PHRASES, readNudges } from './standstill';
+import { findStandstill, type Nudge, NUDGE_PHRASES, readNudges } from './standstill';
 
 /** systemd's lines about a unit that someone has acted on. */
 const DRIVEN = ['Stopping ', 'Scheduled restart job'];
@@ -12,7 +13,7 @@ export const noRestartRule: Rule = {
   name: 'no-restart',
   description: 'A test waited for a systemd unit to fail, but the journal shows no new start.',
   phrases: [...NUDGE_PHRASES, ...DRIVEN, ...UNIT_PHRASES],
-  async run({ store, namesInQuestion }) {
+  async run({ store, cluster, namesInQuestion }) {
     if (namesInQuestion.size === 0) return [];
     const inQuestion = [...namesInQuestion].map(fullUnitName);
     const nudges = await readNudges(store);
@@ -21,11 +22,13 @@ export const noRestartRule: Rule = {
     if (file.length === 0) return [];
     const tracks = [
       ...(await unitTracks(store, requested, file)),
-      ...(await tracksMatching(store, { file, unit: inQuestion })),
-      ...(await tracksMatching(store, { file, phrases: DRIVEN })),
+      ...(await cluster.units({ file, unit: inQuestion })),
+      ...(await cluster.units({ file, phrases: DRIVEN })),
     ];
+    const nudgesIn = (home: string): Nudge[] =>
+      nudges.filter(({ record }) => agree(cluster.clusterOfFile(record.file), home));
     return uniqueBy(tracks, ({ events }) => events[0]!.record.id)
-      .flatMap((track) => findStandstill(track, nudges) ?? [])
+      .flatMap((track) => findStandstill(track, nudgesIn(track.cluster)) ?? [])
       .map(describeStandstill);
   },
 };

@@ -1,4 +1,4 @@
-import { RESTART_PHRASES, tracksMatching, UNIT_PHRASES } from '../../cluster/units';
+import { RESTART_PHRASES, UNIT_PHRASES } from '../../cluster/units';
 import type { Rule } from '../rule';
 import { describeLoop } from './fault';
 import { findLoop } from './loop';
@@ -7,8 +7,8 @@ export const restartLoopRule: Rule = {
   name: 'restart-loop',
   description: 'A systemd unit was restarted again and again, or its start limit refused a start.',
   phrases: [...RESTART_PHRASES, ...UNIT_PHRASES],
-  async run({ store }) {
-    const tracks = await tracksMatching(store, { phrases: RESTART_PHRASES });
+  async run({ store, cluster }) {
+    const tracks = await cluster.units({ phrases: RESTART_PHRASES });
     const loops = tracks.flatMap((track) => findLoop(track) ?? []);
     return Promise.all(loops.map((loop) => describeLoop(store, loop)));
   },

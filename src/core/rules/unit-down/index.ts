@@ -7,7 +7,6 @@ import {
   NODE_UNITS,
   nodeUnitSymptoms,
   type Track,
-  tracksMatching,
   UNIT_PHRASES,
   type UnitEvent,
   unitSubject,
@@ -37,7 +36,7 @@ export const unitDownRule: Rule = {
   description: "A node's kubelet or container runtime failed or was stopped, and stayed down.",
   phrases: UNIT_PHRASES,
   async run({ store, cluster }) {
-    const tracks = await tracksMatching(store, { unit: NODE_UNITS });
+    const tracks = await cluster.units({ unit: NODE_UNITS });
     const faults = tracks.flatMap((track) =>
       findAbsences(track, store.range?.to ?? 0).map((absence) =>
         describe(store, cluster, track, absence),
@@ -90,7 +89,9 @@ async function describe(
     : isSeenDown
       ? `was still down when the journal ends, ${formatSeconds(downSec)} later`
       : 'the journal shows no start after that';
-  const node = host ? await cluster.find({ kind: 'Node', namespace: null, name: host }) : null;
+  const node = host
+    ? await cluster.find({ kind: 'Node', namespace: null, name: host, cluster: track.cluster })
+    : null;
   const neverStarted: ClusterObject[] = [];
   for (const pod of node ? await cluster.podsOn(node) : []) {
     const { created } = await pod.life();

@@ -1,4 +1,4 @@
-import { type ClusterObject, openCluster } from '../../cluster';
+import { type Cluster, type ClusterObject, openCluster } from '../../cluster';
 import { oncePerRun, type OpenRun } from '../../cluster/once';
 import { findOverviews } from '../../cluster/overview';
 import { entryFor } from '../../model/collections';
@@ -8,7 +8,10 @@ import type { Store } from '../../store/store';
 import type { Analysis } from '../analysis';
 
 /** What every answer about objects starts from. */
-export interface AnalysedRun extends OpenRun, Pick<Analysis, 'findings' | 'tests'> {}
+export interface AnalysedRun extends Pick<Analysis, 'job' | 'findings' | 'tests'> {
+  store: Store;
+  cluster: Cluster;
+}
 
 export async function analysedRun(asked: {
   store: Store;

@@ -1,7 +1,6 @@
 import type { ClusterObject, Snapshot } from '../../cluster';
-import { containerHistories } from '../../cluster/containers';
 import { findConditionChanges, findRevisions } from '../../cluster/history/revisions';
-import { oncePerRun, type OpenRun } from '../../cluster/once';
+import { oncePerRun } from '../../cluster/once';
 import { findPodLog } from '../../cluster/pod-logs';
 import { listAt, stringAt, uniqueBy } from '../../model/collections';
 import type {
@@ -21,7 +20,7 @@ import { objectsInFinding } from './links';
 type Link = [relation: string, named: Subject, found: ClusterObject | null];
 
 /** The cached analysis keeps no test's output, which footprints need. */
-const readFootprints = oncePerRun(async ({ store, cluster, job }: OpenRun) => {
+const readFootprints = oncePerRun(async ({ store, cluster, job }: AnalysedRun) => {
   const { tests } = await concludeJob(store, job, await collectTests(store));
   return new Footprints(tests, cluster);
 });
@@ -48,7 +47,7 @@ export async function describeObject(
   };
 }
 
-export async function traceObject(object: ClusterObject, run: OpenRun): Promise<ObjectTrace> {
+export async function traceObject(object: ClusterObject, run: AnalysedRun): Promise<ObjectTrace> {
   const footprints = await readFootprints(run);
   const maker = (await footprints.maker(object))?.test;
   const history = await findRevisions(object);
@@ -73,8 +72,8 @@ export async function traceObject(object: ClusterObject, run: OpenRun): Promise<
   };
 }
 
-async function findExits(pod: ClusterObject, run: OpenRun): Promise<ContainerExit[]> {
-  return (await containerHistories(pod, run)).flatMap(({ name, exits }) =>
+async function findExits(pod: ClusterObject, run: AnalysedRun): Promise<ContainerExit[]> {
+  return (await run.cluster.containers(pod)).flatMap(({ name, exits }) =>
     exits.map(({ time, termination, evidence: { file, line } }) => ({
       ...{
         time,

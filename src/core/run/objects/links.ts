@@ -1,4 +1,4 @@
-import type { Cluster, ClusterObject, ObjectName } from '../../cluster';
+import type { ClusterObjects, ClusterObject, ObjectName } from '../../cluster';
 import { isGenerated } from '../../cluster/identity/generated-names';
 import { kindKey } from '../../cluster/identity/kinds';
 import { oncePerRun, type OpenRun } from '../../cluster/once';
@@ -89,7 +89,7 @@ async function findNamedObjects(
 
 /** A unit or an API server is no object, but the node that it ran on is. */
 async function findSubjects(
-  cluster: Cluster,
+  cluster: ClusterObjects,
   { about, time }: Pick<ObjectLinksRequest, 'about' | 'time'>,
   home: string,
 ): Promise<ClusterObject[]> {

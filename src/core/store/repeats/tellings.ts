@@ -1,4 +1,5 @@
 import { groupBy } from '../../model/collections';
+import { shortHost } from '../../model/node-names';
 import type { RecordId, TimeRange } from '../../model/records';
 import type { RowSpan } from '../layout';
 import type { StoredSegment } from '../segment';
@@ -26,10 +27,6 @@ interface Stretch extends TimeRange {
   clock: number | null;
   hosts: Set<string>;
   pieces: { segment: StoredSegment; rows: RowSpan }[];
-}
-
-export function shortHost(name: string): string {
-  return /^[\d.]+$/.test(name) ? name : name.split('.', 1)[0]!;
 }
 
 /** Those that may share entries with another. Most journals share none, and cost no reading. */
