@@ -1,24 +1,27 @@
 import type { Symptom } from '../model/faults';
 import { monitorNamed } from '../model/monitors';
+import type { FailedTest } from '../tests/failure/failed-test';
 import type { Link } from './link';
 import type { Scope } from './scope';
-import type { Suspect } from './suspect';
+import type { TracedFault } from './traced-fault';
 import { beganDuring, failureTime, heldDuring, heldWhenFailed, outlastedWait } from './timing';
-import type { Victim } from './victim';
 
-const SILENT_COMMAND = /\b(?:kubectl|oc|helm)\b[^]*\bexit (?:status|code):? \d+\W*$/;
 const NOTICE_MS = 2000;
 
 /** Joins a test to the faults whose symptoms its failure shows. */
-export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope: Scope): Link[] {
-  if (victim.wantedError) return [];
-  const result = victim.test.status === 'flaky' ? 'flake' : 'fail';
-  const shown = suspects.flatMap((suspect) => {
+export function symptomLinks(
+  failed: FailedTest,
+  tracedFaults: readonly TracedFault[],
+  scope: Scope,
+): Link[] {
+  if (failed.wantedError) return [];
+  const result = failed.test.status === 'flaky' ? 'flake' : 'fail';
+  const shown = tracedFaults.flatMap((traced) => {
     const isNear =
-      scope.madeBy(suspect, victim) ||
-      suspect.fault.subjects.some(({ namespace }) => scope.worksIn(victim, namespace));
-    for (const symptom of suspect.fault.symptoms ?? []) {
-      const link = linkBySymptom(symptom, suspect, victim, isNear, scope);
+      scope.madeBy(traced, failed) ||
+      traced.fault.subjects.some(({ namespace }) => scope.worksIn(failed, namespace));
+    for (const symptom of traced.fault.symptoms ?? []) {
+      const link = linkBySymptom(symptom, traced, failed, isNear, scope);
       const agrees = symptom.seenBy === 'monitor' && symptom.result === result;
       if (link) return { link, fit: Number(isNear) + 2 * Number(agrees) };
     }
@@ -27,23 +30,23 @@ export function symptomLinks(victim: Victim, suspects: readonly Suspect[], scope
   // Quotas of one name refuse in the same words in many namespaces, and a monitor sees many shutdowns.
   const bestFit = new Map<string, number>();
   for (const { link, fit } of shown)
-    bestFit.set(link.suspect.rule, Math.max(fit, bestFit.get(link.suspect.rule) ?? 0));
-  return shown.flatMap(({ link, fit }) => (fit === bestFit.get(link.suspect.rule) ? link : []));
+    bestFit.set(link.traced.rule, Math.max(fit, bestFit.get(link.traced.rule) ?? 0));
+  return shown.flatMap(({ link, fit }) => (fit === bestFit.get(link.traced.rule) ? link : []));
 }
 
 function linkBySymptom(
   symptom: Symptom,
-  suspect: Suspect,
-  victim: Victim,
+  traced: TracedFault,
+  failed: FailedTest,
   isNear: boolean,
   scope: Scope,
 ): Link | null {
-  const { test, statement } = victim;
-  const { fault } = suspect;
+  const { test, statement } = failed;
+  const { fault } = traced;
   const whole = `${statement}\n${test.failure ?? ''}`;
-  const isOnOtherNode = !isNear && suspect.makers.some(({ by }) => by === 'folder');
+  const isOnOtherNode = !isNear && traced.makers.some(({ by }) => by === 'folder');
   const link = (confidence: Link['confidence'], grounds: string): Link => ({
-    suspect,
+    traced,
     confidence,
     basis: 'symptom',
     grounds,
@@ -72,13 +75,7 @@ function linkBySymptom(
     case 'command': {
       const { namespace, time } = symptom;
       const isJustThen = Math.abs((failureTime(test) ?? NaN) - time) <= NOTICE_MS;
-      if (
-        !isJustThen ||
-        victim.waited ||
-        !SILENT_COMMAND.test(statement) ||
-        !scope.worksIn(victim, namespace)
-      )
-        return null;
+      if (!isJustThen || !failed.isSilentCommand || !scope.worksIn(failed, namespace)) return null;
       return link(
         'medium',
         `Its command failed just as a request in its namespace, ${namespace}, was refused.`,

@@ -1,42 +1,45 @@
 import type { Cluster } from '../cluster';
 import { groupBy } from '../model/collections';
 import { isSameSubject } from '../model/subjects';
-import { chainFrom, findSubject, isVague, type Suspect } from './suspect';
+import { chainFrom, isVague, type TracedFault } from './traced-fault';
 import { heldAt, overlaps } from './timing';
 
-/** Fills in each suspect's `causes`, and never closes a circle. */
-export async function joinFaults(suspects: readonly Suspect[], cluster: Cluster): Promise<void> {
-  const faces = suspects
+/** Fills in each fault's `causes`, and never closes a circle. */
+export async function joinFaults(
+  tracedFaults: readonly TracedFault[],
+  cluster: Cluster,
+): Promise<void> {
+  const aliases = tracedFaults
     .filter(({ fault }) => fault.explains !== 'by-symptom')
-    .flatMap((suspect) => suspect.faces.map(({ subject }) => ({ subject, suspect })));
-  const byName = groupBy(faces, ({ subject }) => subject.name);
-  const noticeable = suspects.filter(({ fault }) => fault.symptoms?.length);
+    .flatMap((traced) => traced.aliases.map(({ subject }) => ({ subject, traced })));
+  const byName = groupBy(aliases, ({ subject }) => subject.name);
+  const noticeable = tracedFaults.filter(({ fault }) => fault.symptoms?.length);
 
-  for (const effect of suspects) {
+  for (const effect of tracedFaults) {
     const { dependsOn = [], complaint = [] } = effect.fault;
-    const causes = new Set<Suspect>();
+    const causes = new Set<TracedFault>();
     for (const needed of dependsOn) {
       const service =
-        needed.kind === 'Service' && (await findSubject(cluster, needed, effect.fault));
+        needed.kind === 'Service' && (await cluster.find(needed, effect.fault.range?.from));
       const behind = service ? (await service.needs()).map(({ target }) => target) : [];
       for (const target of [needed, ...behind]) {
-        for (const { subject, suspect } of byName.get(target.name) ?? []) {
-          if (isSameSubject(subject, target) && overlaps(suspect.fault, effect.fault)) {
-            causes.add(suspect);
+        for (const { subject, traced } of byName.get(target.name) ?? []) {
+          if (isSameSubject(subject, target) && overlaps(traced.fault, effect.fault)) {
+            causes.add(traced);
           }
         }
       }
     }
     for (const { text, time } of [complaint].flat())
-      for (const suspect of noticeable) {
-        const shown = suspect.fault.symptoms!.some(
+      for (const traced of noticeable) {
+        const shown = traced.fault.symptoms!.some(
           (symptom) =>
             (symptom.seenBy === 'anyone' ||
-              (symptom.seenBy === 'nearby' && areNeighbours(suspect, effect))) &&
+              (symptom.seenBy === 'nearby' && areNeighbours(traced, effect))) &&
             symptom.patterns.every((pattern) => pattern.test(text)),
         );
-        const isOwnKind = suspect.rule === effect.rule;
-        if (shown && !isOwnKind && heldAt(suspect.fault, time)) causes.add(suspect);
+        const isOwnKind = traced.rule === effect.rule;
+        if (shown && !isOwnKind && heldAt(traced.fault, time)) causes.add(traced);
       }
     const possible = [...causes].filter(
       (cause) => inOneCluster(cause, effect) && !chainFrom(cause).includes(effect),
@@ -45,12 +48,12 @@ export async function joinFaults(suspects: readonly Suspect[], cluster: Cluster)
   }
 }
 
-function areNeighbours(a: Suspect, b: Suspect): boolean {
+function areNeighbours(a: TracedFault, b: TracedFault): boolean {
   const namespace = a.fault.subjects[0]?.namespace;
   return !!namespace && namespace === b.fault.subjects[0]?.namespace;
 }
 
-function inOneCluster(a: Suspect, b: Suspect): boolean {
+function inOneCluster(a: TracedFault, b: TracedFault): boolean {
   const [first, second] = [a, b].map(({ fault }) => fault.subjects[0]?.cluster);
   return !first || !second || first === second;
 }

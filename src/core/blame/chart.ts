@@ -3,17 +3,17 @@ import { pointAt } from '../model/cite';
 import { groupBy } from '../model/collections';
 import { formatSeconds } from '../model/text';
 import type { RunTest } from '../tests/run-test';
-import { chainFrom } from './suspect';
+import { chainFrom } from './traced-fault';
 import { failureTime } from './timing';
-import type { Charge } from './charge';
+import type { TestLink } from './test-link';
 import { measureWait } from './waits';
 
 /** Draws a fault's lanes under those of the tests and faults that it is joined to, with the wait. */
-export function chartAgainstTests({ test, link, culprit }: Charge): Chart | undefined {
-  const { fault } = link.suspect;
+export function chartAgainstTests({ test, traced, culprit }: TestLink): Chart | undefined {
+  const { fault } = traced;
   const { chart } = fault;
   if (!fault.testLanes || chart?.kind !== 'lanes') return chart;
-  const causes = chainFrom(link.suspect).flatMap(({ fault: cause }) =>
+  const causes = chainFrom(traced).flatMap(({ fault: cause }) =>
     cause === fault ? [] : (cause.spans ?? []),
   );
   const lanes = [

@@ -1,9 +1,10 @@
-import type { Cluster, ClusterObject } from '../cluster';
+import type { Cluster } from '../cluster';
+import { isStaticPod } from '../cluster/control-plane';
 import type { Trigger } from '../model/faults';
 import { areKin, type Attribution, type Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
 import { isDistinctive, ownLines } from '../tests/words';
-import { chainFrom, type Suspect } from './suspect';
+import { chainFrom, type TracedFault } from './traced-fault';
 import { failureTime } from './timing';
 
 /** Another test that brought a fault about. */
@@ -22,18 +23,18 @@ const SUITE_SET_UP = /^\[?(?:Synchronized|Report)?(?:Before|After)Suite|^\[Defer
 
 /** Asks the root of the chain first. A test that failed of its own making has no culprit. */
 export async function findCulprit(
-  victim: RunTest,
-  cause: Suspect,
+  failed: RunTest,
+  cause: TracedFault,
   cluster: Cluster,
   footprints: Footprints,
 ): Promise<Culprit | null> {
-  const failedAt = failureTime(victim) ?? Infinity;
-  for (const suspect of chainFrom(cause).reverse()) {
-    for (const trigger of suspect.fault.triggers ?? []) {
+  const failedAt = failureTime(failed) ?? Infinity;
+  for (const traced of chainFrom(cause).reverse()) {
+    for (const trigger of traced.fault.triggers ?? []) {
       if ((trigger.time ?? -Infinity) > failedAt) continue;
-      const test = await findActor(trigger, suspect, victim, cluster, footprints);
+      const test = await findActor(trigger, traced, failed, cluster, footprints);
       if (!test || (test.start ?? -Infinity) > failedAt) continue;
-      if (areKin(test, victim) || test.kind === 'step' || SUITE_SET_UP.test(test.name)) return null;
+      if (areKin(test, failed) || test.kind === 'step' || SUITE_SET_UP.test(test.name)) return null;
       return {
         test,
         did: trigger.did,
@@ -45,12 +46,13 @@ export async function findCulprit(
 }
 
 async function findActor(
-  { object, time = null, request, word }: Trigger,
-  { born, fault }: Suspect,
-  victim: RunTest,
+  { object, time = null, request, word, loadTest }: Trigger,
+  { born, fault }: TracedFault,
+  failed: RunTest,
   cluster: Cluster,
   footprints: Footprints,
 ): Promise<RunTest | null> {
+  if (loadTest) return footprints.loadTest(loadTest);
   // A pod acts for the test that made it, and whichever test runs at the time has no part in that.
   const [, namespace, name] = /^system:serviceaccount:([^:]+):(.+)/.exec(request?.user ?? '') ?? [];
   const account =
@@ -66,24 +68,24 @@ async function findActor(
     const [only, other] = footprints.runningAt(time, ROUGH_MS);
     return other ? footprints.onlyOneThenToSay(word, time) : (only ?? null);
   }
-  if (word) return footprints.onlyOneToSay(word, victim);
+  if (word) return footprints.onlyOneToSay(word, failed);
   if (object) {
-    const found = 'snapshots' in object ? (object as ClusterObject) : await cluster.find(object);
+    const found = await cluster.find(object);
     const maker = found && (await footprints.maker(found));
     if (maker) return unlessGuessed(maker);
-    const isOwn = ownLines(victim).some(
-      (line) => line.includes(object.name) && MAKING.test(line) && !victim.failure?.includes(line),
+    const isOwn = ownLines(failed).some(
+      (line) => line.includes(object.name) && MAKING.test(line) && !failed.failure?.includes(line),
     );
     return isDistinctive(object.name) && !isOwn
-      ? footprints.onlyOneToSay(object.name, victim, MAKING)
+      ? footprints.onlyOneToSay(object.name, failed, MAKING)
       : null;
   }
-  const test = time === null ? null : footprints.aloneAt(time);
+  if (time === null) return null;
+  if (born === null || time - born >= NEWBORN_MS) return footprints.aloneAt(time);
   // What never worked was not broken by the test that happened to be running.
-  // A static pod is made anew whenever its manifest is changed.
-  const isStatic = fault.subjects.some(({ name, node }) => node && name.endsWith(`-${node}`));
-  const neverWorked = !isStatic && born !== null && time !== null && time - born < NEWBORN_MS;
-  return neverWorked ? null : test;
+  // But a static pod is made anew whenever its manifest is changed.
+  const subject = fault.subjects[0] && (await cluster.find(fault.subjects[0], time));
+  return subject && (await isStaticPod(subject)) ? footprints.aloneAt(time) : null;
 }
 
 function unlessGuessed(attribution: Attribution | null): RunTest | null {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { uniqueBy } from '../model/collections';
 import type { Finding, FindingDraft } from '../model/findings';
 
 const MAX_SUBJECTS = 100;
@@ -23,7 +24,7 @@ export function completeFinding(draft: FindingDraft, rule: string, id: string): 
         ...(uid && { uid }),
         ...(node && { node }),
       })),
-    evidence: draft.evidence,
+    evidence: uniqueBy(draft.evidence, ({ file, line, time }) => `${file}:${line}:${time ?? ''}`),
     sources: [],
     confidence: draft.confidence,
     range: draft.range,

@@ -1,9 +1,9 @@
 import type { Cause } from '../model/tests';
-import type { Suspect } from './suspect';
+import type { TracedFault } from './traced-fault';
 
 /** A fault that may lie behind a failed test. */
 export interface Link {
-  suspect: Suspect;
+  traced: TracedFault;
   confidence: Cause['confidence'];
   basis: (typeof BASES)[number];
   grounds: string;
@@ -22,6 +22,6 @@ export const BASES = [
 
 export const CONFIDENCES = ['high', 'medium', 'low'] as const;
 
-export function medium(suspect: Suspect, basis: Link['basis'], grounds: string): Link {
-  return { suspect, confidence: 'medium', basis, grounds };
+export function medium(traced: TracedFault, basis: Link['basis'], grounds: string): Link {
+  return { traced, confidence: 'medium', basis, grounds };
 }

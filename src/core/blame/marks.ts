@@ -2,7 +2,7 @@ import type { Fault } from '../model/faults';
 import { monitorName, type Monitor } from '../model/monitors';
 import type { SourceHint } from '../model/places';
 import { formatSeconds } from '../model/text';
-import { quoteTest, type Charge } from './charge';
+import { quoteTest, type TestLink } from './test-link';
 import { measureWait } from './waits';
 
 const MAX_MARKED_TESTS = 50;
@@ -10,16 +10,18 @@ const MAX_MARKED_TESTS = 50;
 /** What to mark in the workspace for one fault, given the tests that it failed and the monitors that ran. */
 export function sourceHints(
   { hints: own = [], symptoms = [] }: Fault,
-  charges: readonly Charge[],
+  links: readonly TestLink[],
   ran: ReadonlySet<Monitor | undefined>,
 ): SourceHint[] {
-  const marked = charges.slice(0, MAX_MARKED_TESTS);
+  const marked = links.slice(0, MAX_MARKED_TESTS);
   const monitors = symptoms.filter((symptom) => symptom.seenBy === 'monitor');
-  const hints = marked.map(({ test, link }): SourceHint => ({
+  const hints = marked.map(({ test, traced }): SourceHint => ({
     kind: 'test',
     testId: test.id,
     role: 'failing',
-    message: monitors[0]?.mark ?? `Cause: ${link.suspect.fault.title}`,
+    message:
+      monitors[0]?.mark?.(test.status === 'flaky' ? 'Flaked' : 'Failed') ??
+      `Cause: ${traced.fault.title}`,
   }));
   const culprits = new Set<string>();
   for (const { test, culprit } of marked) {
@@ -30,9 +32,9 @@ export function sourceHints(
       : `This test ${culprit.did}, which later failed ${quoteTest(test)}. Check what it does.`;
     hints.push({ kind: 'test', testId: culprit.test.id, role: 'culprit', message });
   }
-  for (const { monitor, mark: message } of monitors) {
-    if (message && !ran.has(monitor))
-      hints.push({ kind: 'test-name', name: monitorName(monitor), message });
+  for (const { monitor, mark, result = 'fail' } of monitors) {
+    if (!mark || ran.has(monitor)) continue;
+    hints.push({ kind: 'test-name', name: monitorName(monitor), message: mark(`Would ${result}`) });
   }
   const [first] = marked;
   for (const hint of own) {
@@ -42,9 +44,9 @@ export function sourceHints(
   return first ? [...hints, ...waitHint(first)] : hints;
 }
 
-function waitHint({ test, link, culprit }: Charge): SourceHint[] {
-  if (test.parsed?.kind !== 'timeout') return [];
-  const { fault } = link.suspect;
+function waitHint({ test, waited, traced, culprit }: TestLink): SourceHint[] {
+  if (!waited) return [];
+  const { fault } = traced;
   const { waitSec, shortfallSec, suggestedSec } = measureWait(test, fault);
   const waits = waitSec === null ? 'This gives up' : `This waits ${formatSeconds(waitSec)}`;
   const cure = culprit ? ` The real cure is in ${quoteTest(culprit.test)}.` : '';

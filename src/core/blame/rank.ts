@@ -1,19 +1,21 @@
-import { SEVERITIES, UNEXPLAINED_RULE, type Finding } from '../model/findings';
+import { entryFor } from '../model/collections';
+import { chainOfCauses, SEVERITIES, UNEXPLAINED_RULE, type Finding } from '../model/findings';
 import type { TestResult } from '../model/tests';
 import { CONFIDENCES } from './link';
 
 /**
  * What explains a failed test comes first, and its causes lead their severity. A failure that
- * nothing explains follows the other errors.
+ * nothing explains follows the other errors. Each test is told the findings that concern it, in that order.
  */
-export function rank(findings: readonly Finding[], tests: readonly TestResult[]): Finding[] {
+export function rank(
+  findings: readonly Finding[],
+  tests: readonly TestResult[],
+): { findings: Finding[]; tests: TestResult[] } {
   const failed = new Set(
     tests.filter((t) => t.status === 'failed' && !t.informing).map((t) => t.id),
   );
-  const causes = findAncestors(
-    findings.filter(({ explains }) => explains.some((id) => failed.has(id))),
-    findings,
-  );
+  const effects = findings.filter(({ explains }) => explains.some((id) => failed.has(id)));
+  const causes = new Set(chainOfCauses(effects, findings).flatMap(({ causedBy }) => causedBy));
   const sortKey = (finding: Finding): number[] => {
     const unexplained = finding.rule === UNEXPLAINED_RULE;
     const explainsFailure = !unexplained && finding.explains.some((id) => failed.has(id));
@@ -26,16 +28,17 @@ export function rank(findings: readonly Finding[], tests: readonly TestResult[])
       CONFIDENCES.indexOf(finding.confidence.level),
     ];
   };
-  return findings
+  const ranked = findings
     .map((finding) => ({ finding, key: sortKey(finding) }))
     .sort((a, b) => a.key.map((part, index) => part - b.key[index]!).find(Boolean) ?? 0)
     .map(({ finding }) => finding);
-}
-
-/** Ids of all that led to `effects`, directly or not. */
-function findAncestors(effects: readonly Finding[], findings: readonly Finding[]): Set<string> {
-  const byId = new Map(findings.map((finding) => [finding.id, finding]));
-  const causes = new Set(effects.flatMap(({ causedBy }) => causedBy));
-  for (const id of causes) byId.get(id)?.causedBy.forEach((cause) => causes.add(cause));
-  return causes;
+  const ids = new Map<string, Set<string>>();
+  for (const { id, explains, involves } of ranked) {
+    for (const test of [...explains, ...involves])
+      entryFor(ids, test, () => new Set<string>()).add(id);
+  }
+  return {
+    findings: ranked,
+    tests: tests.map((test) => ({ ...test, findings: [...(ids.get(test.id) ?? [])] })),
+  };
 }

@@ -1,11 +1,11 @@
 import type { Cluster } from '../cluster';
 import { mayBeSameNode } from '../model/node-names';
 import type { Subject } from '../model/subjects';
+import type { FailedTest } from '../tests/failure/failed-test';
 import { areKin, type Footprints } from '../tests/footprint';
 import { wordsIn } from '../tests/words';
-import type { Face, Suspect } from './suspect';
+import type { Alias, TracedFault } from './traced-fault';
 import { isDuring } from './timing';
-import type { Victim } from './victim';
 
 /** Keeps a test from being joined to a namesake in another namespace, cluster or test. */
 export class Scope {
@@ -14,34 +14,34 @@ export class Scope {
     private readonly footprints: Footprints,
   ) {}
 
-  madeBy({ makers }: Suspect, { test }: Victim): boolean {
+  madeBy({ makers }: TracedFault, { test }: FailedTest): boolean {
     return makers.some((maker) => areKin(maker.test, test));
   }
 
   /** In another test's own namespace, or on another test's own node. */
-  belongsToAnother(suspect: Suspect, victim: Victim): boolean {
-    const isPrivate = suspect.makers.some(({ by }) => by === 'namespace' || by === 'folder');
-    return isPrivate && victim.test.kind === 'test' && !this.madeBy(suspect, victim);
+  belongsToAnother(traced: TracedFault, failed: FailedTest): boolean {
+    const isPrivate = traced.makers.some(({ by }) => by === 'namespace' || by === 'folder');
+    return isPrivate && failed.test.kind === 'test' && !this.madeBy(traced, failed);
   }
 
-  worksIn(victim: Victim, namespace: string | null): boolean {
+  worksIn(failed: FailedTest, namespace: string | null): boolean {
     if (!namespace) return false;
-    const { objects, test } = victim;
+    const { objects, test } = failed;
     return (
       objects.some((o) => o.namespace === namespace) || this.footprints.worksIn(test, namespace)
     );
   }
 
   /** In a run of several clusters, a test that names some of them has no business in the rest. */
-  inOtherCluster({ fault }: Suspect, victim: Victim): boolean {
+  inOtherCluster({ fault }: TracedFault, failed: FailedTest): boolean {
     const own = fault.subjects[0]?.cluster;
     if (!own) return false;
-    const named = this.clustersNamedBy(victim);
+    const named = this.clustersNamedBy(failed);
     return named.length > 0 && !named.includes(own);
   }
 
   /** The failure speaks of a namesake of the fault's subject, or of other nodes than its own. */
-  async meansAnother({ fault }: Suspect, { objects, words }: Victim): Promise<boolean> {
+  async meansAnother({ fault }: TracedFault, { objects, words }: FailedTest): Promise<boolean> {
     const isOfNamesake = fault.subjects.some(({ name, namespace }) => {
       const places = objects.flatMap((each) => (each.name === name && each.namespace) || []);
       return namespace && places.length > 0 && !places.includes(namespace);
@@ -60,14 +60,14 @@ export class Scope {
     );
   }
 
-  /** Whether the victim, in saying this name, means this bearer of it. */
-  async means(victim: Victim, { subject }: Face, suspect: Suspect): Promise<boolean> {
-    const stated = victim.objects.find(({ name }) => name === subject.name)?.namespace;
+  /** Whether the failure, in saying this name, means this bearer of it. */
+  async means(failed: FailedTest, { subject }: Alias, traced: TracedFault): Promise<boolean> {
+    const stated = failed.objects.find(({ name }) => name === subject.name)?.namespace;
     if (stated && subject.namespace && stated !== subject.namespace) return false;
-    if (!stated && this.belongsToAnother(suspect, victim)) return false;
-    if (this.madeBy(suspect, victim)) return true;
+    if (!stated && this.belongsToAnother(traced, failed)) return false;
+    if (this.madeBy(traced, failed)) return true;
 
-    const namedClusters = this.clustersNamedBy(victim);
+    const namedClusters = this.clustersNamedBy(failed);
     const twins = (await this.cluster.named(subject.name)).filter(
       (other) =>
         other.kind === subject.kind &&
@@ -76,19 +76,19 @@ export class Scope {
           : !stated && isElsewhere(other, subject, 'namespace')),
     );
     if (twins.some((twin) => isElsewhere(twin, subject, 'cluster'))) return false;
-    if (stated || this.worksIn(victim, subject.namespace)) return true;
+    if (stated || this.worksIn(failed, subject.namespace)) return true;
     for (const twin of twins) {
-      if (this.worksIn(victim, twin.namespace)) return false;
+      if (this.worksIn(failed, twin.namespace)) return false;
       const maker = await this.footprints.maker(twin);
-      if (maker && !areKin(maker.test, victim.test)) continue;
+      if (maker && !areKin(maker.test, failed.test)) continue;
       const { created } = await twin.life();
-      const isRival = maker || created === null || isDuring(created, victim.test);
-      if (isRival || !isDuring(suspect.born, victim.test)) return false;
+      const isRival = maker || created === null || isDuring(created, failed.test);
+      if (isRival || !isDuring(traced.born, failed.test)) return false;
     }
     return true;
   }
 
-  private clustersNamedBy({ test, words }: Victim): string[] {
+  private clustersNamedBy({ test, words }: FailedTest): string[] {
     const { names } = this.cluster;
     if (names.length < 2) return [];
     for (const said of [

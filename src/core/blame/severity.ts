@@ -1,40 +1,42 @@
 import type { Severity } from '../model/findings';
 import type { Instant } from '../model/records';
-import type { Suspect } from './suspect';
+import { isFailure } from '../model/tests';
+import type { FailedTest } from '../tests/failure/failed-test';
+import type { TestLink } from './test-link';
+import { chainFrom, type TracedFault } from './traced-fault';
 import { treatment } from './weights';
 
 /** Pods take this long to settle on a healthy cluster. */
 const SETTLING_MS = 60_000;
 
-export interface Standing {
-  /** The nearest cause of a test that failed the job. */
-  failsJob: boolean;
-  /** A cause, near or far, of any failed or flaky test. */
-  isBlamed: boolean;
-  leadsToFailure: boolean;
-}
+export function judgeSeverities(
+  links: readonly TestLink[],
+  run: { passed: boolean; failures: readonly FailedTest[]; end: Instant | null },
+): (traced: TracedFault) => Severity {
+  const causes = links.filter(({ confidence }) => confidence !== 'low');
+  const fatal = run.passed ? [] : causes.filter(({ test }) => isFailure(test));
+  const failsJob = new Set(fatal.map(({ traced }) => traced));
+  const leadsToFailedJob = new Set([...failsJob].flatMap(chainFrom));
+  const leadsToAnyFailure = new Set(
+    [...new Set(causes.map(({ traced }) => traced))].flatMap(chainFrom),
+  );
+  // Failed tests say what mattered. Without any, whatever is still broken does.
+  const mayStandForJob =
+    !run.passed &&
+    !run.failures.some(({ test }) => test.kind === 'test' && test.status === 'failed');
 
-export interface RunStanding {
-  passed: boolean;
-  /** Failed tests say what mattered. Without any, whatever is still broken does. */
-  hasFailedTests: boolean;
-  end: Instant | null;
-}
-
-export function judgeSeverity(
-  { fault, makers }: Suspect,
-  { failsJob, isBlamed, leadsToFailure }: Standing,
-  run: RunStanding,
-): Severity {
-  const lasted = fault.ending === 'lasted';
-  if (!run.passed && (failsJob || (leadsToFailure && lasted))) return 'error';
-  if (isBlamed) return 'warning';
-  const onPurpose =
-    makers.length > 0 &&
-    makers.every(({ test, by }) => test.status === 'passed' && by !== 'folder');
-  const isSettling =
-    fault.weight === 'settling' && (fault.range?.from ?? NaN) > (run.end ?? NaN) - SETTLING_MS;
-  if (onPurpose || isSettling) return 'info';
-  const { alone } = treatment(fault);
-  return alone === 'error' && (!lasted || run.passed || run.hasFailedTests) ? 'warning' : alone;
+  return (traced) => {
+    const { fault, makers } = traced;
+    const lasted = fault.ending === 'lasted';
+    if (failsJob.has(traced) || (lasted && leadsToFailedJob.has(traced))) return 'error';
+    if (leadsToAnyFailure.has(traced)) return 'warning';
+    const onPurpose =
+      makers.length > 0 &&
+      makers.every(({ test, by }) => test.status === 'passed' && by !== 'folder');
+    const isSettling =
+      fault.weight === 'settling' && (fault.range?.from ?? NaN) > (run.end ?? NaN) - SETTLING_MS;
+    if (onPurpose || isSettling) return 'info';
+    const { alone } = treatment(fault);
+    return alone === 'error' && !(lasted && mayStandForJob) ? 'warning' : alone;
+  };
 }

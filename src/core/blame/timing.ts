@@ -1,7 +1,7 @@
 import type { Fault } from '../model/faults';
 import type { Instant } from '../model/records';
 import type { RunTest } from '../tests/run-test';
-import type { Suspect } from './suspect';
+import type { TracedFault } from './traced-fault';
 
 /** Clocks differ a little, and a client notices a little late. */
 const SLACK_MS = 5000;
@@ -52,7 +52,7 @@ export function outlastedWait({ range }: Fault, { parsed }: RunTest): boolean {
 }
 
 /** For how long the fault held while the test ran. */
-export function timeHeldInTest({ fault, makers, born }: Suspect, test: RunTest): number {
+export function timeHeldInTest({ fault, makers, born }: TracedFault, test: RunTest): number {
   const end = failureTime(test);
   if (!fault.range || test.start === null || end === null) return 0;
   // What a test made cannot be older than the test, so the difference is an error of the clocks.
@@ -64,7 +64,7 @@ export function timeHeldInTest({ fault, makers, born }: Suspect, test: RunTest):
 }
 
 /** What was made, or brought about, only as a wait ran out is not why it did. Stamps are cut to whole seconds. */
-export function cameAfterWait({ born, fault }: Suspect, test: RunTest): boolean {
+export function cameAfterWait({ born, fault }: TracedFault, test: RunTest): boolean {
   const end = failureTime(test);
   const isExact = !test.timesEstimated || (test.driftMs ?? Infinity) < STAMP_MS;
   const hadTime = end !== null && end - (test.start ?? end) > SLACK_MS;

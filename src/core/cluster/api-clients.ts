@@ -16,7 +16,7 @@ export const API_PATH = String.raw`/(?:apis(?:/[\w.-]{1,253}/v\d|/?(?:[?"]|:?$))
 /** Probes, webhooks and aggregated APIs fail in the same words, on the same ports and paths. */
 export const OTHER_TARGET =
   /\bprobe (?:failed|error)|probeType=|calling webhook|conversion webhook|failing or missing response|trying to reach service|dialing backend/i;
-export const REJECTION_PHRASE = 'remote error: tls: bad certificate';
+export const BAD_CERTIFICATE_PHRASE = 'remote error: tls: bad certificate';
 
 const MAX_LENGTH = 4000;
 const DIAL =
@@ -66,7 +66,7 @@ function certificateProblem(text: string): string {
 export type Rejection = FullRecord & { time: Instant; address: string | undefined };
 
 export const certificateRejections = oncePerRun(async ({ store }: { store: Store }) => {
-  const ids = await store.select({ source: ['log', 'journal'], phrases: [REJECTION_PHRASE] });
+  const ids = await store.select({ source: ['log', 'journal'], phrases: [BAD_CERTIFICATE_PHRASE] });
   const own = ids.filter((id) => {
     const { container, unit, file } = store.row(id);
     return container ? container === 'kube-apiserver' : (unit ?? file).includes('kube-apiserver');

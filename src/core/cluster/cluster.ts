@@ -16,7 +16,7 @@ export interface ClusterObjects {
   everyName(): Promise<ObjectName[]>;
   /** Every object of a kind, deleted ones too. `kind` is spelt as kubectl takes it. */
   list(kind: string, namespace?: string): Promise<ClusterObject[]>;
-  /** The object that bore this name at `at`, else the last to bear it. A node answers to any name. */
+  /** The object that bore this name at `at`, else the last to bear it. A node answers to any name, and an object of the model is itself. */
   find(subject: Subject, at?: Instant | null): Promise<ClusterObject | null>;
   /** Every object of a kind that bore this name, in any namespace and cluster. */
   bearers(kind: string, name: string): Promise<ClusterObject[]>;
@@ -71,6 +71,7 @@ export interface ClusterObject extends Subject {
 }
 
 export interface Relation {
+  /** What the target is to the object that needs it. */
   kind:
     | 'node'
     | 'claim'

@@ -41,6 +41,12 @@ export function controlPlanePart({ name, namespace }: ClusterObject): string | u
   return CONTROL_PLANE_PARTS.find((part) => name.includes(`${part}-`));
 }
 
+/** Its node owns it. A printout gives no owner, but the kubelet puts the node in its name. */
+export async function isStaticPod(pod: ClusterObject): Promise<boolean> {
+  const [owner] = await pod.owners();
+  return owner ? owner.kind === 'Node' : !!pod.node && pod.name.endsWith(`-${pod.node}`);
+}
+
 /** Whether these pods are all that run their part, so that no other takes over. */
 export async function haveNoStandIn(
   down: ClusterObject[],

@@ -18,7 +18,7 @@ import { byAge, mergeEvents } from './history/events';
 import { Catalogue } from './identity/catalogue';
 import * as clusters from './identity/clusters';
 import { builtInKind, kindKey, NODE } from './identity/kinds';
-import { Objects } from './objects';
+import { KnownObject, Objects } from './objects';
 import { apiEvent, type Observations, type SeenEvent } from './observations';
 import { observePrintouts, PRINTOUT_PHRASES } from './printed';
 import { findSuspects, suspectKinds } from './suspects';
@@ -92,6 +92,7 @@ function createCluster(store: Store): Cluster {
     },
 
     async find(subject, at = null) {
+      if (subject instanceof KnownObject) return subject;
       const objects = await open();
       const mentions = await objects.catalogue.lookUp(subject, subject.cluster ?? '');
       return mentions ? objects.shown(mentions, { ...subject, time: at }) : null;

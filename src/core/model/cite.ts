@@ -1,5 +1,4 @@
 import type { Span, Tone } from './charts';
-import { uniqueBy } from './collections';
 import type { Evidence } from './findings';
 import type { Instant, Position } from './records';
 import { maskSecrets } from './secrets';
@@ -30,10 +29,9 @@ export function markAt(seen: Position | undefined, from: Instant, label: string,
   return { label, from, to: null, tone, at: pointAt(seen) };
 }
 
-/** Cites those of the lines that exist, each under the first label given for it. */
-export function citeEach(
-  lines: readonly [seen: Parameters<typeof cite>[0] | null | undefined, label: string][],
-): Evidence[] {
-  const evidence = lines.flatMap(([seen, label]) => (seen ? cite(seen, label) : []));
-  return uniqueBy(evidence, ({ file, line, time }) => `${file}:${line}:${time}`);
+export type Labelled = [seen: Parameters<typeof cite>[0] | null | undefined, label: string];
+
+/** Cites those of the lines that exist. */
+export function citeEach(lines: readonly Labelled[]): Evidence[] {
+  return lines.flatMap(([seen, label]) => (seen ? cite(seen, label) : []));
 }

@@ -81,8 +81,17 @@ export type Symptom =
       /** When the fault must have held, if not just as the client failed. */
       held?: 'while-it-ran' | 'throughout-its-wait';
     }
-  /** A monitor, which looks back over the run. `mark` goes above its source. */
-  | { seenBy: 'monitor'; monitor: Monitor; shows: string; result?: MonitorResult; mark?: string }
+  /**
+   * A monitor, which looks back over the run. `result` is what it would make of this fault, and
+   * `mark` goes above its source, given an outcome such as `Failed` or `Would pass`.
+   */
+  | {
+      seenBy: 'monitor';
+      monitor: Monitor;
+      shows: string;
+      result?: MonitorResult;
+      mark?(outcome: string): string;
+    }
   /** A load test's measurement, whose error matches. */
   | { seenBy: 'measurement'; pattern: RegExp; shows: string }
   /** A client that brings such a fault about on purpose, as its name says, and then says so. */
@@ -106,6 +115,8 @@ export interface Trigger {
   request?: Position & { user: string; byController: boolean };
   /** A word that only the test that did it would print, for when time does not tell. */
   word?: string;
+  /** The load test whose config made the objects. */
+  loadTest?: string;
 }
 
 /** A script is marked in the test that the fault failed, which only blame knows. */

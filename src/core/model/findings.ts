@@ -83,3 +83,13 @@ export interface Finding extends Required<
   chart: Chart | null;
   sources: SourceMark[];
 }
+
+/** These findings and all that led to them, the nearest first. */
+export function chainOfCauses(effects: readonly Finding[], all: readonly Finding[]): Finding[] {
+  const byId = new Map(all.map((finding) => [finding.id, finding]));
+  const chain = new Set(effects);
+  for (const { causedBy } of chain) {
+    for (const id of causedBy) if (byId.has(id)) chain.add(byId.get(id)!);
+  }
+  return [...chain];
+}

@@ -1,4 +1,4 @@
-import type { Cluster } from '../cluster';
+import type { Cluster, ClusterObject } from '../cluster';
 import type { Fault } from '../model/faults';
 import type { Job } from '../model/files';
 import type { Store } from '../store/store';
@@ -6,8 +6,8 @@ import type { Store } from '../store/store';
 /** One analysis. It never sees a test: `blame/` joins its faults to them. */
 export interface Rule {
   name: string;
-  /** One sentence on what it finds. */
-  description: string;
+  /** What it finds matters only as the cause of a failure, so it is not run where nothing failed. */
+  onlyAsCause?: boolean;
   /**
    * Text that the rule looks for in logs and journals, indexed while they are read. Each is matched
    * against the bytes as written, so use 7 or more characters with no quote, backslash, <, > or &.
@@ -20,6 +20,6 @@ export interface RuleContext {
   store: Store;
   cluster: Cluster;
   job: Job;
-  /** Words that may name an object that someone missed. It can be at fault without ever seeming unwell. */
-  namesInQuestion: ReadonlySet<string>;
+  /** What a client missed or waited for. It can be at fault without ever seeming unwell. */
+  toExamine: { objects: readonly ClusterObject[]; units: readonly string[] };
 }

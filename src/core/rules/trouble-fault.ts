@@ -1,7 +1,6 @@
 import type { ApiRequest, Cluster, ClusterObject } from '../cluster';
 import { findEditBefore, lastWith, type Complaint, type Trouble } from '../cluster/health';
 import { cite } from '../model/cite';
-import { uniqueBy } from '../model/collections';
 import type { Fault, Trigger } from '../model/faults';
 import type { Evidence } from '../model/findings';
 import { term } from '../model/query-text';
@@ -32,16 +31,13 @@ export function troubleFault(
     silenceSec: endsAloud ? EVENT_LIFETIME_SEC : undefined,
     weight: ending === 'lasted' ? 'settling' : 'routine',
     commonplace: ending !== 'lasted',
-    evidence: uniqueBy(
-      [
-        citeComplaint(telling, label),
-        citeComplaint(
-          latest,
-          ending === 'lasted' ? 'Still so when last seen' : 'The last sign of it',
-        ),
-      ],
-      ({ file, line }) => `${file}:${line}`,
-    ),
+    evidence: [
+      citeComplaint(telling, label),
+      citeComplaint(
+        latest,
+        ending === 'lasted' ? 'Still so when last seen' : 'The last sign of it',
+      ),
+    ],
     queries: [
       {
         label: `Records of ${name}`,
@@ -112,6 +108,12 @@ export function namePods(pods: readonly Subject[]): string {
 export function quoted(message: string, limit = 260): string {
   const text = maskSecrets(message).replace(/^\(combined from similar events\): /, '');
   return `“${shorten(text, limit)}”`;
+}
+
+/** The command that prints the logs of a pod, or of a workload's pods. */
+export function logsCommand({ kind, namespace, name }: Subject): string {
+  const target = kind === 'Pod' ? name : `${kind.toLowerCase()}/${name}`;
+  return `kubectl logs ${target}${namespace ? ` -n ${namespace}` : ''}`;
 }
 
 /** The arguments that name an object to kubectl. */

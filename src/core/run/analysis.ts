@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { assignBlame } from '../blame';
-import { reportUnexplained } from '../blame/unexplained';
+import { blame, subjectsToExamine } from '../blame';
 import { CLUSTER_PHRASES, openCluster } from '../cluster';
 import { findOverviews } from '../cluster/overview';
 import type { RunIndex } from '../indexing';
@@ -10,15 +9,14 @@ import type { Finding } from '../model/findings';
 import type { Overview } from '../model/objects';
 import type { TestResult, Verdict } from '../model/tests';
 import { rules } from '../rules';
-import { noteDamage } from '../blame/damage';
-import { findFaults, guarded } from './find-faults';
-import { namesInFailures } from '../tests/words';
-import { Footprints } from '../tests/footprint';
-import { concludeJob, describeJob, jobPhrases } from '../tests/jobs';
-import { collectTests, testPhrases } from '../tests';
+import { testPhrases } from '../tests';
+import { readFailures } from '../tests/failure/failed-test';
+import { describeJob, jobPhrases } from '../tests/jobs';
 import type { ColumnStore } from '../store/column-store';
 import { indexablePhrases } from '../store/phrase-scanner';
+import { findFaults, guarded } from './find-faults';
 import { maskForRun, maskLoneValues } from './known-secrets';
+import { readTests } from './read-tests';
 
 /** What follows from the artifacts alone, and so can be kept with their index. */
 export interface Analysis {
@@ -35,12 +33,6 @@ const UNKNOWN_JOB: Job = {
   ...{ platform: null, url: null, started: null, finished: null },
 };
 
-const NO_VERDICT: Verdict = {
-  outcome: 'unknown',
-  grounds: 'The job’s steps could not be read.',
-  cutFiles: [],
-};
-
 export function phrasesOfRules(): string[] {
   return indexablePhrases([
     ...testPhrases,
@@ -55,47 +47,40 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
   const job = await guarded('Reading job metadata', problems, UNKNOWN_JOB, () =>
     describeJob(store),
   );
-  const found = await guarded('Collecting tests', problems, [], () => collectTests(store));
-  const { tests, verdict } = await guarded(
-    'Reading the job’s steps',
-    problems,
-    { tests: found, verdict: NO_VERDICT },
-    () => concludeJob(store, job, found),
-  );
   const cluster = openCluster(store);
-  const faults = await findFaults(
-    rules,
-    { store, cluster, job, namesInQuestion: namesInFailures(tests) },
+  const { tests, verdict, footprints, problems: unread } = await readTests({ store, cluster, job });
+  problems.push(...unread);
+  const failures = await guarded('Reading failures', problems, [], () =>
+    readFailures(tests, cluster),
+  );
+  const toExamine = await guarded(
+    'Finding what failures name',
     problems,
-    signal,
+    { objects: [], units: [] },
+    () => subjectsToExamine(failures, cluster),
   );
-  const footprints = new Footprints(tests, cluster);
-  const passed = verdict.outcome === 'passed';
-  const findings = await guarded('Joining faults to tests', problems, [], () =>
-    assignBlame(faults, { tests, passed, cluster, store, footprints }),
-  );
+  const wanted = rules.filter(({ onlyAsCause }) => !onlyAsCause || failures.length > 0);
+  const faults = await findFaults(wanted, { store, cluster, job, toExamine }, problems, signal);
+
+  const context = {
+    tests,
+    failures,
+    footprints,
+    cluster,
+    store,
+    passed: verdict.outcome === 'passed',
+  };
+  // With no fault to join, each failure is still reported by its own words.
+  const blamed =
+    (await guarded('Joining faults to tests', problems, null, () => blame(faults, context))) ??
+    (await guarded('Reporting failures', problems, null, () => blame([], context))) ??
+    (await blame([], { ...context, failures: [] }));
   const overviews = needsOverview(store, tests)
     ? await guarded('Describing the cluster', problems, [], () => findOverviews(cluster))
     : [];
-  const explained = new Set(findings.flatMap(({ explains }) => explains));
-  findings.push(
-    ...(await reportUnexplained(
-      tests.filter(({ id }) => !explained.has(id)),
-      store,
-      footprints,
-    )),
-  );
-  const reported = tests.map(({ output, parsed, driftMs, ...test }) => test);
-  const analysis = {
-    job,
-    verdict,
-    overviews,
-    tests: reported,
-    findings: noteDamage(findings, store),
-    problems,
-  };
-  const failures = tests.flatMap(({ failure }) => failure ?? []);
-  return maskForRun(store, maskLoneValues(analysis, failures));
+  const analysis = { job, verdict, overviews, ...blamed, problems };
+  const texts = tests.flatMap(({ failure }) => failure ?? []);
+  return maskForRun(store, maskLoneValues(analysis, texts));
 }
 
 /** A run with no tests is read for the state of its cluster, which an audit log alone does not give. */

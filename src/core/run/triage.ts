@@ -1,12 +1,9 @@
 import path from 'node:path';
 import type { FileInfo } from '../model/files';
-import { UNEXPLAINED_RULE, type Finding } from '../model/findings';
 import type { Source } from '../model/records';
 import type { Triage, TriageRequest } from '../model/run';
 import { maskSecrets, maskSecretsIn } from '../model/secrets';
-import { noteDamage } from '../blame/damage';
-import { rank } from '../blame/rank';
-import { linkTests, withKnownCauses } from '../blame/test-findings';
+import { addKnownFailures } from '../blame';
 import { guarded } from './find-faults';
 import { findKnownFailures } from '../signatures';
 import { locateHints, locateTests, withMarks } from '../sources';
@@ -23,17 +20,11 @@ export async function buildTriage(
   signal?: AbortSignal,
 ): Promise<Triage> {
   const problems = [...analysis.problems];
-  const matched = await guarded('Matching signatures', problems, [], () =>
-    findKnownFailures(signatureFiles, store, analysis.tests, problems),
-  );
-  const known = await maskForRun(store, noteDamage(matched, store));
-  const recognised = new Set(known.flatMap((finding) => finding.explains));
-  const stillHolds = ({ rule, explains }: Finding): boolean =>
-    rule !== UNEXPLAINED_RULE ||
-    explains.length === 0 ||
-    !explains.every((id) => recognised.has(id));
-  let findings = rank([...analysis.findings.filter(stillHolds), ...known], analysis.tests);
-  const tests = linkTests(withKnownCauses(analysis.tests, known), findings);
+  const withKnown = await guarded('Matching signatures', problems, null, async () => {
+    const known = await findKnownFailures(signatureFiles, store, analysis.tests, problems);
+    return known.length > 0 ? maskForRun(store, addKnownFailures(analysis, known, store)) : null;
+  });
+  let { findings, tests } = withKnown ?? analysis;
 
   signal?.throwIfAborted();
   if (sourceRoots.length > 0) {
@@ -43,7 +34,7 @@ export async function buildTriage(
     );
     await guarded('Finding places in the source', problems, undefined, async () => {
       const places = await locateTests(workspace, wanted);
-      for (const test of wanted) test.source = places[test.id] ?? null;
+      tests = tests.map((test) => ({ ...test, source: places[test.id] ?? null }));
       const marks = await locateHints(workspace, findings, tests);
       findings = findings.map((finding) => withMarks(finding, marks[finding.id] ?? []));
     });

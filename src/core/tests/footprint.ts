@@ -1,4 +1,5 @@
 import type { Cluster, ClusterObject } from '../cluster';
+import { loadTestNamed } from '../formats/documents';
 import { groupBy, memoize } from '../model/collections';
 import { isSystemNamespace } from '../model/namespaces';
 import type { Instant } from '../model/records';
@@ -105,6 +106,12 @@ export class Footprints {
       [test.name, ...ownLines(test)].some((line) => line.toLowerCase().includes(word)),
     );
     return speakers.length === 1 ? speakers[0]! : null;
+  }
+
+  /** The entry for the whole of a ClusterLoaderV2 test, or else its last step. */
+  loadTest(loadTest: string): RunTest | null {
+    const entries = this.actors.filter(({ name }) => loadTestNamed(name) === loadTest);
+    return entries.find(({ name }) => name.includes(' overall (')) ?? entries.at(-1) ?? null;
   }
 
   /** The one test that a namespace belongs to. Null for one that tests share. */

@@ -15,8 +15,8 @@ export interface ParsedFailure {
   kind: FailureKind;
   /** The reason with the lines that belong to it, less progress lines, stacks and source paths. */
   statement: string;
-  /** The objects that the statement names as such, most telling first. */
-  objects: NamedObject[];
+  /** Only where a reader knows them better than the statement's words tell. */
+  objects?: NamedObject[];
   /** What it waited for, in its own words, and for how long. */
   waitedFor: string | null;
   waitSec: number | null;

@@ -42,13 +42,3 @@ export function holdsStem(words: ReadonlySet<string>, name: string): boolean {
 export function isDistinctive(name: string): boolean {
   return name.length > 3 && /[-.\d]/.test(name) && /[a-z]/i.test(name);
 }
-
-/** The names that failures hold. A run in which nothing failed has none. */
-export function namesInFailures(tests: readonly RunTest[]): Set<string> {
-  const names = new Set<string>();
-  for (const { parsed } of tests) {
-    for (const { name } of parsed?.objects ?? []) names.add(name);
-    for (const word of wordsIn(parsed?.statement.slice(0, MAX_LINE) ?? '')) names.add(word);
-  }
-  return names;
-}

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { noteDamage } from '../../../src/core/blame/damage';
 import { completeFinding } from '../../../src/core/blame/finding';
 import { rank } from '../../../src/core/blame/rank';
-import { linkTests } from '../../../src/core/blame/test-findings';
 import { findFaults } from '../../../src/core/run/find-faults';
 import { START, auditLog } from '../../support/audit-lines';
 import { openFiles } from '../../support/run';
@@ -43,9 +42,9 @@ test('what explains a failed test comes first', () => {
     finding('broken', { severity: 'error' }),
     finding('cause', { severity: 'error', explains: ['red'] }),
   ];
-  const ranked = rank(findings, tests);
+  const { findings: ranked, tests: told } = rank(findings, tests);
   expect(ranked.map((f) => f.rule)).toEqual(['cause', 'broken', 'unexplained-failure', 'context']);
-  expect(linkTests(tests, ranked)[0].findings).toEqual(['cause-1', 'context-1']);
+  expect(told[0].findings).toEqual(['cause-1', 'context-1']);
 });
 
 test('a finding says when damage touches its span, and only then', async () => {
@@ -73,6 +72,6 @@ test('among equals, what led to a failed test comes first, and then the surer fi
     finding('lease', { causedBy: ['outage-1'] }),
     finding('loop', { severity: 'error', explains: ['red'], causedBy: ['lease-1'] }),
   ];
-  const ranked = rank(findings, [{ id: 'red', status: 'failed' }]);
+  const { findings: ranked } = rank(findings, [{ id: 'red', status: 'failed' }]);
   expect(ranked.map((f) => f.rule)).toEqual(['loop', 'lease', 'outage', 'sure', 'doubtful']);
 });

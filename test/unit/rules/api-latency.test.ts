@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { parseRows } from '../../../src/core/cluster/measurements/failure-text';
+import { parseRows } from '../../../src/core/formats/measurements';
 import { describe, expect, test } from 'vitest';
 import {
   analyse,

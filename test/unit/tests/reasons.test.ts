@@ -1,6 +1,7 @@
 // Every failure here is made up, in the format of the program that it names.
 import { describe, expect, test } from 'vitest';
 import { explainFailure } from '../../../src/core/tests/failure';
+import { namedObjects } from '../../../src/core/tests/failure/objects';
 
 const explain = (text, form?) =>
   explainFailure(
@@ -258,7 +259,12 @@ ERROR: failed to solve: process "/bin/sh -c make" did not complete successfully:
   ],
 ])('%s', (_, log, text, line, parsed) => {
   test('gives its reason and what it says', () => {
-    expect(explain(log)).toMatchObject({ reason: { text, line }, parsed });
+    const { reason, parsed: read } = explain(log);
+    const objects = namedObjects(read.statement);
+    expect({ reason, parsed: { ...read, objects } }).toMatchObject({
+      reason: { text, line },
+      parsed,
+    });
   });
 });
 
@@ -293,7 +299,16 @@ test.each([
   ['error: pod "cart-0" not found in namespace "shop"', ['Pod shop cart-0', 'Namespace null shop']],
   ['failed to dial hooks.policy.svc:443', ['Service policy hooks']],
   ['error reading testdata/cart-items.json', []],
+  ['no endpoints, and event for cart-0 says rc=x1', []],
+  [
+    'sa/cart and hpa "web" were not made',
+    ['ServiceAccount null cart', 'HorizontalPodAutoscaler null web'],
+  ],
+  [
+    'ClusterRole "view" is missing in namespace shop',
+    ['ClusterRole null view', 'Namespace null shop'],
+  ],
 ])('the objects in: %s', (message, objects) => {
-  const named = explain(message, 'message').parsed.objects;
+  const named = namedObjects(explain(message, 'message').parsed.statement);
   expect(named.map(({ kind, namespace, name }) => `${kind} ${namespace} ${name}`)).toEqual(objects);
 });

@@ -11,10 +11,10 @@ import { messageTemplate } from '../../model/template';
 import { formatCount, plural, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
 import type { Store } from '../../store/store';
+import type { FailedTest } from '../../tests/failure/failed-test';
 import type { Footprints } from '../../tests/footprint';
 import type { RunTest } from '../../tests/run-test';
 import { completeFinding } from '../finding';
-import { describeVictim } from '../victim';
 import { Clues } from './clues';
 import type { Errors } from './unusual-errors';
 
@@ -26,21 +26,18 @@ const MAX_FAILURE_LENGTH = 4000;
 
 /** One finding for each reason for which tests failed with no cause on record. */
 export async function reportUnexplained(
+  open: readonly FailedTest[],
   tests: readonly RunTest[],
   store: Store,
   footprints: Footprints,
 ): Promise<Finding[]> {
-  const open = tests.filter(
-    ({ status, followsFrom, causes }) =>
-      status === 'failed' && !followsFrom && causes.every(({ confidence }) => confidence === 'low'),
-  );
-  const byReason = groupBy(open, (test) => `${test.informing} ${test.group ?? test.id}`);
+  const byReason = groupBy(open, ({ test }) => `${test.informing} ${test.group ?? test.id}`);
   const groups = [...byReason.values()].sort((a, b) => b.length - a.length);
-  const rest = groupBy(groups.slice(MAX_GROUPS).flat(), ({ informing }) => informing);
+  const rest = groupBy(groups.slice(MAX_GROUPS).flat(), ({ test }) => test.informing);
   const clues = new Clues(tests, store, footprints);
   const findings: Finding[] = [];
   for (const group of [...groups.slice(0, MAX_GROUPS), ...rest.values()]) {
-    const draft = describe(group, await clues.find(group[0]!));
+    const draft = describe(group, await clues.find(group[0]!.test));
     findings.push(
       completeFinding(draft, UNEXPLAINED_RULE, `${UNEXPLAINED_RULE}-${findings.length + 1}`),
     );
@@ -49,7 +46,8 @@ export async function reportUnexplained(
 }
 
 /** The range and the clues are those of the group's first test. */
-function describe(group: RunTest[], errors: Errors | null): FindingDraft {
+function describe(failures: FailedTest[], errors: Errors | null): FindingDraft {
+  const group = failures.map(({ test }) => test);
   const test = group[0]!;
   const { reason, start, end, classification } = test;
   const isAlike = group.every((other) => other.group === test.group);
@@ -60,7 +58,7 @@ function describe(group: RunTest[], errors: Errors | null): FindingDraft {
       : shorten(test.name, 120);
   const range = start === null || end === null ? null : { from: start, to: end };
   const unusual = errors?.unusual.slice(0, MAX_CLUES) ?? [];
-  const isItsOwn = isSelfExplanatory(test);
+  const isItsOwn = isSelfExplanatory(failures[0]!);
   return {
     severity: test.informing ? 'warning' : 'error',
     title: said ? shorten(said, 160) : `${who} failed${isAlike ? ' with no message' : ''}`,
@@ -117,9 +115,9 @@ function describe(group: RunTest[], errors: Errors | null): FindingDraft {
   };
 }
 
-function isSelfExplanatory(test: RunTest): boolean {
+function isSelfExplanatory({ test, foundUnwell }: FailedTest): boolean {
   const kind = test.parsed?.kind ?? 'other';
-  return kind !== 'other' && kind !== 'api-error' && !describeVictim(test).foundUnwell;
+  return kind !== 'other' && kind !== 'api-error' && !foundUnwell;
 }
 
 function listUnknowns({ start, timesEstimated }: RunTest, errors: Errors | null): string[] {

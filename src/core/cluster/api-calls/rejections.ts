@@ -32,7 +32,7 @@ export interface Rejections {
   examples: { id: RecordId; time: Instant }[];
 }
 
-export const REJECTION_PHRASE = 'resp=429';
+export const THROTTLED_PHRASE = 'resp=429';
 
 export const rejections = oncePerRun(async ({ store }: { store: Store }): Promise<Rejections> => {
   const audited = store.segments({ source: 'audit' }).length > 0;
@@ -105,7 +105,7 @@ function countAudited(store: Store, tally: Tally): void {
 async function countLogged(store: Store, tally: Tally): Promise<void> {
   const ids = await store.select({
     source: LOG_SOURCES,
-    phrases: [REJECTION_PHRASE],
+    phrases: [THROTTLED_PHRASE],
   });
   const isRepeat = repeatDetector();
   for await (const records of readInBatches(store, ids)) {

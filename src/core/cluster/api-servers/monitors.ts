@@ -1,28 +1,26 @@
-import { groupBy } from '../../model/collections';
-import { pointAt } from '../../model/cite';
+import {
+  lateConnectionDocuments,
+  lateRequestDocuments,
+  type LateConnections,
+} from '../../formats/documents';
 import type { Position } from '../../model/records';
-import { type Monitor, monitorNamed } from '../../model/monitors';
 import type { Store } from '../../store/store';
-import { readMonitorEntries } from '../monitor-reports';
 
-export interface MonitorReport {
-  result: 'pass' | 'flake' | 'fail';
-  message: string;
-  at: Position;
+export type { LateConnections };
+
+const WORST_FIRST = ['fail', 'flake', 'pass'];
+
+/** The worst that origin's LateConnections monitor saw, in any phase of the job. */
+export function monitoredLateConnections(store: Store): LateConnections | undefined {
+  return store
+    .documents(lateConnectionDocuments)
+    .map(({ data }) => data)
+    .sort((a, b) => WORST_FIRST.indexOf(a.result) - WORST_FIRST.indexOf(b.result))[0];
 }
 
-/** The worst that the run's reports state of a monitor. origin reports a flake as a failure and a pass. */
-export function monitorReport(store: Store, monitor: Monitor): MonitorReport | null {
-  const stated = readMonitorEntries(store, /./).filter(
-    ({ name }) => monitorNamed(name) === monitor,
-  );
-  if (stated.length === 0) return null;
-  const message = stated
-    .map((each) => each.message)
-    .join('\n')
-    .trim();
-  const at = pointAt(stated.find((each) => each.message) ?? stated[0]!);
-  const reports = [...groupBy(stated, ({ file }) => file).values()];
-  const hasFailed = reports.some((attempts) => attempts.every(({ failed }) => failed));
-  return { result: hasFailed ? 'fail' : message ? 'flake' : 'pass', message, at };
+/** The requests that origin's audit monitor found late, if it found any. */
+export function monitoredLateRequests(store: Store): { ids: string[]; at: Position } | undefined {
+  const lists = store.documents(lateRequestDocuments);
+  const ids = [...new Set(lists.flatMap(({ data }) => data.auditIds))];
+  return lists[0] && { ids, at: lists[0] };
 }

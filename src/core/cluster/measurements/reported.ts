@@ -1,15 +1,13 @@
-import { apiSummaryDocuments } from '../../formats/measurements';
+import { apiSummaryDocuments, parseRows } from '../../formats/measurements';
 import type { Evidence } from '../../model/findings';
 import type { Instant } from '../../model/records';
 import { cite } from '../../model/cite';
 import type { Store } from '../../store/store';
-import { parseRows } from './failure-text';
 import {
   FAILURE_PHRASES,
   measurementFailures,
   isAboutApiLatency,
-  loadTestName,
-  type Failure,
+  type MeasurementFailure,
 } from './failures';
 import { gathererForSummary, listGatherers, isOver, thresholdFor, type Gatherer } from './limits';
 import { rowKey, type LatencyRow } from '../api-calls';
@@ -22,7 +20,7 @@ export interface Violation {
   /** The places that state it. */
   stated: Evidence[];
   /** The failures that it caused. */
-  failures: Failure[];
+  failures: MeasurementFailure[];
   identifier: string | null;
   gatherer: Gatherer | undefined;
   gatheredAt: Instant | null;
@@ -110,8 +108,11 @@ export async function reportedViolations(store: Store): Promise<Map<string, Viol
   return found;
 }
 
-function gathererForFailure(gatherers: Gatherer[], failure: Failure): Gatherer | undefined {
-  const loadTest = loadTestName([failure]);
+function gathererForFailure(
+  gatherers: Gatherer[],
+  failure: MeasurementFailure,
+): Gatherer | undefined {
+  const { loadTest } = failure;
   const fitting = gatherers.filter(
     (each) =>
       each.identifier === failure.identifier && (loadTest === null || each.test === loadTest),

@@ -19,6 +19,7 @@ export type { KubeEvent, ObjectReference } from './events';
 export { type Interval, intervalDocuments } from './intervals';
 export { jobDocuments, type JobMetadata } from './prow';
 export { parseGinkgoStamp, readGinkgoTimeline } from './reports/ginkgo';
+export * from './reports/observations';
 export { type Passage, passageLines, passageText } from './reports/passages';
 export { splitPytestId } from './reports/pytest';
 export { parseStamp, suiteDocuments, tidyFailure } from './reports/suite';

@@ -6,6 +6,7 @@ import { scrapeFormat } from './scrape';
 import { summaryFormat } from './summaries';
 
 export * from './documents';
+export * from './errors';
 
 /** Prow shows a failure as `{ "Failure" :0 ... :0}`, which opens like JSON and is plain text. */
 const pastedFailureFormat: Format = {

@@ -21,7 +21,6 @@ const MAX_CITED = 5;
 
 export const aggregatedShutdownsRule: Rule = {
   name: 'aggregated-shutdowns',
-  description: 'Lists the uneventful shutdowns of API servers that stand behind kube-apiserver.',
   phrases: TRAFFIC_PHRASES,
   async run(context) {
     const uneventful = (await lateTraffic(context)).filter(isUneventfulAggregate);

@@ -1,5 +1,5 @@
 import { isCollectionDelete } from '../../cluster/api-calls';
-import { loadTestDocuments, loadTestName, type Violation } from '../../cluster/measurements';
+import { loadTestDocuments, type Violation } from '../../cluster/measurements';
 import { cite } from '../../model/cite';
 import type { Evidence } from '../../model/findings';
 import type { TimeRange } from '../../model/records';
@@ -26,7 +26,7 @@ export async function findCleanUp(
   }
   const madeWith = (prefix: string | null | undefined): boolean =>
     !!prefix && most(({ namespace }) => namespace.startsWith(`${prefix}-`));
-  const ownTest = loadTestName(failures);
+  const ownLoadTest = failures[0]?.loadTest;
   const maker = store
     .documents(loadTestDocuments)
     .find((each) => madeWith(each.data.namespacePrefix));
@@ -34,10 +34,10 @@ export async function findCleanUp(
   const beganBefore = window !== null && calls.some(({ from }) => from < window.from);
   const earlier = ownPrefix
     ? !madeWith(ownPrefix) && (maker !== undefined || beganBefore)
-    : maker && ownTest
-      ? maker.data.name !== ownTest
+    : maker && ownLoadTest
+      ? maker.data.name !== ownLoadTest
       : beganBefore;
-  if (!earlier) return { earlier, test: null, evidence: [] };
+  if (!earlier) return { earlier, loadTest: null, evidence: [] };
 
   const evidence: Evidence[] = [];
   if (maker) {
@@ -49,5 +49,5 @@ export async function findCleanUp(
   const last = gaveUp.at(-1);
   if (last)
     evidence.push(cite(last, 'ClusterLoaderV2 stopped waiting for the clean-up and went on'));
-  return { earlier, test: maker?.data.name ?? null, evidence };
+  return { earlier, loadTest: maker?.data.name ?? null, evidence };
 }

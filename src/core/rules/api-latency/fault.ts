@@ -1,21 +1,20 @@
-import { isSaturated, type LatencyRow, rowName } from '../../cluster/api-calls';
+import { isSaturated, rowName } from '../../cluster/api-calls';
 import { kubeApiServer, serverSubject } from '../../cluster/api-servers';
 import { markMeasurement, rowFacts } from '../../cluster/measurements';
 import { cite } from '../../model/cite';
-import { groupBy, uniqueBy } from '../../model/collections';
+import { groupBy } from '../../model/collections';
 import type { Fault, Symptom } from '../../model/faults';
 import type { Evidence, Json } from '../../model/findings';
 import { escapeRegExp, formatSeconds, plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Store } from '../../store/store';
-import { CAUSES, withVerdict, type Cause, type Diagnosis } from './causes';
+import { CAUSES, withVerdict, type LatencyCause, type Diagnosis } from './causes';
 import { chartDurations, timelineSpans } from './chart';
 import { listQueries } from './queries';
 import { tabulateRow } from './sections';
 import type { SlowRow } from './slow-row';
 import { writeSummary } from './summary';
 
-const MAX_EVIDENCE = 12;
 const MAX_LISTED = 20;
 
 export async function describeRow(
@@ -23,7 +22,7 @@ export async function describeRow(
   slowRow: SlowRow,
   diagnosis: Diagnosis,
 ): Promise<Fault> {
-  const { row, thresholdSec, failures, identifier } = slowRow;
+  const { row, thresholdSec, failures, identifier, cleanUp } = slowRow;
   const { causes } = diagnosis;
   const supported = withVerdict(diagnosis, 'supported');
   const unknown = withVerdict(diagnosis, 'unknown');
@@ -31,8 +30,6 @@ export async function describeRow(
   const title = `${rowName(row)} is too slow: perc99 ${perc99}, limit ${formatSeconds(thresholdSec)}`;
   const evidence = citeRow(slowRow, diagnosis);
   const rival = supported.length > 0 ? unknown[0] : undefined;
-  const isNamed = failures.some(({ rows }) => rows.length > 0);
-  const hasFailed = failures.length > 0;
   return {
     title,
     summary: writeSummary(slowRow, supported),
@@ -46,9 +43,12 @@ export async function describeRow(
     ],
     subjects: [serverSubject(kubeApiServer(store, evidence))],
     range: slowRow.range ?? slowRow.window,
-    ending: hasFailed ? 'lasted' : 'unknown',
+    ending: failures.length > 0 ? 'lasted' : 'unknown',
     explains: 'by-symptom',
-    symptoms: hasFailed ? [measuredSymptom(row, isNamed)] : [],
+    symptoms: [measuredSymptom(slowRow)],
+    triggers: cleanUp?.loadTest
+      ? [{ did: 'left namespaces that were still being emptied', loadTest: cleanUp.loadTest }]
+      : [],
     certainty: rateCertainty(slowRow, supported, unknown),
     unknowns: unknown.map(
       (each) => `${CAUSES[each]}: ${causes[each].reason} ${causes[each].nextStep}`,
@@ -62,13 +62,12 @@ export async function describeRow(
   };
 }
 
-/** Old releases fail without naming the row. */
-function measuredSymptom(
-  { resource, subresource, verb, scope }: LatencyRow,
-  isNamed: boolean,
-): Symptom {
+/** Old releases object without naming the row. */
+function measuredSymptom({ row, failures }: SlowRow): Symptom {
+  const { resource, subresource, verb, scope } = row;
+  const isUnnamed = failures.length > 0 && failures.every(({ rows }) => rows.length === 0);
   const labels = `Resource:${escapeRegExp(resource)} Subresource:${escapeRegExp(subresource)} Verb:${verb} (?:Scope:${scope} )?Latency`;
-  const pattern = isNamed ? new RegExp(labels.replaceAll(' ', '\\s+')) : /APIResponsiveness/;
+  const pattern = isUnnamed ? /APIResponsiveness/ : new RegExp(labels.replaceAll(' ', '\\s+'));
   return { seenBy: 'measurement', pattern, shows: 'these slow calls' };
 }
 
@@ -89,7 +88,7 @@ function listFacts(slowRow: SlowRow, { causes }: Diagnosis): Record<string, Json
     callers: counted('caller'),
     namespaces: counted('namespace'),
     earlierCleanUp: slow.length > 0 ? (cleanUp?.earlier ?? false) : null,
-    earlierTest: cleanUp?.test ?? null,
+    earlierTest: cleanUp?.loadTest ?? null,
     measuredFrom: toIso(window?.from),
     measuredTo: toIso(window?.to),
   };
@@ -102,7 +101,7 @@ function citeRow({ stated, slow, cleanUp }: SlowRow, diagnosis: Diagnosis): Evid
     const where = namespace ? ` in ${namespace}` : '';
     return cite(record, `The slowest call: ${formatSeconds(seconds)}${where}, by ${caller}`);
   });
-  const all = [
+  return [
     ...stated.slice(0, 1),
     ...slowest,
     ...of('supported'),
@@ -111,13 +110,12 @@ function citeRow({ stated, slow, cleanUp }: SlowRow, diagnosis: Diagnosis): Evid
     ...of('ruled-out'),
     ...of('unknown'),
   ];
-  return uniqueBy(all, ({ file, line }) => `${line}:${file}`).slice(0, MAX_EVIDENCE);
 }
 
 function rateCertainty(
   { slow }: SlowRow,
-  supported: Cause[],
-  unknown: Cause[],
+  supported: LatencyCause[],
+  unknown: LatencyCause[],
 ): Fault['certainty'] {
   if (supported.length === 0) {
     return { level: 'low', reason: 'The figures are certain, but no cause has evidence.' };

@@ -1,4 +1,4 @@
-import { CALL_PHRASES, REJECTION_PHRASE } from '../../cluster/api-calls';
+import { CALL_PHRASES, THROTTLED_PHRASE } from '../../cluster/api-calls';
 import { MEASUREMENT_PHRASES } from '../../cluster/measurements';
 import type { Fault } from '../../model/faults';
 import type { Rule } from '../rule';
@@ -11,14 +11,13 @@ import { findViolations, STEP_PHRASE } from './violations';
 
 export const apiLatencyRule: Rule = {
   name: 'api-latency',
-  description: 'A kind of API call that was slower than its threshold, and the cause.',
   phrases: [
     ...MEASUREMENT_PHRASES,
     ...CALL_PHRASES,
     ...CONTROL_PLANE_PHRASES,
     STEP_PHRASE,
     CLEAN_UP_PHRASE,
-    REJECTION_PHRASE,
+    THROTTLED_PHRASE,
   ],
   async run({ store }) {
     const { violations, calls } = await findViolations(store);

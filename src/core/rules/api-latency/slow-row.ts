@@ -29,6 +29,6 @@ export interface CleanUp {
   /** The namespaces are not the measuring load test's. */
   earlier: boolean;
   /** The load test that made them, where its config is in the run. */
-  test: string | null;
+  loadTest: string | null;
   evidence: Evidence[];
 }

@@ -1,13 +1,13 @@
 import { slowCountLimitSec } from '../../cluster/api-calls';
 import { formatCount, formatSeconds, plural } from '../../model/text';
-import type { Cause } from './causes';
+import type { LatencyCause } from './causes';
 import type { SlowRow } from './slow-row';
 
 /** One sentence: how many calls were slow, and the leading cause. */
-export function writeSummary(slowRow: SlowRow, supported: Cause[]): string {
+export function writeSummary(slowRow: SlowRow, supported: LatencyCause[]): string {
   const { row, cleanUp, basis } = slowRow;
   const known = howSlow(slowRow);
-  const whose = cleanUp?.earlier ? `the ${cleanUp.test ?? 'previous'} test’s` : 'deleted';
+  const whose = cleanUp?.earlier ? `the ${cleanUp.loadTest ?? 'previous'} test’s` : 'deleted';
   switch (supported[0]) {
     case 'etcd':
       return `${known} because etcd stalled.`;

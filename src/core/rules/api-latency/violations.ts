@@ -12,7 +12,6 @@ import {
   listGatherers,
   reportedViolations,
   scrapedRows,
-  secondsUntilFailure,
   SINGLE_OBJECT_SEC,
   thresholdFor,
   type Violation,
@@ -81,6 +80,6 @@ export async function measuredWindow(
   const first = steps.findLast(({ message }) => /^Step "\[step: 01\].*" started/.test(message));
   if (first?.time != null) return { from: first.time, to };
 
-  const seconds = failures[0] && secondsUntilFailure(store, failures[0]);
+  const seconds = failures[0]?.elapsedSec;
   return seconds == null ? null : { from: gathered - 1000 * seconds, to };
 }

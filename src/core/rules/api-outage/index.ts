@@ -1,4 +1,4 @@
-import { REJECTION_PHRASE } from '../../cluster/api-clients';
+import { BAD_CERTIFICATE_PHRASE } from '../../cluster/api-clients';
 import {
   API_SERVER_PHRASES,
   type ApiServer,
@@ -35,8 +35,12 @@ const AFTERMATH_MS = 5000;
 
 export const apiOutageRule: Rule = {
   name: 'api-outage',
-  description: 'Times when an API server was down or served a certificate that clients rejected.',
-  phrases: [...API_SERVER_PHRASES, ...REFUSAL_PHRASES, ...CERTIFICATE_PHRASES, REJECTION_PHRASE],
+  phrases: [
+    ...API_SERVER_PHRASES,
+    ...REFUSAL_PHRASES,
+    ...CERTIFICATE_PHRASES,
+    BAD_CERTIFICATE_PHRASE,
+  ],
   async run(context) {
     const servers = await context.cluster.apiServers(context.job);
     const lists = await findOutages(context);

@@ -15,7 +15,7 @@ import { findSightings, type Sighting } from './sightings';
 import { findFailedClients, findStillRefused, RETRY_SEC } from './sufferers';
 
 const NEXT: Record<Refusal['cause'], string> = {
-  rbac: 'Grant it in a Role that is bound to this user. `kubectl auth can-i --list --as USER` shows what it has.',
+  rbac: 'Grant it in a Role that is bound to this user. See what it has: kubectl auth can-i --list --as USER.',
   quota:
     "Lower the pod's requests and limits, give the ones that the quota demands, or raise the quota.",
   'limit-range': "Bring the pod's requests and limits within the namespace's LimitRange.",
@@ -34,8 +34,6 @@ const MAX_NAMED = 3;
 
 export const apiRefusalRule: Rule = {
   name: 'api-refusal',
-  description:
-    'Requests refused by RBAC, a quota, a LimitRange, Pod Security, a policy or a webhook.',
   phrases: REFUSAL_PHRASES,
   async run(context) {
     const sightings = await findSightings(context.cluster, context.store);

@@ -1,5 +1,5 @@
 import {
-  REJECTION_PHRASE,
+  THROTTLED_PHRASE,
   type RejectionKind,
   rejections,
   type Rejections,
@@ -33,8 +33,7 @@ const MAX_CITED_CLIENTS = 5;
 
 export const apiThrottlingRule: Rule = {
   name: 'api-throttling',
-  description: 'Requests that API Priority and Fairness rejected with 429, and whose they were.',
-  phrases: [REJECTION_PHRASE],
+  phrases: [THROTTLED_PHRASE],
   async run({ store }) {
     const found = await rejections({ store });
     return found.counts['flow-control'] > 0 ? [await describe(store, found)] : [];
@@ -127,7 +126,7 @@ async function describe(store: Store, found: Rejections): Promise<Fault> {
             label: `Every kind of 429: ${plural(sum(Object.values(counts)), 'request')}`,
             query: 'source:audit code:429 -stage:ResponseStarted',
           }
-        : { label: 'Lines with any kind of 429', query: REJECTION_PHRASE },
+        : { label: 'Lines with any kind of 429', query: THROTTLED_PHRASE },
     ],
   };
 }

@@ -7,7 +7,7 @@ import {
   describeOutcomes,
   describeRequest,
   kubeApiServer,
-  monitorReport,
+  monitoredLateRequests,
   OUTCOME_WORDS,
   OUTCOMES,
   type Request,
@@ -23,7 +23,7 @@ import { plural } from '../../model/text';
 import { formatClock } from '../../model/time';
 import { caughtBy } from '../monitored-fault';
 import type { Rule } from '../rule';
-import { findListed, listedAuditIds } from './listed';
+import { findListed } from './listed';
 
 const MAX_LISTED = 100;
 const MAX_CITED = 10;
@@ -31,12 +31,11 @@ const LIST_TITLE = 'The requests that the test lists';
 
 export const auditedLateRequestsRule: Rule = {
   name: 'audited-late-requests',
-  description: "Resolves the audit IDs that origin's audit monitor reports to their requests.",
   phrases: API_SERVER_PHRASES,
   async run(context) {
-    const report = monitorReport(context.store, 'audited');
-    if (!report || report.result === 'pass') return [];
-    const ids = listedAuditIds(report.message);
+    const listed = monitoredLateRequests(context.store);
+    if (!listed) return [];
+    const { ids } = listed;
     const requests = await findListed(context, ids);
     const found = new Set(requests.map(({ auditId }) => auditId));
     const missing = ids.filter((id) => !found.has(id));
@@ -49,7 +48,8 @@ export const auditedLateRequestsRule: Rule = {
     const records = requests.map(({ record }) => record);
     const nodes = [...new Set(records.flatMap(({ node }) => node ?? []))];
     const where = nodes.length > 0 ? ` (${nodes.map(shortHost).join(', ')})` : '';
-    const mark = `${report.result === 'flake' ? 'Flaked' : 'Failed'}${impact === 'none' ? ', but no client was harmed' : ''}: ${told}${where}`;
+    const mark = (outcome: string): string =>
+      `${outcome}${impact === 'none' ? ', but no client was harmed' : ''}: ${told}${where}`;
     const worstFirst = requests.toSorted(
       (a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome),
     );
@@ -70,7 +70,7 @@ export const auditedLateRequestsRule: Rule = {
         },
         evidence: [
           ...worstFirst.slice(0, MAX_CITED).map((request) => citeRequest(request, 'Late')),
-          cite(report.at, "The test's report"),
+          cite(listed.at, "The test's report"),
         ],
         nextSteps: [
           first

@@ -8,18 +8,6 @@ import {
 import { Flag } from '../../model/records';
 import type { RuleContext } from '../rule';
 
-const HEADING = 'arrived when apiserver was gracefully shutting down:';
-const AUDIT_ID = /^[\w.:-]{1,128}$/;
-
-/** One ID to a line after the heading; an XML attribute turns those lines into words. */
-export function listedAuditIds(message: string): string[] {
-  const words = message
-    .split(HEADING)
-    .slice(1)
-    .flatMap((list) => list.split(/\s+/));
-  return [...new Set(words.filter((word) => AUDIT_ID.test(word) && /\d/.test(word)))];
-}
-
 /** The monitor's older form lists no IDs: it counts every annotated request. */
 export async function findListed(context: RuleContext, ids: string[]): Promise<Request[]> {
   const { store } = context;

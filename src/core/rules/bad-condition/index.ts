@@ -31,7 +31,6 @@ const CORE_KINDS = /^(?:ClusterOperator|ClusterVersion|APIService|MachineConfigP
 
 export const badConditionRule: Rule = {
   name: 'bad-condition',
-  description: 'Objects of any kind that were left degraded, unavailable or not ready.',
   async run({ cluster }) {
     const faults: Fault[] = [];
     for (const object of await cluster.suspects()) {
@@ -91,7 +90,7 @@ async function describe(
       reason,
     },
     evidence: [cite({ ...snapshot, message: message || undefined }, `${type} is ${status}`)],
-    nextSteps: [`Read its controller's log, and \`kubectl describe ${kubectlArguments(object)}\`.`],
+    nextSteps: [`Read its controller's log, and kubectl describe ${kubectlArguments(object)}.`],
     subjects: [object],
     range: spanning([since ?? (await object.life()).created, snapshot.time, deleted]),
     ending: deleted === null ? 'lasted' : 'removed',

@@ -21,7 +21,6 @@ interface Refusal extends Position {
 
 export const blockedDrainRule: Rule = {
   name: 'blocked-drain',
-  description: 'Evictions that a disruption budget refuses.',
   phrases: [PHRASE],
   async run({ cluster, store }) {
     const audited = await cluster.requests({ resource: 'pods', codes: [429] });

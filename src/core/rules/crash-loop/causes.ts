@@ -9,12 +9,12 @@ import { type LeaseLoss, readLeaseLoss } from '../../cluster/leases';
 import { cite, citeEach } from '../../model/cite';
 import type { Evidence } from '../../model/findings';
 
-export type Cause =
+export type ExitCause =
   ApiError['cause'] | 'lease-lost' | 'oom' | 'probe' | 'killed' | 'cannot-start' | 'exited';
 
 /** What the run shows of why a container exited. */
 export interface Explanation {
-  cause: Cause;
+  cause: ExitCause;
   evidence: Evidence[];
   /** The container's, the runtime's or the probe's own words for it. */
   said?: Pick<LogLine, 'message' | 'time'>;

@@ -1,4 +1,4 @@
-import { REJECTION_PHRASE } from '../../cluster/api-clients';
+import { BAD_CERTIFICATE_PHRASE } from '../../cluster/api-clients';
 import {
   CONTAINER_PHRASES,
   FIRST_BACK_OFF_SEC,
@@ -29,8 +29,7 @@ const FIRST_RUN_MS = 30_000;
 
 export const crashLoopRule: Rule = {
   name: 'crash-loop',
-  description: 'Containers that kept exiting, and why.',
-  phrases: [...CONTAINER_PHRASES, REJECTION_PHRASE],
+  phrases: [...CONTAINER_PHRASES, BAD_CERTIFICATE_PHRASE],
   async run(context) {
     const faults: Fault[] = [];
     for (const replicas of groupBy(await findLoops(context), replicaKey).values()) {
@@ -190,9 +189,7 @@ function listEvidence(loop: Loop): Evidence[] {
     firstTellingExit(loop)?.why?.evidence[0],
     exits[0]?.evidence,
     lastBackOff?.isEvent ? cite(lastBackOff, 'An Event reports the back-off') : undefined,
-  ];
-  return uniqueBy(
-    evidence.filter((line) => line !== undefined),
-    ({ file, line }) => `${file}:${line}`,
-  );
+  ].filter((line) => line !== undefined);
+  // One status or Event tells of several moments.
+  return uniqueBy(evidence, ({ file, line }) => `${file}:${line}`);
 }

@@ -4,13 +4,13 @@ import type { Fault } from '../../model/faults';
 import { maskSecrets } from '../../model/secrets';
 import { plural, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
-import type { Cause } from './causes';
+import type { ExitCause } from './causes';
 import type { ExplainedExit, Loop } from './loops';
 
 const QUOTE_LENGTH = 200;
 const GRACE_SEC = 32;
 
-export const CAUSES: Record<Cause, { name: string; cure: string }> = {
+export const CAUSES: Record<ExitCause, { name: string; cure: string }> = {
   'api-unreachable': {
     name: 'API unreachable',
     cure: 'Avoid the API outage, or let the container retry instead of exiting.',
@@ -102,7 +102,7 @@ function whatHappened(exit: ExplainedExit, { spec, exits }: Loop): string {
   const code = [...exits, exit].findLast((each) => each.code !== undefined)?.code ?? null;
   const limit = stringAt(spec, 'resources', 'limits', 'memory');
   const problem = why?.apiError?.problem;
-  const phrases: Record<Cause, string> = {
+  const phrases: Record<ExitCause, string> = {
     'api-unreachable': `could not reach the API server${why?.loss ? ' and lost its lease' : ''}`,
     certificate: why?.apiError
       ? `rejected the API server’s certificate${problem ? `, which ${problem}` : ''}`

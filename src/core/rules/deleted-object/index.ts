@@ -20,8 +20,8 @@ const STILL_ASKED = 3;
 
 export const deletedObjectRule: Rule = {
   name: 'deleted-object',
-  description: 'Objects that someone deleted while a client still needed them.',
-  async run({ cluster, namesInQuestion }) {
+  onlyAsCause: true,
+  async run({ cluster, toExamine }) {
     const faults: Fault[] = [];
     const misses = once(async () => {
       const requests = await cluster.requests({ codes: [404], byController: false });
@@ -30,34 +30,31 @@ export const deletedObjectRule: Rule = {
         ({ target }) => target.name,
       );
     });
-    for (const name of namesInQuestion) {
-      const bearers = await cluster.named(name);
-      for (const object of bearers) {
-        const namespace = object.namespace
-          ? await cluster.find({
-              kind: 'Namespace',
-              namespace: null,
-              name: object.namespace,
-              cluster: object.cluster,
-            })
-          : null;
-        const deletions: [ClusterObject, ApiRequest][] = [];
-        for (const removed of [
-          object,
-          ...(await object.owners()),
-          ...(namespace ? [namespace] : []),
-        ]) {
-          const deletion = await findDeletion(removed);
-          if (deletion) deletions.push([removed, deletion]);
-        }
-        const [first] = deletions.sort(([, a], [, b]) => a.time - b.time);
-        if (!first) continue;
-        const reborn = await findRebirth(object, bearers, first[1].time);
-        const asked = ((await misses()).get(object.name) ?? []).filter(
-          ({ time, target }) => time >= first[1].time && isSameSubject(target, object),
-        );
-        faults.push(describe(object, ...first, reborn, asked));
+    for (const object of toExamine.objects) {
+      const namespace = object.namespace
+        ? await cluster.find({
+            kind: 'Namespace',
+            namespace: null,
+            name: object.namespace,
+            cluster: object.cluster,
+          })
+        : null;
+      const deletions: [ClusterObject, ApiRequest][] = [];
+      for (const removed of [
+        object,
+        ...(await object.owners()),
+        ...(namespace ? [namespace] : []),
+      ]) {
+        const deletion = await findDeletion(removed);
+        if (deletion) deletions.push([removed, deletion]);
       }
+      const [first] = deletions.sort(([, a], [, b]) => a.time - b.time);
+      if (!first) continue;
+      const reborn = await findRebirth(object, await cluster.named(object.name), first[1].time);
+      const asked = ((await misses()).get(object.name) ?? []).filter(
+        ({ time, target }) => time >= first[1].time && isSameSubject(target, object),
+      );
+      faults.push(describe(object, ...first, reborn, asked));
     }
     return faults;
   },

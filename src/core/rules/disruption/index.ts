@@ -19,7 +19,6 @@ const SERVERS: [backend: RegExp, namespace: string][] = [
 
 export const disruptionRule: Rule = {
   name: 'disruption',
-  description: "Backends that OpenShift's disruption monitors could not reach.",
   async run({ store, cluster }) {
     const groups = groupBy(listDisruptions(store), (each) => `${each.backend} ${each.connection}`);
     const unwell = groups.size > 0 ? await cluster.suspects('Pod') : [];

@@ -39,7 +39,6 @@ interface Outage {
 
 export const dnsDownRule: Rule = {
   name: 'dns-down',
-  description: "Times when the cluster's DNS had no ready server.",
   async run({ cluster, store }) {
     const faults: Fault[] = [];
     const servers: ClusterObject[] = [];

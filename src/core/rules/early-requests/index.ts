@@ -23,7 +23,6 @@ const MAX_EXAMPLES = 5;
 
 export const earlyRequestsRule: Rule = {
   name: 'early-requests',
-  description: 'Finds requests that reached an API server before it was ready.',
   phrases: [EARLY_PHRASE],
   run: async ({ store }) => (await findEarlyStarts(store)).map((start) => describe(store, start)),
 };
@@ -43,7 +42,7 @@ function describe(store: Store, { server, requests, event }: EarlyStart): Fault 
   return {
     ...caughtBy(event && isMonitored(event) ? ['early'] : [], {
       shows: 'early requests',
-      mark: `${title}, from ${from}`,
+      mark: () => `${title}, from ${from}`,
     }),
     title,
     summary: `Traffic arrived while /readyz still failed, ${clients.length > 1 ? 'most often ' : ''}from ${from}: ${describeOutcomes(outcomes, 'early request')}.`,

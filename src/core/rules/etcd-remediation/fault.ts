@@ -1,4 +1,4 @@
-import { citeEach } from '../../model/cite';
+import { citeEach, type Labelled } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import type { Evidence } from '../../model/findings';
 import { quote } from '../../model/query-text';
@@ -11,8 +11,6 @@ import { LEASE_PHRASES, type Pass } from './controller-log';
 import { chartMembers, markMoments, tabulateMembers } from './drawing';
 import { isDown, quorumSize } from './members';
 import { deletionAdvice, describeDiagnosis, listUnknowns } from './wording';
-
-type Labelled = Parameters<typeof citeEach>[0][number];
 
 /** The removal, the API server's failure and the renew deadline, with room to spare. */
 const LEASE_LOSS_WITHIN_MS = 300_000;

@@ -8,7 +8,6 @@ import { MEMBER_PHRASES } from './member-log';
 
 export const etcdRemediationRule: Rule = {
   name: 'etcd-remediation',
-  description: 'Cluster API refuses to replace a control plane Machine for the sake of etcd.',
   phrases: [...CONTROLLER_PHRASES, ...MEMBER_PHRASES],
   async run(context) {
     const faults: Fault[] = [];

@@ -44,7 +44,6 @@ const PREEMPTOR = /Preempted by (?:pod )?([\w./-]+) on node/;
 
 export const evictedPodRule: Rule = {
   name: 'evicted-pod',
-  description: 'Pods that were evicted, preempted or rejected by their node.',
   async run(context) {
     const { cluster } = context;
     const preempted = await cluster.events({

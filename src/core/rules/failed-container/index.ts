@@ -9,7 +9,7 @@ import { isSystemNamespace } from '../../model/namespaces';
 import { describeSubject } from '../../model/subjects';
 import type { Rule, RuleContext } from '../rule';
 import {
-  kubectlArguments,
+  logsCommand,
   nameWorkloads,
   quoted,
   triggeredByDefaultLimit,
@@ -28,7 +28,6 @@ const STOPPED_FROM_OUTSIDE =
 
 export const failedContainerRule: Rule = {
   name: 'failed-container',
-  description: 'Containers that cannot start, or that failed and were not started again.',
   async run(context) {
     const { cluster } = context;
     const pods: ClusterObject[] = [];
@@ -132,7 +131,7 @@ async function describeExit(trouble: Trouble, context: RuleContext): Promise<Fau
     nextSteps: [
       isOom
         ? "Raise the container's memory limit, or make it use less."
-        : `Read its log: \`kubectl logs ${kubectlArguments(pod).slice('pod '.length)}${container ? ` -c ${container}` : ''}\`.`,
+        : `Read its log: ${logsCommand(pod)}${container ? ` -c ${container}` : ''}.`,
     ],
     weight: isOneOff ? 'routine' : fault.weight,
     ...weighCronJob(trouble),

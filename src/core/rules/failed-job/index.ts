@@ -3,7 +3,7 @@ import { valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { describeSubject } from '../../model/subjects';
 import type { Rule } from '../rule';
-import { kubectlArguments, troubleFault, weighCronJob } from '../trouble-fault';
+import { logsCommand, troubleFault, weighCronJob } from '../trouble-fault';
 
 /** Each reason, the field that sets its limit, and what happened. */
 const LIMITS: Record<string, [string, string]> = {
@@ -19,7 +19,6 @@ const LIMITS: Record<string, [string, string]> = {
 
 export const failedJobRule: Rule = {
   name: 'failed-job',
-  description: 'Jobs that gave up.',
   async run({ cluster }) {
     const troubles = await findTroubles(await cluster.suspects('Job'), {
       classify: ({ reason }) => (Object.hasOwn(LIMITS, reason) ? reason : null),
@@ -42,9 +41,7 @@ async function describe(trouble: Trouble): Promise<Fault> {
     summary: `${describeSubject(job)} gave up with ${trouble.key}: ${what}${limit === null ? '' : ` (${field}: ${limit})`}.`,
     identity: [trouble.workloads[0]!.name, trouble.key],
     facts: { namespace: job.namespace, job: job.name, reason: trouble.key, limit },
-    nextSteps: [
-      `Read its pods' logs: \`kubectl logs ${kubectlArguments(job).replace(' ', '/')}\`.`,
-    ],
+    nextSteps: [`Read its pods' logs: ${logsCommand(job)}.`],
     ending: trouble.ending === 'removed' ? 'removed' : 'lasted',
     ...weighCronJob(trouble),
     dependsOn: [job],

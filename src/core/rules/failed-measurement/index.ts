@@ -1,7 +1,6 @@
 import {
-  type Failure,
+  type MeasurementFailure,
   isAboutApiLatency,
-  loadTestName,
   markMeasurement,
   MEASUREMENT_PHRASES,
   measurementFailures,
@@ -26,7 +25,6 @@ const PHASES: Record<string, string> = {
 
 export const failedMeasurementRule: Rule = {
   name: 'failed-measurement',
-  description: 'A ClusterLoaderV2 measurement that failed for a reason other than a slow API row.',
   phrases: MEASUREMENT_PHRASES,
   async run({ store }) {
     const hasRow = [...(await reportedViolations(store)).values()].some(
@@ -40,7 +38,7 @@ export const failedMeasurementRule: Rule = {
   },
 };
 
-function describe(store: Store, failures: Failure[]): Fault {
+function describe(store: Store, failures: MeasurementFailure[]): Fault {
   const { message } = failures[0]!;
   const [method, identifier] = [failures[0]!.method!, failures[0]!.identifier!];
   const [, percentile, got = '', expected = ''] = TOO_SLOW.exec(message) ?? [];
@@ -51,9 +49,7 @@ function describe(store: Store, failures: Failure[]): Fault {
       ? `${what} is too slow: perc${percentile} ${formatSeconds(gotSec)}, limit ${formatSeconds(thresholdSec)}`
       : shorten(`${identifier} failed: ${message.replace(/(?<=timed out): .*/, '')}`, 90);
   const phases =
-    method === 'PodStartupLatency'
-      ? startupPhases(store, identifier, loadTestName(failures))
-      : null;
+    method === 'PodStartupLatency' ? startupPhases(store, identifier, failures[0]!.loadTest) : null;
   const summary = phases?.longest
     ? `The slowest pods spent longest ${phases.longest}.`
     : `The ${method} measurement reported: ${shorten(message, 300)}`;

@@ -14,7 +14,6 @@ const PROBE_SILENCE_SEC = 30;
 
 export const failingProbeRule: Rule = {
   name: 'failing-probe',
-  description: 'Pods that run but never become ready, with what their probe was told.',
   async run({ cluster }) {
     const stopped = new Map<ClusterObject, Instant>();
     const pods: ClusterObject[] = [];

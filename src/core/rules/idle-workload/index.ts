@@ -23,7 +23,7 @@ const HOLDS: Hold[] = [
     kinds: ['Deployment'],
     holds: ({ spec }) => valueAt(spec, 'paused') === true,
     why: () => 'is paused',
-    next: 'Resume it with `kubectl rollout resume`.',
+    next: 'Resume it with kubectl rollout resume.',
   },
   {
     cause: 'suspended',
@@ -57,14 +57,11 @@ const WANTS_IT_WORKING =
 
 export const idleWorkloadRule: Rule = {
   name: 'idle-workload',
-  description:
-    'Workloads that are paused, suspended, scaled to zero or left to an absent scheduler.',
-  async run({ cluster, store, namesInQuestion }) {
-    if (namesInQuestion.size === 0) return [];
-    const named = await Promise.all([...namesInQuestion].map((name) => cluster.named(name)));
+  onlyAsCause: true,
+  async run({ cluster, store, toExamine }) {
     const unwell = [...(await cluster.suspects('Deployment')), ...(await cluster.suspects('Pod'))];
     const faults: Fault[] = [];
-    for (const object of new Set([...named.flat(), ...unwell])) {
+    for (const object of new Set([...toExamine.objects, ...unwell])) {
       const holds = HOLDS.filter(({ kinds }) => kinds.includes(object.kind));
       const whole =
         holds.length > 0 ? (await object.snapshots()).filter(({ partial }) => !partial) : [];

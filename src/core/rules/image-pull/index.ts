@@ -12,7 +12,6 @@ const IMAGE = /\bimage(?: tag| name)? \\*"([^"\\\s]+)/i;
 
 export const imagePullRule: Rule = {
   name: 'image-pull',
-  description: 'Pods whose image cannot be pulled, and what the registry answered.',
   async run(context) {
     const troubles = await findTroubles(await context.cluster.suspects('Pod'), {
       classify: ({ reason, message }) =>

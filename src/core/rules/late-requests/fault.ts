@@ -11,7 +11,7 @@ import {
   shutdownSpan,
 } from '../../cluster/api-servers';
 import { citeEach } from '../../model/cite';
-import { groupBy, sum, uniqueBy } from '../../model/collections';
+import { groupBy, sum } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import type { Evidence } from '../../model/findings';
 import { during, quote, term } from '../../model/query-text';
@@ -36,7 +36,11 @@ export function describeShutdown(judged: JudgedShutdown): Fault {
   const result = verdict.result ?? undefined;
   const hasLateRequests = server.program === KUBE_APISERVER && requests.length > 0;
   const concernsMonitor = result === 'pass' ? hasLateRequests : result !== undefined;
-  const seen = { shows: 'late connections', result, mark: writeMark(judged) };
+  const seen = {
+    shows: 'late connections',
+    result,
+    mark: (outcome: string) => writeMark(judged, outcome),
+  };
   return {
     ...caughtBy(concernsMonitor ? ['late'] : [], seen),
     title: writeTitle(judged),
@@ -108,7 +112,7 @@ function citeShutdown(judged: JudgedShutdown): Evidence[] {
   );
   const counted = verdict.serverErrors[0] ?? verdict.tooMany[0];
   const [stale] = requests.length > 0 ? watchFailures : [];
-  const evidence = [
+  return [
     ...examples.map((request) => citeRequest(request, 'Late')),
     ...citeEach([
       [outages[0] ?? refusals[0], 'A client was refused or reset'],
@@ -120,7 +124,6 @@ function citeShutdown(judged: JudgedShutdown): Evidence[] {
       citeMark,
     ),
   ];
-  return uniqueBy(evidence, ({ file, line, time }) => `${file}:${line}:${time}`);
 }
 
 function listQueries(judged: JudgedShutdown): Fault['queries'] {

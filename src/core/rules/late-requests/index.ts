@@ -1,7 +1,7 @@
 import {
   isUneventfulAggregate,
   lateTraffic,
-  monitorReport,
+  monitoredLateConnections,
   TRAFFIC_PHRASES,
 } from '../../cluster/api-servers';
 import type { Fault } from '../../model/faults';
@@ -12,13 +12,12 @@ import { judgeEvents } from './verdict';
 
 export const lateRequestsRule: Rule = {
   name: 'late-requests',
-  description: 'Finds each API server shutdown and what became of the requests that came late.',
   phrases: [...TRAFFIC_PHRASES, ...WATCH_PHRASES, ...REFUSAL_PHRASES],
   async run(context) {
     const { store } = context;
     const all = await lateTraffic(context);
     const own = all.filter((traffic) => !isUneventfulAggregate(traffic));
-    const report = monitorReport(store, 'late');
+    const report = monitoredLateConnections(store);
     const verdicts = await judgeEvents(
       store,
       own.map(({ shutdown }) => shutdown.lateEvent),

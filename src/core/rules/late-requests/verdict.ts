@@ -3,10 +3,11 @@ import {
   fleetAuditFilter,
   isMonitored,
   KUBE_APISERVER,
-  type MonitorReport,
+  type LateConnections,
   POD_PREFIX,
   type ServerEvent,
 } from '../../cluster/api-servers';
+import type { MonitorResult } from '../../model/monitors';
 import type { FullRecord, TimeRange } from '../../model/records';
 import type { Store } from '../../store/store';
 
@@ -24,7 +25,7 @@ export const REASONS = {
 /** What origin's LateConnections monitor makes of one shutdown, flaws included. */
 export interface MonitorVerdict {
   /** Null where it failed on an Event that the run does not hold. */
-  result: MonitorReport['result'] | null;
+  result: MonitorResult | null;
   reason: keyof typeof REASONS;
   node?: string;
   window?: TimeRange;
@@ -35,15 +36,13 @@ export interface MonitorVerdict {
 
 const BEFORE_MS = 60_000;
 const AFTER_MS = 10_000;
-/** The message of the form that reads no audit log. */
-const OLDER_FORM = /far too late in termination process/;
 const NO_LINES = { tooMany: [], serverErrors: [] };
 
 /** One verdict for each shutdown's Event. The report outranks what is worked out from the audit log. */
 export async function judgeEvents(
   store: Store,
   events: readonly (ServerEvent | null)[],
-  report: MonitorReport | null,
+  report: LateConnections | undefined,
 ): Promise<MonitorVerdict[]> {
   const verdicts = await Promise.all(events.map((event) => applyAuditRule(store, event)));
   if (!report) return verdicts;
@@ -54,8 +53,7 @@ export async function judgeEvents(
   if (verdicts.every(({ reason }) => reason === 'no-event')) {
     return verdicts.map((verdict) => ({ ...verdict, result: null }));
   }
-  if (OLDER_FORM.test(report.message))
-    return onEvents(() => ({ ...reported, reason: 'any-event' }));
+  if (report.countsAnyEvent) return onEvents(() => ({ ...reported, reason: 'any-event' }));
   if (report.result === 'fail' && verdicts.some(({ result }) => result === 'fail')) return verdicts;
   return onEvents((verdict) => (verdict.result === report.result ? verdict : reported));
 }

@@ -31,13 +31,11 @@ export function writeTitle(judged: JudgedShutdown): string {
 }
 
 /** The line above the monitor's source in the editor. */
-export function writeMark(judged: JudgedShutdown): string {
-  const { shutdown, verdict, isReported } = judged;
-  const past = { pass: 'Passed', flake: 'Flaked', fail: 'Failed' };
-  const result = isReported ? past[verdict.result ?? 'fail'] : `Would ${verdict.result}`;
+export function writeMark(judged: JudgedShutdown, outcome: string): string {
+  const { shutdown, verdict } = judged;
   const surprising = (describeHarm(judged) === UNHARMED) !== (verdict.result === 'pass');
   const where = shutdown.server.node ? ` (${shortHost(shutdown.server.node)})` : '';
-  return `${result}, ${surprising ? 'but' : 'and'} ${describeHarm(judged)}: ${whatHappened(judged)}${where}`;
+  return `${outcome}, ${surprising ? 'but' : 'and'} ${describeHarm(judged)}: ${whatHappened(judged)}${where}`;
 }
 
 /** A client that kept sending until the listener closed was then refused, whatever it was told before. */

@@ -21,7 +21,6 @@ const CONTROL_PLANE_POD =
 
 export const leaseLostRule: Rule = {
   name: 'lease-lost',
-  description: 'Controllers and systemd units that could not renew their leader lease.',
   phrases: [...LOSS_PHRASES, ...RENEWAL_PHRASES],
   async run(context) {
     const losses = await findLosses(context);

@@ -25,7 +25,6 @@ interface Missing {
 
 export const missingConfigRule: Rule = {
   name: 'missing-config',
-  description: 'Pods that need a Secret, a ConfigMap or a key that is not there.',
   async run({ cluster }) {
     const pods = await cluster.suspects('Pod');
     const classify = (isWanted: (complaint: Complaint) => boolean) => (complaint: Complaint) => {

@@ -30,14 +30,12 @@ type Why = Pick<Fault, 'explains' | 'dependsOn' | 'triggers'> & {
 
 export const noEndpointsRule: Rule = {
   name: 'no-endpoints',
-  description: 'Services with no ready pod behind them.',
+  onlyAsCause: true,
   async run(context) {
-    const { cluster, namesInQuestion } = context;
-    // Nothing asks after a Service in a run where nothing failed.
-    if (namesInQuestion.size === 0) return [];
+    const { cluster, toExamine } = context;
     const faults: Fault[] = [];
     for (const service of await cluster.list('Service')) {
-      if (isSystemNamespace(service.namespace ?? '') && !namesInQuestion.has(service.name))
+      if (isSystemNamespace(service.namespace ?? '') && !toExamine.objects.includes(service))
         continue;
       const snapshot = await lastWith(service, 'spec', 'selector');
       const found = snapshot && (await diagnose(service, snapshot, context));
@@ -181,7 +179,7 @@ async function describe(
     facts: { namespace: service.namespace, service: service.name },
     evidence: [cite(snapshot, "The Service's selector")],
     nextSteps: [
-      `Compare the selector with \`kubectl get pods -n ${service.namespace} --show-labels\`.`,
+      `Compare the selector with kubectl get pods -n ${service.namespace} --show-labels.`,
     ],
     subjects: [service],
     range:

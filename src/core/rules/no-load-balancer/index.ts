@@ -15,7 +15,6 @@ const REASONS = new Set([
 
 export const noLoadBalancerRule: Rule = {
   name: 'no-load-balancer',
-  description: 'Services that get no load balancer, and what the provider answered.',
   async run({ cluster }) {
     const troubles = await findTroubles(await cluster.suspects('Service'), {
       classify: ({ reason }) => (REASONS.has(reason) ? '' : null),

@@ -17,10 +17,10 @@ export function describeStandstill(standstill: Standstill): Fault {
   const message = `In this run ${shows}.`;
   const advice = `systemctl restart ${unit}: start does nothing to an active unit.`;
   return {
-    title: `${unit} never restarted while the test waited for it to fail`,
+    title: `${unit} stayed up and never restarted`,
     summary: request
       ? `systemctl start did nothing, because the unit was already active: ${shows}.`
-      : `The journal shows no restart loop during the wait: ${shows}.`,
+      : `The journal shows no restart loop: ${shows}.`,
     identity: [unit],
     facts: {
       ...{ unit, node: host, upSec },
@@ -29,7 +29,7 @@ export function describeStandstill(standstill: Standstill): Fault {
     testFacts: ['failingTest', 'waitSec'],
     evidence: citeEach([
       [request?.record, 'A start is requested while the unit is active'],
-      [ready, 'The last start before the wait'],
+      [ready, 'Its last start'],
       [reload?.record, 'Unit files are reloaded, which restarts nothing'],
       [life.stopRequest?.record, 'It is still up when it is asked to stop'],
     ]),
@@ -63,7 +63,7 @@ export function describeStandstill(standstill: Standstill): Fault {
     hints: [{ kind: 'script', unit, codes: ['start-after-fault'], message }],
     chart: {
       kind: 'lanes',
-      title: `${unit} during the wait`,
+      title: `${unit} after its last start`,
       lanes: [
         { label: unit, spans: [up] },
         ...nudgeLane('daemon-reload', reload, 'restarts nothing'),

@@ -1,7 +1,6 @@
 import { UNIT_PHRASES, unitTracks } from '../../cluster/units';
 import { uniqueBy } from '../../model/collections';
 import { agree } from '../../model/subjects';
-import { fullUnitName } from '../../systemd';
 import type { Rule } from '../rule';
 import { describeStandstill } from './fault';
 import { findStandstill, type Nudge, NUDGE_PHRASES, readNudges } from './standstill';
@@ -11,18 +10,16 @@ const DRIVEN = ['Stopping ', 'Scheduled restart job'];
 
 export const noRestartRule: Rule = {
   name: 'no-restart',
-  description: 'A test waited for a systemd unit to fail, but the journal shows no new start.',
   phrases: [...NUDGE_PHRASES, ...DRIVEN, ...UNIT_PHRASES],
-  async run({ store, cluster, namesInQuestion }) {
-    if (namesInQuestion.size === 0) return [];
-    const inQuestion = [...namesInQuestion].map(fullUnitName);
+  onlyAsCause: true,
+  async run({ store, cluster, toExamine }) {
     const nudges = await readNudges(store);
     const file = [...new Set(nudges.map(({ record }) => record.file))];
     const requested = nudges.flatMap(({ units }) => units ?? []);
     if (file.length === 0) return [];
     const tracks = [
       ...(await unitTracks(store, requested, file)),
-      ...(await cluster.units({ file, unit: inQuestion })),
+      ...(await cluster.units({ file, unit: toExamine.units })),
       ...(await cluster.units({ file, phrases: DRIVEN })),
     ];
     const nudgesIn = (home: string): Nudge[] =>

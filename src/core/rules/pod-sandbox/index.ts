@@ -50,8 +50,6 @@ const FAILURES = [
 
 export const podSandboxRule: Rule = {
   name: 'pod-sandbox',
-  description:
-    'Pods that get no sandbox: network plugin errors, addresses used up, a hung runtime.',
   async run({ cluster }) {
     const troubles = await findTroubles(await cluster.suspects('Pod'), {
       classify: ({ reason }) => (REASONS.has(reason) ? '' : null),

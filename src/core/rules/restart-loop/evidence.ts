@@ -1,10 +1,8 @@
 import { type EventKind, type UnitEvent, upMs } from '../../cluster/units';
-import { citeEach } from '../../model/cite';
+import { citeEach, type Labelled } from '../../model/cite';
 import type { Evidence } from '../../model/findings';
 import { formatSeconds, plural } from '../../model/text';
 import type { Loop } from './loop';
-
-type Labelled = Parameters<typeof citeEach>[0][number];
 
 const FAULT_LABELS: Partial<Record<EventKind, string>> = {
   exited: 'The process ends',

@@ -5,7 +5,6 @@ import { findLoop } from './loop';
 
 export const restartLoopRule: Rule = {
   name: 'restart-loop',
-  description: 'A systemd unit was restarted again and again, or its start limit refused a start.',
   phrases: [...RESTART_PHRASES, ...UNIT_PHRASES],
   async run({ store, cluster }) {
     const tracks = await cluster.units({ phrases: RESTART_PHRASES });

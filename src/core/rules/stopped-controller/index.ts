@@ -16,10 +16,8 @@ import { findLeaseGaps, findManifestGaps, readManifestLines, type Gap } from './
 
 export const stoppedControllerRule: Rule = {
   name: 'stopped-controller',
-  description: 'A scheduler or controller manager that stopped working without crashing.',
-  async run({ cluster, store, namesInQuestion }) {
-    // It is only ever shown as the cause of a failure.
-    if (namesInQuestion.size === 0) return [];
+  onlyAsCause: true,
+  async run({ cluster, store }) {
     const faults: Fault[] = [];
     const systemPods = await cluster.list('Pod', 'kube-system');
     const manifestLines = once(() => readManifestLines(store));

@@ -25,7 +25,6 @@ interface Held {
 
 export const stuckDeletionRule: Rule = {
   name: 'stuck-deletion',
-  description: 'Namespaces and objects whose deletion waits on a finalizer or a dead API.',
   async run({ cluster, store }) {
     const held: Held[] = [];
     for (const object of await cluster.suspects()) {
@@ -110,7 +109,7 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
     ],
     nextSteps: [
       apis.length > 0
-        ? `Mend or delete the APIService: \`kubectl get apiservice ${apis[0]!.name}\`.`
+        ? `Mend or delete the APIService: kubectl get apiservice ${apis[0]!.name}.`
         : refusal && custom.length === 0
           ? 'Remove or mend what refuses the deletion.'
           : isOrdinary

@@ -32,7 +32,6 @@ const LAST_SEEN: Record<Phase, string> = {
 
 export const terminationTimeoutRule: Rule = {
   name: 'termination-timeout',
-  description: 'Finds API servers that were still shutting down at their kill deadline.',
   phrases: [PHRASE, ...API_SERVER_PHRASES],
   async run(context) {
     const { store } = context;
@@ -58,7 +57,7 @@ export const terminationTimeoutRule: Rule = {
       return {
         ...caughtBy(monitored ? ['timeout'] : [], {
           shows: 'a shutdown that took too long',
-          mark: `${title}: ${lastSeen}`,
+          mark: () => `${title}: ${lastSeen}`,
         }),
         title,
         summary: `The server was still running at its kill deadline; ${lastSeen}.`,

@@ -16,7 +16,6 @@ const PLENTY = 10;
 
 export const tooFewNodesRule: Rule = {
   name: 'too-few-nodes',
-  description: 'A cluster with fewer usable nodes than a client asks for.',
   async run({ cluster }) {
     const faults: Fault[] = [];
     for (const nodes of groupBy(await cluster.list('Node'), (node) => node.cluster).values()) {

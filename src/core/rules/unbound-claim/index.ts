@@ -15,7 +15,6 @@ const PATIENCE = 3;
 
 export const unboundClaimRule: Rule = {
   name: 'unbound-claim',
-  description: 'Volume claims that get no volume, and why.',
   async run({ cluster }) {
     const events = await cluster.events({ reasons: REASONS, kind: 'PersistentVolumeClaim' });
     const troubles = await findTroubles([...new Set(events.map(({ object }) => object))], {
@@ -48,7 +47,7 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
     ? [
         'no-class',
         `the storage class ${missingClass} does not exist`,
-        `Create the storage class ${missingClass}, or ask for one that \`kubectl get storageclass\` lists.`,
+        `Create the storage class ${missingClass}, or ask for one that kubectl get storageclass lists.`,
       ]
     : provisioner
       ? [
@@ -60,7 +59,7 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
         ? [
             'provisioning-failed',
             'provisioning fails',
-            `Read the provisioner's log, and \`kubectl describe ${kubectlArguments(claim)}\`.`,
+            `Read the provisioner's log, and kubectl describe ${kubectlArguments(claim)}.`,
           ]
         : [
             'no-volume',

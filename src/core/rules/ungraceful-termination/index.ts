@@ -38,7 +38,6 @@ const ENDINGS = {
 
 export const ungracefulTerminationRule: Rule = {
   name: 'ungraceful-termination',
-  description: 'Finds API servers whose previous process did not shut down gracefully.',
   phrases: [PHRASE, ...API_SERVER_PHRASES],
   async run(context) {
     const { store } = context;
@@ -69,7 +68,7 @@ export const ungracefulTerminationRule: Rule = {
       return {
         ...caughtBy(monitors, {
           shows: 'an ungraceful termination',
-          mark: `${title}: ${words}`,
+          mark: () => `${title}: ${words}`,
         }),
         title,
         summary: `At ${formatClock(time)} a new process found that the one before it had not exited cleanly; ${words}.`,

@@ -33,7 +33,6 @@ interface Absence {
 
 export const unitDownRule: Rule = {
   name: 'unit-down',
-  description: "A node's kubelet or container runtime failed or was stopped, and stayed down.",
   phrases: UNIT_PHRASES,
   async run({ store, cluster }) {
     const tracks = await cluster.units({ unit: NODE_UNITS });

@@ -40,15 +40,14 @@ const PLAIN: Record<string, Explanation> = {
   },
   devices: {
     why: 'its resource claims cannot be allocated',
-    next: 'Check the devices that the drivers offer: `kubectl get resourceslices`.',
+    next: 'Check the devices that the drivers offer: kubectl get resourceslices.',
   },
   'no-nodes': { why: 'the cluster has no nodes', next: 'Find out why no node joined.' },
-  other: { why: 'no node will take it', next: 'Compare the pod with `kubectl describe nodes`.' },
+  other: { why: 'no node will take it', next: 'Compare the pod with kubectl describe nodes.' },
 };
 
 export const unschedulablePodRule: Rule = {
   name: 'unschedulable-pod',
-  description: 'Pods that no node will take, and what stands in the way.',
   async run(context) {
     const troubles = await findTroubles(await context.cluster.suspects('Pod'), {
       classify: ({ reason, message }) => {

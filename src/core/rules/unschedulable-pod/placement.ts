@@ -26,7 +26,7 @@ export async function explainSelector({
   const explanation: Explanation = {
     why: 'no node matches its node selector or affinity',
     more: wanted.length > 0 ? `It asks for ${wanted.join(' and ')}.` : undefined,
-    next: 'Compare what it asks for with `kubectl get nodes --show-labels`.',
+    next: 'Compare what it asks for with kubectl get nodes --show-labels.',
     facts: { selector: wanted.join(', ') || null },
   };
   if (Object.keys(selector).length === 0 || since === null) return explanation;
@@ -58,7 +58,7 @@ export async function explainClaim({ pod, cluster }: Pending): Promise<Explanati
   );
   return {
     why: 'its volume claim is not bound',
-    next: `See why: \`kubectl describe pvc -n ${pod.namespace}\`.`,
+    next: `See why: kubectl describe pvc -n ${pod.namespace}.`,
     // A table does not say which claim a pod uses.
     dependsOn: known.length > 0 || unbound.length > 1 ? known : unbound,
   };

@@ -24,7 +24,7 @@ export async function explainResources(pending: Pending, resource: string): Prom
   const format = (amount: number): string => formatQuantity(amount, resource);
   const why =
     resource === 'pods' ? 'the nodes hold as many pods as they may' : `too little ${name}`;
-  const next = `Lower the pod's ${name} request, or free or add capacity. \`kubectl describe nodes\` shows who holds it.`;
+  const next = `Lower the pod's ${name} request, or free or add capacity. See who holds it: kubectl describe nodes.`;
   const asked =
     pending.spec === undefined && resource !== 'pods' ? 0 : requested(pending.spec, resource);
   if (asked === 0) return { why, next, facts: { resource } };

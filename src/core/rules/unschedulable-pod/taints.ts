@@ -48,7 +48,7 @@ export async function explainTaint(pending: Pending, named: string | null): Prom
     const why = `the nodes are tainted ${key.replace(AUTOMATIC, '')}`;
     const unwell =
       found.length > 0 ? found.map(({ node }) => node) : await cluster.suspects('Node');
-    return { why, facts, dependsOn: unwell, next: 'Mend the nodes: `kubectl describe nodes`.' };
+    return { why, facts, dependsOn: unwell, next: 'Mend the nodes: kubectl describe nodes.' };
   }
 
   const bearers = found.filter((each) => each.key === key).map(({ node }) => node);
@@ -95,7 +95,7 @@ export async function explainTaint(pending: Pending, named: string | null): Prom
 export async function explainCordon({ pod, since, cluster, store }: Pending): Promise<Explanation> {
   const explanation = {
     why: 'the nodes are cordoned',
-    next: 'Uncordon the node when the work on it is done: `kubectl uncordon`.',
+    next: 'Uncordon the node when the work on it is done: kubectl uncordon.',
   };
   const isCordoned = (body: ObjectBody): boolean => valueAt(body, 'spec', 'unschedulable') === true;
   const time = (since ?? Infinity) + SLACK_MS;

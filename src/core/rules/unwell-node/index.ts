@@ -30,7 +30,6 @@ const JOINING_MS = 300_000;
 
 export const unwellNodeRule: Rule = {
   name: 'unwell-node',
-  description: 'Nodes that were not ready, were under pressure or rebooted.',
   async run({ cluster }) {
     const reasons = Object.values(AILMENTS).map(({ begins }) => begins);
     const events = await cluster.events({ reasons: [...reasons, 'Rebooted'], kind: 'Node' });

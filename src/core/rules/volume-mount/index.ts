@@ -14,7 +14,6 @@ const VOLUME = /for volume \\*"([^"\\]+)/;
 
 export const volumeMountRule: Rule = {
   name: 'volume-mount',
-  description: 'Volumes that cannot be attached or mounted.',
   async run({ cluster }) {
     const troubles = await findTroubles(await cluster.suspects('Pod'), {
       classify: ({ reason, message }) =>
@@ -44,7 +43,7 @@ async function describe(trouble: Trouble): Promise<Fault> {
     nextSteps: [
       isShared
         ? 'The volume is still attached to another node. Stop the pod that holds it first, or use the Recreate strategy.'
-        : `Check the volume's source and driver: \`kubectl describe ${kubectlArguments(telling.object)}\`.`,
+        : `Check the volume's source and driver: kubectl describe ${kubectlArguments(telling.object)}.`,
     ],
     explains: specific ? 'fully' : 'vaguely',
     dependsOn: specific ? claims : [telling.object, ...claims],

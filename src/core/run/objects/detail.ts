@@ -1,6 +1,5 @@
 import type { ClusterObject, Snapshot } from '../../cluster';
 import { findConditionChanges, findRevisions } from '../../cluster/history/revisions';
-import { oncePerRun } from '../../cluster/once';
 import { findPodLog } from '../../cluster/pod-logs';
 import { listAt, stringAt, uniqueBy } from '../../model/collections';
 import type {
@@ -11,26 +10,18 @@ import type {
   Revision,
 } from '../../model/objects';
 import type { Subject } from '../../model/subjects';
-import { collectTests } from '../../tests';
-import { Footprints } from '../../tests/footprint';
-import { concludeJob } from '../../tests/jobs';
+import { readTests } from '../read-tests';
 import { type AnalysedRun, findingsByObject, toAddress } from './context';
 import { objectsInFinding } from './links';
 
 type Link = [relation: string, named: Subject, found: ClusterObject | null];
-
-/** The cached analysis keeps no test's output, which footprints need. */
-const readFootprints = oncePerRun(async ({ store, cluster, job }: AnalysedRun) => {
-  const { tests } = await concludeJob(store, job, await collectTests(store));
-  return new Footprints(tests, cluster);
-});
 
 export async function describeObject(
   object: ClusterObject,
   state: Snapshot | null,
   run: AnalysedRun,
 ): Promise<ObjectDetail> {
-  const maker = (await (await readFootprints(run)).maker(object))?.test;
+  const maker = (await (await readTests(run)).footprints.maker(object))?.test;
   const logs = object.kind === 'Pod' ? await findPodLog(object, run.store, run.cluster) : [];
   return {
     ...(await traceObject(object, run)),
@@ -48,7 +39,7 @@ export async function describeObject(
 }
 
 export async function traceObject(object: ClusterObject, run: AnalysedRun): Promise<ObjectTrace> {
-  const footprints = await readFootprints(run);
+  const { footprints } = await readTests(run);
   const maker = (await footprints.maker(object))?.test;
   const history = await findRevisions(object);
   const revisions: Revision[] = [];

@@ -4,7 +4,7 @@ import type { FindingLanes, ObjectLanes } from '../../model/browsing';
 import type { Span } from '../../model/charts';
 import { pointAt } from '../../model/cite';
 import { groupBy, pickEvenly } from '../../model/collections';
-import type { Finding } from '../../model/findings';
+import { chainOfCauses } from '../../model/findings';
 import { conditionsIn } from '../../model/health';
 import { type ContainerExit, type ObjectTrace, type Revision } from '../../model/objects';
 import type { Instant, TimeRange } from '../../model/records';
@@ -29,16 +29,13 @@ export async function drawFinding(
 ): Promise<FindingLanes | null> {
   const finding = run.findings.find(({ id }) => id === findingId);
   if (!finding) return null;
-  const chain = new Set<Finding>([finding]);
-  for (const { causedBy } of chain) {
-    for (const cause of run.findings) if (causedBy.includes(cause.id)) chain.add(cause);
-  }
-  const tested = new Set([...chain].flatMap(({ involves }) => involves).concat(finding.explains));
+  const chain = chainOfCauses([finding], run.findings);
+  const tested = new Set(chain.flatMap(({ involves }) => involves).concat(finding.explains));
   const tests = run.tests
     .filter(({ id }) => tested.has(id))
     .flatMap((test) => testSpan({ ...test, name: displayName(test) }));
-  const findings = [...chain].reverse().flatMap(findingSpan);
-  const subjects = [...chain].flatMap((each) => each.subjects);
+  const findings = chain.toReversed().flatMap(findingSpan);
+  const subjects = chain.flatMap((each) => each.subjects);
   const named = new Set<ClusterObject>();
   for (const each of chain) for (const one of await objectsInFinding(each, run)) named.add(one);
   const objects: FindingLanes['objects'] = [];

@@ -1,5 +1,5 @@
 import { InputError } from '../../model/errors';
-import type { Finding } from '../../model/findings';
+import { chainOfCauses, type Finding } from '../../model/findings';
 import { during } from '../../model/query-text';
 import type { Triage } from '../../model/run';
 import type { TestResult } from '../../model/tests';
@@ -49,10 +49,10 @@ function explain(test: TestResult, { findings, tests }: Triage): Answer {
   const { status, start, end, failure, file, line } = test;
   const byId = new Map(findings.map((finding) => [finding.id, finding]));
   const causes = test.causes.filter(({ confidence }) => confidence !== 'low');
-  const chain = new Set(causes.flatMap(({ finding }) => byId.get(finding) ?? []));
-  for (const { causedBy } of chain) {
-    for (const id of causedBy) if (byId.has(id)) chain.add(byId.get(id)!);
-  }
+  const chain = chainOfCauses(
+    causes.flatMap(({ finding }) => byId.get(finding) ?? []),
+    findings,
+  );
   const meanwhile = test.causes.flatMap(({ confidence, finding }) =>
     confidence === 'low' ? (byId.get(finding) ?? []) : [],
   );
@@ -75,7 +75,7 @@ function explain(test: TestResult, { findings, tests }: Triage): Answer {
       ),
       ...listed(
         'findings',
-        [...chain].map((each) => ({ ...outlineFinding(each, DETAILS), ...outlineDoubts(each) })),
+        chain.map((each) => ({ ...outlineFinding(each, DETAILS), ...outlineDoubts(each) })),
       ),
       ...listed('tookPartIn', tookPart.map(brief)),
       ...listed('meanwhile', meanwhile.map(brief)),

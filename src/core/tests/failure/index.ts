@@ -8,7 +8,6 @@ import { type BareLine, bareLines, type Quote, type TextLine } from './lines';
 import { quoteFatalLine, quoteLastCommand, quoteLastWords } from './log-end';
 import { quoteMessage } from './message';
 import { isEcho, isProgress, isScaffolding, isWrapper, withoutDumps } from './noise';
-import { namedObjects } from './objects';
 import { readPytest, readTraceback } from './python';
 import { fatalLine, scoreLine, silentWaitSec } from './rank';
 import { scriptedReaders } from './scripted';
@@ -59,7 +58,7 @@ export function explainFailure(
   const time = quote.time ?? quote.at.time ?? null;
   return {
     reason: { text, file, line: quote.at.line },
-    parsed: { kind, statement, objects: namedObjects(statement), ...wait, time },
+    parsed: { kind, statement, ...wait, time },
     basis: stated && !onlyRelays(stated, bare) ? 'stated' : ranked && !stated ? 'ranked' : 'weak',
   };
 }

@@ -88,6 +88,6 @@ function told(
 ): StepFailure {
   return {
     reason: { file, line, text: headline([text]) },
-    parsed: { statement: text, objects: [], waitedFor: null, waitSec: null, time, ...parsed },
+    parsed: { statement: text, waitedFor: null, waitSec: null, time, ...parsed },
   };
 }

@@ -2,6 +2,7 @@ import type { Format, FormatInput, Sink } from '../../format';
 import { MAX_STRAY_LINES } from '../syntax/items';
 import { type Attributes, readXml, type XmlListener } from '../syntax/xml';
 import { readGinkgoTimeline } from './ginkgo';
+import { readObservations } from './observations';
 import { countLineEnds, OutputAllowance, type Passage, passageText } from './passages';
 import {
   type Outcome,
@@ -46,6 +47,7 @@ function joinFailure(message: Passage, body: Passage[]): Passage[] {
 }
 
 class JUnitReader implements XmlListener {
+  readonly cases: ReportedCase[] = [];
   private readonly suites: { line: number; suite: ReportedSuite }[] = [];
   private current: ReportedCase | null = null;
   /** The text of the open failure or output element. */
@@ -151,6 +153,7 @@ class JUnitReader implements XmlListener {
     test.failure &&= this.allowance.keep(test.failure, true);
     test.output &&= this.allowance.keep(test.output, test.failure !== undefined);
     this.suites.at(-1)?.suite.cases.push(test);
+    this.cases.push(test);
     this.sink.countItems(1);
     this.current = this.text = null;
   }
@@ -170,6 +173,7 @@ async function read(input: FormatInput, sink: Sink): Promise<void> {
     }
   } finally {
     reader.closeAll();
+    readObservations(reader.cases, sink);
   }
 }
 

@@ -15,10 +15,10 @@ export const CAUSES = {
   handling: 'Handling in the server',
   contention: 'Contention',
 } as const;
-export type Cause = keyof typeof CAUSES;
+export type LatencyCause = keyof typeof CAUSES;
 
 export interface Diagnosis {
-  causes: Record<Cause, Judgement>;
+  causes: Record<LatencyCause, Judgement>;
   stalls: Stall[];
 }
 
@@ -41,6 +41,8 @@ export async function diagnose(
   return { causes, stalls };
 }
 
-export function withVerdict({ causes }: Diagnosis, verdict: Judgement['verdict']): Cause[] {
-  return (Object.keys(CAUSES) as Cause[]).filter((cause) => causes[cause].verdict === verdict);
+export function withVerdict({ causes }: Diagnosis, verdict: Judgement['verdict']): LatencyCause[] {
+  return (Object.keys(CAUSES) as LatencyCause[]).filter(
+    (cause) => causes[cause].verdict === verdict,
+  );
 }

@@ -57,7 +57,7 @@ export function judgeVolume(store: Store, slowRow: SlowRow, etcd: Judgement): Ju
   const nextStep = !deleting
     ? `Have the callers page their lists, or watch ${row.resource} instead.`
     : cleanUp?.earlier
-      ? `Let the ${cleanUp.test ?? 'earlier'} test’s namespaces finish deleting before this test starts to measure.`
+      ? `Let the ${cleanUp.loadTest ?? 'earlier'} test’s namespaces finish deleting before this test starts to measure.`
       : `Leave fewer ${row.resource} to delete${row.resource === 'events' ? ', as with a shorter --event-ttl' : ''}.`;
   return supported(`${signs.join('; ')}.`, nextStep, evidence);
 }

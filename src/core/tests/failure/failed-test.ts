@@ -1,14 +1,24 @@
-import { uniqueBy } from '../model/collections';
-import { parseGoDuration } from '../model/time';
-import type { NamedObject, RunTest } from '../tests/run-test';
-import { isDistinctive, ownLines, wordsIn } from '../tests/words';
+import type { Cluster } from '../../cluster';
+import { once } from '../../model/collections';
+import { parseGoDuration } from '../../model/time';
+import type { NamedObject, RunTest } from '../run-test';
+import { isDistinctive, ownLines, wordsIn } from '../words';
+import { namedObjects } from './objects';
 
-/** A failed test, as it is held against faults. */
-export interface Victim {
+/** A failed or flaky test, with all that its words tell of the cluster. Blame parses nothing more. */
+export interface FailedTest {
   test: RunTest;
   statement: string;
   words: Set<string>;
+  /** Those that the statement names as such, most telling first. */
   objects: NamedObject[];
+  /** Pairs such as `Kafka: ledger`, which may be anything until a `ledger-kafka-0` bears one out. */
+  possibleObjects: { kind: string; namespace: null; name: string }[];
+  apiGroups: string[];
+  /** For a timeout that names nothing: whether the lines before it were waiting for this name. */
+  awaits(name: string): boolean;
+  /** A command failed, and its words were lost. */
+  isSilentCommand: boolean;
   /** It found something unwell or absent, as opposed to holding a wrong value or being itself broken. */
   foundUnwell: boolean;
   /** It only waited, so anything that it set up may be why. */
@@ -47,13 +57,26 @@ const WANTED_ERROR =
 /** The API's answer to a request that was wrong in itself. */
 const OWN_MISTAKE = /\balready exists\b|the object has been modified|\bis invalid\b|unknown field/;
 
-/** `Backup shop/nightly`, `backups.shop.test "nightly"`, `backup/nightly`. */
-const MENTION =
-  /(?<![\w./-])(?=([A-Za-z]{3,40})(?:\.[a-z\d.]{1,80})?(\/|: ?| )\\*(["'])?(?:([a-z\d-]{1,63})\/)?([a-z\d][a-z\d.-]{0,251}[a-z\d])(?![\w/-]))/g;
+const KIND_AND_NAME = /\b([A-Z][a-z]\w{1,40}):? "?([a-z][a-z\d-]{1,62})\b/g;
+const API_GROUP = /(?<![\w.-])[a-z\d-]+(?:\.[a-z\d-]+)+(?=\/v\d)/g;
+const SILENT_COMMAND = /\b(?:kubectl|oc|helm)\b[^]*\bexit (?:status|code):? \d+\W*$/;
+const HELM_RELEASE = /\bRelease "([a-z\d-]+)" does not exist\. Installing/;
+const LAST_WAITS = 3;
 
-/** `kinds` are those on record, so that a custom resource is known when it is named. */
-export function describeVictim(test: RunTest, kinds: readonly string[] = []): Victim {
-  const { kind = 'other', objects = [], waitedFor } = test.parsed ?? {};
+/** Those that failed in their own right. The run's kinds let a custom resource be known when it is named. */
+export async function readFailures(
+  tests: readonly RunTest[],
+  cluster: Cluster,
+): Promise<FailedTest[]> {
+  const failed = tests.filter(
+    ({ status, followsFrom }) => (status === 'failed' || status === 'flaky') && !followsFrom,
+  );
+  const kinds = failed.length > 0 ? await cluster.kinds() : [];
+  return failed.map((test) => readFailure(test, kinds));
+}
+
+function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
+  const { kind = 'other', waitedFor } = test.parsed ?? {};
   const statement = test.parsed?.statement ?? test.failure ?? '';
   const wantedError = kind !== 'timeout' && WANTED_ERROR.test(statement);
   const ownFault =
@@ -67,14 +90,21 @@ export function describeVictim(test: RunTest, kinds: readonly string[] = []): Vi
       AWAITED_STATUS.test(statement) ||
       satOutItsCommand(test) ||
       ((kind === 'other' || kind === 'assertion') && saysSo()));
+  const objects = test.parsed?.objects ?? namedObjects(statement, kinds);
+  const lastWaits = once(() => readLastWaits(test, kinds));
   return {
     test,
     statement,
     words: wordsIn(`${statement}\n${waitedFor ?? ''}`),
-    objects: uniqueBy(
-      [...namedOfKinds(statement, kinds, objects), ...objects],
-      ({ name, namespace }) => `${namespace}/${name}`,
-    ),
+    objects,
+    possibleObjects: Array.from(statement.matchAll(KIND_AND_NAME), ([, kind = '', name = '']) => ({
+      kind,
+      namespace: null,
+      name,
+    })),
+    apiGroups: statement.match(API_GROUP) ?? [],
+    awaits: (name) => waited && objects.length === 0 && lastWaits()(name),
+    isSilentCommand: !waited && SILENT_COMMAND.test(statement),
     foundUnwell: waited || (!ownFault && UNWELL.test(statement)),
     waited,
     wantedError,
@@ -90,21 +120,19 @@ function satOutItsCommand(test: RunTest): boolean {
   return overSec >= 0 && overSec < SET_UP_SEC;
 }
 
-function namedOfKinds(
-  statement: string,
-  kinds: readonly string[],
-  known: NamedObject[],
-): NamedObject[] {
-  return Array.from(statement.matchAll(MENTION)).flatMap(
-    ([, word, joint, quote, namespace, name = '']) => {
-      const same = known.find((object) => object.name === name);
-      const isMarked = quote ?? namespace ?? (joint === '/' || isDistinctive(name));
-      const spelling = word!.toLowerCase();
-      const kind = kinds.find((each) =>
-        [spelling, spelling.slice(0, -1)].includes(each.toLowerCase()),
-      );
-      if (!kind || !isMarked || same?.kind) return [];
-      return { kind, namespace: namespace ?? same?.namespace ?? null, name };
-    },
-  );
+function readLastWaits(test: RunTest, kinds: readonly string[]): (name: string) => boolean {
+  const lines = ownLines(test);
+  const last = lines
+    .filter((line) => /\b(?:wait(?:ing)?|rollout)\b/i.test(line))
+    .filter((line) => !line.endsWith('waiting for the condition'))
+    .slice(-LAST_WAITS)
+    .join('\n');
+  const words = wordsIn(last);
+  const named = new Set(namedObjects(last, kinds).map(({ name }) => name));
+  // Helm names what it installs after the release.
+  const release = lines.map((line) => HELM_RELEASE.exec(line)?.[1]).findLast(Boolean);
+  return (name) =>
+    named.has(name) ||
+    (isDistinctive(name) && words.has(name)) ||
+    (release !== undefined && named.size === 0 && `${name}-`.startsWith(`${release}-`));
 }

@@ -1,7 +1,9 @@
 import { parseGoDuration } from '../../model/time';
-import type { LatencyRow } from '../api-calls';
+import type { Percentiles, RowLabels } from './documents';
 
-export interface ReportedRow extends LatencyRow {
+export interface ReportedRow extends RowLabels, Percentiles {
+  count: number;
+  slowCount: number | null;
   thresholdSec: number;
 }
 
@@ -22,7 +24,7 @@ const ROW = new RegExp(
   'gi',
 );
 
-export function parseFailure(text: string): MeasurementError[] {
+export function parseErrors(text: string): MeasurementError[] {
   const calls = [...text.matchAll(CALL)];
   if (calls.length === 0) {
     const rows = parseRows(text);

@@ -1,0 +1,83 @@
+import type { Cluster } from '../cluster';
+import { uniqueBy } from '../model/collections';
+import { subjectKey } from '../model/subjects';
+import type { FailedTest } from '../tests/failure/failed-test';
+import type { Footprints } from '../tests/footprint';
+import type { RunTest } from '../tests/run-test';
+import { FootprintLinks } from './by-footprint';
+import { NameLinks } from './by-name';
+import { symptomLinks } from './by-symptom';
+import { BASES, CONFIDENCES, type Link } from './link';
+import { Scope } from './scope';
+import { chainFrom, isVague, type TracedFault } from './traced-fault';
+import { cameAfterWait, timeHeldInTest } from './timing';
+
+/** For each failed test, the faults that may lie behind it, the best first. */
+export async function findLinks(
+  failures: readonly FailedTest[],
+  tracedFaults: readonly TracedFault[],
+  cluster: Cluster,
+  footprints: Footprints,
+): Promise<Map<FailedTest, Link[]>> {
+  const linked = new Map<FailedTest, Link[]>();
+  if (failures.length === 0 || tracedFaults.length === 0) return linked;
+  const scope = new Scope(cluster, footprints);
+  const noticeable = tracedFaults.filter(({ fault }) => fault.symptoms?.length);
+  // A vague fault leads a test to the one behind it, and by itself to nothing.
+  const traceable = tracedFaults.filter((each) =>
+    isVague(each) ? each.causes.length > 0 : each.fault.explains !== 'by-symptom',
+  );
+  const byName = new NameLinks(traceable, cluster, scope);
+  const byFootprint = new FootprintLinks(traceable, scope, footprints);
+
+  for (const failed of failures) {
+    const { test } = failed;
+    const isInScope = ({ traced }: Link): boolean =>
+      !scope.inOtherCluster(traced, failed) && !(failed.waited && cameAfterWait(traced, test));
+    const direct = [...symptomLinks(failed, noticeable, scope), ...(await byName.find(failed))];
+    const sure: Link[] = [];
+    for (const link of direct.filter(isInScope)) {
+      const isLoose = link.basis === 'symptom' || link.traced.fault.subjects[0]?.kind === 'Unit';
+      if (!isLoose || !(await scope.meansAnother(link.traced, failed))) sure.push(link);
+    }
+    linked.set(
+      failed,
+      bestFirst(test, sure.length > 0 ? sure : byFootprint.find(failed).filter(isInScope)),
+    );
+  }
+  // What failed one test is no clue to another's failure.
+  const taken = new Set(
+    [...linked.values()]
+      .flat()
+      .flatMap((link) => (link.confidence === 'low' ? [] : chainFrom(link.traced))),
+  );
+  for (const [failed, links] of linked) {
+    linked.set(
+      failed,
+      links.filter((link) => link.confidence !== 'low' || !taken.has(link.traced)),
+    );
+  }
+  return linked;
+}
+
+/** Keeps the near end of each chain, from which the rest is reached. */
+function bestFirst(test: RunTest, links: Link[]): Link[] {
+  const ranked = links.toSorted(
+    (a, b) =>
+      CONFIDENCES.indexOf(a.confidence) - CONFIDENCES.indexOf(b.confidence) ||
+      BASES.indexOf(a.basis) - BASES.indexOf(b.basis) ||
+      timeHeldInTest(b.traced, test) - timeHeldInTest(a.traced, test),
+  );
+  // Of one object's successive troubles, the test met the one that filled its wait.
+  const unique = uniqueBy(ranked, ({ traced }) => {
+    const { subjects, explains = 'fully' } = traced.fault;
+    // A test that checks for a fault objects to every instance of it.
+    return subjects[0] && explains === 'fully'
+      ? `${traced.rule} ${subjectKey(subjects[0])}`
+      : traced;
+  });
+  const specific = unique.filter(({ traced }) => !isVague(traced));
+  const kept = specific.length > 0 ? specific : unique;
+  const behind = new Set(kept.flatMap(({ traced }) => chainFrom(traced).slice(1)));
+  return kept.filter(({ traced }) => !behind.has(traced));
+}
