@@ -34,7 +34,7 @@ export interface ClusterObjects {
   events(filter: EventFilter): Promise<ClusterEvent[]>;
   /** Audited creates, updates, patches and deletes, oldest first, refused ones too. */
   requests(filter: RequestFilter): Promise<ApiRequest[]>;
-  /** The `message` of each one's `detail`, by its id, read in one pass. */
+  /** The `message` of each one's `detail` before masking, by its id, read in one pass. */
   messages(requests: readonly ApiRequest[]): Promise<Map<RecordId, string | null>>;
   /** The cluster that a file was collected from: '' if there is one, or the file does not say. */
   clusterOfFile(file: string): string;
@@ -146,6 +146,8 @@ export interface ApiRequest extends Position {
   verb: string;
   /** Its `name` is '' for a create whose name was left to the server and not recorded. */
   target: Subject;
+  /** The target's, without looking up its name. */
+  namespace: string | null;
   resource: string;
   subresource: string | null;
   user: string;

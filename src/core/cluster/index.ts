@@ -4,6 +4,7 @@ import type { Job } from '../model/files';
 import type { Filter, Store } from '../store/store';
 import { type ApiServer, findApiServers } from './api-servers/servers';
 import { readInBatches } from './audit/audit-log';
+import { findAuditedNames } from './audit/audited-names';
 import { findRequests, readMessages } from './audit/requests';
 import type {
   ClusterEvent,
@@ -56,8 +57,8 @@ function createCluster(store: Store): Cluster {
     [...new Set(store.files.map(({ path }) => clusterOfFile(path)))].filter(Boolean),
   );
   const open = once(async () => {
-    const catalogue = new Catalogue(store, await observeText(store), clusterOfFile);
-    await catalogue.learnAuditedKinds();
+    const [observed, audited] = [await observeText(store), await findAuditedNames(store)];
+    const catalogue = new Catalogue(store, observed, clusterOfFile, audited);
     return new Objects(catalogue, cluster);
   });
   const podsByNode = once(async () => groupBy(await cluster.list('Pod'), ({ node }) => node));

@@ -1,7 +1,8 @@
 import { stringAt } from '../model/collections';
 import { hasRestarted, isUnwell } from '../model/health';
 import { Flag, type RecordId } from '../model/records';
-import { readInBatches, rowTest, rowValue } from './audit/audit-log';
+import type { Store } from '../store/store';
+import { readInBatches, WITH_BODY, writesOfKind } from './audit/audit-log';
 import type { ClusterObject } from './cluster';
 import type { Catalogue } from './identity/catalogue';
 import { builtInKind, kindKey, NAMESPACE, NODE, POD } from './identity/kinds';
@@ -53,7 +54,7 @@ export async function findSuspects(objects: Objects, key: string): Promise<Clust
   for (const id of await unwellWrites(catalogue, key)) {
     const { resource = '', namespace = null, name = '', file, time } = store.row(id);
     await add(
-      { kind: resource, namespace, name: name || catalogue.audit.generatedName(id) },
+      { kind: resource, namespace, name: name || catalogue.generatedNames.get(id) },
       file,
       time,
     );
@@ -64,31 +65,15 @@ export async function findSuspects(objects: Objects, key: string): Promise<Clust
 /** The audited writes that show an object unwell. A healthy object's start and end are not such. */
 async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId[]> {
   if (KINDS_WITHOUT_STATUS.includes(builtInKind(key)?.kind ?? '')) return [];
-  const unwell: RecordId[] = [];
-  const withBodies: RecordId[] = [];
-  /** Of pods, where the index shows that without the bodies. */
-  const well: RecordId[] = [];
-  for (const { segment, rows } of catalogue.audit.writes().get(key)?.parts ?? []) {
-    const subresourceAt = rowValue(segment, 'subresource');
-    const hasBody = rowTest(segment, 'level', (level) => level.startsWith('Request'));
-    // A scheduler writes a pod's status only to say that it found no node.
-    const isScheduler = rowTest(segment, 'user', (user) => user === 'system:kube-scheduler');
-    const flags = segment.flags();
-    for (const row of rows) {
-      const subresource = subresourceAt(row);
-      const id = segment.firstId + row;
-      if (
-        subresource === 'eviction' ||
-        (subresource && subresource !== 'binding' && isScheduler(row))
-      )
-        unwell.push(id);
-      else if (!hasBody(row) || (subresource !== 'status' && key !== NODE)) continue;
-      else if (key !== POD || flags[row]! & Flag.troubleInBody) withBodies.push(id);
-      else well.push(id);
-    }
-  }
+  const { store } = catalogue;
+  const writes = writesOfKind(key);
+  const unwell = key === POD ? await unwellWithoutBodies(store) : [];
+  const statuses = { ...writes, level: WITH_BODY, ...(key !== NODE && { subresource: 'status' }) };
+  // The index shows which pods' bodies may hold trouble.
+  const anyFlag = key === POD ? Flag.troubleInBody : undefined;
+  const withBodies = await store.selectInFileOrder({ ...statuses, anyFlag });
   const lastWrites = new Map<string, { id: RecordId; time: number; isBad: boolean }>();
-  for await (const records of readInBatches(catalogue.store, withBodies)) {
+  for await (const records of readInBatches(store, withBodies)) {
     for (const { id, file, namespace, name, time, fields, text } of records) {
       const body = fields.responseObject ?? fields.requestObject;
       const isEnding = stringAt(body, 'metadata', 'deletionTimestamp') !== undefined;
@@ -102,10 +87,21 @@ async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId
     }
   }
   const isAnyBad = [...lastWrites.values()].some(({ isBad }) => isBad);
-  for (const id of isAnyBad ? well : []) {
-    const { file, namespace, name, time } = catalogue.store.row(id);
+  for (const id of isAnyBad && anyFlag ? await store.selectInFileOrder(statuses) : []) {
+    const { file, namespace, name, time, flags } = store.row(id);
+    if (flags & anyFlag!) continue;
     const place = `${catalogue.clusterOfFile(file)}/${namespace}/${name}`;
     if (time! >= (lastWrites.get(place)?.time ?? Infinity)) lastWrites.delete(place);
   }
   return [...unwell, ...[...lastWrites.values()].flatMap(({ id, isBad }) => (isBad ? id : []))];
+}
+
+/** A scheduler writes a pod's status only to say that it found no node. */
+async function unwellWithoutBodies(store: Store): Promise<RecordId[]> {
+  const pods = writesOfKind(POD);
+  const unplaced = { ...pods, subresource: 'status', user: 'system:kube-scheduler' };
+  return [
+    ...(await store.selectInFileOrder({ ...pods, subresource: 'eviction' })),
+    ...(await store.selectInFileOrder(unplaced)),
+  ].sort((a, b) => a - b);
 }

@@ -1,3 +1,4 @@
+import { readEvents, WITH_BODY } from '../cluster/audit/audit-log';
 import { fingerprintEntry, fingerprintValues } from '../formats/unread/secret-values';
 import { valueAt } from '../model/collections';
 import { KnownValues, type Fingerprint } from '../model/masking/known-values';
@@ -5,7 +6,8 @@ import { findNamedValues } from '../model/masking/named-values';
 import { maskSecretsIn } from '../model/secrets';
 import type { ColumnStore } from '../store/column-store';
 
-const RECORDS_AT_ONCE = 1000;
+/** As a member, or in the path of a patch. */
+const SECRET_DATA = /["/](?:data|stringData)\b/;
 const BELOW_ITS_NAME = /\n\s*(?:"?value"?: ["']?)?$/;
 const known = new WeakMap<ColumnStore, Promise<KnownValues>>();
 
@@ -43,11 +45,11 @@ async function gather(store: ColumnStore): Promise<KnownValues> {
   const ids = await store.selectInFileOrder({
     source: 'audit',
     resource: 'secrets',
-    level: ['Request', 'RequestResponse'],
+    level: WITH_BODY,
   });
-  for (let from = 0; from < ids.length; from += RECORDS_AT_ONCE) {
-    for (const { fields } of await store.read(ids.slice(from, from + RECORDS_AT_ONCE))) {
-      prints.push([fields.requestObject, fields.responseObject].flatMap(fingerprintBody));
+  for await (const events of readEvents(store, ids, (text) => SECRET_DATA.test(text))) {
+    for (const [, { requestObject, responseObject }] of events) {
+      prints.push([requestObject, responseObject].flatMap(fingerprintBody));
     }
   }
   return new KnownValues(prints.flat());

@@ -10,6 +10,7 @@ import type {
   RecordId,
   Row,
   Source,
+  TextField,
   TimeRange,
 } from '../model/records';
 import { clockSpans, inferClocks, type Clock } from './clock';
@@ -23,14 +24,15 @@ import {
   type SegmentLayout,
 } from './layout';
 import { PackReader } from './pack';
+import { countBy } from './query/aggregate';
 import { toCondition, toTextTest } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';
 import { inFileOrder, takePage } from './query/order';
-import type { Matches } from './query/rows';
+import { listRows, type Matches } from './query/rows';
 import { readStretch, readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
 import { withoutRepeats } from './repeats/slices';
 import { StoredSegment, spanning, type ColumnCache, type SegmentHome } from './segment';
-import type { Filter, Segment, SegmentFilter, Store } from './store';
+import type { Filter, Segment, SegmentFilter, SegmentRows, Store } from './store';
 
 /** For rules and pages. Filters and counts read their columns anew each time. */
 const COLUMN_CACHE_BYTES = 192 << 20;
@@ -119,6 +121,15 @@ export class ColumnStore implements Store, Searchable {
     return inFileOrder(await this.matching(filter), filter.limit ?? Infinity);
   }
 
+  async selectBySegment(filter: Filter): Promise<SegmentRows[]> {
+    const matches = await this.matching(filter);
+    return matches.map(({ segment, rows }) => ({ segment, rows: listRows(rows) }));
+  }
+
+  async distinct(field: TextField, filter: Filter): Promise<string[]> {
+    return countBy(await this.matching(filter), field).groups.flatMap(({ value }) => value ?? []);
+  }
+
   row(id: RecordId): Row {
     const segment = this.findSegment(id);
     let reader = this.rowReaders.get(segment);
@@ -147,6 +158,17 @@ export class ColumnStore implements Store, Searchable {
       }
     }
     return ids.map((id) => records.get(id)!);
+  }
+
+  async readTexts(ids: readonly RecordId[]): Promise<string[]> {
+    const texts = new Map<RecordId, string>();
+    for (const [segment, wanted] of groupBy(ids, (id) => this.findSegment(id))) {
+      const rows = Uint16Array.from(wanted, (id) => id - segment.firstId).sort();
+      for await (const window of this.rowTexts(segment, rows)) {
+        window.rows.forEach((row, at) => texts.set(segment.firstId + row, textAt(window, at)));
+      }
+    }
+    return ids.map((id) => texts.get(id)!);
   }
 
   async find(filter: Filter): Promise<FullRecord[]> {

@@ -21,10 +21,16 @@ export interface Store {
   select(filter: Filter): Promise<RecordId[]>;
   /** The same ids file by file, which spares loading and sorting their times. */
   selectInFileOrder(filter: Filter): Promise<RecordId[]>;
+  /** The same again, for a pass that goes on in the columns. */
+  selectBySegment(filter: Omit<Filter, 'limit'>): Promise<SegmentRows[]>;
+  /** The values that a field has among the matches. It lists no record. */
+  distinct(field: TextField, filter: Omit<Filter, 'limit'>): Promise<string[]>;
   /** Columns only: no file is touched. */
   row(id: RecordId): Row;
   /** Fetches and decodes text, in the order given. It costs microseconds a record. */
   read(ids: readonly RecordId[]): Promise<FullRecord[]>;
+  /** The text alone. For records that lie far apart it is much cheaper than `read`. */
+  readTexts(ids: readonly RecordId[]): Promise<string[]>;
   /** `select`, then `read`, less the lines that a log holds twice. */
   find(filter: Filter): Promise<FullRecord[]>;
   /** The records of a file that begin on lines `from` to `to`, in line order. */
@@ -68,6 +74,12 @@ export interface Filter extends SegmentFilter, Partial<Record<TextField, TextMat
   phrases?: readonly string[];
   /** Keep only the earliest so many. */
   limit?: number;
+}
+
+/** Rows of one segment, in file order. */
+export interface SegmentRows {
+  segment: Segment;
+  rows: Uint16Array;
 }
 
 /** Up to 65,535 records of one file, in file order. Record `i` has the id `firstId + i`. */

@@ -1,23 +1,36 @@
-import { entryFor, once, stringAt, valueAt } from '../../model/collections';
+import { type AuditEvent, parseEvent } from '../../formats/audit/event';
+import { stringAt, valueAt } from '../../model/collections';
 import type { FullRecord, RecordId, Row, TextField } from '../../model/records';
-import type { Segment, Store } from '../../store/store';
+import type { Filter, Segment, Store } from '../../store/store';
 import { kindKey } from '../identity/kinds';
 
 export const WRITE_VERBS = ['create', 'update', 'patch', 'delete', 'deletecollection'];
 /** A request is logged again when it ends. */
 const EARLY_STAGES = ['RequestReceived', 'ResponseStarted'];
 /** These are questions, though their verb is `create`. */
-export const QUESTION = /reviews$/;
+const QUESTION = /reviews$/;
 /** Subresources that change nothing. */
 const CONNECTIONS = ['token', 'exec', 'attach', 'portforward', 'proxy'];
 /** Parsed records that die young cost the garbage collector nothing. */
 const BATCH = 400;
-const EVERY_ROW: Uint16Array = new Uint16Array(1 << 16).map((_, row) => row);
+export const WITH_BODY = ['Request', 'RequestResponse'];
 
-/** Rows of one segment, in file order. */
-export interface SegmentRows {
-  segment: Segment;
-  rows: number[];
+/** The writes that succeeded. */
+export const WRITES: Filter = {
+  source: 'audit',
+  verb: WRITE_VERBS,
+  code: (code) => code < 300,
+  stage: isFinalStage,
+  subresource: (name) => !CONNECTIONS.includes(name),
+  resource: isStoredResource,
+};
+
+export function isStoredResource(resource: string): boolean {
+  return resource !== '' && !QUESTION.test(resource);
+}
+
+export function writesOfKind(key: string): Filter {
+  return { ...WRITES, resource: (name) => isStoredResource(name) && kindKey(name) === key };
 }
 
 /** Tests each distinct value once, and then any row by its code. */
@@ -29,38 +42,6 @@ export function rowTest(
   const { values, codes } = segment.text(field);
   const passes = values.map(test);
   return (row) => passes[codes[row]!]!;
-}
-
-/** The rows whose value passes, out of `rows` or else all. Its loop calls nothing, so it is fast at once. */
-export function rowsWhere(
-  segment: Segment,
-  field: TextField,
-  test: (value: string) => boolean,
-  rows?: Uint16Array,
-): Uint16Array {
-  const { values, codes } = segment.text(field);
-  const passes = Uint8Array.from(values, (value) => Number(test(value)));
-  return rows && !passes.includes(0) ? rows : rowsWithCode(codes, passes, rows);
-}
-
-/** `passes` holds 1 for each code that is wanted. */
-export function rowsWithCode(
-  codes: Uint16Array,
-  passes: Uint8Array,
-  rows = EVERY_ROW,
-): Uint16Array {
-  const kept = new Uint16Array(Math.min(rows.length, codes.length));
-  let count = 0;
-  for (let at = 0; at < kept.length; at++) {
-    const row = rows[at]!;
-    kept[count] = row;
-    count += passes[codes[row]!]!;
-  }
-  return kept.subarray(0, count);
-}
-
-export function statusTable(test: (code: number) => boolean): Uint8Array {
-  return new Uint8Array(1000).map((_, code) => Number(test(code)));
 }
 
 export function rowValue(segment: Segment, field: TextField): (row: number) => string {
@@ -82,6 +63,18 @@ export async function* readInBatches(
   }
 }
 
+/** The audit events that `isWanted` picks by their text. It spares the columns, and parsing the rest. */
+export async function* readEvents(
+  store: Store,
+  ids: readonly RecordId[],
+  isWanted: (text: string) => boolean = () => true,
+): AsyncGenerator<[RecordId, AuditEvent][]> {
+  for (let from = 0; from < ids.length; from += BATCH) {
+    const texts = await store.readTexts(ids.slice(from, from + BATCH));
+    yield texts.flatMap((text, at) => (isWanted(text) ? [[ids[from + at]!, parseEvent(text)]] : []));
+  }
+}
+
 export type AuditRecord = Row & Pick<FullRecord, 'fields'>;
 
 export function isDryRun({ fields }: AuditRecord): boolean {
@@ -89,46 +82,22 @@ export function isDryRun({ fields }: AuditRecord): boolean {
   return /[?&]dryRun=/.test(stringAt(fields, 'requestURI') ?? '') || Array.isArray(inBody);
 }
 
-/** The writes that succeeded, found from columns alone. */
-export class AuditLog {
-  /** By the key of their kind. */
-  readonly writes = once(() => this.findWrites());
-  private readonly generatedNames = new Map<RecordId, string>();
+/** The names that the server chose for creates, where the answer was logged. */
+export class GeneratedNames {
+  private readonly names = new Map<RecordId, string>();
 
   constructor(private readonly store: Store) {}
 
-  /** Learns the names that the server chose for these creates, where the answer was logged. */
-  async readGeneratedNames(ids: readonly RecordId[]): Promise<void> {
-    const unread = ids.filter((id) => !this.generatedNames.has(id));
-    for await (const records of readInBatches(this.store, unread)) {
-      for (const { id, fields } of records) {
-        this.generatedNames.set(id, stringAt(fields, 'responseObject', 'metadata', 'name') ?? '');
+  async read(ids: readonly RecordId[]): Promise<void> {
+    const unread = ids.filter((id) => !this.names.has(id));
+    for await (const events of readEvents(this.store, unread)) {
+      for (const [id, event] of events) {
+        this.names.set(id, stringAt(event, 'responseObject', 'metadata', 'name') ?? '');
       }
     }
   }
 
-  generatedName(id: RecordId): string {
-    return this.generatedNames.get(id) ?? '';
-  }
-
-  private findWrites(): Map<string, { resource: string; parts: SegmentRows[] }> {
-    const byKind = new Map<string, { resource: string; parts: SegmentRows[] }>();
-    const succeeded = statusTable((code) => code < 300);
-    for (const segment of this.store.segments({ source: 'audit' })) {
-      let rows = rowsWhere(segment, 'verb', (verb) => WRITE_VERBS.includes(verb));
-      rows = rowsWithCode(segment.codes(), succeeded, rows);
-      rows = rowsWhere(segment, 'stage', isFinalStage, rows);
-      rows = rowsWhere(segment, 'subresource', (name) => !CONNECTIONS.includes(name), rows);
-      const { values, codes } = segment.text('resource');
-      const rowsByCode = values.map((): number[] => []);
-      for (let at = 0; at < rows.length; at++) rowsByCode[codes[rows[at]!]!]!.push(rows[at]!);
-      rowsByCode.forEach((rows, code) => {
-        const resource = values[code]!;
-        if (!resource || rows.length === 0 || QUESTION.test(resource)) return;
-        const writes = entryFor(byKind, kindKey(resource), () => ({ resource, parts: [] }));
-        writes.parts.push({ segment, rows });
-      });
-    }
-    return byKind;
+  get(id: RecordId): string {
+    return this.names.get(id) ?? '';
   }
 }

@@ -4,21 +4,19 @@ import type { RecordId } from '../../model/records';
 import type { Store } from '../../store/store';
 import { kindKey } from '../identity/kinds';
 import { apiEvent, type SeenEvent } from '../observations';
-import { type AuditLog, readInBatches, rowTest, rowValue } from './audit-log';
+import { readEvents, rowValue, WITH_BODY, writesOfKind } from './audit-log';
+
+const EVENT_WRITES = { ...writesOfKind(kindKey('events')), level: WITH_BODY };
+/** An Event names its object, and a patch of one counts it again or words it anew. */
+const EVENT_MEMBER = /"(?:involvedObject|regarding|count|message)"/;
 
 /** Events that survive as the bodies of the requests that wrote them. */
 export class AuditedEvents {
-  readonly all = once(() => this.read(this.parts().flatMap(({ ids }) => ids)));
-  private readonly parts = once(() =>
-    (this.audit.writes().get(kindKey('events'))?.parts ?? []).map(({ segment, rows }) => {
-      const withBody = rows.filter(rowTest(segment, 'level', (level) => /^Request/.test(level)));
-      return { segment, rows: withBody, ids: withBody.map((row) => segment.firstId + row) };
-    }),
-  );
+  readonly all = once(async () => this.read(await this.store.selectInFileOrder(EVENT_WRITES)));
   /** An Event is named after its object, with a suffix. */
-  private readonly byObjectName = once(() => {
+  private readonly byObjectName = once(async () => {
     const ids = new Map<string, RecordId[]>();
-    for (const { segment, rows } of this.parts().filter((part) => part.rows.length > 0)) {
+    for (const { segment, rows } of await this.store.selectBySegment(EVENT_WRITES)) {
       const nameAt = rowValue(segment, 'name');
       for (const row of rows) {
         const name = nameAt(row).replace(/\.[^.]*$/, '');
@@ -28,21 +26,18 @@ export class AuditedEvents {
     return ids;
   });
 
-  constructor(
-    private readonly store: Store,
-    private readonly audit: AuditLog,
-  ) {}
+  constructor(private readonly store: Store) {}
 
   /** Those that may be about an object of this name. */
-  about(name: string): Promise<SeenEvent[]> {
-    return this.read(this.byObjectName().get(name) ?? []);
+  async about(name: string): Promise<SeenEvent[]> {
+    return this.read((await this.byObjectName()).get(name) ?? []);
   }
 
   private async read(ids: readonly RecordId[]): Promise<SeenEvent[]> {
     const events = new Map<string, SeenEvent>();
-    for await (const records of readInBatches(this.store, ids)) {
-      for (const record of records) {
-        const { requestObject, responseObject } = record.fields;
+    for await (const audited of readEvents(this.store, ids, (text) => EVENT_MEMBER.test(text))) {
+      for (const [id, { requestObject, responseObject }] of audited) {
+        const record = this.store.row(id);
         const key = `${record.file} ${record.namespace} ${record.name ?? record.id}`;
         const body = toEvent(responseObject) ?? toEvent(requestObject);
         const event = body && apiEvent(body, record);

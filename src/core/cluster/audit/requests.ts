@@ -1,21 +1,12 @@
 import { stringAt } from '../../model/collections';
 import type { Instant, RecordId, TextField } from '../../model/records';
-import { maskSecrets, maskSecretsIn } from '../../model/secrets';
+import { maskSecretsIn } from '../../model/secrets';
 import type { Subject } from '../../model/subjects';
 import type { Segment } from '../../store/store';
 import type { ApiRequest, RequestFilter } from '../cluster';
 import type { Catalogue } from '../identity/catalogue';
 import { builtInKind, kindKey } from '../identity/kinds';
-import {
-  isFinalStage,
-  QUESTION,
-  readInBatches,
-  rowsWhere,
-  rowsWithCode,
-  rowTest,
-  statusTable,
-  WRITE_VERBS,
-} from './audit-log';
+import { isFinalStage, isStoredResource, readEvents, WRITE_VERBS } from './audit-log';
 import { isController } from './clients';
 
 /** Holds only its place, and looks in the columns for the rest. */
@@ -67,14 +58,18 @@ class AuditedRequest implements ApiRequest {
     return isController(this.user, this.agent);
   }
 
+  get namespace(): string | null {
+    const hasNamespace = builtInKind(kindKey(this.resource))?.hasNamespace ?? true;
+    return (hasNamespace && this.value('namespace')) || null;
+  }
+
   get target(): Subject {
-    const { catalogue, resource } = this;
-    const hasNamespace = builtInKind(kindKey(resource))?.hasNamespace ?? true;
+    const { catalogue, resource, namespace } = this;
     const cluster = catalogue.clusterOfFile(this.file);
     return {
       kind: catalogue.spell(resource),
-      namespace: (hasNamespace && this.value('namespace')) || null,
-      name: this.value('name') || catalogue.audit.generatedName(this.id),
+      namespace,
+      name: this.value('name') || catalogue.generatedNames.get(this.id),
       ...(cluster && { cluster }),
     };
   }
@@ -84,9 +79,10 @@ class AuditedRequest implements ApiRequest {
     const { objectRef, requestObject = null, responseObject = null } = fields;
 
     // `objectRef` is what tells a patch of a Secret from any other.
-    const masked = maskSecretsIn({ objectRef, requestObject, responseObject });
+    const message = messageIn(fields);
+    const masked = maskSecretsIn({ objectRef, requestObject, responseObject, message });
     return {
-      message: messageIn(fields),
+      message: masked.message,
       request: masked.requestObject,
       response: masked.responseObject,
     };
@@ -98,9 +94,9 @@ class AuditedRequest implements ApiRequest {
 }
 
 function messageIn(fields: unknown): string | null {
-  const message =
-    stringAt(fields, 'responseStatus', 'message') ?? stringAt(fields, 'responseObject', 'message');
-  return message ? maskSecrets(message) : null;
+  return (
+    (stringAt(fields, 'responseStatus', 'message') ?? stringAt(fields, 'responseObject', 'message')) || null
+  );
 }
 
 export async function readMessages(
@@ -108,11 +104,9 @@ export async function readMessages(
   requests: readonly ApiRequest[],
 ): Promise<Map<RecordId, string | null>> {
   const messages = new Map<RecordId, string | null>();
-  for await (const records of readInBatches(
-    store,
-    requests.map(({ id }) => id).sort((a, b) => a - b),
-  )) {
-    for (const { id, fields } of records) messages.set(id, messageIn(fields));
+  const ids = requests.map(({ id }) => id).sort((a, b) => a - b);
+  for await (const events of readEvents(store, ids)) {
+    for (const [id, event] of events) messages.set(id, messageIn(event));
   }
   return messages;
 }
@@ -125,46 +119,30 @@ export function requestAt(catalogue: Catalogue, id: RecordId): ApiRequest {
 
 export async function findRequests(
   catalogue: Catalogue,
-  filter: RequestFilter,
+  { from = -Infinity, to = Infinity, namespace, resource, codes, byController }: RequestFilter,
 ): Promise<ApiRequest[]> {
-  const { from = -Infinity, to = Infinity } = filter;
+  const matches = await catalogue.store.selectBySegment({
+    ...{ source: 'audit', from, to, namespace, stage: isFinalStage },
+    ...(codes
+      ? { code: (code) => codes.includes(code) }
+      : { verb: WRITE_VERBS, resource: isStoredResource }),
+    ...(resource !== undefined && { resource: (name) => kindKey(name) === kindKey(resource) }),
+  });
   const requests: AuditedRequest[] = [];
   const unnamed: RecordId[] = [];
-  const range = { from: filter.from, to: filter.to };
-  for (const segment of catalogue.store.segments({ source: 'audit', ...range })) {
-    const rows = matchingRows(segment, filter);
-    if (rows.length === 0) continue;
+  for (const { segment, rows } of matches) {
     const [times, statuses] = [segment.times(), segment.codes()];
-    const hasAnswer = rowTest(segment, 'level', (level) => level === 'RequestResponse');
-    for (const row of rows) {
-      const time = times[row]!;
-      if (!(time >= from && time <= to)) continue;
-      requests.push(new AuditedRequest(catalogue, segment, row, time));
-      if (statuses[row] === 201 && hasAnswer(row) && segment.text('name').codes[row] === 0) {
-        unnamed.push(segment.firstId + row);
-      }
+    for (const row of byController === undefined ? rows : madeBy(segment, rows, byController)) {
+      requests.push(new AuditedRequest(catalogue, segment, row, times[row]!));
+      const isAnswered = statuses[row] === 201 && segment.valueAt('level', row) === 'RequestResponse';
+      if (isAnswered && !segment.valueAt('name', row)) unnamed.push(segment.firstId + row);
     }
   }
-  await catalogue.audit.readGeneratedNames(unnamed);
+  await catalogue.generatedNames.read(unnamed);
   return requests.sort((a, b) => a.time - b.time);
 }
 
-function matchingRows(segment: Segment, filter: RequestFilter): Uint16Array {
-  const { codes, namespace, resource, byController } = filter;
-  let rows = codes
-    ? rowsWithCode(
-        segment.codes(),
-        statusTable((code) => codes.includes(code)),
-      )
-    : rowsWhere(segment, 'verb', (verb) => WRITE_VERBS.includes(verb));
-  const keep = (field: TextField, test: (value: string) => boolean): void => {
-    if (rows.length > 0) rows = rowsWhere(segment, field, test, rows);
-  };
-  if (resource !== undefined) keep('resource', (value) => kindKey(value) === kindKey(resource));
-  else if (!codes) keep('resource', (value) => value !== '' && !QUESTION.test(value));
-  if (namespace !== undefined) keep('namespace', (value) => value === namespace);
-  keep('stage', isFinalStage);
-  if (byController === undefined || rows.length === 0) return rows;
+function madeBy(segment: Segment, rows: Uint16Array, byController: boolean): Uint16Array {
   const [users, agents] = [segment.text('user'), segment.text('agent')];
   const verdicts = new Map<number, boolean>();
   return rows.filter((row) => {

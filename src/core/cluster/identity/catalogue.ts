@@ -3,8 +3,9 @@ import { entryFor, groupBy, listAt, once, stringAt } from '../../model/collectio
 import type { RunDocument } from '../../model/files';
 import type { RecordId } from '../../model/records';
 import type { Segment, Store } from '../../store/store';
-import { AuditLog, rowTest, rowValue } from '../audit/audit-log';
+import { GeneratedNames, rowTest, rowValue, writesOfKind } from '../audit/audit-log';
 import { AuditedEvents } from '../audit/audited-events';
+import type { AuditedNames } from '../audit/audited-names';
 import type { Observations, Reference } from '../observations';
 import { likelyOwners } from './generated-names';
 import { builtInKind, guessKind, kindKey, NODE, POD } from './kinds';
@@ -21,7 +22,7 @@ const NAMED_AFTER = new Map([
 
 /** Which names the run holds, and where. It reads columns and digests, a kind at a time. */
 export class Catalogue {
-  readonly audit: AuditLog;
+  readonly generatedNames: GeneratedNames;
   readonly auditedEvents: AuditedEvents;
   readonly dumps = once(() =>
     groupBy(this.store.documents(objectDocuments), ({ data }) => kindKey(data.kind, data.group)),
@@ -30,7 +31,6 @@ export class Catalogue {
   /** Each kind's spelling, by its key. */
   readonly kinds = once(() => this.findKinds());
   private readonly segments = once(() => this.store.segments());
-  private readonly auditedSpellings = new Map<string, string>();
   private readonly indexes = new Map<string, Promise<NameIndex>>();
   private readonly owners = once(() =>
     groupBy(
@@ -43,27 +43,15 @@ export class Catalogue {
     readonly store: Store,
     readonly observed: Observations,
     readonly clusterOfFile: (file: string) => string,
+    private readonly audited: AuditedNames,
   ) {
-    this.audit = new AuditLog(store);
-    this.auditedEvents = new AuditedEvents(store, this.audit);
+    this.generatedNames = new GeneratedNames(store);
+    this.auditedEvents = new AuditedEvents(store);
   }
 
   /** The keys of the kinds on record, and of those that other objects' names may tell of. */
   indexedKinds(): string[] {
     return [...new Set([...this.kinds().keys(), NODE, ...NAMED_AFTER.keys()])];
-  }
-
-  /** Only a body tells that `catalogindexes` are of the kind `CatalogIndex`. */
-  async learnAuditedKinds(): Promise<void> {
-    for (const [key, { parts }] of this.audit.writes()) {
-      if (builtInKind(key)) continue;
-      const { segment, rows } = parts[0]!;
-      const hasBody = rowTest(segment, 'level', (level) => level.startsWith('Request'));
-      const row = rows.filter(rowTest(segment, 'verb', (verb) => verb === 'create')).find(hasBody);
-      const [record] = await this.store.read(row === undefined ? [] : [segment.firstId + row]);
-      const kind = stringAt(record?.fields, 'requestObject', 'kind');
-      if (kind && kindKey(kind) === key) this.auditedSpellings.set(key, kind);
-    }
   }
 
   /** As in `kind:`. */
@@ -144,15 +132,15 @@ export class Catalogue {
         (mentions.eventIds ??= []).push(segment.firstId + row);
       }
     }
-    for (const { segment, rows } of this.audit.writes().get(key)?.parts ?? []) {
+    for (const { segment, rows } of await this.store.selectBySegment(writesOfKind(key))) {
       const [nameAt, namespaceAt] = [rowValue(segment, 'name'), rowValue(segment, 'namespace')];
       const isSweep = rowTest(segment, 'verb', (verb) => verb === 'deletecollection');
       const hasAnswer = rowTest(segment, 'level', (level) => level === 'RequestResponse');
       const unnamed = rows.filter((row) => !nameAt(row) && !isSweep(row) && hasAnswer(row));
-      await this.audit.readGeneratedNames(unnamed.map((row) => segment.firstId + row));
+      await this.generatedNames.read(Array.from(unnamed, (row) => segment.firstId + row));
       for (const row of rows) {
         const id = segment.firstId + row;
-        const name = nameAt(row) || this.audit.generatedName(id);
+        const name = nameAt(row) || this.generatedNames.get(id);
         if (name) (note(segment.file, namespaceAt(row), name).writeIds ??= []).push(id);
         else {
           const place = `${this.clusterOfFile(segment.file)}/${namespaceAt(row)}`;
@@ -201,9 +189,7 @@ export class Catalogue {
         true,
       );
     }
-    for (const { segment, rows } of this.audit.writes().get(NODE)?.parts ?? []) {
-      for (const name of new Set(rows.map(rowValue(segment, 'name')))) names.add(name, [], true);
-    }
+    for (const name of this.audited.nodes) names.add(name, [], true);
     for (const node of new Set(this.podNodes().map((pod) => pod.node))) names.add(node);
     for (const { body } of this.observed.bodies) {
       const [node, address] = [
@@ -236,13 +222,7 @@ export class Catalogue {
     for (const segment of this.store.segments({ source: 'event' })) {
       for (const kind of segment.text('kind').values) if (kind) add(kind);
     }
-    for (const [key, { resource, parts }] of this.audit.writes()) {
-      // Deleting a namespace sweeps every kind, whether or not there is any such object.
-      const namesOne = parts.some(({ segment, rows }) =>
-        rows.some(rowTest(segment, 'verb', (verb) => verb !== 'deletecollection')),
-      );
-      if (namesOne) add(this.auditedSpellings.get(key) ?? resource);
-    }
+    for (const kind of this.audited.kinds) add(kind);
     kinds.delete(kindKey('Event'));
     return kinds;
   }

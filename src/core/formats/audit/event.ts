@@ -1,6 +1,7 @@
 import { stringAt, valueAt } from '../../model/collections';
 import { Flag, type Content, type Instant } from '../../model/records';
 import { parseInstant } from '../../model/time';
+import { parseJson } from './json-bytes';
 
 export type AuditEvent = Record<string, unknown>;
 
@@ -80,6 +81,11 @@ export function eventColumns(event: AuditEvent): EventColumns {
       path: resource === undefined ? requestPath(event) : undefined,
     },
   };
+}
+
+/** Empty for a record whose file has changed since it was indexed. */
+export function parseEvent(text: string): AuditEvent {
+  return (parseJson(text) ?? {}) as AuditEvent;
 }
 
 export function decodeEvent(text: string): Content {

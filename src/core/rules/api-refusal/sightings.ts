@@ -67,7 +67,7 @@ async function inAudit(cluster: Cluster): Promise<Sighting[]> {
       !ROUTINE_USER.test(user) && (code === 403 || !/^(?:get|list|watch)$/.test(verb)),
   );
   const groups = groupBy(refused, (r) =>
-    [r.user, r.verb, r.resource, r.target.namespace, r.code].join('\0'),
+    [r.user, r.verb, r.resource, r.namespace, r.code].join('\0'),
   );
   const sightings: Sighting[] = [];
   // The reason may change along the way, as when the namespace is deleted at last.
