@@ -4,8 +4,9 @@ import { parseArgs } from 'node:util';
 import { fail, root } from './lib/commands.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
 import { repairGlobalGitInstall } from './lib/git-install.mjs';
+import { lateLibraries, loadLibrariesLate } from './lib/late-libraries.mjs';
 import { thirdPartyNotices } from './lib/notices.mjs';
-import { lateLibraries, quickActivation } from './lib/quick-activation.mjs';
+import { quickActivation } from './lib/quick-activation.mjs';
 
 const { values: options, positionals: named } = parseArgs({
   allowPositionals: true,
@@ -70,19 +71,19 @@ const parts = {
         cli: 'src/cli/main.ts',
         'mcp-server': 'src/cli/mcp-server.ts',
         'index-worker': 'src/core/indexing/worker.ts',
+        ...lateLibraries,
       },
-      forNode,
+      { ...forNode, plugins: [loadLibrariesLate] },
     ),
   extension: () =>
     Promise.all([
-      bundle({ extension: 'src/extension/main.ts' }, { ...forNode, plugins: [quickActivation] }),
+      bundle({ extension: 'src/extension/main.ts' }, { ...forNode, plugins: [loadLibrariesLate, quickActivation] }),
       bundle(
         {
           engine: 'src/extension/engine/main.ts',
           'script-worker': 'src/extension/scripts/worker.ts',
-          ...lateLibraries,
         },
-        forNode,
+        { ...forNode, plugins: [loadLibrariesLate] },
       ),
     ]),
   webview: () =>

@@ -1,24 +1,11 @@
-/** Few commands use these, and parsing them is half of parsing the extension. */
-const LATE_LIBRARIES = ['yaml', 'ndjson'];
-
 /** The engine and the script checks work elsewhere, so that they cannot stall the extension host. */
 const NOT_IN_THE_HOST =
   /^node_modules\/(?:zod|@modelcontextprotocol)\/|^src\/core\/(?:artifacts|formats|cluster|rules|blame|indexing|run)\/|^src\/core\/sources\/scripts\/index/;
-
-/** Entry points for the files that `quickActivation` leaves out of the extension's bundle. */
-export const lateLibraries = Object.fromEntries(
-  LATE_LIBRARIES.map((name) => [`library-${name}`, name]),
-);
 
 /** An esbuild plugin that spares the extension host work when it loads the extension. */
 export const quickActivation = {
   name: 'quick-activation',
   setup(build) {
-    build.initialOptions.supported = { 'dynamic-import': false };
-    build.onResolve({ filter: new RegExp(`^(${LATE_LIBRARIES.join('|')})$`) }, ({ path }) => ({
-      path: `./library-${path}.js`,
-      external: true,
-    }));
     // esbuild copies the members of an external module once for each file that imports it.
     build.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
       namespace === 'copied-once' ? { path, external: true } : { path, namespace: 'copied-once' },

@@ -77,12 +77,13 @@ export async function* readChunks(artifact: Artifact, options: ReadOptions): Asy
 export async function* readLineBlocks(
   artifact: Artifact,
   options: ReadOptions & { range?: ByteRange | undefined },
+  into?: Buffer,
 ): AsyncIterable<Block> {
   const { lineBytes } = resolveLimits(options);
   const reader = openReader(artifact, options, options.range);
   const pooled = takeBuffer();
   // No whole line above the limit fits, so only a full buffer needs checking.
-  const usual = pooled.subarray(0, lineBytes + 1);
+  const usual = (into ?? pooled).subarray(0, lineBytes + 1);
   let buffer = usual;
   let wanted = Math.min(buffer.length, ENOUGH_BYTES);
   try {

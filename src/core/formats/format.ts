@@ -36,8 +36,9 @@ export interface FormatInput {
   head: Head;
   /** Reading any record again will mean expanding the whole file, unless its text is stored. */
   isCompressed?: boolean;
-  /** Blocks that end at a line end, except the last. Call this or `chunks`, once. */
-  lines(): AsyncIterable<Block>;
+  /** Blocks that end at a line end, except the last. Call this or `chunks`, once. They are read
+   * `into` a buffer of the caller's, if they fit. */
+  lines(into?: Buffer): AsyncIterable<Block>;
   /** Blocks that end anywhere. */
   chunks(): AsyncIterable<Block>;
 }

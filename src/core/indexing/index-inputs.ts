@@ -45,10 +45,15 @@ export async function indexInputs(
   const stop = (): void => void pool.close(signal?.reason);
   signal?.addEventListener('abort', stop);
   try {
-    return await new Indexing(pool, inputs, options).run();
+    const indexed = await new Indexing(pool, inputs, options).run();
+    // The lanes have written all that they read, so they can end while the run is analysed.
+    void pool.close(new Error('indexing ended'));
+    return indexed;
+  } catch (error) {
+    await pool.close(error);
+    throw error;
   } finally {
     signal?.removeEventListener('abort', stop);
-    await pool.close(new Error('indexing ended'));
   }
 }
 

@@ -105,8 +105,8 @@ export class Indexer {
       ({ head, format } = await identify(artifact, allowance));
       const scan = PHRASE_FORMATS.includes(format?.name ?? '');
       const whole = range ? undefined : wholeIn(head, artifact);
-      const lines = (): AsyncIterable<Block> =>
-        watch(whole ?? readLineBlocks(artifact, options), scan);
+      const lines = (into?: Buffer): AsyncIterable<Block> =>
+        watch(whole ?? readLineBlocks(artifact, options, into), scan);
       const chunks = (): AsyncIterable<Block> =>
         watch(whole ?? readChunks(artifact, options), false);
       await format?.read({ head, lines, chunks, isCompressed: artifact.codecs.length > 0 }, sink);

@@ -1,10 +1,10 @@
 import { stringsAt } from '../../model/collections';
-import type { FullRecord, RecordId } from '../../model/records';
+import type { FullRecord, RecordId, TextField } from '../../model/records';
 import { parseGoDuration } from '../../model/time';
 import type { Segment, Store } from '../../store/store';
 import { RowIndex, type CallBlock, type CallDetail, type CallLog } from './call-log';
 import { classify, leaveOutUntimed, type NotFound } from './classify';
-import { callerInAgent, VERB_LABELS } from './labels';
+import { callerInAgent, pathLabels, resourceLabels, VERB_LABELS } from './labels';
 
 const SEGMENT_ROOM = 1 << 16;
 const ANNOTATION_PREFIX = 'apiserver.latency.k8s.io/';
@@ -18,7 +18,7 @@ export class AuditCallLog implements CallLog {
   /** For each row, how many calls were answered 404, and one of them. Set by a pass over `blocks`. */
   readonly notFound = new Map<number, NotFound>();
 
-  constructor(store: Store) {
+  constructor(private readonly store: Store) {
     const all = store.segments({ source: 'audit' });
     // An aggregated server's calls pass through kube-apiserver, which logs them too.
     const own = all.filter((segment) => segment.text('server').values.includes('kube-apiserver'));
@@ -40,20 +40,21 @@ export class AuditCallLog implements CallLog {
     }
   }
 
-  /** Whether calls are logged, and none took over `limitSec`. It needs two columns of the nine. */
-  isAllWithin(limitSec: number): boolean {
-    return (
-      this.segments.length > 0 &&
-      this.segments.every((segment) => {
-        const { values, codes } = segment.text('verb');
-        const timed = values.map((verb) => Object.hasOwn(VERB_LABELS, verb));
-        const seconds = segment.durations();
-        for (let i = 0; i < seconds.length; i++) {
-          if (!(seconds[i]! <= limitSec) && timed[codes[i]!]) return false;
-        }
-        return true;
-      })
-    );
+  /** For each row, the most calls that may have taken over `limitSec`. */
+  async countSlow(limitSec: number): Promise<Map<number, number>> {
+    const counts = new Map<number, number>();
+    const slow = { source: 'audit', verb: Object.keys(VERB_LABELS), minDurationSec: limitSec } as const;
+    for (const { segment, rows } of await this.store.selectBySegment(slow)) {
+      for (const at of rows) {
+        const value = (field: TextField): string => segment.valueAt(field, at);
+        const labels = value('resource')
+          ? resourceLabels(value('verb'), value('resource'), value('subresource'), !!value('namespace'))
+          : pathLabels(value('path'));
+        const row = labels && this.rows.add(labels);
+        if (row !== null) counts.set(row, (counts.get(row) ?? 0) + 1);
+      }
+    }
+    return counts;
   }
 
   correct(id: RecordId, seconds: number): void {

@@ -51,9 +51,11 @@ export class RowIndex {
   }
 }
 
-/** For each row, the number of calls in each bucket. */
-export function tally(log: CallLog): number[][] {
+/** For each row, the number of calls in each bucket, as far as the block after which it `isEnough`. */
+export function tally(log: CallLog, isEnough?: (counts: number[][]) => boolean): number[][] {
   let counts = new Uint32Array(0);
+  const byRow = (): number[][] =>
+    log.rows.labels.map((_, row) => [...counts.subarray(row * BUCKETS, (row + 1) * BUCKETS)]);
   for (const block of log.blocks()) {
     if (counts.length < log.rows.labels.length * BUCKETS) {
       const larger = new Uint32Array(log.rows.labels.length * BUCKETS * 2);
@@ -61,8 +63,9 @@ export function tally(log: CallLog): number[][] {
       counts = larger;
     }
     tallyBlock(block, counts);
+    if (isEnough?.(byRow())) break;
   }
-  return log.rows.labels.map((_, row) => [...counts.subarray(row * BUCKETS, (row + 1) * BUCKETS)]);
+  return byRow();
 }
 
 function tallyBlock({ count, rows, seconds }: CallBlock, counts: Uint32Array): void {

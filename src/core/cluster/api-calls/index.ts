@@ -1,4 +1,3 @@
-export { AuditCallLog } from './audit';
 export type { Basis, CallDetail } from './call-log';
 export { isUntimed } from './classify';
 export { VERB_LABELS } from './labels';

@@ -1,5 +1,6 @@
+import { sum } from '../../model/collections';
 import type { Store } from '../../store/store';
-import { rowFromBuckets, type LatencyRow } from './rows';
+import { bucketFor, rowFromBuckets, type LatencyRow } from './rows';
 import { AuditCallLog } from './audit';
 import { tally, type CallLog } from './call-log';
 import { correctSlowCalls } from './corrections';
@@ -11,13 +12,17 @@ export interface Recomputed {
   rows: LatencyRow[];
 }
 
-/** `matters` picks the rows whose slow calls are worth reading to get their SLI duration. */
+/**
+ * `matters` picks the rows whose slow calls are worth reading to get their SLI duration. With
+ * `harmlessSec`, counting stops once it is certain that no row's 99th percentile is above that.
+ */
 export async function fromAuditLogs(
   store: Store,
   matters: (row: LatencyRow) => boolean,
+  harmlessSec?: number,
 ): Promise<Recomputed | null> {
   const log = new AuditCallLog(store);
-  const counts = tally(log);
+  const counts = tally(log, harmlessSec ? await provesHarmless(log, harmlessSec) : undefined);
   const rows = tabulate(log, counts);
   if (!rows.some((row) => row.count)) return null;
   const wanted = new Set([...rows.keys()].filter((row) => matters(rows[row]!)));
@@ -37,6 +42,16 @@ export async function fromServerLogs(
 ): Promise<Recomputed | null> {
   const log = await readServerLog(store, basis, maxLines);
   return log && { log, rows: tabulate(log, tally(log)) };
+}
+
+async function provesHarmless(
+  log: AuditCallLog,
+  limitSec: number,
+): Promise<(counts: number[][]) => boolean> {
+  const slow = [...(await log.countSlow(limitSec))];
+  const countFast = (buckets: number[]): number => sum(buckets.slice(0, bucketFor(limitSec) + 1));
+  return (counts) =>
+    counts.some(countFast) && slow.every(([row, count]) => countFast(counts[row]!) > 99 * count);
 }
 
 /** The server does not time calls for a resource that it lacks. Only their message tells. */

@@ -43,7 +43,7 @@ export class BatchWriter implements EventListener {
       at = scanner.scan(at, to, line + lines, inputOffset);
       const endRow = scanner.rowCount;
       lines += endRow - firstRow;
-      for (let row = firstRow; row < endRow; row++) {
+      for (let row = firstRow; this.isCompressed && row < endRow; row++) {
         if (!this.isWorthStoring(row)) continue;
         const start = offset[row]! - inputOffset;
         this.store(row, Buffer.from(scanner.input.subarray(start, start + length[row]!)));

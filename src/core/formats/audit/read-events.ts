@@ -17,7 +17,7 @@ export async function readEvents(
   const parser = new Parser(writer);
   const splitter = new LineSplitter();
   try {
-    for await (const block of input.lines()) {
+    for await (const block of input.lines(writer.input)) {
       if (parser instanceof LineParser) scanBlock(block, writer, parser, splitter);
       else for (const line of splitter.split(block)) parser.push(line);
     }
@@ -42,7 +42,8 @@ function scanBlock(
   };
   for (let start = 0; start < bytes.length;) {
     const size = bytes.subarray(start, start + writer.input.length).lastIndexOf(NEWLINE) + 1;
-    bytes.copy(writer.input, 0, start, start + size);
+    // As a rule the block was read into the scanner's memory.
+    if (bytes.buffer !== writer.input.buffer) bytes.copy(writer.input, 0, start, start + size);
     let at = 0;
     while (at < size) {
       const scanned = writer.scan(at, size, splitter.lineEnds + 1, offset + start);

@@ -1,5 +1,4 @@
 import {
-  AuditCallLog,
   fromAuditLogs,
   fromServerLogs,
   type LatencyRow,
@@ -40,11 +39,9 @@ export async function findViolations(
     found.set(rowKey(row), { row, thresholdSec, origin, stated, gatherer, ...blank });
   };
 
-  if (found.size === 0 && !gatherer && new AuditCallLog(store).isAllWithin(SINGLE_OBJECT_SEC)) {
-    return { violations: [], calls: null };
-  }
+  const harmlessSec = found.size === 0 && !gatherer ? SINGLE_OBJECT_SEC : undefined;
   const complete =
-    (await fromAuditLogs(store, (row) => isSlow(row) || isReported(row))) ??
+    (await fromAuditLogs(store, (row) => isSlow(row) || isReported(row), harmlessSec)) ??
     (await fromServerLogs(store, 'http-log', reported.length > 0 ? Infinity : MAX_PARSED_LINES));
   if (complete) {
     const covered = new Set(reported.map(({ row }) => complete.log.rows.find(row)));

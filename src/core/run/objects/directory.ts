@@ -9,7 +9,7 @@ import type {
   ObjectScope,
   Paged,
 } from '../../model/browsing';
-import { entryFor, groupBy } from '../../model/collections';
+import { entryFor, groupBy, once } from '../../model/collections';
 import { SEVERITIES, type Severity } from '../../model/findings';
 import { nodeTroubles } from '../../model/objects';
 import type { ObjectAddress, Subject } from '../../model/subjects';
@@ -22,7 +22,8 @@ interface Entry extends ObjectName {
 }
 
 /** Sorts `web-2` before `web-10`. */
-const { compare: compareNames } = new Intl.Collator('en', { numeric: true });
+const collator = once(() => new Intl.Collator('en', { numeric: true }));
+const compareNames = (a: string, b: string): number => collator().compare(a, b);
 
 /** Every name on record, with its trouble. No healthy object's body is read for it. */
 const readDirectory = oncePerRun(async (run: AnalysedRun): Promise<Entry[]> => {

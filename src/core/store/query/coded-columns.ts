@@ -1,3 +1,4 @@
+import { once } from '../../model/collections';
 import type { TextField } from '../../model/records';
 import type { StoredSegment } from '../segment';
 import type { Condition, ValueTest } from './condition';
@@ -27,13 +28,16 @@ export function narrowByCodes(conditions: CodedCondition[], negated: boolean): N
 }
 
 function narrowByNumber(conditions: NumberCondition[], negated: boolean): Narrow {
-  const wanted = new Uint8Array(NUMBERS);
-  for (let value = 0; value < NUMBERS; value++) {
-    wanted[value] = Number(conditions.some(({ test }) => test(value)) !== negated);
-  }
+  const wanted = once(() => {
+    const table = new Uint8Array(NUMBERS).fill(Number(negated));
+    for (const { test } of conditions) {
+      for (let value = 0; value < NUMBERS; value++) if (test(value)) table[value] = Number(!negated);
+    }
+    return table;
+  });
   const { kind } = conditions[0]!;
   return (segment, rows) => {
-    kernel().wanted.fill(Number(negated)).set(wanted);
+    kernel().wanted.fill(Number(negated)).set(wanted());
     return kernel().keepWanted(rows, segment.numberColumn(kind));
   };
 }

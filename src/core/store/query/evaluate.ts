@@ -1,3 +1,4 @@
+import { once } from '../../model/collections';
 import type { StoredSegment } from '../segment';
 import { narrowByCodes, testOneColumn } from './coded-columns';
 import type { Condition } from './condition';
@@ -29,14 +30,14 @@ export async function evaluate(
   signal?: AbortSignal,
   segments = store.allSegments,
 ): Promise<Matches[]> {
-  const narrow = compile(condition, store, signal);
+  const narrow = once(() => compile(condition, store, signal));
   const mayMatch = screenFor(condition, store);
   const matches: Matches[] = [];
   signal?.throwIfAborted();
   for (const segment of segments) {
     if (!mayMatch(segment)) continue;
     signal?.throwIfAborted();
-    const rows = await narrow(segment, allRows(segment));
+    const rows = await narrow()(segment, allRows(segment));
     if (rows.count > 0) matches.push({ segment, rows });
   }
   return matches;

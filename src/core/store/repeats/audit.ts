@@ -43,9 +43,10 @@ function powerOfTwo(atLeast: number): number {
 /** A slot's low bit says that a key fell in it, and its high bit that another did. Counts those. */
 function markSlots(slots: Uint8Array, keys: Float64Array): number {
   const mask = slots.length - 1;
+  const words = new Int32Array(keys.buffer);
   let clashes = 0;
   for (let row = 0; row < keys.length; row++) {
-    const key = keys[row]! | 0;
+    const key = words[2 * row]! >> 1;
     const at = (key >>> 2) & mask;
     const shift = (key & 3) * 2;
     const isTaken = (slots[at]! >> shift) & 1;
@@ -59,11 +60,13 @@ function markSlots(slots: Uint8Array, keys: Float64Array): number {
 function insert(table: Float64Array, slots: Uint8Array, keys: Float64Array): number[] {
   const known: number[] = [];
   const mask = table.length - 1;
+  const words = new Int32Array(keys.buffer);
   for (let row = 0; row < keys.length; row++) {
+    const bits = words[2 * row]! >> 1;
+    const isShared = (slots[(bits >>> 2) & (slots.length - 1)]! >> ((bits & 3) * 2)) & 2;
     const key = keys[row]!;
-    const isShared = (slots[(key >>> 2) & (slots.length - 1)]! >> ((key & 3) * 2)) & 2;
-    if (key === 0 || !isShared) continue;
-    let slot = key & mask;
+    if (!isShared || key === 0) continue;
+    let slot = bits & mask;
     while (table[slot] !== 0 && table[slot] !== key) slot = (slot + 1) & mask;
     if (table[slot] === key) known.push(row);
     else table[slot] = key;
