@@ -1,13 +1,15 @@
-// Both go sixteen bytes at a time, so they read, or write, up to fifteen bytes too many.
+// Both go by whole vectors, so they read up to 31 bytes too many, or write up to 15.
 
 export function equals(a: u32, b: u32, length: u32): bool {
   while (true) {
-    const same: u32 = ctz(~i8x16.bitmask(i8x16.eq(v128.load(a), v128.load(b))));
+    const low = i8x16.bitmask(i8x16.eq(v128.load(a), v128.load(b)));
+    const high = i8x16.bitmask(i8x16.eq(v128.load(a, 16), v128.load(b, 16)));
+    const same: u32 = ctz(~(low | (high << 16)));
     if (same >= length) return true;
-    if (same < 16) return false;
-    a += 16;
-    b += 16;
-    length -= 16;
+    if (same < 32) return false;
+    a += 32;
+    b += 32;
+    length -= 32;
   }
 }
 

@@ -6,6 +6,8 @@ import {
   COLUMN_ITEMS,
   Field,
   MAX_VALUE_BYTES,
+  RECENT,
+  RECENT_BITS,
   SLOT_MASKS,
   SLOTS,
   SLOTS_PER_FIELD,
@@ -20,6 +22,7 @@ const LENGTH: u32 = 2;
 const TEXT: u32 = 4;
 /** A place in the arena takes this many bits, and is never 0. */
 const PLACE_BITS: u32 = 23;
+const PLACE_MASK: u32 = (1 << PLACE_BITS) - 1;
 const FEWEST_SLOTS: u32 = 512;
 
 let arenaUsed: u32 = 1;
@@ -31,6 +34,7 @@ export function clearDictionaries(seed: u32): void {
     if (valueCount(field) > 0) clearSlots(field);
     store<u32>(VALUE_COUNTS + field * 4, 0);
   }
+  memory.fill(RECENT, 0, 4 << RECENT_BITS);
   arenaUsed = 1;
   hashSeed = <u64>seed * MULTIPLIER;
 }
@@ -45,17 +49,33 @@ export function valueCount(field: u32): u32 {
 
 /** The code of a value that is not empty. Codes count from 1 in each field. */
 export function intern(field: u32, start: u32, length: u32): u32 {
+  if (field === Field.Name) return lookUp(field, start, length);
+  // The other fields have few values, and a guess from a value's two ends spares hashing all of it.
+  const ends = load<u64>(start) ^ rotl(load<u64>(start + length - 8), 29) ^ (length | (field << 12));
+  const recent = RECENT + <u32>((ends * MULTIPLIER) >> (64 - RECENT_BITS)) * 4;
+  const guess = load<u32>(recent);
+  if (guess >> PLACE_BITS === field + 1 && holds(guess & PLACE_MASK, start, length)) {
+    return load<u16>(guess & PLACE_MASK, ARENA);
+  }
+  const code = lookUp(field, start, length);
+  store<u32>(recent, ((field + 1) << PLACE_BITS) | load<u32>(valueAddress(field, code)));
+  return code;
+}
+
+function lookUp(field: u32, start: u32, length: u32): u32 {
   const hashed = hash(start, length);
   let index = hashed;
   while (true) {
     const slot = slotAddress(field, index++);
     const entry = load<u32>(slot);
     if (entry === 0) return add(field, slot, hashed, start, length);
-    if ((entry ^ hashed) >> PLACE_BITS !== 0) continue;
-    const value = entry & ((1 << PLACE_BITS) - 1);
-    const isSameLength = <u32>load<u16>(value, ARENA + LENGTH) === length;
-    if (isSameLength && equals(ARENA + value + TEXT, start, length)) return load<u16>(value, ARENA);
+    const value = entry & PLACE_MASK;
+    if ((entry ^ hashed) >> PLACE_BITS === 0 && holds(value, start, length)) return load<u16>(value, ARENA);
   }
+}
+
+function holds(value: u32, start: u32, length: u32): bool {
+  return <u32>load<u16>(value, ARENA + LENGTH) === length && equals(ARENA + value + TEXT, start, length);
 }
 
 /** Writes a field's values from `at` on, each after a line feed, and gives where they end. */

@@ -17,12 +17,13 @@ export const enum Field {
 }
 
 export const MAX_ROWS: u32 = 65_535;
-export const INPUT_BYTES: u32 = 512 << 10;
+export const INPUT_BYTES: u32 = 1 << 20;
 export const MAX_VALUE_BYTES: u32 = 4096;
 export const ARENA_BYTES: u32 = 8 << 20;
 /** Twice `MAX_ROWS`, so that a hash table is never more than half full. */
 export const SLOTS_PER_FIELD: u32 = 1 << 17;
 export const COLUMN_ITEMS: u32 = 1 << 16;
+export const RECENT_BITS: u32 = 12;
 export const REPEAT_SLOT_BITS: u32 = 12;
 export const REPEAT_BYTES: u32 = 704;
 /** Vector loads read past the end of what they look at. */
@@ -36,6 +37,8 @@ export const VALUE_COUNTS: u32 = SPANS + 128;
 export const SLOT_MASKS: u32 = VALUE_COUNTS + 64;
 /** Holds a value that `JSON.parse` found, while it is interned. */
 export const SCRATCH: u32 = SLOT_MASKS + 64;
+/** Values met lately, each as its field and its place in the arena. */
+export const RECENT: u32 = SCRATCH + MAX_VALUE_BYTES + PADDING;
 export const INPUT: u32 = 64 << 10;
 
 export const TIMES: u32 = INPUT + INPUT_BYTES + PADDING;
