@@ -24,6 +24,7 @@ import {
   type SegmentLayout,
 } from './layout';
 import { PackReader } from './pack';
+import { PickedRows } from './picked-rows';
 import { countBy } from './query/aggregate';
 import { toCondition, toTextTest } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';
@@ -32,7 +33,7 @@ import { listRows, type Matches } from './query/rows';
 import { readStretch, readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
 import { withoutRepeats } from './repeats/slices';
 import { StoredSegment, spanning, type ColumnCache, type SegmentHome } from './segment';
-import type { Filter, Segment, SegmentFilter, SegmentRows, Store } from './store';
+import type { Columns, Filter, Segment, SegmentFilter, Store } from './store';
 
 /** For rules and pages. Filters and counts read their columns anew each time. */
 const COLUMN_CACHE_BYTES = 192 << 20;
@@ -121,9 +122,9 @@ export class ColumnStore implements Store, Searchable {
     return inFileOrder(await this.matching(filter), filter.limit ?? Infinity);
   }
 
-  async selectBySegment(filter: Filter): Promise<SegmentRows[]> {
+  async selectColumns(filter: Filter): Promise<Columns[]> {
     const matches = await this.matching(filter);
-    return matches.map(({ segment, rows }) => ({ segment, rows: listRows(rows) }));
+    return matches.map(({ segment, rows }) => new PickedRows(segment, listRows(rows)));
   }
 
   async distinct(field: TextField, filter: Filter): Promise<string[]> {
@@ -139,14 +140,7 @@ export class ColumnStore implements Store, Searchable {
 
   async read(ids: readonly RecordId[]): Promise<FullRecord[]> {
     const records = new Map<RecordId, FullRecord>();
-    const groups = [...groupBy(ids, (id) => this.findSegment(id))].flatMap(
-      ([segment, wanted]): [StoredSegment, RecordId[]][] =>
-        segment.prefersLoneRows(wanted.length)
-          ? wanted.map((id) => [segment.loneRow(id - segment.firstId), [id]])
-          : [[segment, wanted]],
-    );
-    for (const [segment, wanted] of groups) {
-      const rows = Uint16Array.from(wanted, (id) => id - segment.firstId).sort();
+    for (const [segment, rows] of this.locate(ids)) {
       const rowAt = segment.rowReader();
       for await (const window of this.rowTexts(segment, rows)) {
         window.rows.forEach((index, position) => {
@@ -162,10 +156,9 @@ export class ColumnStore implements Store, Searchable {
 
   async readTexts(ids: readonly RecordId[]): Promise<string[]> {
     const texts = new Map<RecordId, string>();
-    for (const [segment, wanted] of groupBy(ids, (id) => this.findSegment(id))) {
-      const rows = Uint16Array.from(wanted, (id) => id - segment.firstId).sort();
+    for (const [segment, rows] of this.locate(ids)) {
       for await (const window of this.rowTexts(segment, rows)) {
-        window.rows.forEach((row, at) => texts.set(segment.firstId + row, textAt(window, at)));
+        window.rows.forEach((row, at) => texts.set(segment.idAt(row), textAt(window, at)));
       }
     }
     return ids.map((id) => texts.get(id)!);
@@ -242,6 +235,16 @@ export class ColumnStore implements Store, Searchable {
     this.packs.close();
     this.cache.clear();
     this.rowReaders.clear();
+  }
+
+  /** Each segment that holds some of the records, and their rows in it, in rising order. */
+  private locate(ids: readonly RecordId[]): [StoredSegment, Uint16Array][] {
+    return [...groupBy(ids, (id) => this.findSegment(id))].map(([segment, wanted]) => {
+      const rows = new Uint16Array(wanted.map((id) => id - segment.firstId)).sort();
+      return segment.prefersPicking(rows.length)
+        ? [new PickedRows(segment, rows), rows.map((_, at) => at)]
+        : [segment, rows];
+    });
   }
 
   private matching(filter: Filter): Promise<Matches[]> {

@@ -11,6 +11,7 @@ export class CacheDamage extends Error {
 }
 
 const WRITE_BUFFER_BYTES = 1 << 20;
+const CELLS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array, 8: Float64Array };
 
 /** Appends blobs to one file. Thousands of small segments then cost one file, not thousands. */
 export class PackWriter {
@@ -76,15 +77,24 @@ export class PackReader {
     return bytes;
   }
 
-  /** Some bytes of a blob, which is checked whole. */
-  part(pack: string, blob: BlobRef, start: number, length: number): BlobRef {
-    if (!this.checked.has(blob)) {
-      if (this.scratch.length < blob[1]) this.scratch = Buffer.allocUnsafeSlow(blob[1]);
-      this.copy(pack, blob, this.scratch);
-    }
-    const part: BlobRef = [blob[0] + start, length, 0];
-    this.checked.add(part);
-    return part;
+  /** Some bytes of a blob, which is checked whole. They are valid until the next call. */
+  view(pack: string, blob: BlobRef, start: number, end: number): Buffer<ArrayBuffer> {
+    if (this.scratch.length < blob[1]) this.scratch = Buffer.allocUnsafeSlow(blob[1]);
+    const part: BlobRef = [blob[0] + start, end - start, 0];
+    if (this.checked.has(blob)) {
+      this.checked.add(part);
+      this.copy(pack, part, this.scratch.subarray(start));
+    } else this.copy(pack, blob, this.scratch);
+    return this.scratch.subarray(start, end);
+  }
+
+  /** The cells of some rows, which are in rising order, of a column that has `count`. */
+  pick(pack: string, blob: BlobRef, count: number, rows: Uint16Array): Buffer<ArrayBuffer> {
+    const width = (blob[1] / count) as keyof typeof CELLS;
+    const { buffer } = this.view(pack, blob, rows[0]! * width, (rows.at(-1)! + 1) * width);
+    const [all, picked] = [new CELLS[width](buffer, 0, count), new CELLS[width](rows.length)];
+    for (let at = 0; at < rows.length; at++) picked[at] = all[rows[at]!]!;
+    return Buffer.from(picked.buffer);
   }
 
   /** A pack is never written again, so each blob is checked once, however often it is read. */

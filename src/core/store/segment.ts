@@ -27,12 +27,15 @@ const NOT_NUMBERS = new Float64Array(SEGMENT_ID_SPAN).fill(NaN);
 /** Roughly what a dictionary takes in memory for each byte on disk. */
 const DICTIONARY_WEIGHT = 2;
 
-/** Loading a segment's columns costs as much as reading one row in so many, cell by cell. */
-const ROWS_PER_LONE_ROW = 1024;
-/** Likewise, for the text that a segment stores. */
+/** Loading a segment's columns costs as much as picking one row in so many. */
+const ROWS_PER_PICKED_ROW = 16;
+/** Picking fewer rows than this costs no less. */
+const FEWEST_PICKED = 64;
+/** Loading the text that a segment stores costs as much as reading one record for so many bytes. */
 const BYTES_PER_LONE_TEXT = 16 << 10;
 const NO_REPEATS: readonly RowSpan[] = [];
 
+export type Parse<Value> = (bytes: Buffer<ArrayBuffer>) => Value;
 export type ColumnCache = LRUCache<BlobRef, object>;
 
 /** A column's bytes, for a pass that keeps none of them. */
@@ -61,18 +64,17 @@ export class StoredSegment implements Segment {
   readonly range: TimeRange | null;
   /** Rows that tell what others already do, in rising order. No query finds them. */
   repeats: readonly RowSpan[] = NO_REPEATS;
-  private loneRows = 0;
+  private pickedSoFar = 0;
 
   constructor(
     readonly firstId: RecordId,
     readonly layout: SegmentLayout,
     readonly home: SegmentHome,
-    /** Of a lone row: the segment that it was cut from. */
-    private readonly whole?: StoredSegment,
+    count = layout.count,
   ) {
     this.file = home.layout.artifact.path;
     this.source = layout.source;
-    this.count = layout.count;
+    this.count = count;
     this.firstLine = layout.firstLine + home.lineBase;
     this.range = home.clock.resolvedRange(layout.clocks);
   }
@@ -82,11 +84,11 @@ export class StoredSegment implements Segment {
   }
 
   fingerprints(): Float64Array {
-    return this.load(this.layout.numbers.fingerprint!, ({ buffer }) => new Float64Array(buffer));
+    return this.loadCells(this.layout.numbers.fingerprint!, ({ buffer }) => new Float64Array(buffer));
   }
 
   times(): Float64Array {
-    return this.load(this.layout.numbers.time!, ({ buffer }) => {
+    return this.loadCells(this.layout.numbers.time!, ({ buffer }) => {
       const times = new Float64Array(buffer);
       const { clock } = this.home;
       const [only, ...others] = this.layout.clocks;
@@ -101,7 +103,7 @@ export class StoredSegment implements Segment {
   }
 
   lines(): Uint32Array {
-    return this.load(this.layout.numbers.line!, ({ buffer }) => {
+    return this.loadCells(this.layout.numbers.line!, ({ buffer }) => {
       const lines = new Uint32Array(buffer);
       for (let row = 0; row < lines.length; row++) lines[row]! += this.home.lineBase;
       return lines;
@@ -109,11 +111,11 @@ export class StoredSegment implements Segment {
   }
 
   offsets(): Float64Array {
-    return this.load(this.layout.numbers.offset!, ({ buffer }) => new Float64Array(buffer));
+    return this.loadCells(this.layout.numbers.offset!, ({ buffer }) => new Float64Array(buffer));
   }
 
   lengths(): Uint32Array {
-    return this.load(this.layout.numbers.length!, ({ buffer }) => new Uint32Array(buffer));
+    return this.loadCells(this.layout.numbers.length!, ({ buffer }) => new Uint32Array(buffer));
   }
 
   flags(): Uint16Array {
@@ -127,7 +129,7 @@ export class StoredSegment implements Segment {
   durations(): Float64Array {
     const blob = this.layout.numbers.duration;
     if (!blob) return NOT_NUMBERS.subarray(0, this.count);
-    return this.load(blob, ({ buffer }) => new Float64Array(buffer));
+    return this.loadCells(blob, ({ buffer }) => new Float64Array(buffer));
   }
 
   text(field: TextField): { values: readonly string[]; codes: Uint16Array } {
@@ -176,15 +178,14 @@ export class StoredSegment implements Segment {
   /** Pairs of phrase number and row. */
   phraseHits(): Uint16Array {
     const blob = this.layout.phrases?.hits;
-    return blob ? this.smallNumbers(blob) : ZEROS.subarray(0, 0);
+    return blob ? this.load(blob, ({ buffer }) => new Uint16Array(buffer)) : ZEROS.subarray(0, 0);
   }
 
   /** Returns a lookup of the text that the index holds for a row, to be used `wanted` times. */
   storedText(wanted: number): (row: number) => Buffer | undefined {
-    const { layout, whole, home } = this;
+    const { layout, home } = this;
     const { stored } = layout;
     if (!stored) return () => undefined;
-    if (whole) return () => whole.storedText(1)(this.firstId - whole.firstId);
     const spans = this.load(stored.index, ({ buffer }) => {
       const index = new Uint32Array(buffer);
       const byRow = new Uint32Array(2 * this.count);
@@ -199,47 +200,27 @@ export class StoredSegment implements Segment {
       const [start, end] = [spans[2 * row]! - 1, spans[2 * row + 1]!];
       if (start < 0) return undefined;
       if (!isSparse) return this.load(stored.bytes, (all) => all).subarray(start, end);
-      return home.packs.read(
-        home.pack,
-        home.packs.part(home.pack, stored.bytes, start, end - start),
-      );
+      return Buffer.from(home.packs.view(home.pack, stored.bytes, start, end));
     };
   }
 
   /** A page may take a row or two from each of a hundred segments. */
-  prefersLoneRows(wanted: number): boolean {
-    if (this.home.cache.has(this.layout.numbers.line!)) return false;
-    this.loneRows += wanted;
-    if (this.loneRows * ROWS_PER_LONE_ROW <= this.count) return true;
+  prefersPicking(wanted: number): boolean {
+    if (this.home.cache.has(this.layout.numbers.offset!)) return false;
+    this.pickedSoFar += Math.max(wanted, FEWEST_PICKED);
+    if (this.pickedSoFar * ROWS_PER_PICKED_ROW <= this.count) return true;
     // The columns are loaded now, and the count starts again for when they have left the cache.
-    this.loneRows = 0;
+    this.pickedSoFar = 0;
     return false;
   }
 
-  /** A segment of one row, whose columns are that row's cells. */
-  loneRow(row: number): StoredSegment {
-    const { layout, home, count } = this;
-    const cell = (blob: BlobRef): BlobRef =>
-      home.packs.part(home.pack, blob, (row * blob[1]) / count, blob[1] / count);
-    const numbers = Object.entries(layout.numbers)
-      .filter(([name]) => name !== 'fingerprint')
-      .map(([name, blob]) => [name, cell(blob)]);
-    const text = Object.entries(layout.text).map(([field, column]) => [
-      field,
-      typeof column === 'object' ? { ...column, codes: cell(column.codes) } : column,
-    ]);
-    const lone = {
-      ...layout,
-      count: 1,
-      numbers: Object.fromEntries(numbers),
-      text: Object.fromEntries(text),
-    };
-    return new StoredSegment(this.firstId + row, lone, home, this);
+  idAt(row: number): RecordId {
+    return this.firstId + row;
   }
 
   /** Returns a maker of rows that has fetched the columns once. */
   rowReader(): (index: number) => Row {
-    const { file, source, firstId } = this;
+    const { file, source } = this;
     const [times, lines, flags] = [this.times(), this.lines(), this.flags()];
     const [codes, durations] = [this.codes(), this.durations()];
     const columns = TEXT_FIELDS.filter((field) => field in this.layout.text).map((field) => ({
@@ -250,7 +231,7 @@ export class StoredSegment implements Segment {
     return (index) => {
       const time = Number.isNaN(times[index]) ? null : times[index]!;
       const line = lines[index]!;
-      const row: Row = { id: firstId + index, source, file, line, time, flags: flags[index]! };
+      const row: Row = { id: this.idAt(index), source, file, line, time, flags: flags[index]! };
       if (codes[index]) row.code = codes[index];
       if (!Number.isNaN(durations[index])) row.duration = durations[index];
       for (const column of columns) {
@@ -282,18 +263,23 @@ export class StoredSegment implements Segment {
   private textCodes(field: TextField): Uint16Array {
     const column = this.layout.text[field];
     if (typeof column === 'string') return ONES.subarray(0, this.count);
-    if (column?.codes[1] !== this.count) return this.smallNumbers(column?.codes);
-    return this.load(column.codes, (bytes) => new Uint16Array(bytes), 2);
+    if (column?.codes[1] !== this.layout.count) return this.smallNumbers(column?.codes);
+    return this.loadCells(column.codes, (bytes) => new Uint16Array(bytes), 2);
   }
 
   private smallNumbers(blob: BlobRef | undefined): Uint16Array {
     if (!blob) return ZEROS.subarray(0, this.count);
-    return this.load(blob, ({ buffer }) => new Uint16Array(buffer));
+    return this.loadCells(blob, ({ buffer }) => new Uint16Array(buffer));
+  }
+
+  /** A column with a cell for each row. */
+  protected loadCells<Value extends object>(blob: BlobRef, parse: Parse<Value>, weight = 1): Value {
+    return this.load(blob, parse, weight);
   }
 
   private load<Value extends object>(
     blob: BlobRef,
-    parse: (bytes: Buffer<ArrayBuffer>) => Value,
+    parse: Parse<Value>,
     weight = 1,
   ): Value {
     let value = this.home.cache.get(blob) as Value | undefined;

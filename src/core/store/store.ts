@@ -21,8 +21,8 @@ export interface Store {
   select(filter: Filter): Promise<RecordId[]>;
   /** The same ids file by file, which spares loading and sorting their times. */
   selectInFileOrder(filter: Filter): Promise<RecordId[]>;
-  /** The same again, for a pass that goes on in the columns. */
-  selectBySegment(filter: Omit<Filter, 'limit'>): Promise<SegmentRows[]>;
+  /** The same records as columns, segment by segment. */
+  selectColumns(filter: Omit<Filter, 'limit'>): Promise<Columns[]>;
   /** The values that a field has among the matches. It lists no record. */
   distinct(field: TextField, filter: Omit<Filter, 'limit'>): Promise<string[]>;
   /** Columns only: no file is touched. */
@@ -76,19 +76,18 @@ export interface Filter extends SegmentFilter, Partial<Record<TextField, TextMat
   limit?: number;
 }
 
-/** Rows of one segment, in file order. */
-export interface SegmentRows {
-  segment: Segment;
-  rows: Uint16Array;
+/** Up to 65,535 neighbouring records. Record `i` has the id `firstId + i`. */
+export interface Segment extends Columns {
+  readonly firstId: RecordId;
+  readonly range: TimeRange | null;
 }
 
-/** Up to 65,535 records of one file, in file order. Record `i` has the id `firstId + i`. */
-export interface Segment {
+/** Records of one file, in file order. */
+export interface Columns {
   readonly file: string;
   readonly source: Source;
   readonly count: number;
-  readonly firstId: RecordId;
-  readonly range: TimeRange | null;
+  idAt(row: number): RecordId;
   /** NaN when not known. */
   times(): Float64Array;
   lines(): Uint32Array;

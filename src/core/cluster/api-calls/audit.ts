@@ -44,8 +44,8 @@ export class AuditCallLog implements CallLog {
   async countSlow(limitSec: number): Promise<Map<number, number>> {
     const counts = new Map<number, number>();
     const slow = { source: 'audit', verb: Object.keys(VERB_LABELS), minDurationSec: limitSec } as const;
-    for (const { segment, rows } of await this.store.selectBySegment(slow)) {
-      for (const at of rows) {
+    for (const segment of await this.store.selectColumns(slow)) {
+      for (let at = 0; at < segment.count; at++) {
         const value = (field: TextField): string => segment.valueAt(field, at);
         const labels = value('resource')
           ? resourceLabels(value('verb'), value('resource'), value('subresource'), !!value('namespace'))

@@ -1,7 +1,7 @@
 import { type AuditEvent, parseEvent } from '../../formats/audit/event';
 import { stringAt, valueAt } from '../../model/collections';
 import type { FullRecord, RecordId, Row, TextField } from '../../model/records';
-import type { Filter, Segment, Store } from '../../store/store';
+import type { Columns, Filter, Store } from '../../store/store';
 import { kindKey } from '../identity/kinds';
 
 export const WRITE_VERBS = ['create', 'update', 'patch', 'delete', 'deletecollection'];
@@ -35,7 +35,7 @@ export function writesOfKind(key: string): Filter {
 
 /** Tests each distinct value once, and then any row by its code. */
 export function rowTest(
-  segment: Segment,
+  segment: Columns,
   field: TextField,
   test: (value: string) => boolean,
 ): (row: number) => boolean {
@@ -44,7 +44,7 @@ export function rowTest(
   return (row) => passes[codes[row]!]!;
 }
 
-export function rowValue(segment: Segment, field: TextField): (row: number) => string {
+export function rowValue(segment: Columns, field: TextField): (row: number) => string {
   const { values, codes } = segment.text(field);
   return (row) => values[codes[row]!]!;
 }

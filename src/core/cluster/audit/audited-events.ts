@@ -16,11 +16,11 @@ export class AuditedEvents {
   /** An Event is named after its object, with a suffix. */
   private readonly byObjectName = once(async () => {
     const ids = new Map<string, RecordId[]>();
-    for (const { segment, rows } of await this.store.selectBySegment(EVENT_WRITES)) {
+    for (const segment of await this.store.selectColumns(EVENT_WRITES)) {
       const nameAt = rowValue(segment, 'name');
-      for (const row of rows) {
+      for (let row = 0; row < segment.count; row++) {
         const name = nameAt(row).replace(/\.[^.]*$/, '');
-        entryFor(ids, name, () => []).push(segment.firstId + row);
+        entryFor(ids, name, () => []).push(segment.idAt(row));
       }
     }
     return ids;

@@ -1,8 +1,8 @@
-import { stringAt } from '../../model/collections';
+import { entryFor, once, stringAt } from '../../model/collections';
 import type { Instant, RecordId, TextField } from '../../model/records';
 import { maskSecretsIn } from '../../model/secrets';
 import type { Subject } from '../../model/subjects';
-import type { Segment } from '../../store/store';
+import type { Columns } from '../../store/store';
 import type { ApiRequest, RequestFilter } from '../cluster';
 import type { Catalogue } from '../identity/catalogue';
 import { builtInKind, kindKey } from '../identity/kinds';
@@ -13,13 +13,13 @@ import { isController } from './clients';
 class AuditedRequest implements ApiRequest {
   constructor(
     private readonly catalogue: Catalogue,
-    private readonly segment: Segment,
+    private readonly segment: Columns,
     private readonly row: number,
     readonly time: Instant,
   ) {}
 
   get id(): RecordId {
-    return this.segment.firstId + this.row;
+    return this.segment.idAt(this.row);
   }
 
   get file(): string {
@@ -121,7 +121,7 @@ export async function findRequests(
   catalogue: Catalogue,
   { from = -Infinity, to = Infinity, namespace, resource, codes, byController }: RequestFilter,
 ): Promise<ApiRequest[]> {
-  const matches = await catalogue.store.selectBySegment({
+  const matches = await catalogue.store.selectColumns({
     ...{ source: 'audit', from, to, namespace, stage: isFinalStage },
     ...(codes
       ? { code: (code) => codes.includes(code) }
@@ -130,28 +130,27 @@ export async function findRequests(
   });
   const requests: AuditedRequest[] = [];
   const unnamed: RecordId[] = [];
-  for (const { segment, rows } of matches) {
+  for (const segment of matches) {
     const [times, statuses] = [segment.times(), segment.codes()];
-    for (const row of byController === undefined ? rows : madeBy(segment, rows, byController)) {
+    const isByController = controllerTest(segment);
+    for (let row = 0; row < segment.count; row++) {
+      if (byController !== undefined && isByController(row) !== byController) continue;
       requests.push(new AuditedRequest(catalogue, segment, row, times[row]!));
       const isAnswered = statuses[row] === 201 && segment.valueAt('level', row) === 'RequestResponse';
-      if (isAnswered && !segment.valueAt('name', row)) unnamed.push(segment.firstId + row);
+      if (isAnswered && !segment.valueAt('name', row)) unnamed.push(segment.idAt(row));
     }
   }
   await catalogue.generatedNames.read(unnamed);
   return requests.sort((a, b) => a.time - b.time);
 }
 
-function madeBy(segment: Segment, rows: Uint16Array, byController: boolean): Uint16Array {
-  const [users, agents] = [segment.text('user'), segment.text('agent')];
+function controllerTest(segment: Columns): (row: number) => boolean {
+  const columns = once(() => [segment.text('user'), segment.text('agent')] as const);
   const verdicts = new Map<number, boolean>();
-  return rows.filter((row) => {
+  return (row) => {
+    const [users, agents] = columns();
     const [user, agent] = [users.codes[row]!, agents.codes[row]!];
-    const pair = (user << 16) | agent;
-    let verdict = verdicts.get(pair);
-    if (verdict === undefined) {
-      verdicts.set(pair, (verdict = isController(users.values[user]!, agents.values[agent]!)));
-    }
-    return verdict === byController;
-  });
+    const judge = (): boolean => isController(users.values[user]!, agents.values[agent]!);
+    return entryFor(verdicts, (user << 16) | agent, judge);
+  };
 }

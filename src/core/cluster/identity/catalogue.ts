@@ -132,14 +132,15 @@ export class Catalogue {
         (mentions.eventIds ??= []).push(segment.firstId + row);
       }
     }
-    for (const { segment, rows } of await this.store.selectBySegment(writesOfKind(key))) {
+    for (const segment of await this.store.selectColumns(writesOfKind(key))) {
+      const rows = Array.from({ length: segment.count }, (_, row) => row);
       const [nameAt, namespaceAt] = [rowValue(segment, 'name'), rowValue(segment, 'namespace')];
       const isSweep = rowTest(segment, 'verb', (verb) => verb === 'deletecollection');
       const hasAnswer = rowTest(segment, 'level', (level) => level === 'RequestResponse');
       const unnamed = rows.filter((row) => !nameAt(row) && !isSweep(row) && hasAnswer(row));
-      await this.generatedNames.read(Array.from(unnamed, (row) => segment.firstId + row));
+      await this.generatedNames.read(unnamed.map((row) => segment.idAt(row)));
       for (const row of rows) {
-        const id = segment.firstId + row;
+        const id = segment.idAt(row);
         const name = nameAt(row) || this.generatedNames.get(id);
         if (name) (note(segment.file, namespaceAt(row), name).writeIds ??= []).push(id);
         else {

@@ -18,6 +18,7 @@ function slice(segment: StoredSegment, start: number, end: number): Segment {
     source: segment.source,
     count: end - start,
     firstId: segment.firstId + start,
+    idAt: (row) => segment.idAt(start + row),
     range: spanning(known.map((time) => ({ from: time, to: time }))),
     times,
     lines: () => segment.lines().subarray(start, end),
