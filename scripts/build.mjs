@@ -77,7 +77,10 @@ const parts = {
     ),
   extension: () =>
     Promise.all([
-      bundle({ extension: 'src/extension/main.ts' }, { ...forNode, plugins: [loadLibrariesLate, quickActivation] }),
+      bundle(
+        { extension: 'src/extension/main.ts' },
+        { ...forNode, plugins: [loadLibrariesLate, quickActivation] },
+      ),
       bundle(
         {
           engine: 'src/extension/engine/main.ts',

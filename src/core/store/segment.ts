@@ -84,7 +84,10 @@ export class StoredSegment implements Segment {
   }
 
   fingerprints(): Float64Array {
-    return this.loadCells(this.layout.numbers.fingerprint!, ({ buffer }) => new Float64Array(buffer));
+    return this.loadCells(
+      this.layout.numbers.fingerprint!,
+      ({ buffer }) => new Float64Array(buffer),
+    );
   }
 
   times(): Float64Array {
@@ -277,11 +280,7 @@ export class StoredSegment implements Segment {
     return this.load(blob, parse, weight);
   }
 
-  private load<Value extends object>(
-    blob: BlobRef,
-    parse: Parse<Value>,
-    weight = 1,
-  ): Value {
+  private load<Value extends object>(blob: BlobRef, parse: Parse<Value>, weight = 1): Value {
     let value = this.home.cache.get(blob) as Value | undefined;
     if (!value) {
       value = parse(this.home.packs.read(this.home.pack, blob));

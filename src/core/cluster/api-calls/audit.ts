@@ -43,12 +43,21 @@ export class AuditCallLog implements CallLog {
   /** For each row, the most calls that may have taken over `limitSec`. */
   async countSlow(limitSec: number): Promise<Map<number, number>> {
     const counts = new Map<number, number>();
-    const slow = { source: 'audit', verb: Object.keys(VERB_LABELS), minDurationSec: limitSec } as const;
+    const slow = {
+      source: 'audit',
+      verb: Object.keys(VERB_LABELS),
+      minDurationSec: limitSec,
+    } as const;
     for (const segment of await this.store.selectColumns(slow)) {
       for (let at = 0; at < segment.count; at++) {
         const value = (field: TextField): string => segment.valueAt(field, at);
         const labels = value('resource')
-          ? resourceLabels(value('verb'), value('resource'), value('subresource'), !!value('namespace'))
+          ? resourceLabels(
+              value('verb'),
+              value('resource'),
+              value('subresource'),
+              !!value('namespace'),
+            )
           : pathLabels(value('path'));
         const row = labels && this.rows.add(labels);
         if (row !== null) counts.set(row, (counts.get(row) ?? 0) + 1);

@@ -71,7 +71,9 @@ export async function* readEvents(
 ): AsyncGenerator<[RecordId, AuditEvent][]> {
   for (let from = 0; from < ids.length; from += BATCH) {
     const texts = await store.readTexts(ids.slice(from, from + BATCH));
-    yield texts.flatMap((text, at) => (isWanted(text) ? [[ids[from + at]!, parseEvent(text)]] : []));
+    yield texts.flatMap((text, at) =>
+      isWanted(text) ? [[ids[from + at]!, parseEvent(text)]] : [],
+    );
   }
 }
 

@@ -95,7 +95,9 @@ class AuditedRequest implements ApiRequest {
 
 function messageIn(fields: unknown): string | null {
   return (
-    (stringAt(fields, 'responseStatus', 'message') ?? stringAt(fields, 'responseObject', 'message')) || null
+    (stringAt(fields, 'responseStatus', 'message') ??
+      stringAt(fields, 'responseObject', 'message')) ||
+    null
   );
 }
 
@@ -136,7 +138,8 @@ export async function findRequests(
     for (let row = 0; row < segment.count; row++) {
       if (byController !== undefined && isByController(row) !== byController) continue;
       requests.push(new AuditedRequest(catalogue, segment, row, times[row]!));
-      const isAnswered = statuses[row] === 201 && segment.valueAt('level', row) === 'RequestResponse';
+      const isAnswered =
+        statuses[row] === 201 && segment.valueAt('level', row) === 'RequestResponse';
       if (isAnswered && !segment.valueAt('name', row)) unnamed.push(segment.idAt(row));
     }
   }

@@ -31,7 +31,8 @@ function narrowByNumber(conditions: NumberCondition[], negated: boolean): Narrow
   const wanted = once(() => {
     const table = new Uint8Array(NUMBERS).fill(Number(negated));
     for (const { test } of conditions) {
-      for (let value = 0; value < NUMBERS; value++) if (test(value)) table[value] = Number(!negated);
+      for (let value = 0; value < NUMBERS; value++)
+        if (test(value)) table[value] = Number(!negated);
     }
     return table;
   });

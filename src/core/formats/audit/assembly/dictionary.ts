@@ -51,7 +51,8 @@ export function valueCount(field: u32): u32 {
 export function intern(field: u32, start: u32, length: u32): u32 {
   if (field === Field.Name) return lookUp(field, start, length);
   // The other fields have few values, and a guess from a value's two ends spares hashing all of it.
-  const ends = load<u64>(start) ^ rotl(load<u64>(start + length - 8), 29) ^ (length | (field << 12));
+  const ends =
+    load<u64>(start) ^ rotl(load<u64>(start + length - 8), 29) ^ (length | (field << 12));
   const recent = RECENT + <u32>((ends * MULTIPLIER) >> (64 - RECENT_BITS)) * 4;
   const guess = load<u32>(recent);
   if (guess >> PLACE_BITS === field + 1 && holds(guess & PLACE_MASK, start, length)) {
@@ -70,12 +71,15 @@ function lookUp(field: u32, start: u32, length: u32): u32 {
     const entry = load<u32>(slot);
     if (entry === 0) return add(field, slot, hashed, start, length);
     const value = entry & PLACE_MASK;
-    if ((entry ^ hashed) >> PLACE_BITS === 0 && holds(value, start, length)) return load<u16>(value, ARENA);
+    if ((entry ^ hashed) >> PLACE_BITS === 0 && holds(value, start, length))
+      return load<u16>(value, ARENA);
   }
 }
 
 function holds(value: u32, start: u32, length: u32): bool {
-  return <u32>load<u16>(value, ARENA + LENGTH) === length && equals(ARENA + value + TEXT, start, length);
+  return (
+    <u32>load<u16>(value, ARENA + LENGTH) === length && equals(ARENA + value + TEXT, start, length)
+  );
 }
 
 /** Writes a field's values from `at` on, each after a line feed, and gives where they end. */
