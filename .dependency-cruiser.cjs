@@ -12,6 +12,16 @@ const layers = [
   ['indexing', 'run', 'index.ts'],
 ];
 
+// All that `index.ts` may offer the surfaces.
+const doors = ['run/(open-run|comparisons|standalone|tools/index|tools/toolbox).ts'];
+const pure = [
+  'report',
+  'compare/(groups|run-names|wording).ts',
+  'signatures/(editing|path).ts',
+  'sources/scripts/gate.ts',
+  'store/query/parse.ts',
+];
+
 const core = (...names) => `^src/core/(${names.join('|')})(/|$)`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -66,7 +76,17 @@ module.exports = {
     forbid(
       'surfaces-use-the-entry',
       { path: '^src/(cli|extension)/' },
-      { path: '^src/core/', pathNot: core('model', 'index.ts') },
+      { path: '^src/core/', pathNot: core('model', 'systemd/index.ts', 'index.ts') },
+    ),
+    forbid(
+      'the-entry-offers-tables-and-pure-functions',
+      { path: core('index.ts') },
+      { pathNot: core(...doors, ...pure), dependencyTypesNot: ['type-only'] },
+    ),
+    forbid(
+      'pure-functions-read-no-disk',
+      { path: core(...pure) },
+      { path: '^(node:)?(fs|child_process|worker_threads)' },
     ),
     forbid('webview-needs-no-node', { path: '^webview/' }, { dependencyTypes: ['core'] }),
     forbid(

@@ -1,7 +1,7 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Option } from 'commander';
-import { diskCause } from '../core';
+import { diskCause } from '../core/model/errors';
 import { SEVERITIES, type Severity } from '../core/model/findings';
 import { guard } from '../core/model/secrets';
 

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { openRun, withRereadable } from '../core';
+import { withRun as withOpenRun } from '../core';
 import type { Problem } from '../core/model/files';
 import type { Progress, Run } from '../core/model/run';
 import { guard } from '../core/model/secrets';
@@ -22,28 +22,21 @@ type Work<Result> = (run: Run, unread: readonly Problem[]) => Promise<Result>;
 /** `-` is standard input. */
 export function withRun<Result>(
   runPath: string,
-  options: RunOptions,
-  work: Work<Result>,
-): Promise<Result> {
-  return withRereadable(runPath, options.cacheDir, (path, cacheDir) => open(path, cacheDir, work));
-}
-
-async function open<Result>(
-  runPath: string,
-  cacheDir: string | undefined,
+  { cacheDir }: RunOptions,
   work: Work<Result>,
 ): Promise<Result> {
   const onProgress = process.stderr.isTTY ? progressLine() : undefined;
+  let isDrawn = !!onProgress;
+  const clear = (): void => {
+    if (isDrawn) process.stderr.write(CLEAR_LINE);
+    isDrawn = false;
+  };
   let unread: Problem[] = [];
   const onFileProblems = (problems: Problem[]): void => void (unread = problems);
-  const run = await openRun(runPath, { cacheDir, onProgress, onFileProblems }).finally(() => {
-    if (onProgress) process.stderr.write(CLEAR_LINE);
-  });
-  try {
-    return await work(run, unread);
-  } finally {
-    await run.close();
-  }
+  return withOpenRun(runPath, { cacheDir, onProgress, onFileProblems }, (run) => {
+    clear();
+    return work(run, unread);
+  }).finally(clear);
 }
 
 function progressLine(): (progress: Progress) => void {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InputError } from '../core/model/errors';
 import type { TriageRequest } from '../core/model/run';
-import { describeSourceTree, SIGNATURES_PATH } from '../core';
+import { SIGNATURES_PATH, standalone } from '../core';
 import { runCommand, type RunOptions } from './with-run';
 
 export interface ReportOptions extends RunOptions {
@@ -22,8 +22,14 @@ export function reportCommand(name: string): Command {
     );
 }
 
-export function workspaceRequest({ source, signatures }: ReportOptions): TriageRequest {
-  const tree = source === undefined ? {} : describeSourceTree(source, '--source');
+export async function workspaceRequest({
+  source,
+  signatures,
+}: ReportOptions): Promise<TriageRequest> {
+  const tree =
+    source === undefined
+      ? {}
+      : await standalone.sourceTree({ folder: source, argumentName: '--source' });
   if (signatures !== undefined && !existsSync(signatures)) {
     throw new InputError(`--signatures ${signatures}: no such file`);
   }

@@ -1,13 +1,5 @@
 import type { Command } from 'commander';
-import {
-  anonymizer,
-  AS_IT_IS,
-  compareRuns,
-  comparisonJson,
-  comparisonMarkdown,
-  comparisonText,
-} from '../../core';
-import { guard } from '../../core/model/secrets';
+import { comparisonJson, comparisons, comparisonText } from '../../core';
 import { formatOption, printJson, printText, warn } from '../output';
 import { warnOfProblems } from '../problems';
 import { terminalStyle } from '../terminal';
@@ -25,21 +17,18 @@ export function compareCommand(): Command {
     .argument('<runs...>', 'two or more runs, or one folder of runs')
     .option('--passing <run>', 'show what each run has that this one lacks')
     .addOption(formatOption('text', 'json', 'markdown'))
-    .action(async (given: string[], options: CompareOptions) => {
-      const { comparison, names } = await compareRuns(
-        {
-          runs: given,
-          passing: options.passing,
-          workspace: workspaceRequest(options),
-          withNames: options.format === 'markdown',
-          onTriage: warnOfProblems,
-        },
-        (runPath, work) => withRun(runPath, options, work),
-      );
+    .action(async (runs: string[], options: CompareOptions) => {
+      const { format, passing, anonymize } = options;
+      const request = { runs, passing, workspace: await workspaceRequest(options) };
+      const { compare, markdown } = comparisons({
+        withRun: (runPath, work) => withRun(runPath, options, work),
+        onTriage: warnOfProblems,
+      });
+      const shared = format === 'markdown' ? await markdown({ ...request, anonymize }) : null;
+      const comparison = shared?.comparison ?? (await compare(request));
       for (const { error } of comparison.runs) if (error !== null) warn(error);
-      if (options.format === 'json') printJson(comparisonJson(comparison));
-      else if (options.format === 'markdown') {
-        printText(comparisonMarkdown(comparison, options.anonymize ? anonymizer(names) : AS_IT_IS));
-      } else process.stdout.write(comparisonText(guard(comparison), terminalStyle()));
+      if (shared) printText(shared.text);
+      else if (format === 'json') printJson(comparisonJson(comparison));
+      else process.stdout.write(comparisonText(comparison, terminalStyle()));
     });
 }

@@ -12,7 +12,7 @@ export function mcpCommand(): Command {
     .action(async (options: ReportOptions) => {
       // An agent starts its servers in the repository that it works on, or else in any folder.
       const { source = existsSync('.git') ? '.' : undefined, anonymize, cacheDir } = options;
-      const workspace = workspaceRequest({ ...options, source });
+      const workspace = await workspaceRequest({ ...options, source });
       const toolbox = new Toolbox({ cacheDir });
       const { serveTools } = createRequire(__filename)(
         assetPath('mcp-server.js'),

@@ -33,7 +33,7 @@ export function triageCommand(): Command {
     .addOption(failOnOption())
     .option('--all', 'fold nothing in text, and leave nothing out of JSON')
     .action(async (runPath: string, options: TriageOptions) => {
-      const request = workspaceRequest(options);
+      const request = await workspaceRequest(options);
       await withRun(runPath, options, async (run) => {
         const triage = await report(run, request, options);
         warnOfProblems(triage);
@@ -60,7 +60,7 @@ async function report(run: Run, request: TriageRequest, options: TriageOptions):
   }
   const triage = await run.triage(request);
   if (format === 'text') {
-    process.stdout.write(triageText(guard(triage), { ...terminalStyle(), all, sourceLine }));
+    process.stdout.write(triageText(triage, { ...terminalStyle(), all, sourceLine }));
   } else {
     const problems = triage.problems.map((problem) => ({
       ...problem,

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { analyseNamedUnit, PROFILES, UNIT_CHECKS, UPSTREAM, unitJson } from '../../core';
+import { standalone, unitJson } from '../../core';
+import { PROFILES, UNIT_CHECKS, UPSTREAM } from '../../core/systemd';
 import type { Severity } from '../../core/model/findings';
 import {
   applyFailOn,
@@ -51,9 +52,10 @@ export function unitCommand(): Command {
     .action(runUnit);
 }
 
-function runUnit(unit: string, options: UnitOptions): void {
+async function runUnit(unit: string, options: UnitOptions): Promise<void> {
   const { root } = options;
-  const analysis = analyseNamedUnit({ ...options, unit }, warn);
+  const analysis = await standalone.unit({ ...options, unit });
+  if (analysis.note) warn(analysis.note);
   const show = (file: string): string =>
     root === undefined ? fromHere(file) : `/${toSlashes(path.relative(root, file))}`;
 

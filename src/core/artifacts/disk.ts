@@ -9,7 +9,7 @@ import {
   writeSync,
 } from 'node:fs';
 import path from 'node:path';
-import { InputError, errorMessage } from '../model/errors';
+import { diskCause, errorCode, InputError } from '../model/errors';
 import { countLeadingNuls } from './bytes';
 
 /** Paths travel as text, so one that is not UTF-8 is spelt in Latin-1, after a NUL. */
@@ -55,26 +55,6 @@ export function readFully(descriptor: number, bytes: Uint8Array, position: numbe
     done += count;
   }
   return done;
-}
-
-function errorCode(error: unknown): string | undefined {
-  const code = (error as NodeJS.ErrnoException | null)?.code;
-  return typeof code === 'string' ? code : undefined;
-}
-
-const CAUSES: Record<string, string> = {
-  EACCES: 'permission denied',
-  EPERM: 'permission denied',
-  ENOENT: 'it does not exist',
-  ENOTDIR: 'a file stands where its path needs a folder',
-  ELOOP: 'its links form a loop',
-  ENOSPC: 'the disk is full',
-  EDQUOT: 'the disk quota is used up',
-  EROFS: 'the disk is read-only',
-};
-
-export function diskCause(error: unknown): string {
-  return CAUSES[errorCode(error) ?? ''] ?? errorMessage(error);
 }
 
 /** The cache cannot be written. Unlike damage, this ends the work. */

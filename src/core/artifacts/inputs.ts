@@ -1,9 +1,9 @@
 import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../model/errors';
+import { diskCause, InputError } from '../model/errors';
 import type { Problem } from '../model/files';
 import type { Input } from './artifact';
-import { diskCause, toDiskPath, onDisk } from './disk';
+import { toDiskPath, onDisk } from './disk';
 import { resolveLimits, tooManyFiles, type LimitOptions } from './limits';
 import { decodeName, isLitter } from './names';
 import { pace } from './pace';

@@ -1,3 +1,4 @@
+import { diskCause } from '../model/errors';
 import type { Problem } from '../model/files';
 import { plural } from '../model/text';
 import { allowanceFor, spend, type Allowance } from './allowance';
@@ -8,7 +9,7 @@ import { readZip } from './archives/zip';
 import type { Artifact, Input } from './artifact';
 import type { Report } from './codecs/codec';
 import { expandsTooFar, type DecodeOptions } from './decode';
-import { CacheWriteError, diskCause } from './disk';
+import { CacheWriteError } from './disk';
 import { resolveLimits, tooManyFiles, type LimitOptions, type Limits } from './limits';
 import { cleanMemberName, MemberPaths } from './names';
 import { pace } from './pace';

@@ -2,7 +2,7 @@ import { groupBy } from '../model/collections';
 import type { Digest } from '../model/digest';
 import { UNEXPLAINED_RULE, type Finding, type Json } from '../model/findings';
 import { term } from '../model/query-text';
-import type { RunRequests, Triage } from '../model/run';
+import type { Triage } from '../model/run';
 import type { TestResult, TestStatus } from '../model/tests';
 import { plural } from '../model/text';
 import { isFailure } from './groups';
@@ -45,14 +45,6 @@ const LATENCY_LABELS = ['verb', 'resource', 'subresource', 'scope'];
 /** Percentiles of two healthy runs differ by less than both of these. */
 const MOVED_FACTOR = 2;
 const MOVED_SEC = 0.1;
-
-export async function comparedRun(
-  run: RunRequests,
-  triage: Triage,
-  signal?: AbortSignal,
-): Promise<ComparedRun> {
-  return { triage, digest: await run.digest({}, signal) };
-}
 
 export function compareWithPassing(run: ComparedRun, passing: ComparedRun): Difference {
   const tests = changedTests(run.triage.tests, passing.triage.tests);

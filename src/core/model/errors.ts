@@ -19,3 +19,23 @@ export class QueryError extends InputError {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function errorCode(error: unknown): string | undefined {
+  const code = (error as NodeJS.ErrnoException | null)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
+
+const DISK_CAUSES: Record<string, string> = {
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  ENOENT: 'it does not exist',
+  ENOTDIR: 'a file stands where its path needs a folder',
+  ELOOP: 'its links form a loop',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EROFS: 'the disk is read-only',
+};
+
+export function diskCause(error: unknown): string {
+  return DISK_CAUSES[errorCode(error) ?? ''] ?? errorMessage(error);
+}

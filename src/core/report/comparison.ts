@@ -3,6 +3,7 @@ import type { Novelty } from '../compare/novelty';
 import type { Difference } from '../compare/passing';
 import { NO_DIFFERENCE, describeGroups, describeSeen, listSections } from '../compare/wording';
 import type { Job } from '../model/files';
+import { guard } from '../model/secrets';
 import type { Verdict } from '../model/tests';
 import { formatCount, plural, shorten } from '../model/text';
 import { toIso } from '../model/time';
@@ -91,7 +92,8 @@ function cutNotices(runs: ComparisonRun[], passing: ComparisonRun | null): strin
   );
 }
 
-export function comparisonText({ runs, groups, passing }: Comparison, style: TextStyle): string {
+export function comparisonText(comparison: Comparison, style: TextStyle): string {
+  const { runs, groups, passing } = guard(comparison);
   const page = new Page(style);
   for (const notice of cutNotices(runs, passing)) page.add('', notice, 'yellow');
   for (const { name, difference } of runs) {

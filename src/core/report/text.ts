@@ -1,6 +1,7 @@
 import { groupBy, sum } from '../model/collections';
 import { UNEXPLAINED_RULE, type Finding, type Severity } from '../model/findings';
 import type { Triage } from '../model/run';
+import { guard } from '../model/secrets';
 import { plural, shorten } from '../model/text';
 import {
   cutNotice,
@@ -36,7 +37,8 @@ const LINES = { detailed: 45, brief: 80 };
 const LIMITS = { alike: 2, tolerated: 3, titles: 5, meanwhile: 2 };
 const OUTCOME_INKS = { failed: 'red', passed: 'green', unknown: 'yellow' } as const;
 
-export function triageText(triage: Triage, options: TextOptions): string {
+export function triageText(given: Triage, options: TextOptions): string {
+  const triage = guard(given);
   const page = new Page(options);
   const { all = false, sourceLine } = options;
   const { failed, tolerated, errors, warnings, context } = outlineRun(triage);

@@ -30,6 +30,7 @@ import {
   workspace,
 } from './schemas';
 import type { Loaded } from './session';
+import type { Row } from './table';
 import { timelineSpans } from './timeline';
 import { buildTriage } from './triage';
 
@@ -40,13 +41,13 @@ export interface Asked extends Loaded {
   signal?: AbortSignal;
 }
 
-export interface Row<Request, Reply> {
-  schema: z.ZodMiniType<Request>;
-  answer(request: Request, asked: Asked): Reply | Promise<Reply>;
+export interface RunRow<Request, Reply> extends Row<Request, Reply, Asked> {
+  /** False if the reply is built of masked parts, holds no text of the run, or shows a file as it is. */
+  needsMask: boolean;
 }
 
 type Table = {
-  [Name in keyof RunRequests]: Row<
+  [Name in keyof RunRequests]: RunRow<
     Parameters<RunRequests[Name]>[0],
     Awaited<ReturnType<RunRequests[Name]>>
   >;
@@ -55,22 +56,26 @@ type Table = {
 /** All that can be asked of a run, by the command line, the editor and agents alike. */
 export const REQUESTS: Table = {
   triage: {
+    needsMask: false,
     schema: z.object(workspace),
     answer: async (request, { path, store, analysis, signal }) =>
       buildTriage(path, store, await analysis(signal), request, signal),
   },
 
   markdown: {
+    needsMask: false,
     schema: z.object({ ...sharing, findingId: z.optional(z.string()) }),
     answer: (request, { run, signal }) => markdownReport(run, request, signal),
   },
 
   sarif: {
+    needsMask: false,
     schema: z.object(sharing),
     answer: (request, { run, signal }) => sarifReport(run, request, signal),
   },
 
   locateTests: {
+    needsMask: false,
     schema: z.object({ sourceRoots: z.array(z.string()), testIds: z.array(z.string()) }),
     async answer({ sourceRoots, testIds }, { analysis, signal }) {
       const wanted = new Set(testIds);
@@ -80,12 +85,14 @@ export const REQUESTS: Table = {
   },
 
   timeline: {
+    needsMask: true,
     schema: z.object(workspace),
     answer: async ({ signatureFiles }, { run, signal }) =>
       timelineSpans(await run.triage({ signatureFiles }, signal)),
   },
 
   object: {
+    needsMask: true,
     schema: z.object({
       ...place,
       kind: optionalText,
@@ -96,31 +103,37 @@ export const REQUESTS: Table = {
   },
 
   objectGroups: {
+    needsMask: true,
     schema: z.object({ ...scope, by: z.enum(['cluster', 'namespace', 'kind']), limit }),
     answer: async (request, asked) => groupObjects(request, await analysedRun(asked)),
   },
 
   objectRows: {
+    needsMask: true,
     schema: z.object({ ...scope, limit }),
     answer: async (request, asked) => listObjects(request, await analysedRun(asked)),
   },
 
   findObjects: {
+    needsMask: true,
     schema: z.object({ text: z.string(), limit }),
     answer: async (request, asked) => searchObjects(request, await analysedRun(asked)),
   },
 
   objectPage: {
+    needsMask: true,
     schema: address,
     answer: async (request, asked) => objectPage(request, await analysedRun(asked)),
   },
 
   objectBody: {
+    needsMask: true,
     schema: z.object({ address, at: z.object(position) }),
     answer: async (request, asked) => objectBody(request, await analysedRun(asked)),
   },
 
   objectLinks: {
+    needsMask: true,
     schema: z.object({
       texts: z.array(z.string()),
       about: z.array(address),
@@ -131,11 +144,13 @@ export const REQUESTS: Table = {
   },
 
   findingLanes: {
+    needsMask: true,
     schema: z.object({ findingId: z.string(), limit }),
     answer: async (request, asked) => drawFinding(request, await analysedRun(asked)),
   },
 
   podLog: {
+    needsMask: true,
     schema: z.object({
       ...place,
       name: z.string(),
@@ -148,11 +163,13 @@ export const REQUESTS: Table = {
   },
 
   latency: {
+    needsMask: true,
     schema: z.object({}),
     answer: (_, { store }) => latencyTable(store),
   },
 
   digest: {
+    needsMask: true,
     schema: z.object({}),
     answer: async (_, { store, run, signal }) => ({
       ...(await clusterComplaints(store, signal)),
@@ -161,6 +178,7 @@ export const REQUESTS: Table = {
   },
 
   records: {
+    needsMask: false,
     schema: z.object({ ...selection, offset: count, limit }),
     async answer(request, { store, selections, signal }) {
       const matches = await selections.matches(request, signal);
@@ -170,12 +188,14 @@ export const REQUESTS: Table = {
   },
 
   offsetAtTime: {
+    needsMask: true,
     schema: z.object({ ...selection, time: z.number() }),
     answer: async (request, { selections, signal }) =>
       countBefore(await selections.matches(request, signal), request.time),
   },
 
   countBy: {
+    needsMask: true,
     schema: z.object({
       ...selection,
       field: z.string(),
@@ -187,6 +207,7 @@ export const REQUESTS: Table = {
   },
 
   values: {
+    needsMask: true,
     schema: z.object({
       ...selection,
       field: z.string(),
@@ -207,12 +228,14 @@ export const REQUESTS: Table = {
   },
 
   histogram: {
+    needsMask: true,
     schema: z.object({ ...selection, range, buckets: count, splitBy: z.optional(z.string()) }),
     answer: async ({ query, range, buckets, splitBy }, { selections, signal }) =>
       histogram(await selections.matches({ query, range }, signal), range, buckets, splitBy),
   },
 
   record: {
+    needsMask: false,
     schema: z.union([z.object({ id: z.number() }), z.object(position)]),
     async answer(request, { store }) {
       const id = 'id' in request ? request.id : store.recordAt(request.file, request.line);
@@ -223,16 +246,19 @@ export const REQUESTS: Table = {
   },
 
   lines: {
+    needsMask: false,
     schema: z.object({ file: position.file, from: z.number(), count: limit }),
     answer: ({ file, from, count }, { lines, signal }) => lines.page(file, from, count, signal),
   },
 
   excerpt: {
+    needsMask: false,
     schema: z.object({ file: position.file, from: z.int().check(z.minimum(1)), count }),
     answer: (request, asked) => readExcerpt(asked, request, asked.signal),
   },
 
   freshness: {
+    needsMask: false,
     schema: z.object({}),
     answer: async (_, { path, inputs }) => ({
       fingerprint: fingerprintInputs(inputs),

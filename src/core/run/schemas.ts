@@ -3,13 +3,12 @@ import * as z from 'zod/mini';
 import { en } from 'zod/locales';
 import { InputError } from '../model/errors';
 
-const paths = z.optional(z.array(z.string()));
-
 export const count = z.number().check(z.minimum(0));
 export const limit = z.union([count, z.literal(Infinity)]);
 export const range = z.object({ from: z.number(), to: z.number() });
 export const position = { file: z.string(), line: z.number() };
 export const optionalText = z.optional(z.string());
+export const optionalTexts = z.optional(z.array(z.string()));
 export const place = { cluster: optionalText, namespace: optionalText };
 export const scope = { ...place, namespace: z.nullish(z.string()), kind: optionalText };
 export const address = z.object({
@@ -19,8 +18,8 @@ export const address = z.object({
 });
 export const selection = { query: z.string(), range: z.optional(range) };
 export const workspace = {
-  sourceRoots: paths,
-  signatureFiles: paths,
+  sourceRoots: optionalTexts,
+  signatureFiles: optionalTexts,
   installPaths: z.optional(z.record(z.string(), z.string())),
 };
 export const sharing = { ...workspace, anonymize: z.boolean() };

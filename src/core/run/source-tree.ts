@@ -5,7 +5,13 @@ import type { TriageRequest } from '../model/run';
 import { SIGNATURES_PATH } from '../signatures/path';
 
 /** One folder as the workspace, with the known failures that it lists. */
-export function describeSourceTree(folder: string, argumentName = 'source'): TriageRequest {
+export function describeSourceTree({
+  folder,
+  argumentName,
+}: {
+  folder: string;
+  argumentName: string;
+}): TriageRequest {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`${argumentName} ${folder}: no such folder`);
   }

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import * as z from 'zod/mini';
 import { InputError } from '../model/errors';
 import { formatBytes } from '../model/text';
 import {
@@ -19,19 +20,22 @@ import {
   type Analysis,
   type AnalysisOptions,
 } from '../systemd';
+import { optionalText, optionalTexts, workspace } from './schemas';
 
-export interface UnitRequest {
+export const unitRequest = z.object({
   /** A unit file, a drop-in or saved `systemctl` output; with `root`, a unit's name. */
-  unit: string;
+  unit: z.string(),
   /** A copy of a machine's file system. */
-  root?: string;
-  profile?: string;
-  systemd?: number;
-  installPath?: Record<string, string>;
-  ignore?: string[];
-}
+  root: optionalText,
+  profile: optionalText,
+  systemd: z.optional(z.int()),
+  installPath: workspace.installPaths,
+  ignore: optionalTexts,
+});
+type UnitRequest = z.infer<typeof unitRequest>;
 
-export function analyseNamedUnit(given: UnitRequest, warn: (message: string) => void): Analysis {
+/** `note` says what was left out. */
+export function analyseNamedUnit(given: UnitRequest): Analysis & { note?: string } {
   const { profile: name = UPSTREAM.name } = given;
   const profile = findProfile(name);
   if (!profile) throw new InputError(describeUnknownProfile(name));
@@ -40,7 +44,7 @@ export function analyseNamedUnit(given: UnitRequest, warn: (message: string) => 
     ignoredCodes: given.ignore,
   };
   return given.root === undefined
-    ? analyseGivenFile(given, request, warn)
+    ? analyseGivenFile(given, request)
     : analyseInRoot(given.unit, given.root, request);
 }
 
@@ -60,24 +64,26 @@ function analyseInRoot(unit: string, root: string, request: AnalysisOptions): An
 function analyseGivenFile(
   { unit: given, installPath }: UnitRequest,
   request: AnalysisOptions,
-  warn: (message: string) => void,
-): Analysis {
+): Analysis & { note?: string } {
   const file = path.resolve(given);
   const text = diskFiles.read(file);
   if (text === undefined) throw new InputError(`${given}: ${whyUnreadable(file)}`);
-  const workspace = { root: process.cwd(), files: diskFiles, installPaths: installPath };
-  const isNamedAsUnit = unitOfFile(file, workspace) !== null;
+  const folder = { root: process.cwd(), files: diskFiles, installPaths: installPath };
+  const isNamedAsUnit = unitOfFile(file, folder) !== null;
 
   const [dump, ...others] = isNamedAsUnit ? [] : readDumps(text);
   if (dump) {
-    if (others.length > 0) warn(`${given} holds ${others.length + 1} units; showing the first`);
+    const note =
+      others.length > 0
+        ? `${given} holds ${others.length + 1} units; showing the first`
+        : undefined;
     const budgets = request.profiles.map((profile) => budgetOfDump(dump, file, profile));
     // Properties are results, not lines that anyone wrote.
     return dump.kind === 'show'
-      ? { budgets, files: [], diagnostics: [] }
-      : analyseBudgets(budgets, request);
+      ? { budgets, files: [], diagnostics: [], note }
+      : { ...analyseBudgets(budgets, request), note };
   }
-  const analysis = analyseFile(file, workspace, request);
+  const analysis = analyseFile(file, folder, request);
   const isMask = isNamedAsUnit && text === '';
   if (!isMask && analysis.files.every(({ directives }) => directives.length === 0)) {
     throw new InputError(`${given}: not a unit file, a drop-in, or systemctl show or cat output`);

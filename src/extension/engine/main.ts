@@ -1,4 +1,4 @@
-import { clearCache, openRun, Toolbox } from '../../core';
+import { comparisons, openRun, standalone, Toolbox, withRun } from '../../core';
 import { serve } from './serve';
 
-serve({ openRun, clearCache, Toolbox });
+serve({ comparisons, openRun, standalone, Toolbox, withRun });

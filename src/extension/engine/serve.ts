@@ -1,23 +1,16 @@
-import type { Toolbox } from '../../core';
-import { Server, type ClientMessage, type Reply } from '../../core/model/channel';
+import type * as entry from '../../core';
+import { Server, type ClientMessage } from '../../core/model/channel';
 import type { OpenOptions, Progress, Run } from '../../core/model/run';
-import type { CacheOptions, EngineProtocol } from './protocol';
+import type { EngineProtocol } from './protocol';
 
-interface Core {
-  Toolbox: new (cache: CacheOptions) => Toolbox;
-  openRun(path: string, options: OpenOptions): Promise<Run>;
-  clearCache(
-    cacheDir: string,
-    options: { keep: string[] },
-  ): Promise<Reply<EngineProtocol, 'clearCache'>>;
-}
+type Core = Pick<typeof entry, 'comparisons' | 'openRun' | 'standalone' | 'Toolbox' | 'withRun'>;
 
 const PROGRESS_INTERVAL_MS = 100;
 
-/** Answers the parent process's requests on one run, or an agent's on any, and exits when the parent lets go. */
+/** Answers the parent process's requests on one run, or on any, and exits when the parent lets go. */
 export function serve(core: Core): void {
   let opening: Promise<Run> | undefined;
-  let toolbox: Toolbox | undefined;
+  let toolbox: entry.Toolbox | undefined;
   let progressSentAt = 0;
 
   const server: Server<EngineProtocol> = new Server<EngineProtocol>(
@@ -33,7 +26,12 @@ export function serve(core: Core): void {
         return (await opening)[name](request as never, signal);
       },
       tool: ({ call, cache }, signal) => (toolbox ??= new core.Toolbox(cache)).call(call, signal),
-      clearCache: ({ cacheDir, keep }) => core.clearCache(cacheDir, { keep }),
+      compare: ({ request, cache }, signal) =>
+        core
+          .comparisons({ withRun: (path, work) => core.withRun(path, { ...cache, signal }, work) })
+          .compare(request),
+      findRuns: (request) => core.standalone.findRuns(request),
+      clearCache: (request) => core.standalone.clearCache(request),
     },
     // Sending fails only when the parent has let go, and then nobody waits for the answer.
     (message) => process.send?.(message, undefined, undefined, () => undefined),

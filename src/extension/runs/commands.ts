@@ -3,11 +3,11 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { formatBytes, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
-import { EngineProcess } from '../engine/engine-process';
 import { inform } from '../notify';
 import { plainText } from '../plain-text';
 import { registerCommands, type Shell } from '../shell';
-import { cacheDir, engineScript } from './locations';
+import { askOnce } from './ask-once';
+import { cacheDir } from './locations';
 import { sampleRuns } from './samples';
 
 const STARTED_KEY = 'inquest.openedAtStart';
@@ -85,12 +85,12 @@ async function chooseOpenRun({ runs }: Shell, verb: string): Promise<OpenRun | u
   return (await vscode.window.showQuickPick(choices, { placeHolder }))?.run;
 }
 
-async function clearCache({ context, log, runs }: Shell): Promise<void> {
-  const engine = new EngineProcess(engineScript(context), (text) => log.warn(text));
+async function clearCache(shell: Shell): Promise<void> {
+  const { context, log, runs } = shell;
   const keep = [...runs.paths];
-  const freed = await engine
-    .request('clearCache', { cacheDir: cacheDir(context), keep })
-    .finally(() => engine.stop());
+  const freed = await askOnce(shell, (engine) =>
+    engine.request('clearCache', { cacheDir: cacheDir(context), keep }),
+  );
   const outcome =
     freed.runs === 0
       ? 'The cache holds nothing to clear.'

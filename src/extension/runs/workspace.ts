@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { SIGNATURES_PATH } from '../../core';
 import type { TriageRequest } from '../../core/model/run';
 import { pathWithin } from './locations';
 import { sampleAt, sampleSources } from './samples';
 
-const SIGNATURES = '.inquest/signatures.yaml';
 const SAMPLE_SOURCES = 'media/sample/workspace';
 const SETTLE_MS = 600;
 
@@ -30,7 +30,7 @@ export function describeWorkspace(
   return {
     sourceRoots,
     signatureFiles: sourceRoots
-      .map((root) => path.join(root, SIGNATURES))
+      .map((root) => path.join(root, SIGNATURES_PATH))
       .filter((file) => existsSync(file)),
     installPaths,
   };
@@ -55,7 +55,9 @@ export function watchWorkspace(onChange: (onlySources: boolean) => void): vscode
     edited();
   };
   // A folder that comes or goes with its files, as in a checkout, is reported without them.
-  const signatures = vscode.workspace.createFileSystemWatcher(`{**/.inquest,**/${SIGNATURES}}`);
+  const signatures = vscode.workspace.createFileSystemWatcher(
+    `{**/.inquest,**/${SIGNATURES_PATH}}`,
+  );
   return vscode.Disposable.from(
     signatures,
     signatures.onDidCreate(changed),

@@ -48,20 +48,20 @@ export class ScriptAnalyses {
     if (text.length > LONGEST_TEXT || (language === 'go' && !SHELL_SIGN.test(text))) return NOTHING;
     await this.workspaces.services();
     const workspace = this.workspaces.of(uri);
-    const units = [
-      ...(workspace.paths ?? []),
-      ...Object.values(workspace.installPaths ?? {}).map(String),
-    ];
-    if (!namesUnit(text, units)) return NOTHING;
+    const { root, paths = [] } = workspace;
+    // A setting may hold anything.
+    const mapped = Object.entries(workspace.installPaths ?? {});
+    const installPaths = Object.fromEntries(mapped.filter(([, to]) => typeof to === 'string'));
+    if (!namesUnit(text, [...paths, ...Object.values(installPaths)])) return NOTHING;
     const shellFiles = await (this.shellFiles ??= findShellFiles());
-    const { root, installPaths, paths } = workspace;
     const { profiles, ignoredCodes = [] } = this.workspaces.options(uri);
     const analysis = await this.checker.check(() => {
       if (document.version !== version || known !== this.known) return null;
       return {
         source: { file: uri.fsPath, language, text },
-        options: { profiles, ignoredCodes: [...ignoredCodes] },
-        workspace: { root, paths, installPaths: { ...installPaths } },
+        profiles: profiles.map(({ name }) => name),
+        ignoredCodes: ignoredCodes.map(String),
+        workspace: { root, paths, installPaths },
         shellFiles,
         unsaved: unsavedTexts(),
       };

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import {
-  findRuns,
   groupFailures,
   type FailureGroup,
   distinctNames,
@@ -15,6 +14,7 @@ import { inform } from '../notify';
 import { icon, listNodes, severityIcon, type PanelNode } from '../panel/node';
 import { PanelTree } from '../panel/tree';
 import { plainText } from '../plain-text';
+import { askOnce } from '../runs/ask-once';
 import { cancellably, givenPath } from './asking';
 
 const VIEW = 'inquest.acrossRuns';
@@ -75,11 +75,15 @@ function groupNode(group: FailureGroup, runs: readonly OpenRun[]): PanelNode {
   };
 }
 
-export async function openRuns({ runs }: Services, target: unknown): Promise<void> {
+export async function openRuns(services: Services, target: unknown): Promise<void> {
+  const { runs } = services;
   const given = givenPath(target);
   const folders = given === undefined ? await askForFolders() : [given];
   // Several folders are the runs themselves; one holds them.
-  const paths = folders.length === 1 ? await findRuns(folders[0]!) : folders;
+  const paths =
+    folders.length === 1
+      ? await askOnce(services, (engine) => engine.request('findRuns', { folder: folders[0]! }))
+      : folders;
   if (paths.length === 0) return;
   await cancellably('Opening runs', async (signal, progress) => {
     for (const [index, runPath] of paths.entries()) {

@@ -1,18 +1,14 @@
 import * as vscode from 'vscode';
-import {
-  compareWithPassing,
-  comparedRun,
-  type Difference,
-  NO_DIFFERENCE,
-  listSections,
-  type DifferenceSection,
-} from '../../core';
+import { type Difference, NO_DIFFERENCE, listSections, type DifferenceSection } from '../../core';
 import { formatCount } from '../../core/model/text';
 import type { OpenRun } from '../api';
 import { inform } from '../notify';
 import { icon, listNodes, severityIcon, type Children, type PanelNode } from '../panel/node';
 import { PanelTree } from '../panel/tree';
 import { plainText } from '../plain-text';
+import { askOnce } from '../runs/ask-once';
+import { cacheOptions } from '../runs/cache-options';
+import { describeWorkspace } from '../runs/workspace';
 import { setContext, type Shell } from '../shell';
 import { cancellably, givenPath } from './asking';
 
@@ -43,7 +39,7 @@ export class PassingComparison implements vscode.Disposable {
   }
 
   async start(target: unknown): Promise<void> {
-    const { runs } = this.shell;
+    const { context, runs } = this.shell;
     const run = await runs.pick();
     const passingPath = run && (givenPath(target) ?? (await this.askForPassing(run)));
     if (!run || passingPath === undefined) return;
@@ -51,16 +47,16 @@ export class PassingComparison implements vscode.Disposable {
     const passing = await runs.open(passingPath);
     runs.select(run);
     if (passing === run) return inform('That is the run itself. Choose a run that passed.');
-    const [triage, passingTriage] = [run.triage, passing?.triage];
-    if (!passing || !triage || !passingTriage) return;
+    if (!passing?.triage || !run.triage) return;
+    const workspace = describeWorkspace(context, run.path);
+    const request = { runs: [run.path], passing: passing.path, workspace };
     try {
-      const sides = await cancellably(`Comparing ${run.name} with ${passing.name}`, (signal) =>
-        Promise.all([
-          comparedRun(run.engine, triage, signal),
-          comparedRun(passing.engine, passingTriage, signal),
-        ]),
+      const comparison = await cancellably(`Comparing ${run.name} with ${passing.name}`, (signal) =>
+        askOnce(this.shell, (engine) =>
+          engine.request('compare', { request, cache: cacheOptions(context) }, signal),
+        ),
       );
-      await this.show(run, passing.name, compareWithPassing(...sides));
+      await this.show(run, passing.name, comparison.runs[0]!.difference!);
     } finally {
       if (!wasOpen.has(passing)) await runs.close(passing);
     }

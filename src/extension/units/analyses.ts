@@ -7,7 +7,7 @@ import {
   type FileAccess,
   type UnitDiagnostic,
   type UnitFile,
-} from '../../core';
+} from '../../core/systemd';
 import { SERVICE_FILES, type UnitWorkspaces } from './workspace';
 
 /** The analysis of the unit that a document belongs to. */

@@ -15,7 +15,7 @@ import {
   type ModeOutcome,
   type SettingName,
   type ModeVerdict,
-} from '../../core';
+} from '../../core/systemd';
 import type { Block, BudgetPage, ModeRow } from './budget-protocol';
 
 const TONES: Record<ModeVerdict, Tone> = {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { groupBy, uniqueBy } from '../../core/model/collections';
 import type { Severity } from '../../core/model/findings';
-import type { UnitDiagnostic } from '../../core';
+import type { UnitDiagnostic } from '../../core/systemd';
 import type { Analyses, DocumentAnalysis } from './analyses';
 import { manualLink } from './manual';
 import { toRange } from './range';

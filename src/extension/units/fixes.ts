@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { silencingComment, type Edit, type Fix, type UnitDiagnostic } from '../../core';
+import { silencingComment, type Edit, type Fix, type UnitDiagnostic } from '../../core/systemd';
 import type { Analyses, DocumentAnalysis } from './analyses';
 import { toRange } from './range';
 import { toDiagnostic } from './diagnostics';

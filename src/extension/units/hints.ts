@@ -9,7 +9,7 @@ import {
   type Directive,
   type SettingName,
   type UnitFile,
-} from '../../core';
+} from '../../core/systemd';
 import type { Analyses } from './analyses';
 
 interface Hint {

@@ -10,7 +10,7 @@ import {
   type Budget,
   type ModeOutcome,
   type SettingName,
-} from '../../core';
+} from '../../core/systemd';
 import { escapeMarkdown } from '../plain-text';
 import type { Analyses } from './analyses';
 import { toRange } from './range';

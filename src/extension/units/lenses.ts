@@ -14,7 +14,7 @@ import {
   type Budget,
   type ModeOutcome,
   type ModeVerdict,
-} from '../../core';
+} from '../../core/systemd';
 import { plainText } from '../plain-text';
 import type { Analyses } from './analyses';
 

@@ -9,7 +9,7 @@ import {
   type AnalysisOptions,
   type FileAccess,
   type UnitWorkspace,
-} from '../../core';
+} from '../../core/systemd';
 
 export const SERVICE_FILES = '**/*.{service,service.in,service.j2,service.tmpl}';
 const SECTION = 'inquest.systemd';

@@ -6,7 +6,6 @@ import { serve } from '../../../src/extension/engine/serve';
 let cancelled = 0;
 
 serve({
-  clearCache: async () => ({ runs: 0, bytes: 0 }),
   openRun: async (path, options) => {
     if (path === 'missing') throw new InputError('missing: no such file or folder');
     options.onProgress({ phase: 'analysing', bytesDone: 1, bytesTotal: 2, file: null });

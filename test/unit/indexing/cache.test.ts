@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { clearCache } from '../../../src/core';
+import { clearCache } from '../../../src/core/indexing/cache/run-folder';
 import { auditLine, auditLog } from '../../support/audit-lines';
 import { openPath, tempFolder } from '../../support/run';
 

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { clearCache } from '../../../src/core';
+import { clearCache } from '../../../src/core/indexing/cache/run-folder';
 import { Pool } from '../../../src/core/indexing/pool';
 import { gzip, tar } from '../../support/archives';
 import { auditLog } from '../../support/audit-lines';

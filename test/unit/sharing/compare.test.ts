@@ -10,8 +10,8 @@ import { commandLine, inFolder, render } from './support';
 async function difference(failing, passing) {
   const [run, other] = [await openFiles(failing), await openFiles(passing)];
   return compareWithPassing(
-    await comparedRun(run.run, run.triage),
-    await comparedRun(other.run, other.triage),
+    { triage: run.triage, digest: await run.run.digest({}) },
+    { triage: other.triage, digest: await other.run.digest({}) },
   );
 }
 

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { sarifLog, UNIT_CHECKS, type Analysis } from '../../../core';
+import { sarifLog } from '../../../core';
+import { UNIT_CHECKS, type Analysis } from '../../../core/systemd';
 
 export function unitSarif({ diagnostics }: Analysis): object {
   return sarifLog(

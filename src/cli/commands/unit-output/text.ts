@@ -9,7 +9,7 @@ import {
   reportedSettings,
   type Analysis,
   type Budget,
-} from '../../../core';
+} from '../../../core/systemd';
 
 export function unitText(
   { budgets, diagnostics }: Analysis,

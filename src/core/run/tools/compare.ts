@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { listSections } from '../../compare/wording';
-import { compareRuns } from '../compare-runs';
+import { comparisons } from '../comparisons';
 import type { Disguise } from './disguise';
 import { isoTime, outlineTitle } from './outlines';
 import { defineTool, text, type Entry } from './tool';
@@ -21,15 +21,13 @@ export const compareTool = defineTool({
   },
   async answer({ runs: given, passing }, context) {
     const disguises = new Map<string, Disguise>();
-    const { comparison } = await compareRuns(
-      { runs: given, passing, workspace: context.workspace(undefined), withNames: false },
-      async (runPath, work) => {
+    const { runs, groups } = await comparisons({
+      async withRun(runPath, work) {
         const { requests, disguise } = await context.open(runPath);
         disguises.set(runPath, disguise);
         return work(requests);
       },
-    );
-    const { runs, groups } = comparison;
+    }).compare({ runs: given, passing, workspace: await context.workspace(undefined) });
     // Each entry is told with its own run's placeholders, so that other tools can read them back.
     const entry = (list: string, run: string, value: object): Entry => ({
       list,

@@ -20,7 +20,7 @@ export const explainTestTool = defineTool({
     source: sourceArgument,
   },
   async answer({ run, test, source }, context) {
-    const { triage, disguise } = await context.open(run, context.workspace(source));
+    const { triage, disguise } = await context.open(run, await context.workspace(source));
     const found = findTests(triage.tests, disguise.readings(test));
     if (found.length === 0) {
       throw new InputError(`No test of the run has the id "${test}", or that in its name.`);

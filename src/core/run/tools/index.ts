@@ -8,7 +8,7 @@ import type { Tool } from './tool';
 import { triageTool } from './triage';
 import { unitTool } from './unit';
 
-/** What agents can ask, over MCP and in the editor. Each is made of the table's requests. */
+/** What agents can ask, over MCP and in the editor. Each is made of the tables' requests. */
 export const TOOLS: Record<string, Tool> = {
   triage: triageTool,
   explain_test: explainTestTool,

@@ -13,7 +13,7 @@ export interface ToolContext {
   /** With `workspace`, the triage holds places in the source and known failures. */
   open(run: string, workspace?: TriageRequest): Promise<ToolRun>;
   /** The given source tree, or else the caller's. */
-  workspace(source: string | undefined): TriageRequest;
+  workspace(source: string | undefined): Promise<TriageRequest>;
   signal?: AbortSignal;
 }
 

@@ -6,7 +6,7 @@ import { shorten } from '../../model/text';
 import type { ToolCall, ToolReply } from '../../model/tools';
 import { openRun } from '../open-run';
 import { parseRequest } from '../schemas';
-import { describeSourceTree } from '../source-tree';
+import { standalone } from '../standalone';
 import { TOOLS } from '.';
 import { Disguise } from './disguise';
 import { writeReply } from './reply';
@@ -53,7 +53,10 @@ export class Toolbox {
     const given = parseRequest<{ offset?: number }>(name, tool.schema, call.arguments ?? {});
     const context: ToolContext = {
       signal,
-      workspace: (source) => (source === undefined ? call.workspace : describeSourceTree(source)),
+      workspace: async (folder) =>
+        folder === undefined
+          ? call.workspace
+          : standalone.sourceTree({ folder, argumentName: 'source' }),
       open: async (runPath, workspace) => {
         const opened = await this.open(runPath, call.anonymize, signal);
         if (workspace) opened.triage = await opened.requests.triage(workspace, signal);

@@ -33,7 +33,7 @@ export const triageTool = defineTool({
     source: sourceArgument,
   },
   async answer({ run, finding, source }, context) {
-    const { triage, disguise } = await context.open(run, context.workspace(source));
+    const { triage, disguise } = await context.open(run, await context.workspace(source));
     return { ...(finding === undefined ? overview(triage) : inFull(finding, triage)), disguise };
   },
 });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { unitJson } from '../../report/unit-json';
 import { PROFILES } from '../../systemd';
-import { analyseNamedUnit } from '../unit';
+import { standalone } from '../standalone';
 import { defineTool, listed, text, wholeNumber } from './tool';
 
 export const unitTool = defineTool({
@@ -20,10 +20,12 @@ export const unitTool = defineTool({
     ),
     systemd: wholeNumber(239, "The systemd version, if not the profile's."),
   },
-  answer(request) {
-    const notes: string[] = [];
-    const analysis = analyseNamedUnit(request, (note) => notes.push(note));
+  async answer(request) {
+    const analysis = await standalone.unit(request);
     const { diagnostics, ...budget } = unitJson(analysis, (file) => path.resolve(file), false);
-    return { head: { ...budget, note: notes[0] }, entries: listed('diagnostics', diagnostics) };
+    return {
+      head: { ...budget, note: analysis.note },
+      entries: listed('diagnostics', diagnostics),
+    };
   },
 });
