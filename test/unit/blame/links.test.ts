@@ -26,6 +26,14 @@ test('a failure that names the workload is sure, and says why', async () => {
   );
 });
 
+test('a wait that does not say "timeout" is marked like one that does', async () => {
+  const { findings } = await explain(
+    [stuck('shop/web')],
+    'deployment shop/web is not up after 30 retries',
+  );
+  expect(findings[0].hints.map(({ kind }) => kind)).toContain('wait');
+});
+
 test.each([
   ['a namesake in another namespace', stuck('demo/web', old), TIMEOUT],
   ['a longer name', stuck('shop/web-admin', old), TIMEOUT],

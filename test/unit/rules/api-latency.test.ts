@@ -222,6 +222,20 @@ describe('volume and handling', () => {
   });
 
   test.each([
+    ['test-old', 'load overall (tests/load.yaml)'],
+    ['test-own', null],
+  ])('a clean-up of %s has the culprit %s', async (prefix, culpritTest) => {
+    const earlier = '<testcase name="load overall (tests/load.yaml)" classname="ClusterLoaderV2"/>';
+    const { triage } = await analyse({
+      'junit.xml': junit(failureText()).replace('<testcase', `${earlier}\n<testcase`),
+      'generatedConfig_load.yaml': config('load', 'test-old'),
+      'generatedConfig_shop.yaml': config('shop', 'test-own'),
+      'kube-apiserver.log': repeat(3, (i) => deleteTrace(`${prefix}-${i}`, i, 55)),
+    });
+    expect(triage.tests[0].causes).toMatchObject([{ finding: 'api-latency-1', culpritTest }]);
+  });
+
+  test.each([
     ['test-old', true, 'load'],
     ['test-own', false, null],
   ])('Traces in %s tell whose clean-up it is', async (prefix, earlierCleanUp, earlierTest) => {
