@@ -1,11 +1,11 @@
 import type { Fault } from '../model/faults';
 import type { Instant } from '../model/records';
+import { STAMP_MS } from '../model/time';
 import type { RunTest } from '../tests/run-test';
 import type { TracedFault } from './traced-fault';
 
 /** Clocks differ a little, and a client notices a little late. */
 const SLACK_MS = 5000;
-const STAMP_MS = 1000;
 const ESTIMATE_SLACK_MS = 60_000;
 /** A kubelet or scheduler repeats a complaint at least every five minutes while it holds. */
 const SILENCE_MS = 360_000;

@@ -14,6 +14,9 @@ export const SEVERITIES = ['error', 'warning', 'info'] as const;
 
 /** The rule that speaks for a failure whose cause no other rule found. */
 export const UNEXPLAINED_RULE = 'unexplained-failure';
+/** The rules that have a command of their own in the editor. */
+export const LATENCY_RULE = 'api-latency';
+export const LATE_REQUESTS_RULE = 'late-requests';
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 

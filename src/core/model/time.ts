@@ -1,5 +1,8 @@
 import type { Instant } from './records';
 
+/** Objects and Events are stamped in whole seconds. */
+export const STAMP_MS = 1000;
+
 const SECONDS_PER_UNIT: Record<string, number> = {
   ns: 1e-9,
   us: 1e-6,

@@ -5,7 +5,7 @@ import { isSystemNamespace } from '../model/namespaces';
 import type { Instant } from '../model/records';
 import type { Subject } from '../model/subjects';
 import { escapeRegExp } from '../model/text';
-import { formatClock } from '../model/time';
+import { formatClock, STAMP_MS } from '../model/time';
 import { withoutStep } from './attempt';
 import type { RunTest } from './run-test';
 import { holdsStem, isDistinctive, ownLines, wordsIn } from './words';
@@ -18,8 +18,6 @@ export interface Attribution {
   isGuess?: boolean;
 }
 
-/** Objects and Events are stamped in whole seconds. */
-const STAMP_MS = 1000;
 /** Times that were added up from durations drift. */
 const DRIFT_MS = 3000;
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { shortPosition } from '../../core/model/short-place';
-import type { Finding } from '../../core/model/findings';
+import { type Finding, LATE_REQUESTS_RULE } from '../../core/model/findings';
 import type { Triage } from '../../core/model/run';
 import { shorten } from '../../core/model/text';
 import type { OpenRun } from '../api';
@@ -36,7 +36,7 @@ export function registerPalette(shell: Shell, cursor: FindingCursor): void {
     queryRecords: withRun((run) => workbench.showRecords(run, { focus: 'query' })),
     showSlowApiCalls: withRun((run) => showSlowApiCalls(shell, run)),
     classifyLateRequests: withRun((run) => {
-      const findings = findingsOfRule(run, 'late-requests');
+      const findings = findingsOfRule(run, LATE_REQUESTS_RULE);
       if (findings.length > 0) return chooseAndShow(shell, run, findings, 'API server shutdowns');
       inform(
         `${run.name} shows no API server shutdown. ` +

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Json } from '../../core/model/findings';
+import { type Json, LATENCY_RULE } from '../../core/model/findings';
 import { term } from '../../core/model/query-text';
 import { formatSeconds, plural } from '../../core/model/text';
 import type { OpenRun } from '../api';
@@ -12,7 +12,7 @@ const ROW_LIMIT = 50;
 
 /** The calls that missed their threshold or, when none did, the slowest. */
 export async function showSlowApiCalls(shell: Shell, run: OpenRun): Promise<void> {
-  const findings = findingsOfRule(run, 'api-latency');
+  const findings = findingsOfRule(run, LATENCY_RULE);
   if (findings.length > 0) return chooseAndShow(shell, run, findings, 'Calls over their threshold');
   const { rows, note } = await run.engine.latency({});
   if (rows.length === 0) {

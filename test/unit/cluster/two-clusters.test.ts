@@ -1,7 +1,7 @@
 // Made-up runs of two clusters, east and west, whose nodes have the same names.
 import { describe, expect, it } from 'vitest';
 import { crashes, journal, report, started, tick } from '../../support/journal';
-import { audit, event, heartbeat, lateEvent, shutdown } from '../../support/prow-run';
+import { audit, event, heartbeat, klog, lateEvent, shutdown } from '../../support/prow-run';
 import { openFiles } from '../../support/run';
 
 const list = (items) => JSON.stringify({ kind: 'List', items }, null, 2);
@@ -93,6 +93,19 @@ describe('API servers', () => {
     expect(of('api-outage')).toMatchObject([
       { subjects: [{ cluster: 'east' }], facts: { outages: [{ to: null }] } },
     ]);
+  });
+
+  it("the other cluster's clients and shutdowns are no part of a shutdown's account", async () => {
+    const { byHome } = await open(
+      { 'events.json': list([...shutdown(), lateEvent()]) },
+      {
+        'events.json': list(shutdown('master-1', -30)),
+        'proxy.log': lines([klog(30, 'Failed to watch *v1.Service: EOF')]),
+      },
+    );
+    const account = JSON.stringify(byHome('late-requests', 'east'));
+    expect(account).toContain('clusters/east');
+    expect(account).not.toMatch(/clusters\/west|master-1/);
   });
 
   it('a copy of the Events outside both folders is no third server', async () => {

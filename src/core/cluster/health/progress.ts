@@ -1,6 +1,6 @@
 import { listAt, stringAt, valueAt } from '../../model/collections';
 import type { Instant } from '../../model/records';
-import { parseInstant } from '../../model/time';
+import { parseInstant, STAMP_MS } from '../../model/time';
 import type { ClusterObject, ObjectBody } from '../cluster';
 import { containerStatuses, readCondition } from './fields';
 
@@ -12,8 +12,6 @@ export interface Cure {
 /** Looks for a sign that `object` was well at or after the last complaint. */
 export type CureTest = (object: ClusterObject, after: Instant | null) => Promise<Cure | null>;
 
-/** Stamps are whole seconds. */
-const STAMP_MS = 1000;
 const PAST_SET_UP = /^(?:Err|Image|InvalidImage|Create|Run|Crash)/;
 
 export function curedBy(

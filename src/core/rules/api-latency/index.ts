@@ -1,6 +1,7 @@
 import { CALL_PHRASES, THROTTLED_PHRASE } from '../../cluster/api-calls';
 import { MEASUREMENT_PHRASES } from '../../cluster/measurements';
 import type { Fault } from '../../model/faults';
+import { LATENCY_RULE } from '../../model/findings';
 import type { Rule } from '../rule';
 import { diagnose } from './causes';
 import { CONTROL_PLANE_PHRASES, readControlPlane } from './causes/control-plane';
@@ -10,7 +11,7 @@ import { examineRows } from './examine';
 import { findViolations, STEP_PHRASE } from './violations';
 
 export const apiLatencyRule: Rule = {
-  name: 'api-latency',
+  name: LATENCY_RULE,
   phrases: [
     ...MEASUREMENT_PHRASES,
     ...CALL_PHRASES,

@@ -3,11 +3,11 @@ import {
   fullestFile,
   type LateTraffic,
   LOG_SOURCES,
-  type Shutdown,
 } from '../../cluster/api-servers';
 import { groupBy } from '../../model/collections';
 import type { FullRecord, Row, TimeRange } from '../../model/records';
-import type { Store } from '../../store/store';
+import { agree } from '../../model/subjects';
+import type { RuleContext } from '../rule';
 
 /** What the clients' own logs say around a shutdown. */
 export interface ClientLogs {
@@ -26,11 +26,18 @@ export const WATCH_PHRASES = [
 ];
 export const REFUSAL_PHRASES = ['connection refused', 'ECONNREFUSED'];
 
-export async function readClientLogs(store: Store, traffic: LateTraffic): Promise<ClientLogs> {
+export async function readClientLogs(
+  { store, cluster }: RuleContext,
+  traffic: LateTraffic,
+): Promise<ClientLogs> {
   const { shutdown, requests, busyAtClose } = traffic;
   const to = shutdown.lateEvent?.time ?? shutdown.lateFrom;
   const minuteBefore = { from: to - 60_000, to };
-  const ids = await store.select({ source: LOG_SOURCES, ...minuteBefore, phrases: WATCH_PHRASES });
+  const logs = {
+    source: LOG_SOURCES,
+    file: (file: string) => agree(cluster.clusterOfFile(file), shutdown.server.cluster),
+  };
+  const ids = await store.select({ ...logs, ...minuteBefore, phrases: WATCH_PHRASES });
   const watchFailures: ClientLogs['watchFailures'] = [];
   for (const [client, copies] of groupBy(
     ids.map((id) => store.row(id)),
@@ -41,7 +48,10 @@ export async function readClientLogs(store: Store, traffic: LateTraffic): Promis
     watchFailures.push({ client, count: own.length, first: first! });
   }
   const paths = new Set(requests.map(({ path }) => path));
-  const refusals = busyAtClose ? await refusalsAfter(store, shutdown) : [];
+  const afterClose = { from: shutdown.closed, to: shutdown.closed + AFTER_CLOSE_MS };
+  const refusals = busyAtClose
+    ? await store.find({ ...logs, ...afterClose, phrases: REFUSAL_PHRASES })
+    : [];
   const isOwn = ({ text }: FullRecord): boolean =>
     paths.has(/\/apis?\/[\w./-]+/.exec(text)?.[0] ?? '/');
   const clientFiles = new Set(refusals.filter(isOwn).map(({ file }) => file));
@@ -52,15 +62,6 @@ export async function readClientLogs(store: Store, traffic: LateTraffic): Promis
       (each) => isOwn(each) || (clientFiles.has(each.file) && each.text.includes('/readyz')),
     ),
   };
-}
-
-function refusalsAfter(store: Store, { closed }: Shutdown): Promise<FullRecord[]> {
-  return store.find({
-    source: LOG_SOURCES,
-    phrases: REFUSAL_PHRASES,
-    from: closed,
-    to: closed + AFTER_CLOSE_MS,
-  });
 }
 
 function writerName({ pod, container, unit, program, node, file }: Row): string {

@@ -5,13 +5,15 @@ import {
   TRAFFIC_PHRASES,
 } from '../../cluster/api-servers';
 import type { Fault } from '../../model/faults';
+import { LATE_REQUESTS_RULE } from '../../model/findings';
+import { agree } from '../../model/subjects';
 import type { Rule } from '../rule';
 import { readClientLogs, REFUSAL_PHRASES, WATCH_PHRASES } from './clients';
 import { describeShutdown } from './fault';
 import { judgeEvents } from './verdict';
 
 export const lateRequestsRule: Rule = {
-  name: 'late-requests',
+  name: LATE_REQUESTS_RULE,
   phrases: [...TRAFFIC_PHRASES, ...WATCH_PHRASES, ...REFUSAL_PHRASES],
   async run(context) {
     const { store } = context;
@@ -25,10 +27,11 @@ export const lateRequestsRule: Rule = {
     );
     const faults: Fault[] = [];
     for (const [index, traffic] of own.entries()) {
-      const logs = await readClientLogs(store, traffic);
+      const logs = await readClientLogs(context, traffic);
       const { from, to } = logs.minuteBefore;
       const otherShutdowns = all
         .map(({ shutdown }) => shutdown)
+        .filter(({ server }) => agree(server.cluster, traffic.shutdown.server.cluster))
         .filter((other) => other !== traffic.shutdown && other.start <= to && other.end >= from);
       const verdict = verdicts[index]!;
       const judged = { ...traffic, ...logs, otherShutdowns, verdict, isReported: !!report };

@@ -1,11 +1,10 @@
 import type { ClusterObject } from '../../cluster';
 import { stringAt } from '../../model/collections';
+import { STAMP_MS } from '../../model/time';
 import type { Pending } from './explanation';
 
 /** This needs every pod's body, which a very large cluster makes too slow. */
 const MAX_PODS = 5000;
-/** Stamps are whole seconds. */
-const STAMP_MS = 1000;
 
 /** Each node, and the pods that held a place on it when the pending one was turned away. */
 export async function findNeighbours({
