@@ -106,14 +106,14 @@ export class FootprintLinks {
 
   /** A wait for all the pods of a namespace. */
   private inNamespace(failed: FailedTest, held: TracedFault[]): Link[] {
-    const { test, objects, statement, words } = failed;
+    const { test, objects, speaksOf, words } = failed;
     if (objects.some(({ kind }) => kind !== 'Namespace')) return [];
-    const forPods = /\b(?:pods|deployments|workloads)\b/i.test(statement);
     return held.flatMap((traced) => {
       const pod = traced.aliases.find(({ subject }) => subject.kind === 'Pod')?.subject;
       const namespace = pod?.namespace;
       if (!namespace) return [];
-      const isNamed = forPods && words.has(namespace) && this.scope.worksIn(failed, namespace);
+      const isNamed =
+        speaksOf.pods && words.has(namespace) && this.scope.worksIn(failed, namespace);
       const isShared = isSystemNamespace(namespace) || namespace === 'default';
       const isUsed =
         failed.waited &&

@@ -55,14 +55,14 @@ export class NameLinks {
     if (subject.kind === 'Node')
       return (
         !failed.objects.length &&
-        (/\bnodes?\b/i.test(failed.statement) || (failed.waited && isDistinctive(subject.name)))
+        (failed.speaksOf.nodes || (failed.waited && isDistinctive(subject.name)))
       );
     if (subject.kind === 'Namespace') return false;
     // `the web deployment`, and `operators not settled: ingress`.
     const kindAfter = new RegExp(`\\b${escapeRegExp(subject.name)} ${subject.kind}\\b`, 'i');
     if (kindAfter.test(failed.statement)) return true;
     if (subject.kind === 'ClusterOperator')
-      return /operators?\b/i.test(failed.statement) && !failed.objects.length;
+      return failed.speaksOf.operators && !failed.objects.length;
     // A plain word such as `web` may be no name at all, unless the test made the thing.
     return (
       isDistinctive(subject.name) ||

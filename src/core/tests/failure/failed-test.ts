@@ -5,7 +5,7 @@ import type { NamedObject, RunTest } from '../run-test';
 import { isDistinctive, ownLines, wordsIn } from '../words';
 import { namedObjects } from './objects';
 
-/** A failed or flaky test, with all that its words tell of the cluster. Blame parses nothing more. */
+/** A failed or flaky test, with all that its words tell of the cluster. */
 export interface FailedTest {
   test: RunTest;
   statement: string;
@@ -15,6 +15,8 @@ export interface FailedTest {
   /** Pairs such as `Kafka: ledger`, which may be anything until a `ledger-kafka-0` bears one out. */
   possibleObjects: { kind: string; namespace: null; name: string }[];
   apiGroups: string[];
+  /** What it speaks of as a class, without naming one. */
+  speaksOf: Record<'pods' | 'nodes' | 'operators', boolean>;
   /** For a timeout that names nothing: whether the lines before it were waiting for this name. */
   awaits(name: string): boolean;
   /** A command failed, and its words were lost. */
@@ -103,6 +105,11 @@ function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
       name,
     })),
     apiGroups: statement.match(API_GROUP) ?? [],
+    speaksOf: {
+      pods: /\b(?:pods|deployments|workloads)\b/i.test(statement),
+      nodes: /\bnodes?\b/i.test(statement),
+      operators: /operators?\b/i.test(statement),
+    },
     awaits: (name) => waited && objects.length === 0 && lastWaits()(name),
     isSilentCommand: !waited && SILENT_COMMAND.test(statement),
     foundUnwell: waited || (!ownFault && UNWELL.test(statement)),
