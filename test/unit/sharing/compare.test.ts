@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { findRuns } from '../../../src/core/compare/find-runs';
-import { compareWithPassing, comparedRun } from '../../../src/core/compare/passing';
+import { compareWithPassing } from '../../../src/core/compare/passing';
 import { auditLog } from '../../support/audit-lines';
 import { twelveRuns, twin } from '../../support/many-runs';
 import { openFiles, tempFolder } from '../../support/run';
