@@ -163,7 +163,19 @@ class GinkgoReader implements ConsoleReader {
 }
 
 export const ginkgo: Dialect = {
-  phrases: ['Running Suite: ', 'Summarizing ', ' Specs in '],
-  marker: /^Running Suite: |^Summarizing \d+ Failures?:|^Ran \d+ of \d+ Specs in /,
+  phrases: [
+    ...[
+      'Running Suite: ',
+      'Summarizing ',
+      ' Specs in ',
+      'Failure [',
+      'Failure in Spec ',
+      'Panic [',
+      'Panic in Spec ',
+    ],
+    ...['[FAILED] [', '[PANICKED] [', '[TIMEDOUT] [', '[INTERRUPTED] ['],
+  ],
+  marker:
+    /^Running Suite: |^Summarizing \d+ Failures?:|^Ran \d+ of \d+ Specs in |^(?:•!? |\[\w+Suite\] )?(?:\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED)\]|Failure|Panic) (?:in Spec .{0,40})?\[[\d.]+ seconds\]$/,
   open: (file) => new GinkgoReader(file),
 };

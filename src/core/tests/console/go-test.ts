@@ -20,8 +20,18 @@ const PACKAGE = /^(ok|FAIL)\s+(\S+)\s+(?:([\d.]+)s|\(cached\)|\[(build|setup) fa
 const END_OF_OUTPUT =
   /^(?:PASS|FAIL|(?:PASS|FAIL|EMPTY) \S+|=== (?:Failed|Skipped)|DONE \d+ .*|::endgroup::|##\[endgroup\])$/;
 const BUILD_HEADING = /^# (\S+?)(?:_test)?(?: \[\S+\])?$/;
-const CRASH = /^(?:panic|fatal error): /;
+const CRASH = /^(?:panic|fatal error): |^SIGQUIT: quit$/;
+const DEADLINE = /^(?:panic: test timed out|SIGQUIT)/;
+const ENTRY = /^\s+[\w.-]+\.go:\d+:/;
+/** kuttl and Chainsaw name the test in each of their lines. */
+const KUTTL_ROW = /^\s*logger\.go:\d+: \d\d:\d\d:\d\d \| ([^\s/]+)\S* \| /;
+const CHAINSAW_ROW =
+  /^\s*(?:\S+\.go:\d+: [\b]*)?\| \d\d:\d\d:\d\d \| (\S+) +\| [^|]+\| [A-Z]+ +\| /;
+const STEP_FAILED =
+  /\.go:\d+: failed in step \S+$|^[^|]*\| \d\d:\d\d:\d\d (?:\| [^|]+){3}\| ERROR \|/;
 const STILL_RUNNING = /^\t\t(\S+) \([\w.]+\)$/;
+const OUTCOME_LINE =
+  /--- (?:PASS|FAIL): \S+ \(\d|^=== FAIL: |^panic: test timed out|^FAIL\s+\S+\s+(?:[\d.]+s|\[(?:build|setup) failed\])$/;
 const OUTCOMES: Record<string, Attempt['outcome']> = {
   PASS: 'passed',
   FAIL: 'failed',
@@ -32,6 +42,8 @@ interface Running {
   line: number;
   start: Instant | null;
   isPaused?: boolean;
+  /** It began before the log does. */
+  isJoinedLate?: boolean;
   output: Transcript;
 }
 
@@ -47,6 +59,10 @@ class GoTestReader implements ConsoleReader {
   /** Where the next line goes. Null between tests. */
   private output: Transcript | null = null;
   private unclaimed = new Transcript();
+  /** No line has named a test yet. In the tail of a log, what came so far is the first one's. */
+  private isHeadless = true;
+  /** Where the log shows tests starting, Go's own lines say whose the output is. */
+  private hasStarts = false;
   private crash: { output: Transcript; culprit: Finished | undefined; running: string[] } | null =
     null;
   private readonly builds = new Map<string, Transcript>();
@@ -106,18 +122,38 @@ class GoTestReader implements ConsoleReader {
 
   private readOutput(line: ConsoleLine): void {
     if (CRASH.test(line.text) && !this.crash) {
-      const last = this.finished.at(-1);
-      const follows = last?.attempt.outcome === 'failed' && this.output === last.output;
-      const isDeadline = line.text.startsWith('panic: test timed out');
+      // A test that panics is listed with the subtests that it had passed.
+      const last = this.finished.findLast(
+        ({ attempt }) => attempt.outcome === 'failed' || !attempt.name.includes('/'),
+      );
+      const follows =
+        last?.attempt.outcome === 'failed' && this.output === this.finished.at(-1)!.output;
+      const isDeadline = DEADLINE.test(line.text);
       this.crash = {
         output: new Transcript(),
         culprit: follows && !isDeadline ? last : undefined,
         running: [],
       };
     }
+    const named = this.hasStarts || this.crash ? undefined : harnessTest(line.text);
+    if (named && !this.hasFinished(named))
+      this.output = this.joinLate(named, line.line, true).output;
     const running = STILL_RUNNING.exec(line.text)?.[1];
     if (running) this.crash?.running.push(running);
     (this.crash?.output ?? this.output ?? this.unclaimed).push(line);
+  }
+
+  private hasFinished(name: string): boolean {
+    return this.finished.some(({ attempt }) => attempt.name === name);
+  }
+
+  private joinLate(name: string, line: number, ownsHead: boolean): Running {
+    const output = ownsHead && this.isHeadless ? this.unclaimed : new Transcript();
+    if (output === this.unclaimed) this.unclaimed = new Transcript();
+    this.isHeadless = false;
+    if (!this.running.has(name))
+      this.running.set(name, { line, start: null, output, isJoinedLate: true });
+    return this.running.get(name)!;
   }
 
   /** The tests went on, so one of them only printed a crash, such as that of a pod. */
@@ -130,6 +166,10 @@ class GoTestReader implements ConsoleReader {
   private readFrame(word: string, name: string, { line, time }: ConsoleLine): void {
     this.resume();
     if (word === 'RUN') this.running.set(name, { line, start: time, output: new Transcript() });
+    else if (name && !this.running.has(name) && !this.hasFinished(name))
+      this.joinLate(name, line, false);
+    this.hasStarts ||= word === 'RUN';
+    this.isHeadless = false;
     const test = this.running.get(name);
     if (test?.isPaused && word === 'CONT') test.start = time;
     if (test && word !== 'NAME') test.isPaused = word === 'PAUSE';
@@ -148,6 +188,7 @@ class GoTestReader implements ConsoleReader {
     const stray = indent === 0 && word === 'FAIL' ? this.strayOutput(name) : new Transcript();
     const { start = null, output = stray } = this.running.get(name) ?? {};
     this.running.delete(name);
+    this.isHeadless = false;
     this.output = name.startsWith('Benchmark') ? null : output;
     const durationSec = seconds ? Number(seconds) : undefined;
     const timing = timingFrom(start, time, durationSec ?? 0);
@@ -166,7 +207,10 @@ class GoTestReader implements ConsoleReader {
   private strayOutput(name: string): Transcript {
     const { lines } = this.unclaimed;
     const from = lines.findIndex(
-      ({ text }) => text === name || /^WARNING: DATA RACE|Running Suite: /.test(text),
+      ({ text }) =>
+        text === name ||
+        /^WARNING: DATA RACE|Running Suite: /.test(text) ||
+        (this.isHeadless && ENTRY.test(text)),
     );
     const output = new Transcript();
     for (const line of from < 0 ? [] : lines.slice(from).filter(({ text }) => text !== name))
@@ -211,6 +255,7 @@ class GoTestReader implements ConsoleReader {
     const crash = this.crash?.output.lines ?? [];
     if (word === 'ok' || this.crash?.culprit) this.resume();
     else if (this.crash || word === 'FAIL') this.failUnfinished(crash, last);
+    if (word !== 'ok') this.failStoppedSteps();
     if (
       word === 'FAIL' &&
       classname &&
@@ -247,7 +292,9 @@ class GoTestReader implements ConsoleReader {
   /** A deadline, a crash or a kill leaves the tests that were running with no verdict. */
   private failUnfinished(crash: ConsoleLine[], last: ConsoleLine | null): void {
     const listed = this.crash?.running ?? [];
-    const unpaused = [...this.running].filter(([, test]) => !test.isPaused).map(([name]) => name);
+    const unpaused = [...this.running]
+      .filter(([, test]) => !test.isPaused && !test.isJoinedLate)
+      .map(([name]) => name);
     for (const name of listed.length > 0 ? listed : unpaused) {
       const {
         line = crash[0]!.line,
@@ -259,6 +306,19 @@ class GoTestReader implements ConsoleReader {
       const timing = deriveTiming(start, crash[0]?.time ?? last?.time, undefined);
       this.finished.push({
         attempt: { file: this.file.path, line, name, outcome: 'failed', timing },
+        output,
+      });
+    }
+  }
+
+  /** A failed step fails its test, though the log may stop before Go says so. */
+  private failStoppedSteps(): void {
+    for (const [name, { output }] of this.running) {
+      const step = output.lines.find(({ text }) => STEP_FAILED.test(text));
+      if (!step || this.hasFinished(name)) continue;
+      const timing = deriveTiming(null, step.time, undefined, true);
+      this.finished.push({
+        attempt: { file: this.file.path, line: step.line, name, outcome: 'failed', timing },
         output,
       });
     }
@@ -285,6 +345,11 @@ class GoTestReader implements ConsoleReader {
   }
 }
 
+function harnessTest(text: string): string | undefined {
+  const [kuttl, chainsaw] = [KUTTL_ROW, CHAINSAW_ROW].map((row) => row.exec(text)?.[1]);
+  return kuttl ? `kuttl/harness/${kuttl}` : chainsaw && `chainsaw/${chainsaw}`;
+}
+
 function verdictKey(word: string, name: string, seconds = ''): string {
   return `${word} ${name} ${Number(seconds)}`;
 }
@@ -308,8 +373,9 @@ export const goTest: Dialect = {
     'FAIL    ',
     ' [build failed]',
     ' [setup failed]',
+    ': failed in step ',
+    '| ERROR |',
   ],
-  marker:
-    /--- (?:PASS|FAIL): \S+ \(\d|^=== FAIL: |^panic: test timed out|^FAIL\s+\S+\s+(?:[\d.]+s|\[(?:build|setup) failed\])$/,
+  marker: new RegExp(`${STEP_FAILED.source}|${OUTCOME_LINE.source}`),
   open: (file) => new GoTestReader(file),
 };

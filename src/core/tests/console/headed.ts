@@ -1,5 +1,5 @@
 import { failedAccount } from '../account';
-import { UNTIMED } from '../attempt';
+import { type Attempt, UNTIMED } from '../attempt';
 import { type ConsoleLine, type Dialect, Transcript } from './dialect';
 
 /** A runner that prints each failure under a heading, and names no test that passed. */
@@ -11,6 +11,12 @@ interface Runner extends Pick<Dialect, 'phrases' | 'marker'> {
   /** Headings count only from here on. */
   start?: RegExp;
   end: RegExp;
+  /** Under a heading, shows that it is a suite's and only sums up. */
+  tally?: RegExp;
+  /** Opens a list, in the headings' words, of the tests that passed when run again. */
+  flakyList?: RegExp;
+  /** Spells a name as the runner's JUnit report does. */
+  rename?: (title: string) => string;
 }
 
 const MAX_HEADING_LINES = 8;
@@ -20,6 +26,7 @@ const jest: Runner = {
   marker: /^Test Suites: +\d+ failed/,
   heading: /^ {2}● (?!Console$|.*Warning:?$)(.+)$/,
   end: /^ {2}● |^\S/,
+  rename: (title) => title.replace(/ › /g, ' '),
 };
 
 const vitest: Runner = {
@@ -69,7 +76,34 @@ const gradle: Runner = {
   end: /^\S/,
 };
 
-function toDialect({ phrases, marker, heading, headingEnd, start, end }: Runner): Dialect {
+const PLAYWRIGHT_HEADING = /^ {2}\d+\) (?:\[.+?\] › )?\S+:\d+:\d+ › (.*[^ ─])[ ─]*$/;
+
+const playwright: Runner = {
+  phrases: [' › '],
+  marker: PLAYWRIGHT_HEADING,
+  heading: PLAYWRIGHT_HEADING,
+  end: /^ {0,2}\S|^ {4}Retry #\d/,
+  flakyList: /^ {2}\d+ flaky$/,
+};
+
+/** As it prints to a terminal. Elsewhere it writes TAP. */
+const bats: Runner = {
+  phrases: ['in test file '],
+  marker: /^ {3,4}\(?in test file \S+, line \d+\)$/,
+  heading: /^ ✗ (.+?)(?: \[\d+\])?$/,
+  end: /^ ?\S/,
+};
+
+const robot: Runner = {
+  phrases: ['| FAIL |'],
+  marker: /^.{70}\| FAIL \|$/,
+  heading: /^(?=.{70}\| FAIL \|$)(.+?)(?: :: .*| +)\| FAIL \|$/,
+  end: /^(?:-{78}|={78})$/,
+  tally: /^\d+ (?:critical )?(?:test|task)s?(?: total)?, \d+ passed, /,
+};
+
+function toDialect(runner: Runner): Dialect {
+  const { phrases, marker, heading, headingEnd, start, end, tally, flakyList, rename } = runner;
   return {
     phrases,
     marker,
@@ -77,10 +111,14 @@ function toDialect({ phrases, marker, heading, headingEnd, start, end }: Runner)
       const failures: { line: number; title: string[]; output: Transcript }[] = [];
       let current: (typeof failures)[number] | null = null;
       let hasStarted = !start;
+      const flaky: string[] = [];
+      let isInFlakyList = false;
       const isInHeading = (title: string[]): boolean =>
         title.length < MAX_HEADING_LINES && headingEnd?.test(title.at(-1)!) === false;
       return {
         push(line: ConsoleLine) {
+          if (isInFlakyList && !end.test(line.text)) flaky.push(line.text.replace(/ ─+$/, ''));
+          else isInFlakyList = flakyList?.test(line.text) ?? false;
           const named = hasStarted && heading.exec(line.text);
           if (named) {
             const title = [named.slice(1).join('')];
@@ -92,17 +130,30 @@ function toDialect({ phrases, marker, heading, headingEnd, start, end }: Runner)
           else current?.output.push(line);
         },
         end: () =>
-          failures.map(({ line, title, output }) => ({
-            ...{ file, line, outcome: 'failed' as const, timing: UNTIMED },
-            // Spelt as in their JUnit reports.
-            name: title.join(' ').replace(/ › /g, ' ').replace(/:$/, ''),
-            ...failedAccount(file, output.lines),
-          })),
+          failures
+            .filter(({ output }) => !output.lines.some(({ text }) => tally?.test(text)))
+            .map(({ line, title, output }): Attempt => {
+              const name = title.join(' ').replace(/:$/, '');
+              return {
+                ...{ file, line, name: rename?.(name) ?? name, timing: UNTIMED },
+                outcome: flaky.some((text) => text.endsWith(` › ${name}`)) ? 'flaky' : 'failed',
+                ...failedAccount(file, output.lines),
+              };
+            }),
       };
     },
   };
 }
 
-export const headedDialects = [jest, vitest, mocha, unittest, cargo, surefire, gradle].map(
-  toDialect,
-);
+export const headedDialects = [
+  jest,
+  vitest,
+  mocha,
+  playwright,
+  unittest,
+  cargo,
+  surefire,
+  gradle,
+  bats,
+  robot,
+].map(toDialect);

@@ -26,7 +26,12 @@ interface Report {
   output: Transcript;
   /** From the short summary, which cuts it to the terminal's width. */
   message?: ConsoleLine;
+  /** Under no section's title, where other tools print such headings too. */
+  isStray: boolean;
 }
+
+const hasError = ({ traceback }: Report): boolean =>
+  traceback.lines.some(({ text }) => /^E +\S/.test(text));
 
 const sectionHeading = (id: string): string =>
   id.replace(/\[.*|::/gs, (part) => (part === '::' ? '.' : part)).replace(/^.*?\.py\./, '');
@@ -40,6 +45,8 @@ class PytestReader implements ConsoleReader {
   private report: Report | null = null;
   private isCaptured = false;
   private section = 'test session starts';
+  /** Until a section's title is seen, the log may be a tail that begins among the reports. */
+  private isHeadless = true;
   private running: { id: string; time: Instant | null } | null = null;
   /** Tests run one after another, so each starts as the last one ends. */
   private lastEnd: Instant | null = null;
@@ -48,6 +55,7 @@ class PytestReader implements ConsoleReader {
 
   push(line: ConsoleLine): void {
     const section = SECTION.exec(line.text)?.[1];
+    if (this.isHeadless && FAILURE_HEADING.test(line.text)) this.section = 'FAILURES';
     if (section) this.enter(section);
     else if (/^(?:FAILURES|ERRORS|PASSES)$/.test(this.section)) this.readReport(line);
     else if (this.section === 'short test summary info') this.readSummary(line);
@@ -62,6 +70,7 @@ class PytestReader implements ConsoleReader {
   private enter(section: string): void {
     if (section === 'test session starts') this.endSession();
     this.section = section;
+    this.isHeadless = false;
     this.report = null;
   }
 
@@ -110,6 +119,7 @@ class PytestReader implements ConsoleReader {
       line,
       traceback: new Transcript(),
       output: new Transcript(),
+      isStray: this.isHeadless,
     };
     this.reports.set(heading, report);
     return report;
@@ -145,7 +155,7 @@ class PytestReader implements ConsoleReader {
     }
     // With neither -v nor a summary, only the headings name the failed tests.
     for (const [heading, report] of unlisted) {
-      if (report.traceback.lines.length === 0) continue;
+      if (report.traceback.lines.length === 0 || (report.isStray && !hasError(report))) continue;
       const [, classname, name = heading] = /^(\w+)\.(?!py$)(.*)$/.exec(heading) ?? [];
       const test = { file: this.file, line: report.line, name, classname, suite: 'pytest' };
       this.attempts.push({

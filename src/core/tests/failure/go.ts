@@ -21,6 +21,8 @@ const FAIL_MARK = /^🔴 FAIL:\s*/u;
 
 const readCrash: FailureReader = (lines, index) => {
   const at = lines[index]!;
+  if (at.text.startsWith('*** Test killed'))
+    return { at, parts: [at.text.slice(4)], kind: 'timeout' };
   if (!/^(?:panic|fatal error): |^test panicked: /.test(at.text)) return null;
   const parts = [at.text.replace(/ \[recovered.*\]$/, '')];
   if (at.text.startsWith('panic: test timed out')) {

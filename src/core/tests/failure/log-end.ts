@@ -1,8 +1,10 @@
 import { type BareLine, indentedBlockAt, type Quote } from './lines';
 import { quoteMessage } from './message';
 import { isEcho, isProgress, isScaffolding, isWrapper } from './noise';
-import { fatalLine, scriptStop } from './rank';
+import { fatalLine, isRelay, scriptStop } from './rank';
 
+/** How much a program may print after it has said that it failed. */
+const SIGN_OFF_LINES = 15;
 const BOOKKEEPING = /^\++ (?:exit|return|set|trap|local|export|true|echo$|\w+=\S*$|'?\[)/;
 
 /** Quotes the error that ended a log. */
@@ -48,7 +50,8 @@ export function quoteLastCommand(lines: BareLine[]): Quote | null {
 /** The last thing said, where nothing sounds like an error. */
 export function quoteLastWords(lines: BareLine[]): Quote | null {
   const said = lines.filter((line) => !isScaffolding(line) && !isProgress(line));
-  const at = said.findLast((line) => !isWrapper(line)) ?? said[0];
+  const own = said.filter((line) => !isWrapper(line));
+  const at = own.slice(-SIGN_OFF_LINES).findLast(isRelay) ?? own.at(-1) ?? said[0];
   const wrapper = at && said.slice(said.indexOf(at) + 1).find(({ text }) => text.length < 200);
   return at ? { at, parts: wrapper ? [at.text, `(then: ${wrapper.text})`] : [at.text] } : null;
 }

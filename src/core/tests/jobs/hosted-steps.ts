@@ -19,12 +19,15 @@ const ACTION = /^##\[group\]Run (?:[\w.-]+\/[\w./-]+@\S+|\.\/\.github\/\S+|docke
 /** The runner could not start a step, or a container for it. */
 const RUNNER_ERROR =
   /^##\[error\](?:Can't find 'action\.yml'|Unable to (?:resolve action|process file command|download)|Docker \w+ failed|Failed to initialize container|One or more containers failed|The template is not valid|An error occurred trying to start process|No space left on device)/;
+export const RUNNER_BEGINS =
+  /^(?:Current runner version: |Prepare all required actions$|##\[section\]Starting: Initialize job$)/;
 const TIMED_OUT_ACTION = /^The action '(.+)' has timed out/;
 /** Downloads name each log `<number>_<job>.txt` or `<job>/<number>_<step>.txt`. */
 const NUMBERED_LOG = /(?:([^/!]+)\/)?(?<![^/!])\d+_([^/!]+)\.txt$/;
 /** `gh run view --log` starts each line with the job and the step. */
 const JOB_AND_STEP = /^([^\t]{1,200})\t(?!UNKNOWN STEP)([^\t]{1,200})\t/;
 const MAX_COMMAND_LINES = 40;
+const MAX_SIGN_OFF_LINES = 2;
 
 /** The lines of a log from one boundary to the next, if any of them is marked as an error. */
 interface Section {
@@ -70,8 +73,9 @@ async function readStep(
   const verdict = errors.findLast(({ message }) => GITHUB_VERDICT.test(message));
   // A script may print an error and go on, but an action's error is how it fails.
   const isRunners = RUNNER_ERROR.test(errors.at(-1)!.message);
-  const neverBegan = !opening && (isRunners || errors.at(-1)!.line === lastLine);
-  if (!verdict && !isAzure && !isRunners && !neverBegan && !ACTION.test(title)) return null;
+  // The tail of a log does not show what kind of step its last error is from.
+  const endsTail = !opening && (await isLastWord(store, errors.at(-1)!, lastLine));
+  if (!verdict && !isAzure && !isRunners && !endsTail && !ACTION.test(title)) return null;
 
   const last = verdict ?? errors.at(-1)!;
   const { file } = last;
@@ -88,6 +92,7 @@ async function readStep(
   const [, folder, logName] = NUMBERED_LOG.exec(file) ?? [];
   const [, printedJob, printedStep] = JOB_AND_STEP.exec(last.text) ?? [];
   const isStepLog = isAzure || (isOneStep && folder !== undefined);
+  const neverBegan = !opening && (isRunners || lines.some(({ text }) => RUNNER_BEGINS.test(text)));
   const name = isAzure
     ? title.slice(AZURE_START.length)
     : (printedStep ??
@@ -101,6 +106,17 @@ async function readStep(
     command: command.slice(0, MAX_COMMAND_LINES),
     start: opening?.time ?? step.start,
   };
+}
+
+/** An action may sign off and close its group after the error that fails it. */
+async function isLastWord(
+  store: Store,
+  { file, line }: FullRecord,
+  lastLine: number,
+): Promise<boolean> {
+  if (lastLine - line > MAX_SIGN_OFF_LINES) return false;
+  const last = (await readStretch(store, file, line + 1, lastLine)).at(-1);
+  return !last || last.text === '##[endgroup]';
 }
 
 interface Header {

@@ -22,6 +22,8 @@ export interface LogLine extends Position {
 /** A failure is told at the end of its log, and clean-up seldom prints more than this after it. */
 const MAX_LINES = 3000;
 const MAX_LINE_LENGTH = 4000;
+/** The job, step and time of `gh run view --log`, copied from a terminal that made its tabs spaces. */
+const COPIED_PREFIX = /^(?:\S+(?: \S+){0,20} {2,}){2}\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z /;
 
 export function splitRecord(record: FullRecord): LogLine[] {
   const { file, line, time, flags, level } = record;
@@ -30,7 +32,7 @@ export function splitRecord(record: FullRecord): LogLine[] {
     .map((text, index) => ({
       file,
       line: line + index,
-      text: stripAnsi(text.slice(0, MAX_LINE_LENGTH)).trimEnd(),
+      text: stripAnsi(text.slice(0, MAX_LINE_LENGTH)).replace(COPIED_PREFIX, '').trimEnd(),
       time: flags & Flag.borrowedTime ? null : time,
       level: index === 0 ? level : undefined,
     }));

@@ -14,14 +14,15 @@ const REFUSAL_REACH = 3;
 
 /** The CI system ended the step itself, so the step's last words are not why. */
 const STOPPED =
-  /^(?:Process did not finish before \S+ timeout|Entrypoint received interrupt|The (?:action|task) .{0,200}timed out|The job .{0,200}(?:exceeded the maximum|ran longer than)|The runner has received a shutdown signal|The (?:self-)?hosted runner.{0,200}lost communication|We stopped hearing from agent|Build timed out \(after|ERROR: Job failed: execution took longer|Job pod was |Pod (?:pending|scheduling|running) timeout|Pod got deleted)/;
+  /^(?:Process did not finish before \S+ timeout|Entrypoint received interrupt|The (?:action|task) .{0,200}timed out|The job .{0,200}(?:exceeded the maximum|ran longer than)|The runner has received a shutdown signal|The (?:self-)?hosted runner.{0,200}lost communication|We stopped hearing from agent|Build timed out \(after|Timeout of \d+ms hit|ERROR: Job failed: execution took longer|Job pod was |Pod (?:pending|scheduling|running) timeout|Pod got deleted)/;
 /** Also printed after each of those, and so second to them. */
 export const CANCELLED = /^The operation was canceled\.$/;
 /** ci-operator's closing summary. */
 const SUMMARY =
   /^(?:\s*\*|error:) could not (?:run steps|print execution order|resolve inputs|initialize namespace): /;
-/** What follows is the job's post-build actions. */
-const JENKINS_VERDICT = /^Build step '.*' marked build as failure/;
+/** Jenkins' and CodeBuild's. What follows is the job's post-build actions. */
+const BUILD_VERDICT =
+  /^Build step '.*' marked build as failure|\bPhase complete: \w+ State: FAILED$/;
 const POINTS_AT_LOG =
   /ContainerFailed|DockerBuildFailed|\bpod "?\S+ failed\b(?!.*(?:pending|evicted|deleted))/i;
 /** What runners and build tools add after any failure. */
@@ -43,7 +44,7 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
     const text = stop.text.replace(/ (?:component|file|func|severity)=".*/, '');
     const doing = all.slice(0, all.indexOf(stop)).at(-1)?.text;
     return told(stop, text, {
-      kind: /time|longer/.test(text) ? 'timeout' : 'infrastructure',
+      kind: /time|longer/i.test(text) ? 'timeout' : 'infrastructure',
       statement: [text, doing].join('\n'),
     });
   }
@@ -51,7 +52,7 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
   if (summary >= 0 && !POINTS_AT_LOG.test(all[summary]!.text)) {
     return told(all[summary]!, all[summary]!.text.replace('*', ''), { kind: 'other' });
   }
-  const end = summary >= 0 ? summary : all.findIndex(({ text }) => JENKINS_VERDICT.test(text));
+  const end = summary >= 0 ? summary : all.findIndex(({ text }) => BUILD_VERDICT.test(text));
   const lines = all.slice(0, end < 0 ? undefined : end).filter(({ text }) => !WRAPPER.test(text));
   const install = findInstallFailure(lines);
   if (install) {
@@ -59,8 +60,10 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
     return told(at, text, { kind: 'other', statement: [text, ...detail].join('\n'), objects });
   }
   // With nothing but the runner's words, those are still better than none.
-  const said = lines.length > 0 ? lines : all;
-  const explanation = said[0] && explainFailure(said[0].file, said);
+  const own = withoutPassedTests(lines);
+  const said = own.length > 0 ? own : all;
+  const explanation =
+    said[0] && (explainFailure(said[0].file, said) ?? explainFailure(said[0].file, all.slice(-1)));
   if (explanation && explanation.basis !== 'stated' && !isRefusal(explanation.parsed.statement)) {
     // A refusal brings on other errors, and may be summed up after them.
     const closing = said
@@ -79,6 +82,27 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
     }
   }
   return { reason: explanation?.reason ?? null, parsed: explanation?.parsed ?? null };
+}
+
+/** Go tests that passed log errors too, and none of those is why the step failed. */
+function withoutPassedTests(lines: LogLine[]): LogLine[] {
+  const kept: LogLine[] = [];
+  const first = lines.find(({ text }) => /^(?:=== RUN |--- PASS: )/.test(text));
+  // The tail of a log may begin inside a test.
+  let start =
+    first?.text.startsWith('--- PASS') && lines.some(({ text }) => text.startsWith('=== RUN '))
+      ? 0
+      : -1;
+  for (const line of lines) {
+    if (start < 0 && line.text.startsWith('=== RUN ')) start = kept.length;
+    if (/--- FAIL: |^FAIL\b|^panic: /.test(line.text)) start = -1;
+    kept.push(line);
+    if (start >= 0 && /^ok {1,2}\t/.test(line.text)) {
+      kept.length = start;
+      start = -1;
+    }
+  }
+  return kept;
 }
 
 function told(
