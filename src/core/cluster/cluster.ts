@@ -164,6 +164,7 @@ export interface RequestFilter {
   to?: Instant;
   namespace?: string;
   resource?: string;
+  verb?: string;
   byController?: boolean;
   /** Keeps only these status codes, and then gives reads as well as writes. */
   codes?: readonly number[];

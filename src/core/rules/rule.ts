@@ -20,6 +20,8 @@ export interface RuleContext {
   store: Store;
   cluster: Cluster;
   job: Job;
+  /** Something is amiss, so `commonplace` faults are worth the search. */
+  seeksCauses: boolean;
   /** What a client missed or waited for. It can be at fault without ever seeming unwell. */
   toExamine: { objects: readonly ClusterObject[]; units: readonly string[] };
 }

@@ -60,7 +60,10 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
     () => subjectsToExamine(failures, cluster),
   );
   const wanted = rules.filter(({ onlyAsCause }) => !onlyAsCause || failures.length > 0);
-  const faults = await findFaults(wanted, { store, cluster, job, toExamine }, problems, signal);
+  const seeksCauses =
+    failures.length > 0 ||
+    (await guarded('Reading the cluster', problems, [], () => cluster.suspects())).length > 0;
+  const faults = await findFaults(wanted, { store, cluster, job, seeksCauses, toExamine }, problems, signal);
 
   const context = {
     tests,

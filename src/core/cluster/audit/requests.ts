@@ -121,13 +121,14 @@ export function requestAt(catalogue: Catalogue, id: RecordId): ApiRequest {
 
 export async function findRequests(
   catalogue: Catalogue,
-  { from = -Infinity, to = Infinity, namespace, resource, codes, byController }: RequestFilter,
+  { from = -Infinity, to = Infinity, namespace, resource, verb, codes, byController }: RequestFilter,
 ): Promise<ApiRequest[]> {
   const matches = await catalogue.store.selectColumns({
     ...{ source: 'audit', from, to, namespace, stage: isFinalStage },
     ...(codes
       ? { code: (code) => codes.includes(code) }
       : { verb: WRITE_VERBS, resource: isStoredResource }),
+    ...(verb !== undefined && { verb }),
     ...(resource !== undefined && { resource: (name) => kindKey(name) === kindKey(resource) }),
   });
   const requests: AuditedRequest[] = [];

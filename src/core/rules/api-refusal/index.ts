@@ -36,7 +36,7 @@ export const apiRefusalRule: Rule = {
   name: 'api-refusal',
   phrases: REFUSAL_PHRASES,
   async run(context) {
-    const sightings = await findSightings(context.cluster, context.store);
+    const sightings = await findSightings(context);
     const faults: Fault[] = [];
     const latest = new Map(
       sightings

@@ -1,4 +1,4 @@
-import type { ApiRequest, Cluster, ClusterObject } from '../../cluster';
+import type { ApiRequest, Cluster, ClusterObject, RequestFilter } from '../../cluster';
 import { readInBatches } from '../../cluster/audit/audit-log';
 import { listComplaints } from '../../cluster/health';
 import { entryFor, groupBy, pickEvenly } from '../../model/collections';
@@ -6,6 +6,7 @@ import type { FullRecord, Instant, Position } from '../../model/records';
 import { subjectKey, type Subject } from '../../model/subjects';
 import { withoutReprints } from '../../store/repeats/lines';
 import type { Store } from '../../store/store';
+import type { RuleContext } from '../rule';
 import { parseRefusal, rbacRefusal, REFUSAL_PHRASES, type Refusal } from './refusals';
 
 /** One place where the run tells of a refusal. */
@@ -38,10 +39,11 @@ const ROUTINE_USER = /^system:(?:node:|bootstrap:|anonymous$|kube-|apiserver$)/;
 const KUBE_CONTROLLER =
   /^system:serviceaccount:kube-system:.*-controller$|^system:kube-controller-manager$/;
 
-export async function findSightings(cluster: Cluster, store: Store): Promise<Sighting[]> {
+export async function findSightings({ cluster, store, seeksCauses }: RuleContext): Promise<Sighting[]> {
   const all = [
     ...(await inStatuses(cluster)),
-    ...(await inAudit(cluster)),
+    // A workload that is refused its pods is a fault by itself. Any other refusal is only a cause.
+    ...(await inAudit(cluster, seeksCauses ? {} : { resource: 'pods', verb: 'create' })),
     ...(await inLogs(store)),
   ];
   return all.filter(({ refusal }) => refusal.cause !== 'rbac' || !ROUTINE_USER.test(refusal.name));
@@ -61,8 +63,8 @@ async function inStatuses(cluster: Cluster): Promise<Sighting[]> {
   return sightings;
 }
 
-async function inAudit(cluster: Cluster): Promise<Sighting[]> {
-  const refused = (await cluster.requests({ codes: [400, 403, 422, 500] })).filter(
+async function inAudit(cluster: Cluster, filter: RequestFilter): Promise<Sighting[]> {
+  const refused = (await cluster.requests({ ...filter, codes: [400, 403, 422, 500] })).filter(
     ({ user, code, verb }) =>
       !ROUTINE_USER.test(user) && (code === 403 || !/^(?:get|list|watch)$/.test(verb)),
   );
