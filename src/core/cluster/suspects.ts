@@ -5,21 +5,13 @@ import type { Store } from '../store/store';
 import { readInBatches, WITH_BODY, writesOfKind } from './audit/audit-log';
 import type { ClusterObject } from './cluster';
 import type { Catalogue } from './identity/catalogue';
-import { builtInKind, kindKey, NAMESPACE, NODE, POD } from './identity/kinds';
+import { kindKey, NAMESPACE, NODE, POD } from './identity/kinds';
 import type { Objects } from './objects';
 import type { Reference } from './observations';
 
 /** In an audited body, these show trouble that may have passed before its last write. */
 const PASSING_TROUBLE =
   /"reason":"(?:\w*BackOff|Err\w+|\w*Error|Unschedulable|OOMKilled|Evicted)"|"type":"DisruptionTarget"/;
-const KINDS_WITHOUT_STATUS = [
-  'Event',
-  'Lease',
-  'ConfigMap',
-  'Secret',
-  'Endpoints',
-  'EndpointSlice',
-];
 
 export async function suspectKinds(catalogue: Catalogue): Promise<Set<string>> {
   const audited = await catalogue.auditedEvents.all();
@@ -64,10 +56,10 @@ export async function findSuspects(objects: Objects, key: string): Promise<Clust
 
 /** The audited writes that show an object unwell. A healthy object's start and end are not such. */
 async function unwellWrites(catalogue: Catalogue, key: string): Promise<RecordId[]> {
-  if (KINDS_WITHOUT_STATUS.includes(builtInKind(key)?.kind ?? '')) return [];
   const { store } = catalogue;
   const writes = writesOfKind(key);
   const unwell = key === POD ? await unwellWithoutBodies(store) : [];
+  if (key !== NODE && !catalogue.audited.withStatus.has(key)) return unwell;
   const statuses = { ...writes, level: WITH_BODY, ...(key !== NODE && { subresource: 'status' }) };
   // The index shows which pods' bodies may hold trouble.
   const anyFlag = key === POD ? Flag.troubleInBody : undefined;

@@ -6,6 +6,8 @@ import { readEvents, WITH_BODY, WRITE_VERBS, WRITES, writesOfKind } from './audi
 /** What the audit log shows that there was, since it was written to. */
 export interface AuditedNames {
   kinds: string[];
+  /** The keys of those that had a status written, with its body on record. */
+  withStatus: Set<string>;
   nodes: string[];
 }
 
@@ -15,7 +17,13 @@ export async function findAuditedNames(store: Store): Promise<AuditedNames> {
   const resources = await store.distinct('resource', { ...WRITES, verb });
   const kinds: string[] = [];
   for (const resource of resources) kinds.push(await spellKind(store, resource));
-  return { kinds, nodes: await store.distinct('name', writesOfKind(NODE)) };
+  const statuses = { ...WRITES, subresource: 'status', level: WITH_BODY };
+  const hasNodes = resources.some((resource) => kindKey(resource) === NODE);
+  return {
+    kinds,
+    withStatus: new Set((await store.distinct('resource', statuses)).map((name) => kindKey(name))),
+    nodes: hasNodes ? await store.distinct('name', writesOfKind(NODE)) : [],
+  };
 }
 
 /** Only a body tells that `catalogindexes` are of the kind `CatalogIndex`. */

@@ -43,7 +43,7 @@ export class Catalogue {
     readonly store: Store,
     readonly observed: Observations,
     readonly clusterOfFile: (file: string) => string,
-    private readonly audited: AuditedNames,
+    readonly audited: AuditedNames,
   ) {
     this.generatedNames = new GeneratedNames(store);
     this.auditedEvents = new AuditedEvents(store);

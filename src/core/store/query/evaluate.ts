@@ -24,6 +24,9 @@ const COSTS: Record<Exclude<Condition['kind'], 'all' | 'any' | 'not'>, number> =
   pattern: 7,
 };
 
+/** Testing all of a segment's values of these costs less than reading one column. */
+const FEW_VALUES = new Set(['verb', 'level', 'resource', 'subresource']);
+
 export async function evaluate(
   store: Searchable,
   condition: Condition,
@@ -53,8 +56,11 @@ function screenFor(condition: Condition, store: Searchable): (segment: StoredSeg
     case 'segment':
       return (segment) => condition.property === 'file' || condition.test(segment.source);
     case 'field': {
-      const needsValue = typeof condition.test === 'function' && !condition.test('');
-      return ({ layout }) => !needsValue || layout.text[condition.field] !== undefined;
+      const { field, test } = condition;
+      const needsValue = typeof test === 'function' && !test('');
+      return (segment) =>
+        !needsValue ||
+        (field in segment.layout.text && (!FEW_VALUES.has(field) || segment.values(field).some(test)));
     }
     case 'phrases': {
       const numbers = new Set(condition.phrases.map((phrase) => store.phrases.indexOf(phrase)));
