@@ -39,6 +39,10 @@ const enum Flag {
   HasRequestBody = 1024,
 }
 
+// Nearly every line opens with the same two members, which tell nothing.
+const KIND_BYTES: u32 = 15;
+const VERSION_BYTES: u32 = 31;
+
 // What `readEvent` found, beside the spans of the text fields.
 export let time: f64 = NaN;
 export let stageTime: f64 = NaN;
@@ -76,6 +80,10 @@ function readObject(at: u32, parent: u32): u32 {
   if (byteAt(at) === Byte.CloseBrace) return at + 1;
   let guess = keyEntry(parent) + FIRST_GUESS;
   let seenKeys: u64 = 0;
+  if (parent === Key.Root && isAt(at, Key.UsualKind) && isAt(at + KIND_BYTES, Key.UsualVersion)) {
+    at += KIND_BYTES + VERSION_BYTES;
+    guess = keyEntry(Key.ApiVersion) + NEXT_GUESS;
+  }
   while (true) {
     let key: u32 = load<u8>(guess);
     if (!isAt(at, key)) {

@@ -56,6 +56,8 @@ export const enum Key {
   Allow,
   Forbid,
   StdoutPrefix,
+  UsualKind,
+  UsualVersion,
 }
 
 // An entry holds up to 32 bytes of text, its length, the key of the object that it belongs to,
@@ -92,6 +94,8 @@ append(Key.LatencyPrefix, '"apiserver.latency.k8s.io/');
 append(Key.Allow, '"allow"');
 append(Key.Forbid, '"forbid"');
 append(Key.StdoutPrefix, 'stdout F ');
+append(Key.UsualKind, '"kind":"Event",');
+append(Key.UsualVersion, '"apiVersion":"audit.k8s.io/v1",');
 // Nothing is this long, so a guess that was never made matches nowhere.
 store<u8>(keyEntry(Key.Unknown), 33, LENGTH);
 
