@@ -16,17 +16,15 @@ const MAX_MEANWHILE = 3;
 /** Joins a test whose failure names nothing at fault to the faults in what it set up or relied on. */
 export class FootprintLinks {
   private readonly byMaker: Map<RunTest, { maker: Maker; traced: TracedFault }[]>;
-  private readonly serious: TracedFault[];
+  private readonly weighty: TracedFault[];
 
   constructor(
     tracedFaults: readonly TracedFault[],
     private readonly scope: Scope,
     private readonly footprints: Footprints,
   ) {
-    this.serious = tracedFaults.filter(({ fault }) => treatment(fault).footprint === 'all');
-    const made = tracedFaults.flatMap((traced) =>
-      traced.makers.map((maker) => ({ maker, traced })),
-    );
+    this.weighty = tracedFaults.filter(({ fault }) => treatment(fault).footprint === 'all');
+    const made = tracedFaults.flatMap((f) => f.makers.map((maker) => ({ maker, traced: f })));
     this.byMaker = groupBy(made, ({ maker }) => maker.test);
   }
 
@@ -35,7 +33,7 @@ export class FootprintLinks {
     const mayBeWhy = (traced: TracedFault): boolean =>
       heldWhenFailed(traced.fault, failed.test) !== false &&
       !this.scope.belongsToAnother(traced, failed);
-    const held = this.serious.filter(mayBeWhy);
+    const held = this.weighty.filter(mayBeWhy);
     for (const look of [
       () => this.awaited(failed, held),
       () => this.made(failed).filter(({ traced }) => mayBeWhy(traced)),
@@ -88,9 +86,8 @@ export class FootprintLinks {
         time: `${what} was set up while only this ${test.kind} ran`,
       }[maker.by];
       const held = traced.fault.subjects.includes(subject) ? 'held' : 'held it up';
-      return [
-        medium(traced, 'footprint', `${how}, and the fault ${held} until the ${test.kind} failed.`),
-      ];
+      const grounds = `${how}, and the fault ${held} until the ${test.kind} failed.`;
+      return [medium(traced, 'footprint', grounds)];
     });
   }
 

@@ -7,7 +7,7 @@ import type { FailedTest } from '../tests/failure/failed-test';
 import { isDistinctive } from '../tests/words';
 import { derivedNameLinks } from './by-derived-name';
 import { WORKLOAD_KINDS } from './kinds';
-import type { Link } from './link';
+import { direct, type Link } from './link';
 import type { Scope } from './scope';
 import type { Alias, TracedFault } from './traced-fault';
 import { heldWhenFailed, isDuring } from './timing';
@@ -93,12 +93,7 @@ export class NameLinks {
 }
 
 function link(traced: TracedFault, { test }: FailedTest, named: string): Link[] {
-  const held = heldWhenFailed(traced.fault, test);
-  if (held === false) return [];
-  const grounds = held
-    ? `The failure names ${named}, and the fault held when the ${test.kind} failed.`
-    : `The failure names ${named}. The run does not say whether the fault held just then.`;
-  return [{ traced, confidence: held ? 'high' : 'medium', basis: 'name', grounds }];
+  return direct(traced, 'name', `names ${named}`, test, heldWhenFailed(traced.fault, test));
 }
 
 function spokenName({ kind, name }: Subject): string {

@@ -34,9 +34,9 @@ export async function findLinks(
     const { test } = failed;
     const isInScope = ({ traced }: Link): boolean =>
       !scope.inOtherCluster(traced, failed) && !(failed.waited && cameAfterWait(traced, test));
-    const direct = [...symptomLinks(failed, noticeable, scope), ...(await byName.find(failed))];
+    const pointedAt = [...symptomLinks(failed, noticeable, scope), ...(await byName.find(failed))];
     const sure: Link[] = [];
-    for (const link of direct.filter(isInScope)) {
+    for (const link of pointedAt.filter(isInScope)) {
       const isLoose = link.basis === 'symptom' || link.traced.fault.subjects[0]?.kind === 'Unit';
       if (!isLoose || !(await scope.meansAnother(link.traced, failed))) sure.push(link);
     }
@@ -51,13 +51,9 @@ export async function findLinks(
       .flat()
       .flatMap((link) => (link.confidence === 'low' ? [] : chainFrom(link.traced))),
   );
-  for (const [failed, links] of linked) {
-    linked.set(
-      failed,
-      links.filter((link) => link.confidence !== 'low' || !taken.has(link.traced)),
-    );
-  }
-  return linked;
+  const isClue = ({ confidence, traced }: Link): boolean =>
+    confidence !== 'low' || !taken.has(traced);
+  return new Map(Array.from(linked, ([failed, links]) => [failed, links.filter(isClue)]));
 }
 
 /** Keeps the near end of each chain, from which the rest is reached. */

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../model/collections';
 import type { Fault } from '../model/faults';
 import { monitorName, type Monitor } from '../model/monitors';
 import type { SourceHint } from '../model/places';
@@ -23,10 +24,8 @@ export function sourceHints(
       monitors[0]?.mark?.(test.status === 'flaky' ? 'Flaked' : 'Failed') ??
       `Cause: ${traced.fault.title}`,
   }));
-  const culprits = new Set<string>();
-  for (const { test, culprit } of marked) {
-    if (!culprit || culprits.has(culprit.test.id)) continue;
-    culprits.add(culprit.test.id);
+  for (const { test, culprit } of uniqueBy(marked, (link) => link.culprit?.test)) {
+    if (!culprit) continue;
     const message = culprit.changedObject
       ? `This test ${culprit.did}, and so ${quoteTest(test)} failed. The cure is here.`
       : `This test ${culprit.did}, which later failed ${quoteTest(test)}. Check what it does.`;

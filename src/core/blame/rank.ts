@@ -1,6 +1,6 @@
 import { entryFor } from '../model/collections';
 import { chainOfCauses, SEVERITIES, UNEXPLAINED_RULE, type Finding } from '../model/findings';
-import type { TestResult } from '../model/tests';
+import { isFailure, type TestResult } from '../model/tests';
 import { CONFIDENCES } from './link';
 
 /**
@@ -11,9 +11,7 @@ export function rank(
   findings: readonly Finding[],
   tests: readonly TestResult[],
 ): { findings: Finding[]; tests: TestResult[] } {
-  const failed = new Set(
-    tests.filter((t) => t.status === 'failed' && !t.informing).map((t) => t.id),
-  );
+  const failed = new Set(tests.filter(isFailure).map(({ id }) => id));
   const effects = findings.filter(({ explains }) => explains.some((id) => failed.has(id)));
   const causes = new Set(chainOfCauses(effects, findings).flatMap(({ causedBy }) => causedBy));
   const sortKey = (finding: Finding): number[] => {

@@ -105,14 +105,11 @@ export function overlaps(cause: Fault, effect: Fault): boolean {
   }
   // What passed cannot be why the effect still lasts long after.
   const afterMs = cause.commonplace ? ESTIMATE_SLACK_MS : SILENCE_MS;
-  if (cause.ending === 'recovered' && effect.range.to > cause.range.to + afterMs) return false;
-  if (
-    cause.ending === 'recovered' &&
-    cause.commonplace &&
-    effect.ending === 'lasted' &&
-    cause.range.to <= effect.range.from
-  )
-    return false;
+  if (cause.ending === 'recovered') {
+    const wasOverBefore = effect.ending === 'lasted' && cause.range.to <= effect.range.from;
+    if (effect.range.to > cause.range.to + afterMs || (cause.commonplace && wasOverBefore))
+      return false;
+  }
   const effectEnd = effect.ending === 'lasted' ? Infinity : effect.range.to + silenceMs(effect);
   const from = Math.max(cause.range.from, effect.range.from);
   return from <= effectEnd + SLACK_MS && heldAt(cause, from) === true;

@@ -48,17 +48,15 @@ export async function traceFaults(
     const makers: Maker[] = [];
     let born = Infinity;
     for (const subject of [...fault.subjects, ...(fault.affects ?? [])]) {
-      aliases.push({ subject, through: null });
-      aliases.push(...(await unseenNode(subject, cluster)));
+      aliases.push({ subject, through: null }, ...(await unseenNode(subject, cluster)));
       const object = await cluster.find(subject, fault.range?.from);
       if (!object) continue;
       // A static pod's owner is its node, which is no worse for the pod's fault.
       const owners = (await object.owners()).filter(({ kind }) => kind !== 'Node');
       aliases.push(...owners.map((owner) => ({ subject: owner, through: subject })));
       // Events name a pod but not its owner, whose name it bears.
-      const stem =
-        object.kind === 'Pod' && owners.length === 0 ? workloadName(object) : object.name;
-      if (stem !== object.name)
+      const stem = object.kind === 'Pod' && owners.length === 0 && workloadName(object);
+      if (stem && stem !== object.name)
         aliases.push({ subject: { ...subject, name: stem, uid: undefined }, through: null });
       const maker = await footprints.maker(object);
       if (maker) makers.push({ ...maker, made: subject });

@@ -44,20 +44,20 @@ export function phrasesOfRules(): string[] {
 
 export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise<Analysis> {
   const problems: Problem[] = [];
-  const job = await guarded('Reading job metadata', problems, UNKNOWN_JOB, () =>
-    describeJob(store),
-  );
+  const guard = <Result>(
+    what: string,
+    fallback: Result,
+    work: () => Result | Promise<Result>,
+  ): Promise<Result> => guarded(what, problems, fallback, work);
+  const job = await guard('Reading job metadata', UNKNOWN_JOB, () => describeJob(store));
   const cluster = openCluster(store);
   const { tests, verdict, footprints, problems: unread } = await readTests({ store, cluster, job });
   problems.push(...unread);
-  const failures = await guarded('Reading failures', problems, [], () =>
-    readFailures(tests, cluster),
+  const failures = await readFailures(tests, () =>
+    guard('Listing kinds', [], () => cluster.kinds()),
   );
-  const toExamine = await guarded(
-    'Finding what failures name',
-    problems,
-    { objects: [], units: [] },
-    () => subjectsToExamine(failures, cluster),
+  const toExamine = await guard('Finding what failures name', { objects: [], units: [] }, () =>
+    subjectsToExamine(failures, cluster),
   );
   const wanted = rules.filter(({ onlyAsCause }) => !onlyAsCause || failures.length > 0);
   const seeksCauses =
@@ -65,21 +65,15 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
     (await guarded('Reading the cluster', problems, [], () => cluster.suspects())).length > 0;
   const faults = await findFaults(wanted, { store, cluster, job, seeksCauses, toExamine }, problems, signal);
 
-  const context = {
-    tests,
-    failures,
-    footprints,
-    cluster,
-    store,
-    passed: verdict.outcome === 'passed',
-  };
+  const passed = verdict.outcome === 'passed';
+  const context = { tests, failures, footprints, cluster, store, passed };
   // With no fault to join, each failure is still reported by its own words.
   const blamed =
-    (await guarded('Joining faults to tests', problems, null, () => blame(faults, context))) ??
-    (await guarded('Reporting failures', problems, null, () => blame([], context))) ??
+    (await guard('Joining faults to tests', null, () => blame(faults, context))) ??
+    (await guard('Reporting failures', null, () => blame([], context))) ??
     (await blame([], { ...context, failures: [] }));
   const overviews = needsOverview(store, tests)
-    ? await guarded('Describing the cluster', problems, [], () => findOverviews(cluster))
+    ? await guard('Describing the cluster', [], () => findOverviews(cluster))
     : [];
   const analysis = { job, verdict, overviews, ...blamed, problems };
   const texts = tests.flatMap(({ failure }) => failure ?? []);

@@ -1,4 +1,3 @@
-import type { Cluster } from '../../cluster';
 import { once } from '../../model/collections';
 import { parseGoDuration } from '../../model/time';
 import type { NamedObject, RunTest } from '../run-test';
@@ -13,7 +12,7 @@ export interface FailedTest {
   /** Those that the statement names as such, most telling first. */
   objects: NamedObject[];
   /** Pairs such as `Kafka: ledger`, which may be anything until a `ledger-kafka-0` bears one out. */
-  possibleObjects: { kind: string; namespace: null; name: string }[];
+  possibleObjects: { kind: string; name: string }[];
   apiGroups: string[];
   /** What it speaks of as a class, without naming one. */
   speaksOf: Record<'pods' | 'nodes' | 'operators', boolean>;
@@ -68,12 +67,12 @@ const LAST_WAITS = 3;
 /** Those that failed in their own right. The run's kinds let a custom resource be known when it is named. */
 export async function readFailures(
   tests: readonly RunTest[],
-  cluster: Cluster,
+  listKinds: () => Promise<string[]>,
 ): Promise<FailedTest[]> {
   const failed = tests.filter(
     ({ status, followsFrom }) => (status === 'failed' || status === 'flaky') && !followsFrom,
   );
-  const kinds = failed.length > 0 ? await cluster.kinds() : [];
+  const kinds = failed.length > 0 ? await listKinds() : [];
   return failed.map((test) => readFailure(test, kinds));
 }
 
@@ -93,17 +92,14 @@ function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
       satOutItsCommand(test) ||
       ((kind === 'other' || kind === 'assertion') && saysSo()));
   const objects = test.parsed?.objects ?? namedObjects(statement, kinds);
+  const pairs = statement.matchAll(KIND_AND_NAME);
   const lastWaits = once(() => readLastWaits(test, kinds));
   return {
     test,
     statement,
     words: wordsIn(`${statement}\n${waitedFor ?? ''}`),
     objects,
-    possibleObjects: Array.from(statement.matchAll(KIND_AND_NAME), ([, kind = '', name = '']) => ({
-      kind,
-      namespace: null,
-      name,
-    })),
+    possibleObjects: [...pairs].map(([, kind = '', name = '']) => ({ kind, name })),
     apiGroups: statement.match(API_GROUP) ?? [],
     speaksOf: {
       pods: /\b(?:pods|deployments|workloads)\b/i.test(statement),

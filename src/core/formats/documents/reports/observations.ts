@@ -44,11 +44,8 @@ export function readObservations(cases: readonly ReportedCase[], sink: Sink): vo
   if (late) {
     const message = said(late).trim();
     // origin reports a flake as a failure and a pass.
-    const result = late.every(({ outcome }) => outcome === 'failed')
-      ? 'fail'
-      : message
-        ? 'flake'
-        : 'pass';
+    const neverPassed = late.every(({ outcome }) => outcome === 'failed');
+    const result = neverPassed ? 'fail' : message ? 'flake' : 'pass';
     const countsAnyEvent = message.includes('far too late in termination process');
     sink.document(lateConnectionDocuments, late[0]!.line, { result, countsAnyEvent });
   }
