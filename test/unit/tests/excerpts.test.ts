@@ -101,6 +101,11 @@ describe('a failed test is found', () => {
       `${robotRow('Adds', 'FAIL')}\nno cart\n${'-'.repeat(78)}\n${robotRow('Shop', 'FAIL')}\n1 test, 0 passed, 1 failed`,
       'Adds: no cart',
     ],
+    [
+      'RSpec, less what is pending',
+      'Pending:\n  1) Cart pays\nFailures:\n  1) Cart adds\n     Failure/Error: expect(n).to eq(2)\n2 examples, 1 failure, 1 pending',
+      'Cart adds: Failure/Error: expect(n).to eq(2)',
+    ],
     ['Playwright', `${playwrightFailure}\n  1 failed`, 'Cart › adds: Error: no button'],
   ])('in %s', async (_, log, failure) => {
     expect(await read(log)).toEqual(['failed', failure]);
@@ -127,6 +132,11 @@ describe('the job failed', () => {
       /^out: built .*status 1/,
     ],
     ['a count', 'Status: failed\ncannot open the till\nFailed: 0', /^cannot open the till$/],
+    [
+      'a step copied from GitHub’s page',
+      `Current runner version: '2.0.0'\nerror: no chart\nError: Process completed with exit code 2.\n${runnerEnd}`,
+      /^error: no chart$/,
+    ],
     ['a tally', 'cannot open the till\n3 examples, 1 failure', /^cannot open the till$/],
     [
       'a verdict before other words',

@@ -76,6 +76,14 @@ const gradle: Runner = {
   end: /^\S/,
 };
 
+const rspec: Runner = {
+  phrases: [' example, ', ' examples, '],
+  marker: /^\d+ examples?, [1-9]\d* failures?/,
+  start: /^Failures:$/,
+  heading: /^ {2}\d+\) (.+)$/,
+  end: /^\S/,
+};
+
 const PLAYWRIGHT_HEADING = /^ {2}\d+\) (?:\[.+?\] › )?\S+:\d+:\d+ › (.*[^ ─])[ ─]*$/;
 
 const playwright: Runner = {
@@ -156,4 +164,5 @@ export const headedDialects = [
   gradle,
   bats,
   robot,
+  rspec,
 ].map(toDialect);

@@ -41,6 +41,8 @@ const SAYS_FAILED = [
   /^\d+ (?:tests?|examples?|specs?|runs?), (?:\d+ \w+, )*[1-9]\d* (?:failed|failures?)\b/,
   /^\W{0,4}(?:some |[1-9]\d* )?(?:e2e |integration |unit )?(?:tests?|build|job|pipeline|deployment) failed(?:\W*$|: )/i,
 ];
+/** As GitHub's page shows it. Only a failed step ends so, whatever steps come after. */
+const PAGE_VERDICT = /^Error: Process completed with exit code [1-9]\d*\.$/;
 /** A prompt that was copied with the log. */
 const PROMPT = /^(?:\S{0,100}|\[.{1,100}\]|PS \S{1,200}) ?[$#%>]$/;
 const MAX_AFTERMATH_LINES = 400;
@@ -64,6 +66,8 @@ export function readEnding(head: LogLine[], lines: LogLine[], isSurelyTheJob: bo
 
 /** A job's log, less a long clean-up or gathering of logs that its last verdict, a failure, set off. */
 export function withoutAftermath(lines: LogLine[]): LogLine[] {
+  const verdict = lines.findIndex(({ text }) => PAGE_VERDICT.test(text));
+  if (verdict >= 0) return lines.slice(0, verdict + 1);
   const end = lastMatch(lines, FAILED) + 1;
   const rest = lines.slice(end);
   if (end === 0 || rest.length < CLOSING_LINES || rest.length > MAX_AFTERMATH_LINES) return lines;
