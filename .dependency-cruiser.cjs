@@ -49,12 +49,17 @@ module.exports = {
     forbid(
       'a-rule-imports-no-other-rule',
       { path: '^src/core/rules/([^/]+)/' },
-      { path: '^src/core/rules/[^/]+/', pathNot: '^src/core/rules/$1/' },
+      { path: '^src/core/rules/[^/]+/', pathNot: '^src/core/rules/($1|shared)/' },
     ),
     forbid(
       'only-the-list-names-rules',
       { pathNot: '^src/core/rules/([^/]+/|index.ts)' },
       { path: '^src/core/rules/[^/]+/' },
+    ),
+    forbid(
+      'the-cluster-words-and-draws-no-fault',
+      { path: core('cluster') },
+      { path: core('model/(faults|charts|sections).ts') },
     ),
     forbid('blame-names-no-rule', { path: core('blame') }, { path: core('rules') }),
     forbid(

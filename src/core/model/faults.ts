@@ -1,4 +1,5 @@
 import type { Page } from './findings';
+import type { Ending } from './health';
 import type { Monitor, MonitorResult } from './monitors';
 import type { SourceHint } from './places';
 import type { Instant, Position, TimeRange } from './records';
@@ -35,11 +36,7 @@ export interface Interval {
   periods?: TimeRange[];
   /** Pauses that end by themselves, such as back-offs: a wait that outlasts one succeeds. */
   pauses?: TimeRange[];
-  /**
-   * `recovered`: it worked again by the end of `range`. `removed`: its subject was deleted then,
-   * still broken. `lasted`: it held when the run last looked. `unknown`: the run does not say.
-   */
-  ending: 'recovered' | 'removed' | 'lasted' | 'unknown';
+  ending: Ending;
   /** For an `unknown` ending: how long after its last sign it may still have held. */
   silenceSec?: number;
 }

@@ -8,6 +8,12 @@ export interface Condition {
   lastTransitionTime?: string;
 }
 
+/**
+ * `recovered`: it worked again by the end of `range`. `removed`: its subject was deleted then,
+ * still broken. `lasted`: it held when the run last looked. `unknown`: the run does not say.
+ */
+export type Ending = 'recovered' | 'removed' | 'lasted' | 'unknown';
+
 /** Condition types that report trouble when they are true. */
 export const BAD_WHEN_TRUE =
   /Pressure|Unavailable|Degraded|Fail|Error|Stalled|Problem|Deadlock|Remaining|DisruptionTarget|Unhealthy|NotReady|Invalid|Readonly/;

@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/collections';
-import { isSameNode, shortHost } from '../../model/node-names';
+import { isSameNode } from '../../model/node-names';
 import type { FullRecord, Row } from '../../model/records';
 import { agree, type Subject } from '../../model/subjects';
 import { withoutReprints } from '../../store/repeats/lines';
@@ -35,12 +35,6 @@ const OTHER_PROGRAM =
 export function sameServer(a: ServerId, b: ServerId): boolean {
   if (a.program !== b.program || !agree(a.cluster, b.cluster)) return false;
   return a.pod && b.pod ? a.pod === b.pod : isSameNode(a.node, b.node);
-}
-
-/** `kube-apiserver on master-0`. */
-export function describeServer({ program, node, pod }: ServerId): string {
-  if (node) return `${program} on ${shortHost(node)}`;
-  return pod ? `${program} (${pod})` : program;
 }
 
 export function serverSubject({ cluster, program, node }: ServerId): Subject {

@@ -1,11 +1,11 @@
 export { auditedHosts, fleetAuditFilter } from './audit-logs';
-export * from './describe';
+export type { Delay } from './delay';
 export type { Downtime } from './downtimes';
 export { isMonitored, type ServerEvent, serverEvents } from './events';
 export * from './identity';
 export { joinWarnings } from './joins';
 export * from './late-traffic';
-export { LONGEST_SHUTDOWN_MS, type Phase } from './marks';
+export { LONGEST_SHUTDOWN_MS, type Mark, type Phase } from './marks';
 export * from './monitors';
 export * from './requests';
 export { allShutdowns, API_SERVER_PHRASES, type ApiServer } from './servers';

@@ -1,5 +1,5 @@
 import { groupBy, uniqueBy } from '../../model/collections';
-import type { Fault } from '../../model/faults';
+import type { Ending } from '../../model/health';
 import type { Instant, TimeRange } from '../../model/records';
 import type { ClusterObject } from '../cluster';
 import { listComplaints, type Complaint } from './complaints';
@@ -14,7 +14,7 @@ export interface Trouble {
   /** Oldest first. */
   complaints: Complaint[];
   range: TimeRange | null;
-  ending: Fault['ending'];
+  ending: Ending;
   /** Its cure would have left an Event, so it does not end by going quiet. */
   endsAloud: boolean;
 }
@@ -82,7 +82,7 @@ async function follow(
   const seen = spanning(complaints.flatMap(({ first, last }) => [first, last]));
   const isFirst = !others.some(({ first }) => first !== null && seen && first < seen.from);
   const from = fromBirth && isFirst ? (created ?? seen?.from) : seen?.from;
-  const trouble = (ending: Fault['ending'], end: Instant | null | undefined): Trouble => ({
+  const trouble = (ending: Ending, end: Instant | null | undefined): Trouble => ({
     ...{
       key,
       workloads: [workload],

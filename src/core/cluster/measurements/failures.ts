@@ -1,6 +1,5 @@
 import { measurementErrorDocuments, type ReportedError } from '../../formats/documents';
 import { parseErrors } from '../../formats/measurements';
-import type { FaultHint } from '../../model/faults';
 import type { FullRecord, Instant, Position } from '../../model/records';
 import type { Store } from '../../store/store';
 import { oncePerRun } from '../once';
@@ -34,16 +33,6 @@ export const measurementFailures = oncePerRun(
 
 export function isAboutApiLatency({ method, rows }: MeasurementFailure): boolean {
   return rows.length > 0 || (method?.startsWith('APIResponsiveness') ?? false);
-}
-
-/** Marks a measurement in its config, whose path the entry for a whole load test gives. */
-export function markMeasurement(
-  identifier: string,
-  failures: readonly MeasurementFailure[],
-  message: string,
-): FaultHint {
-  const config = failures.find((failure) => failure.config)?.config ?? null;
-  return { kind: 'measurement', identifier, action: 'gather', config, message };
 }
 
 /** Text that was copied from a page or a terminal may be wrapped over several lines. */

@@ -1,6 +1,4 @@
 import type { FullRecord } from '../../model/records';
-import { maskSecrets } from '../../model/secrets';
-import { shorten } from '../../model/text';
 import type { Store } from '../../store/store';
 import { isFatal, type LogLine, tellingLine } from '../containers/last-words';
 import type { Life } from './lives';
@@ -8,22 +6,14 @@ import { MANAGER } from './tracks';
 
 /** Room for a dump of goroutines between the fatal line and the exit. */
 const LINES_SEARCHED = 5000;
-/** systemd's own statuses, for a program that it could not even start. */
-const SPAWN_FAILURES: Record<string, string> = {
-  '200/CHDIR': 'its working directory is missing',
-  '203/EXEC': 'its program is missing or cannot be executed',
-  '217/USER': 'its user does not exist',
-};
 
-/** The line in which a unit said why one of these `lives` ended, and sentences for a summary. */
-export async function explainExit(
+/** The line in which a unit said why the first of these `lives` ended. */
+export async function lastWordsBeforeExit(
   store: Store,
   unit: string,
   lives: readonly Life[],
-): Promise<{ line: LogLine | undefined; text: string }> {
-  const [life] = lives;
-  if (!life) return { line: undefined, text: '' };
-  const lines = await linesBeforeExit(store, life);
+): Promise<LogLine | undefined> {
+  const lines = await linesBeforeExit(store, lives[0]!);
   // A text journal names programs, not units, so in a shared one only a namesake is the service.
   let own = lines.filter(
     (each) => each.unit === unit || `${each.program?.replace(/\.sh$/, '')}.service` === unit,
@@ -34,15 +24,7 @@ export async function explainExit(
     own = lines.slice(-1).filter(({ message }) => message === again?.message);
   }
   const fatal = own.findLast(isFatal);
-  const line = tellingLine(fatal ? [fatal] : own);
-  const exit = life.faults.find(({ kind }) => kind === 'exited');
-  const status = /code=exited,? status=(\S+)/.exec(exit?.detail ?? '')?.[1] ?? '';
-  if (line) return { line, text: ` It said: ${shorten(maskSecrets(line.message), 240)}` };
-  const meaning = SPAWN_FAILURES[status];
-  return {
-    line,
-    text: status && ` It exited with status ${status}${meaning ? `: ${meaning}` : ''}.`,
-  };
+  return tellingLine(fatal ? [fatal] : own);
 }
 
 async function linesBeforeExit(store: Store, { start, faults, end }: Life): Promise<FullRecord[]> {

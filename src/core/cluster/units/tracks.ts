@@ -1,7 +1,6 @@
 import { groupBy, stringAt, sum } from '../../model/collections';
 import type { Instant } from '../../model/records';
 import { bootMarkers } from '../../formats/journal';
-import { term } from '../../model/query-text';
 import { agree } from '../../model/subjects';
 import { parentFolder } from '../../model/text';
 import type { Filter, Store } from '../../store/store';
@@ -30,17 +29,6 @@ export const MANAGER = 'systemd';
 const KERNEL_BANNER = 'Linux version ';
 /** For the `phrases` of a rule that asks for tracks. */
 export const UNIT_PHRASES = [KERNEL_BANNER];
-
-/** `kubelet.service on worker`. */
-export function laneName({ unit, host }: Track): string {
-  return host ? `${unit} on ${host}` : unit;
-}
-
-export function journalQuery({ unit, events }: Track): { label: string; query: string } {
-  const { node, file } = events[0]!.record;
-  const where = node ? term('node', node) : term('file', file);
-  return { label: `Journal of ${unit}`, query: `${where} ${term('unit', unit)}` };
-}
 
 export async function findTracks(store: Store, filter: Filter): Promise<Track[]> {
   const signs = await store.find({ ...filter, program: MANAGER });

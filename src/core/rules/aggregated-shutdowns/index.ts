@@ -1,13 +1,9 @@
 import {
-  citeMark,
   countOutcomes,
-  describeOutcomes,
-  describeServer,
   isUneventfulAggregate,
   type LateTraffic,
   lateTraffic,
   serverSubject,
-  shutdownSpan,
   TRAFFIC_PHRASES,
 } from '../../cluster/api-servers';
 import { pointAt } from '../../model/cite';
@@ -16,6 +12,7 @@ import type { Fault } from '../../model/faults';
 import { plural } from '../../model/text';
 import { formatClock, toIso } from '../../model/time';
 import type { Rule } from '../rule';
+import { citeMark, describeOutcomes, describeServer, shutdownSpan } from '../shared/api-servers';
 
 const MAX_CITED = 5;
 

@@ -1,6 +1,6 @@
 import { isSaturated, rowName } from '../../cluster/api-calls';
 import { kubeApiServer, serverSubject } from '../../cluster/api-servers';
-import { markMeasurement, rowFacts } from '../../cluster/measurements';
+import { rowFacts } from '../../cluster/measurements';
 import { cite } from '../../model/cite';
 import { groupBy } from '../../model/collections';
 import type { Fault, Symptom } from '../../model/faults';
@@ -8,6 +8,7 @@ import type { Evidence, Json } from '../../model/findings';
 import { escapeRegExp, formatSeconds, plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Store } from '../../store/store';
+import { markMeasurement } from '../shared/measurements';
 import { CAUSES, withVerdict, type LatencyCause, type Diagnosis } from './causes';
 import { chartDurations, timelineSpans } from './chart';
 import { listQueries } from './queries';

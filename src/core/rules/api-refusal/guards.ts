@@ -5,7 +5,7 @@ import type { Fault } from '../../model/faults';
 import type { Instant } from '../../model/records';
 import { describeSubject, type Subject } from '../../model/subjects';
 import type { RuleContext } from '../rule';
-import { triggeredBy } from '../trouble-fault';
+import { triggeredBy } from '../shared/trouble-fault';
 import type { Sighting } from './sightings';
 
 /** The object that does the refusing, and who put it there. */

@@ -8,7 +8,7 @@ import type { TimeRange } from '../../model/records';
 import { describeSubject } from '../../model/subjects';
 import { joinWords } from '../../model/text';
 import type { Rule, RuleContext } from '../rule';
-import { quoted } from '../trouble-fault';
+import { quoted } from '../shared/trouble-fault';
 import { findGuard } from './guards';
 import { REFUSAL_PHRASES, type Refusal } from './refusals';
 import { findSightings, type Sighting } from './sightings';

@@ -1,17 +1,10 @@
 import {
   API_SERVER_PHRASES,
-  citeRequest,
-  clientName,
-  clientSection,
   countOutcomes,
-  describeOutcomes,
-  describeRequest,
   kubeApiServer,
   monitoredLateRequests,
-  OUTCOME_WORDS,
   OUTCOMES,
   type Request,
-  requestLanes,
   serverSubject,
 } from '../../cluster/api-servers';
 import { cite, pointAt } from '../../model/cite';
@@ -21,7 +14,16 @@ import { quote } from '../../model/query-text';
 import { firstRows } from '../../model/sections';
 import { plural } from '../../model/text';
 import { formatClock } from '../../model/time';
-import { caughtBy } from '../monitored-fault';
+import {
+  citeRequest,
+  clientName,
+  clientSection,
+  describeOutcomes,
+  describeRequest,
+  OUTCOME_WORDS,
+  requestLanes,
+} from '../shared/api-servers';
+import { caughtBy } from '../shared/monitored-fault';
 import type { Rule } from '../rule';
 import { findListed } from './listed';
 

@@ -8,7 +8,7 @@ import type { Fault } from '../../model/faults';
 import { describeSubject, type Subject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import type { Rule } from '../rule';
-import { kubectlArguments, quoted } from '../trouble-fault';
+import { kubectlArguments, quoted } from '../shared/trouble-fault';
 
 /** These have rules of their own, or conditions that only restate their pods'. */
 const OTHER_RULES =

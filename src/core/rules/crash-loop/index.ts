@@ -5,7 +5,7 @@ import {
   restartTime,
   timeBefore,
 } from '../../cluster/containers';
-import { controlPlanePart, haveNoStandIn, outageEffects } from '../../cluster/control-plane';
+import { controlPlanePart, haveNoStandIn } from '../../cluster/control-plane';
 import { plannedChanges } from '../../cluster/planned-changes';
 import { workloadName } from '../../cluster/identity/generated-names';
 import { cite } from '../../model/cite';
@@ -18,7 +18,8 @@ import { messageTemplate } from '../../model/template';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Rule, RuleContext } from '../rule';
-import { triggeredByDefaultLimit, triggeredByEdit } from '../trouble-fault';
+import { outageEffects } from '../shared/control-plane';
+import { triggeredByDefaultLimit, triggeredByEdit } from '../shared/trouble-fault';
 import { drawLoop } from './drawing';
 import { findLoops, type Loop } from './loops';
 import { firstTellingExit, tellingExit, wordLoop } from './wording';

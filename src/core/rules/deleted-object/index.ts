@@ -8,7 +8,7 @@ import { describeSubject, isSameSubject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import { formatClock } from '../../model/time';
 import type { Rule } from '../rule';
-import { triggeredBy } from '../trouble-fault';
+import { triggeredBy } from '../shared/trouble-fault';
 
 const GONE = String.raw`not ?found|does not exist|no longer|(?:was|been|being) (?:deleted|terminated)|is gone|disappeared|exit code 137`;
 /** A wait for deletion says these too. */

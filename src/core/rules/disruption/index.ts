@@ -5,7 +5,7 @@ import { groupBy, sum } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { formatSeconds, plural } from '../../model/text';
 import type { Rule } from '../rule';
-import { quoted } from '../trouble-fault';
+import { quoted } from '../shared/trouble-fault';
 
 /** The namespaces whose pods serve a backend. */
 const SERVERS: [backend: RegExp, namespace: string][] = [

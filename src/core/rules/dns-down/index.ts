@@ -15,7 +15,7 @@ import type { Instant, Position } from '../../model/records';
 import { describeSubject } from '../../model/subjects';
 import type { Store } from '../../store/store';
 import type { Rule } from '../rule';
-import { triggeredBy } from '../trouble-fault';
+import { triggeredBy } from '../shared/trouble-fault';
 
 const SERVERS = ['coredns', 'kube-dns', 'dns-default', 'rke2-coredns-rke2-coredns'];
 const KINDS = ['Deployment', 'DaemonSet'];

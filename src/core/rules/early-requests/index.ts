@@ -1,21 +1,19 @@
-import {
-  citeRequest,
-  clientName,
-  clientSection,
-  countOutcomes,
-  describeOutcomes,
-  describeServer,
-  groupByClient,
-  isMonitored,
-  requestLanes,
-  serverSubject,
-} from '../../cluster/api-servers';
+import { countOutcomes, isMonitored, serverSubject } from '../../cluster/api-servers';
 import { citeEach, markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Store } from '../../store/store';
-import { caughtBy } from '../monitored-fault';
+import {
+  citeRequest,
+  clientName,
+  clientSection,
+  describeOutcomes,
+  describeServer,
+  groupByClient,
+  requestLanes,
+} from '../shared/api-servers';
+import { caughtBy } from '../shared/monitored-fault';
 import type { Rule } from '../rule';
 import { EARLY_PHRASE, type EarlyStart, findEarlyStarts } from './starts';
 

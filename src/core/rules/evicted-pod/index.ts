@@ -12,7 +12,13 @@ import type { Fault, Trigger } from '../../model/faults';
 import { describeSubject, type Subject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import type { Rule, RuleContext } from '../rule';
-import { namePods, nameWorkloads, quoted, triggeredBy, troubleFault } from '../trouble-fault';
+import {
+  namePods,
+  nameWorkloads,
+  quoted,
+  triggeredBy,
+  troubleFault,
+} from '../shared/trouble-fault';
 
 const CAUSES: [RegExp, string][] = [
   [/^(?:Evicted|TerminationByKubelet)$/, 'evicted'],

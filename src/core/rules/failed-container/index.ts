@@ -15,7 +15,7 @@ import {
   triggeredByDefaultLimit,
   troubleFault,
   weighCronJob,
-} from '../trouble-fault';
+} from '../shared/trouble-fault';
 
 const NO_START =
   /^(?:CreateContainer(?:Config)?Error|RunContainerError|StartError|ContainerCannotRun)$/;

@@ -3,7 +3,7 @@ import { valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { describeSubject } from '../../model/subjects';
 import type { Rule } from '../rule';
-import { logsCommand, troubleFault, weighCronJob } from '../trouble-fault';
+import { logsCommand, troubleFault, weighCronJob } from '../shared/trouble-fault';
 
 /** Each reason, the field that sets its limit, and what happened. */
 const LIMITS: Record<string, [string, string]> = {

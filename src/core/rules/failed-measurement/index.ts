@@ -1,7 +1,6 @@
 import {
   type MeasurementFailure,
   isAboutApiLatency,
-  markMeasurement,
   MEASUREMENT_PHRASES,
   measurementFailures,
   reportedViolations,
@@ -15,6 +14,7 @@ import { escapeRegExp, formatSeconds, shorten } from '../../model/text';
 import { parseGoDuration } from '../../model/time';
 import type { Store } from '../../store/store';
 import type { Rule } from '../rule';
+import { markMeasurement } from '../shared/measurements';
 
 const TOO_SLOW = /too high latency (\d+)th percentile: got (\S+) expected: ([\w.µ]+)/;
 const PHASES: Record<string, string> = {

@@ -5,7 +5,7 @@ import { listAt, stringAt, sum, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import type { Instant } from '../../model/records';
 import type { Rule } from '../rule';
-import { namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+import { namePods, nameWorkloads, quoted, troubleFault } from '../shared/trouble-fault';
 
 const PROBE = /^(?:\(combined[^)]*\): )?(Readiness|Startup|Liveness) probe (?:failed|errored):? ?/;
 /** After this many Events the kubelet reports a probe only every five minutes. */

@@ -7,7 +7,7 @@ import { describeSubject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import type { Store } from '../../store/store';
 import type { Rule } from '../rule';
-import { triggeredBy } from '../trouble-fault';
+import { triggeredBy } from '../shared/trouble-fault';
 
 interface Hold {
   cause: string;

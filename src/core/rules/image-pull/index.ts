@@ -3,7 +3,13 @@ import type { Complaint, Trouble } from '../../cluster/health';
 import { listAt, stringAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import type { Rule, RuleContext } from '../rule';
-import { namePods, nameWorkloads, quoted, triggeredByEdit, troubleFault } from '../trouble-fault';
+import {
+  namePods,
+  nameWorkloads,
+  quoted,
+  triggeredByEdit,
+  troubleFault,
+} from '../shared/trouble-fault';
 import { pullFailures, UNKNOWN_FAILURE, type PullFailure } from './failures';
 
 const REASONS = /^(?:ErrImage(?:Never)?Pull|ImagePullBackOff|InvalidImageName|InspectFailed)$/;

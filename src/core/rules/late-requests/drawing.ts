@@ -1,15 +1,7 @@
 import {
-  clientSection,
-  describeServer,
   fromAuditLines,
-  MAX_POINTS,
-  MAX_ROWS,
-  OUTCOME_WORDS,
   OUTCOMES,
-  phaseLane,
-  phaseSection,
   type Request,
-  requestLanes,
   SHUTDOWN_REFUSAL,
 } from '../../cluster/api-servers';
 import type { LaneChart } from '../../model/charts';
@@ -20,6 +12,16 @@ import type { FullRecord } from '../../model/records';
 import { firstRows } from '../../model/sections';
 import { formatCount, plural, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
+import {
+  clientSection,
+  describeServer,
+  MAX_POINTS,
+  MAX_ROWS,
+  OUTCOME_WORDS,
+  phaseLane,
+  phaseSection,
+  requestLanes,
+} from '../shared/api-servers';
 import type { JudgedShutdown } from './judged';
 import { REASONS } from './verdict';
 

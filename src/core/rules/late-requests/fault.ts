@@ -1,15 +1,4 @@
-import {
-  citeMark,
-  citeRequest,
-  clientName,
-  countOutcomes,
-  groupByClient,
-  KUBE_APISERVER,
-  MAX_ROWS,
-  OUTCOMES,
-  serverSubject,
-  shutdownSpan,
-} from '../../cluster/api-servers';
+import { countOutcomes, KUBE_APISERVER, OUTCOMES, serverSubject } from '../../cluster/api-servers';
 import { citeEach } from '../../model/cite';
 import { groupBy, sum } from '../../model/collections';
 import type { Fault } from '../../model/faults';
@@ -17,7 +6,15 @@ import type { Evidence } from '../../model/findings';
 import { during, quote, term } from '../../model/query-text';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
-import { caughtBy } from '../monitored-fault';
+import {
+  citeMark,
+  citeRequest,
+  clientName,
+  groupByClient,
+  MAX_ROWS,
+  shutdownSpan,
+} from '../shared/api-servers';
+import { caughtBy } from '../shared/monitored-fault';
 import { WATCH_PHRASES } from './clients';
 import { chartShutdown, tabulate } from './drawing';
 import type { JudgedShutdown } from './judged';

@@ -1,18 +1,15 @@
+import { fromAuditLines, isOwnClient, isProbe, KUBE_APISERVER } from '../../cluster/api-servers';
+import { shortHost } from '../../model/node-names';
+import type { Fault } from '../../model/faults';
+import { formatCount, formatSeconds, joinWords, plural } from '../../model/text';
+import { formatClock } from '../../model/time';
 import {
   clientName,
   DELAY_WORDS,
   describeOutcomes,
   describeServer,
-  fromAuditLines,
   groupByClient,
-  isOwnClient,
-  isProbe,
-  KUBE_APISERVER,
-} from '../../cluster/api-servers';
-import { shortHost } from '../../model/node-names';
-import type { Fault } from '../../model/faults';
-import { formatCount, formatSeconds, joinWords, plural } from '../../model/text';
-import { formatClock } from '../../model/time';
+} from '../shared/api-servers';
 import type { JudgedShutdown } from './judged';
 
 const UNHARMED = 'no client was harmed';

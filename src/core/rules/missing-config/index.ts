@@ -5,7 +5,7 @@ import type { Fault } from '../../model/faults';
 import { describeSubject, type Subject } from '../../model/subjects';
 import { joinWords } from '../../model/text';
 import type { Rule } from '../rule';
-import { triggeredBy, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+import { triggeredBy, nameWorkloads, quoted, troubleFault } from '../shared/trouble-fault';
 
 const KINDS: Record<string, string> = {
   secret: 'Secret',

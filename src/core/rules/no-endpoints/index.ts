@@ -16,7 +16,7 @@ import { describeSubject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import type { Store } from '../../store/store';
 import type { Rule, RuleContext } from '../rule';
-import { triggeredBy } from '../trouble-fault';
+import { triggeredBy } from '../shared/trouble-fault';
 
 const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicationController', 'Job'];
 const UNREACHABLE =

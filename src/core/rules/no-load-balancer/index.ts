@@ -4,7 +4,7 @@ import type { Fault } from '../../model/faults';
 import { describeSubject } from '../../model/subjects';
 import { messageTemplate } from '../../model/template';
 import type { Rule } from '../rule';
-import { quoted, troubleFault } from '../trouble-fault';
+import { quoted, troubleFault } from '../shared/trouble-fault';
 
 /** A cloud's controller gives the first two, and MetalLB the last. */
 const REASONS = new Set([

@@ -1,10 +1,11 @@
-import { journalQuery, laneName, didNotFailPatterns, unitSubject } from '../../cluster/units';
+import { unitSubject } from '../../cluster/units';
 import type { LaneChart } from '../../model/charts';
 import { citeEach, markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
 import { formatClock } from '../../model/time';
 import { profileOfLane } from '../../systemd';
+import { journalQuery, laneName, didNotFailPatterns } from '../shared/units';
 import type { Nudge, Standstill } from './standstill';
 
 export function describeStandstill(standstill: Standstill): Fault {

@@ -5,7 +5,7 @@ import { groupBy } from '../../model/collections';
 import type { Fault, Trigger } from '../../model/faults';
 import { describeSubject } from '../../model/subjects';
 import type { Rule } from '../rule';
-import { namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+import { namePods, nameWorkloads, quoted, troubleFault } from '../shared/trouble-fault';
 
 const REASONS = new Set(['FailedCreatePodSandBox', 'NetworkNotReady', 'CreatePodSandboxError']);
 

@@ -2,9 +2,10 @@ import type { LaneChart, Span, TimelineSpan } from '../../model/charts';
 import type { TimeRange } from '../../model/records';
 import { formatSeconds, plural } from '../../model/text';
 import { type Budget, describeLimit, describeSum, describeVerdict } from '../../systemd';
-import { downAt, endedByItself, laneName, type UnitSettings } from '../../cluster/units';
+import { downAt, endedByItself, type UnitSettings } from '../../cluster/units';
 import { markAt } from '../../model/cite';
 import type { Section } from '../../model/findings';
+import { laneName } from '../shared/units';
 import { describeEnding, type Loop } from './loop';
 import { failureMode, MODES } from './modes';
 

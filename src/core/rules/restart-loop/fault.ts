@@ -1,20 +1,22 @@
 import {
   budgetInRun,
-  complaintPatterns,
   endedByItself,
-  explainExit,
-  journalQuery,
   NODE_UNITS,
-  nodeUnitSymptoms,
-  didNotFailPatterns,
   restartedForLong,
-  namePattern,
   unitSubject,
 } from '../../cluster/units';
 import type { Fault, Symptom } from '../../model/faults';
 import { formatSeconds, plural } from '../../model/text';
 import { profileOfLane } from '../../systemd';
 import type { Store } from '../../store/store';
+import {
+  complaintPatterns,
+  explainExit,
+  journalQuery,
+  nodeUnitSymptoms,
+  didNotFailPatterns,
+  namePattern,
+} from '../shared/units';
 import { chartLoop, compareWithPrediction, loopRange, timelineSpans } from './drawing';
 import { citeLoop } from './evidence';
 import { describeEnding, type Loop } from './loop';

@@ -1,10 +1,5 @@
 import type { Cluster, ClusterObject } from '../../cluster';
-import {
-  CONTROL_PLANE_PARTS,
-  controlPlanePart,
-  haveNoStandIn,
-  outageEffects,
-} from '../../cluster/control-plane';
+import { CONTROL_PLANE_PARTS, controlPlanePart, haveNoStandIn } from '../../cluster/control-plane';
 import { isBackingOff } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { once } from '../../model/collections';
@@ -12,6 +7,7 @@ import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
 import { formatClock, toIso } from '../../model/time';
 import type { Rule } from '../rule';
+import { outageEffects } from '../shared/control-plane';
 import { findLeaseGaps, findManifestGaps, readManifestLines, type Gap } from './gaps';
 
 export const stoppedControllerRule: Rule = {

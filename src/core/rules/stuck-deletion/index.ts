@@ -7,7 +7,7 @@ import { describeSubject, type Subject } from '../../model/subjects';
 import { joinWords } from '../../model/text';
 import { parseInstant } from '../../model/time';
 import type { Rule } from '../rule';
-import { quoted } from '../trouble-fault';
+import { quoted } from '../shared/trouble-fault';
 
 /** The cluster's own, which it removes once the object is out of use. */
 const BUILT_IN =

@@ -1,12 +1,8 @@
 import {
   allShutdowns,
   API_SERVER_PHRASES,
-  citeMark,
-  describeServer,
   LONGEST_SHUTDOWN_MS,
   type Phase,
-  phaseLane,
-  phaseSection,
   sameServer,
   serverSubject,
   supervisorWarnings,
@@ -15,7 +11,8 @@ import { markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
 import { parseGoDuration, toIso } from '../../model/time';
-import { caughtBy } from '../monitored-fault';
+import { citeMark, describeServer, phaseLane, phaseSection } from '../shared/api-servers';
+import { caughtBy } from '../shared/monitored-fault';
 import type { Rule } from '../rule';
 
 const PHRASE = 'kube-apiserver did not terminate within';

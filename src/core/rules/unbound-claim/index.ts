@@ -4,7 +4,7 @@ import { stringAt, sum } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { describeSubject } from '../../model/subjects';
 import type { Rule } from '../rule';
-import { triggeredBy, kubectlArguments, quoted, troubleFault } from '../trouble-fault';
+import { triggeredBy, kubectlArguments, quoted, troubleFault } from '../shared/trouble-fault';
 
 /** The most telling first. */
 const REASONS = ['ProvisioningFailed', 'VolumeMismatch', 'FailedBinding', 'ExternalProvisioning'];

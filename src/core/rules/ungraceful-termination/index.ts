@@ -1,9 +1,6 @@
 import {
   allShutdowns,
   API_SERVER_PHRASES,
-  citeMark,
-  describeServer,
-  phaseSection,
   sameServer,
   serverSubject,
   supervisorWarnings,
@@ -12,7 +9,8 @@ import { markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatClock, parseInstant, toIso } from '../../model/time';
 import type { Monitor } from '../../model/monitors';
-import { caughtBy } from '../monitored-fault';
+import { citeMark, describeServer, phaseSection } from '../shared/api-servers';
+import { caughtBy } from '../shared/monitored-fault';
 import type { Rule } from '../rule';
 
 const PHRASE = 'did not terminate gracefully';

@@ -1,11 +1,7 @@
 import type { Cluster, ClusterObject } from '../../cluster';
 import {
-  explainExit,
   followLives,
-  journalQuery,
-  laneName,
   NODE_UNITS,
-  nodeUnitSymptoms,
   type Track,
   UNIT_PHRASES,
   type UnitEvent,
@@ -17,6 +13,7 @@ import { escapeRegExp, formatSeconds } from '../../model/text';
 import { formatClock, toIso } from '../../model/time';
 import type { Store } from '../../store/store';
 import type { Rule } from '../rule';
+import { explainExit, journalQuery, laneName, nodeUnitSymptoms } from '../shared/units';
 
 /** Anything shorter is a restart, which the node's lease outlasts. */
 const SHORTEST_MS = 30_000;

@@ -7,7 +7,7 @@ import {
 } from '../../cluster/health';
 import type { Fault } from '../../model/faults';
 import type { Rule, RuleContext } from '../rule';
-import { namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+import { namePods, nameWorkloads, quoted, troubleFault } from '../shared/trouble-fault';
 import type { Explanation, Pending } from './explanation';
 import { explainClaim, explainSelector } from './placement';
 import { explainPorts } from './ports';

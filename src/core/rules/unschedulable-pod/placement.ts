@@ -1,6 +1,6 @@
 import { findChange, selects } from '../../cluster/health';
 import { listAt, stringAt, valueAt } from '../../model/collections';
-import { triggeredBy } from '../trouble-fault';
+import { triggeredBy } from '../shared/trouble-fault';
 import type { Explanation, Pending } from './explanation';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';

@@ -3,7 +3,7 @@ import { findChange } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { listAt, stringAt, valueAt } from '../../model/collections';
 import { parseInstant } from '../../model/time';
-import { triggeredBy } from '../trouble-fault';
+import { triggeredBy } from '../shared/trouble-fault';
 import type { Explanation, Pending } from './explanation';
 import { CONTROL_PLANE_TAINT } from './reasons';
 

@@ -6,7 +6,7 @@ import type { Fault } from '../../model/faults';
 import { term } from '../../model/query-text';
 import { escapeRegExp } from '../../model/text';
 import type { Rule } from '../rule';
-import { quoted } from '../trouble-fault';
+import { quoted } from '../shared/trouble-fault';
 import { AILMENTS, findEpisodes, type Ailment, type Episode } from './episodes';
 
 const WORDING: Record<Ailment, [string, string]> = {

@@ -2,7 +2,13 @@ import { findTroubles, wasSetUp, type Complaint, type Trouble } from '../../clus
 import type { Fault } from '../../model/faults';
 import { messageTemplate } from '../../model/template';
 import type { Rule } from '../rule';
-import { kubectlArguments, namePods, nameWorkloads, quoted, troubleFault } from '../trouble-fault';
+import {
+  kubectlArguments,
+  namePods,
+  nameWorkloads,
+  quoted,
+  troubleFault,
+} from '../shared/trouble-fault';
 
 const REASONS = new Set(['FailedMount', 'FailedAttachVolume', 'FailedMapVolume']);
 /** The kubelet's summary, which follows any of the others. */

@@ -1,16 +1,24 @@
+import {
+  countOutcomes,
+  type Delay,
+  type LateTraffic,
+  type Mark,
+  type Outcome,
+  OUTCOMES,
+  type Outcomes,
+  type Phase,
+  type Request,
+  type ServerId,
+  type Shutdown,
+} from '../../cluster/api-servers';
 import type { LaneChart, Span, TimelineSpan, Tone } from '../../model/charts';
 import { cite, markAt, pointAt } from '../../model/cite';
 import { groupBy, pickEvenly } from '../../model/collections';
 import type { Evidence, Section } from '../../model/findings';
+import { shortHost } from '../../model/node-names';
 import { firstRows } from '../../model/sections';
 import { formatCount, formatSeconds, plural, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
-import type { Delay } from './delay';
-import { describeServer } from './identity';
-import type { LateTraffic } from './late-traffic';
-import type { Mark, Phase } from './marks';
-import { countOutcomes, type Outcome, OUTCOMES, type Outcomes, type Request } from './requests';
-import type { Shutdown } from './shutdowns';
 
 type Lane = LaneChart['lanes'][number];
 
@@ -40,6 +48,12 @@ const PHASE_WORDS: Record<Phase, string> = {
   closed: 'Listener closed',
   finished: 'Shutdown complete',
 };
+
+/** `kube-apiserver on master-0`. */
+export function describeServer({ program, node, pod }: ServerId): string {
+  if (node) return `${program} on ${shortHost(node)}`;
+  return pod ? `${program} (${pod})` : program;
+}
 
 /** `13 late requests served, 23 told to retry`. */
 export function describeOutcomes(outcomes: Outcomes, noun = 'late request'): string {

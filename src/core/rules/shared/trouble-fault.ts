@@ -1,13 +1,13 @@
-import type { ApiRequest, Cluster, ClusterObject } from '../cluster';
-import { findEditBefore, lastWith, type Complaint, type Trouble } from '../cluster/health';
-import { cite } from '../model/cite';
-import type { Fault, Trigger } from '../model/faults';
-import type { Evidence } from '../model/findings';
-import { term } from '../model/query-text';
-import { maskSecrets } from '../model/secrets';
-import { describeSubject, type Subject } from '../model/subjects';
-import { joinWords, plural, shorten } from '../model/text';
-import type { RuleContext } from './rule';
+import type { ApiRequest, Cluster, ClusterObject } from '../../cluster';
+import { findEditBefore, lastWith, type Complaint, type Trouble } from '../../cluster/health';
+import { cite } from '../../model/cite';
+import type { Fault, Trigger } from '../../model/faults';
+import type { Evidence } from '../../model/findings';
+import { term } from '../../model/query-text';
+import { maskSecrets } from '../../model/secrets';
+import { describeSubject, type Subject } from '../../model/subjects';
+import { joinWords, plural, shorten } from '../../model/text';
+import type { RuleContext } from '../rule';
 
 const MAX_NAMED = 3;
 const LIMIT_RANGER = 'kubernetes.io/limit-ranger';

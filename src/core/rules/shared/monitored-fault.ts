@@ -1,5 +1,5 @@
-import type { Fault, Symptom } from '../model/faults';
-import type { Monitor } from '../model/monitors';
+import type { Fault, Symptom } from '../../model/faults';
+import type { Monitor } from '../../model/monitors';
 
 /** The fields of a fault that is over, and that only the `monitors` that look for it can see. */
 export function caughtBy(
