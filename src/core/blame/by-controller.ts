@@ -1,8 +1,10 @@
+import { kindKey } from '../cluster/identity/kinds';
 import { isSystemNamespace } from '../model/namespaces';
 import { describeSubject } from '../model/subjects';
 import type { FailedTest } from '../tests/failure/failed-test';
 import type { Footprints } from '../tests/footprint';
 import { medium, type Link } from './link';
+import type { Scope } from './scope';
 import type { TracedFault } from './traced-fault';
 import { failureTime, heldWhenFailed } from './timing';
 
@@ -20,13 +22,8 @@ export function operatorLinks(
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '-')}-`;
   return held.flatMap((traced) => {
-    const { ending, explains, symptoms = [] } = traced.fault;
+    const { ending, explains } = traced.fault;
     if (ending === 'recovered' || explains === 'vaguely') return [];
-    const stalled = symptoms.find((symptom) => symptom.seenBy === 'wait-in-group');
-    if (stalled && groups.includes(stalled.group)) {
-      const grounds = `The ${test.kind} waited for an object of ${stalled.group}, whose controller was being refused.`;
-      return [medium(traced, 'controller', grounds)];
-    }
     for (const { subject } of traced.aliases) {
       const product = subject.kind === 'Deployment' && OPERATOR.exec(subject.name)?.[1];
       if (!product || !parts.includes(`-${product}-`)) continue;
@@ -34,6 +31,23 @@ export function operatorLinks(
       return [medium(traced, 'controller', grounds)];
     }
     return [];
+  });
+}
+
+/** A controller that is refused a kind leaves whoever waits for such an object waiting. */
+export function refusedKindLinks(failed: FailedTest, faults: readonly TracedFault[], scope: Scope): Link[] {
+  const { test, waited, apiGroups, objects, possibleObjects } = failed;
+  return faults.flatMap((traced) => {
+    const refused = traced.fault.symptoms?.find((symptom) => symptom.seenBy === 'wait-for-kind');
+    if (!waited || !refused || heldWhenFailed(traced.fault, test) === false) return [];
+    const { kind, group, namespace } = refused;
+    const named = [...objects, ...(group ? possibleObjects : [])];
+    const isAwaited =
+      named.some((each) => kindKey(each.kind ?? '') === kindKey(kind)) ||
+      (!!group && apiGroups.includes(group));
+    if (!isAwaited || (namespace && !scope.worksIn(failed, namespace))) return [];
+    const grounds = `The ${test.kind} waited for an object of ${group ?? `the kind ${kind}`}, whose controller was being refused.`;
+    return [medium(traced, 'controller', grounds)];
   });
 }
 

@@ -4,7 +4,7 @@ import { describeSubject } from '../model/subjects';
 import type { FailedTest } from '../tests/failure/failed-test';
 import type { Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
-import { controlPlaneLinks, operatorLinks } from './by-controller';
+import { controlPlaneLinks, operatorLinks, refusedKindLinks } from './by-controller';
 import { medium, type Link } from './link';
 import type { Scope } from './scope';
 import type { Maker, TracedFault } from './traced-fault';
@@ -20,6 +20,7 @@ export class FootprintLinks {
 
   constructor(
     tracedFaults: readonly TracedFault[],
+    private readonly noticeable: readonly TracedFault[],
     private readonly scope: Scope,
     private readonly footprints: Footprints,
   ) {
@@ -38,6 +39,7 @@ export class FootprintLinks {
       () => this.awaited(failed, held),
       () => this.made(failed).filter(({ traced }) => mayBeWhy(traced)),
       () => this.inNamespace(failed, held),
+      () => refusedKindLinks(failed, this.noticeable, this.scope),
       () => operatorLinks(failed, held),
       () => controlPlaneLinks(failed, held, this.footprints),
     ]) {

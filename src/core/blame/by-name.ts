@@ -6,7 +6,7 @@ import { escapeRegExp } from '../model/text';
 import type { FailedTest } from '../tests/failure/failed-test';
 import { isDistinctive } from '../tests/words';
 import { derivedNameLinks } from './by-derived-name';
-import { WORKLOAD_KINDS } from './kinds';
+import { CONTROLLER_KINDS, WORKLOAD_KINDS } from './kinds';
 import { direct, type Link } from './link';
 import type { Scope } from './scope';
 import type { Alias, TracedFault } from './traced-fault';
@@ -34,6 +34,7 @@ export class NameLinks {
     for (const word of said) {
       for (const { alias, traced } of this.byName.get(word) ?? []) {
         if (!this.isNamed(alias.subject, traced, failed)) continue;
+        if (await this.meansOtherWorkload(alias.subject, failed)) continue;
         if (!(await this.scope.means(failed, alias, traced))) continue;
         const through = alias.through
           ? `, which ${alias.through.kind === 'Unit' ? 'runs' : 'owns'} ${describeSubject(alias.through)}`
@@ -68,6 +69,16 @@ export class NameLinks {
       isDistinctive(subject.name) ||
       this.scope.madeBy(traced, failed) ||
       (isDuring(traced.born, failed.test) && !/^(?:test|pod|job|default)s?$/.test(subject.name))
+    );
+  }
+
+  /** A loose word for a workload is taken at its word where the run has one of that very kind. */
+  private async meansOtherWorkload(subject: Subject, { objects }: FailedTest): Promise<boolean> {
+    const stated = objects.filter(({ name }) => name === subject.name).map(({ kind }) => kind);
+    if (!CONTROLLER_KINDS.has(subject.kind) || stated.includes(subject.kind)) return false;
+    return (await this.cluster.named(subject.name)).some(
+      ({ kind, namespace }) =>
+        namespace === subject.namespace && CONTROLLER_KINDS.has(kind) && stated.includes(kind),
     );
   }
 

@@ -79,7 +79,7 @@ function linkBySymptom(
     }
     // These count only when nothing nearer does: see by-controller.ts.
     case 'wait':
-    case 'wait-in-group':
+    case 'wait-for-kind':
       return [];
   }
 }

@@ -1,8 +1,12 @@
 import type { Cluster } from '../cluster';
 import { groupBy } from '../model/collections';
-import { isSameSubject } from '../model/subjects';
+import type { Fault } from '../model/faults';
+import { isSameSubject, type Subject } from '../model/subjects';
 import { chainFrom, isVague, type TracedFault } from './traced-fault';
 import { heldAt, overlaps } from './timing';
+
+const UNREACHED = /refused|timed? ?out|no route to host|could not connect|unable to connect/i;
+const SERVICE_ADDRESS = /(?<![\w.-])([a-z][a-z\d-]{0,62})(?:\.([a-z\d-]{1,63}))?(?:\.svc\b|:\d{2,5}\b)/g;
 
 /** Fills in each fault's `causes`, and never closes a circle. */
 export async function joinFaults(
@@ -18,7 +22,7 @@ export async function joinFaults(
   for (const effect of tracedFaults) {
     const { dependsOn = [], complaint = [] } = effect.fault;
     const causes = new Set<TracedFault>();
-    for (const needed of dependsOn) {
+    for (const needed of [...dependsOn, ...unreachableServices(effect.fault)]) {
       const service =
         needed.kind === 'Service' && (await cluster.find(needed, effect.fault.range?.from));
       const behind = service ? (await service.needs()).map(({ target }) => target) : [];
@@ -46,6 +50,16 @@ export async function joinFaults(
     );
     effect.causes = possible.sort((a, b) => Number(isVague(a)) - Number(isVague(b)));
   }
+}
+
+/** The Services that its subject said it could not reach: by their full name, or as `name:port`. */
+function unreachableServices({ complaint = [], subjects }: Fault): Subject[] {
+  const { namespace: own = null, cluster } = subjects[0] ?? {};
+  return [complaint]
+    .flat()
+    .filter(({ text }) => UNREACHED.test(text))
+    .flatMap(({ text }) => [...text.matchAll(SERVICE_ADDRESS)])
+    .map(([, name = '', namespace = own]) => ({ kind: 'Service', namespace, name, cluster }));
 }
 
 function areNeighbours(a: TracedFault, b: TracedFault): boolean {

@@ -28,7 +28,7 @@ export async function findLinks(
     isVague(each) ? each.causes.length > 0 : each.fault.explains !== 'by-symptom',
   );
   const byName = new NameLinks(traceable, cluster, scope);
-  const byFootprint = new FootprintLinks(traceable, scope, footprints);
+  const byFootprint = new FootprintLinks(traceable, noticeable, scope, footprints);
 
   for (const failed of failures) {
     const { test } = failed;
@@ -73,7 +73,23 @@ function bestFirst(test: RunTest, links: Link[]): Link[] {
       : traced;
   });
   const specific = unique.filter(({ traced }) => !isVague(traced));
-  const kept = specific.length > 0 ? specific : unique;
+  const told = specific.length > 0 ? specific : unique;
+  const kept = told.filter(({ traced }) => !unique.some((other) => supersedes(other.traced, traced)));
   const behind = new Set(kept.flatMap(({ traced }) => chainFrom(traced).slice(1)));
   return kept.filter(({ traced }) => !behind.has(traced));
+}
+
+/** A rollout waits for its newest pods, however ill the ones that they replace. */
+function supersedes(newer: TracedFault, older: TracedFault): boolean {
+  const owners = ({ aliases }: TracedFault, kind: string): string[] =>
+    aliases.flatMap(({ subject }) => (subject.kind === kind ? subjectKey(subject) : []));
+  const share = (kind: string): boolean =>
+    owners(older, kind).some((key) => owners(newer, kind).includes(key));
+  return (
+    (newer.born ?? NaN) > (older.born ?? NaN) &&
+    newer.fault.ending !== 'recovered' &&
+    owners(older, 'ReplicaSet').length > 0 &&
+    share('Deployment') &&
+    !share('ReplicaSet')
+  );
 }

@@ -20,9 +20,10 @@ export function judgeSeverities(
   const leadsToAnyFailure = new Set(
     [...new Set(causes.map(({ traced }) => traced))].flatMap(chainFrom),
   );
-  // Failed tests say what mattered. Without any, whatever is still broken does.
+  // Failed tests say what mattered, and so does a step's cause. Else whatever is still broken does.
   const mayStandForJob =
     !run.passed &&
+    fatal.length === 0 &&
     !run.failures.some(({ test }) => test.kind === 'test' && test.status === 'failed');
 
   return (traced) => {

@@ -165,6 +165,7 @@ export interface RequestFilter {
   namespace?: string;
   resource?: string;
   verb?: string;
+  user?: string;
   byController?: boolean;
   /** Keeps only these status codes, and then gives reads as well as writes. */
   codes?: readonly number[];

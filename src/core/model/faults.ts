@@ -97,8 +97,8 @@ export type Symptom =
   | { seenBy: 'command'; namespace: string | null; time: Instant }
   /** Any wait that nothing nearer explains. `meanwhile` completes "Until it is back …". */
   | { seenBy: 'wait'; meanwhile: string; waitsFor?: RegExp }
-  /** A wait for an object of an API group whose controller cannot act. */
-  | { seenBy: 'wait-in-group'; group: string };
+  /** A wait for an object that its controller may not see or make. `group` is set for a custom one. */
+  | { seenBy: 'wait-for-kind'; kind: string; group?: string; namespace: string | null };
 
 /** A change that brought a fault about. */
 export interface Trigger {

@@ -121,10 +121,10 @@ export function requestAt(catalogue: Catalogue, id: RecordId): ApiRequest {
 
 export async function findRequests(
   catalogue: Catalogue,
-  { from = -Infinity, to = Infinity, namespace, resource, verb, codes, byController }: RequestFilter,
+  { from = -Infinity, to = Infinity, namespace, resource, verb, user, codes, byController }: RequestFilter,
 ): Promise<ApiRequest[]> {
   const matches = await catalogue.store.selectColumns({
-    ...{ source: 'audit', from, to, namespace, stage: isFinalStage },
+    ...{ source: 'audit', from, to, namespace, user, stage: isFinalStage },
     ...(codes
       ? { code: (code) => codes.includes(code) }
       : { verb: WRITE_VERBS, resource: isStoredResource }),

@@ -24,6 +24,8 @@ export function curedBy(
     const event = (await object.events()).find(
       (e) => reasons.includes(e.reason) && isLater(e.last),
     );
+    // A table gives only an Event's last time, which may be long after its first.
+    if (event?.estimated && event.first === event.last) return { time: null };
     if (event) return { time: isLater(event.first) ? event.first : event.last };
     for (const { time, body } of await object.snapshots()) {
       const cure = isLater(time) && inBody(body);

@@ -174,7 +174,8 @@ function containerState(reason: string): Record<string, object> | undefined {
 function podPhase(reason: string, restarts: number, isWaiting: boolean): string {
   if (reason === 'Unknown' || reason === 'Failed') return reason;
   if (ENDED_BY_NODE.test(reason)) return 'Failed';
-  if (restarts > 0 || reason === 'CrashLoopBackOff') return 'Running';
+  // A Job's pod may finish at its second or third try. One that goes on restarting is not done.
+  if (restarts > (reason === 'Completed' ? 2 : 0) || reason === 'CrashLoopBackOff') return 'Running';
   if (/^(?:Completed|Succeeded)$/.test(reason)) return 'Succeeded';
   if (EXITED.test(reason)) return 'Failed';
   return isWaiting || /^(?:Pending|SchedulingGated)$/.test(reason) ? 'Pending' : 'Running';

@@ -12,7 +12,7 @@ import { quoted } from '../shared/trouble-fault';
 import { findGuard } from './guards';
 import { REFUSAL_PHRASES, type Refusal } from './refusals';
 import { findSightings, type Sighting } from './sightings';
-import { findFailedClients, findStillRefused, RETRY_SEC } from './sufferers';
+import { findFailedClients, findStillRefused, RETRY_SEC, workedOn } from './sufferers';
 
 const NEXT: Record<Refusal['cause'], string> = {
   rbac: 'Grant it in a Role that is bound to this user. See what it has: kubectl auth can-i --list --as USER.',
@@ -31,6 +31,7 @@ const NEXT: Record<Refusal['cause'], string> = {
 /** A program that is denied for longer than its Role takes to arrive is held up by it. */
 const PERSISTENT_MS = 10_000;
 const MAX_NAMED = 3;
+const CONTROLLER_NAME = /operator|controller|manager/;
 
 export const apiRefusalRule: Rule = {
   name: 'api-refusal',
@@ -138,18 +139,28 @@ async function describe(
       range ? (range.to - range.from) / 1000 : 0,
     ),
     commonplace: !lasts,
-    explains: sufferers.length === 0 ? 'by-symptom' : 'fully',
+    explains:
+      sufferers.length === 0 || (isProgram && persists && (await workedOn(refusal, range, cluster)))
+        ? 'by-symptom'
+        : 'fully',
     weight: isProgram && isSystemNamespace(sufferers[0]?.namespace ?? '') ? 'minor' : 'serious',
     symptoms: [
       { patterns: [refusal.pattern], shows: 'this refusal', seenBy: 'anyone' },
       ...sightings.flatMap(({ isClients, namespace, first }): Symptom[] =>
         isClients && first !== null ? [{ seenBy: 'command', namespace, time: first }] : [],
       ),
-      ...(isProgram && persists && refusal.customGroup
-        ? [{ seenBy: 'wait-in-group', group: refusal.customGroup } as const]
-        : []),
+      ...(isProgram && persists ? leftWaiting(refusal) : []),
     ],
   };
+}
+
+/** Whoever waits for what a controller may not make, or for a custom object that it may not handle. */
+function leftWaiting({ name, rbac, customGroup: group }: Refusal): Symptom[] {
+  const { verb, resource, namespace } = rbac!;
+  const isMaker = verb === 'create' && namespace !== null;
+  const isItsOwn = !!group && (CONTROLLER_NAME.test(name) || name.includes(group.split('.')[0]!));
+  if (!name.startsWith('system:serviceaccount:') || !(isMaker || isItsOwn)) return [];
+  return [{ seenBy: 'wait-for-kind', kind: resource.split('/')[0]!, group, namespace }];
 }
 
 async function isStanding(guard: ClusterObject | undefined): Promise<boolean> {

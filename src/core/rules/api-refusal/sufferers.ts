@@ -1,10 +1,13 @@
 import type { Cluster, ClusterObject } from '../../cluster';
 import { curedBy, listComplaints, spanning } from '../../cluster/health';
 import { groupBy } from '../../model/collections';
+import type { TimeRange } from '../../model/records';
 import { describeSubject, type Subject } from '../../model/subjects';
+import type { Refusal } from './refusals';
 import type { Sighting } from './sightings';
 
 export const RETRY_SEC = 30;
+const HOUSEKEEPING = /^(?:leases|events|configmaps|endpoints)$/;
 const createdPods = curedBy(['SuccessfulCreate'], () => null);
 
 /** Those that were refused and not let through afterwards; for a service account, its pods too. */
@@ -63,6 +66,13 @@ export async function findFailedClients(
       failed.push(pod);
   }
   return failed;
+}
+
+/** A program that may not read something, but goes on changing other things, is not held up as a whole. */
+export async function workedOn({ name, rbac }: Refusal, range: TimeRange, cluster: Cluster): Promise<boolean> {
+  if (!/^(?:get|list|watch)$/.test(rbac!.verb)) return false;
+  const writes = await cluster.requests({ user: name, ...range });
+  return writes.some(({ code, resource }) => code < 300 && !HOUSEKEEPING.test(resource));
 }
 
 async function madePodsAfter(

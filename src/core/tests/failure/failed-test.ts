@@ -38,7 +38,8 @@ const UNWELL = new RegExp(
     /\b(?:refused|reset by peer|no route|no such host|no endpoints|50[234])\b/,
     /\bstill exists\b|\bhas no (?:external|load ?balancer|ingress)|waiting to start|container not found|host assigned|pod ran to completion|Wrong\w*Status|unexpected (?:phase|state)/,
     /\b(?:phase|status|state|condition)\W[^\n]{0,40}\bfailed\b|\b(?:pod|job|container|unit|service)\b[^\n]{0,80}\b(?:failed|terminated)\b/,
-    /\bdid not (?:start|become|come up|finish)\b|\bnever (?:became|started|finished)\b/,
+    /(?:\bnot|n't|\bnever|\bfail(?:ed|s)? to) (?:(?:be|been|get|got|yet) )?(?:start|bec[ao]me|c[ao]me up|finish|go away|went away|disappear|roll(?:ed)? out|scale|converge|reconcile|recover)/,
+    /(?:\bnot|n't|\bnever) (?:(?:be|been|get|got|yet) )?(?:deleted|removed|gone|provisioned|issued|mounted|attached|drained)\b|\bstill (?:present|there)\b|\bstuck\b/,
   ]
     .map(({ source }) => source)
     .join('|'),
