@@ -59,16 +59,20 @@ export function withoutPrefix(
   at: number,
   column: number,
 ): (index: number) => string | null {
-  const shape = (text: string): string => text.slice(0, column).replace(/\d/g, '0').trimEnd();
-  const prefix = shape(lines[at]!.text);
   const next = lines[at + 1]?.text ?? '';
+  // `printf("pods:\n %s")` sets the first line one place further in than the rest.
+  const isSetIn = /(?:^| ) $/.test(lines[at]!.text.slice(0, column)) && /(?:^| )\S$/.test(next.slice(0, column));
+  const width = column - Number(isSetIn);
+  const shape = (text: string): string => text.slice(0, width).replace(/\d/g, '0').trimEnd();
+  const prefix = shape(lines[at]!.text);
   const isRepeated = prefix !== '' && shape(next) === prefix;
   // `stdout: NAME  READY` has its prefix on the first line only.
-  const indent = prefix === '' ? column : Math.max(0, next.search(/\S/));
+  const indent = prefix === '' ? width : Math.max(0, next.search(/\S/));
   return (index) => {
     const text = lines[index]?.text;
     if (text === undefined) return null;
-    if (index === at || (isRepeated && shape(text) === prefix)) return text.slice(column);
+    if (index === at) return text.slice(column);
+    if (isRepeated && shape(text) === prefix) return text.slice(width);
     return !isRepeated && text.slice(0, indent).trim() === '' ? text.slice(indent) : null;
   };
 }
