@@ -35,7 +35,11 @@ export function operatorLinks(
 }
 
 /** A controller that is refused a kind leaves whoever waits for such an object waiting. */
-export function refusedKindLinks(failed: FailedTest, faults: readonly TracedFault[], scope: Scope): Link[] {
+export function refusedKindLinks(
+  failed: FailedTest,
+  faults: readonly TracedFault[],
+  scope: Scope,
+): Link[] {
   const { test, waited, apiGroups, objects, possibleObjects } = failed;
   return faults.flatMap((traced) => {
     const refused = traced.fault.symptoms?.find((symptom) => symptom.seenBy === 'wait-for-kind');

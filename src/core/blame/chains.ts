@@ -6,7 +6,8 @@ import { chainFrom, isVague, type TracedFault } from './traced-fault';
 import { heldAt, overlaps } from './timing';
 
 const UNREACHED = /refused|timed? ?out|no route to host|could not connect|unable to connect/i;
-const SERVICE_ADDRESS = /(?<![\w.-])([a-z][a-z\d-]{0,62})(?:\.([a-z\d-]{1,63}))?(?:\.svc\b|:\d{2,5}\b)/g;
+const SERVICE_ADDRESS =
+  /(?<![\w.-])([a-z][a-z\d-]{0,62})(?:\.([a-z\d-]{1,63}))?(?:\.svc\b|:\d{2,5}\b)/g;
 
 /** Fills in each fault's `causes`, and never closes a circle. */
 export async function joinFaults(

@@ -74,7 +74,9 @@ function bestFirst(test: RunTest, links: Link[]): Link[] {
   });
   const specific = unique.filter(({ traced }) => !isVague(traced));
   const told = specific.length > 0 ? specific : unique;
-  const kept = told.filter(({ traced }) => !unique.some((other) => supersedes(other.traced, traced)));
+  const kept = told.filter(
+    ({ traced }) => !unique.some((other) => supersedes(other.traced, traced)),
+  );
   const behind = new Set(kept.flatMap(({ traced }) => chainFrom(traced).slice(1)));
   return kept.filter(({ traced }) => !behind.has(traced));
 }

@@ -1,5 +1,7 @@
 export const CONTROLLER_KINDS = new Set(
-  'Deployment ReplicaSet StatefulSet DaemonSet Job CronJob ReplicationController DeploymentConfig'.split(' '),
+  'Deployment ReplicaSet StatefulSet DaemonSet Job CronJob ReplicationController DeploymentConfig'.split(
+    ' ',
+  ),
 );
 
 /** People call a workload by any of these, and its Service and pods by the same name. */

@@ -12,6 +12,7 @@ import {
   running,
   TIMEOUT,
 } from '../../support/made-up-cluster';
+import { openFiles } from '../../support/run';
 
 const stuck = (path, fields = {}) =>
   pod(path, { status: inState({ waiting: { reason: 'ErrImagePull' } }), ...fields });
@@ -186,4 +187,23 @@ test('the words "error running" do not make a wrong value the cluster’s fault'
 
 test('a wait with no Helm release is no wait for a pod named undefined', async () => {
   expect((await explain([stuck('demo/undefined-web', old)], BARE)).cause).toBeUndefined();
+});
+
+test('what else is broken is no error once the job’s failure has its cause', async () => {
+  const log = (last) => `+ kubectl get pods -A
+NAMESPACE   NAME                   READY   STATUS             RESTARTS      AGE
+shop        web-7c9d5f6b84-w4m2q   0/1     ImagePullBackOff   0             9m
+tools       relay-x7k2p            0/1     ImagePullBackOff   0             9m
+tools       install-b4n8z          0/1     Completed          1 (8m ago)    9m
+${last}
+make: *** [Makefile:9: e2e] Error 1
+`;
+  const severities = async (last) => {
+    const { triage } = await openFiles({ 'build-log.txt': log(last) });
+    expect(triage.overviews[0].unwell.map(({ name }) => name)).not.toContain('install-b4n8z');
+    return triage.findings.filter(({ rule }) => rule === 'image-pull').map((f) => f.severity);
+  };
+  const waited = 'error: timed out waiting for the condition on pods/web-7c9d5f6b84-w4m2q';
+  expect(await severities(waited)).toEqual(['error', 'warning']);
+  expect(await severities('error: the smoke check failed')).toEqual(['error', 'error']);
 });

@@ -26,6 +26,7 @@ test.each([
   ['stamped', 'log.txt', stamped(PODS)],
   ['indented', 'log.txt', PODS.replace(/^/gm, '        ')],
   ['behind a prefix', 'log.txt', PODS.replace(/^/gm, '    logger.go:42: 09:10:00 | shop/0-up | ')],
+  ['with its header set in by one', 'log.txt', stamped(PODS.replace('NAME', ' NAME'))],
   ['with a prefix on its header only', 'log.txt', PODS.replace('NAME', 'stdout: NAME')],
   [
     'quoted on one line',

@@ -121,7 +121,16 @@ export function requestAt(catalogue: Catalogue, id: RecordId): ApiRequest {
 
 export async function findRequests(
   catalogue: Catalogue,
-  { from = -Infinity, to = Infinity, namespace, resource, verb, user, codes, byController }: RequestFilter,
+  {
+    from = -Infinity,
+    to = Infinity,
+    namespace,
+    resource,
+    verb,
+    user,
+    codes,
+    byController,
+  }: RequestFilter,
 ): Promise<ApiRequest[]> {
   const matches = await catalogue.store.selectColumns({
     ...{ source: 'audit', from, to, namespace, user, stage: isFinalStage },

@@ -61,7 +61,8 @@ export function withoutPrefix(
 ): (index: number) => string | null {
   const next = lines[at + 1]?.text ?? '';
   // `printf("pods:\n %s")` sets the first line one place further in than the rest.
-  const isSetIn = /(?:^| ) $/.test(lines[at]!.text.slice(0, column)) && /(?:^| )\S$/.test(next.slice(0, column));
+  const isSetIn =
+    /(?:^| ) $/.test(lines[at]!.text.slice(0, column)) && /(?:^| )\S$/.test(next.slice(0, column));
   const width = column - Number(isSetIn);
   const shape = (text: string): string => text.slice(0, width).replace(/\d/g, '0').trimEnd();
   const prefix = shape(lines[at]!.text);

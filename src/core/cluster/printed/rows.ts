@@ -175,7 +175,8 @@ function podPhase(reason: string, restarts: number, isWaiting: boolean): string 
   if (reason === 'Unknown' || reason === 'Failed') return reason;
   if (ENDED_BY_NODE.test(reason)) return 'Failed';
   // A Job's pod may finish at its second or third try. One that goes on restarting is not done.
-  if (restarts > (reason === 'Completed' ? 2 : 0) || reason === 'CrashLoopBackOff') return 'Running';
+  if (restarts > (reason === 'Completed' ? 2 : 0) || reason === 'CrashLoopBackOff')
+    return 'Running';
   if (/^(?:Completed|Succeeded)$/.test(reason)) return 'Succeeded';
   if (EXITED.test(reason)) return 'Failed';
   return isWaiting || /^(?:Pending|SchedulingGated)$/.test(reason) ? 'Pending' : 'Running';

@@ -69,7 +69,11 @@ export async function findFailedClients(
 }
 
 /** A program that may not read something, but goes on changing other things, is not held up as a whole. */
-export async function workedOn({ name, rbac }: Refusal, range: TimeRange, cluster: Cluster): Promise<boolean> {
+export async function workedOn(
+  { name, rbac }: Refusal,
+  range: TimeRange,
+  cluster: Cluster,
+): Promise<boolean> {
   if (!/^(?:get|list|watch)$/.test(rbac!.verb)) return false;
   const writes = await cluster.requests({ user: name, ...range });
   return writes.some(({ code, resource }) => code < 300 && !HOUSEKEEPING.test(resource));
