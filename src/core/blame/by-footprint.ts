@@ -94,11 +94,11 @@ export class FootprintLinks {
   }
 
   /** A bare timeout, where the lines before it say what was being waited for. */
-  private awaited({ test, awaits }: FailedTest, held: TracedFault[]): Link[] {
+  private awaited({ test, awaits, waited }: FailedTest, held: TracedFault[]): Link[] {
     return held.flatMap((traced) => {
       const alias = traced.aliases.find(({ subject }) => subject.namespace && awaits(subject.name));
       if (!alias) return [];
-      const grounds = `The ${test.kind} was waiting for ${describeSubject(alias.subject)} when it timed out.`;
+      const grounds = `The ${test.kind} was waiting for ${describeSubject(alias.subject)} when it ${waited ? 'timed out' : 'was cut off'}.`;
       return [medium(traced, 'footprint', grounds)];
     });
   }

@@ -7,6 +7,8 @@ import { wordsIn } from '../tests/words';
 import type { Alias, TracedFault } from './traced-fault';
 import { isDuring } from './timing';
 
+const MANAGED_KIND = /^Machine|(?:Cluster|Machine|ControlPlane)$/;
+
 /** Keeps a test from being joined to a namesake in another namespace, cluster or test. */
 export class Scope {
   constructor(
@@ -35,7 +37,8 @@ export class Scope {
   /** In a run of several clusters, a test that names some of them has no business in the rest. */
   inOtherCluster({ fault }: TracedFault, failed: FailedTest): boolean {
     const own = fault.subjects[0]?.cluster;
-    if (!own) return false;
+    // What describes a workload cluster lives in the one that manages it.
+    if (!own || MANAGED_KIND.test(fault.subjects[0]!.kind)) return false;
     const named = this.clustersNamedBy(failed);
     return named.length > 0 && !named.includes(own);
   }

@@ -34,8 +34,8 @@ export interface ClusterObjects {
   events(filter: EventFilter): Promise<ClusterEvent[]>;
   /** Audited creates, updates, patches and deletes, oldest first, refused ones too. */
   requests(filter: RequestFilter): Promise<ApiRequest[]>;
-  /** The `message` of each one's `detail` before masking, by its id, read in one pass. */
-  messages(requests: readonly ApiRequest[]): Promise<Map<RecordId, string | null>>;
+  /** By their ids, read in one pass. */
+  answers(requests: readonly ApiRequest[]): Promise<Map<RecordId, Answer>>;
   /** The cluster that a file was collected from: '' if there is one, or the file does not say. */
   clusterOfFile(file: string): string;
   /** Every name and address of a node, its Node's own name first. */
@@ -157,6 +157,13 @@ export interface ApiRequest extends Position {
   code: number;
   /** Reads the audit record. */
   detail(): Promise<{ message: string | null; request: unknown; response: unknown }>;
+}
+
+export interface Answer {
+  /** Not masked. */
+  message: string | null;
+  /** The pod whose service account's token was used. */
+  pod: string | null;
 }
 
 export interface RequestFilter {

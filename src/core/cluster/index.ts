@@ -5,7 +5,7 @@ import type { Filter, Store } from '../store/store';
 import { type ApiServer, findApiServers } from './api-servers/servers';
 import { readInBatches } from './audit/audit-log';
 import { findAuditedNames } from './audit/audited-names';
-import { findRequests, readMessages } from './audit/requests';
+import { findRequests, readAnswers } from './audit/requests';
 import type {
   ClusterEvent,
   ClusterObject,
@@ -134,7 +134,7 @@ function createCluster(store: Store): Cluster {
 
     events: async (filter) => findEvents(await open(), filter),
     requests: async (filter) => findRequests((await open()).catalogue, filter),
-    messages: async (requests) => readMessages((await open()).catalogue, requests),
+    answers: async (requests) => readAnswers((await open()).catalogue, requests),
     nodeNames: async (name) => (await open()).catalogue.nodeNames().all(name),
   };
   return cluster;

@@ -1,9 +1,9 @@
-import { entryFor, once, stringAt } from '../../model/collections';
+import { entryFor, listAt, once, stringAt } from '../../model/collections';
 import type { Instant, RecordId, TextField } from '../../model/records';
 import { maskSecretsIn } from '../../model/secrets';
 import type { Subject } from '../../model/subjects';
 import type { Columns } from '../../store/store';
-import type { ApiRequest, RequestFilter } from '../cluster';
+import type { Answer, ApiRequest, RequestFilter } from '../cluster';
 import type { Catalogue } from '../identity/catalogue';
 import { builtInKind, kindKey } from '../identity/kinds';
 import { isFinalStage, isStoredResource, readEvents, WRITE_VERBS } from './audit-log';
@@ -101,16 +101,19 @@ function messageIn(fields: unknown): string | null {
   );
 }
 
-export async function readMessages(
+export async function readAnswers(
   { store }: Catalogue,
   requests: readonly ApiRequest[],
-): Promise<Map<RecordId, string | null>> {
-  const messages = new Map<RecordId, string | null>();
+): Promise<Map<RecordId, Answer>> {
+  const answers = new Map<RecordId, Answer>();
   const ids = requests.map(({ id }) => id).sort((a, b) => a - b);
   for await (const events of readEvents(store, ids)) {
-    for (const [id, event] of events) messages.set(id, messageIn(event));
+    for (const [id, event] of events) {
+      const [pod] = listAt(event, 'user', 'extra', 'authentication.kubernetes.io/pod-name');
+      answers.set(id, { message: messageIn(event), pod: typeof pod === 'string' ? pod : null });
+    }
   }
-  return messages;
+  return answers;
 }
 
 export function requestAt(catalogue: Catalogue, id: RecordId): ApiRequest {

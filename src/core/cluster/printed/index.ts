@@ -8,13 +8,14 @@ import type { Observations } from '../observations';
 import { describeReader } from './describe';
 import { jsonReader, yamlReader } from './documents';
 import { e2eEventReader, e2eNodeReader, e2ePodReader, kuttlEventReader } from './frameworks';
+import { goPodReader } from './go-pods';
 import { CONTEXT_LINES, type Page, type PrintedLine, type Printout } from './printout';
 import { loneEventRowReader, lonePodRowReader, tableReader } from './tables';
 
 const READERS = [
   ...[tableReader, describeReader, yamlReader, jsonReader],
   ...[e2eEventReader, e2ePodReader, e2eNodeReader, kuttlEventReader],
-  ...[lonePodRowReader, loneEventRowReader],
+  ...[lonePodRowReader, loneEventRowReader, goPodReader],
 ];
 export const PRINTOUT_PHRASES = READERS.flatMap(({ phrases }) => phrases);
 const ANY_PHRASE = new RegExp(PRINTOUT_PHRASES.map(escapeRegExp).join('|'));

@@ -149,7 +149,7 @@ async function describe(
       ...sightings.flatMap(({ isClients, namespace, first }): Symptom[] =>
         isClients && first !== null ? [{ seenBy: 'command', namespace, time: first }] : [],
       ),
-      ...(isProgram && persists ? leftWaiting(refusal) : []),
+      ...(isProgram && (persists || refusal.rbac?.verb === 'create') ? leftWaiting(refusal) : []),
     ],
   };
 }

@@ -77,10 +77,10 @@ async function inAudit(cluster: Cluster, filter: RequestFilter): Promise<Sightin
     requests,
     read: pickEvenly(requests, 12),
   }));
-  const messages = await cluster.messages(picks.flatMap(({ read }) => read));
+  const answers = await cluster.answers(picks.flatMap(({ read }) => read));
   for (const { requests, read } of picks) {
     for (const request of read) {
-      const message = messages.get(request.id) ?? null;
+      const { message, pod } = answers.get(request.id)!;
       const refusal = message === null ? inferRefusal(request) : parseRefusal(message);
       if (!refusal) continue;
       const { file, line, time, user, target } = request;
@@ -94,8 +94,9 @@ async function inAudit(cluster: Cluster, filter: RequestFilter): Promise<Sightin
               (each) => each.namespace === namespace && CONTROLLERS.includes(each.kind),
             )
           : null;
+      const program = pod && refusal.cause === 'rbac' && !isForPods ? { kind: 'Pod', namespace: user.split(':')[2]!, name: pod, cluster: home } : null;
       const sufferer =
-        named ??
+        named ?? program ??
         (isForPods ? { kind: 'Namespace', namespace: null, name: namespace, cluster: home } : null);
       const count = requests.length / read.length;
       sightings.push({

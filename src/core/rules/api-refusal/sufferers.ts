@@ -51,6 +51,13 @@ export async function findFailedClients(
   const [, kind, namespace, account] = refusal.name.split(':');
   if (kind !== 'serviceaccount' || refusal.rbac?.resource === 'events' || last === null) return [];
   const failed: Subject[] = [];
+  // With no status on record, a Job's pod that was refused and never heard from again has failed.
+  const { sufferer } = sightings.at(-1)!;
+  const named = sufferer && (await cluster.find(sufferer, last));
+  if (named && !(await named.snapshot()) && (await named.owners())[0]?.kind === 'Job') {
+    const later = await cluster.requests({ user: refusal.name, from: last, codes: [200, 201] });
+    if (later.length === 0) return [named];
+  }
   for (const pod of await cluster.suspects('Pod')) {
     if (pod.namespace !== namespace) continue;
     const exit = (await listComplaints(pod)).find(({ reason }) => reason === 'Error');

@@ -1,7 +1,7 @@
 import type { ApiRequest, ClusterObject } from '../../cluster';
 import { findDeletion } from '../../cluster/health';
 import { cite } from '../../model/cite';
-import { groupBy, once } from '../../model/collections';
+import { groupBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import type { Instant } from '../../model/records';
 import { describeSubject, isSameSubject } from '../../model/subjects';
@@ -23,14 +23,15 @@ export const deletedObjectRule: Rule = {
   onlyAsCause: true,
   async run({ cluster, toExamine }) {
     const faults: Fault[] = [];
-    const misses = once(async () => {
-      const requests = await cluster.requests({ codes: [404], byController: false });
-      return groupBy(
-        requests.filter(({ verb }) => verb === 'get'),
-        ({ target }) => target.name,
-      );
-    });
-    for (const object of toExamine.objects) {
+    const requests = await cluster.requests({ codes: [404], verb: 'get', byController: false });
+    const misses = groupBy(requests, ({ target }) => target.name);
+    const objects = new Set(toExamine.objects);
+    for (const own of misses.values()) {
+      const { target, time } = own.at(-1)!;
+      const missed = own.length >= STILL_ASKED && (await cluster.find(target, time));
+      if (missed) objects.add(missed);
+    }
+    for (const object of objects) {
       const namespace = object.namespace
         ? await cluster.find({
             kind: 'Namespace',
@@ -51,7 +52,7 @@ export const deletedObjectRule: Rule = {
       const [first] = deletions.sort(([, a], [, b]) => a.time - b.time);
       if (!first) continue;
       const reborn = await findRebirth(object, await cluster.named(object.name), first[1].time);
-      const asked = ((await misses()).get(object.name) ?? []).filter(
+      const asked = (misses.get(object.name) ?? []).filter(
         ({ time, target }) => time >= first[1].time && isSameSubject(target, object),
       );
       faults.push(describe(object, ...first, reborn, asked));

@@ -134,13 +134,14 @@ async function findTainting(
   { cluster, store }: RuleContext,
 ): Promise<Trigger[]> {
   const node = await cluster.find({ kind: 'Node', namespace: null, name, cluster: object.cluster });
-  if (!node || first === null) return [];
+  const did = `tainted ${name} with NoExecute`;
   const evicts = (body: unknown): boolean =>
     listAt(body, 'spec', 'taints').some((taint) => stringAt(taint, 'effect') === 'NoExecute');
-  const change = await findChange(node, evicts, first + 1000, store, 'kubectl-taint');
-  return change
-    ? [{ ...triggeredBy(change, `tainted ${name} with NoExecute`, node), word: 'taint' }]
-    : [];
+  const change =
+    node && first !== null && (await findChange(node, evicts, first + 1000, store, 'kubectl-taint'));
+  if (change) return [{ ...triggeredBy(change, did, node), word: 'taint' }];
+  // The cluster's own taints evict too, so the time alone does not tell who did it.
+  return [{ did, word: ':NoExecute' }];
 }
 
 /** Newer schedulers give only its UID. It waited for a node, so it is among the suspects. */

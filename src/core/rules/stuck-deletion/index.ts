@@ -3,7 +3,7 @@ import { readConditions, spanning, type Condition } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { groupBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
-import { describeSubject, type Subject } from '../../model/subjects';
+import { describeSubject, isSameSubject, type Subject } from '../../model/subjects';
 import { joinWords } from '../../model/text';
 import { parseInstant } from '../../model/time';
 import type { Rule } from '../rule';
@@ -95,10 +95,11 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
         ? 'what it holds cannot be deleted'
         : `the finalizer ${joinWords(finalizers.slice(0, 3))} is not removed`;
   const isOrdinary = apis.length === 0 && custom.length === 0 && !refusal;
+  const user = isOrdinary ? await findUser(object, cluster) : undefined;
   const api = apis[0] && (await cluster.find(apis[0]));
   return {
     title: `${describeSubject(object)} is stuck deleting: ${why}`,
-    summary: `${describeSubject(object)} stays Terminating because ${why}${holder ? ` from ${describeSubject(holder.object)}` : ''}${apis.length > 0 || refusal ? `: ${quoted(said)}` : ''}.`,
+    summary: `${describeSubject(object)} stays Terminating because ${why}${holder ? ` from ${describeSubject(holder.object)}` : ''}${apis.length > 0 || refusal ? `: ${quoted(said)}` : ''}.${user ? ` ${describeSubject(user)} still uses it.` : ''}`,
     identity: [object.kind, apis[0]?.name ?? finalizers[0] ?? ''],
     facts: { kind: object.kind, name: object.name, finalizers, apiService: apis[0]?.name ?? null },
     evidence: [
@@ -124,7 +125,10 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
     weight: isOrdinary ? 'harmless' : 'serious',
     dependsOn: apis,
     complaint: refusal && { text: refusal.message, time: refusal.since },
-    triggers: api ? [{ did: `left ${describeSubject(api)} with no server`, object: api }] : [],
+    triggers: [
+      ...(api ? [{ did: `left ${describeSubject(api)} with no server`, object: api }] : []),
+      ...(user ? [{ did: `left ${describeSubject(user)}, which uses it`, object: user }] : []),
+    ],
     symptoms: [
       {
         patterns: [
@@ -140,4 +144,14 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
       .slice(0, 1)
       .map((text) => ({ kind: 'literal', text, message: 'Nothing removed this finalizer' })),
   };
+}
+
+/** The pod that a claim is kept for. */
+async function findUser(claim: ClusterObject, cluster: Cluster): Promise<ClusterObject | undefined> {
+  if (claim.kind !== 'PersistentVolumeClaim') return undefined;
+  for (const pod of await cluster.list('Pod', claim.namespace ?? undefined)) {
+    const uses = (await pod.needs()).some(({ target }) => isSameSubject(target, claim));
+    if (uses && (await pod.life()).deleted === null) return pod;
+  }
+  return undefined;
 }

@@ -85,7 +85,9 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
     nextSteps: [next],
     triggers: deletion
       ? [triggeredBy(deletion, `deleted the storage class ${missingClass}`, object)]
-      : [],
+      : missingClass
+        ? [{ did: `deleted the storage class ${missingClass}`, word: `"${missingClass}" deleted` }]
+        : [],
     hints: missingClass
       ? [{ kind: 'literal', text: missingClass, message: 'This storage class did not exist' }]
       : [],

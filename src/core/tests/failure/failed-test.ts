@@ -28,9 +28,11 @@ export interface FailedTest {
   wantedError: boolean;
 }
 
+const CUT_OFF = /connection (?:aborted|closed)|lost connection|unexpected EOF|broken pipe/i;
 /** Ways of saying that something was found unwell or absent. */
 const UNWELL = new RegExp(
   [
+    CUT_OFF,
     /\b(?:un|not ?)?(?:ready|available|healthy|reachable|scheduled|schedulable|bound)\b|(?:ready|available)Replicas|\bstatus\.\w/,
     /(?<!(?:error|failed|while|when|after) )\brunning\b(?! (?:command|kubectl|oc|helm|\/))|\bcompleted?\b(?! with exit)/,
     /\b(?:pending|succeeded|evicted|degraded|terminating|activating|inactive)\b/,
@@ -45,9 +47,14 @@ const UNWELL = new RegExp(
     .join('|'),
   'i',
 );
+const WAIT_COMMAND = /\b(?:kubectl|oc|helm)\b[^\n]{0,200}(?:\bwait\b|\brollout\W{1,4}status\b)/i;
 /** Words for a wait that ran out, other than "timeout". */
 const VAIN_WAIT =
-  /\b(?:kubectl|oc|helm)\b[^\n]{0,200}(?:\bwait\b|\brollout\W{1,4}status\b)|\bwait(?:ed|ing)? (?:for|until)\b|after \d+ (?:retries|attempts|tries)|progress deadline/i;
+  /\bwait(?:ed|ing)? (?:for|until)\b|after \d+ (?:retries|attempts|tries)|progress deadline|\bg[ai]ve(?:s|n)? up\b|(?:\bnot|n't|\bnever) (?:finish|complete|bec[ao]me|c[ao]me up|appear|roll(?:ed)? out)/i;
+/** Something is not there. After long enough, that is a wait too, unless a value was compared. */
+const ABSENCE = /\b(?:no|not|never|nothing)\b|n't\b/i;
+const COMPARISON = /\b(?:got|want(?:ed)?|expected|equal|contains?|match(?:es)?|assert)\b|[=!]=/i;
+const LONG_SEC = 10;
 /** Chainsaw and kuttl poll an object until its status is as wanted. */
 const AWAITED_STATUS =
   /\bv\d\w*\/[A-Z]\w+\/[^]*\bstatus\b|^resource [A-Z]\w+:[^]*\.status\b|\bno resources matched of kind/;
@@ -82,14 +89,16 @@ function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
   const statement = test.parsed?.statement ?? test.failure ?? '';
   const wantedError = kind !== 'timeout' && WANTED_ERROR.test(statement);
   const ownFault =
-    ['panic', 'race', 'build'].includes(kind) || wantedError || OWN_MISTAKE.test(statement);
+    ['panic', 'race', 'build'].includes(kind) || wantedError || (OWN_MISTAKE.test(statement) && !WAIT_COMMAND.test(statement));
   // A step's last line is often a summary of the timeout above it.
   const saysSo = (): boolean =>
-    VAIN_WAIT.test(statement) || (test.kind === 'step' && RAN_OUT.test(test.output));
+    VAIN_WAIT.test(statement) ||
+    ((test.durationSec ?? 0) >= LONG_SEC && test.kind === 'test' && ABSENCE.test(statement) && !COMPARISON.test(statement)) || (test.kind === 'step' && RAN_OUT.test(test.output));
   const waited =
     !ownFault &&
     (kind === 'timeout' ||
       AWAITED_STATUS.test(statement) ||
+      WAIT_COMMAND.test(statement) ||
       satOutItsCommand(test) ||
       ((kind === 'other' || kind === 'assertion') && saysSo()));
   const objects = test.parsed?.objects ?? namedObjects(statement, kinds);
@@ -107,7 +116,7 @@ function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
       nodes: /\bnodes?\b/i.test(statement),
       operators: /operators?\b/i.test(statement),
     },
-    awaits: (name) => waited && objects.length === 0 && lastWaits()(name),
+    awaits: (name) => (waited || CUT_OFF.test(statement)) && objects.length === 0 && lastWaits()(name),
     isSilentCommand: !waited && SILENT_COMMAND.test(statement),
     foundUnwell: waited || (!ownFault && UNWELL.test(statement)),
     waited,
@@ -127,7 +136,7 @@ function satOutItsCommand(test: RunTest): boolean {
 function readLastWaits(test: RunTest, kinds: readonly string[]): (name: string) => boolean {
   const lines = ownLines(test);
   const last = lines
-    .filter((line) => /\b(?:wait(?:ing)?|rollout)\b/i.test(line))
+    .filter((line) => /\b(?:wait(?:ing)?|rollout|port-forward)\b/i.test(line))
     .filter((line) => !line.endsWith('waiting for the condition'))
     .slice(-LAST_WAITS)
     .join('\n');
