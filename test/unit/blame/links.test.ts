@@ -207,3 +207,17 @@ make: *** [Makefile:9: e2e] Error 1
   expect(await severities(waited)).toEqual(['error', 'warning']);
   expect(await severities('error: the smoke check failed')).toEqual(['error', 'error']);
 });
+
+test.each([
+  ['no report was produced', 60, ['image-pull']],
+  ['no report was produced', 2, []],
+  ['report does not contain the total', 60, []],
+  ['the import never finished', 2, ['image-pull']],
+])('"%s" after %d s is put down to %j', async (failure, seconds, expected) => {
+  const own = stuck('reports-7c2/web', { created: 0 });
+  const { rules } = await explain(
+    [own],
+    [{ failure, from: 0, to: seconds, says: 'created namespace reports-7c2' }],
+  );
+  expect(rules).toEqual(expected);
+});

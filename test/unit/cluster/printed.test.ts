@@ -329,3 +329,16 @@ test.each([
     { object: { ...pod('web'), node: 'w1' }, reason, message, count: 2 },
   ]);
 });
+
+test('a pod as Go prints it is read, but not a list whose states could be anyone’s', async () => {
+  const dump = (name) =>
+    `&Pod{ObjectMeta:{${name}  shop  1 2},Status:PodStatus{Phase:Pending,ContainerStatuses:[]ContainerStatus{ContainerStatus{Name:app,State:ContainerState{Waiting:&ContainerStateWaiting{Reason:ErrImagePull,Message:not found,},Running:nil,},},},},}`;
+  const { cluster } = await openModel({
+    'log.txt': `saw ${dump('web-0')}\nsaw [${dump('db-0')} ${dump('db-1')}]\n`,
+  });
+  const pods = await cluster.list('Pod', 'shop');
+  expect(names(pods)).toEqual([expect.stringContaining('web-0')]);
+  expect((await pods[0].snapshot()).body.status.containerStatuses).toEqual([
+    { name: 'app', state: { waiting: { reason: 'ErrImagePull', message: 'not found' } } },
+  ]);
+});

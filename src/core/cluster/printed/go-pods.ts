@@ -6,7 +6,8 @@ const POD = new RegExp(
   String.raw`&Pod\{ObjectMeta:\{(?<dumped>${NAME}) \S* (?<home>${NAME})|\b[Pp]od (?:\\*"|(?=[a-z]*[\d-]))(?:(?<namespace>${NAME})/)?(?<name>${NAME})(?![\w/])`,
   'g',
 );
-const UNSCHEDULABLE = /Reason:Unschedulable[ ,]Message:(\d+\/\d+ nodes .{0,2000}?\.)(?:,?\}(?:\]|,| \{))/;
+const UNSCHEDULABLE =
+  /Reason:Unschedulable[ ,]Message:(\d+\/\d+ nodes .{0,2000}?\.)(?:,?\}(?:\]|,| \{))/;
 const CONTAINER_STATE =
   /Name:([\w.-]+)[ ,]State:(?:ContainerState)?\{Waiting:(?:&ContainerStateWaiting\{Reason:(\w+),Message:(.{0,2000}?),\}|nil[ ,]Running:nil[ ,]Terminated:&ContainerStateTerminated\{ExitCode:(\d+),Signal:\d+,Reason:(\w*),Message:(.{0,2000}?),StartedAt:)/g;
 
@@ -22,15 +23,22 @@ export const goPodReader: PrintoutReader = {
       name: groups!.dumped ?? groups!.name!,
     }));
     // Of a list of pods, it is not known whose state is whose.
-    const isOne = text.split('Phase:').length <= 2 && others.every(({ name }) => name === pod?.name);
+    const isOne =
+      text.split('Phase:').length <= 2 && others.every(({ name }) => name === pod?.name);
     if (!pod || !isOne) return { end: at + 1 };
     const message = UNSCHEDULABLE.exec(text)?.[1];
     const status = {
       phase: /[Pp]hase: ?(\w+)/.exec(text)?.[1],
-      conditions: message ? [{ type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message }] : [],
+      conditions: message
+        ? [{ type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message }]
+        : [],
       containerStatuses: Array.from(text.matchAll(CONTAINER_STATE), readContainer),
     };
-    return { end: at + 1, bodies: [seenBody(momentAt(page, at, column), pod, { status })] };
+    // The dump is full of times, none of which is the line's.
+    return {
+      end: at + 1,
+      bodies: [seenBody(momentAt(page, at, text.search(POD)), pod, { status })],
+    };
   },
 };
 

@@ -39,7 +39,11 @@ const ROUTINE_USER = /^system:(?:node:|bootstrap:|anonymous$|kube-|apiserver$)/;
 const KUBE_CONTROLLER =
   /^system:serviceaccount:kube-system:.*-controller$|^system:kube-controller-manager$/;
 
-export async function findSightings({ cluster, store, seeksCauses }: RuleContext): Promise<Sighting[]> {
+export async function findSightings({
+  cluster,
+  store,
+  seeksCauses,
+}: RuleContext): Promise<Sighting[]> {
   const all = [
     ...(await inStatuses(cluster)),
     // A workload that is refused its pods is a fault by itself. Any other refusal is only a cause.
@@ -94,9 +98,13 @@ async function inAudit(cluster: Cluster, filter: RequestFilter): Promise<Sightin
               (each) => each.namespace === namespace && CONTROLLERS.includes(each.kind),
             )
           : null;
-      const program = pod && refusal.cause === 'rbac' && !isForPods ? { kind: 'Pod', namespace: user.split(':')[2]!, name: pod, cluster: home } : null;
+      const program =
+        pod && refusal.cause === 'rbac' && !isForPods
+          ? { kind: 'Pod', namespace: user.split(':')[2]!, name: pod, cluster: home }
+          : null;
       const sufferer =
-        named ?? program ??
+        named ??
+        program ??
         (isForPods ? { kind: 'Namespace', namespace: null, name: namespace, cluster: home } : null);
       const count = requests.length / read.length;
       sightings.push({

@@ -28,7 +28,11 @@ export const deletedObjectRule: Rule = {
     const objects = new Set(toExamine.objects);
     for (const own of misses.values()) {
       const { target, time } = own.at(-1)!;
-      const missed = own.length >= STILL_ASKED && (await cluster.find(target, time));
+      // kubectl asks for the namespace of whatever it misses.
+      const missed =
+        own.length >= STILL_ASKED &&
+        target.kind !== 'Namespace' &&
+        (await cluster.find(target, time));
       if (missed) objects.add(missed);
     }
     for (const object of objects) {

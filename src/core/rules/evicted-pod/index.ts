@@ -138,7 +138,9 @@ async function findTainting(
   const evicts = (body: unknown): boolean =>
     listAt(body, 'spec', 'taints').some((taint) => stringAt(taint, 'effect') === 'NoExecute');
   const change =
-    node && first !== null && (await findChange(node, evicts, first + 1000, store, 'kubectl-taint'));
+    node &&
+    first !== null &&
+    (await findChange(node, evicts, first + 1000, store, 'kubectl-taint'));
   if (change) return [{ ...triggeredBy(change, did, node), word: 'taint' }];
   // The cluster's own taints evict too, so the time alone does not tell who did it.
   return [{ did, word: ':NoExecute' }];

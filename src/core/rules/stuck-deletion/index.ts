@@ -147,7 +147,10 @@ async function describe(group: Held[], cluster: Cluster, runEnd?: number): Promi
 }
 
 /** The pod that a claim is kept for. */
-async function findUser(claim: ClusterObject, cluster: Cluster): Promise<ClusterObject | undefined> {
+async function findUser(
+  claim: ClusterObject,
+  cluster: Cluster,
+): Promise<ClusterObject | undefined> {
   if (claim.kind !== 'PersistentVolumeClaim') return undefined;
   for (const pod of await cluster.list('Pod', claim.namespace ?? undefined)) {
     const uses = (await pod.needs()).some(({ target }) => isSameSubject(target, claim));

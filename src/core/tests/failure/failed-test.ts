@@ -57,7 +57,7 @@ const COMPARISON = /\b(?:got|want(?:ed)?|expected|equal|contains?|match(?:es)?|a
 const LONG_SEC = 10;
 /** Chainsaw and kuttl poll an object until its status is as wanted. */
 const AWAITED_STATUS =
-  /\bv\d\w*\/[A-Z]\w+\/[^]*\bstatus\b|^resource [A-Z]\w+:[^]*\.status\b|\bno resources matched of kind/;
+  /\bv\d\w*\/[A-Z]\w+\/[^]*\bstatus\b|^resource [A-Z]\w+:[^]*\.status\b|\bno resources matched of kind|\bfailed in step [^]*" not found/;
 const SET_UP_SEC = 15;
 const RAN_OUT = /context deadline exceeded|timed out waiting for/;
 /** It wanted an error, and is unhappy only with its wording. */
@@ -89,11 +89,17 @@ function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
   const statement = test.parsed?.statement ?? test.failure ?? '';
   const wantedError = kind !== 'timeout' && WANTED_ERROR.test(statement);
   const ownFault =
-    ['panic', 'race', 'build'].includes(kind) || wantedError || (OWN_MISTAKE.test(statement) && !WAIT_COMMAND.test(statement));
+    ['panic', 'race', 'build'].includes(kind) ||
+    wantedError ||
+    (OWN_MISTAKE.test(statement) && !WAIT_COMMAND.test(statement));
   // A step's last line is often a summary of the timeout above it.
   const saysSo = (): boolean =>
     VAIN_WAIT.test(statement) ||
-    ((test.durationSec ?? 0) >= LONG_SEC && test.kind === 'test' && ABSENCE.test(statement) && !COMPARISON.test(statement)) || (test.kind === 'step' && RAN_OUT.test(test.output));
+    ((test.durationSec ?? 0) >= LONG_SEC &&
+      test.kind === 'test' &&
+      ABSENCE.test(statement) &&
+      !COMPARISON.test(statement)) ||
+    (test.kind === 'step' && RAN_OUT.test(test.output));
   const waited =
     !ownFault &&
     (kind === 'timeout' ||
@@ -116,7 +122,8 @@ function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
       nodes: /\bnodes?\b/i.test(statement),
       operators: /operators?\b/i.test(statement),
     },
-    awaits: (name) => (waited || CUT_OFF.test(statement)) && objects.length === 0 && lastWaits()(name),
+    awaits: (name) =>
+      (waited || CUT_OFF.test(statement)) && objects.length === 0 && lastWaits()(name),
     isSilentCommand: !waited && SILENT_COMMAND.test(statement),
     foundUnwell: waited || (!ownFault && UNWELL.test(statement)),
     waited,

@@ -23,7 +23,7 @@ const NAME = String.raw`[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?`;
 const QUOTE = String.raw`\\*["'\x60]`;
 /** `pod "a"`, `deployments.apps/a`, `Pod:ns/a`, `pod ns/a`, `pod=a` and `pod a`. */
 const MENTION = new RegExp(
-  String.raw`(?<![\w./-])(?=([A-Za-z]{2,40})(\.[a-z0-9.]{1,80})?"?(/|: ?|=| @ | \(?)(${QUOTE})?(?:(${NAME})/)?(${NAME})(?![\w/-]))`,
+  String.raw`(?<![\w./-])(?=([A-Za-z]{2,40})(\.[a-z0-9.]{1,80})?(/|: ?|=| @ | \(?)(${QUOTE})?(?:(${NAME})/)?(${NAME})(?![\w/-]))`,
   'g',
 );
 const API_PATH = new RegExp(
@@ -102,5 +102,6 @@ function knownKind(word: string, isInPath = false): string | undefined {
 function joinKinds(statement: string): string {
   return statement
     .replace(/\bcluster operator (?!is\b)/gi, 'clusteroperator/')
+    .replace(/"([A-Z]\w+)"(?= ")/g, '$1')
     .replace(SPACED_KIND, (words) => words.replaceAll(' ', ''));
 }
