@@ -1,4 +1,5 @@
 import { explainFailure, type Explanation, type TextLine } from './failure';
+import { withLastStep } from './failure/last-step';
 
 /** What one file says that a test printed, and why it failed. */
 export interface Account {
@@ -19,10 +20,11 @@ export function failedAccount(file: string, failure: TextLine[], output: TextLin
   const isEnough = output.length === 0 || (stated && stated.basis !== 'weak');
   const printed = joinLines(output);
   const said = joinLines(failure);
+  const explanation = isEnough ? stated : betterExplanation(stated, explainFailure(file, output));
   return {
     failure: said.trim() || printed,
     output: mergeOutput(printed, said),
-    explanation: isEnough ? stated : betterExplanation(stated, explainFailure(file, output)),
+    explanation: explanation && withLastStep(explanation, output),
   };
 }
 

@@ -6,7 +6,7 @@ import { isStack } from './noise';
 const VALUE = /^<(.{1,200}?)(?: \| [^>]{1,60})?>:(?: |$)/;
 const ERROR_OPENING =
   /(?:^|: )(?:Unexpected error|Expected error|Expected success, but got an error|The function passed to \w+ returned the following error):$/;
-const ERROR_CLOSING = /^(?:occurred|not to have occurred)$/;
+const ERROR_CLOSING = /^(?:occurred|not to have occurred|to be nil)$/;
 const DUMP_OPENING = /^(?:&?[\w.]*\{|\[)$/;
 const MAX_VALUE_LENGTH = 130;
 
@@ -18,7 +18,9 @@ export function opensGomegaFailure(line: BareLine, next: BareLine | undefined): 
 
 /** Gomega prints an error twice, as text and as a dump of its fields. This keeps the text. */
 export function withoutErrorDump(block: BareLine[]): BareLine[] {
-  const opening = block.findIndex(({ text }) => ERROR_OPENING.test(text));
+  const opening = block.findIndex(
+    ({ text }, index) => ERROR_OPENING.test(text) || expectsNoError(block, index),
+  );
   if (opening < 0) return block;
   const closing = block.findIndex(({ text }, index) => index > opening && ERROR_CLOSING.test(text));
   const body = block.slice(opening + 1, closing < 0 ? undefined : closing);
@@ -36,12 +38,24 @@ export function withoutErrorDump(block: BareLine[]): BareLine[] {
   const field = body.find(({ text }) => /\b(?:s|msg|Message): "./.test(text));
   if (said.length === 0 && field) said.push(field);
   if (said.length === 0) return block;
-  const lead = { ...block[opening]!, text: block[opening]!.text.replace(ERROR_OPENING, '') };
+  const lead = {
+    ...block[opening]!,
+    text: block[opening]!.text.replace(ERROR_OPENING, '').replace(/^Expected$/, ''),
+  };
   const notes = [...block.slice(0, opening), lead].filter(
     ({ text }) => text !== '' && !said[0]!.text.includes(text),
   );
   const isRepeated = notes.some(({ text }) => text.includes(said[0]!.text));
   return isRepeated ? [...notes, ...said.slice(1)] : [...closed(notes, ':'), ...said];
+}
+
+/** `Expect(err).To(BeNil())`. */
+function expectsNoError(block: BareLine[], index: number): boolean {
+  return (
+    block[index]!.text === 'Expected' &&
+    /^<\*?[\w.]*err\w*(?:\.\w+)? \| 0x\w+>:$/i.test(block[index + 1]?.text ?? '') &&
+    block.some(({ text }) => text === 'to be nil')
+  );
 }
 
 /** `Expected`, a value, `to equal` and a value become one line, and a dumped object its type. */
@@ -70,7 +84,10 @@ export function withMatcherOnOneLine(block: BareLine[]): BareLine[] {
     }
   }
   const matcher = { ...block[opening]!, text: words.join(' '), followsBlank: false };
-  return [...closed(block.slice(0, opening), '.'), matcher, ...block.slice(index)];
+  // The test's note may be a whole object in JSON.
+  const dump = block.slice(0, opening).findIndex(({ text }) => text === '{');
+  const note = block.slice(0, dump < 0 ? opening : dump);
+  return [...closed(note, '.'), matcher, ...block.slice(index)];
 }
 
 /** Ends a test's own note, so that it does not run into what Gomega adds. */

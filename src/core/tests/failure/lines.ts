@@ -57,6 +57,8 @@ const MARGIN =
   /^(?:stderr: (?=\S)|(?:==> )?(?:azure-arm|amazon-ebs|googlecompute|qemu)[\w.-]*: |#\d+ \d+\.\d+ |\d+\.\d{2,3} (?=\D)|[│╷╵] ?)/;
 /** Tools that put a mark before every line of one error. */
 const ERROR_MARGIN = /^(?:npm (?:ERR!|error)|\[ERROR\])(?: +|$)/;
+/** curl ends its meter with no line break, so its error runs on from it. */
+const CURL_METER = /^[\d\s.:kMG-]{40,}(?=curl: )/;
 const CI_MARK = /^(?:##\[(error|warning)\]|::(error|warning)(?: [^:]{0,300})?::)/;
 
 export function bareLines(lines: readonly TextLine[]): BareLine[] {
@@ -77,7 +79,7 @@ export function bareLines(lines: readonly TextLine[]): BareLine[] {
     for (const stamp of STAMPS) text = text.replace(stamp, '');
     // All that is inside a frame belongs to its first line.
     const isFramed = /^│(?! (?:Error|Warning): )/.test(text);
-    text = text.replace(MARGIN, '').replace(CUSTOM_TRACE, '$1 ');
+    text = text.replace(CURL_METER, '').replace(MARGIN, '').replace(CUSTOM_TRACE, '$1 ');
     const status = KUBE_STATUS.exec(text)?.[1];
     const mark = CI_MARK.exec(text);
     const level =

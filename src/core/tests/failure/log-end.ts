@@ -1,11 +1,14 @@
 import { type BareLine, indentedBlockAt, type Quote } from './lines';
 import { quoteMessage } from './message';
-import { isEcho, isProgress, isScaffolding, isWrapper } from './noise';
-import { fatalLine, isRelay, scriptStop } from './rank';
+import { isEcho, isListing, isProgress, isScaffolding, isWrapper } from './noise';
+import { fatalLine, isRelay, mostTelling, scoreLine, scriptStop } from './rank';
 
 /** How much a program may print after it has said that it failed. */
 const SIGN_OFF_LINES = 15;
+const SEQUEL_LINES = 8;
 const BOOKKEEPING = /^\++ (?:exit|return|set|trap|local|export|true|echo$|\w+=\S*$|'?\[)/;
+
+const echoes = ({ text }: BareLine): boolean => /^\++ (?:echo|printf) /.test(text);
 
 /** Quotes the error that ended a log. */
 export function quoteFatalLine(lines: BareLine[]): Quote | null {
@@ -14,15 +17,37 @@ export function quoteFatalLine(lines: BareLine[]): Quote | null {
   if (!at) return null;
   const indented = indentedBlockAt(lines, index);
   const next = lines[index + indented.length];
-  const goesOn = next && !isEcho(next) && indented.length === 1 && at.text.endsWith(':');
+  const sequel = indented.length === 1 && at.text.endsWith(':') && findSequel(lines, index);
   // Source code under a compiler's error is indented too.
-  const block = goesOn ? [at, next] : /:\d+:\d+: /.test(at.text) ? [at] : indented;
+  const block = sequel ? [at, sequel] : /:\d+:\d+: /.test(at.text) ? [at] : indented;
   const quote = quoteMessage(block);
+  const why = block.length === 1 && quietCause(at, lines[index - 1]);
+  if (why) return { at: why, parts: [why.text, `(then: ${at.text})`] };
   const causes = next?.text === 'Caused by:' ? indentedBlockAt(lines, index + indented.length) : [];
   const cause = causes.findLast(({ text }) => /^\d+: \D/.test(text)) ?? causes[1];
   return quote && cause
     ? { ...quote, parts: [...quote.parts, 'Caused by:', cause.text.replace(/^\d+: /, '')] }
     : quote;
+}
+
+/** What an unfinished line goes on to say, past a trace of its `echo` or an object that it dumps. */
+function findSequel(lines: BareLine[], index: number): BareLine | undefined {
+  const following = lines
+    .slice(index + 1, index + 1 + SEQUEL_LINES)
+    .filter((line) => !echoes(line));
+  const end = following.findIndex((line) => isEcho(line) || isWrapper(line) || isListing(line));
+  const said = end < 0 ? following : following.slice(0, end);
+  if (said[0]?.text.startsWith('{')) return said[mostTelling(said, 2)] ?? said[0];
+  // Errors that wrap others end in a colon too.
+  return said.find(({ text }) => !text.endsWith(':'));
+}
+
+/** A program may log why at a low level, and then give up without saying it again. */
+function quietCause(verdict: BareLine, before: BareLine | undefined): BareLine | undefined {
+  const saysWhy = verdict.text.includes(': ') && !isRelay(verdict);
+  if (saysWhy || !before || !/^(?:info|debug)$/.test(before.level ?? '')) return undefined;
+  const isError = before.text.includes(': ') && scoreLine({ ...before, level: undefined }) >= 2;
+  return isError ? before : undefined;
 }
 
 /** Under `set -e` a command may fail without a word. `set -x` then shows which one it was. */
@@ -41,8 +66,7 @@ export function quoteLastCommand(lines: BareLine[]): Quote | null {
   const printed = ran
     .slice(ran.indexOf(command) + 1)
     .findLast((line) => !isEcho(line) && !isProgress(line));
-  if (printed && /^\++ (?:echo|printf) /.test(command.text))
-    return { at: printed, parts: [printed.text] };
+  if (printed && echoes(command)) return { at: printed, parts: [printed.text] };
   const parts = ['The last command was:', command.text.replace(/^\++ /, '')];
   return { at: command, parts: printed ? [...parts, `(it printed: ${printed.text})`] : parts };
 }

@@ -54,12 +54,13 @@ export function quoteMessage(block: BareLine[]): Quote | null {
       !isOutput || index === 0 || opening[index - 1]!.text.endsWith(':') || scoreLine(line) > 0,
   );
   // Kubernetes' matchers dump the pod that they got instead.
-  const phase = said.some(({ text }) => text.startsWith('Got instead'))
+  const phase = said.some(({ text }) => /\bgot instead\b/i.test(text))
     ? said.findLast(({ text }) => /^phase: \w+$/.test(text))
     : undefined;
+  const lead = opening.at(-1)!.text.endsWith('got instead:') ? '' : 'Got instead ';
   const quoted = [
     ...(adds ? [...kept, deepest] : opening),
-    ...(phase ? [{ ...phase, text: `Got instead ${phase.text}` }] : []),
+    ...(phase ? [{ ...phase, text: lead + phase.text }] : []),
   ];
   return {
     at: opening[0]!,

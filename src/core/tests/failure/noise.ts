@@ -33,7 +33,7 @@ const PROGRESS = matchingAny([
 
 /** Rows of `kubectl get events`, `describe` and their like, which a test prints as evidence. */
 const LISTING = matchingAny([
-  /(?:^|\s)(?:Normal|Warning)(?:\t| {2})|\bevent for \S+: \{/,
+  /(?:^|\s)(?:Normal|Warning)(?:\t| {2})|\bevent for \S+: \{|^\* \d{4}-\d\d-\S+ \d+x /,
   /^\S+(?: {2,}\S+)? +\d+\/\d+ {2,}\w/,
 ]);
 
@@ -41,7 +41,7 @@ const LISTING = matchingAny([
 const WRAPPER = matchingAny([
   /^g?make(?:\[\d+\])?: (?:\*\*\* (?:\[|Waiting)|Leaving|Target)|: recipe for target .* failed$/,
   /^(?:(?:error|ERROR|Error):? )?(?:exit status|exit code:?|[Pp]rocess (?:completed|exited) with (?:exit )?(?:code|status)|Bash exited with code|script returned exit code|command terminated with exit code) '?\d+'?\.?$/,
-  /"component":"entrypoint"|wrapped process failed|Error executing test process|^error: failed to execute wrapped command/,
+  /^\+ (?:EXIT_VALUE=\d+|set \+o xtrace)$|"component":"entrypoint"|wrapped process failed|Error executing test process|^error: failed to execute wrapped command/,
   /^(?:Ginkgo ran \d+ suite|Test Suite Failed|There were failures detected|Summarizing \d+ Fail|Ran \d+ of \d+ Specs|DONE \d+ (?:tests|runs)|You're using deprecated)/,
   /^(?:(?:code|errno) [A-Z\d_]+$|A complete log of|This is probably not a|Failed at the \S+ \S+ script|Exit status \d|-> \[Help \d|(?:error|\W*ELIFECYCLE\W*) Command failed with exit code|info Visit https:|Finished: FAILURE|Build step .* marked build as failure|ERROR: Job failed: (?:exit code|command terminated)|Some steps failed|Reporting job state|(?:\[(?:ERROR|INFO)\] )?BUILD FAIL(?:URE|ED))/,
   /^(?:- )?(?:Failed|Failures|Errors)(?::| +tests) +\d+$/,

@@ -7,9 +7,9 @@ const SCORED_LENGTH = 1500;
 
 /** The writer calls it an error. One of these counts, however many fit. */
 const LABELS = [
-  /^(?:\W{0,4}(?:error|fatal|fail(?:ed|ure)?|critical)(?:\]|:|!| -| \d+ \(| from server| execution phase)|[❌✗✖✘×]|E: |X (?:Exiting due to|Error ))|\blevel=(?:error|fatal)\b|^\S{1,300}(?::| -) (?:fatal )?error\b|^error(?:\[\w+\]| [A-Z]+\d+)/iu,
-  /^(?:Caused by: )?(?:[\w$]+\.)*\w*(?:Error|Exception|Failure|Expired)(?: \[\w+\]| )?: \S/,
-  /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^make(?:\[\d+\])?: \*\*\* No rule|\bFAILED! =>|^timed out waiting for |^(?:The connection to|Unable to connect to) the server|^(?:toomanyrequests|denied|unauthorized): |^CONFLICT \(|^go: (?!downloading|finding|found|extracting|added|removed|upgraded|downgraded|warning)|^thread '.*' (?:\(\d+\) )?panicked at /,
+  /^(?:\W{0,4}(?:error|fatal|fail(?:ed|ure)?|critical)(?:\]|:|!| -| \d+ \(| (?:response )?from (?:server|daemon)| execution phase)|[❌✗✖✘×]|E: |X (?:Exiting due to|Error ))|\blevel=(?:error|fatal)\b|^\S{1,300}(?::| -) (?:fatal )?error\b|^error(?:\[\w+\]| [A-Z]+\d+)/iu,
+  /^(?:Caused by: )?(?:[\w$]+\.)*[\w$]*(?:Error|Exception|Failure|Expired)(?: \[\w+\]| )?: \S/,
+  /^\S{1,300}: (?:line )?\d+: \S|^curl: \(\d+\)|^FAIL! -- |^(?:Blocking test failures|Failing tests):$|^make(?:\[\d+\])?: \*\*\* No rule|\bFAILED! =>|^timed out waiting for |^(?:The connection to|Unable to connect to) the server|^(?:toomanyrequests|denied|unauthorized): |^CONFLICT \(|^go: (?!downloading|finding|found|extracting|added|removed|upgraded|downgraded|warning)|^thread '.*' (?:\(\d+\) )?panicked at /,
 ];
 /** The label itself, which does not also count as a word. */
 const LEADING_LABEL = /^(?:\W{0,4}(?:err(?:or)?|fail(?:ed|ure)?)[\]:!])+/i;
@@ -25,7 +25,7 @@ const SIGNS: [RegExp, number][] = [
   [/ -> \[Help 1\]$/, 2],
   // It says what.
   [
-    /\b(?:timed? ?out(?![=:]? ?\d| of \d)|deadline ?exceeded|not found|no such|refused|denied|not permitted|rate limit|forbidden|unauthori[sz]ed|invalid|already exists|exceed(?:ed|s|ing)|no space left|out of memory|killed|segmentation fault|unbound variable|undefined|unknown|unreachable|unavailable|unhealthy|not ready|missing|mismatch|unexpected(?:ly)?|violat\w+|insufficient|too many|no match\w*|reset by peer|x509|EOF|bad gateway|internal server error)\b/i,
+    /\b(?:timed? ?out(?![=:]? ?\d| of \d)|deadline ?exceeded|not found|no such|refused|denied|not permitted|rate limit|forbidden|unauthori[sz]ed|invalid|already exists|exceed(?:ed|s|ing)|no space left|out of memory|killed|segmentation fault|unbound variable|undefined|unknown|unreachable|unavailable|unhealthy|not ready|missing|mismatch|unexpected(?:ly)?|violat\w+|insufficient|too many|no match\w*|not in \w+ format|reset by peer|x509|EOF|bad gateway|internal server error)\b/i,
     2,
   ],
   [
@@ -61,7 +61,7 @@ const SIGNS: [RegExp, number][] = [
 const LEVELS: Record<string, number> = { fatal: 4, error: 2, warning: -2, info: -2, debug: -4 };
 /** It passes on that a command or some tests failed, and leaves the why to an earlier line. */
 const RELAY =
-  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)(?!(?<=occurred):$)\W*$|^(?:error: )?(?:failed \w+ing \w+: )+failed \w+ing \w+$|^\W*\d+\/\d+ tests failed|^\d+ tests completed, |\bFailed: +\d+, Passed|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|test run|job|step) (?:has )?failed(?: in [\w. ]{1,12})?\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited|\b(?:check|see) (?:the )?(?:logs?|output|errors?) above|\btoo many (?:retries|attempts)\b|^Failed to compile|^Execution failed for task|^> Task \S+ FAILED|^Make command failed|^tar: (?:Child returned|Error is not recoverable|Exiting with failure)|^gzip: stdin: |\bAllowed exit codes are: |\bSome builds didn't complete|^Provisioning step had errors|: error executing (?:\w+ )?command\b|\bBuild did NOT complete/i;
+  /(?:\bexit(?:ed)?(?: with)? (?:status|code)|\bnon-zero (?:exit )?(?:code|status)|\bfailed with code|\bexit value)[:= ]+['"]?\d+['"]?\W{0,3}$|\b(?:some|\d+) (?:\w+ )?(?:tests?|specs?|errors?|problems?) (?:failed|found|occurred|generated|encountered)(?!(?<=occurred):$)\W*$|^(?:error: )?(?:failed \w+ing \w+: )+failed \w+ing \w+$|^\W*\d+\/\d+ tests failed|^\d+ tests completed, |\bFailed: +\d+, Passed|\b\d+ (?:\w+ )?fail, \d+ pass\b|^Tests?(?: Suites| Files| run)?: +\d+|\b(?:build|compilation|tests?|test run|job|step) (?:has )?failed(?: in [\w. ]{1,12})?\W*$|\bdue to (?:\d+ )?previous errors?|^FAILURE: Build failed|\bThere (?:are|were) (?:test failures|failing tests)|^error: script ".*" exited|\b(?:check|see) (?:the )?(?:logs?|output|errors?) above|\btoo many (?:retries|attempts)\b|^Failed to compile|^Execution failed for task|^> Task \S+ FAILED|^Make command failed|^tar: (?:Child returned|Error is not recoverable|Exiting with failure)|^gzip: stdin: |\bAllowed exit codes are: |\bSome builds didn't complete|^Provisioning step had errors|: error executing (?:\w+ )?command\b|\bBuild (?:did NOT complete|failed\. Not running)/i;
 const COMPILE_ERROR =
   /^(?:e: )?\S{1,400}\.\w{1,6}(?::\d+:\d+|:\[\d+,\d+\]|\(\d+(?:,\d+)?\)):? (?:- )?(?!warning|note)\S/;
 /** A relay is the reason only if nothing near it says more. */
@@ -131,8 +131,9 @@ export function fatalLine(lines: BareLine[]): number {
       commands++;
     // Whatever came before a long wait did not stop the program.
     if (commands > COMMAND_DISTANCE || (best === index && silentWaitSec(lines, index))) break;
-    if (score === 0 && line.level !== 'error' && !isStack(line) && !isWrapper(line))
-      work += isEcho(line) ? 4 : 1;
+    const tellsOfFailure =
+      line.level === 'error' || isStack(line) || isWrapper(line) || isListing(line);
+    if (score === 0 && !tellsOfFailure && !isRelay(line)) work += isEcho(line) ? 4 : 1;
   }
   return best >= 0 && COMPILE_ERROR.test(lines[best]!.text) ? firstCompileError(lines, best) : best;
 }

@@ -38,9 +38,15 @@ function commandError(lines: BareLine[], index: number): BareLine | undefined {
   return printed[fatalLine(printed)] ?? printed.findLast((line) => !isEcho(line));
 }
 
+const isNoRecapRow = ({ text }: BareLine): boolean => !/ : ok=\d+ /.test(text);
+
 /** Ansible ends with a recap. The failure that stopped the play is its last that was not ignored. */
 const readAnsible: FailureReader = (lines, index) => {
   if (!/^\S+ +: ok=\d+ .*\b(?:unreachable|failed)=[1-9]/.test(lines[index]!.text)) return null;
+  // A job that ran further plays and then gave an error of its own got over this one.
+  const lastRecap = lines.findLastIndex(({ text }) => text.startsWith('PLAY RECAP '));
+  if (lastRecap > index && mostTelling(lines.slice(lastRecap).filter(isNoRecapRow)) >= 0)
+    return null;
   const readBlock = (at: number): BareLine[] => indentedBlockAt(lines, at);
   const failed = lines.findLastIndex(
     ({ text }, at) =>
@@ -58,8 +64,19 @@ const readAnsible: FailureReader = (lines, index) => {
       ?.slice(1)
       .join('')
       .replace(/\\+n/g, ' ')
+      .replace(/\\+u001b\[[\d;]*m/g, '')
       .replace(/\\+"/g, '"');
-  const said = [value('msg'), value('stderr')].filter((text) => text !== undefined);
+  // The `debug` callback prints these below the result.
+  const below = blockAt(lines, failed, ({ text }) => /^(?:TASK \[|PLAY )/.test(text));
+  const section = (heading: string): string | undefined => {
+    const start = below.findIndex(({ text }) => text === heading);
+    const body =
+      start < 0 ? [] : blockAt(below, start, ({ text }) => /^[A-Z]+:$/.test(text)).slice(1);
+    return (body[fatalLine(body)] ?? body.at(-1))?.text;
+  };
+  const said = [value('msg') ?? section('MSG:'), value('stderr') ?? section('STDERR:')].filter(
+    (text) => text !== undefined,
+  );
   const task = lines.slice(0, failed).findLast(({ text }) => text.startsWith('TASK ['))?.text;
   const name = task ? [`${task.replace(/ \*+$/, '')}:`] : [];
   return { at: lines[failed]!, parts: [...name, ...(said.length > 0 ? said : [result])] };

@@ -12,7 +12,7 @@ interface Sign {
 }
 
 const PUBLIC_HOST =
-  /\b(?:docker\.(?:io|com)|quay\.io|[gh]h?cr\.io|pkg\.dev|registry\.k8s\.io|dl\.k8s\.io|mcr\.microsoft\.com|azurecr\.io|ecr\.aws|registry\.(?:\w+\.)?(?:redhat|ci\.openshift)\.\w+|github(?:usercontent)?\.com['":/ ](?![\w.-]+\/[\w./@-]+\.go\b)|(?:proxy|sum)\.golang\.org|googleapis\.com|management\.azure\.com|pypi\.org|pythonhosted\.org|npmjs\.org|ubuntu\.com|debian\.org)/;
+  /\b(?:docker\.(?:io|com)|quay\.io|[gh]h?cr\.io|pkg\.dev|registry\.k8s\.io|dl\.k8s\.io|mcr\.microsoft\.com|azurecr\.io|ecr\.aws|registry\.(?:\w+\.)?(?:redhat|ci\.openshift)\.\w+|(?<!\w\/)github(?:usercontent)?\.com(?:['":/\s]|$)(?![\w.-]+\/[\w./@-]+\.go\b)|(?:proxy|sum)\.golang\.org|googleapis\.com|management\.azure\.com|pypi\.org|pythonhosted\.org|npmjs\.org|ubuntu\.com|debian\.org)/;
 
 const NO_PUBLIC_HOST = 'The job could not look up a public host. Retry.';
 
@@ -56,7 +56,7 @@ const INFRASTRUCTURE: Sign[] = [
   },
   {
     patterns: [
-      /no such host|Could not resolve host|Temporary failure (?:in name resolution|resolving)|server misbehaving/i,
+      /no such host|Unknown ?host|Could not resolve host|Temporary failure (?:in name resolution|resolving)|server misbehaving/i,
       PUBLIC_HOST,
     ],
     retry: true,
@@ -72,7 +72,7 @@ const INFRASTRUCTURE: Sign[] = [
   },
   {
     patterns: [
-      /\b(?:50[0234] (?:Internal|Bad Gateway|Service|Gateway)|returned error: 5\d\d|429 Too Many)|TLS handshake timeout|i\/o timeout|connection (?:reset by peer|timed out)|unexpected EOF|stream error/i,
+      /\b(?:50[0234] (?:Internal|Bad Gateway|Service|Gateway)|returned error: 5\d\d|429 Too Many)|curl: \((?:7|28)\)|TLS handshake timeout|Client\.Timeout exceeded|i\/o timeout|connection (?:reset by peer|timed out)|unexpected EOF|Bytes read \d+ but wanted|stream error/i,
       PUBLIC_HOST,
     ],
     retry: true,
@@ -88,7 +88,7 @@ const INFRASTRUCTURE: Sign[] = [
   },
   {
     patterns: [
-      /Entrypoint received interrupt|The operation was canceled\.|^Aborted\b|execution cancelled/,
+      /Entrypoint received interrupt|Process did not exit before|The operation was canceled\.|^Aborted\b|execution cancelled/,
     ],
     stepsOnly: true,
     retry: true,
@@ -113,9 +113,10 @@ const INFRASTRUCTURE: Sign[] = [
 ];
 
 const SETUP_FAILURE =
-  /error execution phase |Bootstrap failed to complete|failed to initialize the cluster|failed to (?:fetch|generate asset) ["A-Z]|failed to create cluster|cluster install failed|Exiting due to (?:GUEST|K8S|DRV|RUNTIME)_/i;
+  /error execution phase |Bootstrap failed to complete|failed to initialize the cluster|failed to (?:fetch|generate asset) ["A-Z]|[Ff]ailed to create cluster|[Cc]luster install failed|Exiting due to (?:GUEST|K8S|DRV|RUNTIME)_/;
 const SETUP_STEP =
-  /^(?:Up|IsUp)$|\b(?:ipi|upi)-(?:install|conf)\b|devscripts-setup|openshift-install|\b(?:create|provision|start|set ?up|bring up|install)[ -](?:\w+[ -]){0,2}cluster\b|\bcluster[ -](?:up|create)\b|\bkind(?:-action| create)|\bminikube start|\bkubeadm (?:init|join)/i;
+  /^(?:Up|IsUp)\n|\b(?:ipi|upi)-(?:install|conf)\b|devscripts-setup|openshift-install|\b(?:create|provision|start|set ?up|bring up|install)[ -](?:\w+[ -]){0,2}cluster\b|\bcluster[ -](?:up|create|set-?up)\b|\bkind(?:-action| create)|\bminikube start|\bkubeadm (?:init|join)/i;
+const MAKE_TARGET = /^g?make(?:\[\d+\])?: \*\*\* \[(?:\S+ )?([\w-]+)\] Error \d+$/m;
 
 /** Whether one line says that a cloud, a registry or the like refused the job. */
 export function isRefusal(line: string): boolean {
@@ -132,7 +133,8 @@ export function classify({ kind, name, reason, parsed, failure }: RunTest): Clas
       (kind === 'step' || !stepsOnly) && patterns.every((pattern) => pattern.test(said)),
   );
   if (sign) return { class: 'infrastructure', retry: sign.retry, advice: sign.advice };
-  if (SETUP_FAILURE.test(said) || (kind === 'step' && SETUP_STEP.test(name))) {
+  const target = MAKE_TARGET.exec(failure ?? '')?.[1] ?? '';
+  if (SETUP_FAILURE.test(said) || (kind === 'step' && SETUP_STEP.test(`${name}\n${target}`))) {
     const advice = 'Fix the cluster’s set-up: it did not come up, so no test is to blame.';
     return { class: 'cluster-setup', retry: false, advice };
   }

@@ -36,7 +36,7 @@ const GAVE_UP =
   /^(?:failed|unable) to (?!retrieve container logs)|^(?:cannot|could not) |^(?:The connection to|Unable to connect to) the server/i;
 /** Any tool's verdict: a state, an exit status or a tally. */
 const SAYS_FAILED = [
-  /\b(?:[Ss]tat(?:us|e)|STAT(?:US|E)|[Rr]esult|RESULT): (?:FAILED|FAILURE)$|^(?:Status|Result): [Ff]ail(?:ed|ure)$/,
+  /\b(?:[Ss]tat(?:us|e)|STAT(?:US|E)|[Rr]esult|RESULT)(?:: |=)(?:FAILED|FAILURE)$|^(?:Status|Result): [Ff]ail(?:ed|ure)$/,
   /^(?:##\[error\])?(?:process|command|script|job) (?:completed|exited|finished|failed) with (?:exit )?(?:code|status):? [1-9]\d*\.?$/i,
   /^\d+ (?:tests?|examples?|specs?|runs?), (?:\d+ \w+, )*[1-9]\d* (?:failed|failures?)\b/,
   /^\W{0,4}(?:some |[1-9]\d* )?(?:e2e |integration |unit )?(?:tests?|build|job|pipeline|deployment) failed(?:\W*$|: )/i,
@@ -89,6 +89,10 @@ function beginsJob(head: LogLine[]): boolean {
 /** The last thing said is an error, which may run on over a few lines. */
 function endsOnError(lines: LogLine[]): boolean {
   const said = lines.filter(({ text }) => !/^\s/.test(text) && !PROMPT.test(text));
+  // One record may hold a whole error, with advice after it.
+  const record = lines.findLast(({ level }) => level !== undefined);
+  const isLastRecord = record?.time != null && record.time === lines.at(-1)!.time;
+  if (isLastRecord && record.level === 'error' && /^Error: /.test(record.text)) return true;
   for (const line of said.slice(-MAX_ERROR_LINES).reverse()) {
     if (line.level === 'fatal' || LAST_WORDS.test(line.text)) return true;
     // A program that keeps a log goes on after its errors.

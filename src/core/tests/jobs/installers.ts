@@ -1,5 +1,6 @@
 import { uniqueBy } from '../../model/collections';
 import { joinWords } from '../../model/text';
+import { bareLines } from '../failure/lines';
 import type { NamedObject } from '../run-test';
 import type { LogLine } from './log-lines';
 
@@ -35,6 +36,7 @@ const ASSET_CHAIN =
 
 const KUBEADM_GAVE_UP = /\berror execution phase ([\w/-]+)(?:: |$)/;
 const KUBEADM_FRAME = /^\s+\S+:\d+$|^[\w./-]+\.[\w.*()]+$/;
+const KUBEADM_ADVICE = /\[preflight\] If you know what you are doing.*/;
 const KUBEADM_FINISHED = /has initialized successfully!|This node has joined the cluster/;
 /** kubeadm's advice and stack follow its error, and then the job's clean-up. */
 const KUBEADM_REACH = 400;
@@ -125,7 +127,11 @@ function kubeadmFailure(all: LogLine[]): InstallFailure | null {
   const near = lines.slice(Math.max(0, stack - 60), end + 20);
   const checks =
     phase === 'preflight'
-      ? near.filter(({ text }) => /^\s*\[ERROR [^\]]+\]: /.test(text))
+      ? near.filter(
+          ({ text }, at) =>
+            /^\s*\[ERROR [^\]]+\]: /.test(text) ||
+            near[at - 1]?.text.endsWith('Some fatal errors occurred:'),
+        )
       : near
           .filter(({ text }) =>
             /^\[(?:kubelet|api|control-plane)-check\] .*(?:not healthy|failed with error)/.test(
@@ -133,7 +139,7 @@ function kubeadmFailure(all: LogLine[]): InstallFailure | null {
             ),
           )
           .slice(-1);
-  const detail = [said, ...checks.map(({ text }) => text.trim())];
+  const detail = [said, ...bareLines(checks).map(({ text }) => text.replace(KUBEADM_ADVICE, ''))];
   const [check] = checks;
   if (!check) return { at: verdict, text: said, detail, objects: [] };
   return phase === 'preflight'

@@ -1,5 +1,6 @@
 import { explainFailure } from '../failure';
 import { headline } from '../failure/headline';
+import { bareLines } from '../failure/lines';
 import { isStack } from '../failure/noise';
 import type { RunTest } from '../run-test';
 import { isRefusal } from './classify';
@@ -14,7 +15,7 @@ const REFUSAL_REACH = 3;
 
 /** The CI system ended the step itself, so the step's last words are not why. */
 const STOPPED =
-  /^(?:Process did not finish before \S+ timeout|Entrypoint received interrupt|The (?:action|task) .{0,200}timed out|The job .{0,200}(?:exceeded the maximum|ran longer than)|The runner has received a shutdown signal|The (?:self-)?hosted runner.{0,200}lost communication|We stopped hearing from agent|Build timed out \(after|Timeout of \d+ms hit|ERROR: Job failed: execution took longer|Job pod was |Pod (?:pending|scheduling|running) timeout|Pod got deleted)/;
+  /^(?:Process did not (?:finish|exit) before \S+ (?:timeout|grace period)|Entrypoint received interrupt|The (?:action|task) .{0,200}timed out|The job .{0,200}(?:exceeded the maximum|ran longer than)|The runner has received a shutdown signal|The (?:self-)?hosted runner.{0,200}lost communication|We stopped hearing from agent|Build timed out \(after|Timeout of \d+ms hit|ERROR: Job failed: execution took longer|Job pod was |Pod (?:pending|scheduling|running) timeout|Pod got deleted)/;
 /** Also printed after each of those, and so second to them. */
 export const CANCELLED = /^The operation was canceled\.$/;
 /** ci-operator's closing summary. */
@@ -75,7 +76,7 @@ export function parseStepFailure(all: LogLine[]): StepFailure {
       .slice(Math.max(0, from))
       .find(({ text }) => isRefusal(text) && !GOES_ON.test(text));
     if (refusal) {
-      const text = refusal.text.replace(/^[^\w"]+/, '');
+      const text = bareLines([refusal])[0]!.text.replace(/^[^\w"]+/, '');
       const isField = text.startsWith('"');
       const whole = headline(isField ? [explanation.reason.text, text] : [text]);
       return told(refusal, whole, { kind: 'infrastructure' });
