@@ -8,7 +8,7 @@ import { readInBatches } from '../audit/audit-log';
 import type { AuditCallLog } from './audit';
 import { excusedSec, parseHttpLine } from './log-lines';
 import { bucketFor, countFrom, TRACED_SEC } from './rows';
-import { webhookTimes } from './server-log';
+import { excusedTimes, webhookTimes } from './server-log';
 
 /** A call's HTTP line is written just after its audit event. */
 const HTTP_LINE = { earlyMs: 5, lateMs: 50 };
@@ -33,15 +33,10 @@ export async function correctSlowCalls(
   const calls = Array.from(slow.keys(), (id) => store.row(id));
   // Some releases write no annotations. Their Traces and HTTP lines hold the same figures.
   const webhooks = await webhookTimes(store);
-  const queues = await queueTimes(
-    store,
-    calls.filter((call) => !isAnnotated(call)),
-  );
+  const queues = await queueTimes(store, calls);
   const telling = webhooks.size + queues.size > 0 ? calls : calls.filter(isAnnotated);
-  for await (const records of readInBatches(
-    store,
-    telling.map(({ id }) => id),
-  )) {
+  const ids = telling.map(({ id }) => id);
+  for await (const records of readInBatches(store, ids)) {
     for (const record of records) {
       const auditId = stringAt(record.fields, 'auditID') ?? '';
       const excused = isAnnotated(record)
@@ -57,25 +52,18 @@ export async function correctSlowCalls(
   }
 }
 
-/** The seconds that these calls waited for a seat, by audit ID. */
+/** The seconds that those without annotations waited for a seat, by audit ID. */
 async function queueTimes(store: Store, calls: readonly Row[]): Promise<Map<string, number>> {
-  const ends = calls.map(({ time, duration }) => {
-    const end = (time ?? NaN) + duration! * 1000;
-    return { from: end - HTTP_LINE.earlyMs, to: end + HTTP_LINE.lateMs };
-  });
+  const ends = calls
+    .filter((call) => !isAnnotated(call))
+    .map(({ time, duration }) => {
+      const end = (time ?? NaN) + duration! * 1000;
+      return { from: end - HTTP_LINE.earlyMs, to: end + HTTP_LINE.lateMs };
+    });
   const [span, near] = [enclose(ends), new Stretches(ends)];
   const ids = span
     ? await store.select({ source: LOG_SOURCES, phrases: HTTP_PHRASES, ...span })
     : [];
-  const times = new Map<string, number>();
-  for await (const lines of readInBatches(
-    store,
-    ids.filter((id) => near.has(store.row(id).time)),
-  )) {
-    for (const { message } of lines) {
-      const call = parseHttpLine(message);
-      if (call?.auditId) times.set(call.auditId, excusedSec(call.parts));
-    }
-  }
-  return times;
+  const written = ids.filter((id) => near.has(store.row(id).time));
+  return excusedTimes(store, written, parseHttpLine);
 }

@@ -1,9 +1,7 @@
 export type { Basis, CallDetail } from './call-log';
-export { isUntimed } from './classify';
 export { VERB_LABELS } from './labels';
 export { CALL_PHRASES } from './log-lines';
 export * from './recompute';
 export * from './rejections';
 export * from './rows';
-export { readInBatches } from '../audit/audit-log';
 export * from './survey';

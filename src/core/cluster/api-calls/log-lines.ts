@@ -10,7 +10,6 @@ export interface LoggedCall extends CallDetail {
   labels: RowLabels;
   totalSec: number;
   auditId: string | null;
-  /** The flow-control priority level. */
   /** Flow control let it through. Null on lines that do not say. */
   executed: boolean | null;
 }

@@ -1,4 +1,5 @@
 import type { Percentiles, RowLabels } from '../../formats/measurements';
+import { sum } from '../../model/collections';
 
 /** One row of the table, wherever its figures came from. */
 export interface LatencyRow extends RowLabels, Percentiles {
@@ -19,18 +20,13 @@ export const TRACED_SEC = 0.5;
 /** Calls to these stay open for as long as the client likes, so no threshold applies. */
 export const STREAMING_SUBRESOURCES = new Set(['log', 'exec', 'portforward', 'attach', 'proxy']);
 
-export function rowLabels({ resource, subresource, verb, scope }: RowLabels): RowLabels {
+export function rowLabels(labels: Partial<RowLabels>): RowLabels {
+  const { resource = '', subresource = '', verb = '', scope = '' } = labels;
   return { resource, subresource, verb, scope };
 }
 
 export function rowKey({ resource, subresource, verb, scope }: RowLabels): string {
   return `${resource}\n${subresource}\n${verb}\n${scope}`;
-}
-
-/** `DELETE events (namespace)`, `GET /readyz`. */
-export function rowName({ resource, subresource, verb, scope }: RowLabels): string {
-  const target = [resource, subresource].filter(Boolean).join('/');
-  return `${verb} ${target}${scope === '' || scope === 'resource' ? '' : ` (${scope})`}`;
 }
 
 export function isCollectionDelete({ verb, scope }: RowLabels): boolean {
@@ -76,7 +72,7 @@ export function rowFromBuckets(labels: RowLabels, counts: readonly number[]): La
 }
 
 export function countFrom(counts: readonly number[], firstBucket: number): number {
-  return counts.slice(firstBucket).reduce((total, count) => total + count, 0);
+  return sum(counts.slice(firstBucket));
 }
 
 /** Prometheus's `histogram_quantile`. */

@@ -14,6 +14,8 @@ import {
   type LoggedCall,
 } from './log-lines';
 
+type Parse = (message: string) => LoggedCall | null;
+
 const RECENT_LINES = 4096;
 const PROBED_ABOVE = 20_000;
 const PROBE = { stretches: 16, lines: 64 };
@@ -21,11 +23,19 @@ const NO_DETAIL = { caller: 'unknown', namespace: '', code: null, parts: {} };
 
 /** The seconds that each call spent in admission webhooks, by audit ID. */
 export async function webhookTimes(store: Store): Promise<Map<string, number>> {
-  const filter = { source: LOG_SOURCES, phrases: WEBHOOK_PHRASES };
+  const ids = await store.select({ source: LOG_SOURCES, phrases: WEBHOOK_PHRASES });
+  return excusedTimes(store, ids, parseTrace);
+}
+
+export async function excusedTimes(
+  store: Store,
+  ids: RecordId[],
+  parse: Parse,
+): Promise<Map<string, number>> {
   const times = new Map<string, number>();
-  for await (const records of readInBatches(store, await store.select(filter))) {
+  for await (const records of readInBatches(store, ids)) {
     for (const { message } of records) {
-      const call = parseTrace(message);
+      const call = parse(message);
       if (call?.auditId) times.set(call.auditId, excusedSec(call.parts));
     }
   }
@@ -82,7 +92,7 @@ export async function readServerLog(
 async function seemsToHoldNoCalls(
   store: Store,
   ids: readonly RecordId[],
-  parse: (message: string) => LoggedCall | null,
+  parse: Parse,
 ): Promise<boolean> {
   if (ids.length <= PROBED_ABOVE) return false;
   for (const ofFile of byFile(store, ids)) {

@@ -2,9 +2,9 @@ import { stringAt } from '../../model/collections';
 import type { Job } from '../../model/files';
 import { agree } from '../../model/subjects';
 import { parseGoDuration } from '../../model/time';
-import type { Store } from '../../store/store';
 import type { OpenRun } from '../once';
-import { KUBE_APISERVER, LOG_SOURCES, type ServerId } from './identity';
+import { flagInForce, type ServerFlag } from './flags';
+import { KUBE_APISERVER, type ServerId } from './identity';
 import { exactPhases, type Mark } from './marks';
 
 /** How long the server keeps serving after SIGTERM, and how that is known. */
@@ -13,7 +13,6 @@ export interface Delay {
   source: 'event' | 'measured' | 'flag' | 'other-shutdown' | 'platform' | 'default';
 }
 
-export const DELAY_FLAG = 'FLAG: --shutdown-delay-duration=';
 const PLATFORM_DELAY_SEC = new Map([
   ['aws', 129],
   ['gcp', 95],
@@ -21,7 +20,7 @@ const PLATFORM_DELAY_SEC = new Map([
 const OPENSHIFT_DELAY_SEC = 70;
 
 /** What a shutdown's own marks and log say. */
-export async function statedDelay(store: Store, marks: Mark[]): Promise<Delay | null> {
+export function statedDelay(marks: Mark[], flags: ServerFlag[]): Delay | null {
   const stated = marks.find((mark) => mark.delaySec !== undefined)?.delaySec;
   if (stated !== undefined) return { sec: stated, source: 'event' };
   const { started, delayOver } = exactPhases(marks);
@@ -29,10 +28,10 @@ export async function statedDelay(store: Store, marks: Mark[]): Promise<Delay | 
     return { sec: Math.round((delayOver.time - started.time) / 100) / 10, source: 'measured' };
   }
   const logged = marks.find((mark) => mark.from === 'log');
-  if (!logged) return null;
-  const { file, time } = logged;
-  const flags = await store.find({ source: LOG_SOURCES, file, to: time, phrases: [DELAY_FLAG] });
-  const sec = parseGoDuration(/duration="?([\w.]+)/.exec(flags.at(-1)?.message ?? '')?.[1] ?? '');
+  const inItsLog = flags.filter(
+    ({ record }) => record.file === logged?.file && (record.time ?? Infinity) <= logged.time,
+  );
+  const sec = parseGoDuration(flagInForce(inItsLog, 'shutdown-delay-duration')?.value ?? '');
   return sec === null ? null : { sec, source: 'flag' };
 }
 
@@ -42,11 +41,8 @@ export async function assumedDelay(
   { program, cluster: home }: ServerId,
   marks: Mark[],
 ): Promise<Delay> {
-  const infrastructure = await (
-    await cluster.list('Infrastructure')
-  )
-    .find((each) => agree(each.cluster, home))
-    ?.snapshot();
+  const all = await cluster.list('Infrastructure');
+  const infrastructure = await all.find((each) => agree(each.cluster, home))?.snapshot();
   const isOpenShift =
     !!infrastructure ||
     marks.length === 0 ||

@@ -11,3 +11,4 @@ export * from './requests';
 export { allShutdowns, API_SERVER_PHRASES, type ApiServer } from './servers';
 export type { Shutdown } from './shutdowns';
 export { supervisorWarnings } from './supervisor';
+export { flagInForce, type ServerFlag } from './flags';

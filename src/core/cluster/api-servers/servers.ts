@@ -1,13 +1,15 @@
 import { groupBy, stringAt } from '../../model/collections';
 import type { Job } from '../../model/files';
 import { isSameNode } from '../../model/node-names';
+import type { FullRecord } from '../../model/records';
 import { agree } from '../../model/subjects';
 import { parentFolder } from '../../model/text';
 import type { ClusterObjects } from '../cluster';
 import { oncePerRun, type OpenRun } from '../once';
-import { assumedDelay, type Delay, DELAY_FLAG, statedDelay } from './delay';
+import { assumedDelay, type Delay, statedDelay } from './delay';
 import { type Downtime, followProcess } from './downtimes';
 import { serverEvents } from './events';
+import { FLAG_PHRASES, readFlags, type ServerFlag } from './flags';
 import { sameServer, type ServerId } from './identity';
 import { type Mark, MARK_PHRASES, type ProcessStep, readMarks, readProcessSteps } from './marks';
 import {
@@ -22,73 +24,82 @@ import {
 export interface ApiServer extends ServerId {
   /** Where systemd runs it. */
   unit: string | null;
+  flags: ServerFlag[];
+  /** A line from each of its starts. */
+  starts: FullRecord[];
   shutdowns: Shutdown[];
   downtimes: Downtime[];
   /** Serving certificates that it loaded while running. */
   reloads: ProcessStep['record'][];
 }
 
-type Sign = Mark | ProcessStep;
+type Sign = Mark | ProcessStep | ServerFlag;
 
 /** For the `phrases` of a rule that asks for API servers. */
-export const API_SERVER_PHRASES = [...MARK_PHRASES, DELAY_FLAG];
+export const API_SERVER_PHRASES = [...MARK_PHRASES, ...FLAG_PHRASES];
 
 const isMark = (sign: Sign): sign is Mark => 'phase' in sign;
 const isStep = (sign: Sign): sign is ProcessStep => 'step' in sign;
+const isFlag = (sign: Sign): sign is ServerFlag => 'value' in sign;
 
-export const findApiServers = oncePerRun(
-  async (run: OpenRun & { job: Job }): Promise<ApiServer[]> => {
-    const { store, cluster } = run;
-    const signs = identify([...(await readMarks(store)), ...(await readProcessSteps(store))]);
-    const found = await Promise.all(
-      Array.from(groupBy(signs, serverKey).values(), async (own) => {
-        const groups = splitByShutdown(own.filter(isMark));
-        const delays = await Promise.all(groups.map((marks) => statedDelay(store, marks)));
-        return { id: await withNode(cluster, own), steps: own.filter(isStep), groups, delays };
-      }),
+export const findApiServers = oncePerRun(async (run: OpenRun & { job: Job }) => {
+  const { store, cluster } = run;
+  const signs = await Promise.all([readMarks(store), readProcessSteps(store), readFlags(store)]);
+  const found = await Promise.all(
+    Array.from(groupBy(identify(signs.flat()), serverKey).values(), async (own) => {
+      const [groups, flags] = [splitByShutdown(own.filter(isMark)), own.filter(isFlag)];
+      const delays = groups.map((marks) => statedDelay(marks, flags));
+      return { id: await withNode(cluster, own), steps: own.filter(isStep), flags, groups, delays };
+    }),
+  );
+  const unstatedDelay = async (id: ServerId, marks: Mark[]): Promise<Delay> => {
+    const peers = found.filter(
+      (other) => other.id.program === id.program && agree(other.id.cluster, id.cluster),
     );
-    const unstatedDelay = async (id: ServerId, marks: Mark[]): Promise<Delay> => {
-      const peers = found.filter(
-        (other) => other.id.program === id.program && agree(other.id.cluster, id.cluster),
-      );
-      const sec = peers.flatMap(({ delays }) => delays).find(Boolean)?.sec;
-      return sec === undefined ? assumedDelay(run, id, marks) : { sec, source: 'other-shutdown' };
-    };
+    const sec = peers.flatMap(({ delays }) => delays).find(Boolean)?.sec;
+    return sec === undefined ? assumedDelay(run, id, marks) : { sec, source: 'other-shutdown' };
+  };
 
-    const servers: ApiServer[] = [];
-    for (const { id, steps, groups, delays } of found) {
-      const shutdowns: Shutdown[] = [];
-      for (const [index, marks] of groups.entries()) {
-        shutdowns.push(
-          shutdownFromMarks(id, marks, delays[index] ?? (await unstatedDelay(id, marks))),
-        );
-      }
-      const unit =
-        steps.find(({ record }) => record.unit?.endsWith('.service'))?.record.unit ?? null;
-      servers.push({ ...id, unit, shutdowns, ...followProcess(store, steps, shutdowns) });
+  const servers: ApiServer[] = [];
+  const add = (
+    id: ServerId,
+    shutdowns: Shutdown[],
+    steps: ProcessStep[] = [],
+    flags: ServerFlag[] = [],
+  ): void => {
+    const unit = steps.find(({ record }) => record.unit?.endsWith('.service'))?.record.unit ?? null;
+    const flagged = flags.filter(({ name }) => name === 'etcd-servers');
+    const started = flagged.length > 0 ? flagged : steps.filter(({ step }) => step === 'serving');
+    const starts = started.map(({ record }) => record);
+    servers.push({
+      ...id,
+      unit,
+      flags,
+      starts,
+      shutdowns,
+      ...followProcess(store, steps, shutdowns),
+    });
+  };
+  for (const { id, steps, flags, groups, delays } of found) {
+    const shutdowns = groups.map(async (marks, at) =>
+      shutdownFromMarks(id, marks, delays[at] ?? (await unstatedDelay(id, marks))),
+    );
+    add(id, await Promise.all(shutdowns), steps, flags);
+  }
+  for (const event of await serverEvents(store, ['LateConnections'])) {
+    const all = servers.flatMap(({ shutdowns }) => shutdowns);
+    const during = all.findLast((shutdown) => wasSentDuring(shutdown, event));
+    if (during) {
+      during.lateEvent ??= event;
+      continue;
     }
-    for (const event of await serverEvents(store, ['LateConnections'])) {
-      const all = servers.flatMap(({ shutdowns }) => shutdowns);
-      const during = all.findLast((shutdown) => wasSentDuring(shutdown, event));
-      if (during) {
-        during.lateEvent ??= event;
-        continue;
-      }
-      const shutdown = shutdownFromEvent(event, await unstatedDelay(event.server, []));
-      const known = servers.find((server) => sameServer(server, event.server));
-      if (known) known.shutdowns.push(shutdown);
-      else
-        servers.push({
-          ...event.server,
-          unit: null,
-          shutdowns: [shutdown],
-          downtimes: [],
-          reloads: [],
-        });
-    }
-    return servers;
-  },
-);
+    const shutdown = shutdownFromEvent(event, await unstatedDelay(event.server, []));
+    const known = servers.find((server) => sameServer(server, event.server));
+    if (known) known.shutdowns.push(shutdown);
+    else add(event.server, [shutdown]);
+  }
+  return servers;
+});
 
 /** The shutdowns of all servers, in time order. */
 export async function allShutdowns(run: OpenRun & { job: Job }): Promise<Shutdown[]> {
@@ -99,7 +110,7 @@ export async function allShutdowns(run: OpenRun & { job: Job }): Promise<Shutdow
 /** Logs that name no host are one server's if they lie in one folder. */
 function serverKey(sign: Sign): string {
   const { cluster, program, node, pod } = sign.server;
-  const log = isStep(sign) ? sign.record.file : sign.from === 'log' ? sign.file : '';
+  const log = !isMark(sign) ? sign.record.file : sign.from === 'log' ? sign.file : '';
   return `${cluster}/${program}/${pod ?? node ?? parentFolder(log)}`;
 }
 

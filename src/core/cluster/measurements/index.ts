@@ -1,12 +1,8 @@
-export {
-  apiSummaryDocuments,
-  Families,
-  loadTestDocuments,
-  startupDocuments,
-  usageDocuments,
-} from '../../formats/measurements';
+export * from './clean-up';
 export * from './failures';
-export * from './limits';
 export * from './reported';
 export * from './scrapes';
+export * from './slow-rows';
+export * from './summaries';
 export * from './table';
+export * from './violations';

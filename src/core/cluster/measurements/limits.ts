@@ -1,6 +1,8 @@
 import {
-  loadTestDocuments,
+  apiSummaryDocuments,
+  type ApiSummaryRow,
   type ConfiguredMeasurement,
+  loadTestDocuments,
   type RowLabels,
 } from '../../formats/measurements';
 import type { Position } from '../../model/records';
@@ -31,8 +33,8 @@ export function listGatherers(store: Store): Gatherer[] {
 }
 
 /** A summary's file is named `<summary>_<test>_...`, and both parts may hold underscores. */
-export function gathererForSummary(gatherers: Gatherer[], file: string): Gatherer | undefined {
-  const name = file.slice(Math.max(file.lastIndexOf('/'), file.lastIndexOf('!')) + 1);
+function findAuthor(gatherers: Gatherer[], file: string): Gatherer | undefined {
+  const name = file.split(/[/!]/).at(-1)!;
   const filePrefix = (each: Gatherer): string => `${each.summaryName ?? each.method}_${each.test}_`;
   return gatherers
     .filter((each) => name.startsWith(filePrefix(each)))
@@ -52,11 +54,26 @@ export function thresholdFor(row: RowLabels, gatherer: Gatherer | undefined): nu
 
 export function isOver(
   row: LatencyRow,
-  thresholdSec: number | null,
   gatherer: Gatherer | undefined,
+  thresholdSec = thresholdFor(row, gatherer),
 ): boolean {
   const allowed = gatherer?.allowedSlowCalls ?? 0;
   if (allowed > 0 && row.slowCount !== null && row.slowCount <= allowed) return false;
-  const worst = Math.max(row.perc50Sec, row.perc90Sec, row.perc99Sec);
-  return thresholdSec !== null && worst > thresholdSec;
+  return Math.max(row.perc50Sec, row.perc90Sec, row.perc99Sec) > (thresholdSec ?? Infinity);
+}
+
+/** The rows of ClusterLoaderV2's summaries. Those that can fail their test come first. */
+export function summarisedRows(
+  store: Store,
+): (Position & { row: ApiSummaryRow; gatherer: Gatherer | undefined })[] {
+  const gatherers = listGatherers(store);
+  return store
+    .documents(apiSummaryDocuments)
+    .map(({ file, line, data }) => ({
+      file,
+      line,
+      row: data,
+      gatherer: findAuthor(gatherers, file),
+    }))
+    .sort((a, b) => Number(b.gatherer?.enforced ?? 0) - Number(a.gatherer?.enforced ?? 0));
 }

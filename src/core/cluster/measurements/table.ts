@@ -1,4 +1,3 @@
-import { apiSummaryDocuments } from '../../formats/measurements';
 import { uniqueBy } from '../../model/collections';
 import type { Json } from '../../model/findings';
 import type { LatencyTable } from '../../model/run';
@@ -13,7 +12,7 @@ import {
   rowLabels,
   survey,
 } from '../api-calls';
-import { gathererForSummary, listGatherers, isOver, thresholdFor, type Gatherer } from './limits';
+import { type Gatherer, isOver, listGatherers, summarisedRows, thresholdFor } from './limits';
 import { reportedViolations } from './reported';
 import { scrapedRows } from './scrapes';
 
@@ -37,9 +36,8 @@ interface Entry {
 
 /** Every row, slow or not, from the best evidence that the run has. */
 export async function latencyTable(store: Store): Promise<LatencyTable> {
-  const reported = await reportedViolations(store);
-  const gatherers = listGatherers(store);
-  const defaultGatherer = [...reported.values()][0]?.gatherer ?? gatherers[0];
+  const reported = await reportedViolations({ store });
+  const defaultGatherer = [...reported.values()][0]?.gatherer ?? listGatherers(store)[0];
   const toTable = (basis: keyof typeof NOTES, entries: Entry[]): LatencyTable => ({
     basis,
     note: NOTES[basis],
@@ -48,7 +46,7 @@ export async function latencyTable(store: Store): Promise<LatencyTable> {
       ({ row }) => rowKey(row),
     ).map(({ row, gatherer = defaultGatherer, durations }) => {
       const thresholdSec = reported.get(rowKey(row))?.thresholdSec ?? thresholdFor(row, gatherer);
-      const over = basis === 'traces' ? null : isOver(row, thresholdSec, gatherer);
+      const over = basis === 'traces' ? null : isOver(row, gatherer, thresholdSec);
       return { ...rowFacts(row, thresholdSec, durations), over };
     }),
   });
@@ -65,9 +63,7 @@ export async function latencyTable(store: Store): Promise<LatencyTable> {
   }
   const scraped = scrapedRows(store);
   if (scraped.length > 0) return toTable('metrics', scraped);
-  const summarised = store
-    .documents(apiSummaryDocuments)
-    .map(({ file, data }) => ({ row: data, gatherer: gathererForSummary(gatherers, file) }));
+  const summarised = summarisedRows(store);
   if (summarised.length > 0) return toTable('summary', summarised);
   if (reported.size > 0) return toTable('failure', [...reported.values()]);
   return { basis: null, note: null, rows: [] };

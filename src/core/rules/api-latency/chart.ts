@@ -1,23 +1,14 @@
-import { BOUNDS, bucketFor, BUCKETS, rowName } from '../../cluster/api-calls';
+import { BOUNDS, bucketFor, BUCKETS } from '../../cluster/api-calls';
 import type { DistributionChart, TimelineSpan } from '../../model/charts';
-import { pointAt } from '../../model/cite';
+import { markAt, pointAt } from '../../model/cite';
 import { formatCount, formatSeconds, plural } from '../../model/text';
-import type { Diagnosis } from './causes';
-import type { SlowRow } from './slow-row';
+import { rowName } from '../shared/measurements';
+import type { DiagnosedRow } from './causes';
 
 const MAX_SPANS = 40;
 
-export function chartDurations({
-  row,
-  durations,
-  slow,
-  thresholdSec,
-  basis,
-}: SlowRow): DistributionChart | undefined {
-  const markers: DistributionChart['markers'] = [
-    { label: 'threshold', sec: thresholdSec, tone: 'warning' },
-    { label: 'perc99', sec: row.perc99Sec, tone: 'bad' },
-  ];
+export function chartDurations(slowRow: DiagnosedRow): DistributionChart | undefined {
+  const { row, durations, slow, thresholdSec, isComplete } = slowRow;
   if (!durations?.length) return undefined;
   const counts = new Array<number>(BUCKETS).fill(0);
   for (const seconds of durations) counts[bucketFor(seconds)]!++;
@@ -26,42 +17,29 @@ export function chartDurations({
     count,
     at: pointAt(slow.find(({ seconds }) => bucketFor(seconds) === bucket)?.record),
   }));
-  const calls = plural(durations.length, basis === 'traces' ? 'traced call' : 'call');
-  const cut = basis === 'traces' ? '; those under 500 ms are not logged' : '';
-  return {
-    kind: 'distribution',
-    title: `${rowName(row)}: ${calls} by duration${cut}`,
-    buckets,
-    markers,
-  };
+  const calls = plural(durations.length, isComplete ? 'call' : 'traced call');
+  const title = `${rowName(row)}: ${calls} by duration${isComplete ? '' : '; those under 500 ms are not logged'}`;
+  const markers: DistributionChart['markers'] = [
+    { label: 'threshold', sec: thresholdSec, tone: 'warning' },
+    { label: 'perc99', sec: row.perc99Sec, tone: 'bad' },
+  ];
+  return { kind: 'distribution', title, buckets, markers };
 }
 
-export function timelineSpans(
-  { row, slow, thresholdSec }: SlowRow,
-  { stalls, causes }: Diagnosis,
-): TimelineSpan[] {
+export function timelineSpans({ row, slow, thresholdSec, stalls }: DiagnosedRow): TimelineSpan[] {
   const drawn = ({ length }: unknown[]): string =>
     length > MAX_SPANS ? ` (${MAX_SPANS} of ${formatCount(length)})` : '';
   const calls = slow.filter(({ from }) => !Number.isNaN(from)).slice(0, MAX_SPANS);
-  const stalled = causes.etcd.verdict === 'supported' ? stalls.slice(0, MAX_SPANS) : [];
   return [
-    ...calls.map(({ from, to, seconds, namespace, record }): TimelineSpan => ({
-      group: 'findings',
-      lane: `Slow ${rowName(row)}${drawn(slow)}`,
-      from,
-      to,
-      at: pointAt(record),
-      label: `${formatSeconds(seconds)} ${namespace}`.trim(),
-      tone: seconds > thresholdSec ? 'bad' : 'warning',
-    })),
-    ...stalled.map(({ from, to }): TimelineSpan => ({
-      group: 'etcd',
-      lane: `Stalls under ${rowName(row)}${drawn(stalls)}`,
-      label: 'Unrelated calls waited together',
-      from,
-      to,
-      tone: 'bad',
-      estimated: true,
-    })),
+    ...calls.map(({ from, to, seconds, namespace, record }): TimelineSpan => {
+      const label = `${formatSeconds(seconds)} ${namespace}`.trim();
+      const mark = markAt(record, from, label, seconds > thresholdSec ? 'bad' : 'warning');
+      return { ...mark, to, group: 'findings', lane: `Slow ${rowName(row)}${drawn(slow)}` };
+    }),
+    ...stalls.slice(0, MAX_SPANS).map(({ from, to }): TimelineSpan => {
+      const mark = markAt(undefined, from, 'Unrelated calls waited together', 'bad');
+      const lane = `Stalls under ${rowName(row)}${drawn(stalls)}`;
+      return { ...mark, to, estimated: true, group: 'etcd', lane };
+    }),
   ];
 }

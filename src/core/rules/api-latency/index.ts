@@ -1,32 +1,20 @@
-import { CALL_PHRASES, THROTTLED_PHRASE } from '../../cluster/api-calls';
-import { MEASUREMENT_PHRASES } from '../../cluster/measurements';
+import { THROTTLED_PHRASE } from '../../cluster/api-calls';
+import { API_SERVER_PHRASES } from '../../cluster/api-servers';
+import { STORAGE_PHRASES } from '../../cluster/etcd';
+import { SLOW_ROW_PHRASES, slowRows } from '../../cluster/measurements';
 import type { Fault } from '../../model/faults';
 import { LATENCY_RULE } from '../../model/findings';
 import type { Rule } from '../rule';
 import { diagnose } from './causes';
-import { CONTROL_PLANE_PHRASES, readControlPlane } from './causes/control-plane';
-import { CLEAN_UP_PHRASE } from './clean-up';
 import { describeRow } from './fault';
-import { examineRows } from './examine';
-import { findViolations, STEP_PHRASE } from './violations';
 
 export const apiLatencyRule: Rule = {
   name: LATENCY_RULE,
-  phrases: [
-    ...MEASUREMENT_PHRASES,
-    ...CALL_PHRASES,
-    ...CONTROL_PLANE_PHRASES,
-    STEP_PHRASE,
-    CLEAN_UP_PHRASE,
-    THROTTLED_PHRASE,
-  ],
-  async run({ store }) {
-    const { violations, calls } = await findViolations(store);
-    if (violations.length === 0) return [];
-    const plane = await readControlPlane(store);
+  phrases: [...SLOW_ROW_PHRASES, ...API_SERVER_PHRASES, ...STORAGE_PHRASES, THROTTLED_PHRASE],
+  async run(context) {
     const faults: Fault[] = [];
-    for await (const slowRow of examineRows(store, violations, calls)) {
-      faults.push(await describeRow(store, slowRow, await diagnose(store, slowRow, plane)));
+    for await (const slowRow of slowRows(context.store)) {
+      faults.push(describeRow(context.store, await diagnose(context, slowRow)));
     }
     return faults;
   },

@@ -1,20 +1,20 @@
 import {
-  type MeasurementFailure,
   isAboutApiLatency,
   MEASUREMENT_PHRASES,
+  type MeasurementFailure,
   measurementFailures,
   reportedViolations,
-  startupDocuments,
+  startupPhases,
 } from '../../cluster/measurements';
-import { cite } from '../../model/cite';
+import { cite, pointAt } from '../../model/cite';
 import { groupBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
-import type { Section } from '../../model/findings';
 import { escapeRegExp, formatSeconds, shorten } from '../../model/text';
 import { parseGoDuration } from '../../model/time';
 import type { Store } from '../../store/store';
 import type { Rule } from '../rule';
 import { markMeasurement } from '../shared/measurements';
+import { table } from '../shared/page';
 
 const TOO_SLOW = /too high latency (\d+)th percentile: got (\S+) expected: ([\w.µ]+)/;
 const PHASES: Record<string, string> = {
@@ -22,14 +22,23 @@ const PHASES: Record<string, string> = {
   schedule_to_run: 'starting on the node',
   run_to_watch: 'waiting for the status to be reported',
 };
+/** By how the name of a method starts. */
+const NEXT_STEPS = Object.entries({
+  APIResponsiveness:
+    'Add the build log or the APIResponsiveness summary to the run: they name the slow rows.',
+  WaitFor:
+    'Read the events of the objects that it names, and the scheduler’s log, to see why their pods did not run.',
+  PodStartupLatency:
+    'Read the log of the part that was slow: the scheduler before a pod is bound, the kubelet after.',
+  '': 'Read the build log just before this failure, and the measurement’s summary if it wrote one.',
+});
 
 export const failedMeasurementRule: Rule = {
   name: 'failed-measurement',
   phrases: MEASUREMENT_PHRASES,
   async run({ store }) {
-    const hasRow = [...(await reportedViolations(store)).values()].some(
-      ({ failures }) => failures[0],
-    );
+    const violations = [...(await reportedViolations({ store })).values()];
+    const hasRow = violations.some(({ failures }) => failures[0]);
     const failures = (await measurementFailures({ store })).filter(
       (failure) => failure.rows.length === 0 && !(hasRow && isAboutApiLatency(failure)),
     );
@@ -48,10 +57,17 @@ function describe(store: Store, failures: MeasurementFailure[]): Fault {
     gotSec !== null && thresholdSec !== null
       ? `${what} is too slow: perc${percentile} ${formatSeconds(gotSec)}, limit ${formatSeconds(thresholdSec)}`
       : shorten(`${identifier} failed: ${message.replace(/(?<=timed out): .*/, '')}`, 90);
-  const phases =
-    method === 'PodStartupLatency' ? startupPhases(store, identifier, failures[0]!.loadTest) : null;
-  const summary = phases?.longest
-    ? `The slowest pods spent longest ${phases.longest}.`
+  const phases = startupPhases(store, failures[0]!);
+  const [longest] = phases
+    .filter(({ phase }) => Object.hasOwn(PHASES, phase))
+    .sort((a, b) => b.perc99Sec - a.perc99Sec);
+  const rows = phases.map((each) => ({
+    cells: [each.phase, ...[each.perc50Sec, each.perc90Sec, each.perc99Sec].map(formatSeconds)],
+    at: pointAt(each),
+  }));
+  const pattern = new RegExp(`${method}\\s-\\s${escapeRegExp(identifier)}\\serror:`);
+  const summary = longest
+    ? `The slowest pods spent longest ${PHASES[longest.phase]} (perc99 ${formatSeconds(longest.perc99Sec)}).`
     : `The ${method} measurement reported: ${shorten(message, 300)}`;
   return {
     title,
@@ -64,59 +80,12 @@ function describe(store: Store, failures: MeasurementFailure[]): Fault {
       reason: 'This is the measurement’s own report. Its cause was not analysed.',
     },
     range: null,
-    nextSteps: [nextStepFor(method)],
+    nextSteps: [NEXT_STEPS.find(([prefix]) => method.startsWith(prefix))![1]],
     subjects: [],
     ending: 'lasted',
     explains: 'nothing',
-    symptoms: [
-      {
-        pattern: new RegExp(`${method}\\s-\\s${escapeRegExp(identifier)}\\serror:`),
-        shows: 'this measurement’s error',
-        seenBy: 'measurement',
-      },
-    ],
+    symptoms: [{ seenBy: 'measurement', pattern, shows: 'this measurement’s error' }],
     hints: [markMeasurement(identifier, failures, title)],
-    sections: phases ? [phases.section] : [],
-  };
-}
-
-function nextStepFor(method: string): string {
-  if (method.startsWith('APIResponsiveness')) {
-    return 'Add the build log or the APIResponsiveness summary to the run: they name the slow rows.';
-  }
-  if (method.startsWith('WaitFor')) {
-    return 'Read the events of the objects that it names, and the scheduler’s log, to see why their pods did not run.';
-  }
-  if (method === 'PodStartupLatency') {
-    return 'Read the log of the part that was slow: the scheduler before a pod is bound, the kubelet after.';
-  }
-  return 'Read the build log just before this failure, and the measurement’s summary if it wrote one.';
-}
-
-function startupPhases(
-  store: Store,
-  identifier: string,
-  loadTest: string | null,
-): { section: Section; longest: string | undefined } | null {
-  const wanted = `PodStartupLatency_${identifier}_${loadTest ?? ''}`;
-  const all = store.documents(startupDocuments);
-  const file = all.find((each) => each.file.split(/[/!]/).at(-1)!.startsWith(wanted))?.file;
-  const phases = all.filter((each) => each.file === file);
-  if (phases.length === 0) return null;
-  const longest = phases
-    .filter(({ data }) => Object.hasOwn(PHASES, data.phase))
-    .sort((a, b) => b.data.perc99Sec - a.data.perc99Sec)[0];
-  const rows = phases.map(({ file, line, data }) => ({
-    cells: [data.phase, ...[data.perc50Sec, data.perc90Sec, data.perc99Sec].map(formatSeconds)],
-    at: { file, line },
-  }));
-  return {
-    section: {
-      title: 'Phases of start-up',
-      columns: ['Phase', 'perc50', 'perc90', 'perc99'],
-      rows,
-    },
-    longest:
-      longest && `${PHASES[longest.data.phase]} (perc99 ${formatSeconds(longest.data.perc99Sec)})`,
+    sections: table('Phases of start-up', ['Phase', 'perc50', 'perc90', 'perc99'], rows),
   };
 }

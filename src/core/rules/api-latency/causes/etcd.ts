@@ -1,16 +1,13 @@
-import { isBulk, isSingleWrite, rowName, type SlowCall } from '../../../cluster/api-calls';
-import { countUpTo, Families, scrapedSeries } from '../../../cluster/measurements';
-import { cite } from '../../../model/cite';
+import { isBulk, isSingleWrite, type SlowCall } from '../../../cluster/api-calls';
+import { countUpTo, scraped } from '../../../cluster/measurements';
 import { sum } from '../../../model/collections';
-import type { Evidence } from '../../../model/findings';
 import type { TimeRange } from '../../../model/records';
 import { Stretches } from '../../../model/stretches';
 import { formatSeconds, plural } from '../../../model/text';
 import { formatClock } from '../../../model/time';
-import type { Store } from '../../../store/store';
-import type { SlowRow } from '../slow-row';
-import type { Storage } from './control-plane';
-import { ruledOut, supported, unknown, type Judgement } from './judgement';
+import { rowName } from '../../shared/measurements';
+import { applicable } from '../../shared/page';
+import { type Judgement, type RowInCluster, ruledOut, supported, unknown } from './judgement';
 
 /** Unrelated calls that waited together and were released together. */
 export interface Stall extends TimeRange {
@@ -29,53 +26,41 @@ const NEXT_STEP =
   'Look at the disk and CPU of etcd at these times: etcd_disk_wal_fsync_duration_seconds, I/O wait, leader changes.';
 
 /** The `etcd` annotation is never used: it is as large with a healthy etcd as with a frozen one. */
-export function judgeEtcd(
-  store: Store,
-  slowRow: SlowRow,
-  storage: Storage,
-  stalls: Stall[],
-): Judgement {
-  const { slow, row } = slowRow;
-  const running = new Stretches(slow);
+export function judgeEtcd(slowRow: RowInCluster, stalls: Stall[]): Judgement {
+  const { store, storage, slow, row, running } = slowRow;
   const delays = storage.delays.filter((delay) => running.overlap(delay) > 0);
   const share = coveredShare(slow, [...delays, ...stalls]);
   if (share >= MIN_SHARE) {
-    const longest = delays.toSorted((a, b) => b.to - b.from - (a.to - a.from))[0];
-    const evidence: Evidence[] = [];
-    const signs: string[] = [];
-    if (longest) {
-      const what = longest.kind === 'sync' ? 'to sync its log to disk' : 'over a small request';
-      const took = `etcd took ${formatSeconds((longest.to - longest.from) / 1000)} ${what}`;
-      signs.push(took);
-      evidence.push(cite(longest.record, took));
-    }
-    const stall = stalls.toSorted((a, b) => b.to - b.from - (a.to - a.from))[0];
-    if (stall) {
-      const together = `${plural(stall.calls.length, 'unrelated call')} waited and ended together at ${formatClock(stall.to)}`;
-      const other = stall.calls.find(({ labels }) => labels.resource !== row.resource)!;
-      signs.push(together);
-      evidence.push(
-        cite(store.row(other.id), `${together}, among them this ${rowName(other.labels)}`),
-      );
-    }
-    const reason = `${signs.join(', and ')}; such stalls cover ${Math.round(share * 100)}% of the slow calls’ time.`;
-    return supported(reason, NEXT_STEP, evidence);
+    const longestFirst = (a: TimeRange, b: TimeRange): number => b.to - b.from - (a.to - a.from);
+    const [[delay], [stall]] = [delays.toSorted(longestFirst), stalls.toSorted(longestFirst)];
+    const what = delay?.isSync ? 'to sync its log to disk' : 'over a small request';
+    const took = delay ? `etcd took ${formatSeconds((delay.to - delay.from) / 1000)} ${what}` : '';
+    const together =
+      stall &&
+      `${plural(stall.calls.length, 'unrelated call')} waited and ended together at ${formatClock(stall.to)}`;
+    const other = stall?.calls.find(({ labels }) => labels.resource !== row.resource);
+    return supported(
+      `${applicable([took, together]).join(', and ')}; such stalls cover ${Math.round(share * 100)}% of the slow calls’ time.`,
+      NEXT_STEP,
+      [delay?.record, took],
+      [
+        other && store.row(other.id),
+        `${together}, among them this ${other && rowName(other.labels)}`,
+      ],
+    );
   }
-  if (writesStayedFast(slowRow, storage)) {
+  if (writesStayedFast(slowRow)) {
     return ruledOut('Writes of single objects to the same etcd stayed fast while these calls ran.');
   }
-  const sync = scrapedSeries(store, Families.walSync).find(
-    ({ data }) => countUpTo(data, SLOW_SYNC.seconds) < data.count * (1 - SLOW_SYNC.share),
+  const sync = scraped(store, 'walSync').find(
+    (each) =>
+      each.buckets[0] && countUpTo(each, SLOW_SYNC.seconds) < each.count * (1 - SLOW_SYNC.share),
   );
-  if (
-    sync &&
-    sync.data.buckets.length > 0 &&
-    (row.resource !== 'events' || storage.holds('pods'))
-  ) {
+  if (sync && storage.holds('pods')) {
     const reason = 'Over 1% of etcd’s syncs to disk took more than 256 ms; it needs about 10 ms.';
-    return supported(reason, NEXT_STEP, [{ file: sync.file, line: sync.line, label: reason }]);
+    return supported(reason, NEXT_STEP, [sync, reason]);
   }
-  if (storage.logs.length > 0 && slow.length > 0) {
+  if (storage.isLogged && slow.length > 0) {
     return unknown(
       'etcd’s log shows no stall that accounts for these calls, but a stalled etcd often logs little.',
       `An audit log that has writes of single ${storage.holds('') ? 'objects' : 'Events'} from the same minutes would show whether etcd was slow.`,
@@ -89,17 +74,13 @@ export function judgeEtcd(
 }
 
 /** The stalls on the row's etcd that its slow calls lived through. */
-export function findStalls({ survey, slow, range }: SlowRow, storage: Storage): Stall[] {
+export function findStalls({ survey, running, range, storage }: RowInCluster): Stall[] {
   if (!survey || !range) return [];
   // Health checks and bulk calls are often slow for reasons of their own.
   const candidates = survey.slow.filter(
-    ({ labels, from, to }) =>
-      to >= range.from &&
-      from <= range.to &&
-      labels.resource !== '' &&
-      storage.holds(labels.resource),
+    ({ labels: { resource }, from, to }) =>
+      to >= range.from && from <= range.to && resource && storage.holds(resource),
   );
-  const running = new Stretches(slow);
   const stalls: Stall[] = [];
   for (let first = 0, end = 0; first < candidates.length; first = end) {
     while (end < candidates.length && !(candidates[end]!.to - candidates[first]!.to > TOGETHER_MS))
@@ -115,18 +96,15 @@ export function findStalls({ survey, slow, range }: SlowRow, storage: Storage): 
   return stalls;
 }
 
-function writesStayedFast({ survey, basis, slow, row }: SlowRow, storage: Storage): boolean {
+function writesStayedFast({ survey, isComplete, slow, row, storage }: RowInCluster): boolean {
   // A write of one object that is slow cannot be cleared by those that are not.
-  if (!survey || basis === 'traces' || slow.length === 0 || !isBulk(row)) return false;
+  if (!survey || !isComplete || slow.length === 0 || !isBulk(row)) return false;
   const slowWrites = survey.slow.filter(
     ({ labels }) => isSingleWrite(labels) && storage.holds(labels.resource),
   );
   if (coveredShare(slow, slowWrites) > 1 - MIN_PROBED_SHARE) return false;
   const { events, others } = survey.fastWrites;
-  const seconds = [
-    ...(storage.holds('events') ? [events] : []),
-    ...(storage.holds('') ? [others] : []),
-  ];
+  const seconds = applicable([storage.holds('events') && events, storage.holds('') && others]);
   let [spans, probed] = [0, 0];
   for (const { from, to } of slow) {
     for (let start = Math.floor(from / 1000); start < to / 1000; start += PROBE_SEC) {

@@ -1,48 +1,54 @@
-import type { Store } from '../../../store/store';
-import type { SlowRow } from '../slow-row';
+import { KUBE_APISERVER } from '../../../cluster/api-servers';
+import { findStorage } from '../../../cluster/etcd';
+import type { SlowRow } from '../../../cluster/measurements';
+import { Stretches } from '../../../model/stretches';
+import { agree } from '../../../model/subjects';
+import type { RuleContext } from '../../rule';
 import { judgeContention } from './contention';
-import { type ControlPlane, findStorage } from './control-plane';
 import { judgeEtcd, findStalls, type Stall } from './etcd';
 import type { Judgement } from './judgement';
 import { judgeNetwork } from './network';
 import { judgeHandling, judgeVolume } from './volume';
 
-/** In the order in which a supported cause leads: those that are measured come first. */
-export const CAUSES = {
-  etcd: 'Slow etcd',
-  network: 'Network to etcd',
-  volume: 'Number of objects',
-  handling: 'Handling in the server',
-  contention: 'Contention',
-} as const;
-export type LatencyCause = keyof typeof CAUSES;
-
-export interface Diagnosis {
-  causes: Record<LatencyCause, Judgement>;
+export interface DiagnosedRow extends SlowRow {
+  /** In the order in which a supported one leads: those that are measured come first. */
+  causes: (Judgement & { id: string; name: string })[];
   stalls: Stall[];
 }
 
 export async function diagnose(
-  store: Store,
+  { store, cluster, job }: RuleContext,
   slowRow: SlowRow,
-  plane: ControlPlane,
-): Promise<Diagnosis> {
-  const storage = findStorage(plane, slowRow.row.resource, slowRow.range);
-  const stalls = findStalls(slowRow, storage);
-  const etcd = judgeEtcd(store, slowRow, storage, stalls);
-  const volume = judgeVolume(store, slowRow, etcd);
-  const causes = {
-    etcd,
-    network: judgeNetwork(store, slowRow, plane, storage, etcd),
-    volume,
-    handling: judgeHandling(slowRow, plane, volume),
-    contention: await judgeContention(store, slowRow, plane, etcd),
+): Promise<DiagnosedRow> {
+  const servers = (await cluster.apiServers(job)).filter(
+    (server) => server.program === KUBE_APISERVER && agree(server.cluster, slowRow.cluster),
+  );
+  const flags = servers.flatMap((server) => server.flags);
+  const starts = servers.flatMap((server) => server.starts);
+  const place = {
+    cluster: slowRow.cluster,
+    resource: slowRow.row.resource,
+    time: slowRow.range?.from,
   };
-  return { causes, stalls };
+  const storage = await findStorage(store, place, flags);
+  const row = { ...slowRow, store, flags, starts, storage, running: new Stretches(slowRow.slow) };
+  const stalls = findStalls(row);
+  const etcd = judgeEtcd(row, stalls);
+  const didStall = etcd.verdict === 'supported';
+  const volume = judgeVolume(row, didStall);
+  const causes = [
+    { id: 'etcd', name: 'Slow etcd', ...etcd },
+    { id: 'network', name: 'Network to etcd', ...judgeNetwork(row, didStall) },
+    { id: 'volume', name: 'Number of objects', ...volume },
+    { id: 'handling', name: 'Handling in the server', ...judgeHandling(row, volume) },
+    { id: 'contention', name: 'Contention', ...(await judgeContention(row, didStall)) },
+  ];
+  return { ...slowRow, causes, stalls: didStall ? stalls : [] };
 }
 
-export function withVerdict({ causes }: Diagnosis, verdict: Judgement['verdict']): LatencyCause[] {
-  return (Object.keys(CAUSES) as LatencyCause[]).filter(
-    (cause) => causes[cause].verdict === verdict,
-  );
+export function withVerdict(
+  { causes }: DiagnosedRow,
+  verdict: Judgement['verdict'],
+): DiagnosedRow['causes'] {
+  return causes.filter((cause) => cause.verdict === verdict);
 }

@@ -1,3 +1,5 @@
+import type { TimeRange } from '../../model/records';
+import type { Store } from '../../store/store';
 import {
   fromAuditLogs,
   fromServerLogs,
@@ -5,18 +7,10 @@ import {
   type Recomputed,
   rowKey,
   TRACED_SEC,
-} from '../../cluster/api-calls';
-import {
-  isOver,
-  listGatherers,
-  reportedViolations,
-  scrapedRows,
-  SINGLE_OBJECT_SEC,
-  thresholdFor,
-  type Violation,
-} from '../../cluster/measurements';
-import type { TimeRange } from '../../model/records';
-import type { Store } from '../../store/store';
+} from '../api-calls';
+import { isOver, listGatherers, SINGLE_OBJECT_SEC, thresholdFor } from './limits';
+import { reportedViolations, type Violation } from './reported';
+import { scrapedRows } from './scrapes';
 
 /** Each HTTP line has to be parsed, which is worth it for millions only if a measurement objected. */
 const MAX_PARSED_LINES = 300_000;
@@ -27,16 +21,16 @@ export const STEP_PHRASE = 'simple_test_executor.go:';
 export async function findViolations(
   store: Store,
 ): Promise<{ violations: Violation[]; calls: Recomputed | null }> {
-  const found = await reportedViolations(store);
+  const found = new Map(await reportedViolations({ store }));
   const reported = [...found.values()];
   const gatherer = reported[0]?.gatherer ?? listGatherers(store)[0];
-  const isSlow = (row: LatencyRow): boolean => isOver(row, thresholdFor(row, gatherer), gatherer);
+  const isSlow = (row: LatencyRow): boolean => isOver(row, gatherer);
   const isReported = ({ resource, subresource }: LatencyRow): boolean =>
     reported.some(({ row }) => row.resource === resource && row.subresource === subresource);
-  const add = (row: LatencyRow, origin: Violation['origin'], stated: Violation['stated']): void => {
-    const blank = { failures: [], identifier: null, gatheredAt: null, summary: null };
+  const add = (row: LatencyRow, origin: Pick<Violation, 'scrape' | 'isRecomputed'>): void => {
     const thresholdSec = thresholdFor(row, gatherer)!;
-    found.set(rowKey(row), { row, thresholdSec, origin, stated, gatherer, ...blank });
+    if (isSlow(row))
+      found.set(rowKey(row), { row, thresholdSec, gatherer, failures: [], ...origin });
   };
 
   const harmlessSec = found.size === 0 && !gatherer ? SINGLE_OBJECT_SEC : undefined;
@@ -45,14 +39,11 @@ export async function findViolations(
     (await fromServerLogs(store, 'http-log', reported.length > 0 ? Infinity : MAX_PARSED_LINES));
   if (complete) {
     const covered = new Set(reported.map(({ row }) => complete.log.rows.find(row)));
-    complete.rows.forEach((row, at) => {
-      if (!covered.has(at) && isSlow(row)) add(row, 'calls', []);
-    });
+    for (const [at, row] of complete.rows.entries())
+      if (!covered.has(at)) add(row, { isRecomputed: true });
   } else {
-    for (const { row, file, line } of scrapedRows(store)) {
-      if (found.has(rowKey(row)) || !isSlow(row)) continue;
-      add(row, 'metrics', [{ file, line, label: 'The server’s own histogram for these calls' }]);
-    }
+    for (const { row, ...scrape } of scrapedRows(store))
+      if (!found.has(rowKey(row))) add(row, { scrape });
   }
   const violations = [...found.values()];
   if (violations.length === 0) return { violations, calls: null };
@@ -60,17 +51,16 @@ export async function findViolations(
   const hasSlowCalls = ({ row }: Violation): boolean =>
     (complete?.rows[complete.log.rows.find(row) ?? -1]?.perc99Sec ?? 0) > TRACED_SEC;
   if (violations.some(hasSlowCalls)) return { violations, calls: complete };
-  const traces = await fromServerLogs(store, 'traces');
-  return { violations, calls: traces ?? complete };
+  return { violations, calls: (await fromServerLogs(store, 'traces')) ?? complete };
 }
 
 /** From the test's first step to the gathering, by the build log or else by the steps' durations. */
 export async function measuredWindow(
   store: Store,
-  { gatheredAt, failures }: Violation,
+  { summary, warning, failures }: Violation,
 ): Promise<TimeRange | null> {
-  const gathered = gatheredAt ?? failures.find(({ time }) => time !== null)?.time ?? null;
-  if (gathered === null) return null;
+  const gathered = summary?.gatheredAt ?? warning?.time ?? failures.find(({ time }) => time)?.time;
+  if (!gathered) return null;
   // A summary's name drops the fraction of a second.
   const to = gathered + 1000;
   const steps = await store.find({ source: 'log', phrases: [STEP_PHRASE], to });
