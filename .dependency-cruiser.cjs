@@ -61,6 +61,11 @@ module.exports = {
       { path: core('cluster') },
       { path: core('model/(faults|charts|sections).ts') },
     ),
+    forbid(
+      'the-cluster-passes-on-no-format',
+      { path: core('cluster') },
+      { path: core('formats'), dependencyTypes: ['export'] },
+    ),
     forbid('blame-names-no-rule', { path: core('blame') }, { path: core('rules') }),
     forbid(
       'systemd-needs-no-run',

@@ -15,6 +15,8 @@ import type {
 } from './cluster';
 import { COMPONENT_PHRASES, observeComponents } from './component-lines';
 import { containerHistories, type ContainerHistory } from './containers/history';
+import { findEtcdClusters } from './etcd/clusters';
+import type { EtcdCluster } from './etcd/members';
 import { byAge, mergeEvents } from './history/events';
 import { Catalogue } from './identity/catalogue';
 import * as clusters from './identity/clusters';
@@ -37,6 +39,8 @@ export interface Cluster extends ClusterObjects {
   containers(pod: ClusterObject): Promise<ContainerHistory[]>;
   /** Those seen starting or stopping. Where none states its shutdown delay, the job's platform decides. */
   apiServers(job: Job): Promise<ApiServer[]>;
+  /** The etcd of each cluster in which Cluster API had a control plane Machine to remediate. */
+  etcd(): Promise<EtcdCluster[]>;
   /** The whole tracks of the services about which systemd wrote a line that matches. */
   units(filter: Filter): Promise<Track[]>;
 }
@@ -70,6 +74,7 @@ function createCluster(store: Store): Cluster {
     clusterOfFile,
     containers: (pod) => containerHistories(pod, { store, cluster }),
     apiServers: (job) => findApiServers({ store, cluster, job }),
+    etcd: () => findEtcdClusters({ store, cluster }),
     units: (filter) => findTracks(store, filter),
     kinds: async () => [...new Set((await open()).catalogue.kinds().values())].sort(),
 

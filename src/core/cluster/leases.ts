@@ -11,6 +11,7 @@ export interface LeaseLoss {
   apiError: ApiError | null;
 }
 
+export const LEASE_LOST_PHRASES = ['ailed to renew lease', 'eader election lost'];
 /** Near the start, because operators quote the logs of other programs. */
 export const LEASE_LOST =
   /^[^\n{]{0,80}(?:failed to renew lease|leader ?election lost|\blost master\b)/i;

@@ -19,6 +19,13 @@ const PATTERNS = Object.entries(TITLES).map(([monitor, title]): [Monitor, RegExp
 export type Monitor = keyof typeof TITLES | `disruption of ${string} on ${string}`;
 export type MonitorResult = 'pass' | 'flake' | 'fail';
 
+/** What origin's LateConnections monitor made of a run's shutdowns. */
+export interface LateConnections {
+  result: MonitorResult;
+  /** Its older form objects to any Event, and reads no audit log. */
+  countsAnyEvent: boolean;
+}
+
 export function monitorNamed(name: string): Monitor | undefined {
   const [, backend, connection] = /disruption\/(\S+) (?:\S+ )?connection\/(\S+) /.exec(name) ?? [];
   if (backend) return `disruption of ${backend} on ${connection}`;

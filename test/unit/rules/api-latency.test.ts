@@ -346,6 +346,19 @@ describe('network', () => {
   });
 });
 
+test.each([
+  ['east', 'supported', 'ruled-out'],
+  ['west', 'unknown', 'unknown'],
+])('slow calls in east, with the etcd log and the flags of %s', async (home, etcd, network) => {
+  const { causes } = await analyse({
+    'clusters/east/audit.log': call('get', 'pods', 0, 3),
+    'clusters/west/other.log': 'up\n',
+    [`clusters/${home}/etcd.log`]: fsync(3, '2.9s'),
+    [`clusters/${home}/kube-apiserver.log`]: local,
+  });
+  expect(causes).toMatchObject({ etcd, network });
+});
+
 test('a slow write with nothing else wrong leaves the server’s handling open', async () => {
   const { causes } = await analyse({
     'audit.log': call('create', 'configmaps', 0, 8) + bystanders,

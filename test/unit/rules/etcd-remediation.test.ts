@@ -245,6 +245,26 @@ describe('evidence newer than the member list', () => {
   });
 });
 
+test.each([
+  ['oak', null],
+  ['elm', true],
+])(
+  'a Node that is not ready, or an etcd that stops, counts only in its own cluster: %s',
+  async (home, safe) => {
+    const files = {
+      'manager.log': pass('10:00:00', 'bc'),
+      ...{ ...machine('a', { node: false, waiting: true }), ...machine('b'), ...machine('c') },
+      'clusters/oak/other.log': 'up\n',
+      'clusters/elm/other.log': 'up\n',
+    };
+    const node = { [`clusters/${home}/dump.json`]: dumped('Node', 'node-c', 'False')['dump.json'] };
+    const stop = etcdLog(['10:03:00', 'received signal; shutting down']);
+    const log = { [`clusters/${home}/nodes/node-c/etcd.log`]: stop };
+    expect(await verdict({ ...files, ...node })).toEqual([['never-joined', safe]]);
+    expect(await verdict({ ...files, ...log })).toEqual([['never-joined', safe]]);
+  },
+);
+
 test('one of only two members is rightly refused', async () => {
   const files = { 'manager.log': pass('10:00:00', 'ab'), ...machine('a'), ...machine('b') };
   expect(await verdict(files)).toEqual([['rightly-refused', false]]);

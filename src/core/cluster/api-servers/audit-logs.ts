@@ -4,6 +4,7 @@ import type { Filter, Segment, Store } from '../../store/store';
 import { agree } from '../../model/subjects';
 import { parentFolder } from '../../model/text';
 import { clusterOfFile } from '../identity/clusters';
+import { oncePerRun } from '../once';
 import type { ServerId } from './identity';
 import type { Shutdown } from './shutdowns';
 
@@ -18,7 +19,9 @@ interface AuditSource {
 /** All the servers of one program in one cluster. */
 type Fleet = Pick<ServerId, 'cluster' | 'program'>;
 
-const sourcesByStore = new WeakMap<Store, AuditSource[]>();
+const allSources = oncePerRun(({ store }: { store: Store }) =>
+  store.segments({ source: 'audit' }).flatMap(sourcesIn),
+);
 
 /** Selects one server's audit records, or null if the run has none. */
 export function auditFilter(store: Store, shutdown: Shutdown): Filter | null {
@@ -56,11 +59,9 @@ export function auditedHosts(store: Store, fleet: Fleet): string[] {
 }
 
 function auditSources(store: Store, fleet: Fleet): AuditSource[] {
-  const all = sourcesByStore.get(store) ?? store.segments({ source: 'audit' }).flatMap(sourcesIn);
-  sourcesByStore.set(store, all);
-  return all.filter(
-    (source) =>
-      source.server === fleet.program && agree(clusterOfFile(store, source.file), fleet.cluster),
+  return allSources({ store }).filter(
+    ({ server, file }) =>
+      server === fleet.program && agree(clusterOfFile(store, file), fleet.cluster),
   );
 }
 

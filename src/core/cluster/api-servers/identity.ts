@@ -53,13 +53,8 @@ export function kubeApiServer(
 /** The server that an Event or interval is about. The bootstrap server's Events name no pod. */
 export function serverNamedBy(
   cluster: string,
-  place: {
-    namespace?: string;
-    pod?: string;
-    node?: string;
-  },
+  { namespace, pod, node }: { namespace?: string; pod?: string; node?: string },
 ): ServerId | null {
-  const { namespace, pod, node } = place;
   const program = PROGRAM_IN_NAMESPACE.get(namespace ?? '');
   if (program)
     return { cluster, program, node: node && node !== pod ? node : null, pod: pod ?? null };

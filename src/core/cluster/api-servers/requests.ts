@@ -11,20 +11,20 @@ export type Outcomes = Record<Outcome, number>;
 
 /** One request, from whichever line tells most about it. */
 export interface Request {
-  auditId: string | undefined;
+  auditId?: string;
   received: Instant;
   verb: string;
   path: string;
   agent: string;
-  user: string | undefined;
+  user?: string;
   /** The peer's address, without its port. */
   address: string;
   /** With its port, which only the server's log has. */
-  connection: string | undefined;
-  code: number | undefined;
+  connection?: string;
+  code?: number;
   outcome: Outcome;
   /** Why it got 429. */
-  refusal: string | undefined;
+  refusal?: string;
   record: Pick<FullRecord, 'file' | 'line' | 'source' | 'fields' | 'message' | 'time' | 'node'>;
 }
 
@@ -52,7 +52,7 @@ export function countOutcomes(requests: readonly Request[]): Outcomes {
   return counts;
 }
 
-export function annotation(request: Request, name: string): string | undefined {
+function annotation(request: Request, name: string): string | undefined {
   return stringAt(request.record.fields, 'annotations', name);
 }
 
@@ -61,6 +61,14 @@ export function isAnnotatedLate(request: Request): boolean {
   if (graceful !== undefined) return !graceful.includes('loopback=true');
   const shutdown = annotation(request, 'apiserver.k8s.io/shutdown') ?? '';
   return shutdown.includes('late=true') && !shutdown.includes('self=true');
+}
+
+export function isAnnotatedEarly(request: Request): boolean {
+  const startup = annotation(request, 'apiserver.k8s.io/startup') ?? '';
+  const note =
+    annotation(request, 'openshift.io/unready') ??
+    (startup.includes('early=true') ? startup : null);
+  return note !== null && !/loopback=true|self=true/.test(note);
 }
 
 /** A request has up to three lines, and a client may reuse an audit ID. */
@@ -82,7 +90,6 @@ export function fromAuditLines(records: readonly FullRecord[]): Request[] {
       agent: record.agent ?? '',
       user: record.user,
       address: Array.isArray(addresses) ? String(addresses.at(-1) ?? '') : '',
-      connection: undefined,
       code,
       outcome: classifyCode(code),
       refusal: code === 429 ? auditedRefusal(record) : undefined,
@@ -109,7 +116,6 @@ export function fromHttpLine(record: FullRecord, rejectingFrom: Instant): Reques
       verb: text('verb')?.toLowerCase() ?? '',
       path: withoutQuery(text('URI')),
       agent: text('userAgent') ?? '',
-      user: undefined,
       ...peer(text('srcIP')),
       code,
       outcome: rejected ? 'rejected' : classifyCode(code),
@@ -131,19 +137,8 @@ function unanswered(
   received: Instant,
   { path, connection, agent = '' }: { path?: string; connection?: string; agent?: string },
 ): Request {
-  return {
-    auditId: undefined,
-    received,
-    verb: '',
-    path: withoutQuery(path),
-    agent,
-    user: undefined,
-    ...peer(connection),
-    code: undefined,
-    outcome: 'unknown',
-    refusal: undefined,
-    record,
-  };
+  const unknown = { verb: '', outcome: 'unknown' } as const;
+  return { ...unknown, ...peer(connection), received, path: withoutQuery(path), agent, record };
 }
 
 /** The request that a LateConnections or NonReadyRequests event gives as its example. */

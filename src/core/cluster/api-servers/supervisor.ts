@@ -1,9 +1,8 @@
-import { cite } from '../../model/cite';
-import type { Evidence } from '../../model/findings';
-import type { Instant } from '../../model/records';
+import type { Job } from '../../model/files';
+import type { FullRecord, Instant } from '../../model/records';
 import { agree } from '../../model/subjects';
-import type { Store } from '../../store/store';
-import { isMonitored, serverEvents } from './events';
+import type { OpenRun } from '../once';
+import { type ServerEvent, serverEvents } from './events';
 import {
   KUBE_APISERVER,
   LOG_SOURCES,
@@ -11,47 +10,53 @@ import {
   type ServerId,
   serverThatWrote,
 } from './identity';
+import { allShutdowns } from './servers';
+import type { Shutdown } from './shutdowns';
 
 /** A warning of the wrapper that supervises kube-apiserver, sent as an Event and also logged. */
 export interface SupervisorWarning {
   server: ServerId;
   time: Instant;
   message: string;
-  evidence: Evidence[];
-  /** Its Event is where origin's monitors look. */
-  monitored: boolean;
+  event?: ServerEvent;
+  logged?: FullRecord;
+  /** All of that server's. */
+  shutdowns: Shutdown[];
 }
 
 /** An Event is sent as soon as the API can be reached, which may be well after the line. */
 const SAME_WARNING_MS = 60_000;
 
 export async function supervisorWarnings(
-  store: Store,
+  run: OpenRun & { job: Job },
   reason: string,
   phrase: string,
 ): Promise<SupervisorWarning[]> {
-  const warnings = (await serverEvents(store, [reason])).map((event): SupervisorWarning => {
-    const evidence = [cite(event, `The ${reason} event`)];
-    return { ...event, evidence, monitored: isMonitored(event) };
-  });
-  const logged = new Set<SupervisorWarning>();
-  for (const line of await store.find({ source: LOG_SOURCES, phrases: [phrase] })) {
-    const server = serverThatWrote(store, line);
-    const { time, message } = line;
+  const { store } = run;
+  const events = await serverEvents(store, [reason]);
+  const warnings: Omit<SupervisorWarning, 'shutdowns'>[] = events.map((event) => ({
+    ...event,
+    event,
+  }));
+  for (const logged of await store.find({ source: LOG_SOURCES, phrases: [phrase] })) {
+    const server = serverThatWrote(store, logged);
+    const { time, message, pod, file } = logged;
     // Test output and other programs' logs quote these words.
-    const isOwnLog = line.pod !== undefined || /termination|apiserver[^/!]*$/.test(line.file);
+    const isOwnLog = pod !== undefined || /termination|apiserver[^/!]*$/.test(file);
     if (server?.program !== KUBE_APISERVER || !isOwnLog || time === null) continue;
-    let warning = warnings.find(
-      (known) =>
-        (server.node
-          ? sameServer(known.server, server)
-          : agree(known.server.cluster, server.cluster)) &&
-        Math.abs(known.time - time) <= SAME_WARNING_MS,
+    const isOwn = (other: ServerId): boolean =>
+      server.node ? sameServer(other, server) : agree(other.cluster, server.cluster);
+    const known = warnings.find(
+      (each) => isOwn(each.server) && Math.abs(each.time - time) <= SAME_WARNING_MS,
     );
-    if (!warning)
-      warnings.push((warning = { server, time, message, evidence: [], monitored: false }));
-    if (!logged.has(warning)) warning.evidence.push(cite(line, "The warning in the server's log"));
-    logged.add(warning);
+    if (known) known.logged ??= logged;
+    else warnings.push({ server, time, message, logged });
   }
-  return warnings.sort((a, b) => a.time - b.time);
+  const all = await allShutdowns(run);
+  return warnings
+    .map((one) => ({
+      ...one,
+      shutdowns: all.filter(({ server }) => sameServer(server, one.server)),
+    }))
+    .sort((a, b) => a.time - b.time);
 }

@@ -1,5 +1,6 @@
-export { FIRST_BACK_OFF_SEC, RESET_SEC, restartTime, timeBefore, type Exit } from './exits';
+export { FIRST_BACK_OFF_SEC, restartTime, ROUNDING, timeBefore, type Exit } from './exits';
 export type { ContainerHistory } from './history';
 export { lastWords, tellingLine, type LogLine } from './last-words';
+export * from './looping';
 export { NODE_PHRASES as CONTAINER_PHRASES } from './node-lines';
 export { type ContainerStatus, hasFailedAgain, readStatuses } from './statuses';

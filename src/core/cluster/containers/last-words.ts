@@ -47,12 +47,7 @@ export function messageLines(message: string, { file, line }: Position): LogLine
     .filter((text) => /^\S/.test(text))
     .map((text) => {
       const [header = '', letter = ''] = /^([IWEF])\d{4} [^\]]{1,200}\] /.exec(text) ?? [];
-      return {
-        file,
-        line,
-        time: null,
-        level: KLOG_LEVELS[letter],
-        message: text.slice(header.length),
-      };
+      const level = KLOG_LEVELS[letter];
+      return { file, line, time: null, level, message: text.slice(header.length) };
     });
 }

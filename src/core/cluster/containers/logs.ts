@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/collections';
+import { groupBy, memoize } from '../../model/collections';
 import type { FullRecord, RecordId } from '../../model/records';
 import type { Store } from '../../store/store';
 import type { ClusterObject } from '../cluster';
@@ -43,26 +43,19 @@ export async function logTails(
   const unnamed = files.get(undefined)?.filter(({ file }) => file.includes(pod.name));
   for (const { file, parts, last } of [...(files.get(pod.name) ?? []), ...(unnamed ?? [])]) {
     const [, uid, run] = NODE_LAYOUT.exec(file) ?? [];
-    if (
-      isOther(last.container) ||
-      !mayBePod(pod, { namespace: last.namespace, uid, file }, openRun)
-    )
-      continue;
+    const place = { namespace: last.namespace, uid, file };
+    if (isOther(last.container) || !mayBePod(pod, place, openRun)) continue;
     const records = await readTail(parts[0]!.firstId, last.id, file, store);
     const previous = /previous[^/]*$/.test(file);
     tails.push({ records, run: run ? Number(run) : null, previous, quoted: false });
   }
   for (const file of new Set((await pod.snapshots()).map((snapshot) => snapshot.file))) {
-    for (const { line, message } of await quoteOpenings(store, file)) {
+    for (const { line, message } of await quoteOpenings({ store })(file)) {
       const named = (DUMP_SECTION.exec(message) ?? CONTAINER_FLAG.exec(message))?.[1];
       if (isOther(named) || !message.split(/[ /]/).includes(pod.name)) continue;
       const previous = / (?:--previous|-p)\b/.test(message);
-      tails.push({
-        records: await readQuote(file, line, store),
-        run: null,
-        previous,
-        quoted: true,
-      });
+      const records = await readQuote(file, line, store);
+      tails.push({ records, run: null, previous, quoted: true });
     }
   }
   return tails.filter(({ records }) => records.length > 0);
@@ -103,28 +96,21 @@ async function readTail(
   return tail.slice(-TAIL_RECORDS);
 }
 
-const openingsByFile = oncePerRun(() => new Map<string, Promise<FullRecord[]>>());
-
 /** `kubectl logs` commands, and the sections of `kubectl cluster-info dump`. */
-function quoteOpenings(store: Store, file: string): Promise<FullRecord[]> {
-  const known = openingsByFile({ store });
-  const openings =
-    known.get(file) ??
-    store
-      .find({ source: 'log', file, phrases: [' logs '] })
-      .then((all) => all.filter(({ message: m }) => DUMP_SECTION.test(m) || LOGS_COMMAND.test(m)));
-  known.set(file, openings);
-  return openings;
-}
+const quoteOpenings = oncePerRun(({ store }: { store: Store }) =>
+  memoize(async (file: string) => {
+    const all = await store.find({ source: 'log', file, phrases: [' logs '] });
+    return all.filter(({ message }) => DUMP_SECTION.test(message) || LOGS_COMMAND.test(message));
+  }),
+);
 
 async function readQuote(file: string, opening: number, store: Store): Promise<FullRecord[]> {
   let tail: FullRecord[] = [];
   for (let from = opening + 1; ; from += PAGE) {
     const page = await store.readLines(file, from, from + PAGE - 1);
     const end = page.findIndex(({ message }) => END_OF_QUOTE.test(message));
-    tail = [...tail, ...(end < 0 ? page : page.slice(0, end)).filter(isSpoken)].slice(
-      -TAIL_RECORDS,
-    );
+    const spoken = page.slice(0, end < 0 ? undefined : end).filter(isSpoken);
+    tail = [...tail, ...spoken].slice(-TAIL_RECORDS);
     if (end >= 0 || page.length === 0) return tail;
   }
 }

@@ -10,9 +10,10 @@ import { pointAt } from '../../model/cite';
 import { groupBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { plural } from '../../model/text';
-import { formatClock, toIso } from '../../model/time';
+import { toIso } from '../../model/time';
 import type { Rule } from '../rule';
 import { citeMark, describeOutcomes, describeServer, shutdownSpan } from '../shared/api-servers';
+import { formatPeriod } from '../shared/page';
 
 const MAX_CITED = 5;
 
@@ -33,10 +34,15 @@ function describe(all: LateTraffic[]): Fault {
   const { cluster, program } = all[0]!.shutdown.server;
   const outcomes = countOutcomes(all.flatMap(({ requests }) => requests));
   const shutdowns = all.map(({ shutdown }) => shutdown);
+  const starts = shutdowns.map(({ server: { node, pod }, start }) => ({
+    node,
+    pod,
+    startedAt: toIso(start),
+  }));
   const rows = all.map(({ shutdown: { server, start, end, marks }, outcomes }) => ({
     cells: [
       describeServer(server),
-      `${formatClock(start)} to ${formatClock(end)}`,
+      formatPeriod({ from: start, to: end }),
       describeOutcomes(outcomes),
     ],
     at: pointAt(marks[0]),
@@ -45,15 +51,7 @@ function describe(all: LateTraffic[]): Fault {
     title: `${program} shut down ${all.length === 1 ? 'once' : plural(all.length, 'time')}`,
     summary: `Its pods stop at every rollout; the run has ${describeOutcomes(outcomes)}.`,
     identity: [program],
-    facts: {
-      server: program,
-      outcomes,
-      shutdowns: shutdowns.map(({ server: { node, pod }, start }) => ({
-        node,
-        pod,
-        startedAt: toIso(start),
-      })),
-    },
+    facts: { server: program, outcomes, shutdowns: starts },
     evidence: shutdowns.slice(0, MAX_CITED).flatMap(({ marks }) => citeMark(marks[0])),
     nextSteps: [],
     subjects: [serverSubject({ cluster, program, node: null, pod: null })],

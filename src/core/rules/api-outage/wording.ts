@@ -1,4 +1,4 @@
-import { type ApiServer } from '../../cluster/api-servers';
+import type { ApiServer } from '../../cluster/api-servers';
 import { cite, citeEach } from '../../model/cite';
 import { sum, uniqueBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
@@ -8,10 +8,7 @@ import { formatSeconds, joinWords, plural } from '../../model/text';
 import { formatClock } from '../../model/time';
 import { type Outage, writerName } from './outages';
 
-type Wording = Pick<
-  Fault,
-  'title' | 'summary' | 'identity' | 'evidence' | 'certainty' | 'nextSteps' | 'unknowns'
->;
+type Wording = Omit<Fault, 'facts' | 'subjects' | 'range' | 'ending'>;
 
 const MAX_LISTED = 4;
 const SOON_MS = 120_000;

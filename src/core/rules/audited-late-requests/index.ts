@@ -11,21 +11,20 @@ import { cite, pointAt } from '../../model/cite';
 import type { Section } from '../../model/findings';
 import { shortHost } from '../../model/node-names';
 import { quote } from '../../model/query-text';
-import { firstRows } from '../../model/sections';
 import { plural } from '../../model/text';
 import { formatClock } from '../../model/time';
 import {
   citeRequest,
   clientName,
-  clientSection,
   describeOutcomes,
   describeRequest,
   OUTCOME_WORDS,
   requestLanes,
+  tabulateClients,
 } from '../shared/api-servers';
 import { caughtBy } from '../shared/monitored-fault';
 import type { Rule } from '../rule';
-import { findListed } from './listed';
+import { laneChart, table } from '../shared/page';
 
 const MAX_LISTED = 100;
 const MAX_CITED = 10;
@@ -35,14 +34,10 @@ export const auditedLateRequestsRule: Rule = {
   name: 'audited-late-requests',
   phrases: API_SERVER_PHRASES,
   async run(context) {
-    const listed = monitoredLateRequests(context.store);
+    const listed = await monitoredLateRequests(context);
     if (!listed) return [];
-    const { ids } = listed;
-    const requests = await findListed(context, ids);
-    const found = new Set(requests.map(({ auditId }) => auditId));
-    const missing = ids.filter((id) => !found.has(id));
+    const { ids, requests, missing } = listed;
     if (requests.length + missing.length === 0) return [];
-
     const outcomes = countOutcomes(requests);
     outcomes.unknown += missing.length;
     const impact = outcomes.serverError > 0 ? 'harmed' : outcomes.unknown > 0 ? 'unknown' : 'none';
@@ -91,22 +86,17 @@ export const auditedLateRequestsRule: Rule = {
           ],
         }),
         sections: [
-          listSection(requests, missing),
-          ...(first ? [clientSection('Late requests by client', requests)] : []),
+          ...tabulateListed(requests, missing),
+          ...tabulateClients('Late requests by client', requests),
         ],
-        chart: first && {
-          kind: 'lanes',
-          title: LIST_TITLE,
-          lanes: requestLanes(requests),
-          bands: [],
-        },
+        chart: laneChart(LIST_TITLE, requestLanes(requests)),
         queries: query ? [{ label: 'Lines with the listed audit IDs', query }] : [],
       },
     ];
   },
 };
 
-function listSection(requests: readonly Request[], missing: readonly string[]): Section {
+function tabulateListed(requests: Request[], missing: string[]): Section[] {
   const rows: Section['rows'] = requests.map((request) => {
     const { auditId = '', record, received, code = 'none', outcome } = request;
     const when = formatClock(received);
@@ -115,8 +105,6 @@ function listSection(requests: readonly Request[], missing: readonly string[]): 
   });
   for (const id of missing)
     rows.push({ cells: [id, '', '', 'not in the run', ''], tone: 'unknown' });
-  return firstRows(
-    { title: LIST_TITLE, columns: ['Audit ID', 'Node', 'Time', 'Request', 'Code'], rows },
-    MAX_LISTED,
-  );
+  const columns = ['Audit ID', 'Node', 'Time', 'Request', 'Code'];
+  return table(LIST_TITLE, columns, rows, { limit: MAX_LISTED });
 }

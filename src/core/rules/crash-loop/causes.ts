@@ -3,6 +3,7 @@ import {
   type ContainerHistory,
   type Exit,
   type LogLine,
+  ROUNDING,
   tellingLine,
 } from '../../cluster/containers';
 import { type LeaseLoss, readLeaseLoss } from '../../cluster/leases';
@@ -15,7 +16,7 @@ export type ExitCause =
 /** What the run shows of why a container exited. */
 export interface Explanation {
   cause: ExitCause;
-  evidence: Evidence[];
+  signs: Evidence[];
   /** The container's, the runtime's or the probe's own words for it. */
   said?: Pick<LogLine, 'message' | 'time'>;
   /** Set where the trouble is shown to be the API server's. */
@@ -25,7 +26,6 @@ export interface Explanation {
 
 /** The default grace period, with time to notice. */
 const PROBE_KILL_TAKES_MS = 35_000;
-const ROUNDING_MS = 2000;
 const CANNOT_START = /^(?:ContainerCannotRun|StartError|RunContainerError)$/;
 const PROBE_KILL = /failed (?:liveness|startup) probe/;
 const PROBE_FAILURE = /^(?:Liveness|Startup) probe (?:failed|errored)/;
@@ -42,36 +42,32 @@ export function explainExit(
   const citeStatus = (label: string): Evidence[] => [
     cite({ ...(history.status ?? exit.evidence), time, message: message ?? undefined }, label),
   ];
-  if (oomKill) {
-    return {
-      cause: 'oom',
-      evidence: [cite(oomKill, 'The kernel kills it for using too much memory')],
-    };
-  }
-  if (reason === 'OOMKilled') return { cause: 'oom', evidence: citeStatus('Status: OOMKilled') };
+  const kills = citeEach([[oomKill, 'The kernel kills it for using too much memory']]);
+  if (oomKill) return { cause: 'oom', signs: kills };
+  if (reason === 'OOMKilled') return { cause: 'oom', signs: citeStatus('Status: OOMKilled') };
   if (CANNOT_START.test(reason ?? '')) {
     const said = message ? { message, time } : undefined;
-    return { cause: 'cannot-start', said, evidence: citeStatus(`Status: ${reason}`) };
+    return { cause: 'cannot-start', said, signs: citeStatus(`Status: ${reason}`) };
   }
   const hook = history.events.findLast((event) => event.reason === 'FailedPostStartHook');
   if (hook && SIGNAL_EXITS.includes(code ?? 137)) {
     return {
       cause: 'cannot-start',
       said: { message: hook.message, time: hook.last },
-      evidence: [cite({ ...hook, time: hook.last }, 'Its postStart hook fails')],
+      signs: [cite({ ...hook, time: hook.last }, 'Its postStart hook fails')],
     };
   }
   const probe = killedByProbe(exit, history);
   if (probe) return probe;
   if (SIGNAL_EXITS.includes(code ?? NaN)) {
-    return { cause: 'killed', evidence: citeStatus(`Exit code ${code}, a signal`) };
+    return { cause: 'killed', signs: citeStatus(`Exit code ${code}, a signal`) };
   }
-  const rejection = rejections.find((note) => time && Math.abs(note.time - time) <= ROUNDING_MS);
+  const rejection = rejections.find((note) => time && Math.abs(note.time - time) <= ROUNDING);
   const label = 'As it exits, the API server sees its address reject the certificate';
   return (
     explainLastLines(exit.lastLines) ??
-    (rejection && { cause: 'certificate', apiError: {}, evidence: [cite(rejection, label)] }) ??
-    (code === undefined ? undefined : { cause: 'exited', evidence: [] })
+    (rejection && { cause: 'certificate', apiError: {}, signs: [cite(rejection, label)] }) ??
+    (code === undefined ? undefined : { cause: 'exited', signs: [] })
   );
 }
 
@@ -79,8 +75,7 @@ function killedByProbe(exit: Exit, { events, exits }: ContainerHistory): Explana
   const { time, termination, code } = exit;
   const kills = events.filter(({ message }) => PROBE_KILL.test(message));
   const from = Math.max((time ?? NaN) - PROBE_KILL_TAKES_MS, termination?.started ?? -Infinity);
-  const isJustBefore = (at: number | null): boolean =>
-    !!at && at >= from && at <= time! + ROUNDING_MS;
+  const isJustBefore = (at: number | null): boolean => !!at && at >= from && at <= time! + ROUNDING;
   const wasAskedToStop = [0, ...SIGNAL_EXITS].includes(code ?? NaN);
   const kill =
     kills.find(({ first, last }) => isJustBefore(first) || isJustBefore(last)) ??
@@ -91,7 +86,7 @@ function killedByProbe(exit: Exit, { events, exits }: ContainerHistory): Explana
   return {
     cause: 'probe',
     said: reply && { message: reply.message, time: reply.last },
-    evidence: citeEach([
+    signs: citeEach([
       [{ ...kill, time: kill.last }, 'The kubelet kills it for a failed probe'],
       [reply && { ...reply, time: reply.last }, 'The probe fails'],
     ]),
@@ -104,15 +99,10 @@ function explainLastLines(lines: LogLine[]): Explanation | undefined {
   if (!loss && !said) return undefined;
   const apiError = (said && readApiError(said.message)) ?? undefined;
   const otherwise = /x509: c/.test(said?.message ?? '') ? 'certificate' : 'exited';
-  const evidence = citeEach([
+  const signs = citeEach([
     [said, loss ? 'It cannot renew its lease' : 'Its last error'],
     [loss?.lost, 'It loses its lease and exits'],
   ]);
-  return {
-    cause: apiError?.cause ?? (loss ? 'lease-lost' : otherwise),
-    evidence,
-    said,
-    apiError,
-    loss,
-  };
+  const cause = apiError?.cause ?? (loss ? 'lease-lost' : otherwise);
+  return { cause, signs, said, apiError, loss };
 }

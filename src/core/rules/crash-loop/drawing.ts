@@ -5,6 +5,7 @@ import { pointAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
 import { formatClock } from '../../model/time';
+import { laneChart, table } from '../shared/page';
 import type { Loop } from './loops';
 import { CAUSES, formatExitTime } from './wording';
 
@@ -13,23 +14,15 @@ const MAX_EXITS = 40;
 export function drawLoop({ pod, name, exits }: Loop): Pick<Fault, 'sections' | 'chart' | 'spans'> {
   const spans: Span[] = [];
   const rows = exits.slice(-MAX_EXITS).map((exit) => {
-    const { time, why, backOffSec, backOffComputed, estimated } = exit;
-    const at = pointAt(why?.evidence[0] ?? exit.evidence);
-    const cause = why && CAUSES[why.cause].name;
+    const { time, backOffSec, backOffComputed, estimated } = exit;
+    const at = pointAt(exit.signs?.[0] ?? exit.evidence);
+    const cause = exit.cause && CAUSES[exit.cause].name;
     const restart = backOffSec ? restartTime(exit) : null;
     const length = backOffSec ? formatSeconds(backOffSec) : backOffSec === 0 ? 'none' : 'unknown';
     const isComputed = !!backOffSec && backOffComputed;
     const label = `${backOffSec ? `${length} back-off` : 'Exit'}${cause ? ` (${cause})` : ''}`;
-    if (time !== null) {
-      spans.push({
-        label,
-        from: time,
-        to: restart,
-        tone: 'bad',
-        estimated: estimated || isComputed,
-        at,
-      });
-    }
+    const span = { label, to: restart, estimated: estimated || isComputed, at };
+    if (time !== null) spans.push({ ...span, from: time, tone: 'bad' });
     const backOff = `${length}${isComputed ? ' (computed)' : ''}`;
     const next = restart === null ? '' : formatClock(restart);
     return { cells: [formatExitTime(exit), cause ?? 'unknown', backOff, next], at };
@@ -38,12 +31,10 @@ export function drawLoop({ pod, name, exits }: Loop): Pick<Fault, 'sections' | '
   const lane = name && name !== workload ? `${pod.name} ${name}` : pod.name;
   const columns = ['Exit', 'Cause', 'Back-off', 'Earliest restart'];
   const note = exits.length > MAX_EXITS ? `The last ${MAX_EXITS} of ${exits.length}.` : undefined;
-  const lanes = [
-    { label: note ? `${workload} (last ${MAX_EXITS} of ${exits.length})` : workload, spans },
-  ];
+  const label = note ? `${workload} (last ${MAX_EXITS} of ${exits.length})` : workload;
   return {
-    sections: rows.length > 0 ? [{ title: 'Exits on record', columns, rows, note }] : [],
-    chart: spans.length > 0 ? { kind: 'lanes', title: 'Back-offs', lanes, bands: [] } : undefined,
+    sections: table('Exits on record', columns, rows, { note }),
+    chart: laneChart('Back-offs', [{ label, spans }]),
     spans: spans.map((span) => ({ ...span, group: 'back-offs', lane })),
   };
 }

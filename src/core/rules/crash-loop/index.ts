@@ -22,7 +22,7 @@ import { outageEffects } from '../shared/control-plane';
 import { triggeredByDefaultLimit, triggeredByEdit } from '../shared/trouble-fault';
 import { drawLoop } from './drawing';
 import { findLoops, type Loop } from './loops';
-import { firstTellingExit, tellingExit, wordLoop } from './wording';
+import { wordLoop } from './wording';
 
 /** A pod may crash while what it needs is still coming up. */
 const START_UP_MS = 300_000;
@@ -44,7 +44,7 @@ export const crashLoopRule: Rule = {
 function replicaKey(loop: Loop): string | Loop {
   const { pod, name, ending } = loop;
   if (ending !== 'lasted' || /-\d+$/.test(pod.name)) return loop;
-  const { cause, said } = tellingExit(loop)?.why ?? {};
+  const { cause, said } = loop.telling ?? {};
   const words = cause === 'exited' ? messageTemplate(said?.message ?? '') : '';
   return [pod.cluster, pod.namespace, workloadName(pod), name, cause, words].join(' ');
 }
@@ -54,7 +54,7 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
   const loop = replicas.reduce((first, each) => (began(each) < began(first) ? each : first));
   const { pod, name, exits, ending, endedAt, created } = loop;
   const range = findRange(loop);
-  const explanations = exits.flatMap(({ why }) => why ?? []);
+  const neverRan = created !== null && range !== null && range.from - created < FIRST_RUN_MS;
   const wasStartingUp = !!created && !!endedAt && endedAt - created < START_UP_MS;
   const wasPlanned =
     ending !== 'lasted' && !!range && (await plannedChanges(context))(range.to, pod.cluster);
@@ -63,7 +63,7 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
     ...drawLoop(loop),
     ...(await findEffects(replicas, range, context)),
     // Tests make up namespaces.
-    identity: [messageTemplate(workloadName(pod)), name ?? '', tellingExit(loop)?.why?.cause ?? ''],
+    identity: [messageTemplate(workloadName(pod)), name ?? '', loop.telling?.cause ?? ''],
     facts: listFacts(loop),
     testFacts: ['failingTest', 'culpritTest', 'waitSec', 'shortfallSec', 'suggestedWaitSec'],
     testLanes: true,
@@ -73,17 +73,14 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
     ending,
     weight: wasPlanned || (ending === 'recovered' && wasStartingUp) ? 'routine' : 'serious',
     // One finding tells of all the leases that were lost then.
-    commonplace:
-      wasPlanned && explanations.every(({ loss, evidence }) => loss ?? evidence.length === 0),
-    dependsOn: explanations.flatMap(({ loss }) => loss?.lease ?? []),
-    complaint: explanations.flatMap(({ cause, said }) =>
+    commonplace: wasPlanned && exits.every(({ loss, signs }) => loss ?? !signs?.length),
+    dependsOn: exits.flatMap(({ loss }) => loss?.lease ?? []),
+    complaint: exits.flatMap(({ cause, said }) =>
       said && cause !== 'probe' ? { text: said.message, time: said.time } : [],
     ),
     triggers: [
-      ...(tellingExit(loop)?.why?.cause === 'oom'
-        ? await triggeredByDefaultLimit(pod, context.cluster)
-        : []),
-      ...(neverRan(loop, range) ? await triggeredByEdit(pod, context) : []),
+      ...(loop.telling?.cause === 'oom' ? await triggeredByDefaultLimit(pod, context.cluster) : []),
+      ...(neverRan ? await triggeredByEdit(pod, context) : []),
       ...findTrigger(loop),
     ],
     pauses: findPause(loop),
@@ -104,18 +101,12 @@ async function findEffects(
   const pods = replicas.map((loop) => loop.pod);
   if (!part || (name ?? part) !== part || !(await haveNoStandIn(pods, cluster))) return {};
   // One that loses its lease works between its exits.
-  const idle = exits.some(({ why }) => why?.loss) ? null : range;
+  const idle = exits.some(({ loss }) => loss) ? null : range;
   return outageEffects(part, pod.cluster, idle, cluster);
 }
 
-function findRange({
-  exits,
-  lastBackOff,
-  endedAt,
-  ending,
-  status,
-  created,
-}: Loop): TimeRange | null {
+function findRange(loop: Loop): TimeRange | null {
+  const { exits, lastBackOff, endedAt, ending, status, created } = loop;
   const restart = exits.length > 0 ? restartTime(exits.at(-1)!) : null;
   const signs = [...exits.map(({ time }) => time), lastBackOff?.time, endedAt, status?.time];
   const times = signs.filter((time) => typeof time === 'number');
@@ -126,10 +117,6 @@ function findRange({
   const from = Math.min(first, Math.max(first - unseen, created ?? -Infinity));
   const to = endedAt ?? Math.max(last, ending === 'lasted' ? 0 : (restart ?? 0));
   return { from, to: Math.max(from, to) };
-}
-
-function neverRan({ created }: Loop, range: TimeRange | null): boolean {
-  return created !== null && range !== null && range.from - created < FIRST_RUN_MS;
 }
 
 /** The first exit of the last unbroken series: a shorter back-off shows that the kubelet began anew. */
@@ -149,7 +136,7 @@ function findPause({ exits, ending }: Loop): TimeRange[] {
   const to = last?.backOffSec ? restartTime(last) : null;
   if (!last?.time || to === null) return [];
   // To lose a lease it had to be working, so what stopped it came and may well have gone.
-  const wasPassing = last.why?.loss && last.why.cause !== 'certificate';
+  const wasPassing = last.loss && last.cause !== 'certificate';
   return ending === 'recovered' || wasPassing ? [{ from: last.time, to }] : [];
 }
 
@@ -162,14 +149,14 @@ function listFacts(loop: Loop): Fault['facts'] {
     firstExit: first?.time && first.estimated,
     lastExit: last?.time && last.estimated,
   };
-  const cause = tellingExit(loop)?.why?.cause ?? null;
+  const cause = loop.telling?.cause ?? null;
   return {
     ...{ namespace: pod.namespace, pod: pod.name, container: loop.name, node: pod.node ?? null },
     restarts: loop.restarts,
     backoffSec: backOffs.at(-1)?.backOffSec ?? null,
     printedBackoffsSec: backOffs.flatMap((exit) => (exit.backOffComputed ? [] : exit.backOffSec)),
     cause,
-    firstCause: firstTellingExit(loop)?.why?.cause ?? cause,
+    firstCause: loop.firstTelling?.cause ?? cause,
     exitCode: exits.findLast(({ code }) => code !== undefined)?.code ?? null,
     firstExit: toIso(first?.time),
     lastExit: toIso(last?.time),
@@ -184,12 +171,12 @@ function listEvidence(loop: Loop): Evidence[] {
   // A status that later exits outdate would seem to contradict the count.
   const count = status?.restarts === restarts ? `, after ${plural(restarts!, 'restart')}` : '';
   const evidence = [
-    ...(tellingExit(loop)?.why?.evidence ?? []),
+    ...(loop.telling?.signs ?? []),
     status && cite(status, `Status: ${status.reason}${count}`),
     exits.at(-1)?.evidence,
-    firstTellingExit(loop)?.why?.evidence[0],
+    loop.firstTelling?.signs?.[0],
     exits[0]?.evidence,
-    lastBackOff?.isEvent ? cite(lastBackOff, 'An Event reports the back-off') : undefined,
+    lastBackOff && cite(lastBackOff, 'The last sign of the back-off'),
   ].filter((line) => line !== undefined);
   // One status or Event tells of several moments.
   return uniqueBy(evidence, ({ file, line }) => `${file}:${line}`);

@@ -4,6 +4,7 @@ import type { Fault } from '../../model/faults';
 import { maskSecrets } from '../../model/secrets';
 import { plural, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
+import { applicable } from '../shared/page';
 import type { ExitCause } from './causes';
 import type { ExplainedExit, Loop } from './loops';
 
@@ -46,26 +47,13 @@ export function formatExitTime({ time, estimated }: ExplainedExit): string {
   return time === null ? 'unknown' : `${estimated ? 'about ' : ''}${formatClock(time)}`;
 }
 
-/** The exit that speaks for the loop: the last, unless only an earlier one left any words. */
-export function tellingExit({ exits }: Loop): ExplainedExit | undefined {
-  const last = exits.findLast(({ why }) => why);
-  if (last?.why?.evidence.length) return last;
-  return exits.findLast(({ why }) => why?.evidence.length) ?? last;
-}
-
-/** One with the earliest cause on record, in the container's own words if any has them. */
-export function firstTellingExit({ exits }: Loop): ExplainedExit | undefined {
-  const first = exits.find(({ why }) => why?.evidence.length);
-  return exits.find(({ why }) => why?.said && why.cause === first?.why?.cause) ?? first;
-}
-
 export function wordLoop(
   loop: Loop,
   pods: number,
 ): Pick<Fault, 'title' | 'summary' | 'nextSteps' | 'unknowns'> {
   const { pod, name, restarts, ending, endedAt, status } = loop;
-  const [first, last] = [firstTellingExit(loop), tellingExit(loop)];
-  const cause = last?.why?.cause ?? 'exited';
+  const { firstTelling: first, telling: last } = loop;
+  const cause = last?.cause ?? 'exited';
   const workload = workloadName(pod);
   const place = `${workload}${pod.namespace ? ` in ${pod.namespace}` : ''}`;
   const part = status?.isInit ? 'Init container' : 'Container';
@@ -73,24 +61,22 @@ export function wordLoop(
   const count = restarts ? `restarted ${plural(restarts, 'time')}` : 'kept exiting';
   const happened = !last
     ? ''
-    : first && first.why?.cause !== cause
+    : first && first.cause !== cause
       ? `: first it ${whatHappened(first, loop)}, and last it ${whatHappened(last, loop)}`
       : `: it ${whatHappened(last, loop)}`;
-  const said = !last?.why?.apiError && last?.why?.said?.message;
+  const said = !last?.apiError && last?.said?.message;
   const lead = { probe: 'The kubelet says', 'cannot-start': 'The runtime says' }[cause as string];
   const state = { lasted: 'is crash-looping', recovered: 'crash-looped, then recovered' };
   const logs = `kubectl logs${pod.namespace ? ` -n ${pod.namespace}` : ''} ${pod.name}${name ? ` -c ${name}` : ''} --previous`;
   const isSilent = cause === 'exited' && !said;
   return {
     title: `${workload} ${state[ending as keyof typeof state] ?? 'crash-looped'}${cause === 'exited' ? '' : `: ${CAUSES[cause].name}`}`,
-    summary: [
+    summary: applicable([
       `${who} ${count}${happened}.`,
       pods > 1 && `${plural(pods - 1, 'other pod')} of it did the same.`,
       ending === 'recovered' && endedAt && `It has worked since ${formatClock(endedAt)}.`,
       said && `${lead ?? 'Its last error'}: ${shorten(maskSecrets(said), QUOTE_LENGTH)}`,
-    ]
-      .filter(Boolean)
-      .join(' '),
+    ]).join(' '),
     nextSteps: [isSilent ? `Read why it exits: ${logs}` : CAUSES[cause].cure],
     unknowns: listUnknowns(loop, isSilent),
   };
@@ -98,13 +84,13 @@ export function wordLoop(
 
 /** Completes "it ...". */
 function whatHappened(exit: ExplainedExit, { spec, exits }: Loop): string {
-  const { why } = exit;
+  const { cause = 'exited', apiError, loss } = exit;
   const code = [...exits, exit].findLast((each) => each.code !== undefined)?.code ?? null;
   const limit = stringAt(spec, 'resources', 'limits', 'memory');
-  const problem = why?.apiError?.problem;
+  const problem = apiError?.problem;
   const phrases: Record<ExitCause, string> = {
-    'api-unreachable': `could not reach the API server${why?.loss ? ' and lost its lease' : ''}`,
-    certificate: why?.apiError
+    'api-unreachable': `could not reach the API server${loss ? ' and lost its lease' : ''}`,
+    certificate: apiError
       ? `rejected the API server’s certificate${problem ? `, which ${problem}` : ''}`
       : 'rejected a server’s certificate',
     'lease-lost': 'lost its lease',
@@ -114,32 +100,29 @@ function whatHappened(exit: ExplainedExit, { spec, exits }: Loop): string {
     'cannot-start': 'could not be started',
     exited: code === null ? 'exited' : `exited with code ${code}`,
   };
-  return phrases[why?.cause ?? 'exited'];
+  return phrases[cause];
 }
 
 /** Without Events, the length of its run is the only sign of the probe. */
 function fitsLivenessProbe({ termination }: ExplainedExit, spec: unknown): boolean {
   const probe = valueAt(spec, 'livenessProbe');
   if (!probe || !termination?.started || !termination.finished) return false;
-  const [delay = 0, period = 10, tries = 3] = [
-    'initialDelaySeconds',
-    'periodSeconds',
-    'failureThreshold',
-  ].map((key) => numberAt(probe, key));
-  const overSec =
-    (termination.finished - termination.started) / 1000 - delay - period * (tries - 1);
+  const period = numberAt(probe, 'periodSeconds') ?? 10;
+  const retries = (numberAt(probe, 'failureThreshold') ?? 3) - 1;
+  const earliest = (numberAt(probe, 'initialDelaySeconds') ?? 0) + period * retries;
+  const overSec = (termination.finished - termination.started) / 1000 - earliest;
   return overSec >= 0 && overSec <= period + GRACE_SEC;
 }
 
 function listUnknowns({ exits: [first], ending, misdatedLog }: Loop, isSilent: boolean): string[] {
   const when = first?.time ? `, at ${formatExitTime(first)}` : '';
-  return [
+  return applicable([
     isSilent
       ? 'Why it exits. The container’s previous log would show it.'
-      : first && !first.why && `The cause of the first exit on record${when}: its log is gone.`,
+      : first && !first.cause && `The cause of the first exit on record${when}: its log is gone.`,
     misdatedLog &&
       `When the earlier exits were. ${misdatedLog} gives no time zone, and its clock does not agree with the pod’s status, so it is left out.`,
     ending === 'unknown' &&
       'Whether it recovered or was deleted. A later list of pods would show it.',
-  ].filter((unknown) => typeof unknown === 'string');
+  ]);
 }

@@ -1,40 +1,43 @@
-import { countOutcomes, isMonitored, serverSubject } from '../../cluster/api-servers';
+import {
+  countOutcomes,
+  EARLY_PHRASE,
+  type EarlyStart,
+  findEarlyStarts,
+  isMonitored,
+  serverSubject,
+} from '../../cluster/api-servers';
 import { citeEach, markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
-import type { Store } from '../../store/store';
 import {
   citeRequest,
   clientName,
-  clientSection,
   describeOutcomes,
   describeServer,
   groupByClient,
   requestLanes,
+  tabulateClients,
 } from '../shared/api-servers';
 import { caughtBy } from '../shared/monitored-fault';
 import type { Rule } from '../rule';
-import { EARLY_PHRASE, type EarlyStart, findEarlyStarts } from './starts';
+import { applicable, laneChart } from '../shared/page';
 
 const MAX_EXAMPLES = 5;
 
 export const earlyRequestsRule: Rule = {
   name: 'early-requests',
   phrases: [EARLY_PHRASE],
-  run: async ({ store }) => (await findEarlyStarts(store)).map((start) => describe(store, start)),
+  run: async ({ store }) => (await findEarlyStarts(store)).map(describe),
 };
 
-function describe(store: Store, { server, requests, event }: EarlyStart): Fault {
+function describe({ server, requests, event }: EarlyStart): Fault {
   const outcomes = countOutcomes(requests);
   const clients = groupByClient(requests).map(([request]) => request);
   const from = `${clientName(clients[0]!)}${clients[0]!.address ? ` at ${clients[0]!.address}` : ''}`;
   const range = { from: requests[0]!.received, to: requests.at(-1)!.received };
   const lane = describeServer(server);
   const title = `${plural(requests.length, 'request')} reached ${lane} before it was ready`;
-  const examples = requests
-    .filter(({ record }) => record.source !== 'event')
-    .slice(0, MAX_EXAMPLES);
   const label = plural(requests.length, 'early request');
   const mark = markAt(requests[0]!.record, range.from, label, 'warning');
   return {
@@ -54,7 +57,7 @@ function describe(store: Store, { server, requests, event }: EarlyStart): Fault 
     },
     evidence: [
       ...citeEach([[event, 'The NonReadyRequests event']]),
-      ...examples.map((request) => citeRequest(request, 'Early')),
+      ...requests.slice(0, MAX_EXAMPLES).map((request) => citeRequest(request, 'Early')),
     ],
     nextSteps: [
       `Find out how ${from} reaches the API, and whether that path checks /readyz and not only the port.`,
@@ -62,14 +65,12 @@ function describe(store: Store, { server, requests, event }: EarlyStart): Fault 
     subjects: [serverSubject(server)],
     range,
     weight: !event && outcomes.serverError === 0 ? 'routine' : 'serious',
-    unknowns:
-      outcomes.unknown > 0
-        ? [
-            `What ${plural(outcomes.unknown, 'early request')} got. The audit log of ${server.node ?? 'the server'} would settle it.`,
-          ]
-        : [],
-    sections: [clientSection('Early requests by client', requests)],
-    chart: { kind: 'lanes', title: `Start of ${lane}`, lanes: requestLanes(requests), bands: [] },
+    unknowns: applicable([
+      outcomes.unknown > 0 &&
+        `What ${plural(outcomes.unknown, 'early request')} got. The audit log of ${server.node ?? 'the server'} would settle it.`,
+    ]),
+    sections: tabulateClients('Early requests by client', requests),
+    chart: laneChart(`Start of ${lane}`, requestLanes(requests)),
     spans: [{ ...mark, ...range, group: 'shutdowns', lane }],
   };
 }

@@ -1,48 +1,44 @@
+import { isHealthy, newestMembers, quorumSize, type Update } from '../../cluster/etcd';
 import type { Span, StepChart, Tone } from '../../model/charts';
 import { markAt, pointAt } from '../../model/cite';
 import { pickEvenly } from '../../model/collections';
 import type { Section } from '../../model/findings';
 import type { FullRecord } from '../../model/records';
 import { joinWords } from '../../model/text';
+import { type Rows, table } from '../shared/page';
 import type { Assessment } from './assess';
-import { isDown, isHealthy, newestMembers, quorumSize, type Member, type Update } from './members';
 
 const MAX_MARKS = 60;
 
-export function tabulateMembers(assessment: Assessment): Section[] {
-  const { members, member, voters, survivors, machine } = assessment;
-  if (!members) return [];
-  const quorumRow = (when: string, list: Member[]): Section['rows'][number] => {
-    const [healthy, needed] = [list.filter(isHealthy).length, quorumSize(list.length)];
-    const possible = list.filter((one) => !isDown(one)).length >= needed;
-    const [verdict, tone]: [string, Tone] =
-      healthy >= needed
-        ? ['enough', 'good']
-        : possible
-          ? ['unknown', 'unknown']
-          : ['too few', 'bad'];
-    return { cells: [when, ...[list.length, needed, healthy].map(String), verdict], tone };
-  };
+export function tabulateMembers({ members, member, machine, now, without }: Assessment): Section[] {
+  if (members.length === 0) return [];
+  const quorums = Object.entries({ Now: now, [`Without ${machine}`]: without }).map(
+    ([when, { size, needed, healthy, mayHold }]): Rows[number] => {
+      const cells = [when, ...[size, needed, healthy].map(String)];
+      if (healthy >= needed) return { cells: [...cells, 'enough'], tone: 'good' };
+      return {
+        cells: [...cells, mayHold ? 'unknown' : 'too few'],
+        tone: mayHold ? 'unknown' : 'bad',
+      };
+    },
+  );
+  const rows = members.map(({ name, machine: own, learner, health }): Rows[number] => ({
+    cells: [
+      name,
+      own ?? (name === member ? machine : 'unknown'),
+      !health ? 'unknown' : health.healthy ? 'healthy' : 'unhealthy',
+      name === member ? 'to be remediated' : learner ? 'learner' : 'stays',
+    ],
+    tone: !health ? 'unknown' : health.healthy ? 'good' : 'bad',
+    at: pointAt(health),
+  }));
   return [
-    {
-      title: 'Quorum, recomputed',
-      columns: ['When', 'Voting members', 'Quorum', 'Healthy', 'Verdict'],
-      rows: [quorumRow('Now', voters), quorumRow(`Without ${machine}`, survivors)],
-    },
-    {
-      title: 'Members',
-      columns: ['Member', 'Machine', 'Health', 'Role'],
-      rows: members.map((one) => ({
-        cells: [
-          one.name,
-          one.machine ?? (one.name === member ? machine : 'unknown'),
-          isHealthy(one) ? 'healthy' : isDown(one) ? 'unhealthy' : 'unknown',
-          one.name === member ? 'to be remediated' : one.learner ? 'learner' : 'stays',
-        ],
-        tone: isHealthy(one) ? 'good' : isDown(one) ? 'bad' : 'unknown',
-        at: pointAt(one.health),
-      })),
-    },
+    ...table(
+      'Quorum, recomputed',
+      ['When', 'Voting members', 'Quorum', 'Healthy', 'Verdict'],
+      quorums,
+    ),
+    ...table('Members', ['Member', 'Machine', 'Health', 'Role'], rows),
   ];
 }
 
@@ -65,30 +61,24 @@ export function chartMembers(assessment: Assessment, marks: Span[]): StepChart |
   const { cluster } = assessment;
   const states = membershipChanges(assessment);
   if (states.length === 0) return undefined;
-  const series = (
-    label: string,
-    tone: Tone,
-    count: (names: string[]) => number,
-  ): StepChart['series'][number] => ({
-    label,
-    tone,
-    points: states.map(({ record: { file, line, time }, names }) => ({
-      time: time!,
-      value: count(names),
-      label: label === 'Members' ? joinWords(names) : `${count(names)} needed`,
-      at: { file, line },
-    })),
+  const members = states.map(({ record, names }) => {
+    return {
+      time: record.time!,
+      value: names.length,
+      label: joinWords(names),
+      at: pointAt(record),
+    };
   });
-  return {
-    kind: 'steps',
-    title: `etcd members of ${cluster.name} against quorum`,
-    series: [
-      series('Members', 'neutral', (names) => names.length),
-      series('Quorum', 'warning', (names) => quorumSize(names.length)),
-      ...healthySeries(cluster),
-    ],
-    marks,
-  };
+  const quorums = members.map((point) => {
+    const value = quorumSize(point.value);
+    return { ...point, value, label: `${value} needed` };
+  });
+  const series: StepChart['series'] = [
+    { label: 'Members', tone: 'neutral', points: members },
+    { label: 'Quorum', tone: 'warning', points: quorums },
+    ...healthySeries(cluster),
+  ];
+  return { kind: 'steps', title: `etcd members of ${cluster.name} against quorum`, series, marks };
 }
 
 /** Each change of membership: from etcd's own log until the controller first lists the members. */
@@ -108,7 +98,7 @@ function membershipChanges(assessment: Assessment): { record: Update['seen']; na
   const removed = removal && left ? [{ record: removal.record, names: left }] : [];
   const update = updates.findLast(({ seen }) => seen.time)?.seen;
   const newest =
-    update && members ? [{ record: update, names: members.map(({ name }) => name) }] : [];
+    update && members[0] ? [{ record: update, names: members.map(({ name }) => name) }] : [];
   return [...logged, ...listed, ...removed, ...newest]
     .sort((a, b) => (a.record.time ?? 0) - (b.record.time ?? 0))
     .filter(({ record }) => record.time !== null)

@@ -1,23 +1,35 @@
+import type { Pass } from '../../cluster/etcd';
+import { LEASE_LOST_PHRASES } from '../../cluster/leases';
 import { citeEach, type Labelled } from '../../model/cite';
-import type { Fault } from '../../model/faults';
+import type { Fault, Symptom } from '../../model/faults';
 import type { Evidence } from '../../model/findings';
 import { quote } from '../../model/query-text';
 import type { FullRecord } from '../../model/records';
 import { plural } from '../../model/text';
 import { toIso } from '../../model/time';
 import type { Store } from '../../store/store';
-import type { Assessment } from './assess';
-import { LEASE_PHRASES, type Pass } from './controller-log';
+import { applicable } from '../shared/page';
+import { type Assessment, describeUpdate } from './assess';
 import { chartMembers, markMoments, tabulateMembers } from './drawing';
-import { isDown, quorumSize } from './members';
 import { deletionAdvice, describeDiagnosis, listUnknowns } from './wording';
 
 /** The removal, the API server's failure and the renew deadline, with room to spare. */
 const LEASE_LOSS_WITHIN_MS = 300_000;
 const MAX_CITED_UPDATES = 4;
+const VAIN_WAIT: Symptom = {
+  pattern: /time[ds]? ?out|deadline/i,
+  name: /remediat|unhealthy|health.?check|\bMHC\b/i,
+  shows: 'a wait for remediation',
+  seenBy: 'provoker',
+};
+const CERTAINTIES = {
+  low: { level: 'low', reason: 'The refusal is on record, but not its grounds.' },
+  medium: { level: 'medium', reason: 'The run does not show every member as it stood at the end.' },
+  high: { level: 'high', reason: 'The members and their health are on record.' },
+} as const;
 
 export async function describeRemediation(store: Store, assessment: Assessment): Promise<Fault> {
-  const { cluster, machine, members, voters, refusals, diagnosis, deletion, state } = assessment;
+  const { cluster, machine, members, now, refusals, diagnosis, deletion, state } = assessment;
   const leaseLoss = await leaseLossAfterRemoval(store, assessment);
   const { steps, fixedIn, ...words } = describeDiagnosis(assessment, leaseLoss);
   const marks = markMoments(assessment, leaseLoss);
@@ -30,9 +42,9 @@ export async function describeRemediation(store: Store, assessment: Assessment):
     identity: [diagnosis ?? 'unknown'],
     facts: {
       ...{ cluster: cluster.name, namespace, machine, member: assessment.member ?? null },
-      members: members?.length ?? null,
-      quorum: members ? quorumSize(voters.length) : null,
-      unhealthyMembers: voters.filter(isDown).map(({ name }) => name),
+      members: members.length || null,
+      quorum: members[0] ? now.needed : null,
+      unhealthyMembers: now.down.map(({ name }) => name),
       refusals: cluster.passes.length > 0 ? refusals.length : null,
       firstRefusal: toIso(refusals[0]?.refusal?.time),
       lastRefusal: toIso(refusals.at(-1)?.refusal?.time),
@@ -41,32 +53,17 @@ export async function describeRemediation(store: Store, assessment: Assessment):
       fixedIn: fixedIn ?? null,
     },
     evidence: citeAssessment(assessment, leaseLoss),
-    nextSteps: [
+    nextSteps: applicable([
       deletionAdvice(assessment),
       ...steps,
-      ...(fixedIn ? [`Upgrade Cluster API: ${fixedIn} fixes this.`] : []),
-    ],
+      fixedIn && `Upgrade Cluster API: ${fixedIn} fixes this.`,
+    ]),
     subjects: [{ kind: 'Machine', namespace, name: machine }],
     affects: [{ kind: 'Cluster', namespace, name: cluster.name }],
     range: Number.isNaN(range.from) ? null : range,
     ending: deletion ? 'recovered' : 'lasted',
-    symptoms: [
-      {
-        pattern: /time[ds]? ?out|deadline/i,
-        name: /remediat|unhealthy|health.?check|\bMHC\b/i,
-        shows: 'a wait for remediation',
-        seenBy: 'provoker',
-      },
-    ],
-    certainty:
-      diagnosis === null
-        ? { level: 'low', reason: 'The refusal is on record, but not its grounds.' }
-        : unknowns.length > 0
-          ? {
-              level: 'medium',
-              reason: 'The run does not show every member as it stood at the end.',
-            }
-          : { level: 'high', reason: 'The members and their health are on record.' },
+    symptoms: [VAIN_WAIT],
+    certainty: CERTAINTIES[diagnosis === null ? 'low' : unknowns.length > 0 ? 'medium' : 'high'],
     unknowns,
     sections: tabulateMembers(assessment),
     chart: chartMembers(assessment, marks),
@@ -84,12 +81,11 @@ async function leaseLossAfterRemoval(
   if (diagnosis !== 'member-already-removed' || time == null) return undefined;
   const refused = refusals.find((pass) => (pass.first.time ?? 0) > time)?.first.time ?? Infinity;
   const to = Math.min(time + LEASE_LOSS_WITHIN_MS, refused);
-  return (await store.find({ file, from: time, to, phrases: LEASE_PHRASES, limit: 1 }))[0];
+  return (await store.find({ file, from: time, to, phrases: LEASE_LOST_PHRASES, limit: 1 }))[0];
 }
 
 function citeAssessment(assessment: Assessment, leaseLoss: FullRecord | undefined): Evidence[] {
-  const { refusals, lastListed, removal, trouble, survivors, state, deletion, cluster } =
-    assessment;
+  const { refusals, lastListed, removal, trouble, without, state, deletion, cluster } = assessment;
   const last = refusals.at(-1);
   const count = (pass?: Pass): string => plural(pass?.members?.names.length ?? 0, 'member');
   const waits = state?.candidate
@@ -102,12 +98,9 @@ function citeAssessment(assessment: Assessment, leaseLoss: FullRecord | undefine
     ]),
     ...assessment.updates
       .slice(0, MAX_CITED_UPDATES)
-      .map(({ seen, what }): Labelled => [seen, `After the last member list, ${what}`]),
+      .map((one): Labelled => [one.seen, `After the last member list, ${describeUpdate(one)}`]),
     [lastListed?.members?.record, `etcd has ${count(lastListed)}, ${assessment.member} among them`],
-    [
-      lastListed?.projection?.record,
-      'The check before the removal links the member to the Machine',
-    ],
+    [lastListed?.projection?.record, 'The last check links the member to the Machine'],
     [removal?.record, 'etcd removes the member'],
     [leaseLoss, 'The controller loses its lease before it deletes the Machine'],
     [last?.members?.record, `The controller's last list has ${count(last)}`],
@@ -117,9 +110,7 @@ function citeAssessment(assessment: Assessment, leaseLoss: FullRecord | undefine
     [last?.refusal, `The last of ${plural(refusals.length, 'refusal')}`],
     [cluster.events.find((e) => e.kind === 'unreachable')?.record, 'etcd cannot reach a peer'],
     [deletion, 'The controller deletes the Machine'],
-    ...survivors
-      .filter(isDown)
-      .map(({ name, health }): Labelled => [health, `Member ${name} is unhealthy`]),
+    ...without.down.map(({ name, health }): Labelled => [health, `Member ${name} is unhealthy`]),
     [state, `The Machine ${state?.node ? '' : 'has no Node and '}${waits}`],
   ]);
 }

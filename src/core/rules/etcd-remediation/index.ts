@@ -1,17 +1,16 @@
+import { ETCD_PHRASES } from '../../cluster/etcd';
+import { LEASE_LOST_PHRASES } from '../../cluster/leases';
 import type { Fault } from '../../model/faults';
 import type { Rule } from '../rule';
 import { assess } from './assess';
-import { readClusters } from './clusters';
-import { CONTROLLER_PHRASES } from './controller-log';
 import { describeRemediation } from './fault';
-import { MEMBER_PHRASES } from './member-log';
 
 export const etcdRemediationRule: Rule = {
   name: 'etcd-remediation',
-  phrases: [...CONTROLLER_PHRASES, ...MEMBER_PHRASES],
+  phrases: [...ETCD_PHRASES, ...LEASE_LOST_PHRASES],
   async run(context) {
     const faults: Fault[] = [];
-    for (const cluster of await readClusters(context)) {
+    for (const cluster of await context.cluster.etcd()) {
       const refused = [
         ...cluster.passes.flatMap((pass) => (pass.refusal && pass.machine) || []),
         ...cluster.machines.filter((m) => m.refusedForQuorum && !m.deleting).map((m) => m.name),

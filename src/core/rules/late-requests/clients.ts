@@ -39,10 +39,8 @@ export async function readClientLogs(
   };
   const ids = await store.select({ ...logs, ...minuteBefore, phrases: WATCH_PHRASES });
   const watchFailures: ClientLogs['watchFailures'] = [];
-  for (const [client, copies] of groupBy(
-    ids.map((id) => store.row(id)),
-    writerName,
-  )) {
+  const rows = ids.map((id) => store.row(id));
+  for (const [client, copies] of groupBy(rows, writerName)) {
     const own = fullestFile(copies);
     const [first] = await store.read([own[0]!.id]);
     watchFailures.push({ client, count: own.length, first: first! });

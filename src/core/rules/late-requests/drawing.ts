@@ -6,26 +6,23 @@ import {
 } from '../../cluster/api-servers';
 import type { LaneChart } from '../../model/charts';
 import { markAt, pointAt } from '../../model/cite';
-import { groupBy, pickEvenly } from '../../model/collections';
+import { pickEvenly, uniqueBy } from '../../model/collections';
 import type { Section } from '../../model/findings';
 import type { FullRecord } from '../../model/records';
-import { firstRows } from '../../model/sections';
 import { formatCount, plural, shorten } from '../../model/text';
 import { formatClock } from '../../model/time';
 import {
-  clientSection,
   describeServer,
   MAX_POINTS,
   MAX_ROWS,
   OUTCOME_WORDS,
   phaseLane,
-  phaseSection,
   requestLanes,
+  tabulateClients,
+  tabulatePhases,
 } from '../shared/api-servers';
-import type { JudgedShutdown } from './judged';
-import { REASONS } from './verdict';
-
-type Rows = Section['rows'];
+import { applicable, formatPeriod, laneChart, type Rows, table } from '../shared/page';
+import type { JudgedShutdown } from './verdict';
 
 const RESULTS = {
   pass: ['Pass', 'good'],
@@ -35,41 +32,35 @@ const RESULTS = {
 
 export function tabulate(judged: JudgedShutdown): Section[] {
   return [
-    verdictSection(judged),
-    outcomeSection(judged),
-    clientSection('Late requests by client', judged.requests),
-    refusalSection(judged),
-    minuteBeforeSection(judged),
-    phaseSection(judged.shutdown),
-  ].filter(({ rows }) => rows.length > 0);
+    ...tabulateVerdict(judged),
+    ...tabulateOutcomes(judged),
+    ...tabulateClients('Late requests by client', judged.requests),
+    ...tabulate429s(judged),
+    ...tabulateMinuteBefore(judged),
+    ...tabulatePhases(judged.shutdown),
+  ];
 }
 
-function verdictSection({ verdict, shutdown: { lateEvent } }: JudgedShutdown): Section {
-  const { result, reason, node, window, tooMany, serverErrors } = verdict;
-  const rows: Rows = [];
-  if (result && lateEvent) {
-    const [word, tone] = RESULTS[result];
-    rows.push({ cells: ['Verdict', `${word}: ${REASONS[reason]}`], tone, at: pointAt(lateEvent) });
-  }
-  if (node && window) {
-    rows.push(
-      { cells: ['Node', node] },
-      { cells: ['Window', `${formatClock(window.from)} to ${formatClock(window.to)}`] },
-    );
-    const counted: Record<string, FullRecord[]> =
-      reason === 'no-audit-log' ? {} : { 429: tooMany, '5xx': serverErrors };
-    for (const [code, lines] of Object.entries(counted)) {
-      const cells = [`Audit lines with ${code}`, formatCount(lines.length)];
-      rows.push({ cells, at: pointAt(lines[0]) });
-    }
-  }
+function tabulateVerdict({ verdict, shutdown: { lateEvent } }: JudgedShutdown): Section[] {
+  const { result, reason, window, tooMany, serverErrors } = verdict;
+  const [word, tone] = RESULTS[result ?? 'pass'];
+  const counted: Record<string, FullRecord[]> =
+    window && reason !== 'no-audit-log' ? { 429: tooMany, '5xx': serverErrors } : {};
+  const rows = applicable([
+    result && lateEvent && { cells: ['Verdict', word], tone, at: pointAt(lateEvent) },
+    window && { cells: ['Window', formatPeriod(window)] },
+    ...Object.entries(counted).map(([code, lines]) => ({
+      cells: [`Audit lines with ${code}`, formatCount(lines.length)],
+      at: pointAt(lines[0]),
+    })),
+  ]);
   const note =
     window &&
     "The rule of the test's newer form: it counts every audit line from 60 s before the event to 10 s after, late or not.";
-  return { title: "The test's verdict", columns: ['Check', 'Result'], rows, note };
+  return table("The test's verdict", ['Check', 'Result'], rows, { note });
 }
 
-function outcomeSection(judged: JudgedShutdown): Section {
+function tabulateOutcomes(judged: JudgedShutdown): Section[] {
   const { requests, outcomes, outages, refusals, shutdown, annotated, hasHttpLog, covered } =
     judged;
   const rows: Rows = OUTCOMES.map((outcome) => {
@@ -90,53 +81,40 @@ function outcomeSection(judged: JudgedShutdown): Section {
     ? "The server's annotation says which audited requests were late."
     : `Late is from ${formatClock(shutdown.lateFrom)} until the listener closed.`;
   const note = `${late} Probes and the server's own client are left out.`;
-  return {
-    title: 'What happened to the late requests',
-    columns: ['Outcome', 'Requests'],
-    rows,
-    note,
-  };
+  return table('What happened to the late requests', ['Outcome', 'Requests'], rows, { note });
 }
 
-function refusalSection({ requests, verdict }: JudgedShutdown): Section {
+function tabulate429s({ requests, verdict }: JudgedShutdown): Section[] {
   const late = requests.filter(({ refusal }) => refusal);
   const inWindow = fromAuditLines(verdict.tooMany);
-  const columns = ['Cause', 'Late requests', ...(verdict.window ? ['Seen by the test'] : [])];
-  const rows = [...groupBy([...late, ...inWindow], ({ refusal }) => refusal!)].map(
-    ([kind, [first]]) => {
-      const count = (among: Request[]): string =>
-        formatCount(among.filter(({ refusal }) => refusal === kind).length);
-      const seen = kind === SHUTDOWN_REFUSAL ? 'never: not audited' : count(inWindow);
-      return {
-        cells: [kind, count(late), seen].slice(0, columns.length),
-        at: pointAt(first?.record),
-      };
-    },
-  );
-  return { title: 'Kinds of 429', columns, rows };
+  const columns = applicable(['Cause', 'Late requests', verdict.window && 'Seen by the test']);
+  const kinds = uniqueBy([...late, ...inWindow], ({ refusal }) => refusal);
+  const rows = kinds.map(({ refusal: kind, record }) => {
+    const count = (among: Request[]): string =>
+      formatCount(among.filter(({ refusal }) => refusal === kind).length);
+    const seen = kind === SHUTDOWN_REFUSAL ? 'never: not audited' : count(inWindow);
+    return { cells: [kind!, count(late), seen].slice(0, columns.length), at: pointAt(record) };
+  });
+  return table('Kinds of 429', columns, rows);
 }
 
-function minuteBeforeSection(judged: JudgedShutdown): Section {
-  const { otherShutdowns, watchFailures, minuteBefore } = judged;
+function tabulateMinuteBefore(judged: JudgedShutdown): Section[] {
   const rows = [
-    ...otherShutdowns.map(({ server, start, end, marks, lateEvent }) => ({
-      cells: [
-        'Another shutdown',
-        describeServer(server),
-        `${formatClock(start)} to ${formatClock(end)}`,
-      ],
+    ...judged.otherShutdowns.map(({ server, start: from, end: to, marks, lateEvent }) => ({
+      cells: ['Another shutdown', describeServer(server), formatPeriod({ from, to })],
       at: pointAt(marks[0] ?? lateEvent),
     })),
-    ...watchFailures.map(({ client, count, first }) => ({
+    ...judged.watchFailures.map(({ client, count, first }) => ({
       cells: [plural(count, 'watch failure'), client, shorten(first.message, 140)],
       at: pointAt(first),
     })),
   ];
-  const title = `In the minute before ${formatClock(minuteBefore.to)}`;
-  return firstRows({ title, columns: ['What', 'Where', 'Detail'], rows }, MAX_ROWS);
+  const title = `In the minute before ${formatClock(judged.minuteBefore.to)}`;
+  return table(title, ['What', 'Where', 'Detail'], rows, { limit: MAX_ROWS });
 }
 
-export function chartShutdown({ shutdown, requests, verdict, outages }: JudgedShutdown): LaneChart {
+export function chartShutdown(judged: JudgedShutdown): LaneChart | undefined {
+  const { shutdown, requests, verdict, outages } = judged;
   const { lateEvent, server } = shutdown;
   const counted = pickEvenly([...verdict.serverErrors, ...verdict.tooMany], MAX_POINTS);
   const seen = [
@@ -155,12 +133,7 @@ export function chartShutdown({ shutdown, requests, verdict, outages }: JudgedSh
     { label: 'Refused or reset', spans: broken },
     { label: 'Seen by the test', spans: seen },
   ];
-  return {
-    kind: 'lanes',
-    title: `Shutdown of ${describeServer(server)}`,
-    lanes: lanes.filter(({ spans }) => spans.length > 0),
-    bands: verdict.window
-      ? [{ label: "The test's window", ...verdict.window, tone: 'neutral' }]
-      : [],
-  };
+  const band =
+    verdict.window && ({ label: "The test's window", ...verdict.window, tone: 'neutral' } as const);
+  return laneChart(`Shutdown of ${describeServer(server)}`, lanes, band && [band]);
 }

@@ -17,7 +17,7 @@ import {
 import { caughtBy } from '../shared/monitored-fault';
 import { WATCH_PHRASES } from './clients';
 import { chartShutdown, tabulate } from './drawing';
-import type { JudgedShutdown } from './judged';
+import type { JudgedShutdown } from './verdict';
 import {
   listNextSteps,
   listUnknowns,
@@ -33,13 +33,9 @@ export function describeShutdown(judged: JudgedShutdown): Fault {
   const result = verdict.result ?? undefined;
   const hasLateRequests = server.program === KUBE_APISERVER && requests.length > 0;
   const concernsMonitor = result === 'pass' ? hasLateRequests : result !== undefined;
-  const seen = {
-    shows: 'late connections',
-    result,
-    mark: (outcome: string) => writeMark(judged, outcome),
-  };
+  const mark = (outcome: string): string => writeMark(judged, outcome);
   return {
-    ...caughtBy(concernsMonitor ? ['late'] : [], seen),
+    ...caughtBy(concernsMonitor ? ['late'] : [], { shows: 'late connections', result, mark }),
     title: writeTitle(judged),
     summary: writeSummary(judged),
     identity: [server.program, verdict.reason, impact],
@@ -61,10 +57,8 @@ export function describeShutdown(judged: JudgedShutdown): Fault {
 function listFacts(judged: JudgedShutdown): Fault['facts'] {
   const { shutdown, verdict, requests, outcomes } = judged;
   const { server, phases, delay } = shutdown;
-  const refusals = groupBy(
-    requests.flatMap(({ refusal }) => refusal ?? []),
-    String,
-  );
+  const refusals = requests.flatMap(({ refusal }) => refusal ?? []);
+  const kinds = Array.from(groupBy(refusals, String), ([kind, all]) => [kind, all.length] as const);
   const clients = groupByClient(requests);
   return {
     node: server.node,
@@ -87,7 +81,7 @@ function listFacts(judged: JudgedShutdown): Fault['facts'] {
       serverError: verdict.serverErrors.length,
     },
     logsCoverSpan: judged.covered,
-    kindsOf429: Object.fromEntries([...refusals].map(([kind, all]) => [kind, all.length])),
+    kindsOf429: Object.fromEntries(kinds),
     clientCount: clients.length,
     clients: clients.slice(0, MAX_ROWS).map((group) => ({
       client: clientName(group[0]),
@@ -103,9 +97,8 @@ function listFacts(judged: JudgedShutdown): Fault['facts'] {
 function citeShutdown(judged: JudgedShutdown): Evidence[] {
   const { shutdown, requests, verdict, outages, refusals, watchFailures } = judged;
   const { lateEvent, phases, marks } = shutdown;
-  const logged = requests.filter(({ record }) => record.source !== 'event');
   const examples = OUTCOMES.flatMap(
-    (outcome) => logged.find((each) => each.outcome === outcome) ?? [],
+    (outcome) => requests.find((each) => each.outcome === outcome) ?? [],
   );
   const counted = verdict.serverErrors[0] ?? verdict.tooMany[0];
   const [stale] = requests.length > 0 ? watchFailures : [];

@@ -20,11 +20,8 @@ export const lateRequestsRule: Rule = {
     const all = await lateTraffic(context);
     const own = all.filter((traffic) => !isUneventfulAggregate(traffic));
     const report = monitoredLateConnections(store);
-    const verdicts = await judgeEvents(
-      store,
-      own.map(({ shutdown }) => shutdown.lateEvent),
-      report,
-    );
+    const events = own.map(({ shutdown }) => shutdown.lateEvent);
+    const verdicts = await judgeEvents(store, events, report);
     const faults: Fault[] = [];
     for (const [index, traffic] of own.entries()) {
       const logs = await readClientLogs(context, traffic);

@@ -3,30 +3,33 @@ import {
   fleetAuditFilter,
   isMonitored,
   KUBE_APISERVER,
-  type LateConnections,
+  type LateTraffic,
   POD_PREFIX,
   type ServerEvent,
+  type Shutdown,
 } from '../../cluster/api-servers';
-import type { MonitorResult } from '../../model/monitors';
+import type { LateConnections, MonitorResult } from '../../model/monitors';
 import type { FullRecord, TimeRange } from '../../model/records';
 import type { Store } from '../../store/store';
+import type { ClientLogs } from './clients';
 
-export const REASONS = {
-  'no-event': 'it sees no LateConnections event',
-  'any-event': 'its older form fails on any LateConnections event',
-  reported: 'as its report says',
-  'rejected-gracefully': '429s and no 5xx',
-  'server-error': 'a 5xx in the window',
-  'no-rejection': 'no 429, so it assumes resets',
-  'no-audit-log': 'no audit log for the node',
-  'no-node': 'the event names no node',
-};
+/** One shutdown: what happened, beside what the monitor makes of it. */
+export interface JudgedShutdown extends LateTraffic, ClientLogs {
+  verdict: MonitorVerdict;
+  /** A report states the monitor's result, so `verdict` is no prediction. */
+  isReported: boolean;
+  /** Those of other servers, in the minute before. */
+  otherShutdowns: Shutdown[];
+}
+
+type AuditReason =
+  'no-node' | 'no-audit-log' | 'server-error' | 'no-rejection' | 'rejected-gracefully';
 
 /** What origin's LateConnections monitor makes of one shutdown, flaws included. */
 export interface MonitorVerdict {
   /** Null where it failed on an Event that the run does not hold. */
   result: MonitorResult | null;
-  reason: keyof typeof REASONS;
+  reason: 'no-event' | 'any-event' | 'reported' | AuditReason;
   node?: string;
   window?: TimeRange;
   /** Lines, not requests: the monitor counts every stage, client and path. */

@@ -10,7 +10,8 @@ import {
   describeServer,
   groupByClient,
 } from '../shared/api-servers';
-import type { JudgedShutdown } from './judged';
+import { applicable } from '../shared/page';
+import type { JudgedShutdown } from './verdict';
 
 const UNHARMED = 'no client was harmed';
 const STATED_DELAYS = ['event', 'measured', 'flag'];
@@ -132,29 +133,29 @@ export function listNextSteps(judged: JudgedShutdown): string[] {
   const { verdict, requests, outcomes, outages, closedOnClients, watchFailures } = judged;
   const [busiest] = groupByClient(requests);
   const [stale] = watchFailures;
-  return [
+  return applicable([
     describeHarm(judged) === UNHARMED &&
       verdict.result === 'fail' &&
-      !!verdict.window &&
+      verdict.window &&
       "Treat the failure as the test's, and have it count late requests in termination.log: the audit log cannot show a shutdown's 429s.",
     outcomes.serverError > 0 && 'Open the late 5xx lines: their status says what failed.',
     closedOnClients &&
       'Set --shutdown-send-retry-after on the server, so that it tells late clients to retry while it drains.',
     outages.length > 0 &&
       "Check that the load balancer's health checks drop a server within its shutdown delay.",
-    !!busiest?.[0].address &&
+    busiest?.[0].address &&
       `Find out how ${clientName(busiest[0])} at ${busiest[0].address} reaches the API: it sent ${busiest.length} of the ${plural(requests.length, 'late request')}, so that path did not follow /readyz.`,
-    !!stale &&
-      !!busiest &&
+    stale &&
+      busiest &&
       `See whether ${stale.client} routes API traffic: after ${plural(stale.count, 'watch failure')} its list of endpoints may have been stale.`,
-  ].filter((step) => step !== false);
+  ]);
 }
 
 export function listUnknowns(judged: JudgedShutdown): string[] {
   const { shutdown, covered, hasHttpLog, outcomes, requests, outages, refusals } = judged;
   const { server, phases, marks, delay } = shutdown;
   const logs = `audit_logs/${server.program}/${server.node ?? '<node>'}`;
-  return [
+  return applicable([
     !covered &&
       `What late requests got: no log covers that span. ${logs}-audit*.log, rotated files included, would settle it.`,
     covered &&
@@ -172,7 +173,7 @@ export function listUnknowns(judged: JudgedShutdown): string[] {
       "When the shutdown ended: its last marks are missing. The server's own log would settle it.",
     !STATED_DELAYS.includes(delay.source) &&
       `The shutdown delay: ${formatSeconds(delay.sec)} is ${DELAY_WORDS[delay.source]}. The server's AfterShutdownDelayDuration event or log line would settle it.`,
-  ].filter((unknown) => unknown !== false);
+  ]);
 }
 
 export function rateCertainty(judged: JudgedShutdown): Fault['certainty'] {

@@ -1,10 +1,11 @@
 import { unitSubject } from '../../cluster/units';
-import type { LaneChart } from '../../model/charts';
+import type { Span } from '../../model/charts';
 import { citeEach, markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
 import { formatClock } from '../../model/time';
 import { profileOfLane } from '../../systemd';
+import { laneChart } from '../shared/page';
 import { journalQuery, laneName, didNotFailPatterns } from '../shared/units';
 import type { Nudge, Standstill } from './standstill';
 
@@ -17,6 +18,8 @@ export function describeStandstill(standstill: Standstill): Fault {
   const up = { ...markAt(ready, from, 'up, with no restart', 'good'), to: until };
   const message = `In this run ${shows}.`;
   const advice = `systemctl restart ${unit}: start does nothing to an active unit.`;
+  const mark = (nudge: Nudge | undefined, effect: string): Span[] =>
+    nudge ? [markAt(nudge.record, nudge.time, effect, 'warning')] : [];
   return {
     title: `${unit} stayed up and never restarted`,
     summary: request
@@ -62,22 +65,12 @@ export function describeStandstill(standstill: Standstill): Fault {
       alternative: `The script never reached its start command, or its fault did not apply to ${unit}.`,
     }),
     hints: [{ kind: 'script', unit, codes: ['start-after-fault'], message }],
-    chart: {
-      kind: 'lanes',
-      title: `${unit} after its last start`,
-      lanes: [
-        { label: unit, spans: [up] },
-        ...nudgeLane('daemon-reload', reload, 'restarts nothing'),
-        ...nudgeLane('systemctl start', request, 'does nothing'),
-      ],
-      bands: [],
-    },
+    chart: laneChart(`${unit} after its last start`, [
+      { label: unit, spans: [up] },
+      { label: 'daemon-reload', spans: mark(reload, 'restarts nothing') },
+      { label: 'systemctl start', spans: mark(request, 'does nothing') },
+    ]),
     spans: [{ ...up, group: 'restarts', lane: laneName(track) }],
     queries: [journalQuery(track)],
   };
-}
-
-function nudgeLane(label: string, nudge: Nudge | undefined, effect: string): LaneChart['lanes'] {
-  if (!nudge) return [];
-  return [{ label, spans: [markAt(nudge.record, nudge.time, effect, 'warning')] }];
 }

@@ -1,36 +1,16 @@
 import type { LaneChart, Span, TimelineSpan } from '../../model/charts';
-import type { TimeRange } from '../../model/records';
 import { formatSeconds, plural } from '../../model/text';
 import { type Budget, describeLimit, describeSum, describeVerdict } from '../../systemd';
 import { downAt, endedByItself, type UnitSettings } from '../../cluster/units';
 import { markAt } from '../../model/cite';
 import type { Section } from '../../model/findings';
+import { laneChart } from '../shared/page';
 import { laneName } from '../shared/units';
-import { describeEnding, type Loop } from './loop';
+import type { Loop } from './loop';
 import { failureMode, MODES } from './modes';
 
 /** More cycles than this cannot be told apart, so the last are drawn. */
 const MOST_DRAWN = 60;
-
-/** Null where the journal has no dates. */
-export function loopRange(loop: Loop): TimeRange | null {
-  const { looped, refusals, automaticRestarts, recovery, ending, seenUntil } = loop;
-  const signs = [
-    looped[0]?.start,
-    looped.at(-1)?.start,
-    looped.at(-1)?.end,
-    refusals[0],
-    refusals.at(-1),
-    recovery?.start,
-  ];
-  const times = (looped.length + refusals.length > 0 ? signs : automaticRestarts)
-    .flatMap((event) => event?.record.time ?? [])
-    .sort((a, b) => a - b);
-  if (times.length === 0) return null;
-  const unseenMs = loop.unseenRestarts * (loop.cycleSec ?? 0) * 1000;
-  const isOpen = ending !== 'recovered' && refusals.length === 0 && looped.at(-1)?.end === null;
-  return { from: times[0]! - unseenMs, to: isOpen ? seenUntil : times.at(-1)! };
-}
 
 export function compareWithPrediction(
   loop: Loop,
@@ -40,7 +20,7 @@ export function compareWithPrediction(
   const [first, refusal] = [loop.looped[0], loop.refusals[0]];
   const afterSec = first && refusal && Math.round((refusal.clock - first.start.clock) / 100) / 10;
   const cycle = loop.cycleSec === null ? 'unknown' : formatSeconds(loop.cycleSec);
-  const outcome = afterSec ? `refused after ${formatSeconds(afterSec)}` : describeEnding(loop);
+  const outcome = afterSec ? `refused after ${formatSeconds(afterSec)}` : loop.howItEnded;
   const unpredictable = 'depends on how long the service runs';
   return {
     title: 'Observed beside predicted',
@@ -55,7 +35,7 @@ export function compareWithPrediction(
 }
 
 export function chartLoop(loop: Loop, budget: Budget | undefined): LaneChart | undefined {
-  if (!loopRange(loop)) return undefined;
+  if (!loop.range) return undefined;
   const lives = loop.looped.slice(-MOST_DRAWN);
   const from = lives[0]?.start.clock ?? -Infinity;
   const windows = budget ? limitWindows(loop, budget).filter(({ to }) => to! >= from) : [];
@@ -65,27 +45,20 @@ export function chartLoop(loop: Loop, budget: Budget | undefined): LaneChart | u
     { label: 'Limit window', spans: windows },
   ];
   const shown = lives.length < loop.looped.length ? `The last ${MOST_DRAWN} starts` : 'Starts';
-  return {
-    kind: 'lanes',
-    title: `${shown} of ${loop.unit}${windows.length > 0 ? ' against the start limit' : ''}`,
-    lanes: lanes.filter(({ spans }) => spans.length > 0),
-    bands: [],
-  };
+  const against = windows.length > 0 ? ' against the start limit' : '';
+  return laneChart(`${shown} of ${loop.unit}${against}`, lanes);
 }
 
 export function timelineSpans(loop: Loop): TimelineSpan[] {
-  const range = loopRange(loop);
+  const { range } = loop;
   if (!range) return [];
   const hidden = loop.looped.length - MOST_DRAWN;
   const to = loop.looped[hidden]?.start.clock ?? null;
   const earlier: Span[] =
     hidden > 0 ? [{ label: plural(hidden, 'start'), from: range.from, to, tone: 'bad' }] : [];
   const lane = laneName(loop);
-  return [...earlier, ...lifeSpans(loop), ...refusalSpans(loop)].map((span) => ({
-    ...span,
-    group: 'restarts',
-    lane,
-  }));
+  const spans = [...earlier, ...lifeSpans(loop), ...refusalSpans(loop)];
+  return spans.map((span) => ({ ...span, group: 'restarts', lane }));
 }
 
 function lifeSpans({ looped, seenUntil, mode }: Loop): Span[] {

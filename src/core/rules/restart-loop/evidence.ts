@@ -15,6 +15,8 @@ const MOST_FAULTS = 4;
 export function citeLoop(loop: Loop, lastWords: Labelled[0]): Evidence[] {
   const { example, refusals, automaticRestarts, looped, recovery, seenUntil } = loop;
   const upSec = recovery && Math.round(upMs(recovery, seenUntil) / 1000);
+  const restarts = plural(automaticRestarts.length, 'automatic restart');
+  const held = upSec ? `stays up for ${formatSeconds(upSec)}` : 'succeeds';
   const result = example?.end?.detail;
   return citeEach([
     [refusals[0]?.record, 'The start limit refuses a start'],
@@ -22,23 +24,15 @@ export function citeLoop(loop: Loop, lastWords: Labelled[0]): Evidence[] {
     ...(example?.faults ?? []).slice(0, MOST_FAULTS).map(labelFault),
     [example?.end?.record, result ? `That start ends as ${result}` : 'That start ends'],
     [looped[0]?.start.record, 'The first start of the loop'],
-    [
-      automaticRestarts.at(-1)?.record,
-      `The last of ${plural(automaticRestarts.length, 'automatic restart')}`,
-    ],
+    [automaticRestarts.at(-1)?.record, `The last of ${restarts}`],
     [refusals.at(-1)?.record, `The last of ${plural(refusals.length, 'refusal')}`],
-    [
-      recovery?.start.record,
-      upSec ? `This start stays up for ${formatSeconds(upSec)}` : 'This start succeeds',
-    ],
+    [recovery?.start.record, `This start ${held}`],
   ]);
 }
 
 function labelFault({ kind, detail, record }: UnitEvent): Labelled {
   const status = /\bstatus=(\S+)/.exec(detail)?.[1];
-  if (status) return [record, `The process ends with status ${status}`];
-  return [
-    record,
-    FAULT_LABELS[kind] ?? `It sits out the ${detail} timeout, which lengthens the cycle`,
-  ];
+  const label =
+    FAULT_LABELS[kind] ?? `It sits out the ${detail} timeout, which lengthens the cycle`;
+  return [record, status ? `The process ends with status ${status}` : label];
 }

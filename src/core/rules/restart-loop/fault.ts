@@ -9,6 +9,7 @@ import type { Fault, Symptom } from '../../model/faults';
 import { formatSeconds, plural } from '../../model/text';
 import { profileOfLane } from '../../systemd';
 import type { Store } from '../../store/store';
+import { applicable } from '../shared/page';
 import {
   complaintPatterns,
   explainExit,
@@ -17,9 +18,9 @@ import {
   didNotFailPatterns,
   namePattern,
 } from '../shared/units';
-import { chartLoop, compareWithPrediction, loopRange, timelineSpans } from './drawing';
+import { chartLoop, compareWithPrediction, timelineSpans } from './drawing';
 import { citeLoop } from './evidence';
-import { describeEnding, type Loop } from './loop';
+import type { Loop } from './loop';
 import { failureMode, MODES } from './modes';
 
 /** What can be wrong with a script whose unit really did loop. */
@@ -44,7 +45,7 @@ export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
   const observed = countStarts(loop);
   const failing = looped.filter((life) => endedByItself(life) && failureMode(life) === mode);
   const exit = await explainExit(store, unit, failing);
-  const range = loopRange(loop);
+  const { range } = loop;
   const isByDesign = (mode === 'clean-exit' || mode === 'runtime-limit') && refusals.length === 0;
   // A node's own units fail until the node has been given its configuration.
   const isStartUp = outcome === 'recovered' && looped[0] === lives[0] && NODE_UNITS.includes(unit);
@@ -80,10 +81,10 @@ export async function describeLoop(store: Store, loop: Loop): Promise<Fault> {
         ? [{ did: `was running when ${unit} began to fail`, time: range.from }]
         : [],
     certainty: { level: 'high', reason: 'systemd logged each restart and refusal.' },
-    unknowns: [
+    unknowns: applicable([
       !settings && `The unit's settings on the node. systemctl show ${unit} would give them.`,
       isOpen && 'Whether the last start held. A journal collected later would show it.',
-    ].filter((unknown) => unknown !== false),
+    ]),
     hints: [
       { kind: 'unit', unit, profile, mode, message: `in this run: ${observed}` },
       {
@@ -127,14 +128,13 @@ function restartSymptoms(loop: Loop): Symptom[] {
 /** `5 starts, 108 s apart, stopped by the limit`. */
 function countStarts(loop: Loop): string {
   const { looped, cycleSec, automaticRestarts, refusals } = loop;
-  const count =
-    looped.length > 0
-      ? plural(looped.length, 'start')
-      : refusals.length > 0
-        ? plural(refusals.length, 'refused start')
-        : plural(automaticRestarts.length, 'restart');
+  const [count] = applicable([
+    looped[0] && plural(looped.length, 'start'),
+    refusals[0] && plural(refusals.length, 'refused start'),
+    plural(automaticRestarts.length, 'restart'),
+  ]);
   const apart = cycleSec === 0 ? 'under 1 s' : cycleSec && formatSeconds(cycleSec);
-  return [count, ...(apart ? [`${apart} apart`] : []), describeEnding(loop)].join(', ');
+  return applicable([count, apart && `${apart} apart`, loop.howItEnded]).join(', ');
 }
 
 function summarise(loop: Loop): string {
@@ -167,19 +167,19 @@ function adviseOn(
     ];
   }
   const result = example?.end?.detail;
-  return [
+  return applicable([
     saidWhy
       ? `Mend what ${unit} complains of in its last line.`
       : `Read what ${unit} logged just before its first failure.`,
     outcome === 'stopped-by-limit' &&
       `Once the cause is mended, run systemctl reset-failed ${unit} and start it: systemd does not try again.`,
     refusals.length > 0 &&
-      !!result &&
+      result &&
       result !== 'start-limit-hit' &&
       `If a test made it fail on purpose: Result= stays ${result}, so assert ActiveState=failed, not start-limit-hit.`,
     refusals.length === 0 &&
-      !!cycleSec &&
+      cycleSec &&
       outcome === 'looping' &&
       `For this loop to end in failed, StartLimitIntervalSec must be over StartLimitBurst × ${formatSeconds(cycleSec)}.`,
-  ].filter((step) => step !== false);
+  ]);
 }

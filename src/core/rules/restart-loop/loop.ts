@@ -8,10 +8,9 @@ import {
   type Track,
   upMs,
 } from '../../cluster/units';
-import type { Fault } from '../../model/faults';
+import type { Ending } from '../../model/health';
+import type { TimeRange } from '../../model/records';
 import { commonMode, type Mode } from './modes';
-
-type LoopOutcome = 'stopped-by-limit' | 'recovered' | 'looping';
 
 export interface Loop extends Track, History {
   /** The starts that belong to the loop, without the steady running before and after it. */
@@ -19,10 +18,14 @@ export interface Loop extends Track, History {
   cycleSec: number | null;
   mode: Mode;
   example: Life | null;
-  outcome: LoopOutcome;
+  outcome: 'stopped-by-limit' | 'recovered' | 'looping';
+  ending: Ending;
+  /** The end in a few words, such as `until a reboot`. */
+  howItEnded: string;
   /** The start after the loop that stayed up, or finished its work. */
   recovery: Life | null;
-  ending: Fault['ending'];
+  /** Null where the journal has no dates. */
+  range: TimeRange | null;
   /** Restarts that systemd's counter shows to have come before the journal begins. */
   unseenRestarts: number;
 }
@@ -63,34 +66,41 @@ export function findLoop(track: Track): Loop | null {
   const endsRefused = refusals.length > 0 && (lives.at(-1)?.refusals.length ?? 1) > 0;
   const cycleMs = track.seenUntil > 0 ? median(cycles) : null;
   const last = lives.at(-1);
-  const isCutOff = track.beforeBoot || (!endsRefused && !!last?.stopRequest);
-  const mayHold = !endsRefused && !!last && !last.end && !last.automatic;
-  return {
-    ...track,
-    ...history,
+  const endings: [unknown, Loop['outcome'], Ending, string][] = [
+    [
+      endsRefused,
+      'stopped-by-limit',
+      track.beforeBoot ? 'removed' : 'lasted',
+      'stopped by the limit',
+    ],
+    [recovery, 'recovered', 'recovered', 'then recovered'],
+    [last?.stopRequest, 'looping', 'removed', 'until it was stopped'],
+    [track.beforeBoot, 'looping', 'removed', 'until a reboot'],
+    [last && !last.end && !last.automatic, 'looping', 'unknown', 'then started again'],
+    [true, 'looping', 'lasted', 'still looping'],
+  ];
+  const [, outcome, ending, howItEnded] = endings.find(([holds]) => holds)!;
+  const loop = {
+    ...{ ...track, ...history, looped, outcome, ending, howItEnded },
     ...commonMode(looped.length > 0 ? looped : lives),
-    looped,
     cycleSec: cycleMs === null ? null : toSeconds(cycleMs),
-    outcome: endsRefused ? 'stopped-by-limit' : recovery ? 'recovered' : 'looping',
     recovery: endsRefused ? null : recovery,
-    ending:
-      recovery && !endsRefused
-        ? 'recovered'
-        : isCutOff
-          ? 'removed'
-          : mayHold
-            ? 'unknown'
-            : 'lasted',
     unseenRestarts: Math.max(0, Number(automaticRestarts[0]?.detail ?? 0) - 1),
   };
+  return { ...loop, range: findRange(loop) };
 }
 
-export function describeEnding({ outcome, ending, beforeBoot, lives }: Loop): string {
-  if (outcome !== 'looping')
-    return outcome === 'recovered' ? 'then recovered' : 'stopped by the limit';
-  if (lives.at(-1)?.stopRequest) return 'until it was stopped';
-  if (beforeBoot) return 'until a reboot';
-  return ending === 'unknown' ? 'then started again' : 'still looping';
+function findRange(loop: Omit<Loop, 'range'>): TimeRange | null {
+  const { looped, refusals, automaticRestarts, recovery, seenUntil } = loop;
+  const [first, last] = [looped[0], looped.at(-1)];
+  const signs = [first?.start, last?.start, last?.end, ...refusals, recovery?.start];
+  const times = (first || refusals[0] ? signs : automaticRestarts)
+    .flatMap((event) => event?.record.time ?? [])
+    .sort((a, b) => a - b);
+  if (times.length === 0) return null;
+  const unseenMs = loop.unseenRestarts * (loop.cycleSec ?? 0) * 1000;
+  const isOpen = !recovery && refusals.length === 0 && last?.end === null;
+  return { from: times[0]! - unseenMs, to: isOpen ? seenUntil : times.at(-1)! };
 }
 
 /** systemd's timers tick four times a second, so in a long cycle one tick is noise. */

@@ -4,21 +4,24 @@ import {
   type LateTraffic,
   type Mark,
   type Outcome,
-  OUTCOMES,
   type Outcomes,
+  OUTCOMES,
   type Phase,
   type Request,
   type ServerId,
+  serverSubject,
   type Shutdown,
+  type SupervisorWarning,
 } from '../../cluster/api-servers';
 import type { LaneChart, Span, TimelineSpan, Tone } from '../../model/charts';
-import { cite, markAt, pointAt } from '../../model/cite';
+import { cite, citeEach, markAt, pointAt } from '../../model/cite';
 import { groupBy, pickEvenly } from '../../model/collections';
+import type { Fault } from '../../model/faults';
 import type { Evidence, Section } from '../../model/findings';
 import { shortHost } from '../../model/node-names';
-import { firstRows } from '../../model/sections';
 import { formatCount, formatSeconds, plural, shorten } from '../../model/text';
-import { formatClock } from '../../model/time';
+import { formatClock, toIso } from '../../model/time';
+import { formatPeriod, type Rows, table } from './page';
 
 type Lane = LaneChart['lanes'][number];
 
@@ -87,43 +90,25 @@ export function groupByClient(requests: readonly Request[]): [Request, ...Reques
   return ([...groups.values()] as [Request, ...Request[]][]).sort((a, b) => b.length - a.length);
 }
 
-export function clientSection(title: string, requests: readonly Request[]): Section {
-  const rows = groupByClient(requests).map((group): Section['rows'][number] => {
-    const [first] = group;
-    const outcomes = countOutcomes(group);
-    const when = `${formatClock(first.received)} to ${formatClock(group.at(-1)!.received)}`;
-    return {
-      cells: [
-        clientName(first),
-        first.address || 'unknown',
-        describeOutcomes(outcomes, 'request'),
-        when,
-      ],
-      tone: outcomes.serverError > 0 ? 'bad' : undefined,
-      at: pointAt(first.record),
-    };
+export function tabulateClients(title: string, requests: readonly Request[]): Section[] {
+  const rows = groupByClient(requests).map((group): Rows[number] => {
+    const [[first], outcomes] = [group, countOutcomes(group)];
+    const when = formatPeriod({ from: first.received, to: group.at(-1)!.received });
+    const told = describeOutcomes(outcomes, 'request');
+    const cells = [clientName(first), first.address || 'unknown', told, when];
+    return { cells, tone: outcomes.serverError > 0 ? 'bad' : undefined, at: pointAt(first.record) };
   });
-  return firstRows(
-    { title, columns: ['Client', 'Source address', 'Outcome', 'When'], rows },
-    MAX_ROWS,
-  );
+  return table(title, ['Client', 'Source address', 'Outcome', 'When'], rows, { limit: MAX_ROWS });
 }
 
-export function phaseSection({ phases, start, delay }: Shutdown): Section {
+export function tabulatePhases({ phases, start, delay }: Shutdown): Section[] {
   const marks = Object.values(phases).sort((a, b) => a.time - b.time);
-  return {
-    title: 'Phases of the shutdown',
-    columns: ['Phase', 'Time', 'After SIGTERM'],
-    rows: marks.map((mark) => ({
-      cells: [
-        PHASE_WORDS[mark.phase],
-        formatClock(mark.time),
-        formatSeconds(Math.max(0, mark.time - start) / 1000),
-      ],
-      at: pointAt(mark),
-    })),
-    note: `The delay is ${formatSeconds(delay.sec)}, ${DELAY_WORDS[delay.source]}.`,
-  };
+  const rows = marks.map((mark) => {
+    const after = formatSeconds(Math.max(0, mark.time - start) / 1000);
+    return { cells: [PHASE_WORDS[mark.phase], formatClock(mark.time), after], at: pointAt(mark) };
+  });
+  const note = `The delay is ${formatSeconds(delay.sec)}, ${DELAY_WORDS[delay.source]}.`;
+  return table('Phases of the shutdown', ['Phase', 'Time', 'After SIGTERM'], rows, { note });
 }
 
 export function phaseLane({ start, lateFrom, delayOver, closed, end, phases }: Shutdown): Lane {
@@ -133,16 +118,9 @@ export function phaseLane({ start, lateFrom, delayOver, closed, end, phases }: S
     ['Rejecting', delayOver, closed, 'warning', phases.rejecting],
     ['Listener closed', closed, end, 'neutral', phases.closed],
   ] as const;
-  const spans = steps
-    .filter(([, from, to]) => to > from)
-    .map(([label, from, to, tone, mark]): Span => ({
-      label,
-      from,
-      to,
-      tone,
-      estimated: !mark,
-      at: pointAt(mark),
-    }));
+  const spans = steps.flatMap(([label, from, to, tone, mark]) =>
+    to > from ? { ...markAt(mark, from, label, tone), to, estimated: !mark } : [],
+  );
   return { label: 'Server', spans };
 }
 
@@ -170,5 +148,29 @@ export function shutdownSpan({ shutdown, requests, impact }: LateTraffic): Timel
     tone: impact === 'harmed' ? 'bad' : lateEvent ? 'warning' : 'neutral',
     estimated: !phases.started || !(phases.closed ?? phases.finished),
     at: pointAt(marks[0] ?? lateEvent),
+  };
+}
+
+/** The parts of a fault that follow from a supervisor's warning, and the last mark that was `reached`. */
+export function warningFault(
+  { server, time, event, logged }: SupervisorWarning,
+  label: string,
+  shutdown: Shutdown | undefined,
+  reached: Mark | undefined,
+): Pick<Fault, 'facts' | 'evidence' | 'subjects' | 'range' | 'sections'> & {
+  spans: TimelineSpan[];
+} {
+  const moment = markAt(event ?? logged, time, label, 'bad');
+  const warnings = citeEach([
+    [event, `The ${event?.reason} event`],
+    [logged, "The warning in the server's log"],
+  ]);
+  return {
+    facts: { node: server.node, reportedAt: toIso(time), lastPhase: reached?.phase ?? null },
+    evidence: [...warnings, ...citeMark(reached)],
+    subjects: [serverSubject(server)],
+    range: { from: shutdown?.start ?? time, to: time },
+    sections: shutdown ? tabulatePhases(shutdown) : [],
+    spans: [{ ...moment, group: 'shutdowns', lane: describeServer(server) }],
   };
 }

@@ -1,21 +1,20 @@
 import {
-  allShutdowns,
   API_SERVER_PHRASES,
+  isMonitored,
   LONGEST_SHUTDOWN_MS,
   type Phase,
-  sameServer,
-  serverSubject,
   supervisorWarnings,
 } from '../../cluster/api-servers';
-import { markAt } from '../../model/cite';
 import type { Fault } from '../../model/faults';
 import { formatSeconds } from '../../model/text';
-import { parseGoDuration, toIso } from '../../model/time';
-import { citeMark, describeServer, phaseLane, phaseSection } from '../shared/api-servers';
+import { parseGoDuration } from '../../model/time';
+import { describeServer, phaseLane, warningFault } from '../shared/api-servers';
 import { caughtBy } from '../shared/monitored-fault';
 import type { Rule } from '../rule';
+import { applicable, laneChart } from '../shared/page';
 
 const PHRASE = 'kube-apiserver did not terminate within';
+const DEADLINE = /terminate within (\w+(?:\.\d\w*)?)/;
 
 const LAST_SEEN: Record<Phase, string> = {
   started: 'in its shutdown delay',
@@ -31,18 +30,12 @@ export const terminationTimeoutRule: Rule = {
   name: 'termination-timeout',
   phrases: [PHRASE, ...API_SERVER_PHRASES],
   async run(context) {
-    const { store } = context;
-    const warnings = await supervisorWarnings(store, 'GracefulTerminationTimeout', PHRASE);
-    const shutdowns = await allShutdowns(context);
-    return warnings.map(({ server, time, message, evidence, monitored }): Fault => {
-      const deadlineSec = parseGoDuration(
-        /terminate within (\w+(?:\.\d\w*)?)/.exec(message)?.[1] ?? '',
-      );
+    const warnings = await supervisorWarnings(context, 'GracefulTerminationTimeout', PHRASE);
+    return warnings.map((warning): Fault => {
+      const { server, time, message, event, shutdowns } = warning;
+      const deadlineSec = parseGoDuration(DEADLINE.exec(message)?.[1] ?? '');
       const shutdown = shutdowns.findLast(
-        (each) =>
-          sameServer(each.server, server) &&
-          each.start <= time &&
-          time - each.start <= LONGEST_SHUTDOWN_MS,
+        ({ start }) => start <= time && time - start <= LONGEST_SHUTDOWN_MS,
       );
       const reached = shutdown?.marks.findLast((mark) => mark.time <= time);
       const lane = describeServer(server);
@@ -50,40 +43,26 @@ export const terminationTimeoutRule: Rule = {
       const lastSeen = reached
         ? `it was last seen ${LAST_SEEN[reached.phase]}`
         : 'the run does not show how far it got';
-      const moment = markAt(evidence[0], time, 'Kill deadline', 'bad');
+      const common = warningFault(warning, 'Kill deadline', shutdown, reached);
+      const deadline = { label: 'Supervisor', spans: common.spans };
       return {
-        ...caughtBy(monitored ? ['timeout'] : [], {
+        ...common,
+        ...caughtBy(event && isMonitored(event) ? ['timeout'] : [], {
           shows: 'a shutdown that took too long',
           mark: () => `${title}: ${lastSeen}`,
         }),
         title,
         summary: `The server was still running at its kill deadline; ${lastSeen}.`,
         identity: [reached?.phase ?? 'unknown'],
-        facts: {
-          node: server.node,
-          reportedAt: toIso(time),
-          deadlineSec,
-          lastPhase: reached?.phase ?? null,
-        },
-        evidence: [...evidence, ...citeMark(reached)],
+        facts: { ...common.facts, deadlineSec },
         nextSteps: [
           'Read the last lines of termination.log before the deadline for what the server was waiting on.',
         ],
-        subjects: [serverSubject(server)],
-        range: { from: shutdown?.start ?? time, to: time },
-        unknowns: reached
-          ? []
-          : [
-              `Which phase it was stuck in. ${server.node ?? '<node>'}-termination.log would settle it.`,
-            ],
-        sections: shutdown ? [phaseSection(shutdown)] : [],
-        chart: shutdown && {
-          kind: 'lanes',
-          title: `Shutdown of ${lane}`,
-          lanes: [phaseLane(shutdown), { label: 'Supervisor', spans: [moment] }],
-          bands: [],
-        },
-        spans: [{ ...moment, group: 'shutdowns', lane }],
+        unknowns: applicable([
+          !reached &&
+            `Which phase it was stuck in. ${server.node ?? '<node>'}-termination.log would settle it.`,
+        ]),
+        chart: shutdown && laneChart(`Shutdown of ${lane}`, [phaseLane(shutdown), deadline]),
       };
     });
   },

@@ -1,17 +1,11 @@
-import {
-  allShutdowns,
-  API_SERVER_PHRASES,
-  sameServer,
-  serverSubject,
-  supervisorWarnings,
-} from '../../cluster/api-servers';
-import { markAt } from '../../model/cite';
+import { API_SERVER_PHRASES, isMonitored, supervisorWarnings } from '../../cluster/api-servers';
 import type { Fault } from '../../model/faults';
 import { formatClock, parseInstant, toIso } from '../../model/time';
 import type { Monitor } from '../../model/monitors';
-import { citeMark, describeServer, phaseSection } from '../shared/api-servers';
+import { describeServer, warningFault } from '../shared/api-servers';
 import { caughtBy } from '../shared/monitored-fault';
 import type { Rule } from '../rule';
+import { applicable } from '../shared/page';
 
 const PHRASE = 'did not terminate gracefully';
 const PREVIOUS_START = /started at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)? [+-]\d{4})/;
@@ -38,32 +32,27 @@ export const ungracefulTerminationRule: Rule = {
   name: 'ungraceful-termination',
   phrases: [PHRASE, ...API_SERVER_PHRASES],
   async run(context) {
-    const { store } = context;
-    const warnings = await supervisorWarnings(store, 'NonGracefulTermination', PHRASE);
-    const shutdowns = await allShutdowns(context);
-    return warnings.map(({ server, time, message, evidence, monitored }): Fault => {
+    const warnings = await supervisorWarnings(context, 'NonGracefulTermination', PHRASE);
+    return warnings.map((warning): Fault => {
+      const { server, time, message, event, shutdowns } = warning;
       const previousStart = parseInstant(PREVIOUS_START.exec(message)?.[1]);
       const since = previousStart ?? time - LOOK_BACK_MS;
-      const shutdown = shutdowns.findLast(
-        (each) =>
-          sameServer(each.server, server) &&
-          each.marks.some((mark) => mark.time >= since && mark.time <= time),
+      const shutdown = shutdowns.findLast(({ marks }) =>
+        marks.some((mark) => mark.time >= since && mark.time <= time),
       );
-      const reached = shutdown?.marks.at(-1);
-      const ending = !shutdown
-        ? 'no-shutdown-seen'
-        : shutdown.phases.finished
-          ? 'finished'
-          : 'cut-short';
+      const seen = shutdown?.phases.finished ? 'finished' : 'cut-short';
+      const ending = shutdown ? seen : 'no-shutdown-seen';
       const { words, step } = ENDINGS[ending];
-      const lane = describeServer(server);
-      const title = `${lane} did not terminate gracefully`;
+      const title = `${describeServer(server)} did not terminate gracefully`;
       // The logged warning always comes with the Event, even where the run lacks that log.
-      const monitors: Monitor[] = monitored
-        ? ['ungraceful', 'ungracefulInLog']
-        : ['ungracefulInLog'];
+      const monitors = applicable<Monitor>([
+        event && isMonitored(event) && 'ungraceful',
+        'ungracefulInLog',
+      ]);
       const label = 'Ungraceful termination found';
+      const common = warningFault(warning, label, shutdown, shutdown?.marks.at(-1));
       return {
+        ...common,
         ...caughtBy(monitors, {
           shows: 'an ungraceful termination',
           mark: () => `${title}: ${words}`,
@@ -71,26 +60,12 @@ export const ungracefulTerminationRule: Rule = {
         title,
         summary: `At ${formatClock(time)} a new process found that the one before it had not exited cleanly; ${words}.`,
         identity: [ending],
-        facts: {
-          node: server.node,
-          reportedAt: toIso(time),
-          previousStartedAt: toIso(previousStart),
-          ending,
-          lastPhase: reached?.phase ?? null,
-        },
-        evidence: [...evidence, ...citeMark(reached)],
+        facts: { ...common.facts, previousStartedAt: toIso(previousStart), ending },
         nextSteps: [step],
-        subjects: [serverSubject(server)],
-        range: { from: shutdown?.start ?? time, to: time },
-        certainty: {
-          level: 'medium',
-          reason: 'The server reports the fact, but not what caused it.',
-        },
+        certainty: { level: 'medium', reason: 'The server reports the fact, but not its cause.' },
         unknowns: [
           `What ended the previous process. The journal of ${server.node ?? 'its node'} and the container's previous log would settle it.`,
         ],
-        sections: shutdown ? [phaseSection(shutdown)] : [],
-        spans: [{ ...markAt(evidence[0], time, label, 'bad'), group: 'shutdowns', lane }],
       };
     });
   },

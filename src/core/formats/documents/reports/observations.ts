@@ -1,17 +1,10 @@
 import { groupBy, sum } from '../../../model/collections';
 import type { DocumentKind } from '../../../model/files';
-import { monitorNamed, type MonitorResult } from '../../../model/monitors';
+import { type LateConnections, monitorNamed } from '../../../model/monitors';
 import type { Sink } from '../../format';
 import { type MeasurementError, parseErrors } from '../../measurements/errors';
 import { passageText } from './passages';
 import type { ReportedCase } from './suite';
-
-/** What origin's LateConnections monitor made of a run's shutdowns. */
-export interface LateConnections {
-  result: MonitorResult;
-  /** Its older form objects to any Event, and reads no audit log. */
-  countsAnyEvent: boolean;
-}
 
 /** A measurement's error, with where in its load test it came. */
 export interface ReportedError extends MeasurementError {

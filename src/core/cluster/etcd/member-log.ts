@@ -1,6 +1,5 @@
 import { stringAt } from '../../model/collections';
 import type { FullRecord } from '../../model/records';
-import type { Store } from '../../store/store';
 import { concerns, type ClusterLog } from './controller-log';
 import type { MachineState } from './machines';
 
@@ -48,20 +47,18 @@ const PEER_ADDRESS = /(?:\/\/|tcp )\[?([\w.:-]{1,255}?)\]?:2380\b/;
 /** A path that says whose log it is. */
 const OWNED_PATH = /(?:^|[/!])(?:machines|nodes|clusters)\/[^/]+\//;
 
-export function readMemberLines(store: Store): Promise<FullRecord[]> {
-  return store.find({ source: ['log', 'journal'], phrases: MEMBER_PHRASES });
-}
-
 /** The events of one cluster, whose Machines and members have these `names`. */
 export function clusterEvents(
   records: FullRecord[],
   log: ClusterLog,
   names: string[],
+  isLocal: (file: string) => boolean,
   isOnlyCluster: boolean,
 ): MemberEvent[] {
   const findWriter = (record: FullRecord): string | undefined => {
     if (concerns(record, log)) return CONTROLLER;
     const { node, pod, file } = record;
+    if (!isLocal(file)) return undefined;
     const parts = file.split(/[/!]/);
     const stem = parts.at(-1)!.replace(/^etcd[-_]|\.(?:log|txt|json)$/g, '');
     const places = [node, pod?.replace(/^etcd-/, ''), stem, ...parts];
@@ -91,12 +88,4 @@ export function isAbout(event: MemberEvent, machine: MachineState | undefined): 
   if (!machine) return false;
   if (event.kind === 'self-removed') return [machine.name, machine.node].includes(event.writer);
   return machine.addresses.includes(event.peerAddress ?? '');
-}
-
-/** Signs of a missing quorum since the last election that was won. */
-export function troubleSinceElection(events: MemberEvent[]): MemberEvent[] {
-  const lastWon = events.findLastIndex((event) => event.kind === 'leader');
-  return events
-    .slice(lastWon + 1)
-    .filter(({ kind }) => kind === 'leaderless' || kind === 'stalled');
 }

@@ -1,14 +1,11 @@
 import { uniqueBy } from '../../model/collections';
 import type { Instant, Position } from '../../model/records';
-import type { Pass } from './controller-log';
+import type { ClusterLog, Pass } from './controller-log';
 import type { MachineState } from './machines';
 import { isAbout, type MemberEvent } from './member-log';
 
 /** All that a run holds on one cluster's etcd. */
-export interface EtcdCluster {
-  name: string;
-  namespace: string | undefined;
-  passes: Pass[];
+export interface EtcdCluster extends ClusterLog {
   machines: MachineState[];
   events: MemberEvent[];
   /** Members whose Node or etcd pod was last seen not ready. */
@@ -31,10 +28,23 @@ export interface Health extends Position {
 
 /** Something newer than the controller's last member list that changes it, or may. */
 export interface Update {
-  /** A clause, such as `etcd added a member`. */
-  what: string;
+  kind: Change | 'lost-member' | 'got-member' | 'made' | 'deleted';
+  /** The member or the Machine, where it is known. */
+  name: string | undefined;
   seen: Position & { time?: Instant | null; message?: string };
 }
+
+/** How a set of voting members stands. */
+export interface Quorum {
+  size: number;
+  needed: number;
+  healthy: number;
+  down: Member[];
+  /** Those that are not known to be down are enough. */
+  mayHold: boolean;
+}
+
+type Change = 'added' | 'removed' | 'promoted' | 'unreachable' | 'scaled' | 'stopping';
 
 /** A member has no name until it has started. */
 const UNNAMED = 'name not set yet';
@@ -42,6 +52,12 @@ const UNNAMED = 'name not set yet';
 export const quorumSize = (members: number): number => Math.floor(members / 2) + 1;
 export const isDown = (member: Member): boolean => member.health?.healthy === false;
 export const isHealthy = (member: Member): boolean => member.health?.healthy === true;
+
+export function countQuorum(voters: Member[]): Quorum {
+  const [size, needed, down] = [voters.length, quorumSize(voters.length), voters.filter(isDown)];
+  const healthy = voters.filter(isHealthy).length;
+  return { size, needed, healthy, down, mayHold: size - down.length >= needed };
+}
 
 /** A member has its Node's name, which only the Machine or a projection links to the Machine's. */
 export function findMemberName(
@@ -70,19 +86,13 @@ function leftOutOfProjection({ members, projection }: Pass): string | undefined 
 }
 
 /** The members by the newest evidence: the last list, then all that came after it. */
-export function newestMembers(cluster: EtcdCluster): {
-  members: Member[] | undefined;
-  updates: Update[];
-} {
+export function newestMembers(cluster: EtcdCluster): { members: Member[]; updates: Update[] } {
   const { machines, passes } = cluster;
   const list = passes.findLast((pass) => pass.members)?.members;
+  const nodes = machines.flatMap(({ hasNoMember, node }) => (!hasNoMember && node) || []);
   const { names, learners, updates } = list
     ? updateList(cluster, list.names, list.record.time ?? -Infinity)
-    : {
-        names: machines.flatMap((m) => (m.hasNoMember ? [] : (m.node ?? []))),
-        learners: [],
-        updates: [],
-      };
+    : { names: nodes, learners: [], updates: [] };
   const projected = passes.flatMap((pass) => pass.projection?.members ?? []);
   const members = names.map((name) => {
     const state = machines.find((machine) => memberName(machine) === name);
@@ -94,7 +104,7 @@ export function newestMembers(cluster: EtcdCluster): {
       health: newestHealth(cluster, name, state),
     };
   });
-  return { members: members.length > 0 ? members : undefined, updates };
+  return { members, updates };
 }
 
 const memberName = ({ node, name }: MachineState): string => node ?? name;
@@ -111,6 +121,8 @@ function updateList(
   const names = new Set(listed);
   const learners = new Set<string>();
   const updates: Update[] = [];
+  const note = (kind: Update['kind'], seen: Update['seen'], name?: string): number =>
+    updates.push({ kind, seen, name });
   const addedAs = new Map<string | undefined, string>();
   let unnamedRemovals = 0;
   // Every member logs each change, and again when it replays its log.
@@ -124,21 +136,16 @@ function updateList(
       names.add(added);
       addedAs.set(peerId, added);
       if (record.fields['added-peer-is-learner'] === true) learners.add(added);
-      updates.push({ what: `etcd added ${added}`, seen: record });
+      note(kind, record, added);
     } else if (kind === 'removed' || kind === 'self-removed') {
       if (name) names.delete(name);
       else if (kind === 'removed') unnamedRemovals++;
-      updates.push({ what: `etcd removed ${name ?? 'a member'}`, seen: record });
+      note('removed', record, name);
     } else if (kind === 'promoted') {
       learners.clear();
-      updates.push({ what: 'etcd promoted a learner', seen: record });
-    } else if (kind === 'unreachable' && !machine) {
-      updates.push({ what: 'etcd could not reach a peer', seen: record });
-    } else if (kind === 'scaled') {
-      updates.push({ what: 'the controller scaled the control plane', seen: record });
-    } else if (kind === 'stopping' && !isLeaving(event.writer)) {
-      updates.push({ what: `etcd stopped or raised an alarm in ${event.writer}`, seen: record });
-    }
+      note(kind, record);
+    } else if (kind === 'scaled' || (kind === 'unreachable' && !machine)) note(kind, record);
+    else if (kind === 'stopping' && !isLeaving(event.writer)) note(kind, record, event.writer);
   }
   // etcd names no member, but one that was removed with its Machine is missing from the dump.
   const orphans = listed.filter((name) => !machines.some((m) => memberName(m) === name));
@@ -150,17 +157,14 @@ function updateList(
     const hasChanged = !!member && isNewer(member.since);
     if (isListed && machine.hasNoMember && hasChanged) {
       names.delete(memberName(machine));
-      updates.push({ what: `${name} lost its member`, seen: machine });
+      note('lost-member', machine, name);
     } else if (!isListed && node && member?.healthy && hasChanged) {
       if (!changes.some((e) => e.kind.endsWith('removed') && isAbout(e, machine))) names.add(node);
-      updates.push({ what: `${name} got a member`, seen: machine });
-    } else if (!isListed && created !== null && isNewer(created)) {
-      updates.push({ what: `Machine ${name} was made`, seen: machine });
-    }
+      note('got-member', machine, name);
+    } else if (!isListed && created !== null && isNewer(created)) note('made', machine, name);
   }
   for (const { deletion, machine } of passes) {
-    if (!deletion || !isNewer(deletion.time)) continue;
-    updates.push({ what: `the controller deleted ${machine ?? 'a Machine'}`, seen: deletion });
+    if (deletion && isNewer(deletion.time)) note('deleted', deletion, machine);
   }
   return { names: [...names], learners: [...learners], updates };
 }

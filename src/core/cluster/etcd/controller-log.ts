@@ -1,5 +1,6 @@
 import { groupBy, stringAt } from '../../model/collections';
 import type { FullRecord } from '../../model/records';
+import { agree } from '../../model/subjects';
 import type { Store } from '../../store/store';
 
 /** One reconcile's look at a cluster's etcd. */
@@ -21,9 +22,7 @@ export interface ProjectedMember {
   healthy: boolean;
 }
 
-export interface ClusterLog {
-  namespace: string | undefined;
-  name: string;
+export interface ClusterLog extends Reference {
   /** The KubeadmControlPlane's name. */
   controlPlane: string | undefined;
   passes: Pass[];
@@ -46,9 +45,14 @@ const REFUSALS = [
 ];
 const DELETIONS = ['Remediating unhealthy machine', '(remediating unhealthy Machine)'];
 const FAILURES = ['Failed to remove etcd member', 'leadership to candidate machine'];
-const PASS_PHRASES = [...MEMBERS, ...PROJECTIONS, MINIMUM, ...REFUSALS, ...DELETIONS, ...FAILURES];
-export const LEASE_PHRASES = ['ailed to renew lease', 'leader election lost'];
-export const CONTROLLER_PHRASES = [...PASS_PHRASES, ...LEASE_PHRASES];
+export const CONTROLLER_PHRASES = [
+  ...MEMBERS,
+  ...PROJECTIONS,
+  MINIMUM,
+  ...REFUSALS,
+  ...DELETIONS,
+  ...FAILURES,
+];
 
 /** Two copies of a line differ by the time that each envelope took. */
 const SAME_LINE_MS = 500;
@@ -59,19 +63,17 @@ const ITEM_IN_BRACKETS = /[^\s[\]]+(?: \([^()]*\))?/g;
 
 /** One controller's log serves many clusters. */
 export async function readClusterLogs(store: Store): Promise<ClusterLog[]> {
-  const records = await store.find({ source: ['log', 'journal'], phrases: PASS_PHRASES });
-  const named = withoutCopies(records).flatMap((record) => {
-    const cluster = namedCluster(record);
-    return cluster ? [{ record, ...cluster }] : [];
-  });
-  return [...groupBy(named, (line) => `${line.namespace}/${line.name}`).values()].map((lines) => ({
-    namespace: lines[0]!.namespace,
-    name: lines[0]!.name,
-    controlPlane: namedControlPlane(lines[0]!.record)?.name,
-    passes: toPasses(lines.map((line) => line.record)),
+  const records = await store.find({ source: ['log', 'journal'], phrases: CONTROLLER_PHRASES });
+  const named = withoutCopies(records).filter(namedCluster);
+  const byCluster = groupBy(named, (record) => JSON.stringify(namedCluster(record)));
+  return Array.from(byCluster.values(), (lines) => ({
+    ...namedCluster(lines[0]!)!,
+    controlPlane: namedControlPlane(lines[0]!)?.name,
+    passes: toPasses(lines),
   }));
 }
 
+/** A controller that restarts says the same again in a new file, so only the time tells a copy. */
 function withoutCopies(records: FullRecord[]): FullRecord[] {
   const latest = new Map<string, FullRecord>();
   return records.filter((record) => {
@@ -84,35 +86,28 @@ function withoutCopies(records: FullRecord[]): FullRecord[] {
 }
 
 /** The error that ends a reconcile names the KubeadmControlPlane, but not always the cluster. */
-export function concerns(
-  record: FullRecord,
-  { name, namespace, controlPlane }: ClusterLog,
-): boolean {
+export function concerns(record: FullRecord, log: ClusterLog): boolean {
   const cluster = namedCluster(record);
   const subject = cluster ?? namedControlPlane(record);
-  if (!subject || subject.name !== (cluster ? name : controlPlane)) return false;
-  return !namespace || !subject.namespace || subject.namespace === namespace;
+  const name = cluster ? log.name : log.controlPlane;
+  return !!subject && subject.name === name && agree(subject.namespace, log.namespace);
 }
 
 function namedControlPlane({ fields }: FullRecord): Reference | undefined {
   const reconciled = fields.controller === 'kubeadmcontrolplane' ? fields.name : undefined;
-  const found = reference(fields.KubeadmControlPlane ?? fields.kubeadmControlPlane ?? reconciled);
-  return found && { ...found, namespace: found.namespace ?? stringAt(fields, 'namespace') };
+  return reference(fields.KubeadmControlPlane ?? fields.kubeadmControlPlane ?? reconciled, fields);
 }
 
 function namedCluster({ fields }: FullRecord): Reference | undefined {
-  const cluster = reference(fields.Cluster ?? fields.cluster);
-  if (!cluster) return undefined;
-  return { name: cluster.name, namespace: cluster.namespace ?? stringAt(fields, 'namespace') };
+  return reference(fields.Cluster ?? fields.cluster, fields);
 }
 
 /** An object is spelled `name`, `namespace/name` or `{name, namespace}`. */
-function reference(value: unknown): Reference | undefined {
-  if (typeof value !== 'string') {
-    const name = stringAt(value, 'name');
-    return name ? { name, namespace: stringAt(value, 'namespace') } : undefined;
-  }
-  const [name = '', namespace] = value.split('/').reverse();
+function reference(value: unknown, fields?: unknown): Reference | undefined {
+  const [name, namespace = stringAt(fields, 'namespace')] =
+    typeof value === 'string'
+      ? value.split('/').reverse()
+      : [stringAt(value, 'name'), stringAt(value, 'namespace')];
   return name ? { name, namespace } : undefined;
 }
 

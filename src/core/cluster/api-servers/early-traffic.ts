@@ -1,23 +1,24 @@
+import { Flag } from '../../model/records';
+import type { Store } from '../../store/store';
+import { type ServerEvent, serverEvents } from './events';
 import {
-  annotation,
-  fromAuditLines,
-  fromEvent,
-  fromWarning,
-  isExternal,
-  joinWarnings,
   KUBE_APISERVER,
   kubeApiServer,
   LOG_SOURCES,
-  type Request,
   sameServer,
-  type ServerEvent,
-  serverEvents,
   type ServerId,
   serverThatWrote,
   withoutCopies,
-} from '../../cluster/api-servers';
-import { Flag } from '../../model/records';
-import type { Store } from '../../store/store';
+} from './identity';
+import { joinWarnings } from './joins';
+import {
+  fromAuditLines,
+  fromEvent,
+  fromWarning,
+  isAnnotatedEarly,
+  isExternal,
+  type Request,
+} from './requests';
 
 /** One start of a server that took outside requests before it was ready. */
 export interface EarlyStart {
@@ -54,9 +55,8 @@ export async function findEarlyStarts(store: Store): Promise<EarlyStart[]> {
       ...joinWarnings(from('audit'), from(...LOG_SOURCES)).onlyWarned,
     ];
     // The Event's example stands in only when no line is left.
-    const requests = (logged.length > 0 ? logged : from('event')).sort(
-      (a, b) => a.received - b.received,
-    );
+    const requests = logged.length > 0 ? logged : from('event');
+    requests.sort((a, b) => a.received - b.received);
     return { server: signs[0]!.server, requests, event: signs.find(({ event }) => event)?.event };
   });
 }
@@ -93,12 +93,4 @@ async function readSigns(store: Store): Promise<Sign[]> {
     ...events.map((event) => ({ server: event.server, request: fromEvent(event), event })),
     ...logged.filter(({ request }) => isExternal(request)),
   ].sort((a, b) => a.request.received - b.request.received);
-}
-
-function isAnnotatedEarly(request: Request): boolean {
-  const startup = annotation(request, 'apiserver.k8s.io/startup') ?? '';
-  const note =
-    annotation(request, 'openshift.io/unready') ??
-    (startup.includes('early=true') ? startup : null);
-  return note !== null && !/loopback=true|self=true/.test(note);
 }

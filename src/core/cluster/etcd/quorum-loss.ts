@@ -1,41 +1,46 @@
-import type { Instant } from '../../model/records';
 import { CONTROLLER, type MemberEvent } from './member-log';
 import { isDown, quorumSize, type EtcdCluster, type Member } from './members';
 
-/** `shown`: etcd said so. `inferred`: only the count of unhealthy members says so. */
-export type QuorumLoss = 'shown' | 'inferred' | null;
-
-interface Signs {
-  cluster: EtcdCluster;
-  /** The member of the Machine to be remediated. */
-  member: string | undefined;
-  voters: Member[];
+export interface QuorumLoss {
+  /** `shown`: etcd said so. `inferred`: only the count of unhealthy members says so. */
+  loss: 'shown' | 'inferred' | null;
+  /** Lines in which etcd has no leader or does not answer, with no sign of a leader since. */
   trouble: MemberEvent[];
-  /** When etcd last answered the controller with its member list. */
-  listedAt: Instant;
 }
 
 /** An election takes a second or two. */
 const LONG_WITHOUT_LEADER_MS = 30_000;
 
-export function judgeQuorumLoss(signs: Signs): QuorumLoss {
-  const { cluster, member, voters, trouble, listedAt } = signs;
+/** `member` is that of the Machine to be remediated. */
+export function judgeQuorumLoss(
+  cluster: EtcdCluster,
+  voters: Member[],
+  member: string | undefined,
+): QuorumLoss {
+  const { passes, events } = cluster;
+  // The controller asks the leader for the member list, so a later list shows that there was one.
+  const listedAt = passes.findLast((pass) => pass.members)?.members?.record.time ?? -Infinity;
+  const lastWon = events.findLastIndex(({ kind }) => kind === 'leader');
+  const trouble = events
+    .slice(lastWon + 1)
+    .filter(({ kind }) => kind === 'leaderless' || kind === 'stalled')
+    .filter(({ record }) => (record.time ?? Infinity) > listedAt);
   const down = voters.filter(isDown);
   if (voters.length === 0 || !breaksQuorum(down.length, voters)) {
-    return staysLeaderless(signs) ? 'shown' : null;
+    return { trouble, loss: staysLeaderless(trouble, voters, member) ? 'shown' : null };
   }
   const machineSaysSo = cluster.machines.some((machine) =>
     /no leader|etcd leader/.test(machine.member?.message ?? ''),
   );
-  if (trouble.length > 0 || machineSaysSo) return 'shown';
+  if (trouble.length > 0 || machineSaysSo) return { trouble, loss: 'shown' };
 
   // A member also counts as unhealthy when the controller merely could not reach it.
   const downAt = Math.max(...down.map(({ health }) => health?.time ?? 0));
-  const wonAt = cluster.events.findLast(({ kind }) => kind === 'leader')?.record.time ?? -Infinity;
-  if (wonAt > downAt) return null;
+  const wonSince = (events[lastWon]?.record.time ?? -Infinity) > downAt;
   const othersDown = down.filter(({ name }) => name !== member).length;
   const answeredSince = listedAt + LONG_WITHOUT_LEADER_MS > downAt;
-  return !answeredSince || (othersDown > 1 && breaksQuorum(othersDown, voters)) ? 'inferred' : null;
+  const isLikely = !answeredSince || (othersDown > 1 && breaksQuorum(othersDown, voters));
+  return { trouble, loss: isLikely && !wonSince ? 'inferred' : null };
 }
 
 function breaksQuorum(missing: number, voters: Member[]): boolean {
@@ -43,7 +48,7 @@ function breaksQuorum(missing: number, voters: Member[]): boolean {
 }
 
 /** One cut-off member also has no leader, so the members that are left must be too few. */
-function staysLeaderless({ trouble, voters, member }: Signs): boolean {
+function staysLeaderless(trouble: MemberEvent[], voters: Member[], member?: string): boolean {
   const lines = trouble.filter(({ kind }) => kind === 'leaderless');
   const lasted = (lines.at(-1)?.record.time ?? NaN) - (lines[0]?.record.time ?? NaN);
   if (!(lasted >= LONG_WITHOUT_LEADER_MS)) return false;

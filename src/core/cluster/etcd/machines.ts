@@ -1,8 +1,10 @@
-import type { Cluster, Snapshot } from '../../cluster';
-import { listAt, stringAt } from '../../model/collections';
+import { listAt, stringAt, valueAt } from '../../model/collections';
 import { type Condition, conditionsIn } from '../../model/health';
 import type { Instant, Position } from '../../model/records';
+import { agree } from '../../model/subjects';
 import { parseInstant } from '../../model/time';
+import type { ClusterObjects, Snapshot } from '../cluster';
+import { lastStampIn } from '../history/order';
 
 /** A control plane Machine as it was dumped. */
 export interface MachineState extends Position {
@@ -33,64 +35,53 @@ const WELLNESS = [
   'HealthCheckSucceeded',
 ];
 
-export async function readMachines(cluster: Cluster): Promise<MachineState[]> {
+export async function readMachines(cluster: ClusterObjects): Promise<MachineState[]> {
   const states: MachineState[] = [];
   for (const machine of await cluster.list('Machine')) {
-    const { deleted } = await machine.life();
     // A run can dump a Machine more than once, and a dump has no time of its own.
-    const snapshots = (await machine.snapshots()).filter(({ partial }) => !partial);
-    const newest = snapshots.sort((a, b) => lastChange(a) - lastChange(b)).at(-1);
-    if (newest && deleted === null && isControlPlane(newest))
-      states.push(readState(machine.name, newest));
+    const newest = (await machine.snapshots())
+      .filter(({ partial }) => !partial)
+      .sort((a, b) => (lastStampIn(a.body) ?? 0) - (lastStampIn(b.body) ?? 0))
+      .at(-1);
+    if (newest && (await machine.life()).deleted === null)
+      states.push(...readState(machine.name, newest));
   }
   return states;
 }
 
-/** Those of these members whose Node or etcd pod was last seen not ready. */
-export async function findUnready(cluster: Cluster, members: readonly string[]): Promise<string[]> {
+/** Those of these members whose Node or etcd pod in the cluster `home` was last seen not ready. */
+export async function findUnready(
+  cluster: ClusterObjects,
+  home: string,
+  members: readonly string[],
+): Promise<string[]> {
   const unready: string[] = [];
-  for (const member of members) {
-    const objects = [...(await cluster.named(member)), ...(await cluster.named(`etcd-${member}`))];
-    for (const object of objects.filter(({ kind }) => kind === 'Node' || kind === 'Pod')) {
-      const last = (await object.snapshots()).at(-1);
-      const ready = last && conditionsIn(last.body).find(({ type }) => type === 'Ready');
-      if (ready && ready.status !== 'True') unready.push(member);
+  for (const name of members) {
+    const pods = await cluster.bearers('Pod', `etcd-${name}`);
+    for (const object of [...(await cluster.bearers('Node', name)), ...pods]) {
+      const ready = conditionsIn((await object.snapshot())?.body).find(
+        ({ type }) => type === 'Ready',
+      );
+      if (ready && ready.status !== 'True' && agree(object.cluster, home)) unready.push(name);
     }
   }
   return unready;
 }
 
-function isControlPlane({ body: { metadata } }: Snapshot): boolean {
-  return (
-    'cluster.x-k8s.io/control-plane' in (metadata.labels ?? {}) || !!controlPlaneName(metadata)
-  );
-}
-
-function controlPlaneName({ ownerReferences }: Snapshot['body']['metadata']): string | undefined {
-  return ownerReferences?.find(({ kind }) => kind === 'KubeadmControlPlane')?.name;
-}
-
-/** In the move between API versions, a Machine has two sets. */
-function allConditions({ body }: Snapshot): Condition[] {
-  const others = [['v1beta2'], ['deprecated', 'v1beta1']].flatMap((path) =>
-    listAt(body.status, ...path, 'conditions'),
-  );
-  return [...conditionsIn(body), ...conditionsIn({ status: { conditions: others } })];
-}
-
-const since = (condition: Condition): Instant | null => parseInstant(condition.lastTransitionTime);
-
-function lastChange(snapshot: Snapshot): Instant {
-  return Math.max(0, ...allConditions(snapshot).map((condition) => since(condition) ?? 0));
-}
-
-function readState(name: string, snapshot: Snapshot): MachineState {
-  const {
-    file,
-    line,
-    body: { metadata, spec, status },
-  } = snapshot;
-  const conditions = allConditions(snapshot);
+/** None for a worker's Machine. */
+function readState(name: string, { file, line, body }: Snapshot): MachineState[] {
+  const { metadata, spec, status } = body;
+  const { labels, ownerReferences, namespace } = metadata;
+  const controlPlane = ownerReferences?.find(({ kind }) => kind === 'KubeadmControlPlane')?.name;
+  if (!controlPlane && !('cluster.x-k8s.io/control-plane' in (labels ?? {}))) return [];
+  // In the move between API versions, a Machine has two sets.
+  const conditions = [
+    status,
+    valueAt(status, 'v1beta2'),
+    valueAt(status, 'deprecated', 'v1beta1'),
+  ].flatMap((set) => conditionsIn({ status: set }));
+  const since = (condition: Condition): Instant | null =>
+    parseInstant(condition.lastTransitionTime);
   const [listing, pod, check, owner] = [
     'EtcdMemberHealthy',
     'EtcdPodHealthy',
@@ -100,14 +91,9 @@ function readState(name: string, snapshot: Snapshot): MachineState {
   // EtcdMemberHealthy says only that the member is listed and has no alarm.
   const member = pod?.status === 'False' && listing?.status !== 'False' ? pod : listing;
   const waiting = owner?.status === 'False' && check?.status === 'False';
-  return {
-    file,
-    line,
-    name,
-    namespace: metadata.namespace,
-    cluster:
-      stringAt(spec, 'clusterName') ?? metadata.labels?.['cluster.x-k8s.io/cluster-name'] ?? '',
-    controlPlane: controlPlaneName(metadata),
+  const state: MachineState = {
+    ...{ file, line, name, namespace, controlPlane },
+    cluster: stringAt(spec, 'clusterName') ?? labels?.['cluster.x-k8s.io/cluster-name'] ?? '',
     node: stringAt(status, 'nodeRef', 'name'),
     addresses: listAt(status, 'addresses').flatMap((each) => stringAt(each, 'address') ?? []),
     member: member && {
@@ -124,4 +110,5 @@ function readState(name: string, snapshot: Snapshot): MachineState {
     refusedForQuorum: waiting && /quorum/i.test(owner.message ?? ''),
     deleting: !!metadata.deletionTimestamp,
   };
+  return [state];
 }
