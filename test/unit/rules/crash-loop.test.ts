@@ -717,3 +717,25 @@ test.each([
   });
   expect(loop.summary.includes('liveness probe')).toBe(fits);
 });
+
+test.each([
+  ['09:00:06', 'Error: OCI runtime create failed: exec: "/bin/sh": no such file', 'cannot-start'],
+  ['08:30:00', 'Error: OCI runtime create failed: exec: "/bin/sh": no such file', null],
+  ['09:00:06', 'Error: ErrImagePull', null],
+])('with only Events, a failure at %s, %s, gives the cause %s', async (clock, said, cause) => {
+  const event = (reason, at, message) => ({
+    ...{ kind: 'Event', apiVersion: 'v1', type: 'Warning', reason, message },
+    metadata: { name: reason, namespace: 'shop' },
+    involvedObject: { kind: 'Pod', namespace: 'shop', name: 'web-0' },
+    firstTimestamp: `2026-03-10T${at}Z`,
+    lastTimestamp: `2026-03-10T${at}Z`,
+  });
+  const items = [
+    event('Failed', clock, said),
+    event('BackOff', '09:00:08', 'Back-off restarting failed container'),
+  ];
+  const { triage } = await openFiles({ 'events.json': JSON.stringify({ kind: 'List', items }) });
+  const loop = triage.findings.find(({ rule }) => rule === 'crash-loop');
+  expect(loop.facts.cause).toBe(cause);
+  expect(loop.summary.includes('/bin/sh')).toBe(cause !== null);
+});

@@ -1,8 +1,10 @@
+import type { ClusterEvent } from '../../cluster';
 import { type ApiError, readApiError, type Rejection } from '../../cluster/api-clients';
 import {
   type ContainerHistory,
   type Exit,
   type LogLine,
+  RESTART_LAG,
   ROUNDING,
   tellingLine,
 } from '../../cluster/containers';
@@ -27,6 +29,8 @@ export interface Explanation {
 /** The default grace period, with time to notice. */
 const PROBE_KILL_TAKES_MS = 35_000;
 const CANNOT_START = /^(?:ContainerCannotRun|StartError|RunContainerError)$/;
+const RUNTIME_REFUSAL =
+  /OCI runtime (?:create|start) failed|failed to (?:start container|create containerd task)/i;
 const PROBE_KILL = /failed (?:liveness|startup) probe/;
 const PROBE_FAILURE = /^(?:Liveness|Startup) probe (?:failed|errored)/;
 const SIGNAL_EXITS = [137, 143];
@@ -49,13 +53,12 @@ export function explainExit(
     const said = message ? { message, time } : undefined;
     return { cause: 'cannot-start', said, signs: citeStatus(`Status: ${reason}`) };
   }
-  const hook = history.events.findLast((event) => event.reason === 'FailedPostStartHook');
-  if (hook && SIGNAL_EXITS.includes(code ?? 137)) {
-    return {
-      cause: 'cannot-start',
-      said: { message: hook.message, time: hook.last },
-      signs: [cite({ ...hook, time: hook.last }, 'Its postStart hook fails')],
-    };
+  const refusal = findFailedStart(exit, history);
+  if (refusal) {
+    const said = { ...refusal, time: refusal.last };
+    const label =
+      refusal.reason === 'Failed' ? 'The runtime cannot start it' : 'Its postStart hook fails';
+    return { cause: 'cannot-start', said, signs: [cite(said, label)] };
   }
   const probe = killedByProbe(exit, history);
   if (probe) return probe;
@@ -69,6 +72,19 @@ export function explainExit(
     (rejection && { cause: 'certificate', apiError: {}, signs: [cite(rejection, label)] }) ??
     (code === undefined ? undefined : { cause: 'exited', signs: [] })
   );
+}
+
+function findFailedStart(
+  { time, code, lastLines }: Exit,
+  { events }: ContainerHistory,
+): ClusterEvent | undefined {
+  // A container that left a log or an exit code did start, that time.
+  const mayNotHaveRun = code === undefined && lastLines.length === 0;
+  return events.findLast(({ reason, message, first, last }) => {
+    if (reason === 'FailedPostStartHook') return SIGNAL_EXITS.includes(code ?? 137);
+    const isApart = time && first && last && (time < first - ROUNDING || time > last + RESTART_LAG);
+    return mayNotHaveRun && !isApart && reason === 'Failed' && RUNTIME_REFUSAL.test(message);
+  });
 }
 
 function killedByProbe(exit: Exit, { events, exits }: ContainerHistory): Explanation | undefined {
