@@ -163,6 +163,16 @@ test.each([
   expect((await failedSpec(`[FAILED] ${message}`)).reason.text).toBe(reason);
 });
 
+test.each([
+  [
+    'exit status 1\nservice/till created\nERROR: no answer from the till',
+    'ERROR: no answer from the till',
+  ],
+  ['the till is shut\nservice/till created', 'the till is shut · service/till created'],
+])('a failure that opens with an exit status is read as a log: %j', async (failure, reason) => {
+  expect((await failedSpec(failure)).reason.text).toBe(reason);
+});
+
 test('a message that says nothing gains the step that it failed in', async () => {
   const bare = 'Expected\n    <bool>: false\nto be true';
   const step = (text) => `STEP: ${text} - /shop/till_test.go:9 @ 03/10/26 09:00:00.1\n`;

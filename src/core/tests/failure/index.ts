@@ -103,6 +103,6 @@ function quoteWhole(lines: BareLine[]): Quote | null {
     (said.length > MAX_MESSAGE_LINES && !said[1]!.followsBlank && scoreLine(said[0]!) < 2) ||
     said.some(isEcho) ||
     said.slice(0, 1).some(isProgress) ||
-    said.slice(1).some(isWrapper);
+    (said.length > 1 && said.some(isWrapper));
   return opensWithPoint || !isLog ? quoteMessage(lines) : null;
 }

@@ -4,7 +4,7 @@ import { bareLines, type TextLine } from './lines';
 
 /** Gomega's words for a check on a plain value, or a poll's, when the test adds none of its own. */
 const SAYS_NOTHING =
-  /^(?:Timed out after [\d.]+s\. )?(?:Expected <(?:bool|u?int\d*)>: \w+ (?:not )?to [\w <>=:]{1,40}|timed out waiting for the condition|context deadline exceeded|exit status \d+)$/;
+  /^(?:Timed out after [\d.]+s\. )?(?:Expected <(?:bool|u?int\d*|string)>: \S{1,20} (?:not )?to .{1,40}|timed out waiting for the condition|context deadline exceeded|exit status \d+)$/;
 const STEP = /^STEP: (.+?)(?: - \S+\.go:\d+)?(?: @? ?\d\d\/\d\d\/\d\d [\d:.]+)?$/;
 
 /** Adds what a spec was doing to a reason that does not say. The statement, which blame reads, stays. */
