@@ -1,4 +1,4 @@
-import { kindKey } from '../cluster/identity/kinds';
+import { builtInKind, kindKey } from '../cluster/identity/kinds';
 import { isSystemNamespace } from '../model/namespaces';
 import { describeSubject } from '../model/subjects';
 import type { FailedTest } from '../tests/failure/failed-test';
@@ -6,13 +6,13 @@ import type { Footprints } from '../tests/footprint';
 import { medium, type Link } from './link';
 import type { Scope } from './scope';
 import type { TracedFault } from './traced-fault';
-import { failureTime, heldWhenFailed } from './timing';
+import { beganDuring, failureTime, heldWhenFailed } from './timing';
 
 const OPERATOR = /^(.{3,}?)-(?:operator|controller)(?:-controller)?(?:-manager)?$/;
 
 /** With the operator under test down, nothing that a test asks of it comes about. */
 export function operatorLinks(
-  { test, waited, apiGroups: groups }: FailedTest,
+  { test, waited, objects, apiGroups: groups }: FailedTest,
   held: TracedFault[],
 ): Link[] {
   if (!waited) return [];
@@ -21,13 +21,17 @@ export function operatorLinks(
     .join('-')
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '-')}-`;
+  const custom = objects.find(({ kind }) => kind && !builtInKind(kindKey(kind)))?.kind;
   return held.flatMap((traced) => {
     const { ending, explains } = traced.fault;
     if (ending === 'recovered' || explains === 'vaguely') return [];
     for (const { subject } of traced.aliases) {
       const product = subject.kind === 'Deployment' && OPERATOR.exec(subject.name)?.[1];
-      if (!product || !parts.includes(`-${product}-`)) continue;
-      const grounds = `The ${test.kind} is one of ${product}'s, and timed out while its controller, ${describeSubject(subject)}, was down.`;
+      const isOwn = parts.includes(`-${product}-`);
+      if (!product || !(isOwn || (custom && beganDuring(traced.fault, test)))) continue;
+      const grounds = isOwn
+        ? `The ${test.kind} is one of ${product}'s, and timed out while its controller, ${describeSubject(subject)}, was down.`
+        : `The ${test.kind} waited for its ${custom}, and the controller ${describeSubject(subject)} went down meanwhile.`;
       return [medium(traced, 'controller', grounds)];
     }
     return [];

@@ -12,6 +12,9 @@ import { beganDuring, heldWhenFailed, isDuring } from './timing';
 import { treatment } from './weights';
 
 const MAX_MEANWHILE = 3;
+/** A test that gives this name to what it makes has broken it on purpose. */
+const MEANT_TO_FAIL =
+  /(?:^|-)(?:broken|bad|invalid|bogus|faulty|failing|crash(?:ing|er)|dead|pending|unschedulable|nonexistent)(?:-|$)/;
 
 /** Joins a test whose failure names nothing at fault to the faults in what it set up or relied on. */
 export class FootprintLinks {
@@ -64,7 +67,7 @@ export class FootprintLinks {
       const subject = maker.made;
       const { footprint } = treatment(traced.fault);
       const counts = footprint === 'all' || (footprint !== 'none' && maker.by === 'namespace');
-      if (!subject || !counts) return [];
+      if (!subject || !counts || MEANT_TO_FAIL.test(subject.name)) return [];
       // One node holds many things that a test never uses.
       if (maker.by === 'folder' && (!waited || objects.length > 0)) return [];
       const places = objects.flatMap(

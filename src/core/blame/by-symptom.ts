@@ -65,8 +65,12 @@ function linkBySymptom(
     case 'command': {
       const { namespace, time } = symptom;
       const isJustThen = Math.abs((failureTime(test) ?? NaN) - time) <= NOTICE_MS;
-      if (!isJustThen || !failed.isSilentCommand || !scope.worksIn(failed, namespace)) return [];
-      const grounds = `Its command failed just as a request in its namespace, ${namespace}, was refused.`;
+      if (!isJustThen || !failed.isSilentCommand) return [];
+      const isOwn = scope.worksIn(failed, namespace);
+      if (!isOwn && !scope.ranAloneAt(failed, time)) return [];
+      const grounds = isOwn
+        ? `Its command failed just as a request in its namespace, ${namespace}, was refused.`
+        : `A client's request was refused while only this ${test.kind} ran, just before it failed.`;
       return [medium(traced, 'symptom', grounds)];
     }
     case 'anyone':

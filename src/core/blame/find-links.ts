@@ -81,7 +81,7 @@ function bestFirst(test: RunTest, links: Link[]): Link[] {
   return kept.filter(({ traced }) => !behind.has(traced));
 }
 
-/** A rollout waits for its newest pods, however ill the ones that they replace. */
+/** A rollout or a Job waits for its newest pods, however ill the ones that they replace. */
 function supersedes(newer: TracedFault, older: TracedFault): boolean {
   const owners = ({ aliases }: TracedFault, kind: string): string[] =>
     aliases.flatMap(({ subject }) => (subject.kind === kind ? subjectKey(subject) : []));
@@ -90,8 +90,7 @@ function supersedes(newer: TracedFault, older: TracedFault): boolean {
   return (
     (newer.born ?? NaN) > (older.born ?? NaN) &&
     newer.fault.ending !== 'recovered' &&
-    owners(older, 'ReplicaSet').length > 0 &&
-    share('Deployment') &&
-    !share('ReplicaSet')
+    [newer, older].every(({ fault }) => fault.subjects[0]?.kind === 'Pod') &&
+    (share('Job') || (share('Deployment') && !share('ReplicaSet')))
   );
 }

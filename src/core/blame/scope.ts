@@ -1,5 +1,6 @@
 import type { Cluster } from '../cluster';
 import { mayBeSameNode } from '../model/node-names';
+import type { Instant } from '../model/records';
 import type { Subject } from '../model/subjects';
 import type { FailedTest } from '../tests/failure/failed-test';
 import { areKin, type Footprints } from '../tests/footprint';
@@ -32,6 +33,10 @@ export class Scope {
     return (
       objects.some((o) => o.namespace === namespace) || this.footprints.worksIn(test, namespace)
     );
+  }
+
+  ranAloneAt({ test }: FailedTest, time: Instant): boolean {
+    return this.footprints.aloneAt(time) === test;
   }
 
   /** In a run of several clusters, a test that names some of them has no business in the rest. */

@@ -2,7 +2,7 @@ import type { Fault } from '../model/faults';
 import type { Instant } from '../model/records';
 import { STAMP_MS } from '../model/time';
 import type { RunTest } from '../tests/run-test';
-import type { TracedFault } from './traced-fault';
+import { chainFrom, type TracedFault } from './traced-fault';
 
 /** Clocks differ a little, and a client notices a little late. */
 const SLACK_MS = 5000;
@@ -29,13 +29,17 @@ function silenceMs({ ending, silenceSec = SILENCE_MS / 1000 }: Fault): number {
   return ending === 'unknown' ? silenceSec * 1000 : 0;
 }
 
+/** Times that were added up from durations are off by no more than the time that those leave over. */
+function slackMs({ timesEstimated, driftMs = Infinity }: RunTest): number {
+  return timesEstimated ? Math.min(ESTIMATE_SLACK_MS, SLACK_MS + driftMs) : SLACK_MS;
+}
+
 export function heldWhenFailed(fault: Fault, test: RunTest): boolean | null {
-  const slack = test.timesEstimated ? ESTIMATE_SLACK_MS : SLACK_MS;
-  const held = heldAt(fault, failureTime(test), slack);
+  const held = heldAt(fault, failureTime(test), slackMs(test));
   const { range, ending } = fault;
   if (held !== false || !range || test.start === null || test.end === null) return held;
   // The test's own clean-up removes the subject, and a report may give only the time after that.
-  const mayBeCleanUp = ending === 'removed' && (test.parsed?.time ?? test.end) === test.end;
+  const mayBeCleanUp = ending === 'removed' && test.kind === 'test' && (test.parsed?.time ?? test.end) === test.end;
   return mayBeCleanUp && range.to >= test.start && range.to <= test.end;
 }
 
@@ -64,16 +68,17 @@ export function timeHeldInTest({ fault, makers, born }: TracedFault, test: RunTe
 }
 
 /** What was made, or brought about, only as a wait ran out is not why it did. Stamps are cut to whole seconds. */
-export function cameAfterWait({ born, fault }: TracedFault, test: RunTest): boolean {
+export function cameAfterWait(traced: TracedFault, test: RunTest): boolean {
+  const { born, fault } = traced;
   const end = failureTime(test);
-  const isExact = !test.timesEstimated || (test.driftMs ?? Infinity) < STAMP_MS;
+  const isExact = !test.timesEstimated || (test.driftMs ?? Infinity) < SLACK_MS;
   const hadTime = end !== null && end - (test.start ?? end) > SLACK_MS;
   if (!isExact || !hadTime) return false;
   const wasTriggeredLater =
-    (fault.range?.from ?? 0) > end && fault.triggers?.some(({ time }) => (time ?? 0) > end);
+    (fault.range?.from ?? 0) > end && chainFrom(traced).some((each) => each.fault.triggers?.some(({ time }) => (time ?? 0) > end));
   // A static pod's fault may be older than the object that now bears its name.
   return (
-    !!wasTriggeredLater ||
+    wasTriggeredLater ||
     (born !== null && Math.min(born, fault.range?.from ?? born) > end - STAMP_MS)
   );
 }

@@ -28,6 +28,7 @@ import { noRestartRule } from './no-restart';
 import { podSandboxRule } from './pod-sandbox';
 import { restartLoopRule } from './restart-loop';
 import type { Rule } from './rule';
+import { stalledEtcdRule } from './stalled-etcd';
 import { stoppedControllerRule } from './stopped-controller';
 import { stuckDeletionRule } from './stuck-deletion';
 import { terminationTimeoutRule } from './termination-timeout';
@@ -41,6 +42,7 @@ import { volumeMountRule } from './volume-mount';
 
 export const rules: readonly Rule[] = [
   apiOutageRule,
+  stalledEtcdRule,
   leaseLostRule,
   crashLoopRule,
   stoppedControllerRule,

@@ -55,6 +55,11 @@ const readLogs = oncePerRun(async ({ store }: { store: Store }) => {
   return { delays, listening, files: [...files] };
 });
 
+/** The stretches in which any etcd, by its own log, kept requests waiting. */
+export async function findDelays(store: Store): Promise<Storage['delays']> {
+  return (await readLogs({ store })).delays;
+}
+
 /** Large clusters keep Events in an etcd of their own, as the API servers' `flags` say. */
 export async function findStorage(
   store: Store,

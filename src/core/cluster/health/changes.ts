@@ -28,7 +28,10 @@ export async function findChange(
   for (const write of writes) {
     const { request, response } = await write.detail();
     const body = withReplicas((response ?? request) as ObjectBody | null | undefined);
-    if (body) change = holds(body) ? (change ?? write) : response ? null : change;
+    // A patch alone does not show what it leaves as it was, so the last to say so counts.
+    const isWhole = !!response || write.verb !== 'patch';
+    if (body && holds(body)) change = isWhole ? (change ?? write) : write;
+    else if (body) change = isWhole ? null : change;
     else if (write.verb !== 'create')
       bodiless.push({ write, manager: await readManager(write, store) });
   }

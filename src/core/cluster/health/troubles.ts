@@ -1,6 +1,7 @@
 import { groupBy, uniqueBy } from '../../model/collections';
 import type { Ending } from '../../model/health';
 import type { Instant, TimeRange } from '../../model/records';
+import { STAMP_MS } from '../../model/time';
 import type { ClusterObject } from '../cluster';
 import { listComplaints, type Complaint } from './complaints';
 import { findWorkload } from './fields';
@@ -81,7 +82,8 @@ async function follow(
   const { created, deleted } = await object.life();
   const seen = spanning(complaints.flatMap(({ first, last }) => [first, last]));
   const isFirst = !others.some(({ first }) => first !== null && seen && first < seen.from);
-  const from = fromBirth && isFirst ? (created ?? seen?.from) : seen?.from;
+  const workedAt = fromBirth ? (await cured(object, null))?.time : null;
+  const from = fromBirth && isFirst && !(seen && (workedAt ?? Infinity) < seen.from - STAMP_MS) ? (created ?? seen?.from) : seen?.from;
   const trouble = (ending: Ending, end: Instant | null | undefined): Trouble => ({
     ...{
       key,

@@ -6,6 +6,7 @@ import type { Fault, Symptom } from '../../model/faults';
 import { isSystemNamespace } from '../../model/namespaces';
 import type { TimeRange } from '../../model/records';
 import { describeSubject } from '../../model/subjects';
+import { STAMP_MS } from '../../model/time';
 import { joinWords } from '../../model/text';
 import type { Rule, RuleContext } from '../rule';
 import { quoted } from '../shared/trouble-fault';
@@ -54,18 +55,26 @@ export const apiRefusalRule: Rule = {
       for (const group of isShared
         ? [alike]
         : groupBy(placed, ({ namespace }) => namespace).values()) {
-        faults.push(
-          await describe(
-            group.toSorted((a, b) => (a.first ?? 0) - (b.first ?? 0)),
-            latest,
-            context,
-          ),
-        );
+        const sorted = group.toSorted((a, b) => (a.first ?? 0) - (b.first ?? 0));
+        for (const own of await splitByGuard(sorted, context)) {
+          faults.push(await describe(own, latest, context));
+        }
       }
     }
     return faults;
   },
 };
+
+/** A quota, policy or webhook that was removed and made again is another. */
+async function splitByGuard(sightings: Sighting[], context: RuleContext): Promise<Sighting[][]> {
+  const last = sightings.at(-1)!;
+  const { object } = sightings.length > 1 ? await findGuard(last, last.namespace, context) : {};
+  const created = (await object?.life())?.created ?? -Infinity;
+  const earlier = sightings.filter(({ last }) => last !== null && last < created - STAMP_MS);
+  if (earlier.length === 0 || earlier.includes(last)) return [sightings];
+  const own = sightings.filter((each) => !earlier.includes(each));
+  return [...(await splitByGuard(earlier, context)), own];
+}
 
 async function describe(
   sightings: Sighting[],
@@ -100,11 +109,14 @@ async function describe(
     ...named.slice(0, MAX_NAMED),
     ...(named.length > MAX_NAMED ? ['others'] : []),
   ]);
-  const lasts =
-    sufferers.length > 0 &&
-    !isProgram &&
-    (await isStanding(guard)) &&
-    reachesEnd(range, store.range);
+  const removed = (await guard?.life())?.deleted ?? null;
+  const lasts = sufferers.length > 0 && !isProgram && removed === null && reachesEnd(range, store.range);
+  // Clients back off, so a pause may be as long as all that went before it.
+  const pauseMs = Math.max(
+    1000 * (sufferers.length > 0 && !isProgram ? 300 : RETRY_SEC),
+    range ? range.to - range.from : 0,
+  );
+  const untilRemovedMs = range && removed !== null ? Math.max(0, removed - range.to) : Infinity;
   const last = sightings.at(-1)!;
   return {
     ...links,
@@ -133,11 +145,7 @@ async function describe(
     affects: sufferers.filter(({ kind }) => kind === 'Namespace'),
     range,
     ending: lasts ? 'lasted' : 'unknown',
-    // Clients back off, so a pause may be as long as all that went before it.
-    silenceSec: Math.max(
-      sufferers.length > 0 && !isProgram ? 300 : RETRY_SEC,
-      range ? (range.to - range.from) / 1000 : 0,
-    ),
+    silenceSec: Math.min(pauseMs, untilRemovedMs) / 1000,
     commonplace: !lasts,
     explains:
       sufferers.length === 0 || (isProgram && persists && (await workedOn(refusal, range, cluster)))
@@ -161,10 +169,6 @@ function leftWaiting({ name, rbac, customGroup: group }: Refusal): Symptom[] {
   const isItsOwn = !!group && (CONTROLLER_NAME.test(name) || name.includes(group.split('.')[0]!));
   if (!name.startsWith('system:serviceaccount:') || !(isMaker || isItsOwn)) return [];
   return [{ seenBy: 'wait-for-kind', kind: resource.split('/')[0]!, group, namespace }];
-}
-
-async function isStanding(guard: ClusterObject | undefined): Promise<boolean> {
-  return !guard || (await guard.life()).deleted === null;
 }
 
 /** A controller waits up to about 17 minutes between tries. */

@@ -1,4 +1,4 @@
-import type { ApiRequest, ClusterObject } from '../../cluster';
+import type { ApiRequest, Cluster, ClusterObject } from '../../cluster';
 import { findDeletion } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { groupBy } from '../../model/collections';
@@ -17,6 +17,7 @@ const NO_WAIT_FOR_DELETION =
 
 /** A wait for deletion ends at the first 404. Whoever asks again wanted it there. */
 const STILL_ASKED = 3;
+const POLL_MS = 5000;
 
 export const deletedObjectRule: Rule = {
   name: 'deleted-object',
@@ -59,11 +60,20 @@ export const deletedObjectRule: Rule = {
       const asked = (misses.get(object.name) ?? []).filter(
         ({ time, target }) => time >= first[1].time && isSameSubject(target, object),
       );
-      faults.push(describe(object, ...first, reborn, asked));
+      const isWanted = asked.length >= STILL_ASKED && !(await isOwnCheck(asked[0]!, first[1], cluster));
+      faults.push(describe(object, ...first, reborn, isWanted ? asked : []));
     }
     return faults;
   },
 };
+
+/** Who begins to ask just after a deletion is the one that deleted, making sure. */
+async function isOwnCheck(miss: ApiRequest, { time }: ApiRequest, cluster: Cluster): Promise<boolean> {
+  if (miss.time - time > POLL_MS) return false;
+  const { resource, user, target } = miss;
+  const filter = { verb: 'get', codes: [200], resource, user, from: time - POLL_MS, to: time };
+  return !(await cluster.requests(filter)).some((each) => isSameSubject(each.target, target));
+}
 
 async function findRebirth(
   object: ClusterObject,
@@ -105,7 +115,7 @@ function describe(
     ending: reborn === null ? 'lasted' : 'recovered',
     sharpStart: true,
     commonplace: true,
-    explains: asked.length < STILL_ASKED ? 'by-symptom' : 'fully',
+    explains: asked.length === 0 ? 'by-symptom' : 'fully',
     symptoms: [
       {
         patterns: [

@@ -14,6 +14,8 @@ import { pullFailures, UNKNOWN_FAILURE, type PullFailure } from './failures';
 
 const REASONS = /^(?:ErrImage(?:Never)?Pull|ImagePullBackOff|InvalidImageName|InspectFailed)$/;
 const MESSAGE = /^(?:\(combined[^)]*\): )?(?:Failed to pull image|Back-off pulling image)/;
+/** The kubelet could not even ask its runtime. */
+const NO_RUNTIME = /dial unix /;
 const IMAGE = /\bimage(?: tag| name)? \\*"([^"\\\s]+)/i;
 
 export const imagePullRule: Rule = {
@@ -21,7 +23,7 @@ export const imagePullRule: Rule = {
   async run(context) {
     const troubles = await findTroubles(await context.cluster.suspects('Pod'), {
       classify: ({ reason, message }) =>
-        REASONS.test(reason) || MESSAGE.test(message) ? '' : null,
+        (REASONS.test(reason) || MESSAGE.test(message)) && !NO_RUNTIME.test(message) ? '' : null,
       cured: wasPulled,
       fromBirth: true,
     });

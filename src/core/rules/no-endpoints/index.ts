@@ -3,6 +3,7 @@ import type { Cluster, ClusterObject, Snapshot } from '../../cluster';
 import {
   findChange,
   findDeletion,
+  findPodSpec,
   findScaleToZero,
   lastWith,
   selects,
@@ -12,7 +13,7 @@ import { cite } from '../../model/cite';
 import { listAt, stringAt, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { isSystemNamespace } from '../../model/namespaces';
-import { describeSubject } from '../../model/subjects';
+import { describeSubject, type Subject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';
 import type { Store } from '../../store/store';
 import type { Rule, RuleContext } from '../rule';
@@ -24,6 +25,8 @@ const UNREACHABLE =
 
 type Why = Pick<Fault, 'explains' | 'dependsOn' | 'triggers'> & {
   why: string;
+  state?: string;
+  next?: string;
   /** Absent if it was so from the start, and null if the run does not say since when. */
   since?: number | null;
 };
@@ -85,7 +88,7 @@ async function diagnose(
         .filter((pod) => pod.namespace === service.namespace)
         .map(({ name }) => name),
     );
-    if (!pods.every(({ name }) => unwell.has(name))) return null;
+    if (!pods.every(({ name }) => unwell.has(name))) return findWrongPort(body, pods, cluster);
     return {
       why: 'none of its pods is ready',
       explains: 'vaguely',
@@ -112,6 +115,21 @@ async function diagnose(
   return {
     why: `its selector ${wanted} matches no pod${near}`,
     ...(await findSelectorChange(service, selector, store)),
+  };
+}
+
+/** A pod may listen on a port that it does not declare, so only a refusal bears this out. */
+async function findWrongPort(service: unknown, pods: Subject[], cluster: Cluster): Promise<Why | null> {
+  const pod = pods[0] && (await cluster.find(pods[0]));
+  const ports = listAt(pod && (await findPodSpec(pod)), 'containers').flatMap((each) => listAt(each, 'ports'));
+  const declared = ports.flatMap((port) => [valueAt(port, 'containerPort'), valueAt(port, 'name') ?? []].flat());
+  const targets = listAt(service, 'spec', 'ports').map((port) => valueAt(port, 'targetPort') ?? valueAt(port, 'port'));
+  if (ports.length === 0 || targets.length === 0 || targets.some((target) => declared.includes(target))) return null;
+  return {
+    state: 'leads to the wrong port',
+    why: `its targetPort is ${targets.join(', ')}, and its pods declare ${declared.join(', ')}`,
+    next: 'Set targetPort to the port that the container listens on.',
+    explains: 'by-symptom',
   };
 }
 
@@ -167,19 +185,19 @@ async function isSeenEmpty({ name, namespace }: ClusterObject, cluster: Cluster)
 async function describe(
   service: ClusterObject,
   snapshot: Snapshot,
-  { why, since, ...links }: Why,
+  { why, since, state = 'has no ready endpoints', next, ...links }: Why,
 ): Promise<Fault> {
   const { created, deleted } = await service.life();
   const address = stringAt(snapshot.body, 'spec', 'clusterIP')?.replace('None', '');
   return {
     ...links,
-    title: `${describeSubject(service)} has no ready endpoints`,
-    summary: `${describeSubject(service)} has no ready endpoints: ${why}.`,
+    title: `${describeSubject(service)} ${state}`,
+    summary: `${describeSubject(service)} ${state}: ${why}.`,
     identity: [service.name],
     facts: { namespace: service.namespace, service: service.name },
     evidence: [cite(snapshot, "The Service's selector")],
     nextSteps: [
-      `Compare the selector with kubectl get pods -n ${service.namespace} --show-labels.`,
+      next ?? `Compare the selector with kubectl get pods -n ${service.namespace} --show-labels.`,
     ],
     subjects: [service],
     range:

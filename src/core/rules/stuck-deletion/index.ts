@@ -25,9 +25,9 @@ interface Held {
 
 export const stuckDeletionRule: Rule = {
   name: 'stuck-deletion',
-  async run({ cluster, store }) {
+  async run({ cluster, store, toExamine }) {
     const held: Held[] = [];
-    for (const object of await cluster.suspects()) {
+    for (const object of new Set([...(await cluster.suspects()), ...toExamine.objects])) {
       const snapshot = (await object.snapshots()).findLast(
         ({ body }) =>
           (body.metadata.deletionTimestamp && body.metadata.finalizers?.length) ||
