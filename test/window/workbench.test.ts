@@ -149,13 +149,14 @@ it('tells the chain from a test to its culprit on the page of its root, and copi
   await screenshot('finding-chain-narrow');
 });
 
-it('opens every call of a slow row from its link', async () => {
+it('opens as many records as the link to every call of a slow row counts', async () => {
   const run = await openRun(sampleRun);
   const finding = run.triage.findings.find(({ rule }) => rule === 'api-latency');
   const link = (await showFinding(run, finding)).getByRole('button', { name: /Every call/ });
+  const [, count] = /([\d,]+) calls/.exec(await link.innerText());
   await link.click();
   const frame = await webviewFrame('.records[data-painted*="resource:events"]');
-  assert.equal(await frame.locator('.total').innerText(), '41 records');
+  assert.equal(await frame.locator('.total').innerText(), `${count} records`);
 });
 
 it("shows the server's answer under a request that failed", async () => {

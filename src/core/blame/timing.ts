@@ -29,14 +29,13 @@ function silenceMs({ ending, silenceSec = SILENCE_MS / 1000 }: Fault): number {
   return ending === 'unknown' ? silenceSec * 1000 : 0;
 }
 
-/** Times that were added up from durations are off by no more than the time that those leave over. */
-function slackMs({ timesEstimated, driftMs = Infinity }: RunTest): number {
-  return timesEstimated ? Math.min(ESTIMATE_SLACK_MS, SLACK_MS + driftMs) : SLACK_MS;
-}
-
 export function heldWhenFailed(fault: Fault, test: RunTest): boolean | null {
-  const held = heldAt(fault, failureTime(test), slackMs(test));
+  const time = failureTime(test);
+  const held = heldAt(fault, time, test.timesEstimated ? ESTIMATE_SLACK_MS : SLACK_MS);
   const { range, ending } = fault;
+  // However rough the times, a moment's trouble does not account for a long wait.
+  const isOver = ending === 'recovered' && (range?.to ?? NaN) + SLACK_MS < (time ?? NaN);
+  if (held && isOver && range && range.to - range.from < (1000 * (test.durationSec ?? 0)) / 4 - SLACK_MS) return false;
   if (held !== false || !range || test.start === null || test.end === null) return held;
   // The test's own clean-up removes the subject, and a report may give only the time after that.
   const mayBeCleanUp = ending === 'removed' && test.kind === 'test' && (test.parsed?.time ?? test.end) === test.end;

@@ -29,6 +29,7 @@ import { countBy } from './query/aggregate';
 import { toCondition, toTextTest } from './query/condition';
 import { evaluate, type Searchable } from './query/evaluate';
 import { inFileOrder, takePage } from './query/order';
+import { parseQuery } from './query/parse';
 import { listRows, type Matches } from './query/rows';
 import { readStretch, readText, textAt, type MakeSeekable, type TextWindow } from './raw-text';
 import { withoutRepeats } from './repeats/slices';
@@ -120,6 +121,10 @@ export class ColumnStore implements Store, Searchable {
 
   async selectInFileOrder(filter: Filter): Promise<RecordId[]> {
     return inFileOrder(await this.matching(filter), filter.limit ?? Infinity);
+  }
+
+  async search(query: string): Promise<RecordId[]> {
+    return inFileOrder(await evaluate(this, parseQuery(query)), Infinity);
   }
 
   async selectColumns(filter: Filter): Promise<Columns[]> {

@@ -21,7 +21,9 @@ export interface Store {
   select(filter: Filter): Promise<RecordId[]>;
   /** The same ids file by file, which spares loading and sorting their times. */
   selectInFileOrder(filter: Filter): Promise<RecordId[]>;
-  /** The same records as columns, segment by segment. */
+  /** What a query that a user could type finds, file by file. */
+  search(query: string): Promise<RecordId[]>;
+  /** A filter's records as columns, segment by segment. */
   selectColumns(filter: Omit<Filter, 'limit'>): Promise<Columns[]>;
   /** The values that a field has among the matches. It lists no record. */
   distinct(field: TextField, filter: Omit<Filter, 'limit'>): Promise<string[]>;

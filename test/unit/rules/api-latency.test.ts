@@ -390,7 +390,14 @@ test('every slow call is counted, however many there are', async () => {
   expect(findings[0].sections.at(-1).title).toBe('The slowest 8 of 6,000 slow calls');
 });
 
-test('the link to a row’s calls lists those of its scope within the measurement', async () => {
+test.each([
+  [{ code: 429 }, 'Every call of this kind: 4 calls', 4],
+  [
+    { code: 429, reason: 'TooManyRequests' },
+    'Every call of this kind: 5 calls, 1 of them not counted above',
+    5,
+  ],
+])('the link to a row’s calls lists as many as it says (%#)', async (status, label, total) => {
   const slow = (sec, more = {}) => call('deletecollection', 'events', sec, 50, more);
   const { run, findings } = await analyse({
     'build-log.txt':
@@ -399,12 +406,14 @@ test('the link to a row’s calls lists those of its scope within the measuremen
     'audit.log': [
       ...[0, 150, 160, 200, 400].map((sec) => slow(sec)),
       slow(170, { status: { code: 429 } }),
+      slow(175, { status }),
+      ...(status.reason ? [] : [slow(180)]),
       slow(190, { namespace: undefined }),
     ].join(''),
   });
   const [link] = findings.find(({ facts }) => facts.scope === 'namespace').queries;
-  expect(link.label).toBe('Every call of this kind, refused ones too');
-  expect((await run.records({ query: link.query, offset: 0, limit: 1 })).total).toBe(4);
+  expect(link.label).toBe(label);
+  expect((await run.records({ query: link.query, offset: 0, limit: 1 })).total).toBe(total);
 });
 
 const SAMPLE = path.join(import.meta.dirname, '../../../media/sample');

@@ -1,4 +1,5 @@
 export type { Basis, CallDetail } from './call-log';
+export { isUntimed } from './classify';
 export { VERB_LABELS } from './labels';
 export { CALL_PHRASES } from './log-lines';
 export * from './recompute';

@@ -2,7 +2,7 @@ import { groupBy, uniqueBy } from '../../model/collections';
 import type { Ending } from '../../model/health';
 import type { Instant, TimeRange } from '../../model/records';
 import { STAMP_MS } from '../../model/time';
-import type { ClusterObject } from '../cluster';
+import type { ClusterEvent, ClusterObject } from '../cluster';
 import { listComplaints, type Complaint } from './complaints';
 import { findWorkload } from './fields';
 import type { CureTest } from './progress';
@@ -104,8 +104,16 @@ async function follow(
   const snapshot = await object.snapshot();
   if (deleted !== null) return trouble('removed', deleted);
   if (snapshot?.body.metadata.deletionTimestamp) return trouble('removed', snapshot.time);
+  const dropped = snapshot ? undefined : await findDropping(object);
+  if (dropped) return trouble('removed', dropped.last);
   const isCurrent = snapshot?.body.status && (snapshot.time ?? Infinity) >= (seen?.from ?? 0);
   return isCurrent ? trouble('lasted', snapshot.time) : trouble('unknown', null);
+}
+
+/** The Event in which a pod's controller says that it deleted the pod. */
+async function findDropping(pod: ClusterObject): Promise<ClusterEvent | undefined> {
+  const [owner] = await pod.owners();
+  return (await owner?.events())?.find(({ message }) => message === `Deleted pod: ${pod.name}`);
 }
 
 /** A workload is well again once a pod that was made after the broken ones got further. */

@@ -15,7 +15,7 @@ import { groupCalls, tabulateRow } from './sections';
 
 const MAX_LISTED = 20;
 
-export function describeRow(store: Store, slowRow: DiagnosedRow): Fault {
+export async function describeRow(store: Store, slowRow: DiagnosedRow): Promise<Fault> {
   const { row, thresholdSec, failures, identifier, cleanUp } = slowRow;
   const [supported, unknown] = [withVerdict(slowRow, 'supported'), withVerdict(slowRow, 'unknown')];
   const perc99 = `${formatSeconds(row.perc99Sec)}${isSaturated(row) ? ' or more' : ''}`;
@@ -42,7 +42,7 @@ export function describeRow(store: Store, slowRow: DiagnosedRow): Fault {
     sections: tabulateRow(slowRow),
     chart: chartDurations(slowRow),
     spans: timelineSpans(slowRow),
-    queries: listQueries(store, slowRow),
+    queries: await listQueries(store, slowRow),
   };
 }
 

@@ -14,7 +14,7 @@ export const apiLatencyRule: Rule = {
   async run(context) {
     const faults: Fault[] = [];
     for await (const slowRow of slowRows(context.store)) {
-      faults.push(describeRow(context.store, await diagnose(context, slowRow)));
+      faults.push(await describeRow(context.store, await diagnose(context, slowRow)));
     }
     return faults;
   },

@@ -1,15 +1,17 @@
-import { isBulk, isCollectionDelete, VERB_LABELS } from '../../cluster/api-calls';
+import { isBulk, isCollectionDelete, isUntimed, VERB_LABELS } from '../../cluster/api-calls';
 import { auditedHosts, KUBE_APISERVER } from '../../cluster/api-servers';
 import type { SlowRow } from '../../cluster/measurements';
+import { groupBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import { during, quote, term } from '../../model/query-text';
+import { formatCount, plural } from '../../model/text';
 import type { Store } from '../../store/store';
 import { applicable } from '../shared/page';
 
 const COMPLETE = 'source:audit stage:ResponseComplete';
 const LINE_WORDS = { traces: '"total time:"', 'http-log': 'latency=' };
 
-export function listQueries(store: Store, { row, basis, range, begun }: SlowRow): Fault['queries'] {
+export async function listQueries(store: Store, { row, basis, range, begun, durations }: SlowRow): Promise<Fault['queries']> {
   const { resource, subresource, scope } = row;
   if (!range || !begun || !basis) return [];
   if (basis !== 'audit') {
@@ -31,7 +33,19 @@ export function listQueries(store: Store, { row, basis, range, begun }: SlowRow)
   ]);
   const slow = `${COMPLETE} -verb:watch duration:>1s ${during(range)}`;
   return [
-    { label: 'Every call of this kind, refused ones too', query: terms.join(' ') },
+    await everyCall(store, row, terms, durations?.length ?? 0),
     { label: 'All slow calls at the time', query: slow },
   ];
+}
+
+/** A query cannot say all that the server's metric leaves out, so the label counts what it does list. */
+async function everyCall(store: Store, row: SlowRow['row'], terms: string[], counted: number): Promise<{ label: string; query: string }> {
+  const refused = await store.search(`${terms.join(' ')} code:>400`);
+  const untimed = [...groupBy(refused.map((id) => store.row(id)), ({ code }) => code!)]
+    .filter(([code, calls]) => calls.every(({ flags }) => isUntimed(code, flags, row)))
+    .map(([code]) => `-code:${code}`);
+  const query = [...terms, ...untimed].join(' ');
+  const listed = (await store.search(query)).length;
+  const more = listed > counted ? `, ${formatCount(listed - counted)} of them not counted above` : '';
+  return { label: `Every call of this kind: ${plural(listed, 'call')}${more}`, query };
 }

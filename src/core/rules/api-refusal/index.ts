@@ -144,6 +144,8 @@ async function describe(
     subjects: [...sufferers.filter(({ kind }) => kind !== 'Namespace'), ...(guard ? [guard] : [])],
     affects: sufferers.filter(({ kind }) => kind === 'Namespace'),
     range,
+    // The audit log has a controller's very first try.
+    sharpStart: sightings[0]!.isClients === false,
     ending: lasts ? 'lasted' : 'unknown',
     silenceSec: Math.min(pauseMs, untilRemovedMs) / 1000,
     commonplace: !lasts,

@@ -16,7 +16,7 @@ export interface Sighting extends Position {
   first: Instant | null;
   last: Instant | null;
   count: number;
-  /** It is the audit record of a request that no controller made. */
+  /** Of an audit record: whether it was no controller that made the request. */
   isClients?: boolean;
   namespace: string | null;
   /** The workload whose controller was refused, or the pod whose program was. */

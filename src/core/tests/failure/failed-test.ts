@@ -143,8 +143,8 @@ function satOutItsCommand(test: RunTest): boolean {
 
 function readLastWaits(test: RunTest, kinds: readonly string[]): (name: string) => boolean {
   const lines = ownLines(test);
-  // pytest marks the line of the test that raised.
-  const raised = /^> .*/m.exec(test.failure ?? '') ?? [];
+  // A traceback shows the call that waited.
+  const raised = test.failure?.match(/^>? +[\w.]*wait\w*\(.*/gm) ?? [];
   const last = [...lines, ...raised]
     .filter((line) => /\b(?:wait(?:ing|_\w+)?|rollout|port-forward)\b/i.test(line))
     .filter((line) => !line.endsWith('waiting for the condition'))
