@@ -35,10 +35,17 @@ export function heldWhenFailed(fault: Fault, test: RunTest): boolean | null {
   const { range, ending } = fault;
   // However rough the times, a moment's trouble does not account for a long wait.
   const isOver = ending === 'recovered' && (range?.to ?? NaN) + SLACK_MS < (time ?? NaN);
-  if (held && isOver && range && range.to - range.from < (1000 * (test.durationSec ?? 0)) / 4 - SLACK_MS) return false;
+  if (
+    held &&
+    isOver &&
+    range &&
+    range.to - range.from < (1000 * (test.durationSec ?? 0)) / 2 - SLACK_MS
+  )
+    return false;
   if (held !== false || !range || test.start === null || test.end === null) return held;
   // The test's own clean-up removes the subject, and a report may give only the time after that.
-  const mayBeCleanUp = ending === 'removed' && test.kind === 'test' && (test.parsed?.time ?? test.end) === test.end;
+  const mayBeCleanUp =
+    ending === 'removed' && test.kind === 'test' && (test.parsed?.time ?? test.end) === test.end;
   return mayBeCleanUp && range.to >= test.start && range.to <= test.end;
 }
 
@@ -74,7 +81,8 @@ export function cameAfterWait(traced: TracedFault, test: RunTest): boolean {
   const hadTime = end !== null && end - (test.start ?? end) > SLACK_MS;
   if (!isExact || !hadTime) return false;
   const wasTriggeredLater =
-    (fault.range?.from ?? 0) > end && chainFrom(traced).some((each) => each.fault.triggers?.some(({ time }) => (time ?? 0) > end));
+    (fault.range?.from ?? 0) > end &&
+    chainFrom(traced).some((each) => each.fault.triggers?.some(({ time }) => (time ?? 0) > end));
   // A static pod's fault may be older than the object that now bears its name.
   return (
     wasTriggeredLater ||

@@ -110,3 +110,18 @@ test('every line of a long log is counted', async () => {
   const { finding } = await explain([], FORBIDDEN, { 'robot.log': log });
   expect(finding.facts.refusals).toBe(2500);
 });
+
+test.each([
+  ['could not publish the shop', 69, ['api-refusal']],
+  ['could not publish the shop', 30, []],
+  ['the shop has 2 routes, want 3', 69, []],
+])(
+  '"%s", with a request refused at %d s of a test that ends at 70',
+  async (failure, sec, rules) => {
+    const refusal = request(sec, 'create', object('Service', 'shop/web'), {
+      code: 500,
+      message: UNREACHABLE,
+    });
+    expect((await explain([refusal], failure)).rules).toEqual(rules);
+  },
+);

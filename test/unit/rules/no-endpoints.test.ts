@@ -51,10 +51,13 @@ test.each([
   [3000, REFUSED, 'Service shop/web leads to the wrong port'],
   [8080, REFUSED, undefined],
   [3000, 'timed out waiting for service shop/web', undefined],
-])('a target port of %d where the pod declares 8080, and "%s"', async (targetPort, failure, title) => {
-  const web = service('web');
-  web.spec.ports = [{ port: 80, targetPort }];
-  const server = structuredClone(ready);
-  server.spec.containers[0].ports = [{ containerPort: 8080 }];
-  expect((await explain([web, server], failure)).finding?.title).toBe(title);
-});
+])(
+  'a target port of %d where the pod declares 8080, and "%s"',
+  async (targetPort, failure, title) => {
+    const web = service('web');
+    web.spec.ports = [{ port: 80, targetPort }];
+    const server = structuredClone(ready);
+    server.spec.containers[0].ports = [{ containerPort: 8080 }];
+    expect((await explain([web, server], failure)).finding?.title).toBe(title);
+  },
+);

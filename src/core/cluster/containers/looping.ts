@@ -81,10 +81,10 @@ export async function findEnding(
 
 /** Without a readiness probe, a container is ready for the moment that it runs. */
 function staysUp(status: ContainerStatus, seen: Instant | undefined): boolean {
-  const { state, ready, runningSince, terminations } = status;
+  const { state, ready, restarts, runningSince, terminations } = status;
   const { started, finished } = terminations.at(-1) ?? {};
   if (state !== 'running' || !ready) return false;
-  if (!runningSince || !seen || !started || !finished) return true;
+  if (restarts <= 1 || !runningSince || !seen || !started || !finished) return true;
   const lastRun = finished - started;
   return lastRun >= SHORT_RUN_MS || Math.abs(seen - runningSince) > lastRun + ROUNDING;
 }

@@ -53,7 +53,12 @@ function hasRun(body: ObjectBody): Cure | null {
 /** Only a kubelet says these, and only of a pod that it was given. */
 const ON_A_NODE = ['Pulling', 'Pulled', 'Created', 'Started'];
 
-export const wasScheduled = curedBy(
+export const wasScheduled: CureTest = async (pod, after) => {
+  const binding = (await pod.writes()).find(({ subresource }) => subresource === 'binding');
+  return binding ? { time: binding.time } : seenOnNode(pod, after);
+};
+
+const seenOnNode = curedBy(
   ['Scheduled', 'FailedMount', 'FailedCreatePodSandBox', ...ON_A_NODE],
   (body) => {
     const condition = readCondition(body, 'PodScheduled');

@@ -83,7 +83,10 @@ async function follow(
   const seen = spanning(complaints.flatMap(({ first, last }) => [first, last]));
   const isFirst = !others.some(({ first }) => first !== null && seen && first < seen.from);
   const workedAt = fromBirth ? (await cured(object, null))?.time : null;
-  const from = fromBirth && isFirst && !(seen && (workedAt ?? Infinity) < seen.from - STAMP_MS) ? (created ?? seen?.from) : seen?.from;
+  const from =
+    fromBirth && isFirst && !(seen && (workedAt ?? Infinity) < seen.from - STAMP_MS)
+      ? (created ?? seen?.from)
+      : seen?.from;
   const trouble = (ending: Ending, end: Instant | null | undefined): Trouble => ({
     ...{
       key,

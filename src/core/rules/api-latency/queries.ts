@@ -11,7 +11,10 @@ import { applicable } from '../shared/page';
 const COMPLETE = 'source:audit stage:ResponseComplete';
 const LINE_WORDS = { traces: '"total time:"', 'http-log': 'latency=' };
 
-export async function listQueries(store: Store, { row, basis, range, begun, durations }: SlowRow): Promise<Fault['queries']> {
+export async function listQueries(
+  store: Store,
+  { row, basis, range, begun, durations }: SlowRow,
+): Promise<Fault['queries']> {
   const { resource, subresource, scope } = row;
   if (!range || !begun || !basis) return [];
   if (basis !== 'audit') {
@@ -39,13 +42,24 @@ export async function listQueries(store: Store, { row, basis, range, begun, dura
 }
 
 /** A query cannot say all that the server's metric leaves out, so the label counts what it does list. */
-async function everyCall(store: Store, row: SlowRow['row'], terms: string[], counted: number): Promise<{ label: string; query: string }> {
+async function everyCall(
+  store: Store,
+  row: SlowRow['row'],
+  terms: string[],
+  counted: number,
+): Promise<{ label: string; query: string }> {
   const refused = await store.search(`${terms.join(' ')} code:>400`);
-  const untimed = [...groupBy(refused.map((id) => store.row(id)), ({ code }) => code!)]
+  const untimed = [
+    ...groupBy(
+      refused.map((id) => store.row(id)),
+      ({ code }) => code!,
+    ),
+  ]
     .filter(([code, calls]) => calls.every(({ flags }) => isUntimed(code, flags, row)))
     .map(([code]) => `-code:${code}`);
   const query = [...terms, ...untimed].join(' ');
   const listed = (await store.search(query)).length;
-  const more = listed > counted ? `, ${formatCount(listed - counted)} of them not counted above` : '';
+  const more =
+    listed > counted ? `, ${formatCount(listed - counted)} of them not counted above` : '';
   return { label: `Every call of this kind: ${plural(listed, 'call')}${more}`, query };
 }

@@ -110,7 +110,8 @@ async function describe(
     ...(named.length > MAX_NAMED ? ['others'] : []),
   ]);
   const removed = (await guard?.life())?.deleted ?? null;
-  const lasts = sufferers.length > 0 && !isProgram && removed === null && reachesEnd(range, store.range);
+  const lasts =
+    sufferers.length > 0 && !isProgram && removed === null && reachesEnd(range, store.range);
   // Clients back off, so a pause may be as long as all that went before it.
   const pauseMs = Math.max(
     1000 * (sufferers.length > 0 && !isProgram ? 300 : RETRY_SEC),

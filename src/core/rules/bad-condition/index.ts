@@ -168,11 +168,13 @@ async function findMentioned(
     });
   }
   const waitsForOwn =
-    object.kind === 'ClusterOperator' && /Waiting for (?:Deployment|DaemonSet|the DaemonSet)\b(?! \S+[-/])/.test(message);
+    object.kind === 'ClusterOperator' &&
+    /Waiting for (?:Deployment|DaemonSet|the DaemonSet)\b(?! \S+[-/])/.test(message);
   for (const pod of await cluster.suspects('Pod')) {
     const isOwn = namespaces.has(pod.namespace);
     const isNamed = words.has(pod.name) && (isOwn || pod.name !== workloadName(pod));
-    if (isNamed || (isOwn && (waitsForOwn || words.has((await findWorkload(pod)).name)))) mentioned.push(pod);
+    if (isNamed || (isOwn && (waitsForOwn || words.has((await findWorkload(pod)).name))))
+      mentioned.push(pod);
   }
   return mentioned;
 }

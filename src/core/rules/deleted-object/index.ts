@@ -60,7 +60,8 @@ export const deletedObjectRule: Rule = {
       const asked = (misses.get(object.name) ?? []).filter(
         ({ time, target }) => time >= first[1].time && isSameSubject(target, object),
       );
-      const isWanted = asked.length >= STILL_ASKED && !(await isOwnCheck(asked[0]!, first[1], cluster));
+      const isWanted =
+        asked.length >= STILL_ASKED && !(await isOwnCheck(asked[0]!, first[1], cluster));
       faults.push(describe(object, ...first, reborn, isWanted ? asked : []));
     }
     return faults;
@@ -68,7 +69,11 @@ export const deletedObjectRule: Rule = {
 };
 
 /** Who begins to ask just after a deletion is the one that deleted, making sure. */
-async function isOwnCheck(miss: ApiRequest, { time }: ApiRequest, cluster: Cluster): Promise<boolean> {
+async function isOwnCheck(
+  miss: ApiRequest,
+  { time }: ApiRequest,
+  cluster: Cluster,
+): Promise<boolean> {
   if (miss.time - time > POLL_MS) return false;
   const { resource, user, target } = miss;
   const filter = { verb: 'get', codes: [200], resource, user, from: time - POLL_MS, to: time };

@@ -119,12 +119,27 @@ async function diagnose(
 }
 
 /** A pod may listen on a port that it does not declare, so only a refusal bears this out. */
-async function findWrongPort(service: unknown, pods: Subject[], cluster: Cluster): Promise<Why | null> {
+async function findWrongPort(
+  service: unknown,
+  pods: Subject[],
+  cluster: Cluster,
+): Promise<Why | null> {
   const pod = pods[0] && (await cluster.find(pods[0]));
-  const ports = listAt(pod && (await findPodSpec(pod)), 'containers').flatMap((each) => listAt(each, 'ports'));
-  const declared = ports.flatMap((port) => [valueAt(port, 'containerPort'), valueAt(port, 'name') ?? []].flat());
-  const targets = listAt(service, 'spec', 'ports').map((port) => valueAt(port, 'targetPort') ?? valueAt(port, 'port'));
-  if (ports.length === 0 || targets.length === 0 || targets.some((target) => declared.includes(target))) return null;
+  const ports = listAt(pod && (await findPodSpec(pod)), 'containers').flatMap((each) =>
+    listAt(each, 'ports'),
+  );
+  const declared = ports.flatMap((port) =>
+    [valueAt(port, 'containerPort'), valueAt(port, 'name') ?? []].flat(),
+  );
+  const targets = listAt(service, 'spec', 'ports').map(
+    (port) => valueAt(port, 'targetPort') ?? valueAt(port, 'port'),
+  );
+  if (
+    ports.length === 0 ||
+    targets.length === 0 ||
+    targets.some((target) => declared.includes(target))
+  )
+    return null;
   return {
     state: 'leads to the wrong port',
     why: `its targetPort is ${targets.join(', ')}, and its pods declare ${declared.join(', ')}`,

@@ -18,7 +18,9 @@ export const stalledEtcdRule: Rule = {
   async run({ cluster, store }) {
     const long = (await findDelays(store)).filter(({ from, to }) => to - from >= STALL_MS);
     const byCluster = groupBy(long, ({ record }) => cluster.clusterOfFile(record.file));
-    return [...byCluster].flatMap(([name, own]) => joinNear(own).map((each) => describe(each, name)));
+    return [...byCluster].flatMap(([name, own]) =>
+      joinNear(own).map((each) => describe(each, name)),
+    );
   },
 };
 
@@ -42,7 +44,10 @@ function describe(delays: Delay[], cluster: string): Fault {
     summary: `etcd kept requests waiting for up to ${longestSec} s${sync ? ', while its disk was slow to sync' : ''}.`,
     identity: [sync ? 'disk' : 'unknown'],
     facts: { longestSec, slowDisk: !!sync },
-    evidence: [cite(longest.record, 'The longest delay'), ...(sync ? [cite(sync.record, 'The disk is slow to sync')] : [])],
+    evidence: [
+      cite(longest.record, 'The longest delay'),
+      ...(sync ? [cite(sync.record, 'The disk is slow to sync')] : []),
+    ],
     nextSteps: ['Retry. If it recurs, give etcd a faster disk or more CPU, or run less beside it.'],
     subjects: [{ kind: 'Etcd', namespace: null, name: 'etcd', cluster }],
     range: { from: delays[0]!.from, to: delays.reduce((end, { to }) => Math.max(end, to), 0) },

@@ -28,7 +28,8 @@ export interface FailedTest {
   wantedError: boolean;
 }
 
-const CUT_OFF = /connection (?:aborted|closed)|lost connection|(?:unexpected|":) EOF\b|broken pipe/i;
+const CUT_OFF =
+  /connection (?:aborted|closed)|lost connection|(?:unexpected|":) EOF\b|broken pipe/i;
 /** Ways of saying that something was found unwell or absent. */
 const UNWELL = new RegExp(
   [
@@ -69,7 +70,8 @@ const OWN_MISTAKE = /\balready exists\b|the object has been modified|\bis invali
 const KIND_AND_NAME = /\b([A-Z][a-z]\w{1,40}):? "?([a-z][a-z\d-]{1,62})\b/g;
 const API_GROUP = /(?<![\w.-])[a-z\d-]+(?:\.[a-z\d-]+)+(?=\/v\d)/g;
 const SILENT_COMMAND = /\b(?:kubectl|oc|helm)\b[^]*\bexit (?:status|code):? \d+\W*$/;
-const COULD_NOT = /^(?:\w+: )?(?:could not|couldn't|cannot|unable to|failed to) [^:\n]*(?:\nassert [^=]*)?$/i;
+const COULD_NOT =
+  /^(?:\w+: )?(?:could not|couldn't|cannot|unable to|failed to) [^:\n]*(?:\nassert [^=]*)?$/i;
 const HELM_RELEASE = /\bRelease "([a-z\d-]+)" does not exist\. Installing/;
 const LAST_WAITS = 3;
 
@@ -125,7 +127,8 @@ function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
     },
     awaits: (name) =>
       (waited || CUT_OFF.test(statement)) && objects.length === 0 && lastWaits()(name),
-    isSilentCommand: !waited && !ownFault && (SILENT_COMMAND.test(statement) || COULD_NOT.test(statement)),
+    isSilentCommand:
+      !waited && !ownFault && (SILENT_COMMAND.test(statement) || COULD_NOT.test(statement)),
     foundUnwell: waited || (!ownFault && UNWELL.test(statement)),
     waited,
     wantedError,
