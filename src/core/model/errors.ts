@@ -21,7 +21,7 @@ export function errorMessage(error: unknown): string {
 }
 
 export function errorCode(error: unknown): string | undefined {
-  const code = (error as NodeJS.ErrnoException | null)?.code;
+  const code = (error as { code?: string } | null)?.code;
   return typeof code === 'string' ? code : undefined;
 }
 

@@ -63,7 +63,12 @@ export async function analyse(store: ColumnStore, signal?: AbortSignal): Promise
   const seeksCauses =
     failures.length > 0 ||
     (await guarded('Reading the cluster', problems, [], () => cluster.suspects())).length > 0;
-  const faults = await findFaults(wanted, { store, cluster, job, seeksCauses, toExamine }, problems, signal);
+  const faults = await findFaults(
+    wanted,
+    { store, cluster, job, seeksCauses, toExamine },
+    problems,
+    signal,
+  );
 
   const passed = verdict.outcome === 'passed';
   const context = { tests, failures, footprints, cluster, store, passed };

@@ -60,7 +60,8 @@ function screenFor(condition: Condition, store: Searchable): (segment: StoredSeg
       const needsValue = typeof test === 'function' && !test('');
       return (segment) =>
         !needsValue ||
-        (field in segment.layout.text && (!FEW_VALUES.has(field) || segment.values(field).some(test)));
+        (field in segment.layout.text &&
+          (!FEW_VALUES.has(field) || segment.values(field).some(test)));
     }
     case 'phrases': {
       const numbers = new Set(condition.phrases.map((phrase) => store.phrases.indexOf(phrase)));

@@ -128,7 +128,7 @@ function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
     awaits: (name) =>
       (waited || CUT_OFF.test(statement)) && objects.length === 0 && lastWaits()(name),
     isSilentCommand:
-      !waited && !ownFault && (SILENT_COMMAND.test(statement) || COULD_NOT.test(statement)),
+      !ownFault && ((!waited && SILENT_COMMAND.test(statement)) || COULD_NOT.test(statement)),
     foundUnwell: waited || (!ownFault && UNWELL.test(statement)),
     waited,
     wantedError,
