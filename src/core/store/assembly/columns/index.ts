@@ -1,6 +1,7 @@
-// The loops over a segment's rows that queries need. ../../query/kernel.ts is its only caller.
+// The loops over a segment's rows that ../../query/kernel.ts and ../../repeats/audit.ts need.
 export { countAndSpanCodes, countCodes, countInBuckets } from './count';
 export { keepBetween, keepNarrowCodes, keepWideCodes, markValues } from './filter';
+export { insertKeys, markSlots } from './repeats';
 export { find } from './search';
 export {
   BITS,
