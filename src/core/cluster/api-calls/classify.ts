@@ -25,8 +25,6 @@ const BY_PATH = -2;
 export function classify(segment: Segment, index: RowIndex, rows: Int32Array): void {
   const [verb, stage, path] = [segment.text('verb'), segment.text('stage'), segment.text('path')];
   const [resource, subresource] = [segment.text('resource'), segment.text('subresource')];
-  const [verbs, stages, paths] = [verb.codes, stage.codes, path.codes];
-  const [resources, subresources] = [resource.codes, subresource.codes];
   const namespaces = segment.text('namespace').codes;
 
   const verbBits = Uint8Array.from(verb.values, (value) =>
@@ -39,25 +37,56 @@ export function classify(segment: Segment, index: RowIndex, rows: Int32Array): v
     const labels = pathLabels(value);
     return labels ? index.add(labels) : -1;
   });
+  const slots = new Uint8Array(segment.count);
+  findSlots(slots, verb.codes, verbBits, stage.codes, stageBits, namespaces);
   const none = new Int32Array(resource.values.length * SLOTS);
   const tables = subresource.values.map(() => none);
-  const learn = (i: number, bits: number): number => {
-    const [name, part] = [resource.values[resources[i]!]!, subresource.values[subresources[i]!]!];
+  const lookUpFrom = (from: number): number =>
+    lookUp(from, rows, slots, tables, resource.codes, subresource.codes, pathRows, path.codes);
+  for (let i = lookUpFrom(0); i < segment.count; i = lookUpFrom(i)) {
+    const [code, part, bits] = [resource.codes[i]!, subresource.codes[i]!, slots[i]!];
     let row = bits >= NOT_TIMED ? -1 : BY_PATH;
-    if (row === BY_PATH && name !== '') {
-      row = index.add(resourceLabels(VERBS[bits >> 1]!, name, part, (bits & 1) === 1));
+    if (row === BY_PATH && code !== 0) {
+      const [name, verbName] = [resource.values[code]!, VERBS[bits >> 1]!];
+      row = index.add(resourceLabels(verbName, name, subresource.values[part]!, (bits & 1) === 1));
     }
-    if (tables[subresources[i]!] === none) tables[subresources[i]!] = none.slice();
-    tables[subresources[i]!]![resources[i]! * SLOTS + bits] = row + BIAS;
-    return row;
-  };
-
-  for (let i = 0, { count } = segment; i < count; i++) {
-    const bits = verbBits[verbs[i]!]! | stageBits[stages[i]!]! | ((namespaces[i]! + 0xffff) >> 16);
-    const known = tables[subresources[i]!]![resources[i]! * SLOTS + bits]!;
-    const row = known === 0 ? learn(i, bits) : known - BIAS;
-    rows[i] = row === BY_PATH ? pathRows[paths[i]!]! : row;
+    if (tables[part] === none) tables[part] = none.slice();
+    tables[part]![code * SLOTS + bits] = row + BIAS;
   }
+}
+
+// These two loops call nothing, so they are compiled once and early.
+function findSlots(
+  slots: Uint8Array,
+  verbs: Uint16Array,
+  verbBits: Uint8Array,
+  stages: Uint16Array,
+  stageBits: Uint8Array,
+  namespaces: Uint16Array,
+): void {
+  for (let i = 0; i < slots.length; i++) {
+    slots[i] = verbBits[verbs[i]!]! | stageBits[stages[i]!]! | ((namespaces[i]! + 0xffff) >> 16);
+  }
+}
+
+/** Stops at the first record whose row the tables do not hold yet. */
+function lookUp(
+  from: number,
+  rows: Int32Array,
+  slots: Uint8Array,
+  tables: Int32Array[],
+  resources: Uint16Array,
+  subresources: Uint16Array,
+  pathRows: Int32Array,
+  paths: Uint16Array,
+): number {
+  let i = from;
+  for (; i < slots.length; i++) {
+    const known = tables[subresources[i]!]![resources[i]! * SLOTS + slots[i]!]!;
+    if (known === 0) break;
+    rows[i] = known - BIAS === BY_PATH ? pathRows[paths[i]!]! : known - BIAS;
+  }
+  return i;
 }
 
 /** Whether a refused call never reached a handler. */
