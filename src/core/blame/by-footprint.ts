@@ -1,9 +1,10 @@
+import { NODE_UNITS } from '../cluster/units';
 import { groupBy } from '../model/collections';
 import { isSystemNamespace } from '../model/namespaces';
 import { describeSubject } from '../model/subjects';
 import type { FailedTest } from '../tests/failure/failed-test';
 import type { Footprints } from '../tests/footprint';
-import type { RunTest } from '../tests/run-test';
+import type { NamedObject, RunTest } from '../tests/run-test';
 import { controlPlaneLinks, operatorLinks, refusedKindLinks } from './by-controller';
 import { medium, type Link } from './link';
 import type { Scope } from './scope';
@@ -68,15 +69,18 @@ export class FootprintLinks {
       const { footprint } = treatment(traced.fault);
       const counts = footprint === 'all' || (footprint !== 'none' && maker.by === 'namespace');
       if (!subject || !counts || MEANT_TO_FAIL.test(subject.name)) return [];
-      // One node holds many things that a test never uses.
-      if (maker.by === 'folder' && (!waited || objects.length > 0)) return [];
+      // One node holds many things that a test never uses. A wait for the node needs its own units.
+      const isNeeded = ({ kind }: NamedObject): boolean =>
+        kind === 'Node' && NODE_UNITS.includes(subject.name);
+      if (maker.by === 'folder' && !(waited && objects.every(isNeeded))) return [];
       const places = objects.flatMap(
         ({ kind, name, namespace }) => (kind === 'Namespace' ? name : namespace) ?? [],
       );
       const waitsElsewhere =
         !!subject.namespace && places.length > 0 && !places.includes(subject.namespace);
-      // A step sets up a great deal, and may have failed over any of it.
-      const isGuess = maker.by === 'time' && test.kind === 'step' && objects.length > 0;
+      // Much comes about while a test runs, and this one says that it failed over something else.
+      const isGuess =
+        maker.by === 'time' && objects.some(({ kind }) => test.kind === 'step' || kind === 'Pod');
       // Add-on managers put things there at any time.
       const isAddOn =
         maker.by === 'time' &&

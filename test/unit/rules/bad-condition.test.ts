@@ -78,3 +78,11 @@ test("a rollout that cannot proceed is told by its pod's fault", async () => {
   );
   expect(findings.map(({ rule }) => rule)).toEqual(['image-pull']);
 });
+
+test.each([
+  ['Backup shop/nightly did not become ready', ['bad-condition']],
+  ['timed out: no Event was recorded for Backup shop/nightly', []],
+])('a paused resource, and "%s"', async (failure, rules) => {
+  const paused = withCondition('Backup', 'shop/nightly', 'Ready', 'False', 12, 'Paused', 'paused');
+  expect((await explain([paused], failure)).rules).toEqual(rules);
+});

@@ -68,7 +68,7 @@ const seenOnNode = curedBy(
 );
 
 /** Its volumes were mounted and its sandbox made. */
-export const wasSetUp = curedBy(ON_A_NODE, (body) => {
+export const wasSetUp = curedBy([...ON_A_NODE, 'Failed', 'BackOff', 'Unhealthy'], (body) => {
   const isPast = containerStatuses(body).some(
     (status) =>
       valueAt(status, 'state', 'running') ??

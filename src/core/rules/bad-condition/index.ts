@@ -27,6 +27,7 @@ const BAD: [string, string, string][] = [
 ];
 const UNDER_WAY =
   /^(?:Reconcil|Pending|Progressing|InProgress|Creating|Provisioning|Initiali[sz]|Deploying|Installing|Starting|Waiting|Running|Deleting)\w*(?<!Error|Fail(?:ed|ure))$/;
+const SWITCHED_OFF = /Paused|Suspended|Disabled|Stopped|Hibernat/;
 const CORE_KINDS = /^(?:ClusterOperator|ClusterVersion|APIService|MachineConfigPool|Deployment)$/;
 
 export const badConditionRule: Rule = {
@@ -96,7 +97,7 @@ async function describe(
     ending: deleted === null ? 'lasted' : 'removed',
     commonplace: deleted !== null,
     weight: CORE_KINDS.test(object.kind) ? 'serious' : mayBeMeant ? 'harmless' : 'minor',
-    explains: isVague ? 'vaguely' : 'fully',
+    explains: SWITCHED_OFF.test(reason) ? 'by-symptom' : isVague ? 'vaguely' : 'fully',
     dependsOn: [
       object,
       ...(await object.needs()).map(({ target }) => target),
@@ -116,7 +117,18 @@ async function describe(
             seenBy: 'anyone',
           },
         ]
-      : [],
+      : SWITCHED_OFF.test(reason)
+        ? [
+            {
+              patterns: [
+                new RegExp(`(?<![\\w-])${escapeRegExp(object.name)}(?![\\w-])`),
+                /ready|available|waiting for the condition/i,
+              ],
+              shows: 'a wait for it to be ready',
+              seenBy: 'nearby',
+            },
+          ]
+        : [],
     triggers: hasNoServer
       ? [{ did: `left ${describeSubject(object)} with no server`, object }]
       : [],
