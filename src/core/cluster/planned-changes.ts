@@ -1,7 +1,6 @@
 import { listAt, valueAt } from '../model/collections';
 import type { Job } from '../model/files';
 import type { Instant, TimeRange } from '../model/records';
-import { agree } from '../model/subjects';
 import { parseInstant } from '../model/time';
 import type { Store } from '../store/store';
 import type { Cluster } from '.';
@@ -19,7 +18,7 @@ const AFTERMATH_MS = 180_000;
  */
 export const plannedChanges = oncePerRun(
   async (run: { store: Store; cluster: Cluster; job: Job }) => {
-    const periods: (TimeRange & { cluster: string })[] = [];
+    const periods: TimeRange[] = [];
     for (const version of await run.cluster.list('ClusterVersion')) {
       const newestFirst = listAt((await version.snapshot())?.body.status, 'history');
       for (const step of newestFirst) {
@@ -29,7 +28,6 @@ export const plannedChanges = oncePerRun(
         // One that never completed may be the very fault.
         if (!from || !to) continue;
         periods.push({
-          cluster: version.cluster,
           from: step === newestFirst.at(-1) ? -Infinity : from,
           to: to + SETTLING_MS,
         });
@@ -38,12 +36,9 @@ export const plannedChanges = oncePerRun(
     const restarted = (await run.cluster.apiServers(run.job)).filter(
       ({ program, shutdowns }) => program === KUBE_APISERVER && shutdowns.length > 0,
     );
-    for (const { cluster, shutdowns } of restarted) {
-      if (restarted.filter((peer) => agree(peer.cluster, cluster)).length < 2) continue;
-      for (const { start, end } of shutdowns)
-        periods.push({ cluster, from: start, to: end + AFTERMATH_MS });
+    for (const { shutdowns } of restarted.length > 1 ? restarted : []) {
+      for (const { start, end } of shutdowns) periods.push({ from: start, to: end + AFTERMATH_MS });
     }
-    return (time: Instant, home: string): boolean =>
-      periods.some(({ cluster, from, to }) => agree(cluster, home) && from <= time && time <= to);
+    return (time: Instant): boolean => periods.some(({ from, to }) => from <= time && time <= to);
   },
 );

@@ -3,11 +3,16 @@ import type { Fault } from '../model/faults';
 import type { Job } from '../model/files';
 import type { Store } from '../store/store';
 
-/** One analysis. It never sees a test: `blame/` joins its faults to them. */
+/**
+ * One analysis, of one cluster at a time. It is given no test: `blame/` joins its faults to them.
+ * docs/architecture.md lists the little that reaches it from the tests' side.
+ */
 export interface Rule {
   name: string;
   /** What it finds matters only as the cause of a failure, so it is not run where nothing failed. */
   onlyAsCause?: boolean;
+  /** It runs once and sees every cluster, so it must tell them apart itself. */
+  spansClusters?: boolean;
   /**
    * Text that the rule looks for in logs and journals, indexed while they are read. Each is matched
    * against the bytes as written, so use 7 or more characters with no quote, backslash, <, > or &.

@@ -4,6 +4,7 @@ import type { Fault } from '../model/faults';
 import type { Problem } from '../model/files';
 import { CacheDamage } from '../store/pack';
 import type { Rule, RuleContext } from '../rules/rule';
+import { clusterByCluster } from './cluster-by-cluster';
 
 /** What the rules find, in their order. One that throws becomes one problem. */
 export async function findFaults(
@@ -13,9 +14,11 @@ export async function findFaults(
   signal?: AbortSignal,
 ): Promise<{ rule: string; fault: Fault }[]> {
   const found: { rule: string; fault: Fault }[] = [];
-  for (const { name, run } of rules) {
+  const runRule = clusterByCluster(context);
+  for (const rule of rules) {
+    const { name } = rule;
     signal?.throwIfAborted();
-    for (const fault of await guarded(`The ${name} rule`, problems, [], () => run(context))) {
+    for (const fault of await guarded(`The ${name} rule`, problems, [], () => runRule(rule))) {
       found.push({ rule: name, fault });
     }
   }

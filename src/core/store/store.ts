@@ -14,6 +14,8 @@ import type {
  * entry or audit event that is told several times is found once, though `readLines` shows each.
  */
 export interface Store {
+  /** Set where this shows only some of a run's files. */
+  readonly whole?: Store;
   readonly files: readonly FileInfo[];
   readonly range: TimeRange | null;
   documents<Data>(kind: DocumentKind<Data>): RunDocument<Data>[];

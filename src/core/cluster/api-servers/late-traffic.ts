@@ -1,6 +1,5 @@
 import { intervalDocuments } from '../../formats/documents';
 import { uniqueBy } from '../../model/collections';
-import type { Job } from '../../model/files';
 import {
   Flag,
   type FullRecord,
@@ -12,7 +11,7 @@ import {
 import { agree } from '../../model/subjects';
 import type { Filter, Store } from '../../store/store';
 import { clusterOfFile } from '../identity/clusters';
-import { oncePerRun, type OpenRun } from '../once';
+import { oncePerRun } from '../once';
 import { annotatesLateRequests, auditedHosts, auditFilter } from './audit-logs';
 import { coversAudit, coversTimes, QUIET_MS } from './coverage';
 import { SAME_MOMENT_MS } from './events';
@@ -36,7 +35,7 @@ import {
   type Outcomes,
   type Request,
 } from './requests';
-import { allShutdowns, API_SERVER_PHRASES } from './servers';
+import { allShutdowns, type RunWithServers, API_SERVER_PHRASES } from './servers';
 import { LONGEST_DRAIN_MS, type Shutdown } from './shutdowns';
 
 /** The requests that came late in one shutdown, and what became of them. */
@@ -73,14 +72,11 @@ const BUSY_WITHIN_MS = 1000;
 export const AFTER_CLOSE_MS = 30_000;
 
 /** For each shutdown of the run, in time order. */
-export const lateTraffic = oncePerRun(
-  async (run: OpenRun & { job: Job }): Promise<LateTraffic[]> => {
-    const all: LateTraffic[] = [];
-    for (const shutdown of await allShutdowns(run))
-      all.push(await readTraffic(run.store, shutdown));
-    return all;
-  },
-);
+export const lateTraffic = oncePerRun(async (run: RunWithServers): Promise<LateTraffic[]> => {
+  const all: LateTraffic[] = [];
+  for (const shutdown of await allShutdowns(run)) all.push(await readTraffic(run.store, shutdown));
+  return all;
+});
 
 /** An aggregated server stops at every rollout, behind kube-apiserver: that alone is no news. */
 export function isUneventfulAggregate({ shutdown, impact }: LateTraffic): boolean {

@@ -1,12 +1,10 @@
 import { lateConnectionDocuments, lateRequestDocuments } from '../../formats/documents';
-import type { Job } from '../../model/files';
 import type { LateConnections } from '../../model/monitors';
 import { Flag, type Position } from '../../model/records';
 import type { Filter, Store } from '../../store/store';
-import type { OpenRun } from '../once';
 import { KUBE_APISERVER } from './identity';
 import { fromAuditLines, isAnnotatedLate, type Request } from './requests';
-import { allShutdowns } from './servers';
+import { allShutdowns, type RunWithServers } from './servers';
 
 const WORST_FIRST = ['fail', 'flake', 'pass'];
 
@@ -18,7 +16,7 @@ export function monitoredLateConnections(store: Store): LateConnections | undefi
 
 /** The requests that origin's audit monitor found late, and the IDs of those that the run lacks. */
 export async function monitoredLateRequests(
-  run: OpenRun & { job: Job },
+  run: RunWithServers,
 ): Promise<{ at: Position; ids: string[]; requests: Request[]; missing: string[] } | null> {
   const lists = run.store.documents(lateRequestDocuments);
   if (!lists[0]) return null;

@@ -101,9 +101,14 @@ export const findApiServers = oncePerRun(async (run: OpenRun & { job: Job }) => 
   return servers;
 });
 
+export interface RunWithServers extends OpenRun {
+  cluster: OpenRun['cluster'] & { apiServers(job: Job): Promise<ApiServer[]> };
+  job: Job;
+}
+
 /** The shutdowns of all servers, in time order. */
-export async function allShutdowns(run: OpenRun & { job: Job }): Promise<Shutdown[]> {
-  const servers = await findApiServers(run);
+export async function allShutdowns({ cluster, job }: RunWithServers): Promise<Shutdown[]> {
+  const servers = await cluster.apiServers(job);
   return servers.flatMap(({ shutdowns }) => shutdowns).sort((a, b) => a.start - b.start);
 }
 

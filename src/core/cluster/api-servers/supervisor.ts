@@ -1,7 +1,5 @@
-import type { Job } from '../../model/files';
 import type { FullRecord, Instant } from '../../model/records';
 import { agree } from '../../model/subjects';
-import type { OpenRun } from '../once';
 import { type ServerEvent, serverEvents } from './events';
 import {
   KUBE_APISERVER,
@@ -10,7 +8,7 @@ import {
   type ServerId,
   serverThatWrote,
 } from './identity';
-import { allShutdowns } from './servers';
+import { allShutdowns, type RunWithServers } from './servers';
 import type { Shutdown } from './shutdowns';
 
 /** A warning of the wrapper that supervises kube-apiserver, sent as an Event and also logged. */
@@ -28,7 +26,7 @@ export interface SupervisorWarning {
 const SAME_WARNING_MS = 60_000;
 
 export async function supervisorWarnings(
-  run: OpenRun & { job: Job },
+  run: RunWithServers,
   reason: string,
   phrase: string,
 ): Promise<SupervisorWarning[]> {

@@ -19,7 +19,7 @@ type Naming = (file: string) => string | undefined;
  * a file that lies outside every cluster's folder, such as the build log.
  */
 export function clusterOfFile(store: Store, file: string): string {
-  return chooseNaming({ store })(file);
+  return chooseNaming({ store: store.whole ?? store })(file);
 }
 
 /** The one cluster that these lines come from; '' if they come from several, or none says. */

@@ -8,7 +8,6 @@ import type { ApiServer, Downtime } from '../../cluster/api-servers';
 import { plannedChanges } from '../../cluster/planned-changes';
 import { groupBy, splitAtGaps } from '../../model/collections';
 import type { FullRecord, Instant, Row } from '../../model/records';
-import { agree } from '../../model/subjects';
 import type { Store } from '../../store/store';
 import type { RuleContext } from '../rule';
 
@@ -43,7 +42,6 @@ const LOOPBACK = /^(?:localhost|127\.|\[::1\])/;
 export async function findOutages(context: RuleContext): Promise<Outage[][]> {
   const { store, cluster, job } = context;
   const servers = await cluster.apiServers(job);
-  const home = ({ record }: Complaint): string => cluster.clusterOfFile(record.file);
   const refused = await readComplaints(store, REFUSAL_PHRASES);
   const invalid = await readComplaints(store, CERTIFICATE_PHRASES);
   const isPlanned = await plannedChanges(context);
@@ -54,16 +52,14 @@ export async function findOutages(context: RuleContext): Promise<Outage[][]> {
     }),
   );
   const unclaimed = refused.filter((complaint) => {
-    const restart = restarts.findLast(
-      (outage) => covers(outage, complaint.time) && agree(outage.server!.cluster, home(complaint)),
-    );
+    const restart = restarts.findLast((outage) => covers(outage, complaint.time));
     restart?.complaints.push(complaint);
     // A control-plane node's own clients are refused until its server is first set up.
     return !restart && !LOOPBACK.test(complaint.target);
   });
   for (const restart of restarts) {
     const wasUnnoticed = restart.downtime!.how === 'stopped' && restart.complaints.length === 0;
-    restart.routine = wasUnnoticed || isPlanned(restart.from, restart.server!.cluster);
+    restart.routine = wasUnnoticed || isPlanned(restart.from);
   }
 
   const fromClients = (kind: Outage['kind'], complaints: Complaint[]): Outage => {
@@ -79,9 +75,11 @@ export async function findOutages(context: RuleContext): Promise<Outage[][]> {
       from,
       to,
       complaints,
-      routine: isPlanned(from, home(complaints[0]!)) || (isStartUp && !wentOn),
+      routine: isPlanned(from) || (isStartUp && !wentOn),
     };
   };
+  // A client outside the clusters' folders may have been talking to another server.
+  const home = ({ record }: Complaint): string => cluster.clusterOfFile(record.file);
   const refusals = [...groupBy(unclaimed, home).values()]
     .flatMap((own) => splitAtGaps(own, ({ time }) => time, RETRY_GAP_MS))
     .filter((group) => group.length > 1)

@@ -4,7 +4,7 @@ import { cite } from '../../model/cite';
 import { groupBy, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import type { Instant, Position } from '../../model/records';
-import { describeSubject, subjectKey, type Subject } from '../../model/subjects';
+import { describeSubject, type Subject } from '../../model/subjects';
 import { plural } from '../../model/text';
 import type { Rule } from '../rule';
 
@@ -35,9 +35,7 @@ export const blockedDrainRule: Rule = {
       }),
     ];
     const lastOfAll = spanning(refusals.map(({ time }) => time))?.to ?? 0;
-    const byPod = groupBy(refusals, ({ pod, file }) =>
-      subjectKey({ ...pod, cluster: cluster.clusterOfFile(file) }),
-    );
+    const byPod = groupBy(refusals, ({ pod }) => describeSubject(pod));
     return Promise.all([...byPod.values()].map((each) => describe(each, lastOfAll, cluster)));
   },
 };

@@ -46,7 +46,7 @@ function replicaKey(loop: Loop): string | Loop {
   if (ending !== 'lasted' || /-\d+$/.test(pod.name)) return loop;
   const { cause, said } = loop.telling ?? {};
   const words = cause === 'exited' ? messageTemplate(said?.message ?? '') : '';
-  return [pod.cluster, pod.namespace, workloadName(pod), name, cause, words].join(' ');
+  return [pod.namespace, workloadName(pod), name, cause, words].join(' ');
 }
 
 async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fault> {
@@ -56,8 +56,7 @@ async function describeLoop(replicas: Loop[], context: RuleContext): Promise<Fau
   const range = findRange(loop);
   const neverRan = created !== null && range !== null && range.from - created < FIRST_RUN_MS;
   const wasStartingUp = !!created && !!endedAt && endedAt - created < START_UP_MS;
-  const wasPlanned =
-    ending !== 'lasted' && !!range && (await plannedChanges(context))(range.to, pod.cluster);
+  const wasPlanned = ending !== 'lasted' && !!range && (await plannedChanges(context))(range.to);
   return {
     ...wordLoop(loop, replicas.length),
     ...drawLoop(loop),
@@ -102,7 +101,7 @@ async function findEffects(
   if (!part || (name ?? part) !== part || !(await haveNoStandIn(pods, cluster))) return {};
   // One that loses its lease works between its exits.
   const idle = exits.some(({ loss }) => loss) ? null : range;
-  return outageEffects(part, pod.cluster, idle, cluster);
+  return outageEffects(part, idle, cluster);
 }
 
 function findRange(loop: Loop): TimeRange | null {

@@ -48,7 +48,7 @@ export const dnsDownRule: Rule = {
     }
     for (const server of servers) {
       const pods = (await cluster.list('Pod', server.namespace ?? undefined)).filter(
-        (pod) => workloadName(pod) === server.name && pod.cluster === server.cluster,
+        (pod) => workloadName(pod) === server.name,
       );
       const scaled = await findScaleDowns(server);
       const outages = scaled.some(({ end }) => end === null)

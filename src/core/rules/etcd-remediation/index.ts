@@ -8,6 +8,8 @@ import { describeRemediation } from './fault';
 export const etcdRemediationRule: Rule = {
   name: 'etcd-remediation',
   phrases: [...ETCD_PHRASES, ...LEASE_LOST_PHRASES],
+  // The Machines and their controller are in one cluster, and the etcd in another.
+  spansClusters: true,
   async run(context) {
     const faults: Fault[] = [];
     for (const cluster of await context.cluster.etcd()) {

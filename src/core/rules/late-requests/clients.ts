@@ -6,7 +6,6 @@ import {
 } from '../../cluster/api-servers';
 import { groupBy } from '../../model/collections';
 import type { FullRecord, Row, TimeRange } from '../../model/records';
-import { agree } from '../../model/subjects';
 import type { RuleContext } from '../rule';
 
 /** What the clients' own logs say around a shutdown. */
@@ -27,17 +26,13 @@ export const WATCH_PHRASES = [
 export const REFUSAL_PHRASES = ['connection refused', 'ECONNREFUSED'];
 
 export async function readClientLogs(
-  { store, cluster }: RuleContext,
+  { store }: RuleContext,
   traffic: LateTraffic,
 ): Promise<ClientLogs> {
   const { shutdown, requests, busyAtClose } = traffic;
   const to = shutdown.lateEvent?.time ?? shutdown.lateFrom;
   const minuteBefore = { from: to - 60_000, to };
-  const logs = {
-    source: LOG_SOURCES,
-    file: (file: string) => agree(cluster.clusterOfFile(file), shutdown.server.cluster),
-  };
-  const ids = await store.select({ ...logs, ...minuteBefore, phrases: WATCH_PHRASES });
+  const ids = await store.select({ source: LOG_SOURCES, ...minuteBefore, phrases: WATCH_PHRASES });
   const watchFailures: ClientLogs['watchFailures'] = [];
   const rows = ids.map((id) => store.row(id));
   for (const [client, copies] of groupBy(rows, writerName)) {
@@ -48,7 +43,7 @@ export async function readClientLogs(
   const paths = new Set(requests.map(({ path }) => path));
   const afterClose = { from: shutdown.closed, to: shutdown.closed + AFTER_CLOSE_MS };
   const refusals = busyAtClose
-    ? await store.find({ ...logs, ...afterClose, phrases: REFUSAL_PHRASES })
+    ? await store.find({ source: LOG_SOURCES, ...afterClose, phrases: REFUSAL_PHRASES })
     : [];
   const isOwn = ({ text }: FullRecord): boolean =>
     paths.has(/\/apis?\/[\w./-]+/.exec(text)?.[0] ?? '/');

@@ -6,7 +6,6 @@ import {
 } from '../../cluster/api-servers';
 import type { Fault } from '../../model/faults';
 import { LATE_REQUESTS_RULE } from '../../model/findings';
-import { agree } from '../../model/subjects';
 import type { Rule } from '../rule';
 import { readClientLogs, REFUSAL_PHRASES, WATCH_PHRASES } from './clients';
 import { describeShutdown } from './fault';
@@ -28,7 +27,6 @@ export const lateRequestsRule: Rule = {
       const { from, to } = logs.minuteBefore;
       const otherShutdowns = all
         .map(({ shutdown }) => shutdown)
-        .filter(({ server }) => agree(server.cluster, traffic.shutdown.server.cluster))
         .filter((other) => other !== traffic.shutdown && other.start <= to && other.end >= from);
       const verdict = verdicts[index]!;
       const judged = { ...traffic, ...logs, otherShutdowns, verdict, isReported: !!report };

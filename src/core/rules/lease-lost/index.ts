@@ -26,11 +26,7 @@ export const leaseLostRule: Rule = {
     const losses = await findLosses(context);
     if (losses.length === 0) return [];
     const isPlanned = await plannedChanges(context);
-    return [
-      ...groupBy(losses, ({ time, lost }) =>
-        isPlanned(time, context.cluster.clusterOfFile(lost.file)),
-      ),
-    ].flatMap(([routine, some]) => {
+    return [...groupBy(losses, ({ time }) => isPlanned(time))].flatMap(([routine, some]) => {
       const incidents = routine ? [some] : splitAtGaps(some, ({ time }) => time, ONE_INCIDENT_MS);
       return incidents.map((incident) => describeLosses(incident, routine));
     });

@@ -28,7 +28,7 @@ function writerKey({ node, pod, container, unit, program, file }: Row): string {
 }
 
 /** Oldest first. */
-export async function findLosses({ store, cluster }: RuleContext): Promise<Loss[]> {
+export async function findLosses({ store }: RuleContext): Promise<Loss[]> {
   const lines = (await store.find({ source, phrases: LOSS_PHRASES })).filter(
     ({ time, message }) => time !== null && LEASE_LOST.test(message),
   );
@@ -53,9 +53,7 @@ export async function findLosses({ store, cluster }: RuleContext): Promise<Loss[
   }
   // A lease has one holder, so two losses of it at once are one loss in two files.
   const byLease = groupBy(losses.sort(byTime), (loss) =>
-    loss.lease
-      ? `${cluster.clusterOfFile(loss.lost.file)}/${loss.lease.namespace}/${loss.lease.name}`
-      : loss,
+    loss.lease ? `${loss.lease.namespace}/${loss.lease.name}` : loss,
   );
   return [...byLease.values()]
     .flatMap((own) => splitAtGaps(own, ({ time }) => time, ONE_LOSS_MS).map(([first]) => first!))

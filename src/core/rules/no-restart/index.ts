@@ -1,9 +1,8 @@
 import { UNIT_PHRASES, unitTracks } from '../../cluster/units';
 import { uniqueBy } from '../../model/collections';
-import { agree } from '../../model/subjects';
 import type { Rule } from '../rule';
 import { describeStandstill } from './fault';
-import { findStandstill, type Nudge, NUDGE_PHRASES, readNudges } from './standstill';
+import { findStandstill, NUDGE_PHRASES, readNudges } from './standstill';
 
 /** systemd's lines about a unit that someone has acted on. */
 const DRIVEN = ['Stopping ', 'Scheduled restart job'];
@@ -22,10 +21,8 @@ export const noRestartRule: Rule = {
       ...(await cluster.units({ file, unit: toExamine.units })),
       ...(await cluster.units({ file, phrases: DRIVEN })),
     ];
-    const nudgesIn = (home: string): Nudge[] =>
-      nudges.filter(({ record }) => agree(cluster.clusterOfFile(record.file), home));
     return uniqueBy(tracks, ({ events }) => events[0]!.record.id)
-      .flatMap((track) => findStandstill(track, nudgesIn(track.cluster)) ?? [])
+      .flatMap((track) => findStandstill(track, nudges) ?? [])
       .map(describeStandstill);
   },
 };

@@ -36,7 +36,6 @@ const PARTS: Record<string, { symptoms: Symptom[]; serves: string[] }> = {
 /** What clients see while a part is down. It is known to have done nothing during `idle`. */
 export async function outageEffects(
   part: string,
-  home: string,
   idle: TimeRange | null,
   cluster: ClusterObjects,
 ): Promise<Pick<Fault, 'symptoms' | 'affects'>> {
@@ -44,7 +43,7 @@ export async function outageEffects(
   const affects: ClusterObject[] = [];
   for (const kind of idle ? serves : []) {
     for (const object of await cluster.list(kind)) {
-      if (object.cluster !== home || isSystemNamespace(object.namespace ?? '')) continue;
+      if (isSystemNamespace(object.namespace ?? '')) continue;
       const { created } = await object.life();
       if (created !== null && created >= idle!.from && created <= idle!.to) affects.push(object);
     }

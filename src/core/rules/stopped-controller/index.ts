@@ -40,7 +40,7 @@ async function describe(
   const what =
     how === 'manifest' ? 'Its static pod manifest was taken away' : 'It last renewed its lease';
   return {
-    ...(await outageEffects(part, home, gap, cluster)),
+    ...(await outageEffects(part, gap, cluster)),
     title: `${part} ${next ? `was down for ${formatSeconds(Math.round((to - from) / 1000))}` : 'is down'}`,
     summary: `${part} stopped working. ${what} at ${formatClock(from)}, and it ${next ? `was back at ${formatClock(to)}` : 'did not come back'}.`,
     identity: [part],

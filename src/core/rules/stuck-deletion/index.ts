@@ -41,7 +41,7 @@ export const stuckDeletionRule: Rule = {
     );
     const groups = groupBy(held, ({ object }) => {
       const namespace = object.kind === 'Namespace' ? object.name : object.namespace;
-      return namespace && namespaces.has(namespace) ? `${object.cluster}/${namespace}` : object;
+      return namespace && namespaces.has(namespace) ? namespace : object;
     });
     const faults = await Promise.all(
       [...groups.values()].map((group) => describe(group, cluster, store.range?.to)),

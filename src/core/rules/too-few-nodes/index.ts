@@ -1,8 +1,7 @@
 import type { ClusterObject, Snapshot } from '../../cluster';
 import { readCondition } from '../../cluster/health';
 import { cite } from '../../model/cite';
-import { groupBy, listAt, stringAt, valueAt } from '../../model/collections';
-import type { Fault } from '../../model/faults';
+import { listAt, stringAt, valueAt } from '../../model/collections';
 import { plural } from '../../model/text';
 import type { Rule } from '../rule';
 
@@ -17,19 +16,19 @@ const PLENTY = 10;
 export const tooFewNodesRule: Rule = {
   name: 'too-few-nodes',
   async run({ cluster }) {
-    const faults: Fault[] = [];
-    for (const nodes of groupBy(await cluster.list('Node'), (node) => node.cluster).values()) {
-      if (nodes.length > PLENTY) continue;
-      const seen: { node: ClusterObject; snapshot: Snapshot }[] = [];
-      for (const node of nodes) {
-        const snapshot = await node.snapshot();
-        if (snapshot?.body.status && (await node.life()).deleted === null)
-          seen.push({ node, snapshot });
-      }
-      if (seen.length === 0) continue;
-      const unusable = seen.filter(({ snapshot }) => !isUsable(snapshot));
-      const usable = seen.length - unusable.length;
-      faults.push({
+    const nodes = await cluster.list('Node');
+    if (nodes.length > PLENTY) return [];
+    const seen: { node: ClusterObject; snapshot: Snapshot }[] = [];
+    for (const node of nodes) {
+      const snapshot = await node.snapshot();
+      if (snapshot?.body.status && (await node.life()).deleted === null)
+        seen.push({ node, snapshot });
+    }
+    if (seen.length === 0) return [];
+    const unusable = seen.filter(({ snapshot }) => !isUsable(snapshot));
+    const usable = seen.length - unusable.length;
+    return [
+      {
         title: `Too few nodes: ${usable} of ${seen.length} can take pods`,
         summary: `The cluster has ${plural(seen.length, 'node')}, of which ${usable} ${usable === 1 ? 'is' : 'are'} ready and schedulable.`,
         identity: [],
@@ -47,9 +46,8 @@ export const tooFewNodesRule: Rule = {
           { patterns: [NEEDS_MORE], shows: 'that more nodes are needed', seenBy: 'anyone' },
         ],
         dependsOn: unusable.map(({ node }) => node),
-      });
-    }
-    return faults;
+      },
+    ];
   },
 };
 

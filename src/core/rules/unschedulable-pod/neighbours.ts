@@ -15,7 +15,6 @@ export async function findNeighbours({
   const neighbours = new Map<ClusterObject, ClusterObject[]>();
   if ((await cluster.list('Pod')).length > MAX_PODS) return neighbours;
   for (const node of await cluster.list('Node')) {
-    if (node.cluster !== pod.cluster) continue;
     const holders: ClusterObject[] = [];
     for (const other of await cluster.podsOn(node)) {
       if (other !== pod && (await heldItsPlace(other, since))) holders.push(other);

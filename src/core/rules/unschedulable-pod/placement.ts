@@ -31,7 +31,6 @@ export async function explainSelector({
   };
   if (Object.keys(selector).length === 0 || since === null) return explanation;
   for (const node of await cluster.list('Node')) {
-    if (node.cluster !== pod.cluster) continue;
     const matched = (await node.snapshots()).findLast(
       ({ body, time }) => time !== null && time < since && selects(selector, body.metadata.labels),
     );
@@ -54,7 +53,7 @@ export async function explainClaim({ pod, cluster }: Pending): Promise<Explanati
     .filter(({ kind }) => kind === 'claim')
     .map(({ target }) => target);
   const unbound = (await cluster.suspects('PersistentVolumeClaim')).filter(
-    ({ namespace, cluster: home }) => namespace === pod.namespace && home === pod.cluster,
+    ({ namespace }) => namespace === pod.namespace,
   );
   return {
     why: 'its volume claim is not bound',

@@ -32,7 +32,7 @@ export function untoleratedTaints(node: ObjectBody | undefined, podSpec: unknown
 /** Since 1.34 the scheduler no longer names the taint, and then the nodes must. */
 export async function explainTaint(pending: Pending, named: string | null): Promise<Explanation> {
   const { pod, spec, since, cluster, store } = pending;
-  const nodes = (await cluster.list('Node')).filter((node) => node.cluster === pod.cluster);
+  const nodes = await cluster.list('Node');
   const found: { node: ClusterObject; key: string }[] = [];
   for (const node of nodes) {
     const body = (
@@ -100,7 +100,6 @@ export async function explainCordon({ pod, since, cluster, store }: Pending): Pr
   const isCordoned = (body: ObjectBody): boolean => valueAt(body, 'spec', 'unschedulable') === true;
   const time = (since ?? Infinity) + SLACK_MS;
   for (const node of await cluster.list('Node')) {
-    if (node.cluster !== pod.cluster) continue;
     const events = (await node.events()).filter(({ reason }) => reason === 'NodeNotSchedulable');
     const seen = (await node.snapshots()).findLast(({ body }) => isCordoned(body));
     if (!seen && events.length === 0) continue;

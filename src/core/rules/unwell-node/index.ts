@@ -81,7 +81,7 @@ async function describe(
     const wasThere =
       !range ||
       ((life.deleted ?? Infinity) >= range.from && (!end || (life.created ?? 0) <= range.to));
-    if (wasThere && pod.cluster === node.cluster) affects.push(pod);
+    if (wasThere) affects.push(pod);
   }
   const units = UNITS.map((unit) => ({
     kind: 'Unit',
