@@ -1,4 +1,5 @@
 import type { Cluster } from '../cluster';
+import { WORKLOAD_KINDS } from '../cluster/identity/kinds';
 import { groupBy } from '../model/collections';
 import { describeSubject, type Subject } from '../model/subjects';
 import { isSameSubject } from '../model/subjects';
@@ -6,7 +7,7 @@ import { escapeRegExp } from '../model/text';
 import type { FailedTest } from '../tests/failure/failed-test';
 import { isDistinctive } from '../tests/words';
 import { derivedNameLinks } from './by-derived-name';
-import { CONTROLLER_KINDS, WORKLOAD_KINDS } from './kinds';
+import { WORKLOAD_ALIASES } from './kinds';
 import { direct, type Link } from './link';
 import type { Scope } from './scope';
 import type { Alias, TracedFault } from './traced-fault';
@@ -75,10 +76,10 @@ export class NameLinks {
   /** A loose word for a workload is taken at its word where the run has one of that very kind. */
   private async meansOtherWorkload(subject: Subject, { objects }: FailedTest): Promise<boolean> {
     const stated = objects.filter(({ name }) => name === subject.name).map(({ kind }) => kind);
-    if (!CONTROLLER_KINDS.has(subject.kind) || stated.includes(subject.kind)) return false;
+    if (!WORKLOAD_KINDS.includes(subject.kind) || stated.includes(subject.kind)) return false;
     return (await this.cluster.named(subject.name)).some(
       ({ kind, namespace }) =>
-        namespace === subject.namespace && CONTROLLER_KINDS.has(kind) && stated.includes(kind),
+        namespace === subject.namespace && WORKLOAD_KINDS.includes(kind) && stated.includes(kind),
     );
   }
 
@@ -113,5 +114,5 @@ function spokenName({ kind, name }: Subject): string {
 
 function kindsAgree(stated: string | null, actual: string): boolean {
   if (stated === null || stated.toLowerCase() === actual.toLowerCase()) return true;
-  return WORKLOAD_KINDS.has(stated) && (WORKLOAD_KINDS.has(actual) || actual === 'Unit');
+  return WORKLOAD_ALIASES.has(stated) && (WORKLOAD_ALIASES.has(actual) || actual === 'Unit');
 }

@@ -1,6 +1,7 @@
 import type { Cluster } from '../cluster';
 import { isStaticPod } from '../cluster/control-plane';
 import type { Trigger } from '../model/faults';
+import { parseServiceAccount } from '../model/service-accounts';
 import { areKin, type Attribution, type Footprints } from '../tests/footprint';
 import type { RunTest } from '../tests/run-test';
 import { isDistinctive, ownLines } from '../tests/words';
@@ -54,9 +55,8 @@ async function findActor(
 ): Promise<RunTest | null> {
   if (loadTest) return footprints.loadTest(loadTest);
   // A pod acts for the test that made it, and whichever test runs at the time has no part in that.
-  const [, namespace, name] = /^system:serviceaccount:([^:]+):(.+)/.exec(request?.user ?? '') ?? [];
-  const account =
-    name && (await cluster.find({ kind: 'ServiceAccount', namespace: namespace!, name }, time));
+  const named = parseServiceAccount(request?.user ?? '');
+  const account = named && (await cluster.find(named, time));
   const maker = account && (await footprints.maker(account));
   if (maker) return maker.test;
   if (request?.byController) return null;

@@ -1,5 +1,5 @@
 import { listAt, numberAt, stringAt, stringsAt, valueAt } from '../model/collections';
-import { type Condition, conditionsIn, isBadCondition, isUnwell } from '../model/health';
+import { type ConditionBody, isBadCondition, isUnwell, readConditions } from '../model/health';
 import { podColumns } from './pod-columns';
 
 type Columns = Record<string, string | undefined>;
@@ -27,7 +27,7 @@ const BY_KIND: Record<string, (body: unknown) => Columns> = {
     READY: share(body, 'numberReady', numberAt(body, 'status', 'desiredNumberScheduled')),
   }),
   Job: (body) => ({
-    STATUS: conditionsIn(body).findLast(({ status }) => status === 'True')?.type,
+    STATUS: readConditions(body).findLast(({ status }) => status === 'True')?.type,
     COMPLETIONS: share(body, 'succeeded', numberAt(body, 'spec', 'completions') ?? 1),
   }),
   Service: (body) => ({
@@ -54,12 +54,12 @@ export function columnsFor(kind: string, body: unknown): Record<string, string> 
 }
 
 function anyKind(body: unknown): Columns {
-  const shown = conditionsIn(body).filter(({ type }) =>
-    /^(?:Ready|Available|Progressing|Degraded)$/.test(type!),
+  const shown = readConditions(body).filter(({ type }) =>
+    /^(?:Ready|Available|Progressing|Degraded)$/.test(type),
   );
   return {
     STATUS: stringAt(body, 'status', 'phase'),
-    ...Object.fromEntries(shown.map(({ type, status }) => [type!.toUpperCase(), String(status)])),
+    ...Object.fromEntries(shown.map(({ type, status }) => [type.toUpperCase(), status])),
   };
 }
 
@@ -76,7 +76,7 @@ function keyCount(body: unknown): string {
 }
 
 function signingStatus(body: unknown): string {
-  const types = conditionsIn(body).map(({ type }) => type);
+  const types = readConditions(body).map(({ type }) => type);
   return ['Failed', 'Denied', 'Approved'].find((type) => types.includes(type)) ?? 'Pending';
 }
 
@@ -86,14 +86,14 @@ export function looksUnwell(
   { body, partial }: { body: unknown; partial: boolean },
 ): boolean {
   if (kind === 'Node')
-    return conditionsIn(body).some(isBadCondition) || !!valueAt(body, 'spec', 'unschedulable');
+    return readConditions(body).some(isBadCondition) || !!valueAt(body, 'spec', 'unschedulable');
   if (kind === 'CertificateSigningRequest') return !partial && signingStatus(body) !== 'Approved';
   return isUnwell(body);
 }
 
 export function nodeStatus(body: unknown): string {
-  const ready = conditionsIn(body).find(({ type }) => type === 'Ready');
-  const status = ready ? (String(ready.status) === 'True' ? 'Ready' : 'NotReady') : 'Unknown';
+  const ready = readConditions(body).find(({ type }) => type === 'Ready');
+  const status = ready ? (ready.status === 'True' ? 'Ready' : 'NotReady') : 'Unknown';
   return valueAt(body, 'spec', 'unschedulable') === true ? `${status},SchedulingDisabled` : status;
 }
 
@@ -109,14 +109,14 @@ export function nodeVersion(body: unknown): string | undefined {
 }
 
 /** `Ready=False (KubeletNotReady)`. */
-export function describeCondition({ type, status, reason }: Condition): string {
+export function describeCondition({ type, status, reason }: ConditionBody): string {
   return `${type}=${status}${reason ? ` (${reason})` : ''}`;
 }
 
 /** What is wrong with an unwell object, in a few words. */
 export function describeProblem(kind: string, body: unknown): string {
   const { READY, STATUS, RESTARTS = '0' } = columnsFor(kind, body);
-  const bad = conditionsIn(body).filter(isBadCondition);
+  const bad = readConditions(body).filter(isBadCondition);
   if (kind === 'Pod') {
     const unscheduled = bad.find(({ type }) => type === 'PodScheduled');
     const restarts = RESTARTS === '0' ? [] : `${RESTARTS} restart${RESTARTS === '1' ? '' : 's'}`;
@@ -157,7 +157,7 @@ export function describeState(kind: string, body: unknown): string | null {
     .filter((key) => !/^node(?:-role)?\.kubernetes\.io\//.test(key));
   if (STATUS) return taints.length > 0 ? `${STATUS}, tainted ${taints.join(', ')}` : STATUS;
   if (READY?.includes('/')) return `${READY} ready`;
-  const conditions = conditionsIn(body);
+  const conditions = readConditions(body);
   const bad = conditions.find(isBadCondition);
   if (bad) return `${bad.type}=${bad.status}`;
   return conditions.find(({ type }) => type === 'Ready' || type === 'Available')?.type ?? null;

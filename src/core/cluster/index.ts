@@ -13,7 +13,7 @@ import type {
   EventFilter,
   ObjectName,
 } from './cluster';
-import { COMPONENT_PHRASES, observeComponents } from './component-lines';
+import { observeComponents } from './component-lines';
 import { containerHistories, type ContainerHistory } from './containers/history';
 import { findEtcdClusters } from './etcd/clusters';
 import type { EtcdCluster } from './etcd/members';
@@ -23,7 +23,7 @@ import * as clusters from './identity/clusters';
 import { builtInKind, kindKey, NODE } from './identity/kinds';
 import { KnownObject, Objects } from './objects';
 import { apiEvent, type Observations, type SeenEvent } from './observations';
-import { observePrintouts, PRINTOUT_PHRASES } from './printed';
+import { observePrintouts } from './printed';
 import { findSuspects, suspectKinds } from './suspects';
 import { findTracks, type Track } from './units/tracks';
 
@@ -44,8 +44,6 @@ export interface Cluster extends ClusterObjects {
   /** The whole tracks of the services about which systemd wrote a line that matches. */
   units(filter: Filter): Promise<Track[]>;
 }
-
-export const CLUSTER_PHRASES = [...COMPONENT_PHRASES, ...PRINTOUT_PHRASES];
 
 const models = new WeakMap<Store, Cluster>();
 

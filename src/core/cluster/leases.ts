@@ -11,7 +11,12 @@ export interface LeaseLoss {
   apiError: ApiError | null;
 }
 
-export const LEASE_LOST_PHRASES = ['ailed to renew lease', 'eader election lost'];
+export const LEASE_LOST_PHRASES = [
+  'ailed to renew lease',
+  'eaderelection lost',
+  'eader election lost',
+  'lost master',
+];
 /** Near the start, because operators quote the logs of other programs. */
 export const LEASE_LOST =
   /^[^\n{]{0,80}(?:failed to renew lease|leader ?election lost|\blost master\b)/i;

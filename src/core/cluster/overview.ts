@@ -1,5 +1,5 @@
 import { groupBy, listAt, stringAt } from '../model/collections';
-import { conditionsIn, isBadCondition } from '../model/health';
+import { isBadCondition, readConditions } from '../model/health';
 import type { Overview } from '../model/objects';
 import type { Instant } from '../model/records';
 import type { ClusterObjects, ClusterObject, Snapshot } from './cluster';
@@ -119,7 +119,7 @@ export function compareObjects(a: ClusterObject, b: ClusterObject): number {
 }
 
 function problems(body: unknown): string[] {
-  return conditionsIn(body).filter(isBadCondition).map(describeCondition);
+  return readConditions(body).filter(isBadCondition).map(describeCondition);
 }
 
 function commonest(values: (string | undefined)[]): string | undefined {

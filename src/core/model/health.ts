@@ -1,12 +1,18 @@
 import { listAt, numberAt, stringAt, valueAt } from './collections';
+import type { Instant } from './records';
+import { parseInstant } from './time';
 
+/** A text that the body lacks is ''. */
 export interface Condition {
-  type?: string;
-  status?: string;
-  reason?: string;
-  message?: string;
-  lastTransitionTime?: string;
+  type: string;
+  status: string;
+  reason: string;
+  message: string;
+  since: Instant | null;
 }
+
+/** As the API writes it. */
+export type ConditionBody = Partial<Omit<Condition, 'since'>> & { lastTransitionTime?: string };
 
 /**
  * `recovered`: it worked again by the end of `range`. `removed`: its subject was deleted then,
@@ -23,13 +29,28 @@ const GOOD_ENDING = /(?<!Not)(?:Ready|Available|Healthy|Progressing|Upgradeable)
 const BAD_PHASE = /pending|fail|error|unknown|lost|terminating|provisioning|deleting|degraded/i;
 const ROLE_TAINT = /^node-role\.kubernetes\.io\//;
 
-export function conditionsIn(body: unknown): Condition[] {
+export function readConditions(body: unknown): Condition[] {
+  return conditionBodies(body).map((each) => ({
+    type: each.type!,
+    status: String(each.status),
+    reason: stringAt(each, 'reason') ?? '',
+    message: stringAt(each, 'message') ?? '',
+    since: parseInstant(each.lastTransitionTime),
+  }));
+}
+
+export function readCondition(body: unknown, type: string): Condition | undefined {
+  return readConditions(body).find((condition) => condition.type === type);
+}
+
+/** Indexing looks at every body, and is spared the parsing of times. */
+function conditionBodies(body: unknown): ConditionBody[] {
   return listAt(body, 'status', 'conditions').filter(
-    (condition): condition is Condition => stringAt(condition, 'type') !== undefined,
+    (condition): condition is ConditionBody => stringAt(condition, 'type') !== undefined,
   );
 }
 
-export function isBadCondition({ type = '', status, reason }: Condition): boolean {
+export function isBadCondition({ type = '', status, reason }: ConditionBody): boolean {
   if (reason === 'ProgressDeadlineExceeded') return true;
   // A type may start with the name of a controller, such as `ProblemDetector`.
   if (BAD_WHEN_TRUE.test(type) && !GOOD_ENDING.test(type)) return String(status) === 'True';
@@ -44,7 +65,7 @@ export function isUnwell(body: unknown): boolean {
   return (
     stringAt(body, 'metadata', 'deletionTimestamp') !== undefined ||
     BAD_PHASE.test(phase ?? '') ||
-    conditionsIn(body).some(isBadCondition) ||
+    conditionBodies(body).some(isBadCondition) ||
     (phase !== 'Succeeded' && listAt(status, 'containerStatuses').some(isNotReady)) ||
     Math.max(count('replicas'), numberAt(body, 'spec', 'replicas') ?? 0) > readyReplicas(status) ||
     count('desiredNumberScheduled') > count('numberReady') ||

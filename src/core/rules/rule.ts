@@ -14,7 +14,7 @@ export interface Rule {
   /** It runs once and sees every cluster, so it must tell them apart itself. */
   spansClusters?: boolean;
   /**
-   * Text that the rule looks for in logs and journals, indexed while they are read. Each is matched
+   * Text that the rule itself looks for in logs and journals, indexed as they are read. Each is matched
    * against the bytes as written, so use 7 or more characters with no quote, backslash, <, > or &.
    */
   phrases?: readonly string[];

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { blame, subjectsToExamine } from '../blame';
-import { CLUSTER_PHRASES, openCluster } from '../cluster';
+import { openCluster } from '../cluster';
 import { findOverviews } from '../cluster/overview';
+import { CLUSTER_PHRASES } from '../cluster/phrases';
 import type { RunIndex } from '../indexing';
 import { readChecked, writeChecked } from '../indexing/cache/checked-files';
 import type { Job, Problem } from '../model/files';

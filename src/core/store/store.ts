@@ -72,8 +72,8 @@ export interface Filter extends SegmentFilter, Partial<Record<TextField, TextMat
   /** Has any of these `Flag` bits. */
   anyFlag?: number;
   /**
-   * The record's text holds any of these, exactly. In logs and journals, those that a rule lists
-   * in `phrases` are looked up in the index; any other costs a scan of the text.
+   * The record's text holds any of these, exactly. In logs and journals, those that a rule or the
+   * cluster model lists are looked up in the index; any other costs a scan of the text.
    */
   phrases?: readonly string[];
   /** Keep only the earliest so many. */

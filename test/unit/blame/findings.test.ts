@@ -19,7 +19,11 @@ const finding = (rule: string, draft: object) =>
 test('a rule that throws is one problem, and the others still run', async () => {
   const problems = [];
   const broken = { name: 'broken', run: () => Promise.reject(new Error('no such row')) };
-  const found = await findFaults([broken, { name: 'sound', run: async () => [{}] }], {}, problems);
+  const found = await findFaults(
+    [broken, { name: 'sound', run: async () => [{}] }],
+    { cluster: { names: [] } },
+    problems,
+  );
   expect(found.map(({ rule }) => rule)).toEqual(['sound']);
   expect(problems).toMatchObject([{ message: 'The broken rule failed: no such row' }]);
 });

@@ -133,6 +133,11 @@ describe('a member that was already removed', () => {
     expect(finding.unknowns).toEqual([expect.stringContaining('since 10:00:00')]);
   });
 
+  test('a lease whose loss is spelt as one word counts too', async () => {
+    const log = removed(undefined, klog('10:00:12', 'leaderelection lost'));
+    expect((await findings({ 'manager.log': log }))[0].summary).toContain('lost its lease');
+  });
+
   test("another program's lost lease is not the controller's", async () => {
     const [finding] = await findings({ 'manager.log': removed(undefined, ''), 'other.log': LEASE });
     expect(finding.summary).not.toContain('lease');

@@ -1,7 +1,6 @@
 export type { Basis, CallDetail } from './call-log';
 export { isUntimed } from './classify';
 export { VERB_LABELS } from './labels';
-export { CALL_PHRASES } from './log-lines';
 export * from './recompute';
 export * from './rejections';
 export * from './rows';

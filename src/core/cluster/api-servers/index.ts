@@ -9,6 +9,6 @@ export * from './late-traffic';
 export { LONGEST_SHUTDOWN_MS, type Mark, type Phase } from './marks';
 export * from './monitors';
 export * from './requests';
-export { API_SERVER_PHRASES, type ApiServer } from './servers';
+export { type ApiServer } from './servers';
 export type { Shutdown } from './shutdowns';
 export * from './supervisor';

@@ -35,7 +35,7 @@ import {
   type Outcomes,
   type Request,
 } from './requests';
-import { allShutdowns, type RunWithServers, API_SERVER_PHRASES } from './servers';
+import { allShutdowns, type RunWithServers } from './servers';
 import { LONGEST_DRAIN_MS, type Shutdown } from './shutdowns';
 
 /** The requests that came late in one shutdown, and what became of them. */
@@ -64,8 +64,7 @@ export interface LateTraffic {
 }
 
 const LATE_PHRASE = 'through a connection created very late';
-const REQUEST_PHRASES = [...HTTP_PHRASES, 'userAgent', LATE_PHRASE];
-export const TRAFFIC_PHRASES = [...API_SERVER_PHRASES, ...REQUEST_PHRASES];
+export const REQUEST_PHRASES = [...HTTP_PHRASES, 'userAgent', LATE_PHRASE];
 
 const BUSY_WITHIN_MS = 1000;
 /** A load balancer that still sends to a closed port gives up within a few health checks. */

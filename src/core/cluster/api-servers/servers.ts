@@ -35,7 +35,6 @@ export interface ApiServer extends ServerId {
 
 type Sign = Mark | ProcessStep | ServerFlag;
 
-/** For the `phrases` of a rule that asks for API servers. */
 export const API_SERVER_PHRASES = [...MARK_PHRASES, ...FLAG_PHRASES];
 
 const isMark = (sign: Sign): sign is Mark => 'phase' in sign;

@@ -9,5 +9,4 @@ export {
 export type { ContainerHistory } from './history';
 export { lastWords, tellingLine, type LogLine } from './last-words';
 export * from './looping';
-export { NODE_PHRASES as CONTAINER_PHRASES } from './node-lines';
 export { type ContainerStatus, hasFailedAgain, readStatuses } from './statuses';

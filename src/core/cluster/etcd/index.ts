@@ -1,4 +1,3 @@
-export { ETCD_PHRASES } from './clusters';
 export type { Pass } from './controller-log';
 export type { MachineState } from './machines';
 export { isAbout, type MemberEvent } from './member-log';

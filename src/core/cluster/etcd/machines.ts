@@ -1,5 +1,5 @@
 import { listAt, stringAt, valueAt } from '../../model/collections';
-import { type Condition, conditionsIn } from '../../model/health';
+import { readConditions } from '../../model/health';
 import type { Instant, Position } from '../../model/records';
 import { agree } from '../../model/subjects';
 import { parseInstant } from '../../model/time';
@@ -59,7 +59,7 @@ export async function findUnready(
   for (const name of members) {
     const pods = await cluster.bearers('Pod', `etcd-${name}`);
     for (const object of [...(await cluster.bearers('Node', name)), ...pods]) {
-      const ready = conditionsIn((await object.snapshot())?.body).find(
+      const ready = readConditions((await object.snapshot())?.body).find(
         ({ type }) => type === 'Ready',
       );
       if (ready && ready.status !== 'True' && agree(object.cluster, home)) unready.push(name);
@@ -79,9 +79,7 @@ function readState(name: string, { file, line, body }: Snapshot): MachineState[]
     status,
     valueAt(status, 'v1beta2'),
     valueAt(status, 'deprecated', 'v1beta1'),
-  ].flatMap((set) => conditionsIn({ status: set }));
-  const since = (condition: Condition): Instant | null =>
-    parseInstant(condition.lastTransitionTime);
+  ].flatMap((set) => readConditions({ status: set }));
   const [listing, pod, check, owner] = [
     'EtcdMemberHealthy',
     'EtcdPodHealthy',
@@ -98,16 +96,14 @@ function readState(name: string, { file, line, body }: Snapshot): MachineState[]
     addresses: listAt(status, 'addresses').flatMap((each) => stringAt(each, 'address') ?? []),
     member: member && {
       healthy: member.status === 'True',
-      since: since(member),
-      message: member.message ?? '',
+      since: member.since,
+      message: member.message,
     },
     hasNoMember: /missing etcd member|n't have an etcd member/i.test(listing?.message ?? ''),
-    doubtful: conditions.some(
-      ({ type, status }) => WELLNESS.includes(type ?? '') && status !== 'True',
-    ),
+    doubtful: conditions.some(({ type, status }) => WELLNESS.includes(type) && status !== 'True'),
     created: parseInstant(metadata.creationTimestamp),
-    candidate: waiting ? { reason: check.reason ?? 'unhealthy', since: since(owner) } : undefined,
-    refusedForQuorum: waiting && /quorum/i.test(owner.message ?? ''),
+    candidate: waiting ? { reason: check.reason || 'unhealthy', since: owner.since } : undefined,
+    refusedForQuorum: waiting && /quorum/i.test(owner.message),
     deleting: !!metadata.deletionTimestamp,
   };
   return [state];

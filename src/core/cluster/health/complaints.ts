@@ -1,9 +1,10 @@
 import { stringAt, valueAt } from '../../model/collections';
+import { readConditions } from '../../model/health';
 import type { Instant, Position } from '../../model/records';
 import { parseInstant } from '../../model/time';
 import type { ClusterObject, Snapshot } from '../cluster';
 import { hasFailedAgain, readStatuses } from '../containers';
-import { containerStatuses, readConditions } from './fields';
+import { containerStatuses } from './fields';
 
 /** Something that an Event or an object's status says is wrong with it. */
 export interface Complaint extends Position {

@@ -1,29 +1,6 @@
-import { listAt, stringAt, valueAt } from '../../model/collections';
-import type { Instant } from '../../model/records';
-import { parseInstant } from '../../model/time';
+import { listAt, valueAt } from '../../model/collections';
 import type { ClusterObject, ObjectBody, Snapshot } from '../cluster';
-
-export interface Condition {
-  type: string;
-  status: string;
-  reason: string;
-  message: string;
-  since: Instant | null;
-}
-
-export function readConditions(body: ObjectBody | undefined): Condition[] {
-  return listAt(body, 'status', 'conditions').map((each) => ({
-    type: stringAt(each, 'type') ?? '',
-    status: String(valueAt(each, 'status')),
-    reason: stringAt(each, 'reason') ?? '',
-    message: stringAt(each, 'message') ?? '',
-    since: parseInstant(valueAt(each, 'lastTransitionTime')),
-  }));
-}
-
-export function readCondition(body: ObjectBody | undefined, type: string): Condition | undefined {
-  return readConditions(body).find((condition) => condition.type === type);
-}
+import { WORKLOAD_KINDS } from '../identity/kinds';
 
 /** Init containers first. */
 export function containerStatuses(body: ObjectBody | undefined): unknown[] {
@@ -55,11 +32,8 @@ export async function findPodSpec(pod: ClusterObject): Promise<unknown> {
 /** The topmost owner that is a workload, or the pod itself. */
 export async function findWorkload(object: ClusterObject): Promise<ClusterObject> {
   const owners = await object.owners();
-  return owners.findLast(({ kind }) => WORKLOAD.test(kind)) ?? object;
+  return owners.findLast(({ kind }) => WORKLOAD_KINDS.includes(kind)) ?? object;
 }
-
-const WORKLOAD =
-  /^(?:Deployment(?:Config)?|(?:Replica|Stateful|Daemon)Set|(?:Cron)?Job|ReplicationController)$/;
 
 export async function findNodeName(pod: ClusterObject): Promise<string | null> {
   return (await pod.needs()).find(({ kind }) => kind === 'node')?.target.name ?? null;

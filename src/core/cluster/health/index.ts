@@ -4,3 +4,4 @@ export * from './fields';
 export * from './progress';
 export { findTroubles, mergeTroubles, spanning, type Trouble } from './troubles';
 export { findNetworkPods } from './network';
+export { awaitsConfig, parseMissing } from './missing';

@@ -1,8 +1,9 @@
 import { listAt, stringAt, valueAt } from '../../model/collections';
+import { readCondition } from '../../model/health';
 import type { Instant } from '../../model/records';
 import { parseInstant, STAMP_MS } from '../../model/time';
 import type { ClusterObject, ObjectBody } from '../cluster';
-import { containerStatuses, readCondition } from './fields';
+import { containerStatuses } from './fields';
 
 /** That an object got past a trouble, and when if the run says. */
 export interface Cure {

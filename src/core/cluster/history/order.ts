@@ -1,5 +1,5 @@
 import { listAt, stringAt, uniqueBy, valueAt } from '../../model/collections';
-import { conditionsIn } from '../../model/health';
+import { readConditions } from '../../model/health';
 import type { Instant } from '../../model/records';
 import { parseInstant } from '../../model/time';
 import type { ObjectBody, Snapshot } from '../cluster';
@@ -109,9 +109,9 @@ function agrees(row: ObjectBody, known: ObjectBody): boolean {
   if (row.kind === 'Pod')
     return JSON.stringify(podColumns(row)) === JSON.stringify(podColumns(known));
   const isTrue = (body: ObjectBody, type?: string): boolean =>
-    conditionsIn(body).some((each) => each.type === type && each.status === 'True');
+    readConditions(body).some((each) => each.type === type && each.status === 'True');
   return (
-    conditionsIn(row).every(({ type }) => isTrue(row, type) === isTrue(known, type)) &&
+    readConditions(row).every(({ type }) => isTrue(row, type) === isTrue(known, type)) &&
     Object.entries(row.status as object).every(
       ([key, value]) => typeof value === 'object' || value === (valueAt(known, 'status', key) ?? 0),
     )

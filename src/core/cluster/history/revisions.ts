@@ -1,7 +1,6 @@
-import { conditionsIn, isBadCondition } from '../../model/health';
+import { isBadCondition, readConditions } from '../../model/health';
 import type { ConditionChange, FieldChange, Revision } from '../../model/objects';
 import type { Position } from '../../model/records';
-import { parseInstant } from '../../model/time';
 import type { ApiRequest, ClusterObject, Snapshot } from '../cluster';
 import { fieldChanges } from './changes';
 
@@ -81,12 +80,12 @@ export async function findConditionChanges(object: ClusterObject): Promise<Condi
   const changes: ConditionChange[] = [];
   const latest = new Map<string, ConditionChange>();
   for (const { file, line, time, partial, body } of await object.snapshots()) {
-    for (const condition of conditionsIn(body)) {
-      const { type = '', reason = null, message = null } = condition;
-      const status = String(condition.status);
+    for (const condition of readConditions(body)) {
+      const { type, status } = condition;
+      const [reason, message] = [condition.reason || null, condition.message || null];
       const known = latest.get(type);
       if (known?.status === status && (known.reason === reason || (partial && !reason))) continue;
-      const since = known?.status === status ? null : parseInstant(condition.lastTransitionTime);
+      const since = known?.status === status ? null : condition.since;
       // The stamp is cut to the second, so the write that carried it is more exact.
       const isFresh = since === null || (time !== null && time - since < 2000);
       const bad = isBadCondition(condition);

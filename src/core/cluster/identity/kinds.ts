@@ -88,3 +88,15 @@ export function guessKind(spelling: string): string {
 export const POD = kindKey('Pod');
 export const NODE = kindKey('Node');
 export const NAMESPACE = kindKey('Namespace');
+
+/** The kinds that run pods from a template, each after any that may own it. */
+export const WORKLOAD_KINDS: readonly string[] = [
+  'Deployment',
+  'DeploymentConfig',
+  'ReplicaSet',
+  'StatefulSet',
+  'DaemonSet',
+  'ReplicationController',
+  'CronJob',
+  'Job',
+];

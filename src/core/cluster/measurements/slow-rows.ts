@@ -4,7 +4,6 @@ import { enclose } from '../../model/stretches';
 import type { Store } from '../../store/store';
 import {
   type Basis,
-  CALL_PHRASES,
   type CallDetail,
   type LatencyRow,
   rowKey,
@@ -15,11 +14,11 @@ import {
 } from '../api-calls';
 import { readInBatches } from '../audit/audit-log';
 import { commonCluster } from '../identity/clusters';
-import { CLEAN_UP_PHRASE, type CleanUp, findCleanUp } from './clean-up';
+import { type CleanUp, findCleanUp } from './clean-up';
 import { isOver, summarisedRows } from './limits';
-import { MEASUREMENT_PHRASES, type Violation } from './reported';
+import { type Violation } from './reported';
 import { scrapedRows } from './scrapes';
-import { findViolations, measuredWindow, STEP_PHRASE } from './violations';
+import { findViolations, measuredWindow } from './violations';
 
 /** Everything that the run holds on one violating row. */
 export interface SlowRow extends Violation {
@@ -45,13 +44,6 @@ export interface SlowRow extends Violation {
 export interface DetailedCall extends SlowCall, CallDetail {
   record: Pick<FullRecord, 'file' | 'line' | 'time' | 'message'>;
 }
-
-export const SLOW_ROW_PHRASES = [
-  ...MEASUREMENT_PHRASES,
-  ...CALL_PHRASES,
-  STEP_PHRASE,
-  CLEAN_UP_PHRASE,
-];
 
 const AROUND_MS = 60_000;
 

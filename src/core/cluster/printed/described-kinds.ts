@@ -1,4 +1,4 @@
-import type { Condition } from '../../model/health';
+import type { ConditionBody } from '../../model/health';
 import type { ObjectBody } from '../cluster';
 import { describedPod, podSpec } from './described-pod';
 import { type Entry, parseTime } from './outline';
@@ -36,7 +36,7 @@ export function describedObject(top: Entry, moment: Moment): { kind: string; bod
   return { kind: 'Namespace', body: { metadata, status: { phase, conditions: conditions(top) } } };
 }
 
-function conditions(top: Entry): Condition[] {
+function conditions(top: Entry): ConditionBody[] {
   return top.table('Conditions').map(({ cells }) => ({
     type: cells.Type,
     status: cells.Status,

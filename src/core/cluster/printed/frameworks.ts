@@ -1,5 +1,5 @@
 import { containerIn } from '../../formats/documents';
-import type { Condition } from '../../model/health';
+import type { ConditionBody } from '../../model/health';
 import type { Instant } from '../../model/records';
 import { parseInstant, toIso } from '../../model/time';
 import { type SeenBody, type SeenEvent, soundsLikeWarning } from '../observations';
@@ -182,7 +182,7 @@ function goTime(text = ''): Instant | null {
   return time !== null && time > 0 ? time : null;
 }
 
-function podConditions(listed: string): Condition[] {
+function podConditions(listed: string): ConditionBody[] {
   const matches = Array.from(listed.matchAll(POD_CONDITION));
   return matches.map(({ 0: opening, 1: type, 2: status, 3: since, 4: reason, index }, at) => ({
     type,

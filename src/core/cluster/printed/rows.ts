@@ -1,4 +1,4 @@
-import type { Condition } from '../../model/health';
+import type { ConditionBody } from '../../model/health';
 import { toIso } from '../../model/time';
 import type { ObjectBody } from '../cluster';
 import { given, type Moment, parsePairs, timeAgo } from './printout';
@@ -145,7 +145,9 @@ function pod(cells: Cells, moment: Moment): Body {
   };
   const phase = isInit ? 'Pending' : podPhase(reason, restartCount, !!state?.waiting);
   const isDone = phase === 'Succeeded' ? { reason: 'PodCompleted' } : {};
-  const conditions: Condition[] = [{ type: 'Ready', status: ready ? 'True' : 'False', ...isDone }];
+  const conditions: ConditionBody[] = [
+    { type: 'Ready', status: ready ? 'True' : 'False', ...isDone },
+  ];
   if (STATUS === 'Pending' && cells.NODE === '<none>')
     conditions.push({ type: 'PodScheduled', status: 'False' });
   return {
@@ -226,7 +228,7 @@ function anyKind(cells: Cells, moment: Moment): Body {
     (each) => /^[A-Za-z]+$/.test(each ?? '') && !TRUTH.test(each!),
   );
   const message = cells.MESSAGE ?? (cells.STATUS?.includes(' ') ? cells.STATUS : undefined);
-  const conditions = Object.entries(cells).flatMap(([title, value]): Condition[] => {
+  const conditions = Object.entries(cells).flatMap(([title, value]): ConditionBody[] => {
     const [, status, reason = given(cells.REASON)] = TRUTH.exec(value ?? '') ?? [];
     const type = title
       .toLowerCase()

@@ -3,4 +3,4 @@ export * from './last-words';
 export * from './lives';
 export * from './roles';
 export { budgetInRun, type UnitSettings } from './settings';
-export { MANAGER, type Track, UNIT_PHRASES, unitTracks } from './tracks';
+export { MANAGER, type Track, unitTracks } from './tracks';

@@ -26,9 +26,7 @@ export interface Track {
 
 export const MANAGER = 'systemd';
 /** The kernel's first line, which is all that shows a boot in a syslog file. */
-const KERNEL_BANNER = 'Linux version ';
-/** For the `phrases` of a rule that asks for tracks. */
-export const UNIT_PHRASES = [KERNEL_BANNER];
+export const KERNEL_BANNER = 'Linux version ';
 
 export async function findTracks(store: Store, filter: Filter): Promise<Track[]> {
   const signs = await store.find({ ...filter, program: MANAGER });

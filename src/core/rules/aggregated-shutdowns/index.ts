@@ -4,7 +4,6 @@ import {
   type LateTraffic,
   lateTraffic,
   serverSubject,
-  TRAFFIC_PHRASES,
 } from '../../cluster/api-servers';
 import { pointAt } from '../../model/cite';
 import { groupBy } from '../../model/collections';
@@ -19,7 +18,6 @@ const MAX_CITED = 5;
 
 export const aggregatedShutdownsRule: Rule = {
   name: 'aggregated-shutdowns',
-  phrases: TRAFFIC_PHRASES,
   async run(context) {
     const uneventful = (await lateTraffic(context)).filter(isUneventfulAggregate);
     const fleets = groupBy(

@@ -1,6 +1,4 @@
-import { BAD_CERTIFICATE_PHRASE } from '../../cluster/api-clients';
 import {
-  API_SERVER_PHRASES,
   type ApiServer,
   KUBE_APISERVER,
   kubeApiServer,
@@ -35,12 +33,7 @@ const AFTERMATH_MS = 5000;
 
 export const apiOutageRule: Rule = {
   name: 'api-outage',
-  phrases: [
-    ...API_SERVER_PHRASES,
-    ...REFUSAL_PHRASES,
-    ...CERTIFICATE_PHRASES,
-    BAD_CERTIFICATE_PHRASE,
-  ],
+  phrases: [...REFUSAL_PHRASES, ...CERTIFICATE_PHRASES],
   async run(context) {
     const servers = await context.cluster.apiServers(context.job);
     const lists = await findOutages(context);

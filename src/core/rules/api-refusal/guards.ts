@@ -3,6 +3,7 @@ import { findChange, findDeletion } from '../../cluster/health';
 import { listAt, stringAt, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
 import type { Instant } from '../../model/records';
+import { parseServiceAccount } from '../../model/service-accounts';
 import { describeSubject, type Subject } from '../../model/subjects';
 import type { RuleContext } from '../rule';
 import { triggeredBy } from '../shared/trouble-fault';
@@ -130,7 +131,7 @@ async function findWebhook(
 }
 
 async function findLostBinding({ refusal, first }: Sighting, cluster: Cluster): Promise<Guard> {
-  const [, , namespace, account] = refusal.name.split(':');
+  const { namespace, name: account } = parseServiceAccount(refusal.name) ?? {};
   if (!account || first === null) return {};
   const bindings = [
     ...(await cluster.list('RoleBinding', refusal.rbac!.namespace ?? namespace)),

@@ -5,6 +5,7 @@ import { groupBy, sum, uniqueBy } from '../../model/collections';
 import type { Fault, Symptom } from '../../model/faults';
 import { isSystemNamespace } from '../../model/namespaces';
 import type { TimeRange } from '../../model/records';
+import { parseServiceAccount } from '../../model/service-accounts';
 import { describeSubject } from '../../model/subjects';
 import { STAMP_MS } from '../../model/time';
 import { joinWords } from '../../model/text';
@@ -170,7 +171,7 @@ function leftWaiting({ name, rbac, customGroup: group }: Refusal): Symptom[] {
   const { verb, resource, namespace } = rbac!;
   const isMaker = verb === 'create' && namespace !== null;
   const isItsOwn = !!group && (CONTROLLER_NAME.test(name) || name.includes(group.split('.')[0]!));
-  if (!name.startsWith('system:serviceaccount:') || !(isMaker || isItsOwn)) return [];
+  if (!parseServiceAccount(name) || !(isMaker || isItsOwn)) return [];
   return [{ seenBy: 'wait-for-kind', kind: resource.split('/')[0]!, group, namespace }];
 }
 

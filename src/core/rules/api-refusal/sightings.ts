@@ -1,8 +1,10 @@
 import type { ApiRequest, Cluster, ClusterObject, RequestFilter } from '../../cluster';
 import { readInBatches } from '../../cluster/audit/audit-log';
 import { listComplaints } from '../../cluster/health';
+import { WORKLOAD_KINDS } from '../../cluster/identity/kinds';
 import { entryFor, groupBy, pickEvenly } from '../../model/collections';
 import type { FullRecord, Instant, Position } from '../../model/records';
+import { parseServiceAccount } from '../../model/service-accounts';
 import { subjectKey, type Subject } from '../../model/subjects';
 import { withoutReprints } from '../../store/repeats/lines';
 import type { Store } from '../../store/store';
@@ -23,17 +25,9 @@ export interface Sighting extends Position {
   sufferer: Subject | null;
 }
 
-const CONTROLLERS = [
-  'Deployment',
-  'ReplicaSet',
-  'StatefulSet',
-  'DaemonSet',
-  'Job',
-  'CronJob',
-  'ReplicationController',
-];
-const NAMED_WORKLOAD =
-  /\b(Deployment|ReplicaSet|StatefulSet|DaemonSet|Job) "?([a-z\d-]+)\/([a-z\d.-]+)/;
+const NAMED_WORKLOAD = new RegExp(
+  String.raw`\b(${WORKLOAD_KINDS.join('|')}) "?([a-z\d-]+)/([a-z\d.-]+)`,
+);
 /** Start-up, shut-down and the node authoriser refuse these as a matter of course. */
 const ROUTINE_USER = /^system:(?:node:|bootstrap:|anonymous$|kube-|apiserver$)/;
 const KUBE_CONTROLLER =
@@ -55,7 +49,7 @@ export async function findSightings({
 
 async function inStatuses(cluster: Cluster): Promise<Sighting[]> {
   const objects: ClusterObject[] = [];
-  for (const kind of CONTROLLERS) objects.push(...(await cluster.suspects(kind)));
+  for (const kind of WORKLOAD_KINDS) objects.push(...(await cluster.suspects(kind)));
   const sightings: Sighting[] = [];
   for (const object of objects) {
     for (const complaint of await listComplaints(object)) {
@@ -95,12 +89,13 @@ async function inAudit(cluster: Cluster, filter: RequestFilter): Promise<Sightin
       const named =
         isForPods && owner
           ? (await cluster.named(owner)).find(
-              (each) => each.namespace === namespace && CONTROLLERS.includes(each.kind),
+              (each) => each.namespace === namespace && WORKLOAD_KINDS.includes(each.kind),
             )
           : null;
+      const account = parseServiceAccount(user);
       const program =
-        pod && refusal.cause === 'rbac' && !isForPods
-          ? { kind: 'Pod', namespace: user.split(':')[2]!, name: pod, cluster: home }
+        pod && account && refusal.cause === 'rbac' && !isForPods
+          ? { kind: 'Pod', namespace: account.namespace, name: pod, cluster: home }
           : null;
       const sufferer =
         named ??
@@ -156,7 +151,7 @@ function readLine({ file, line, time, message, pod, namespace: own }: FullRecord
   const refusal = parseRefusal(message);
   if (!refusal) return [];
   const [, kind, namespace = null, name] = NAMED_WORKLOAD.exec(message.slice(0, 1000)) ?? [];
-  const isOwnAccount = refusal.name.startsWith(`system:serviceaccount:${own}:`);
+  const isOwnAccount = parseServiceAccount(refusal.name)?.namespace === own;
   const program = pod && own && isOwnAccount ? { kind: 'Pod', namespace: own, name: pod } : null;
   const sufferer = kind ? { kind, namespace, name: name! } : program;
   return [{ file, line, refusal, message, first: time, last: time, count: 1, namespace, sufferer }];

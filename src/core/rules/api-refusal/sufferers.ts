@@ -2,6 +2,7 @@ import type { Cluster, ClusterObject } from '../../cluster';
 import { curedBy, listComplaints, spanning } from '../../cluster/health';
 import { groupBy } from '../../model/collections';
 import type { TimeRange } from '../../model/records';
+import { parseServiceAccount } from '../../model/service-accounts';
 import { describeSubject, type Subject } from '../../model/subjects';
 import type { Refusal } from './refusals';
 import type { Sighting } from './sightings';
@@ -31,15 +32,15 @@ export async function findStillRefused(
       (next.first ?? 0) > (last ?? Infinity);
     if (!wentThrough && !gotFurther) sufferers.push(object ?? sufferer!);
   }
-  const [, kind, namespace, account] = sightings[0]!.refusal.name.split(':');
-  for (const pod of kind === 'serviceaccount' ? await cluster.list('Pod', namespace) : []) {
+  const account = parseServiceAccount(sightings[0]!.refusal.name);
+  if (!account) return sufferers;
+  for (const pod of await cluster.list('Pod', account.namespace)) {
     const uses = (await pod.needs()).some(
-      (need) => need.kind === 'service-account' && need.target.name === account,
+      (need) => need.kind === 'service-account' && need.target.name === account.name,
     );
     if (uses && !sufferers.includes(pod)) sufferers.push(pod);
   }
-  const isUnseen = sufferers.length === 0 && kind === 'serviceaccount' && placed.length === 0;
-  return isUnseen ? [{ kind: 'ServiceAccount', namespace: namespace!, name: account! }] : sufferers;
+  return sufferers.length === 0 && placed.length === 0 ? [account] : sufferers;
 }
 
 /** The pods of a refused account that ended in failure, so that the refusal may be why. */
@@ -48,8 +49,8 @@ export async function findFailedClients(
   cluster: Cluster,
 ): Promise<Subject[]> {
   const { refusal, last } = sightings.at(-1)!;
-  const [, kind, namespace, account] = refusal.name.split(':');
-  if (kind !== 'serviceaccount' || refusal.rbac?.resource === 'events' || last === null) return [];
+  const account = parseServiceAccount(refusal.name);
+  if (!account || refusal.rbac?.resource === 'events' || last === null) return [];
   const failed: Subject[] = [];
   // With no status on record, a Job's pod that was refused and never heard from again has failed.
   const { sufferer } = sightings.at(-1)!;
@@ -59,14 +60,14 @@ export async function findFailedClients(
     if (later.length === 0) return [named];
   }
   for (const pod of await cluster.suspects('Pod')) {
-    if (pod.namespace !== namespace) continue;
+    if (pod.namespace !== account.namespace) continue;
     const exit = (await listComplaints(pod)).find(({ reason }) => reason === 'Error');
     const used =
       (await pod.needs()).find((need) => need.kind === 'service-account')?.target.name ?? 'default';
     const wasAlive = ((await pod.life()).created ?? 0) <= last + 1000;
     if (
       exit &&
-      used === account &&
+      used === account.name &&
       wasAlive &&
       Math.abs((exit.first ?? last) - last) <= RETRY_SEC * 1000
     )

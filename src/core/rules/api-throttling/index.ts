@@ -30,7 +30,6 @@ const MAX_CITED_CLIENTS = 5;
 
 export const apiThrottlingRule: Rule = {
   name: 'api-throttling',
-  phrases: [THROTTLED_PHRASE],
   async run({ store }) {
     const found = await rejections({ store });
     return found.counts['flow-control'] > 0 ? [await describe(store, found)] : [];

@@ -1,5 +1,4 @@
 import {
-  API_SERVER_PHRASES,
   countOutcomes,
   kubeApiServer,
   monitoredLateRequests,
@@ -32,7 +31,6 @@ const LIST_TITLE = 'The requests that the test lists';
 
 export const auditedLateRequestsRule: Rule = {
   name: 'audited-late-requests',
-  phrases: API_SERVER_PHRASES,
   async run(context) {
     const listed = await monitoredLateRequests(context);
     if (!listed) return [];

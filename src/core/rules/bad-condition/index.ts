@@ -1,9 +1,9 @@
 import type { Cluster, ClusterObject, Snapshot } from '../../cluster';
-import { findWorkload, readConditions, spanning, type Condition } from '../../cluster/health';
+import { findWorkload, spanning } from '../../cluster/health';
 import { workloadName } from '../../cluster/identity/generated-names';
 import { cite } from '../../model/cite';
 import { listAt, stringAt } from '../../model/collections';
-import { isBadCondition } from '../../model/health';
+import { type Condition, isBadCondition, readConditions } from '../../model/health';
 import type { Fault } from '../../model/faults';
 import { describeSubject, type Subject } from '../../model/subjects';
 import { escapeRegExp } from '../../model/text';

@@ -1,10 +1,4 @@
-import { BAD_CERTIFICATE_PHRASE } from '../../cluster/api-clients';
-import {
-  CONTAINER_PHRASES,
-  FIRST_BACK_OFF_SEC,
-  restartTime,
-  timeBefore,
-} from '../../cluster/containers';
+import { FIRST_BACK_OFF_SEC, restartTime, timeBefore } from '../../cluster/containers';
 import { controlPlanePart, haveNoStandIn } from '../../cluster/control-plane';
 import { plannedChanges } from '../../cluster/planned-changes';
 import { workloadName } from '../../cluster/identity/generated-names';
@@ -30,7 +24,6 @@ const FIRST_RUN_MS = 30_000;
 
 export const crashLoopRule: Rule = {
   name: 'crash-loop',
-  phrases: [...CONTAINER_PHRASES, BAD_CERTIFICATE_PHRASE],
   async run(context) {
     const faults: Fault[] = [];
     for (const replicas of groupBy(await findLoops(context), replicaKey).values()) {

@@ -1,16 +1,10 @@
 import type { ClusterObject } from '../../cluster';
-import {
-  findChange,
-  isBackingOff,
-  lastWith,
-  listComplaints,
-  readCondition,
-  spanning,
-} from '../../cluster/health';
+import { findChange, isBackingOff, lastWith, listComplaints, spanning } from '../../cluster/health';
 import { workloadName } from '../../cluster/identity/generated-names';
 import { cite } from '../../model/cite';
 import { valueAt } from '../../model/collections';
 import type { Fault, Symptom } from '../../model/faults';
+import { readCondition } from '../../model/health';
 import type { Instant, Position } from '../../model/records';
 import { describeSubject } from '../../model/subjects';
 import type { Store } from '../../store/store';

@@ -1,6 +1,5 @@
 import {
   countOutcomes,
-  EARLY_PHRASE,
   type EarlyStart,
   findEarlyStarts,
   isMonitored,
@@ -27,7 +26,6 @@ const MAX_EXAMPLES = 5;
 
 export const earlyRequestsRule: Rule = {
   name: 'early-requests',
-  phrases: [EARLY_PHRASE],
   run: async ({ store }) => (await findEarlyStarts(store)).map(describe),
 };
 

@@ -1,5 +1,3 @@
-import { ETCD_PHRASES } from '../../cluster/etcd';
-import { LEASE_LOST_PHRASES } from '../../cluster/leases';
 import type { Fault } from '../../model/faults';
 import type { Rule } from '../rule';
 import { assess } from './assess';
@@ -7,7 +5,6 @@ import { describeRemediation } from './fault';
 
 export const etcdRemediationRule: Rule = {
   name: 'etcd-remediation',
-  phrases: [...ETCD_PHRASES, ...LEASE_LOST_PHRASES],
   // The Machines and their controller are in one cluster, and the etcd in another.
   spansClusters: true,
   async run(context) {

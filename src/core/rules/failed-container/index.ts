@@ -1,6 +1,12 @@
 import type { ClusterObject } from '../../cluster';
 import { lastWords } from '../../cluster/containers';
-import { containerStatuses, findPodSpec, findTroubles, isBackingOff } from '../../cluster/health';
+import {
+  awaitsConfig,
+  containerStatuses,
+  findPodSpec,
+  findTroubles,
+  isBackingOff,
+} from '../../cluster/health';
 import { lastWith, listComplaints, wasReady, wasStarted, type Trouble } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { listAt, numberAt, stringAt, valueAt } from '../../model/collections';
@@ -20,9 +26,7 @@ import {
 const NO_START =
   /^(?:CreateContainer(?:Config)?Error|RunContainerError|StartError|ContainerCannotRun)$/;
 const FAILED_HOOK = /^(?:FailedPostStartHook|PostStartHookError)$/;
-/** Images and missing objects have rules of their own. */
-const OTHER_RULE =
-  /^Error: (?:Err)?Image|InvalidImageName|(?:secret|configmap)s? \S+ not found|find key|failed to sync \w+ cache/i;
+const NO_IMAGE = /^Error: (?:Err)?Image|InvalidImageName/i;
 const STOPPED_FROM_OUTSIDE =
   /^(?:Evicted|Preempt\w+|TaintManagerEviction|TerminationByKubelet|EvictionByEvictionAPI|DeletionBy\w+)$/;
 
@@ -41,7 +45,7 @@ export const failedContainerRule: Rule = {
       classify: ({ reason, message }) => {
         const fails =
           NO_START.test(reason) || (reason === 'Failed' && message.startsWith('Error: '));
-        return fails && !OTHER_RULE.test(message) ? '' : null;
+        return fails && !NO_IMAGE.test(message) && !awaitsConfig(message) ? '' : null;
       },
       cured: wasStarted,
       fromBirth: true,

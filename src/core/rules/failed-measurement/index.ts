@@ -1,6 +1,5 @@
 import {
   isAboutApiLatency,
-  MEASUREMENT_PHRASES,
   type MeasurementFailure,
   measurementFailures,
   reportedViolations,
@@ -35,7 +34,6 @@ const NEXT_STEPS = Object.entries({
 
 export const failedMeasurementRule: Rule = {
   name: 'failed-measurement',
-  phrases: MEASUREMENT_PHRASES,
   async run({ store }) {
     const violations = [...(await reportedViolations({ store })).values()];
     const hasRow = violations.some(({ failures }) => failures[0]);

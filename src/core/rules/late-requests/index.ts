@@ -2,7 +2,6 @@ import {
   isUneventfulAggregate,
   lateTraffic,
   monitoredLateConnections,
-  TRAFFIC_PHRASES,
 } from '../../cluster/api-servers';
 import type { Fault } from '../../model/faults';
 import { LATE_REQUESTS_RULE } from '../../model/findings';
@@ -13,7 +12,7 @@ import { judgeEvents } from './verdict';
 
 export const lateRequestsRule: Rule = {
   name: LATE_REQUESTS_RULE,
-  phrases: [...TRAFFIC_PHRASES, ...WATCH_PHRASES, ...REFUSAL_PHRASES],
+  phrases: [...WATCH_PHRASES, ...REFUSAL_PHRASES],
   async run(context) {
     const { store } = context;
     const all = await lateTraffic(context);

@@ -10,7 +10,7 @@ import { messageTemplate } from '../../model/template';
 import { joinWords, plural, shorten } from '../../model/text';
 import { formatClock, toIso } from '../../model/time';
 import type { Rule } from '../rule';
-import { findLosses, type Loss, LOSS_PHRASES, RENEW_DEADLINE_MS, RENEWAL_PHRASES } from './losses';
+import { findLosses, type Loss, RENEW_DEADLINE_MS, RENEWAL_PHRASES } from './losses';
 
 const ONE_INCIDENT_MS = 60_000;
 const MAX_CITED = 6;
@@ -21,7 +21,7 @@ const CONTROL_PLANE_POD =
 
 export const leaseLostRule: Rule = {
   name: 'lease-lost',
-  phrases: [...LOSS_PHRASES, ...RENEWAL_PHRASES],
+  phrases: RENEWAL_PHRASES,
   async run(context) {
     const losses = await findLosses(context);
     if (losses.length === 0) return [];

@@ -1,16 +1,15 @@
-import { LEASE_LOST, type LeaseLoss, readLeaseLoss } from '../../cluster/leases';
+import {
+  LEASE_LOST,
+  LEASE_LOST_PHRASES,
+  type LeaseLoss,
+  readLeaseLoss,
+} from '../../cluster/leases';
 import { groupBy, splitAtGaps } from '../../model/collections';
 import type { FullRecord, Instant, Row } from '../../model/records';
 import type { RuleContext } from '../rule';
 
 export type Loss = LeaseLoss & { time: Instant; holder: FullRecord };
 
-export const LOSS_PHRASES = [
-  'ailed to renew lease',
-  'eaderelection lost',
-  'eader election lost',
-  'lost master',
-];
 export const RENEWAL_PHRASES = [
   'rror retrieving resource lock',
   'rror retrieving lease lock',
@@ -29,7 +28,7 @@ function writerKey({ node, pod, container, unit, program, file }: Row): string {
 
 /** Oldest first. */
 export async function findLosses({ store }: RuleContext): Promise<Loss[]> {
-  const lines = (await store.find({ source, phrases: LOSS_PHRASES })).filter(
+  const lines = (await store.find({ source, phrases: LEASE_LOST_PHRASES })).filter(
     ({ time, message }) => time !== null && LEASE_LOST.test(message),
   );
   if (lines.length === 0) return [];

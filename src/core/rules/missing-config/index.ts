@@ -1,27 +1,17 @@
 import type { Cluster } from '../../cluster';
-import { findDeletion, findTroubles, wasSetUp, wasStarted } from '../../cluster/health';
+import {
+  findDeletion,
+  findTroubles,
+  parseMissing,
+  wasSetUp,
+  wasStarted,
+} from '../../cluster/health';
 import type { Complaint, Trouble } from '../../cluster/health';
 import type { Fault } from '../../model/faults';
 import { describeSubject, type Subject } from '../../model/subjects';
 import { joinWords } from '../../model/text';
 import type { Rule } from '../rule';
 import { triggeredBy, nameWorkloads, quoted, troubleFault } from '../shared/trouble-fault';
-
-const KINDS: Record<string, string> = {
-  secret: 'Secret',
-  configmap: 'ConfigMap',
-};
-const NOT_FOUND = /\b(secret|configmap)s? \\*"([^"\\\s]+)\\*" not found/;
-const ENV_KEY = /[Cc]ouldn't find key (\S+) in (Secret|ConfigMap) (?:[\w-]+\/)?([\w.-]+)/;
-const VOLUME_KEY = /non-existent (secret|config) key:? ([\w.-]+)/;
-/** The cluster makes these itself, a moment after the namespace. */
-const AUTOMATIC = /^(?:kube-root-ca\.crt|openshift-service-ca\.crt)$/;
-
-interface Missing {
-  kind: string;
-  name: string | null;
-  key: string | null;
-}
 
 export const missingConfigRule: Rule = {
   name: 'missing-config',
@@ -49,15 +39,6 @@ export const missingConfigRule: Rule = {
     return Promise.all(troubles.map((trouble) => describe(trouble, cluster)));
   },
 };
-
-function parseMissing(message: string): Missing | null {
-  const [, key, keyKind, owner] = ENV_KEY.exec(message) ?? [];
-  if (key) return { kind: keyKind!, name: owner!, key };
-  const [, source, item] = VOLUME_KEY.exec(message) ?? [];
-  if (item) return { kind: source === 'secret' ? 'Secret' : 'ConfigMap', name: null, key: item };
-  const [, kind = '', name] = NOT_FOUND.exec(message) ?? [];
-  return name && !AUTOMATIC.test(name) ? { kind: KINDS[kind]!, name, key: null } : null;
-}
 
 async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
   const telling = trouble.complaints.at(-1)!;

@@ -9,6 +9,7 @@ import {
   selects,
   spanning,
 } from '../../cluster/health';
+import { WORKLOAD_KINDS } from '../../cluster/identity/kinds';
 import { cite } from '../../model/cite';
 import { listAt, stringAt, valueAt } from '../../model/collections';
 import type { Fault } from '../../model/faults';
@@ -19,7 +20,8 @@ import type { Store } from '../../store/store';
 import type { Rule, RuleContext } from '../rule';
 import { triggeredBy } from '../shared/trouble-fault';
 
-const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicationController', 'Job'];
+/** A ReplicaSet or a CronJob would stand in for the Deployment or the Job that is meant. */
+const WORKLOADS = WORKLOAD_KINDS.filter((kind) => kind !== 'ReplicaSet' && kind !== 'CronJob');
 const UNREACHABLE =
   /refused|no route|timed? ?out|unreachable|no endpoints|(?:can't|cannot|could not|couldn't|failed to) connect|\b50[23]\b/i;
 

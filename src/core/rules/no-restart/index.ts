@@ -1,4 +1,4 @@
-import { UNIT_PHRASES, unitTracks } from '../../cluster/units';
+import { unitTracks } from '../../cluster/units';
 import { uniqueBy } from '../../model/collections';
 import type { Rule } from '../rule';
 import { describeStandstill } from './fault';
@@ -9,7 +9,7 @@ const DRIVEN = ['Stopping ', 'Scheduled restart job'];
 
 export const noRestartRule: Rule = {
   name: 'no-restart',
-  phrases: [...NUDGE_PHRASES, ...DRIVEN, ...UNIT_PHRASES],
+  phrases: [...NUDGE_PHRASES, ...DRIVEN],
   onlyAsCause: true,
   async run({ store, cluster, toExamine }) {
     const nudges = await readNudges(store);

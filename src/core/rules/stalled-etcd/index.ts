@@ -1,4 +1,4 @@
-import { findDelays, STORAGE_PHRASES, type Storage } from '../../cluster/etcd';
+import { findDelays, type Storage } from '../../cluster/etcd';
 import { cite } from '../../model/cite';
 import { groupBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
@@ -14,7 +14,6 @@ const GAP_MS = 15_000;
 export const stalledEtcdRule: Rule = {
   name: 'stalled-etcd',
   onlyAsCause: true,
-  phrases: STORAGE_PHRASES,
   async run({ cluster, store }) {
     const long = (await findDelays(store)).filter(({ from, to }) => to - from >= STALL_MS);
     const byCluster = groupBy(long, ({ record }) => cluster.clusterOfFile(record.file));

@@ -1,8 +1,9 @@
 import type { Cluster, ClusterObject, Snapshot } from '../../cluster';
-import { readConditions, spanning, type Condition } from '../../cluster/health';
+import { spanning } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { groupBy } from '../../model/collections';
 import type { Fault } from '../../model/faults';
+import { readConditions, type Condition } from '../../model/health';
 import { describeSubject, isSameSubject, type Subject } from '../../model/subjects';
 import { joinWords } from '../../model/text';
 import { parseInstant } from '../../model/time';

@@ -1,5 +1,4 @@
 import {
-  API_SERVER_PHRASES,
   isMonitored,
   LONGEST_SHUTDOWN_MS,
   type Phase,
@@ -28,7 +27,7 @@ const LAST_SEEN: Record<Phase, string> = {
 
 export const terminationTimeoutRule: Rule = {
   name: 'termination-timeout',
-  phrases: [PHRASE, ...API_SERVER_PHRASES],
+  phrases: [PHRASE],
   async run(context) {
     const warnings = await supervisorWarnings(context, 'GracefulTerminationTimeout', PHRASE);
     return warnings.map((warning): Fault => {

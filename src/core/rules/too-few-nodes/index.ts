@@ -1,7 +1,7 @@
 import type { ClusterObject, Snapshot } from '../../cluster';
-import { readCondition } from '../../cluster/health';
 import { cite } from '../../model/cite';
 import { listAt, stringAt, valueAt } from '../../model/collections';
+import { readCondition } from '../../model/health';
 import { plural } from '../../model/text';
 import type { Rule } from '../rule';
 

@@ -1,4 +1,4 @@
-import { API_SERVER_PHRASES, isMonitored, supervisorWarnings } from '../../cluster/api-servers';
+import { isMonitored, supervisorWarnings } from '../../cluster/api-servers';
 import type { Fault } from '../../model/faults';
 import { formatClock, parseInstant, toIso } from '../../model/time';
 import type { Monitor } from '../../model/monitors';
@@ -30,7 +30,7 @@ const ENDINGS = {
 
 export const ungracefulTerminationRule: Rule = {
   name: 'ungraceful-termination',
-  phrases: [PHRASE, ...API_SERVER_PHRASES],
+  phrases: [PHRASE],
   async run(context) {
     const warnings = await supervisorWarnings(context, 'NonGracefulTermination', PHRASE);
     return warnings.map((warning): Fault => {

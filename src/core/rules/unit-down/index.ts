@@ -3,7 +3,6 @@ import {
   followLives,
   NODE_UNITS,
   type Track,
-  UNIT_PHRASES,
   type UnitEvent,
   unitSubject,
 } from '../../cluster/units';
@@ -30,7 +29,6 @@ interface Absence {
 
 export const unitDownRule: Rule = {
   name: 'unit-down',
-  phrases: UNIT_PHRASES,
   async run({ store, cluster }) {
     const tracks = await cluster.units({ unit: NODE_UNITS });
     const faults = tracks.flatMap((track) =>

@@ -6,7 +6,6 @@ import type { Explanation, Pending } from './explanation';
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 
 export async function explainSelector({
-  pod,
   spec,
   since,
   cluster,

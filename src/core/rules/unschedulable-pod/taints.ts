@@ -92,7 +92,7 @@ export async function explainTaint(pending: Pending, named: string | null): Prom
   return { ...explanation, triggers: key ? [{ did: `set the taint ${key}`, word: key }] : [] };
 }
 
-export async function explainCordon({ pod, since, cluster, store }: Pending): Promise<Explanation> {
+export async function explainCordon({ since, cluster, store }: Pending): Promise<Explanation> {
   const explanation = {
     why: 'the nodes are cordoned',
     next: 'Uncordon the node when the work on it is done: kubectl uncordon.',

@@ -1,5 +1,5 @@
 import type { ClusterObject } from '../../cluster';
-import { readConditions } from '../../cluster/health';
+import { readConditions } from '../../model/health';
 import type { Instant, Position } from '../../model/records';
 
 /** A node's conditions, and the Events that mark each as it begins and ends. */

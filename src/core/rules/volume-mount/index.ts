@@ -1,4 +1,10 @@
-import { findTroubles, wasSetUp, type Complaint, type Trouble } from '../../cluster/health';
+import {
+  awaitsConfig,
+  type Complaint,
+  findTroubles,
+  type Trouble,
+  wasSetUp,
+} from '../../cluster/health';
 import type { Fault } from '../../model/faults';
 import { messageTemplate } from '../../model/template';
 import type { Rule } from '../rule';
@@ -13,9 +19,8 @@ import {
 const REASONS = new Set(['FailedMount', 'FailedAttachVolume', 'FailedMapVolume']);
 /** The kubelet's summary, which follows any of the others. */
 const GAVE_UP = /Unable to (?:attach or )?mount volumes|unmounted volumes=/;
-/** Missing objects have a rule of their own, and a cache that is still filling is no fault. */
-const NO_MOUNT_FAULT =
-  /(?:secret|configmap)s? \S+ not found|non-existent \w+ key|failed to sync \w+ cache|not registered$/;
+/** The kubelet has not yet begun to watch the object, or has stopped. */
+const UNWATCHED = /not registered$/;
 const VOLUME = /for volume \\*"([^"\\]+)/;
 
 export const volumeMountRule: Rule = {
@@ -23,7 +28,7 @@ export const volumeMountRule: Rule = {
   async run({ cluster }) {
     const troubles = await findTroubles(await cluster.suspects('Pod'), {
       classify: ({ reason, message }) =>
-        REASONS.has(reason) && !NO_MOUNT_FAULT.test(message) ? '' : null,
+        REASONS.has(reason) && !awaitsConfig(message) && !UNWATCHED.test(message) ? '' : null,
       cured: wasSetUp,
       fromBirth: true,
     });

@@ -5,7 +5,7 @@ import type { Span } from '../../model/charts';
 import { pointAt } from '../../model/cite';
 import { groupBy, pickEvenly } from '../../model/collections';
 import { chainOfCauses } from '../../model/findings';
-import { conditionsIn } from '../../model/health';
+import { readConditions } from '../../model/health';
 import { type ContainerExit, type ObjectTrace, type Revision } from '../../model/objects';
 import type { Instant, TimeRange } from '../../model/records';
 import { plural, shorten } from '../../model/text';
@@ -144,7 +144,7 @@ async function phaseSpans(object: ClusterObject, life: TimeRange): Promise<Span[
     const tone = !isJudged ? 'neutral' : looksUnwell(object.kind, snapshot) ? 'warning' : 'good';
     if (last.label === label && last.tone === tone) continue;
     // A dump has no time, but is as it was since a condition last changed.
-    const stamps = conditionsIn(body).map((each) => parseInstant(each.lastTransitionTime) ?? 0);
+    const stamps = readConditions(body).map(({ since }) => since ?? 0);
     const since = time ?? Math.max(...stamps, parseInstant(body.metadata.deletionTimestamp) ?? 0);
     // Nothing goes back to being pending, so it has been since it was made.
     const isFirstState = label === 'Pending' && last.tone === 'unknown';
