@@ -59,6 +59,18 @@ export function refusedKindLinks(
   });
 }
 
+/** A wait for all of OpenShift's operators. */
+export function clusterOperatorLinks(failed: FailedTest, held: TracedFault[]): Link[] {
+  const { test, objects, statement } = failed;
+  if (objects.length > 0 || !/\bcluster ?operators\b/i.test(statement)) return [];
+  return held.flatMap((traced) => {
+    const [subject] = traced.fault.subjects;
+    if (subject?.kind !== 'ClusterOperator') return [];
+    const grounds = `The ${test.kind} failed over the cluster's operators, and ${subject.name} is one of them.`;
+    return medium(traced, 'controller', grounds);
+  });
+}
+
 /** Every test relies on the cluster's own parts without naming them. */
 export function controlPlaneLinks(
   { test, waited, objects, statement }: FailedTest,

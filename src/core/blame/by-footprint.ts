@@ -5,7 +5,12 @@ import { describeSubject } from '../model/subjects';
 import type { FailedTest } from '../tests/failure/failed-test';
 import type { Footprints } from '../tests/footprint';
 import type { NamedObject, RunTest } from '../tests/run-test';
-import { controlPlaneLinks, operatorLinks, refusedKindLinks } from './by-controller';
+import {
+  clusterOperatorLinks,
+  controlPlaneLinks,
+  operatorLinks,
+  refusedKindLinks,
+} from './by-controller';
 import { medium, type Link } from './link';
 import type { Scope } from './scope';
 import type { Maker, TracedFault } from './traced-fault';
@@ -43,6 +48,7 @@ export class FootprintLinks {
       () => this.awaited(failed, held),
       () => this.made(failed).filter(({ traced }) => mayBeWhy(traced)),
       () => this.inNamespace(failed, held),
+      () => clusterOperatorLinks(failed, held),
       () => refusedKindLinks(failed, this.noticeable, this.scope),
       () => operatorLinks(failed, held),
       () => controlPlaneLinks(failed, held, this.footprints),

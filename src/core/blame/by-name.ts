@@ -7,7 +7,7 @@ import { escapeRegExp } from '../model/text';
 import type { FailedTest } from '../tests/failure/failed-test';
 import { isDistinctive } from '../tests/words';
 import { derivedNameLinks } from './by-derived-name';
-import { WORKLOAD_ALIASES } from './kinds';
+import { PLAIN_KINDS, WORKLOAD_ALIASES } from './kinds';
 import { direct, type Link } from './link';
 import type { Scope } from './scope';
 import type { Alias, TracedFault } from './traced-fault';
@@ -62,7 +62,12 @@ export class NameLinks {
     if (subject.kind === 'Namespace') return false;
     // `the web deployment`, and `operators not settled: ingress`.
     const kindAfter = new RegExp(`\\b${escapeRegExp(subject.name)} ${subject.kind}\\b`, 'i');
+    const kindBefore = new RegExp(
+      `\\b${subject.kind} ${escapeRegExp(subject.name)}(?![\\w/-])`,
+      'i',
+    );
     if (kindAfter.test(failed.statement)) return true;
+    if (!PLAIN_KINDS.has(subject.kind) && kindBefore.test(failed.statement)) return true;
     if (subject.kind === 'ClusterOperator')
       return failed.speaksOf.operators && !failed.objects.length;
     // A plain word such as `web` may be no name at all, unless the test made the thing.

@@ -8,6 +8,7 @@ import {
   nameWorkloads,
   quoted,
   triggeredByEdit,
+  triggeredByLoss,
   troubleFault,
 } from '../shared/trouble-fault';
 import { pullFailures, UNKNOWN_FAILURE, type PullFailure } from './failures';
@@ -65,7 +66,12 @@ async function describe(trouble: Trouble, context: RuleContext): Promise<Fault> 
     identity: [failure.cause, image?.replace(/[:@][^/]*$/, '') ?? trouble.workloads[0]!.name],
     facts: { image, cause: failure.cause, pods: trouble.objects.length },
     nextSteps: [failure.next],
-    triggers: failure.ofRegistry ? [] : await triggeredByEdit(telling.object, context),
+    triggers: [
+      ...(failure.cause === 'unauthorized'
+        ? await triggeredByLoss(telling.object, context.cluster)
+        : []),
+      ...(failure.ofRegistry ? [] : await triggeredByEdit(telling.object, context)),
+    ],
     hints: image
       ? [
           {

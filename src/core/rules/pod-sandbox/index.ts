@@ -5,7 +5,13 @@ import { groupBy } from '../../model/collections';
 import type { Fault, Trigger } from '../../model/faults';
 import { describeSubject } from '../../model/subjects';
 import type { Rule } from '../rule';
-import { namePods, nameWorkloads, quoted, troubleFault } from '../shared/trouble-fault';
+import {
+  namePods,
+  nameWorkloads,
+  quoted,
+  triggeredByLoss,
+  troubleFault,
+} from '../shared/trouble-fault';
 
 const REASONS = new Set(['FailedCreatePodSandBox', 'NetworkNotReady', 'CreatePodSandboxError']);
 
@@ -84,7 +90,12 @@ async function describe(trouble: Trouble, cluster: Cluster): Promise<Fault> {
     identity: [cause],
     facts: { cause, node, pods: trouble.objects.length },
     nextSteps: [next],
-    triggers: cause === 'addresses' && node ? await findCrowder(node, telling, cluster) : [],
+    triggers:
+      cause === 'addresses' && node
+        ? await findCrowder(node, telling, cluster)
+        : cause === 'network'
+          ? await triggeredByLoss(telling.object, cluster)
+          : [],
     dependsOn: !node
       ? []
       : cause === 'network'

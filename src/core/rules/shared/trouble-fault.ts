@@ -1,5 +1,12 @@
 import type { ApiRequest, Cluster, ClusterObject } from '../../cluster';
-import { findEditBefore, lastWith, type Complaint, type Trouble } from '../../cluster/health';
+import {
+  findDeletion,
+  findEditBefore,
+  lastWith,
+  listComplaints,
+  type Complaint,
+  type Trouble,
+} from '../../cluster/health';
 import { cite } from '../../model/cite';
 import type { Fault, Trigger } from '../../model/faults';
 import type { Evidence } from '../../model/findings';
@@ -10,6 +17,7 @@ import { joinWords, plural, shorten } from '../../model/text';
 import type { RuleContext } from '../rule';
 
 const MAX_NAMED = 3;
+const LACKING = /image pull secrets \(([\w.-]+)|"([a-z\d.-]+)\\*" not found/;
 const LIMIT_RANGER = 'kubernetes.io/limit-ranger';
 const EVENT_LIFETIME_SEC = 3600;
 
@@ -71,6 +79,20 @@ export async function triggeredByEdit(
 ): Promise<Trigger[]> {
   const edit = await findEditBefore(pod, cluster, store);
   return edit ? [triggeredBy(edit, `changed ${describeSubject(edit.target)}`, edit.target)] : [];
+}
+
+/** The deletion of something that the kubelet says a pod lacks, as a trigger. */
+export async function triggeredByLoss(pod: ClusterObject, cluster: Cluster): Promise<Trigger[]> {
+  for (const { message, last } of await listComplaints(pod)) {
+    const name = LACKING.exec(message)?.slice(1).find(Boolean);
+    for (const object of name ? await cluster.named(name) : []) {
+      const deletion = object.namespace === pod.namespace && (await findDeletion(object));
+      if (deletion && deletion.time <= (last ?? Infinity)) {
+        return [triggeredBy(deletion, `deleted ${describeSubject(object)}`, object)];
+      }
+    }
+  }
+  return [];
 }
 
 /** The LimitRange that gave a pod the memory limit that it did not ask for, as a trigger. */

@@ -51,7 +51,7 @@ const UNWELL = new RegExp(
 const WAIT_COMMAND = /\b(?:kubectl|oc|helm)\b[^\n]{0,200}(?:\bwait\b|\brollout\W{1,4}status\b)/i;
 /** Words for a wait that ran out, other than "timeout". */
 const VAIN_WAIT =
-  /\bwait(?:ed|ing)? (?:for|until)\b|after \d+ (?:retries|attempts|tries)|progress deadline|\bg[ai]ve(?:s|n)? up\b|(?:\bnot|n't|\bnever) (?:finish|complete|bec[ao]me|c[ao]me up|appear|roll(?:ed)? out)/i;
+  /\bwait(?:ed|ing)? (?:for|until)\b|after \d+ (?:retries|attempts|tries)|progress deadline|\bg[ai]ve(?:s|n)? up\b|(?:\bnot|n't|\bnever) (?:finish|complete|settle|bec[ao]me|c[ao]me up|appear|roll(?:ed)? out)/i;
 /** Something is not there. After long enough, that is a wait too, unless a value was compared. */
 const ABSENCE = /\b(?:no|not|never|nothing)\b|n't\b/i;
 const COMPARISON = /\b(?:got|want(?:ed)?|expected|equal|contains?|match(?:es)?|assert)\b|[=!]=/i;
