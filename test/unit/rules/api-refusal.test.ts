@@ -125,3 +125,15 @@ test.each([
     expect((await explain([refusal], failure)).rules).toEqual(rules);
   },
 );
+
+test.each([
+  ['a controller, again and again', 'system:serviceaccount:ops:robot', [12, 40, 65], 'invalid'],
+  ['a controller, once', 'system:serviceaccount:ops:robot', [12], undefined],
+  ['a person', 'admin', [12, 40, 65], undefined],
+])('an invalid write by %s', async (_, user, times, cause) => {
+  const message = 'ConfigMap "web-routes" is invalid: data[a b]: Invalid value';
+  const routes = object('ConfigMap', 'shop/web-routes');
+  const writes = times.map((sec) => request(sec, 'create', routes, { user, code: 422, message }));
+  const { finding } = await explain(writes, 'configmap shop/web-routes did not appear');
+  expect(finding?.facts.cause).toBe(cause);
+});

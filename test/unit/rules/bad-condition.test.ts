@@ -86,3 +86,13 @@ test.each([
   const paused = withCondition('Backup', 'shop/nightly', 'Ready', 'False', 12, 'Paused', 'paused');
   expect((await explain([paused], failure)).rules).toEqual(rules);
 });
+
+test('a summary condition with no message takes that of the one it sums up', async () => {
+  const conditions = [
+    condition('Degraded', 'True', 0, '', ''),
+    condition('NodeDegraded', 'True', 0, 'Failed', 'w1 reports an invalid extension'),
+  ];
+  const pool = object('MachineConfigPool', 'worker', { status: { conditions } });
+  const { finding } = await explain([pool], 'machineconfigpool worker: context deadline exceeded');
+  expect(finding.summary).toContain('w1 reports an invalid extension');
+});

@@ -67,6 +67,7 @@ export async function findGuard(
         : {};
     }
     case 'invalid':
+    case 'owner-reference':
       return {};
     case 'rbac':
       return findLostBinding(sighting, cluster);

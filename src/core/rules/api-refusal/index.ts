@@ -24,7 +24,8 @@ const NEXT: Record<Refusal['cause'], string> = {
   'pod-security':
     "Give the pod the securityContext that the message lists, or lower the namespace's level.",
   'missing-object': 'Create it before the workload, or correct the name that the workload uses.',
-  invalid: "Correct that field in the workload's pod template.",
+  invalid: 'Correct that field in what the controller writes, such as a pod template.',
+  'owner-reference': "Let the controller's Role update the owner's finalizers subresource.",
   policy: 'Make the object meet the policy, or narrow or remove the policy.',
   'webhook-denied': "Make the object meet the webhook's demand, or narrow or remove the webhook.",
   'webhook-unreachable':
@@ -119,11 +120,19 @@ async function describe(
     range ? range.to - range.from : 0,
   );
   const untilRemovedMs = range && removed !== null ? Math.max(0, removed - range.to) : Infinity;
+  // What a controller keeps failing to write is held up, whoever waits for it.
+  const targets =
+    refusal.cause !== 'rbac' && persists
+      ? uniqueBy(
+          sightings.flatMap(({ target }) => target ?? []),
+          describeSubject,
+        )
+      : [];
   const last = sightings.at(-1)!;
   return {
     ...links,
     title: `${named.length === 1 ? `${who} is` : 'Requests are'} refused: ${refusal.why}`,
-    summary: `${!who ? 'The API server refused a request' : isProgram ? `${who} is refused by the API server` : `The API server refuses the pods of ${who}`}: ${refusal.words ? quoted(refusal.words, 320) : refusal.why}.`,
+    summary: `${!who ? `The API server refused a request${targets[0] ? ` for ${describeSubject(targets[0])}` : ''}` : isProgram ? `${who} is refused by the API server` : `The API server refuses the pods of ${who}`}: ${refusal.words ? quoted(refusal.words, 320) : refusal.why}.`,
     identity: [
       refusal.cause,
       refusal.name.replace(/^(system:serviceaccount:)[^:]+/, '$1'),
@@ -143,7 +152,11 @@ async function describe(
       ...(last === telling ? [] : [cite({ ...last, time: last.last }, 'The last refusal')]),
     ],
     nextSteps: [NEXT[refusal.cause].replace('USER', refusal.name)],
-    subjects: [...sufferers.filter(({ kind }) => kind !== 'Namespace'), ...(guard ? [guard] : [])],
+    subjects: [
+      ...sufferers.filter(({ kind }) => kind !== 'Namespace'),
+      ...targets,
+      ...(guard ? [guard] : []),
+    ],
     affects: sufferers.filter(({ kind }) => kind === 'Namespace'),
     range,
     // The audit log has a controller's very first try.
@@ -152,7 +165,8 @@ async function describe(
     silenceSec: Math.min(pauseMs, untilRemovedMs) / 1000,
     commonplace: !lasts,
     explains:
-      sufferers.length === 0 || (isProgram && persists && (await workedOn(refusal, range, cluster)))
+      sufferers.length + targets.length === 0 ||
+      (isProgram && persists && (await workedOn(refusal, range, cluster)))
         ? 'by-symptom'
         : 'fully',
     weight: isProgram && isSystemNamespace(sufferers[0]?.namespace ?? '') ? 'minor' : 'serious',

@@ -11,6 +11,7 @@ export interface Refusal {
     | 'policy'
     | 'missing-object'
     | 'invalid'
+    | 'owner-reference'
     | 'webhook-denied'
     | 'webhook-unreachable';
   /** The user, quota, level, policy or webhook. */
@@ -79,6 +80,11 @@ const OTHERS: [Refusal['cause'], RegExp, (name: string) => string][] = [
     'webhook-unreachable',
     new RegExp(`failed calling (?:admission )?webhook ${NAME}`),
     (name) => `the webhook ${name} cannot be reached`,
+  ],
+  [
+    'owner-reference',
+    /cannot set (blockOwnerDeletion) if an ownerReference refers to a resource you can/,
+    () => 'its user may not set blockOwnerDeletion, for want of the owner’s finalizers',
   ],
   // Only a controller's: a client that sends an invalid object is told so itself.
   [
@@ -151,6 +157,20 @@ export function parseRefusal(message: string): Refusal | null {
     };
   }
   return null;
+}
+
+/** For a controller's request only: a client that sends an invalid object is told so itself. */
+export function parseInvalid(message: string): Refusal | null {
+  const match = / is invalid: \[?([\w.[\]]+)/.exec(message.slice(0, 4000));
+  if (!match) return null;
+  const [words, name = ''] = match;
+  return {
+    cause: 'invalid',
+    name,
+    why: `its ${name} is invalid`,
+    words: message,
+    pattern: findAgain(words),
+  };
 }
 
 /** Matches these words however their quotes are escaped. */

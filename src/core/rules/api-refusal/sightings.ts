@@ -9,7 +9,7 @@ import { subjectKey, type Subject } from '../../model/subjects';
 import { withoutReprints } from '../../store/repeats/lines';
 import type { Store } from '../../store/store';
 import type { RuleContext } from '../rule';
-import { parseRefusal, rbacRefusal, REFUSAL_PHRASES, type Refusal } from './refusals';
+import { parseInvalid, parseRefusal, rbacRefusal, REFUSAL_PHRASES, type Refusal } from './refusals';
 
 /** One place where the run tells of a refusal. */
 export interface Sighting extends Position {
@@ -21,6 +21,8 @@ export interface Sighting extends Position {
   /** Of an audit record: whether it was no controller that made the request. */
   isClients?: boolean;
   namespace: string | null;
+  /** What a controller could not make or change. */
+  target?: Subject;
   /** The workload whose controller was refused, or the pod whose program was. */
   sufferer: Subject | null;
 }
@@ -79,12 +81,18 @@ async function inAudit(cluster: Cluster, filter: RequestFilter): Promise<Sightin
   for (const { requests, read } of picks) {
     for (const request of read) {
       const { message, pod } = answers.get(request.id)!;
-      const refusal = message === null ? inferRefusal(request) : parseRefusal(message);
+      const refusal =
+        message === null
+          ? inferRefusal(request)
+          : (parseRefusal(message) ?? (request.byController ? parseInvalid(message) : null));
       if (!refusal) continue;
       const { file, line, time, user, target } = request;
       const { namespace, cluster: home } = target;
       const isForPods =
-        request.resource === 'pods' && KUBE_CONTROLLER.test(user) && namespace !== null;
+        request.resource === 'pods' &&
+        request.verb === 'create' &&
+        KUBE_CONTROLLER.test(user) &&
+        namespace !== null;
       const owner = /^pods "(.+)-\w*" is forbidden/.exec(message ?? '')?.[1];
       const named =
         isForPods && owner
@@ -113,6 +121,7 @@ async function inAudit(cluster: Cluster, filter: RequestFilter): Promise<Sightin
         namespace,
         sufferer,
         isClients: !request.byController,
+        target: request.byController && target.name && !isForPods ? target : undefined,
       });
     }
   }

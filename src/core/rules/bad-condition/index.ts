@@ -55,7 +55,15 @@ function findBad({ kind }: ClusterObject, { body }: Snapshot): [Condition, strin
   }
   for (const [type, status, state] of BAD) {
     const condition = conditions.find((each) => each.type === type && each.status === status);
-    if (condition) return [condition, state];
+    // A summary such as `Degraded` may leave the words to `NodeDegraded`.
+    const detail = conditions.find(
+      (each) => each.type.endsWith(type) && each.status === status && each.message,
+    );
+    if (condition)
+      return [
+        condition.message || !detail ? condition : { ...condition, message: detail.message },
+        state,
+      ];
   }
   return null;
 }
