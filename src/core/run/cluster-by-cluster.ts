@@ -30,7 +30,7 @@ export function clusterByCluster(context: RuleContext): (rule: Rule) => Promise<
         if (findHome(fault, cluster) === home) found.push({ home, fault });
       }
     }
-    return withoutRivals(found, cluster).map(({ home, fault }) =>
+    return withoutEchoes(withoutRivals(found, cluster)).map(({ home, fault }) =>
       home ? placeIn(home, fault) : fault,
     );
   };
@@ -62,6 +62,14 @@ function withoutRivals(found: Placed[], cluster: Cluster): Placed[] {
       placed
     );
   });
+}
+
+/** What no cluster claims is no second fault if a cluster's own cites one of its lines. */
+function withoutEchoes(found: Placed[]): Placed[] {
+  const lines = ({ fault }: Placed): string[] =>
+    fault.evidence.map(({ file, line }) => `${file}:${line}`);
+  const cited = new Set(found.filter(({ home }) => home !== '').flatMap(lines));
+  return found.filter((each) => each.home !== '' || !lines(each).some((line) => cited.has(line)));
 }
 
 function placeIn(home: string, fault: Fault): Fault {

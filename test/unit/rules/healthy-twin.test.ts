@@ -165,6 +165,22 @@ describe('a file outside both folders', () => {
     expect(homes(found)).toEqual([home]);
   });
 
+  test('adds to the fault of the cluster whose Events tell the same', async () => {
+    const user = 'system:serviceaccount:kube-system:replicaset-controller';
+    const refused = request(68, 'create', pending, { user, code: 403, message: OVER_QUOTA });
+    const quota = object('ResourceQuota', 'shop/tenant');
+    const audit = [request(0, 'create', quota), refused];
+    const outside = { 'audit.log': audit.map((each) => `${JSON.stringify(each)}\n`).join('') };
+    const east = { items: [replicaSet, overQuota] };
+    const found = await findingsOf(
+      'api-refusal',
+      east,
+      {},
+      { outside, failure: `${TIMEOUT}: ${OVER_QUOTA}` },
+    );
+    expect(found.map(({ subjects }) => subjects[0].cluster)).toEqual(['east']);
+  });
+
   test('does not lend its sick pod to the clusters that have a namesake', async () => {
     const outside = { 'pod.json': JSON.stringify(waiting('ErrImagePull'), null, 2) };
     const twin = { items: [healthy] };
