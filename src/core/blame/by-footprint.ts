@@ -38,7 +38,7 @@ export class FootprintLinks {
     this.byMaker = groupBy(made, ({ maker }) => maker.test);
   }
 
-  find(failed: FailedTest): Link[] {
+  async find(failed: FailedTest): Promise<Link[]> {
     if (!failed.foundUnwell) return [];
     const mayBeWhy = (traced: TracedFault): boolean =>
       heldWhenFailed(traced.fault, failed.test) !== false &&
@@ -53,7 +53,7 @@ export class FootprintLinks {
       () => operatorLinks(failed, held),
       () => controlPlaneLinks(failed, held, this.footprints),
     ]) {
-      const links = look();
+      const links = await look();
       if (links.length > 0) return links;
     }
     return held
@@ -107,13 +107,22 @@ export class FootprintLinks {
   }
 
   /** A bare timeout, where the lines before it say what was being waited for. */
-  private awaited({ test, awaits, waited }: FailedTest, held: TracedFault[]): Link[] {
-    return held.flatMap((traced) => {
-      const alias = traced.aliases.find(({ subject }) => subject.namespace && awaits(subject.name));
-      if (!alias) return [];
+  private async awaited(failed: FailedTest, held: TracedFault[]): Promise<Link[]> {
+    const { test, awaited, waited } = failed;
+    const links: Link[] = [];
+    for (const traced of held) {
+      const alias = traced.aliases.find(
+        ({ subject }) => subject.namespace && awaited()?.holds(subject.name),
+      );
+      if (
+        !alias ||
+        !(await this.scope.means({ ...failed, objects: awaited()!.objects }, alias, traced))
+      )
+        continue;
       const grounds = `The ${test.kind} was waiting for ${describeSubject(alias.subject)} when it ${waited ? 'timed out' : 'was cut off'}.`;
-      return [medium(traced, 'footprint', grounds)];
-    });
+      links.push(medium(traced, 'footprint', grounds));
+    }
+    return links;
   }
 
   /** A wait for all the pods of a namespace. */

@@ -69,6 +69,5 @@ function areNeighbours(a: TracedFault, b: TracedFault): boolean {
 }
 
 function inOneCluster(a: TracedFault, b: TracedFault): boolean {
-  const [first, second] = [a, b].map(({ fault }) => fault.subjects[0]?.cluster);
-  return !first || !second || first === second;
+  return !a.home || !b.home || a.home === b.home;
 }

@@ -32,18 +32,22 @@ export async function findLinks(
 
   for (const failed of failures) {
     const { test } = failed;
-    const isInScope = ({ traced }: Link): boolean =>
-      !scope.inOtherCluster(traced, failed) && !(failed.waited && cameAfterWait(traced, test));
-    const pointedAt = [...symptomLinks(failed, noticeable, scope), ...(await byName.find(failed))];
-    const sure: Link[] = [];
-    for (const link of pointedAt.filter(isInScope)) {
-      const isLoose = link.basis === 'symptom' || link.traced.fault.subjects[0]?.kind === 'Unit';
-      if (!isLoose || !(await scope.meansAnother(link.traced, failed))) sure.push(link);
-    }
-    linked.set(
-      failed,
-      bestFirst(test, sure.length > 0 ? sure : byFootprint.find(failed).filter(isInScope)),
-    );
+    const keepInScope = async (links: Link[]): Promise<Link[]> => {
+      const kept: Link[] = [];
+      for (const link of links) {
+        const { traced, basis } = link;
+        const isLoose =
+          basis === 'symptom' || (basis === 'name' && traced.fault.subjects[0]?.kind === 'Unit');
+        if (failed.waited && cameAfterWait(traced, test)) continue;
+        if (await scope.isInOtherCluster(link, failed)) continue;
+        if (!isLoose || !(await scope.meansAnother(traced, failed))) kept.push(link);
+      }
+      return kept;
+    };
+    const direct = [...symptomLinks(failed, noticeable, scope), ...(await byName.find(failed))];
+    const sure = await keepInScope(direct);
+    const links = sure.length > 0 ? sure : await keepInScope(await byFootprint.find(failed));
+    linked.set(failed, bestFirst(test, links));
   }
   // What failed one test is no clue to another's failure.
   const taken = new Set(

@@ -19,6 +19,7 @@ import { chainFrom, traceFaults, isVague, type RuleFault, type TracedFault } fro
 import { reportUnexplained } from './unexplained';
 
 export { addKnownFailures } from './known-failures';
+export type { RuleFault };
 export { subjectsToExamine } from './to-examine';
 
 export interface BlameContext {

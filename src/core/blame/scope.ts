@@ -5,6 +5,7 @@ import type { Subject } from '../model/subjects';
 import type { FailedTest } from '../tests/failure/failed-test';
 import { areKin, type Footprints } from '../tests/footprint';
 import { wordsIn } from '../tests/words';
+import type { Link } from './link';
 import type { Alias, TracedFault } from './traced-fault';
 import { isDuring } from './timing';
 
@@ -39,13 +40,26 @@ export class Scope {
     return this.footprints.aloneAt(time) === test;
   }
 
-  /** In a run of several clusters, a test that names some of them has no business in the rest. */
-  inOtherCluster({ fault }: TracedFault, failed: FailedTest): boolean {
-    const own = fault.subjects[0]?.cluster;
+  /**
+   * Every link passes here. A test that names some clusters has no business in the rest, and a
+   * namespace that several have does not say which of them the test worked in.
+   */
+  async isInOtherCluster(
+    { traced: { home, fault }, basis }: Link,
+    failed: FailedTest,
+  ): Promise<boolean> {
+    const [subject] = fault.subjects;
     // What describes a workload cluster lives in the one that manages it.
-    if (!own || MANAGED_KIND.test(fault.subjects[0]!.kind)) return false;
+    if (!home || MANAGED_KIND.test(subject?.kind ?? '')) return false;
     const named = this.clustersNamedBy(failed);
-    return named.length > 0 && !named.includes(own);
+    if (named.length > 0) return !named.includes(home);
+    if (!subject?.namespace || (basis !== 'footprint' && basis !== 'namespace')) return false;
+    const { namespace } = subject;
+    const users = [
+      ...(await this.cluster.bearers('Namespace', namespace)),
+      ...(await this.cluster.list('Pod', namespace)),
+    ];
+    return users.some(({ cluster }) => cluster && cluster !== home);
   }
 
   /** The failure speaks of a namesake of the fault's subject, or of other nodes than its own. */
@@ -73,7 +87,6 @@ export class Scope {
     const stated = failed.objects.find(({ name }) => name === subject.name)?.namespace;
     if (stated && subject.namespace && stated !== subject.namespace) return false;
     if (!stated && this.belongsToAnother(traced, failed)) return false;
-    if (this.madeBy(traced, failed)) return true;
 
     const namedClusters = this.clustersNamedBy(failed);
     const twins = (await this.cluster.named(subject.name)).filter(
@@ -84,7 +97,8 @@ export class Scope {
           : !stated && isElsewhere(other, subject, 'namespace')),
     );
     if (twins.some((twin) => isElsewhere(twin, subject, 'cluster'))) return false;
-    if (stated || this.worksIn(failed, subject.namespace)) return true;
+    if (stated || this.madeBy(traced, failed) || this.worksIn(failed, subject.namespace))
+      return true;
     for (const twin of twins) {
       if (this.worksIn(failed, twin.namespace)) return false;
       const maker = await this.footprints.maker(twin);

@@ -10,6 +10,8 @@ import type { Attribution, Footprints } from '../tests/footprint';
 export interface RuleFault {
   rule: string;
   fault: Fault;
+  /** Its cluster: '' if the run has one, or it is not known. */
+  home: string;
 }
 
 /** A fault, with what ties it to the rest of the run. */
@@ -42,7 +44,7 @@ export async function traceFaults(
 ): Promise<TracedFault[]> {
   const counts = new Map<string, number>();
   const tracedFaults: TracedFault[] = [];
-  for (const { rule, fault } of found) {
+  for (const { rule, fault, home } of found) {
     counts.set(rule, (counts.get(rule) ?? 0) + 1);
     const aliases: Alias[] = [];
     const makers: Maker[] = [];
@@ -70,6 +72,7 @@ export async function traceFaults(
       id: `${rule}-${counts.get(rule)}`,
       rule,
       fault,
+      home,
       aliases: uniqueBy(aliases, ({ subject }) => subjectKey(subject)),
       makers: uniqueBy(makers, ({ test }) => test),
       born: born === Infinity ? null : born,

@@ -7,6 +7,7 @@ import type { Subject } from '../model/subjects';
 import type { Rule, RuleContext } from '../rules/rule';
 
 interface Placed {
+  /** '' for a run of one cluster, and where it is not known. */
   home: string;
   fault: Fault;
 }
@@ -15,7 +16,7 @@ interface Placed {
  * Runs a rule once for each cluster, and once for what lies in none. Every pass sees the files
  * outside the clusters' folders, so each keeps only the faults that are at home in it.
  */
-export function clusterByCluster(context: RuleContext): (rule: Rule) => Promise<Fault[]> {
+export function clusterByCluster(context: RuleContext): (rule: Rule) => Promise<Placed[]> {
   const { cluster, toExamine } = context;
   const passes = (cluster.names.length > 0 ? [...cluster.names, ''] : []).map((home) => {
     const objects = toExamine.objects.filter((object) => object.cluster === home);
@@ -23,16 +24,22 @@ export function clusterByCluster(context: RuleContext): (rule: Rule) => Promise<
     return { home, view };
   });
   return async (rule) => {
-    if (passes.length === 0 || rule.spansClusters) return rule.run(context);
+    if (passes.length === 0 || rule.spansClusters) {
+      return (await rule.run(context)).map((fault) => ({
+        home: fault.subjects[0]?.cluster ?? '',
+        fault,
+      }));
+    }
     const found: Placed[] = [];
     for (const { home, view } of passes) {
       for (const fault of await rule.run(view)) {
         if (findHome(fault, cluster) === home) found.push({ home, fault });
       }
     }
-    return withoutEchoes(withoutRivals(found, cluster)).map(({ home, fault }) =>
-      home ? placeIn(home, fault) : fault,
-    );
+    return withoutEchoes(withoutRivals(found, cluster)).map(({ home, fault }) => ({
+      home,
+      fault: home ? placeIn(home, fault) : fault,
+    }));
   };
 }
 

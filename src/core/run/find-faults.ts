@@ -1,6 +1,6 @@
 import { CacheWriteError } from '../artifacts';
+import type { RuleFault } from '../blame';
 import { errorMessage } from '../model/errors';
-import type { Fault } from '../model/faults';
 import type { Problem } from '../model/files';
 import { CacheDamage } from '../store/pack';
 import type { Rule, RuleContext } from '../rules/rule';
@@ -12,14 +12,14 @@ export async function findFaults(
   context: RuleContext,
   problems: Problem[],
   signal?: AbortSignal,
-): Promise<{ rule: string; fault: Fault }[]> {
-  const found: { rule: string; fault: Fault }[] = [];
+): Promise<RuleFault[]> {
+  const found: RuleFault[] = [];
   const runRule = clusterByCluster(context);
   for (const rule of rules) {
     const { name } = rule;
     signal?.throwIfAborted();
-    for (const fault of await guarded(`The ${name} rule`, problems, [], () => runRule(rule))) {
-      found.push({ rule: name, fault });
+    for (const placed of await guarded(`The ${name} rule`, problems, [], () => runRule(rule))) {
+      found.push({ rule: name, ...placed });
     }
   }
   return found;

@@ -20,7 +20,7 @@ test('a rule that throws is one problem, and the others still run', async () => 
   const problems = [];
   const broken = { name: 'broken', run: () => Promise.reject(new Error('no such row')) };
   const found = await findFaults(
-    [broken, { name: 'sound', run: async () => [{}] }],
+    [broken, { name: 'sound', run: async () => [{ subjects: [] }] }],
     { cluster: { names: [] } },
     problems,
   );

@@ -221,3 +221,12 @@ test.each([
   );
   expect(rules).toEqual(expected);
 });
+
+test.each([
+  ['shop', ['image-pull']],
+  ['monitoring', []],
+])('a bare timeout after a wait for web in shop, and a web in %s', async (namespace, rules) => {
+  const says = 'waiting for deployment web in namespace shop';
+  const found = await explain([stuck(`${namespace}/web`, old)], [{ failure: BARE, says }]);
+  expect(found.rules).toEqual(rules);
+});

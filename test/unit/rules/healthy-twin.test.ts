@@ -187,3 +187,28 @@ describe('a file outside both folders', () => {
     expect(homes(await findingsOf('image-pull', twin, twin, { outside }))).toEqual(['']);
   });
 });
+
+describe('blame', () => {
+  const causeWith = async (east, west, test) =>
+    (await explain([], [test], { ...folder('east', east), ...folder('west', west) })).rules;
+  const unpulled = { items: [waiting('ErrImagePull', 'not found')] };
+
+  test.each([
+    ['east', ['blocked-drain']],
+    ['west', []],
+  ])('a fault with no subject stays in east, for a test of %s', async (name, rules) => {
+    const failure = `cluster ${name}: timed out draining`;
+    expect(await causeWith({ files: drain }, {}, { failure })).toEqual(rules);
+  });
+
+  test.each([
+    [TIMEOUT, 'created namespace shop', []],
+    ['context deadline exceeded', 'created namespace shop', []],
+    [TIMEOUT, 'created namespace shop in east', ['image-pull']],
+  ])(
+    'what both clusters have is blamed only where the test says (%#)',
+    async (failure, says, rules) => {
+      expect(await causeWith(unpulled, { items: [healthy] }, { failure, says })).toEqual(rules);
+    },
+  );
+});

@@ -4,6 +4,11 @@ import type { NamedObject, RunTest } from '../run-test';
 import { isDistinctive, ownLines, wordsIn } from '../words';
 import { namedObjects } from './objects';
 
+interface Awaits {
+  objects: NamedObject[];
+  holds(name: string): boolean;
+}
+
 /** A failed or flaky test, with all that its words tell of the cluster. */
 export interface FailedTest {
   test: RunTest;
@@ -16,8 +21,8 @@ export interface FailedTest {
   apiGroups: string[];
   /** What it speaks of as a class, without naming one. */
   speaksOf: Record<'pods' | 'nodes' | 'operators', boolean>;
-  /** For a timeout that names nothing: whether the lines before it were waiting for this name. */
-  awaits(name: string): boolean;
+  /** For a timeout that names nothing: what the lines before it were waiting for. */
+  awaited(): Awaits | null;
   /** A command failed, and its words were lost. */
   isSilentCommand: boolean;
   /** It found something unwell or absent, as opposed to holding a wrong value or being itself broken. */
@@ -112,7 +117,6 @@ function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
       ((kind === 'other' || kind === 'assertion') && saysSo()));
   const objects = test.parsed?.objects ?? namedObjects(statement, kinds);
   const pairs = statement.matchAll(KIND_AND_NAME);
-  const lastWaits = once(() => readLastWaits(test, kinds));
   return {
     test,
     statement,
@@ -125,8 +129,11 @@ function readFailure(test: RunTest, kinds: readonly string[]): FailedTest {
       nodes: /\bnodes?\b/i.test(statement),
       operators: /operators?\b/i.test(statement),
     },
-    awaits: (name) =>
-      (waited || CUT_OFF.test(statement)) && objects.length === 0 && lastWaits()(name),
+    awaited: once(() =>
+      (waited || CUT_OFF.test(statement)) && objects.length === 0
+        ? readLastWaits(test, kinds)
+        : null,
+    ),
     isSilentCommand:
       !ownFault && ((!waited && SILENT_COMMAND.test(statement)) || COULD_NOT.test(statement)),
     foundUnwell: waited || (!ownFault && UNWELL.test(statement)),
@@ -144,7 +151,7 @@ function satOutItsCommand(test: RunTest): boolean {
   return overSec >= 0 && overSec < SET_UP_SEC;
 }
 
-function readLastWaits(test: RunTest, kinds: readonly string[]): (name: string) => boolean {
+function readLastWaits(test: RunTest, kinds: readonly string[]): Awaits {
   const lines = ownLines(test);
   // A traceback shows the call that waited.
   const raised = test.failure?.match(/^>? +[\w.]*wait\w*\(.*/gm) ?? [];
@@ -154,11 +161,13 @@ function readLastWaits(test: RunTest, kinds: readonly string[]): (name: string) 
     .slice(-LAST_WAITS)
     .join('\n');
   const words = wordsIn(last);
-  const named = new Set(namedObjects(last, kinds).map(({ name }) => name));
+  const objects = namedObjects(last, kinds);
+  const named = new Set(objects.map(({ name }) => name));
   // Helm names what it installs after the release.
   const release = lines.map((line) => HELM_RELEASE.exec(line)?.[1]).findLast(Boolean);
-  return (name) =>
+  const holds = (name: string): boolean =>
     named.has(name) ||
     (isDistinctive(name) && words.has(name)) ||
     (release !== undefined && named.size === 0 && `${name}-`.startsWith(`${release}-`));
+  return { objects, holds };
 }
