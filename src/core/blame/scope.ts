@@ -2,14 +2,17 @@ import type { Cluster } from '../cluster';
 import { mayBeSameNode } from '../model/node-names';
 import type { Instant } from '../model/records';
 import type { Subject } from '../model/subjects';
+import { escapeRegExp } from '../model/text';
 import type { FailedTest } from '../tests/failure/failed-test';
 import { areKin, type Footprints } from '../tests/footprint';
-import { wordsIn } from '../tests/words';
+import { isDistinctive, ownLines, wordsIn } from '../tests/words';
 import type { Link } from './link';
 import type { Alias, TracedFault } from './traced-fault';
 import { isDuring } from './timing';
 
-const MANAGED_KIND = /^Machine|(?:Cluster|Machine|ControlPlane)$/;
+/** Cluster API's own kinds, and its providers'. */
+const MANAGED_KIND =
+  /^(?:Machine(?:Set|Deployment|Pool)?|Cluster|\w+ControlPlane|(?:AWS|Azure|Docker|GCP|Metal3|OpenStack|VSphere)\w*(?:Cluster|Machine))$/;
 
 /** Keeps a test from being joined to a namesake in another namespace, cluster or test. */
 export class Scope {
@@ -41,8 +44,8 @@ export class Scope {
   }
 
   /**
-   * Every link passes here. A test that names some clusters has no business in the rest, and a
-   * namespace that several have does not say which of them the test worked in.
+   * Every link passes here. A test that names some clusters, or what only one has, has no business in
+   * the rest. A namespace that several have does not say which of them the test worked in.
    */
   async isInOtherCluster(
     { traced: { home, fault }, basis }: Link,
@@ -52,7 +55,10 @@ export class Scope {
     // What describes a workload cluster lives in the one that manages it.
     if (!home || MANAGED_KIND.test(subject?.kind ?? '')) return false;
     const named = this.clustersNamedBy(failed);
-    if (named.length > 0) return !named.includes(home);
+    const own = named.length > 0 ? named : await this.clustersHolding(failed);
+    if (named.length > 0 || own.length === 1) return !own.includes(home);
+    // Each cluster has its own controllers.
+    if (basis === 'controller') return true;
     if (!subject?.namespace || (basis !== 'footprint' && basis !== 'namespace')) return false;
     const { namespace } = subject;
     const users = [
@@ -110,16 +116,38 @@ export class Scope {
     return true;
   }
 
+  private async clustersHolding({ objects }: FailedTest): Promise<string[]> {
+    const homes = new Set<string>();
+    for (const { kind, namespace, name } of objects) {
+      for (const object of await this.cluster.named(name)) {
+        if (object.kind === kind && (namespace ?? object.namespace) === object.namespace)
+          homes.add(object.cluster);
+      }
+    }
+    return homes.has('') ? [] : [...homes];
+  }
+
   private clustersNamedBy({ test, words }: FailedTest): string[] {
     const { names } = this.cluster;
     if (names.length < 2) return [];
-    for (const said of [
-      words,
-      wordsIn(test.name),
-      this.footprints.words(test),
-      wordsIn(test.file),
+    // Output holds many plain words, such as `kind`, that are no cluster's name there.
+    const isInOutput = (name: string): boolean => {
+      const asCluster = new RegExp(
+        `\\b(?:cluster|context|in|on)\\W{1,3}${escapeRegExp(name)}\\b|\\b${escapeRegExp(name)}\\W{1,2}cluster`,
+        'i',
+      );
+      return (
+        this.footprints.words(test).has(name) &&
+        (isDistinctive(name) || ownLines(test).some((line) => asCluster.test(line)))
+      );
+    };
+    for (const says of [
+      (name: string) => words.has(name),
+      (name: string) => wordsIn(test.name).has(name),
+      isInOutput,
+      (name: string) => wordsIn(test.file).has(name),
     ]) {
-      const named = names.filter((name) => said.has(name));
+      const named = names.filter(says);
       if (named.length > 0) return named;
     }
     return [];

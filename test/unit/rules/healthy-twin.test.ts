@@ -204,6 +204,7 @@ describe('blame', () => {
   test.each([
     [TIMEOUT, 'created namespace shop', []],
     ['context deadline exceeded', 'created namespace shop', []],
+    [TIMEOUT, 'created namespace shop, east: true', []],
     [TIMEOUT, 'created namespace shop in east', ['image-pull']],
   ])(
     'what both clusters have is blamed only where the test says (%#)',
@@ -211,4 +212,21 @@ describe('blame', () => {
       expect(await causeWith(unpulled, { items: [healthy] }, { failure, says })).toEqual(rules);
     },
   );
+
+  test.each([
+    ['east', ['blocked-drain']],
+    ['west', []],
+  ])('a failure that names what only %s has is of that cluster', async (name, rules) => {
+    const only = (cluster) => (cluster === name ? [node('spare-1')] : []);
+    const [east, west] = [{ items: only('east'), files: drain }, { items: only('west') }];
+    const failure = 'timed out draining node spare-1';
+    expect(await causeWith(east, west, { failure })).toEqual(rules);
+  });
+
+  test.each([
+    ['cluster east: timed out waiting for pods to be running', ['stopped-controller']],
+    ['timed out waiting for pods to be running', []],
+  ])('a stopped scheduler in east, and "%s"', async (failure, rules) => {
+    expect(await causeWith({ files: manifest(5, 'REMOVE') }, {}, { failure })).toEqual(rules);
+  });
 });
