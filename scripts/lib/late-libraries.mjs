@@ -23,11 +23,11 @@ export const loadLibrariesLate = {
       kind === 'import-statement' || kind === 'dynamic-import' ? { path, namespace: 'late' } : null,
     );
     build.onResolve({ filter: /^/, namespace: 'late' }, ({ path }) => ({ path, external: true }));
-    // esbuild copies a module's own members, and keeps its prototype.
+    // esbuild copies a module's own members and asks for `__esModule`, and keeps its prototype.
     build.onLoad({ filter: /^/, namespace: 'late' }, ({ path }) => ({
       contents: `let library;
         const get = (_, name) => (library ??= require('${FILES[path] ? `./${FILES[path]}.js` : path}'))[name];
-        module.exports = Object.create(new Proxy({}, { get }));`,
+        module.exports = Object.create(new Proxy({}, { get }), { __esModule: { value: false } });`,
     }));
   },
 };
