@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, it } from 'mocha';
 import * as vscode from 'vscode';
@@ -18,6 +19,7 @@ import {
 } from './support';
 
 const GO_TEST = 'test/apiserver/graceful_termination.go';
+const E2E_TEST = 'test/e2e/platform_test.go';
 const VERDICT = /Failed, but no client was harmed: 13 late requests served, 23 told to retry/;
 const { executeCommand } = vscode.commands;
 
@@ -79,7 +81,7 @@ it('puts a lens, a diagnostic and a hover on the Go test, until the run is close
 
 it('marks the failed test, its culprit and the literal at fault, with the grounds', async () => {
   await openRun(recordedRun);
-  const editor = await openFile('test/e2e/platform_test.go');
+  const editor = await openFile(E2E_TEST);
   const markOn = (text) =>
     found(() =>
       marksIn(editor).find(({ range }) => editor.document.lineAt(range.start).text.includes(text)),
@@ -94,6 +96,33 @@ it('marks the failed test, its culprit and the literal at fault, with the ground
   await showHover(editor, failed.range);
   assert.match(await hover().innerText(), /Grounds:\sThe\sfailure\snames\sDeployment/);
   await screenshot('annotation-culprit');
+});
+
+it('marks the name in a manifest, and not a longer name or a comment', async () => {
+  const manifest = `# Adds shop.example.test/backup.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: orders
+  finalizers:
+    - shop.example.test/backup-index
+    - shop.example.test/backup
+`;
+  const spec = readFileSync(path.join(workspace, E2E_TEST), 'utf8');
+  writeFiles(workspace, {
+    [E2E_TEST]: spec.replaceAll('shop.example.test/backup', ''),
+    'deploy/orders.yaml': manifest,
+  });
+  await openRun(recordedRun);
+  const editor = await openFile('deploy/orders.yaml');
+  const { range } = await found(() => marksIn(editor)[0]);
+  assert.deepEqual(
+    marksIn(editor).map((mark) => [mark.range.start.line, editor.document.getText(mark.range)]),
+    [[7, 'shop.example.test/backup']],
+  );
+  await showHover(editor, range);
+  assert.match(await hover().innerText(), /Nothing\sremoved\sthis\sfinalizer/);
+  await screenshot('annotation-manifest');
 });
 
 it('follows unsaved edits, drops a deleted title, and does not pile up on save', async () => {
